@@ -1,0 +1,111 @@
+//! A rule as a small circuit, built when the rule changes, so that no rule needs code of its own.
+
+use std::collections::HashMap;
+
+use fearless_simd::prelude::*;
+
+use super::lanes::{CHUNK, Chunk, load, store, vectors};
+use crate::{LifeRule, Neighbourhood};
+
+/// The bits of a neighbour count.
+pub(super) const COUNT_BITS: usize = 5;
+
+// The first wires are constants and inputs. Each gate's output follows them, in order.
+const NEVER: usize = 0;
+const ALWAYS: usize = 1;
+const ALIVE: usize = 2;
+const COUNT: usize = 3;
+const FIRST_GATE: usize = COUNT + COUNT_BITS;
+
+/// Passes on the wire `high` where the wire `select` is set, and `low` elsewhere.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Gate {
+    select: usize,
+    low: usize,
+    high: usize,
+}
+
+/// Says from a cell's count, and whether it is alive, if it is born or survives.
+///
+/// It is the rule's reduced binary decision diagram, with one gate for each node.
+pub(super) struct Circuit {
+    gates: Vec<Gate>,
+    output: usize,
+}
+
+/// The value of each wire, for the cells of one chunk.
+#[derive(Default)]
+pub(super) struct Wires(Vec<Chunk>);
+
+/// Whether the kernel's count for `neighbourhood` takes in the cell itself, as sums of whole rows do.
+pub(super) fn counts_itself(neighbourhood: Neighbourhood) -> bool {
+    matches!(neighbourhood, Neighbourhood::Square | Neighbourhood::Cube)
+}
+
+impl Circuit {
+    pub(super) fn compile(rule: LifeRule) -> Self {
+        let own = u8::from(counts_itself(rule.neighbourhood()));
+        let table: Vec<bool> = (0..1 << COUNT_BITS)
+            .flat_map(|sum: u8| {
+                let survives =
+                    sum.checked_sub(own).is_some_and(|count| rule.survival().contains(count));
+                [rule.birth().contains(sum), survives]
+            })
+            .collect();
+        let mut circuit = Self { gates: Vec::new(), output: NEVER };
+        circuit.output = circuit.wire_for(&table, &mut HashMap::new());
+        circuit
+    }
+
+    /// The wire that gives `table`, which is indexed by the inputs from `ALIVE` up.
+    fn wire_for(&mut self, table: &[bool], built: &mut HashMap<Gate, usize>) -> usize {
+        if let [constant] = table {
+            return if *constant { ALWAYS } else { NEVER };
+        }
+        let (low, high) = table.split_at(table.len() / 2);
+        let select = ALIVE + low.len().ilog2() as usize;
+        match (self.wire_for(low, built), self.wire_for(high, built)) {
+            (low, high) if low == high => low,
+            (NEVER, ALWAYS) => select,
+            (low, high) => *built.entry(Gate { select, low, high }).or_insert_with_key(|&gate| {
+                self.gates.push(gate);
+                FIRST_GATE + self.gates.len() - 1
+            }),
+        }
+    }
+
+    /// Runs the gates on the inputs in `wires`, and returns the output.
+    #[inline(always)]
+    pub(super) fn run<'a, S: Simd>(&self, simd: S, wires: &'a mut Wires) -> &'a Chunk {
+        for (index, gate) in self.gates.iter().enumerate() {
+            let (known, unknown) = wires.0.split_at_mut(FIRST_GATE + index);
+            let (select, low, high) =
+                (&known[gate.select].0, &known[gate.low].0, &known[gate.high].0);
+            let output = &mut unknown[0].0;
+            for at in vectors() {
+                let (low, high) = (load(simd, low, at), load(simd, high, at));
+                store(low ^ (load(simd, select, at) & (low ^ high)), output, at);
+            }
+        }
+        &wires.0[self.output]
+    }
+}
+
+impl Wires {
+    pub(super) fn fit(&mut self, circuit: &Circuit) {
+        self.0.resize(FIRST_GATE + circuit.gates.len(), Chunk([0; CHUNK]));
+        self.0[ALWAYS] = Chunk([u64::MAX; CHUNK]);
+    }
+
+    /// The input that says which cells are alive.
+    #[inline(always)]
+    pub(super) fn alive(&mut self) -> &mut [u64; CHUNK] {
+        &mut self.0[ALIVE].0
+    }
+
+    /// The inputs that hold each cell's count, lowest bit first.
+    #[inline(always)]
+    pub(super) fn count(&mut self) -> &mut [Chunk] {
+        &mut self.0[COUNT..FIRST_GATE]
+    }
+}

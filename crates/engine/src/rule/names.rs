@@ -1,0 +1,96 @@
+//! Rules that have names.
+
+use std::sync::LazyLock;
+
+use super::{Ambiguity, Reading, parse};
+use crate::{Dimensions, Rule};
+
+/// A rule's first name here is the one shown. A name that two rules share lists the 2D one first.
+const NAMES: &[(&str, &str)] = &[
+    ("Life", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
+    ("Game of Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Day & Night", "B3678/S34678"),
+    ("Day and Night", "B3678/S34678"),
+    ("Seeds", "B2/S"),
+    ("Replicator", "B1357/S1357"),
+    ("Life without Death", "B3/S012345678"),
+    ("Maze", "B3/S12345"),
+    ("Mazectric", "B3/S1234"),
+    ("Coral", "B3/S45678"),
+    ("Amoeba", "B357/S1358"),
+    ("Diamoeba", "B35678/S5678"),
+    ("Anneal", "B4678/S35678"),
+    ("Morley", "B368/S245"),
+    ("2x2", "B36/S125"),
+    ("34 Life", "B34/S34"),
+    ("Brian's Brain", "B2/S/C3"),
+    ("Star Wars", "B2/S345/C4"),
+    ("Pyroclastic", "4-7/6-8/10/M"),
+    ("445", "4/4/5/M"),
+    ("678 678", "6-8/6-8/3/M"),
+    ("3D Brain", "/4/2/M"),
+    ("Amoeba", "9-26/5-7,12-13,15/5/M"),
+    ("Architecture", "4-6/3/2/M"),
+    ("Builder 1", "2,6,9/4,6,8-9/10/M"),
+    ("Builder 2", "5-7/1/2/M"),
+    ("Clouds 1", "13-26/13-14,17-19/2/M"),
+    ("Clouds 2", "12-26/13-14/2/M"),
+    ("Construction", "0-2,4,6-11,13-17,21-26/9-10,16,23-24/2/M"),
+    ("Coral", "5-8/6-7,9,12/4/M"),
+    ("Crystal 1", "0-6/1,3/2/N"),
+    ("Crystal 2", "1-2/1,3/5/N"),
+    ("Diamond", "5-6/1-3/7/N"),
+    ("Expanding Shell", "6-9,11,13,15-16,18/6-10,13-14,16,18-19,22-25/5/M"),
+    ("More Structures", "7-26/4/4/M"),
+    ("Pulse Waves", "3/1-3/10/M"),
+    ("Shells", "3,5,7,9,11,15,17,19,21,23-24,26/3,6,8-9,11,14-17,19,24/7/M"),
+    ("Replication", "/1/2/M"),
+    ("Slow Decay 1", "13-26/10-26/3/M"),
+    ("Slow Decay 2", "1,4,8,11,13-26/13-26/5/M"),
+    ("Spiky Growth", "7-26/4,12-13,15/10/M"),
+    ("Stable Structures", "13-26/14-19/2/M"),
+    ("Symmetry", "/2/10/M"),
+    ("Von Neumann Builder", "1-3/1,4-5/5/N"),
+    ("Life 4555", "4-5/5/2/M"),
+    ("Life 5766", "5-7/6/2/M"),
+    ("Life 6855", "6-8/5/2/M"),
+];
+
+static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {
+    let read = |&(name, text)| Some((name, parse::read(text, None).ok()?.rule));
+    NAMES.iter().filter_map(read).collect()
+});
+
+/// A name without its case, spaces or apostrophes.
+fn key(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| c.is_whitespace() || "'’".contains(c), "")
+}
+
+/// The rule called `text`. A name may end in `3D` to ask for the solid rule of that name.
+pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> {
+    let wanted = key(text);
+    let is_called = |name: &str, rule: &Rule| match wanted.strip_suffix("3d") {
+        Some(stem) => key(name) == stem && rule.dimensions() == Dimensions::Three,
+        None => key(name) == wanted,
+    };
+    let named: Vec<_> = RULES.iter().filter(|(name, rule)| is_called(name, rule)).collect();
+    let (name, rule) =
+        (named.iter().find(|(_, rule)| Some(rule.dimensions()) == world)).or(named.first())?;
+    let ambiguity = (named.len() > 1 && world.is_none()).then_some(Ambiguity::SharedName(name));
+    Some(Reading { rule: rule.clone(), ambiguity })
+}
+
+pub(super) fn name_of(wanted: &Rule) -> Option<&'static str> {
+    RULES.iter().find(|(_, rule)| rule == wanted).map(|(name, _)| *name)
+}
+
+#[cfg(test)]
+#[test]
+fn every_name_gives_its_rule() {
+    for (name, text) in NAMES {
+        let dimensions = parse::read(text, None).unwrap().rule.dimensions();
+        assert_eq!(Rule::read(name, Some(dimensions)).unwrap().rule.to_string(), *text);
+    }
+}

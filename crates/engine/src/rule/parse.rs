@@ -1,0 +1,317 @@
+//! Reads the many spellings of a life-like rule.
+
+use std::ops::Range;
+
+use super::{Ambiguity, Reading, RuleError, RuleFault};
+use crate::{Counts, Dimensions, LifeRule, Neighbourhood, Rule};
+
+const SEPARATORS: [char; 2] = ['/', '_'];
+const ISOTROPIC_LETTERS: &str = "cekainyqjrtwz";
+
+/// A range of bytes in [`Text::tidy`].
+type Span = Range<usize>;
+
+/// A rule's text in lower case and without spaces, which remembers where each byte came from.
+struct Text<'a> {
+    original: &'a str,
+    tidy: String,
+    origins: Vec<usize>,
+}
+
+/// Where each part of a rule is written.
+#[derive(Default)]
+struct Parts {
+    birth: Option<Span>,
+    survival: Option<Span>,
+    states: Option<Span>,
+    /// The BSG form's G, which is one less than the states.
+    wait: Option<Span>,
+}
+
+pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
+    let text = Text::new(original)?;
+    text.refuse_other_kinds()?;
+    if text.tidy.len() == 4 && is_number(&text.tidy) {
+        return text.bays();
+    }
+    let (body, named) = text.body_and_neighbourhood();
+    let is_solid = named.is_some_and(|named| named.dimensions() == Dimensions::Three);
+    let neighbourhood = named.unwrap_or(Neighbourhood::moore(world.unwrap_or(Dimensions::Two)));
+    let parts = text.parts(body)?;
+    let counts = |list: &Option<Span>| match list.clone() {
+        Some(list) if is_solid => text.whole_numbers(list, neighbourhood),
+        Some(list) => text.digits(list, neighbourhood),
+        None => Ok(Counts::default()),
+    };
+    let (survival, birth) = (counts(&parts.survival)?, counts(&parts.birth)?);
+    let rule = Rule::from(LifeRule::new(neighbourhood, birth, survival, text.states(&parts)?));
+    let has_long_list =
+        [&parts.birth, &parts.survival].into_iter().flatten().any(|list| list.len() > 1);
+    let ambiguity = if parts.wait.is_some() {
+        Some(Ambiguity::WaitNotStates(rule.clone()))
+    } else if !is_solid && rule.dimensions() == Dimensions::Three && has_long_list {
+        Some(Ambiguity::DigitByDigit(rule.clone()))
+    } else {
+        None
+    };
+    Ok(Reading { rule, ambiguity })
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn solid_neighbourhood(letters: &str) -> Option<Neighbourhood> {
+    match letters {
+        "m" => Some(Neighbourhood::Cube),
+        "n" | "v" | "vn" | "f" => Some(Neighbourhood::Faces),
+        "e" => Some(Neighbourhood::Edges),
+        "c" => Some(Neighbourhood::Corners),
+        "h" => Some(Neighbourhood::Hexahedral),
+        _ => None,
+    }
+}
+
+impl<'a> Text<'a> {
+    fn new(original: &'a str) -> Result<Self, RuleError> {
+        let mut text = Self { original, tidy: String::new(), origins: Vec::new() };
+        for (origin, c) in original.char_indices().filter(|(_, c)| !c.is_whitespace()) {
+            // Word processors turn the hyphen of a range into a dash.
+            let tidy = if "–−".contains(c) { '-' } else { c.to_ascii_lowercase() };
+            if !tidy.is_ascii() {
+                return Err(RuleError {
+                    span: origin..origin + c.len_utf8(),
+                    fault: RuleFault::Unexpected(c),
+                });
+            }
+            text.tidy.push(tidy);
+            text.origins.push(origin);
+        }
+        if text.tidy.is_empty() {
+            return Err(RuleError { span: 0..original.len(), fault: RuleFault::Empty });
+        }
+        Ok(text)
+    }
+
+    /// An error about `span`. An empty span points at the character before it.
+    fn error(&self, span: Span, fault: RuleFault) -> RuleError {
+        let last = span.end.clamp(1, self.tidy.len()) - 1;
+        let end = self.original.ceil_char_boundary(self.origins[last] + 1);
+        RuleError { span: self.origins[span.start.min(last)]..end, fault }
+    }
+
+    fn unexpected(&self, at: usize) -> RuleError {
+        let is_letter = |c: char| ISOTROPIC_LETTERS.contains(c);
+        let after_count = self.tidy[..at].ends_with(|c: char| c.is_ascii_digit());
+        let is_isotropic = after_count
+            && self.tidy.starts_with(['b', 's'])
+            && self.tidy[at..].trim_start_matches('-').starts_with(is_letter);
+        let written = self.original[self.origins[at]..].chars().next().unwrap_or_default();
+        let fault = match is_isotropic {
+            true => RuleFault::Unsupported("isotropic letters"),
+            false => RuleFault::Unexpected(written),
+        };
+        self.error(at..at + 1, fault)
+    }
+
+    fn refuse_other_kinds(&self) -> Result<(), RuleError> {
+        let tidy = self.tidy.as_str();
+        if let Some(colon) = tidy.find(':') {
+            return Err(self.error(colon..tidy.len(), RuleFault::GridSuffix));
+        }
+        let starts_range = tidy
+            .strip_prefix('r')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let is_five_numbers = tidy.split(',').count() == 5 && tidy.split(',').all(is_number);
+        let letters = tidy.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let is_word = letters >= 2 && !tidy[..letters].chars().all(|c| "bsgvh".contains(c));
+        let fault = if tidy.starts_with("map") {
+            RuleFault::Unsupported("MAP rules")
+        } else if (starts_range && tidy.contains(',')) || is_five_numbers {
+            RuleFault::Unsupported("Larger than Life rules")
+        } else if tidy.starts_with("lenia") || tidy.starts_with("smoothlife") {
+            RuleFault::Unsupported("continuous rules")
+        } else if is_word {
+            RuleFault::UnknownName(self.original.trim().chars().take(40).collect())
+        } else {
+            return Ok(());
+        };
+        Err(self.error(0..tidy.len(), fault))
+    }
+
+    /// Carter Bays' `abcd`: survive on a to b, and be born on c to d.
+    fn bays(&self) -> Result<Reading, RuleError> {
+        let range = |at: usize| self.range(at..at + 1, at + 1..at + 2, Neighbourhood::Cube);
+        let (survival, birth) = (range(0)?, range(2)?);
+        Ok(Reading {
+            rule: LifeRule::new(Neighbourhood::Cube, birth, survival, 2).into(),
+            ambiguity: None,
+        })
+    }
+
+    /// The lists and states, and the neighbourhood if the text settles it.
+    fn body_and_neighbourhood(&self) -> (Span, Option<Neighbourhood>) {
+        let tidy = self.tidy.as_str();
+        let start = if tidy.starts_with("3d") { 2 } else { 0 };
+        if let Some((body, last)) = tidy.rsplit_once(SEPARATORS)
+            && let Some(named) = solid_neighbourhood(last)
+        {
+            return (start..body.len(), Some(named));
+        }
+        let is_dash =
+            |at: usize| !tidy[at + 1..].starts_with(|c: char| ISOTROPIC_LETTERS.contains(c));
+        let has_range = tidy.contains("..") || tidy.match_indices('-').any(|(at, _)| is_dash(at));
+        let is_solid = start > 0 || has_range || tidy.contains(',') || tidy.ends_with(['m', 'f']);
+        let end = tidy.len() - if tidy.ends_with("vn") && is_solid { 2 } else { 1 };
+        match (&tidy[end..], is_solid) {
+            (letters, true) => match solid_neighbourhood(letters) {
+                Some(named) => (start..end, Some(named)),
+                None => (start..tidy.len(), Some(Neighbourhood::Cube)),
+            },
+            ("v", false) => (0..end, Some(Neighbourhood::Cross)),
+            ("h", false) => (0..end, Some(Neighbourhood::Hexagon)),
+            _ => (0..tidy.len(), None),
+        }
+    }
+
+    /// The pieces of `span` between any of `separators`.
+    fn split(&self, span: Span, separators: &[char]) -> impl Iterator<Item = Span> {
+        self.tidy[span.clone()].split(separators).scan(span.start, |start, piece| {
+            let span = *start..*start + piece.len();
+            *start = span.end + 1;
+            Some(span)
+        })
+    }
+
+    fn parts(&self, body: Span) -> Result<Parts, RuleError> {
+        let mut parts = Parts::default();
+        let mut unlettered = Vec::new();
+        for field in self.split(body.clone(), &SEPARATORS) {
+            if self.tidy[field.clone()].starts_with(['b', 's', 'c', 'g']) {
+                self.take_lettered(field.clone(), field.start == body.start, &mut parts)?;
+            } else {
+                unlettered.push(field);
+            }
+        }
+        if parts.birth.is_none() && parts.survival.is_none() && unlettered.len() < 2 {
+            let stray =
+                self.tidy[body.clone()].find(|c: char| !c.is_ascii_digit() && !",-./".contains(c));
+            return Err(match stray {
+                Some(at) => self.unexpected(body.start + at),
+                None => self.error(body, RuleFault::OneList),
+            });
+        }
+        for field in unlettered {
+            let slots = [&mut parts.survival, &mut parts.birth, &mut parts.states];
+            match slots.into_iter().find(|slot| slot.is_none()) {
+                Some(vacant) => *vacant = Some(field),
+                None => return Err(self.error(field, RuleFault::ExtraField)),
+            }
+        }
+        Ok(parts)
+    }
+
+    /// Takes in a field such as `b3`, `c4` or `b1s1357g100`.
+    fn take_lettered(
+        &self,
+        field: Span,
+        is_first: bool,
+        parts: &mut Parts,
+    ) -> Result<(), RuleError> {
+        let mut at = field.start;
+        while at < field.end {
+            let rest = &self.tidy[at + 1..field.end];
+            let value =
+                at + 1..rest.find(['b', 's', 'g']).map_or(field.end, |length| at + 1 + length);
+            let (slot, name) = match self.tidy.as_bytes()[at] {
+                b'b' => (&mut parts.birth, "birth"),
+                b's' => (&mut parts.survival, "survival"),
+                b'c' if is_first => return Err(self.unexpected(at)),
+                b'g' if at > field.start => (&mut parts.wait, "G"),
+                _ => (&mut parts.states, "the number of states"),
+            };
+            if slot.replace(value.clone()).is_some() {
+                return Err(self.error(at..value.end, RuleFault::Repeated(name)));
+            }
+            at = value.end;
+        }
+        Ok(())
+    }
+
+    /// The number in `span`, or `u16::MAX` if it is larger.
+    fn number(&self, span: Span) -> Result<u16, RuleError> {
+        let digits = &self.tidy[span.clone()];
+        match digits.find(|c: char| !c.is_ascii_digit()) {
+            Some(stray) => Err(self.unexpected(span.start + stray)),
+            None if digits.is_empty() => Err(self.error(span, RuleFault::MissingNumber)),
+            None => Ok(digits.parse().unwrap_or(u16::MAX)),
+        }
+    }
+
+    /// What is written in `span`, cut to a length that suits a message.
+    fn quote(&self, span: &Span) -> String {
+        self.tidy[span.clone()].chars().take(20).collect()
+    }
+
+    fn count(&self, span: Span, neighbourhood: Neighbourhood) -> Result<u8, RuleError> {
+        let most = neighbourhood.size();
+        match self.number(span.clone())? {
+            count if count <= most.into() => Ok(count as u8),
+            _ => Err(self
+                .error(span.clone(), RuleFault::CountTooHigh { count: self.quote(&span), most })),
+        }
+    }
+
+    fn range(
+        &self,
+        low: Span,
+        high: Span,
+        neighbourhood: Neighbourhood,
+    ) -> Result<Counts, RuleError> {
+        let whole = low.start..high.end;
+        match (self.count(low, neighbourhood)?, self.count(high, neighbourhood)?) {
+            (low, high) if low > high => Err(self.error(whole, RuleFault::Backwards(low, high))),
+            (low, high) => Ok((low..=high).collect()),
+        }
+    }
+
+    /// A list such as `23`, with one count for each digit.
+    fn digits(&self, list: Span, neighbourhood: Neighbourhood) -> Result<Counts, RuleError> {
+        list.map(|at| self.count(at..at + 1, neighbourhood)).collect()
+    }
+
+    /// A list such as `5-7,12` or `0..6`.
+    fn whole_numbers(&self, list: Span, neighbourhood: Neighbourhood) -> Result<Counts, RuleError> {
+        let mut counts = Counts::default();
+        for item in self.split(list.clone(), &[',']).filter(|_| !list.is_empty()) {
+            let written = &self.tidy[item.clone()];
+            let (low, high) =
+                written.split_once("..").or(written.split_once('-')).unwrap_or((written, written));
+            let range = self.range(
+                item.start..item.start + low.len(),
+                item.end - high.len()..item.end,
+                neighbourhood,
+            )?;
+            counts = counts.iter().chain(range.iter()).collect();
+        }
+        Ok(counts)
+    }
+
+    fn states(&self, parts: &Parts) -> Result<u16, RuleError> {
+        let (span, added, fault): (_, _, fn(String) -> RuleFault) =
+            match (&parts.states, &parts.wait) {
+                (None, None) => return Ok(2),
+                (Some(states), None) => (states, 0, RuleFault::States),
+                (None, Some(wait)) => (wait, 1, RuleFault::Wait),
+                (Some(states), Some(_)) => {
+                    return Err(
+                        self.error(states.clone(), RuleFault::Repeated("the number of states"))
+                    );
+                }
+            };
+        match self.number(span.clone())?.saturating_add(added) {
+            states @ 2..=LifeRule::MAX_STATES => Ok(states),
+            _ => Err(self.error(span.clone(), fault(self.quote(span)))),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::{Counts, Neighbourhood};
+
+#[test]
+fn every_spelling_is_written_back_in_one_form() {
+    for (text, written) in [
+        ("B3/S23", "B3/S23"),
+        (" b 3 / s 32 ", "B3/S23"),
+        ("B2/S/C3", "B2/S/C3"),
+        ("B2/S34H", "B2/S34H"),
+        ("B1/S1/C4V", "B1/S1/C4V"),
+        ("B03/SV", "B03/SV"),
+        ("B3S23", "B3/S23"),
+        ("B1S1357G100", "B1/S1357/C101"),
+        ("B3S23G1", "B3/S23"),
+        ("S23/B3", "B3/S23"),
+        ("23/3", "B3/S23"),
+        ("345/2/4", "B2/S345/C4"),
+        ("/2/3", "B2/S/C3"),
+        ("1/1/4V", "B1/S1/C4V"),
+        ("B2/S/G3", "B2/S/C3"),
+        ("B2/S/3", "B2/S/C3"),
+        ("g4b2s345", "B2/S345/C4"),
+        ("B234", "B234/S"),
+        ("B3_S23", "B3/S23"),
+        ("B/S", "B/S"),
+        ("4/4/5/M", "4/4/5/M"),
+        ("9-26/5-7,12-13,15/5/M", "9-26/5-7,12-13,15/5/M"),
+        ("4–7/6–8/10/m", "4-7/6-8/10/M"),
+        ("/1/2/N", "/1/2/N"),
+        ("/1/2/VN", "/1/2/N"),
+        ("/1/2/V", "/1/2/N"),
+        ("/1/2/F", "/1/2/N"),
+        ("12/10/2/E", "12/10/2/E"),
+        ("3,2/8/2/C", "2-3/8/2/C"),
+        ("//2/H", "//2/H"),
+        ("4/4/M", "4/4/2/M"),
+        ("B4/S4/C5/M", "4/4/5/M"),
+        ("B5/S4,5", "4-5/5/2/M"),
+        ("B13-14/S13", "13/13-14/2/M"),
+        ("3D4,5/5", "4-5/5/2/M"),
+        ("3D12/13", "12/13/2/M"),
+        ("3D0..6/1,3F", "0-6/1,3/2/N"),
+        ("3D4/3H", "4/3/2/H"),
+        ("4555", "4-5/5/2/M"),
+        ("life", "B3/S23"),
+        ("Day & Night", "B3678/S34678"),
+        ("brian’s brain", "B2/S/C3"),
+        ("Coral 3D", "5-8/6-7,9,12/4/M"),
+    ] {
+        assert_eq!(
+            text.parse::<Rule>().map(|rule| rule.to_string()).as_deref(),
+            Ok(written),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_text_with_two_readings_says_which_was_taken() {
+    let solid = |text| Rule::read(text, Some(Dimensions::Three)).unwrap();
+    assert_eq!(solid("B3/S23").rule.to_string(), "2-3/3/2/M");
+    assert!(matches!(solid("B3/S23").ambiguity, Some(Ambiguity::DigitByDigit(_))));
+    assert_eq!(solid("B3/S23/M").rule.to_string(), "23/3/2/M");
+    assert_eq!(solid("4/4/5").ambiguity, None);
+    assert_eq!(solid("B2/S34H").rule.dimensions(), Dimensions::Two);
+    assert_eq!(solid("Coral").rule.dimensions(), Dimensions::Three);
+    assert!(matches!(
+        Rule::read("B2SG3", None).unwrap().ambiguity,
+        Some(Ambiguity::WaitNotStates(_))
+    ));
+    assert_eq!(Rule::read("Coral", None).unwrap().ambiguity, Some(Ambiguity::SharedName("Coral")));
+}
+
+#[test]
+fn errors_point_at_the_fault() {
+    for (text, culprit, mentions) in [
+        ("B3/S2 39", "9", "count of 9"),
+        ("B5/S1V", "5", "4 neighbours"),
+        ("4-27/4/5/M", "27", "26 neighbours"),
+        ("7-4/4/5/M", "7-4", "backwards"),
+        ("4-/4/5/M", "-", "missing"),
+        ("4,/4/5/M", ",", "missing"),
+        ("4/4/1/M", "1", "2 to 256"),
+        ("4/4/99999999999/M", "99999999999", "2 to 256"),
+        ("4/4/5/Q", "Q", "neighbourhood"),
+        ("B3S23G256", "256", "1 to 255"),
+        ("B3/B4", "B4", "twice"),
+        ("B3/S2é", "é", "no meaning"),
+        ("B2-a/S12", "-", "isotropic"),
+        ("B2S2C3", "C", "isotropic"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("B3/S23:T30,20", ":T30,20", "suffix"),
+        ("Codd", "Codd", "Codd"),
+        ("23", "23", "one list"),
+        ("", "", "empty"),
+    ] {
+        let error = text.parse::<Rule>().unwrap_err();
+        assert_eq!(&text[error.span.clone()], culprit, "{text}");
+        assert!(error.to_string().contains(mentions), "{text}: {error}");
+    }
+}
+
+#[test]
+fn the_sentence_says_what_the_rule_does() {
+    let sentence = |text: &str| text.parse::<Rule>().unwrap().sentence();
+    assert_eq!(
+        sentence("Life"),
+        "A cell is born with 3 of its 8 neighbours alive, survives with 2 or 3, and otherwise dies at once."
+    );
+    assert_eq!(
+        sentence("/1,3-5/10/N"),
+        "A cell is born with 1 or 3 to 5 of its 6 face neighbours alive, never survives, and fades for 8 generations."
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(20_000))]
+
+    #[test]
+    fn no_text_panics(text in "(3D)?[0-9BSCGMVNHfea/_,.:é –-]{0,10}") {
+        if let Err(error) = Rule::read(&text, None) {
+            prop_assert!(text.get(error.span).is_some());
+        }
+    }
+
+    #[test]
+    fn what_is_written_reads_back(index in 0..8_usize, birth: u32, survival: u32, states in 2..=256_u16) {
+        let neighbourhood = [Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat()[index];
+        let counts = |set: u32| (0..27).filter(|n| set >> n & 1 == 1).collect::<Counts>();
+        let rule = Rule::from(LifeRule::new(neighbourhood, counts(birth), counts(survival), states));
+        prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+}

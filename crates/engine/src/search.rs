@@ -1,0 +1,177 @@
+//! Looks for rules worth watching, by trying candidates on a small world.
+
+use glam::UVec3;
+use rand_pcg::{Pcg64, rand_core::Rng};
+
+use crate::{
+    Boundary, Census, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
+    Stepper, World, grid::planes_for, noise::generator,
+};
+
+/// The side of the world that candidates are tried on.
+const SIDE: u32 = 64;
+
+/// The generations that a candidate must last, and how many candidates are held to that. The
+/// short trial is for the kin of rules that grow a cell every generation.
+const ROUNDS: [(u32, usize); 2] = [(120, 200), (24, 200)];
+
+/// A rule that neither died nor filled the small world, and the start that it did so from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Find {
+    /// The rule.
+    pub rule: Rule,
+    /// The start.
+    pub start: Noise,
+}
+
+/// A seeded search for rules.
+pub struct Search {
+    random: Pcg64,
+    stepper: Stepper,
+}
+
+impl Search {
+    /// A search that gives the same finds for the same seed.
+    pub fn new(seed: u64) -> Self {
+        Self { random: generator(seed), stepper: Stepper::default() }
+    }
+
+    /// A rule drawn at random.
+    pub fn surprise(&mut self, dimensions: Dimensions) -> Option<Find> {
+        self.first_lively(None, |search| search.random_rule(dimensions))
+    }
+
+    /// A rule one or two switches away from `rule`, tried from `start` if that fits the small world.
+    pub fn mutate(&mut self, rule: &Rule, start: Option<Noise>) -> Option<Find> {
+        let &Rule::Life(parent) = rule;
+        let fits = |patch: Size| patch.extent().max_element() <= SIDE / 2;
+        self.first_lively(start.filter(|start| start.size.is_none_or(fits)), |search| {
+            loop {
+                let child = (0..=search.below(2)).fold(parent, |rule, _| search.flip_a_count(rule));
+                if child != parent {
+                    return child;
+                }
+            }
+        })
+    }
+
+    fn first_lively(
+        &mut self,
+        start: Option<Noise>,
+        mut candidate: impl FnMut(&mut Self) -> LifeRule,
+    ) -> Option<Find> {
+        ROUNDS.into_iter().find_map(|(generations, candidates)| {
+            (0..candidates).find_map(|_| {
+                let rule = Rule::Life(candidate(self));
+                let seed = self.random.next_u64() % 10_000;
+                let start =
+                    start.unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
+                let find = Find { rule, start };
+                self.is_lively(&find, generations).then_some(find)
+            })
+        })
+    }
+
+    fn is_lively(&mut self, find: &Find, generations: u32) -> bool {
+        let Some(mut world) = trial_world(find) else { return false };
+        let start = Census::of(world.cells());
+        let mut earlier = world.clone();
+        for generation in 1..=generations {
+            self.stepper.step(&mut world);
+            if generation % 12 == 0 {
+                // Twelve generations bring every short oscillator back to where it was.
+                let is_stuck = world.cells() == earlier.cells();
+                if is_stuck || Census::of(world.cells()).fate_since(&start).is_some() {
+                    return false;
+                }
+                earlier = world.clone();
+            }
+        }
+        // A few leftover specks are alive only in name.
+        world.cells().population() >= start.population().min(2000) / 2
+    }
+
+    fn random_rule(&mut self, dimensions: Dimensions) -> LifeRule {
+        let neighbourhood = Neighbourhood::moore(dimensions);
+        let most = neighbourhood.size();
+        // Lower births than these grow at the speed of light from any start.
+        let lowest_birth = if dimensions == Dimensions::Two { 3 } else { 4 };
+        let first_birth = lowest_birth + self.below(most / 6 + 1);
+        let birth = self.runs(first_birth, most).iter().chain([first_birth]).collect();
+        let survival = self.runs(0, most);
+        let states = [2, 2, 3, 4, 5, 6, 8, 10, 14][usize::from(self.below(9))];
+        LifeRule::new(neighbourhood, birth, survival, states)
+    }
+
+    /// One to three short runs of counts between `low` and `high`.
+    fn runs(&mut self, low: u8, high: u8) -> Counts {
+        let mut counts = Vec::new();
+        for _ in 0..=self.below(3) {
+            let first = low + self.below((high - low) * 2 / 3 + 1);
+            counts.extend(first..=(first + self.below(high / 5 + 1)).min(high));
+        }
+        counts.into_iter().collect()
+    }
+
+    fn flip_a_count(&mut self, rule: LifeRule) -> LifeRule {
+        // Counts far above any in use hardly ever occur, so flipping one would show nothing.
+        let highest = rule.birth().iter().chain(rule.survival().iter()).max().unwrap_or(0);
+        let most = (highest + 2).min(rule.neighbourhood().size());
+        if self.below(2) == 0 {
+            rule.with_birth(rule.birth().toggled(1 + self.below(most)))
+        } else {
+            rule.with_survival(rule.survival().toggled(self.below(most + 1)))
+        }
+    }
+
+    fn below(&mut self, end: u8) -> u8 {
+        (self.random.next_u64() % u64::from(end)) as u8
+    }
+}
+
+fn small_world(rule: &Rule) -> Size {
+    Size::clamped(UVec3::splat(SIDE), rule.dimensions())
+}
+
+fn trial_world(find: &Find) -> Option<World> {
+    let size = small_world(&find.rule);
+    let mut cells = Grid::empty(size, planes_for(find.rule.states()));
+    find.start.scatter(&mut cells, size.centre(find.start.size.unwrap_or(size).extent())?);
+    World::new(find.rule.clone(), Boundary::Torus, cells).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_lasts(find: &Find, generations: u32) {
+        let mut world = trial_world(find).unwrap();
+        let start = Census::of(world.cells());
+        let mut stepper = Stepper::default();
+        (0..generations).for_each(|_| stepper.step(&mut world));
+        assert_eq!(Census::of(world.cells()).fate_since(&start), None, "{}", find.rule);
+    }
+
+    #[test]
+    fn surprises_differ_and_neither_die_nor_fill() {
+        let finds: Vec<_> =
+            (0..8).map(|seed| Search::new(seed).surprise(Dimensions::Three).unwrap()).collect();
+        finds.iter().for_each(|find| assert_lasts(find, 120));
+        assert!(finds.windows(2).all(|pair| pair[0].rule != pair[1].rule));
+    }
+
+    #[test]
+    fn a_mutant_is_one_or_two_switches_away() {
+        for text in ["Pyroclastic", "Clouds 1", "Coral 3D", "B3/S23"] {
+            let parent: Rule = text.parse().unwrap();
+            let find = Search::new(3).mutate(&parent, None).unwrap();
+            assert_lasts(&find, 24);
+            let (Rule::Life(a), Rule::Life(b)) = (parent, find.rule);
+            let differing =
+                |a: Counts, b: Counts| (0..27).filter(|&n| a.contains(n) != b.contains(n)).count();
+            let switches = differing(a.birth(), b.birth()) + differing(a.survival(), b.survival());
+            assert!((1..=2).contains(&switches), "{a} became {b}");
+        }
+    }
+}

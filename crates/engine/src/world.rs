@@ -1,0 +1,180 @@
+//! A world, and what steps it.
+
+use std::sync::Arc;
+
+use crate::{
+    Boundary, Census, Dimensions, Grid, MemoryLimit, Rule, Size, grid::planes_for, life,
+    memory::in_units,
+};
+
+/// Cells under a rule, at some generation.
+///
+/// A clone is a cheap snapshot: the cells are shared, and never change in place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct World {
+    rule: Rule,
+    boundary: Boundary,
+    cells: Arc<Grid>,
+    generation: u64,
+}
+
+/// Why a world can't be made or changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The world is larger than is allowed.
+    #[error(
+        "a {size} world needs {}, past the memory limit of {limit}; \
+         use a smaller size, or raise the limit with --max-memory",
+        in_units(*needed)
+    )]
+    PastMemoryLimit {
+        /// The size asked for.
+        size: Size,
+        /// The bytes that it needs.
+        needed: u128,
+        /// The limit in force.
+        limit: MemoryLimit,
+    },
+    /// The world is allowed, but larger than the system can give.
+    #[error("a {size} world needs {}, past the limit of this machine's memory", in_units(*needed))]
+    OutOfMemory {
+        /// The size asked for.
+        size: Size,
+        /// The bytes that it needs.
+        needed: u128,
+    },
+    /// A 2D rule with a 3D size, or the reverse.
+    #[error(
+        "the rule {rule} is {}, but the size {size} is {}; give a {0} size, such as --size {}",
+        rule.dimensions(),
+        size.dimensions(),
+        if rule.dimensions() == Dimensions::Two { "256x256" } else { "64x64x64" }
+    )]
+    DimensionsDiffer {
+        /// The rule.
+        rule: Rule,
+        /// The size.
+        size: Size,
+    },
+    /// A cell is in a state that the rule lacks.
+    #[error("a cell has a state above {}, the last state of {rule}", rule.states() - 1)]
+    StateTooHigh {
+        /// The rule.
+        rule: Rule,
+    },
+    /// The cells are wider than the size asked for.
+    #[error("the cells span {cells}, and do not fit in {size}")]
+    CellsDoNotFit {
+        /// The size of the box around the cells.
+        cells: Size,
+        /// The size asked for.
+        size: Size,
+    },
+}
+
+impl World {
+    /// A world at generation 0.
+    pub fn new(rule: Rule, boundary: Boundary, mut cells: Grid) -> Result<Self, WorldError> {
+        rule.check_size(cells.size())?;
+        if !cells.fits_states(rule.states()) {
+            return Err(WorldError::StateTooHigh { rule });
+        }
+        if cells.planes().len() != planes_for(rule.states()) {
+            cells = cells.with_states(rule.states());
+        }
+        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0 })
+    }
+
+    /// The same world, counted as `generation`.
+    pub fn at_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
+    }
+
+    /// The rule that makes the next generation.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// What lies beyond the edges.
+    pub fn boundary(&self) -> Boundary {
+        self.boundary
+    }
+
+    /// The size of the world.
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Arc<Grid> {
+        &self.cells
+    }
+
+    /// How many steps have been taken.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Changes the rule and keeps the cells. Those that have faded past its last state are gone.
+    pub fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
+        rule.check_size(self.size())?;
+        if rule.states() != self.rule.states() {
+            limit.admit(self.size(), &rule)?;
+            self.cells = Arc::new(self.cells.with_states(rule.states()));
+        }
+        self.rule = rule;
+        Ok(())
+    }
+
+    /// Changes the boundary and keeps the cells.
+    pub fn set_boundary(&mut self, boundary: Boundary) {
+        self.boundary = boundary;
+    }
+
+    /// Changes the size and centres the cells, unless they would not fit.
+    pub fn resize(&mut self, size: Size, limit: MemoryLimit) -> Result<(), WorldError> {
+        self.rule.check_size(size)?;
+        let mut resized = Grid::for_rule(size, &self.rule, limit)?;
+        if let Some(from) = Census::of(&self.cells).bounds() {
+            let cells = Size::clamped(from.extent, size.dimensions());
+            let to = size.centre(from.extent).ok_or(WorldError::CellsDoNotFit { cells, size })?;
+            resized.copy_from(&self.cells, from, to.corner);
+        }
+        self.cells = Arc::new(resized);
+        Ok(())
+    }
+}
+
+/// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
+#[derive(Default)]
+pub struct Stepper {
+    kernel: life::Kernel,
+    /// Grids of past generations, each written over once no snapshot shares it.
+    retired: Vec<Arc<Grid>>,
+}
+
+impl Stepper {
+    /// Enough to never allocate while a view and its renderer each hold a snapshot.
+    const MOST_RETIRED: usize = 3;
+
+    /// Advances `world` by one generation.
+    pub fn step(&mut self, world: &mut World) {
+        let Rule::Life(rule) = world.rule;
+        let mut next = self.spare_like(&world.cells);
+        self.kernel.step(rule, world.boundary, &world.cells, &mut next);
+        self.retired.push(std::mem::replace(&mut world.cells, Arc::new(next)));
+        if self.retired.len() > Self::MOST_RETIRED {
+            self.retired.remove(0);
+        }
+        world.generation = world.generation.saturating_add(1);
+    }
+
+    fn spare_like(&mut self, model: &Grid) -> Grid {
+        let (size, planes) = (model.size(), model.planes().len());
+        self.retired.retain(|grid| grid.size() == size && grid.planes().len() == planes);
+        (self.retired.iter().rposition(|grid| Arc::strong_count(grid) == 1))
+            .and_then(|unshared| Arc::into_inner(self.retired.remove(unshared)))
+            .unwrap_or_else(|| Grid::empty(size, planes))
+    }
+}

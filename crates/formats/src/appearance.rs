@@ -1,0 +1,234 @@
+//! How the cells are drawn.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use crate::presentation::number_in;
+
+/// Colours, lighting, and the ways to see inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "appearance")]
+#[non_exhaustive]
+pub struct Appearance {
+    /// The colours.
+    pub palette: Palette,
+    /// What picks each cell's colour from the palette.
+    pub colour_by: ColourBy,
+    /// How much live cells shine, from 0 to 1.
+    #[serde(deserialize_with = "fraction")]
+    pub glow: f32,
+    /// Whether there is sun, shadow and occlusion, or flat colour.
+    pub shading: bool,
+    /// Whether fading cells are drawn.
+    pub fading: bool,
+    /// Whether the floor and the outline of the world are drawn.
+    pub stage: bool,
+    /// Cells nearer to the camera than this are hidden.
+    #[serde(deserialize_with = "hollow")]
+    pub hollow: f32,
+    /// A cut through the world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<Slice>,
+}
+
+impl Appearance {
+    /// The largest [`hollow`](Self::hollow).
+    pub const MAX_HOLLOW: f32 = 64.0;
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self {
+            palette: Palette::Ember,
+            colour_by: ColourBy::State,
+            glow: 0.0,
+            shading: true,
+            fading: true,
+            stage: true,
+            hollow: 16.0,
+            slice: None,
+        }
+    }
+}
+
+fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    number_in(from, 0.0..=1.0)
+}
+
+fn hollow<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    number_in(from, 0.0..=Appearance::MAX_HOLLOW)
+}
+
+/// What picks a cell's colour. The first named end gets the palette's first colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ColourBy {
+    /// From alive to nearly gone.
+    State,
+    /// From the outermost cells to the centre.
+    Distance,
+    /// From the top to the bottom.
+    Height,
+    /// From few live neighbours to many.
+    Neighbours,
+}
+
+/// Hides the cells on the low side of a plane.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "slice")]
+#[non_exhaustive]
+pub struct Slice {
+    /// The axis that the plane crosses.
+    pub axis: Axis,
+    /// How far along it, from 0 to 1.
+    #[serde(deserialize_with = "fraction")]
+    pub at: f32,
+}
+
+impl Slice {
+    /// A cut through the middle.
+    pub fn halfway(axis: Axis) -> Self {
+        Self { axis, at: 0.5 }
+    }
+}
+
+/// A direction in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Axis {
+    /// Left to right.
+    X,
+    /// Top to bottom.
+    Y,
+    /// Near to far.
+    Z,
+}
+
+/// Red, green and blue in sRGB. Written as `"#ffb04a"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl Colour {
+    fn from_hex(hex: u32) -> Self {
+        let [_, red, green, blue] = hex.to_be_bytes();
+        Self([red, green, blue])
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        (text.strip_prefix('#'))
+            .filter(|digits| digits.len() == 6 && !digits.starts_with('+'))
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(Self::from_hex)
+            .ok_or_else(|| format!("{text:?} is not a colour; write it like \"#ffb04a\""))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([red, green, blue]): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// A run of colours, brightest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Palette {
+    /// Gold through crimson to violet.
+    Ember,
+    /// Yellow through red to cinder.
+    Lava,
+    /// White through sky blue to navy.
+    Glacier,
+    /// Mint through teal to deep blue.
+    Lagoon,
+    /// Lime through green to pine.
+    Moss,
+    /// Lilac through purple to indigo.
+    Amethyst,
+    /// Peach through coral to plum.
+    Reef,
+    /// Cream through brass to umber.
+    Gold,
+    /// Cyan through violet to magenta.
+    Neon,
+    /// The rainbow.
+    Prism,
+    /// Amber through grey to blue.
+    Dusk,
+    /// White to slate.
+    Marble,
+    /// From 1 to [`Palette::MAX_COLOURS`] colours of one's own.
+    Custom(#[serde(deserialize_with = "colours")] Vec<Colour>),
+}
+
+fn colours<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Colour>, D::Error> {
+    let colours = Vec::deserialize(from)?;
+    match colours.len() {
+        1..=Palette::MAX_COLOURS => Ok(colours),
+        count => Err(Error::custom(format!(
+            "a palette has 1 to {} colours, not {count}",
+            Palette::MAX_COLOURS
+        ))),
+    }
+}
+
+impl Palette {
+    /// The most colours in a custom palette.
+    pub const MAX_COLOURS: usize = 8;
+
+    /// Every palette that has a name.
+    pub const NAMED: &[Self] = &[
+        Self::Ember,
+        Self::Lava,
+        Self::Glacier,
+        Self::Lagoon,
+        Self::Moss,
+        Self::Amethyst,
+        Self::Reef,
+        Self::Gold,
+        Self::Neon,
+        Self::Prism,
+        Self::Dusk,
+        Self::Marble,
+    ];
+
+    /// The colours, which are blended evenly from first to last.
+    pub fn colours(&self) -> Vec<Colour> {
+        let hex = match self {
+            Self::Ember => [0xffd27a, 0xff8a45, 0xe63a62, 0x922690, 0x3a1c78],
+            Self::Lava => [0xfff0a0, 0xffa51f, 0xf0481a, 0x96161e, 0x352029],
+            Self::Glacier => [0xf2fbff, 0x9fdcf7, 0x46a2e8, 0x2660c4, 0x1c2c78],
+            Self::Lagoon => [0xd4ffe4, 0x58e6c0, 0x14b0b4, 0x146ea0, 0x1a3070],
+            Self::Moss => [0xeef78c, 0x9fd850, 0x3fae58, 0x187a62, 0x14444e],
+            Self::Amethyst => [0xfbe4ff, 0xd69cff, 0xa05cf0, 0x6232c0, 0x2a1c70],
+            Self::Reef => [0xffe6cc, 0xffa089, 0xf55c7c, 0xb03480, 0x4e2466],
+            Self::Gold => [0xfff3cf, 0xf7c94f, 0xd38f26, 0x91521f, 0x452a24],
+            Self::Neon => [0x6cfff0, 0x2cb0ff, 0x6a5cff, 0xd030e0, 0xff2c84],
+            Self::Prism => [0xff5a5f, 0xffc43d, 0x4fd66f, 0x2ea8f0, 0x8a52f0],
+            Self::Dusk => [0xffe27a, 0xf2a93b, 0x9a8f96, 0x3f6fc0, 0x162c6e],
+            Self::Marble => [0xfaf6ee, 0xd4d0cc, 0xa2a4ac, 0x6a7080, 0x383e52],
+            Self::Custom(colours) => return colours.clone(),
+        };
+        hex.map(Colour::from_hex).to_vec()
+    }
+
+    /// Whether it darkens steadily and sets no red against green, so that it reads with any
+    /// colour vision.
+    pub fn is_colour_blind_safe(&self) -> bool {
+        matches!(self, Self::Glacier | Self::Amethyst | Self::Gold | Self::Dusk | Self::Marble)
+    }
+}
+
+impl fmt::Display for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Custom(_) => f.write_str("Custom"),
+            named => fmt::Debug::fmt(named, f),
+        }
+    }
+}

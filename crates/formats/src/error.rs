@@ -1,0 +1,144 @@
+//! What can be wrong with a pattern, and what is worth telling about one that isn't.
+
+use std::{fmt, ops::Range};
+
+use cellarium_engine::{Ambiguity, RuleError, Size, SizeError, WorldError};
+
+use crate::{FILE_LIMIT, ron_file::VERSION};
+
+/// A pattern that can't be read, built or written. [`RonFile::locate`](crate::RonFile::locate)
+/// finds its place in the file.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{fault}")]
+pub struct PatternError {
+    pub(crate) place: Place,
+    pub(crate) fault: Box<Fault>,
+}
+
+impl PatternError {
+    /// What is wrong.
+    pub fn fault(&self) -> &Fault {
+        &self.fault
+    }
+}
+
+/// The part of a file that an error is about.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Place {
+    Nowhere,
+    Bytes(Range<usize>),
+    Version,
+    Rule,
+    Size,
+    Cells(usize),
+    Start(usize),
+}
+
+impl Place {
+    pub(crate) fn blame(self, fault: impl Into<Fault>) -> PatternError {
+        PatternError { place: self, fault: Box::new(fault.into()) }
+    }
+}
+
+/// What is wrong with a pattern.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// There is nothing in the file.
+    #[error("the file is empty; the shortest pattern is (rule: \"4/4/5/M\")")]
+    Empty,
+    /// More than [`FILE_LIMIT`] bytes.
+    #[error("the file is past the limit of {} MiB", FILE_LIMIT >> 20)]
+    TooLarge,
+    /// Some other kind of file.
+    #[error("this is not a RON pattern, which starts with `(`, as in (rule: \"4/4/5/M\")")]
+    NotRon,
+    /// Text that is not RON, or a field or value that a pattern can't have.
+    #[error("{0}")]
+    Syntax(String),
+    /// A format version that this release does not know.
+    #[error(
+        "the file is version {0}, and this release reads version {VERSION}; a newer Cellarium may open it"
+    )]
+    Version(u64),
+    /// The rule's text is wrong.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    /// A size is wrong.
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    /// The world can't be made.
+    #[error(transparent)]
+    World(#[from] WorldError),
+    /// A part reaches outside the world.
+    #[error("these cells do not fit in the {size} world; they need {needed}")]
+    DoesNotFit {
+        /// The size of the world.
+        size: Size,
+        /// A size that would hold the part.
+        needed: Size,
+    },
+    /// A part with depth in a flat world.
+    #[error(
+        "these cells are 3D, but the world is 2D; give a 3D rule, such as 4/4/5/M, and a 3D size"
+    )]
+    NotFlat,
+    /// A character of `Rows` that is not a cell.
+    #[error("row {row} has {found:?}; write `.` for an empty cell and `O` for a live one")]
+    RowCharacter {
+        /// The row, from 1.
+        row: usize,
+        /// The character.
+        found: char,
+    },
+    /// A character that RLE does not use.
+    #[error(
+        "the RLE has {found:?} at character {position}; it takes counts, b, o, state letters, $, / and !"
+    )]
+    RleCharacter {
+        /// The character's position, from 1.
+        position: usize,
+        /// The character.
+        found: char,
+    },
+    /// RLE that ends in a count, or half of a state.
+    #[error("the RLE breaks off after a count or in the middle of a state")]
+    RleUnfinished,
+    /// A state above the rule's last.
+    #[error("a cell has state {state}, but the rule's states are 0 to {last}")]
+    State {
+        /// The state.
+        state: u16,
+        /// The rule's last state.
+        last: u16,
+    },
+    /// `Packed` data that does not unpack to its size.
+    #[error("the packed cells are damaged: {0}")]
+    Damaged(String),
+}
+
+/// Something that was taken one way and could have been meant another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The rule's text has two readings.
+    Rule(Ambiguity),
+    /// Bytes that are not text were replaced.
+    NotUnicode,
+    /// A seed was given for a start with nothing random in it.
+    NothingToSeed,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(ambiguity) => ambiguity.fmt(f),
+            Self::NotUnicode => {
+                f.write_str("some characters were not UTF-8 and show as �; save the file as UTF-8")
+            }
+            Self::NothingToSeed => {
+                f.write_str("the seed changes nothing, because none of these cells are random")
+            }
+        }
+    }
+}

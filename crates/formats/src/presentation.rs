@@ -1,0 +1,130 @@
+//! How a pattern is played and watched. None of it changes the cells.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+/// Reads a number, and refuses one outside `range`.
+pub(crate) fn number_in<'de, D: Deserializer<'de>>(
+    from: D,
+    range: RangeInclusive<f32>,
+) -> Result<f32, D::Error> {
+    let number = f32::deserialize(from)?;
+    let (low, high) = (range.start(), range.end());
+    match range.contains(&number) {
+        true => Ok(number),
+        false => Err(Error::custom(format!("{number} is out of range; use {low} to {high}"))),
+    }
+}
+
+/// Generations a second.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Speed(#[serde(deserialize_with = "speed")] f32);
+
+fn speed<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    number_in(from, 1.0..=f32::INFINITY)
+}
+
+impl Speed {
+    /// As fast as the machine goes.
+    pub const UNLIMITED: Self = Self(f32::INFINITY);
+
+    /// So many generations a second, and at least 1.
+    pub const fn per_second(generations: f32) -> Self {
+        Self(generations.max(1.0))
+    }
+
+    /// The generations in a second, which is infinite when unlimited.
+    pub fn rate(self) -> f32 {
+        self.0
+    }
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self(15.0)
+    }
+}
+
+/// What the window does once the world has died or filled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Keeps stepping.
+    #[default]
+    RunOn,
+    /// Stops.
+    Pause,
+    /// Starts again, from a new seed if the start is random.
+    Reseed,
+}
+
+/// Where the camera is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "camera")]
+#[non_exhaustive]
+pub struct Viewpoint {
+    /// Degrees around the vertical. At 0 the camera looks along z.
+    #[serde(deserialize_with = "yaw")]
+    pub yaw: f32,
+    /// Degrees above the level.
+    #[serde(deserialize_with = "pitch")]
+    pub pitch: f32,
+    /// The point looked at, in cells. Without it, the camera follows the middle of the cells.
+    #[serde(skip_serializing_if = "Option::is_none", with = "point")]
+    pub target: Option<Vec3>,
+    /// Cells from the target. Without it, the camera keeps all the cells in view.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "distance")]
+    pub distance: Option<f32>,
+}
+
+impl Viewpoint {
+    /// How far from the origin, in cells, a camera can be.
+    pub const REACH: f32 = 100_000.0;
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self { yaw: 30.0, pitch: 22.0, target: None, distance: None }
+    }
+}
+
+fn yaw<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    number_in(from, -360.0..=360.0)
+}
+
+fn pitch<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    number_in(from, -90.0..=90.0)
+}
+
+fn distance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    number_in(from, 0.1..=Viewpoint::REACH).map(Some)
+}
+
+/// A point as `[x, y, z]`, like every other place in a file. RON would write a tuple.
+mod point {
+    use super::*;
+
+    pub(super) fn serialize<S: serde::Serializer>(
+        point: &Option<Vec3>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        point.map(|point| point.to_array().to_vec()).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<Vec3>, D::Error> {
+        match Vec::<f32>::deserialize(from)?[..] {
+            [x, y, z] if [x, y, z].iter().all(|n| n.abs() <= Viewpoint::REACH) => {
+                Ok(Some(Vec3::new(x, y, z)))
+            }
+            _ => Err(Error::custom(format!(
+                "a target is [x, y, z], each within {}",
+                Viewpoint::REACH
+            ))),
+        }
+    }
+}

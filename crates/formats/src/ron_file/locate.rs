@@ -1,0 +1,71 @@
+//! Finds where in a file an error lies. It runs only after a failure, so good files are parsed once.
+
+use std::ops::Range;
+
+use ron::{
+    Error,
+    error::{Position, SpannedError},
+    value::RawValue,
+};
+use serde::Deserialize;
+
+use super::options;
+use crate::{Fault, PatternError, error::Place};
+
+/// The text of each field that an error can be about.
+#[derive(Deserialize)]
+#[serde(rename = "Pattern")]
+struct Sources<'a> {
+    #[serde(borrow)]
+    version: Option<&'a RawValue>,
+    rule: Option<&'a RawValue>,
+    size: Option<&'a RawValue>,
+    cells: Option<Vec<&'a RawValue>>,
+    start: Option<Vec<&'a RawValue>>,
+}
+
+pub(super) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> {
+    let sources = || options().from_str::<Sources>(text).ok();
+    let source = match error.place.clone() {
+        Place::Nowhere => None,
+        Place::Bytes(span) => return Some(span),
+        Place::Version => sources()?.version,
+        Place::Rule => sources()?.rule,
+        Place::Size => sources()?.size,
+        Place::Cells(index) => sources()?.cells?.get(index).copied(),
+        Place::Start(index) => sources()?.start?.get(index).copied(),
+    };
+    let source = source?.trim().get_ron();
+    let start = source.as_ptr().addr() - text.as_ptr().addr();
+    match error.fault() {
+        // Escapes would shift the rule's own positions.
+        Fault::Rule(rule) if source.starts_with('"') && !source.contains('\\') => {
+            Some(start + 1 + rule.span.start..start + 1 + rule.span.end)
+        }
+        _ => Some(start..start + source.len()),
+    }
+}
+
+pub(super) fn syntax_error(text: &str, error: &SpannedError) -> PatternError {
+    let (start, end) = (offset_of(text, error.span.start), offset_of(text, error.span.end));
+    let fault = match &error.code {
+        Error::ExpectedNamedStructLike("Pattern")
+        | Error::ExpectedDifferentStructName { expected: "Pattern", .. } => Fault::NotRon,
+        Error::ExpectedString => {
+            Fault::Syntax("text goes between straight double quotes, as in \"4/4/5/M\"".to_owned())
+        }
+        Error::ExpectedArray => {
+            Fault::Syntax("a list goes between square brackets, as in [64, 64, 64]".to_owned())
+        }
+        Error::ExpectedIdentifier => {
+            Fault::Syntax("expected a name without quotes, such as Torus or rule".to_owned())
+        }
+        other => Fault::Syntax(other.to_string()),
+    };
+    Place::Bytes(start.min(end)..end).blame(fault)
+}
+
+fn offset_of(text: &str, Position { line, col }: Position) -> usize {
+    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    line_start + text[line_start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
+}

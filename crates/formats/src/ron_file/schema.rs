@@ -1,0 +1,135 @@
+//! The fields of a pattern file, as they are spelt.
+
+use cellarium_engine::Boundary;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::VERSION;
+use crate::{
+    Appearance, Ending, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
+    overrides::read_rule, part::Sides,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Pattern")]
+pub(super) struct Fields {
+    #[serde(default = "current_version")]
+    pub(super) version: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    description: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    credit: String,
+    rule: String,
+    #[serde(skip_serializing_if = "is_default")]
+    size: Option<Sides>,
+    #[serde(default)]
+    boundary: Edges,
+    #[serde(default, skip_serializing_if = "is_default")]
+    generation: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    showcase: u64,
+    #[serde(default)]
+    speed: Speed,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ending: Ending,
+    appearance: Option<Appearance>,
+    #[serde(default)]
+    camera: Viewpoint,
+    #[serde(skip_serializing_if = "is_default")]
+    start: Option<Vec<Part>>,
+    #[serde(skip_serializing_if = "is_default")]
+    cells: Option<Vec<Part>>,
+}
+
+/// Reads a file of any version.
+#[derive(Deserialize)]
+#[serde(rename = "Pattern")]
+pub(super) struct VersionOnly {
+    pub(super) version: u64,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename = "boundary")]
+enum Edges {
+    #[default]
+    Torus,
+    Box(#[serde(deserialize_with = "wall_weight")] u8),
+    Loop,
+}
+
+fn wall_weight<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+    match u8::deserialize(from)? {
+        weight @ 0..=2 => Ok(weight),
+        weight => {
+            Err(Error::custom(format!("there is no Box({weight}); use Box(0), Box(1) or Box(2)")))
+        }
+    }
+}
+
+fn current_version() -> u64 {
+    VERSION
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Fields {
+    pub(super) fn of(pattern: &Pattern) -> Self {
+        let pattern = pattern.clone();
+        Self {
+            version: VERSION,
+            name: pattern.name,
+            description: pattern.description,
+            credit: pattern.credit,
+            rule: pattern.rule.to_string(),
+            size: pattern.size.map(Sides),
+            boundary: match pattern.boundary {
+                Boundary::Torus => Edges::Torus,
+                Boundary::Box => Edges::Box(0),
+                Boundary::Box1 => Edges::Box(1),
+                Boundary::Box2 => Edges::Box(2),
+                Boundary::Loop => Edges::Loop,
+                other => unreachable!("{other} has no spelling, which the round-trip test catches"),
+            },
+            generation: pattern.generation,
+            showcase: pattern.showcase,
+            speed: pattern.speed,
+            ending: pattern.ending,
+            appearance: Some(pattern.appearance),
+            camera: pattern.camera,
+            start: pattern.start,
+            cells: pattern.cells,
+        }
+    }
+
+    pub(super) fn into_pattern(self, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
+        let size = self.size.map(|sides| sides.0);
+        let rule = read_rule(&self.rule, size, notices)
+            .map_err(|error| PatternError { place: Place::Rule, ..error })?;
+        let usual = Pattern::new(rule);
+        Ok(Pattern {
+            name: self.name,
+            description: self.description,
+            credit: self.credit,
+            rule: usual.rule,
+            size,
+            boundary: match self.boundary {
+                Edges::Torus => Boundary::Torus,
+                Edges::Box(0) => Boundary::Box,
+                Edges::Box(1) => Boundary::Box1,
+                Edges::Box(_) => Boundary::Box2,
+                Edges::Loop => Boundary::Loop,
+            },
+            generation: self.generation,
+            cells: self.cells,
+            start: self.start,
+            showcase: self.showcase,
+            speed: self.speed,
+            ending: self.ending,
+            appearance: self.appearance.unwrap_or(usual.appearance),
+            camera: self.camera,
+        })
+    }
+}
