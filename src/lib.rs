@@ -1,1 +1,13 @@
-//! x
+//! Cellarium: fly around live 3D cellular automata, and edit their rules while they run.
+//!
+//! This crate is the window and the command line. To step worlds in a program of your own, use
+//! `cellarium-engine` and `cellarium-formats`.
+
+mod cli;
+mod disk;
+mod presets;
+mod problem;
+mod source;
+mod view;
+
+pub use cli::main;

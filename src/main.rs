@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cellarium` program.
+
+fn main() -> std::process::ExitCode {
+    cellarium::main()
+}

@@ -1,0 +1,102 @@
+// Finds the first cell along a ray, skipping empty space through the pyramid.
+
+@group(0) @binding(2) var bricks: texture_3d<u32>;
+@group(0) @binding(3) var chunks: texture_3d<u32>;
+
+// Enough to cross 1024 cells cornerwise one at a time, and far below the 65,535 turns after which
+// Mesa's software driver ends a shader's loops.
+const MOST_STEPS = 3072;
+const NEVER = 1e30;
+
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    inverse: vec3f,
+}
+
+struct Hit {
+    // NEVER if nothing was hit.
+    distance: f32,
+    cell: vec3i,
+    normal: vec3f,
+}
+
+fn ray_from(origin: vec3f, towards: vec3f) -> Ray {
+    let unit = normalize(towards);
+    let direction = select(unit, vec3(1e-7), abs(unit) < vec3(1e-7));
+    return Ray(origin, direction, 1.0 / direction);
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
+fn smallest(v: vec3f) -> f32 {
+    return min(v.x, min(v.y, v.z));
+}
+
+// How far along the ray it enters and leaves the box on each axis.
+fn slabs(ray: Ray, low: vec3f, high: vec3f) -> mat2x3f {
+    let a = (low - ray.origin) * ray.inverse;
+    let b = (high - ray.origin) * ray.inverse;
+    return mat2x3(min(a, b), max(a, b));
+}
+
+// -1 if `part` of a mask is set. Otherwise log2 of the side of the largest empty cube around it.
+fn emptiness(mask: vec2u, part: vec3i) -> i32 {
+    let half = select(mask.x, mask.y, (part.z & 2) != 0);
+    let bit = u32((part.x & 3) | (part.y & 3) << 2u | (part.z & 1) << 4u);
+    let octant = (half >> (bit & 10u)) & 0x00330033u;
+    let empty = i32(octant == 0u) + i32((mask.x | mask.y) == 0u);
+    return select(empty, -1, ((half >> bit) & 1u) != 0u);
+}
+
+fn is_in_hollow(cell: vec3i) -> bool {
+    let offset = vec3f(cell) + 0.5 - scene.eye;
+    return dot(offset, offset) < scene.hollow * scene.hollow;
+}
+
+fn is_drawn(cell: vec3i) -> bool {
+    let inside = clamp(cell, vec3(0), scene.size - 1);
+    let is_set = emptiness(textureLoad(bricks, inside >> vec3(2u), 0).xy, inside) < 0;
+    return is_set & all(inside == cell) & !is_in_hollow(cell);
+}
+
+// The first cell that `ray` meets after `start`.
+fn march(ray: Ray, start: f32) -> Hit {
+    let box = slabs(ray, vec3f(scene.clip_low), vec3f(scene.clip_high));
+    let to_middle = scene.middle - ray.origin;
+    let nearest = dot(to_middle, ray.direction);
+    let miss = to_middle - nearest * ray.direction;
+    let half_chord = sqrt(max(0.0, (scene.radius + 1.0) * (scene.radius + 1.0) - dot(miss, miss)));
+    let end = min(smallest(box[1]), nearest + half_chord);
+    var distance = max(max(largest(box[0]), nearest - half_chord), start);
+
+    let ascends = ray.direction > vec3(0.0);
+    var crossings = box[0];
+    var cell = clamp(vec3i(floor(ray.origin + ray.direction * distance)), scene.clip_low, scene.clip_high - 1);
+    var is_hit = false;
+    for (var step = 0; step < MOST_STEPS && distance < end; step++) {
+        let in_chunk = emptiness(textureLoad(chunks, cell >> vec3(4u), 0).xy, cell >> vec3(2u));
+        var level = in_chunk + 2;
+        if in_chunk < 0 {
+            level = emptiness(textureLoad(bricks, cell >> vec3(2u), 0).xy, cell);
+        }
+        if (level < 0) & !is_in_hollow(cell) {
+            is_hit = true;
+            break;
+        }
+        let within = vec3((1 << u32(max(level, 0))) - 1);
+        let low = cell & ~within;
+        let high = cell | within;
+        crossings = (vec3f(select(low, high + 1, ascends)) - ray.origin) * ray.inverse;
+        distance = smallest(crossings);
+        // Stepping in whole cells keeps rounding from ever turning the ray back.
+        let along = clamp(vec3i(floor(ray.origin + ray.direction * distance)), low, high);
+        cell = select(along, select(low - 1, high + 1, ascends), crossings == vec3(distance));
+    }
+    let gap = abs(crossings - distance);
+    var face = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), gap.y <= gap.z);
+    face = select(face, vec3(1.0, 0.0, 0.0), gap.x <= min(gap.y, gap.z));
+    return Hit(select(NEVER, distance, is_hit), cell, -sign(ray.direction) * face);
+}

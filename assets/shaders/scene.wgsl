@@ -1,0 +1,66 @@
+// What every voxel shader is told. The layout is that of `SceneUniform` in view/voxels/uniform.rs.
+// Lengths are in cells, with x right, y down and z away.
+
+struct Scene {
+    eye: vec3f,
+    hollow: f32,
+    right: vec3f,
+    // Pixels from the eye to the picture.
+    focal: f32,
+    down: vec3f,
+    glow: f32,
+    forward: vec3f,
+    flags: u32,
+    size: vec3i,
+    planes: u32,
+    // The box around the cells that the slice leaves.
+    clip_low: vec3i,
+    // The 32-bit words in a row, and in a plane.
+    stride: u32,
+    clip_high: vec3i,
+    plane_words: u32,
+    // The sphere around the cells.
+    middle: vec3f,
+    radius: f32,
+    // The pixel that the camera looks at.
+    centre: vec2f,
+    // The top and bottom of the cells.
+    heights: vec2f,
+    // The first row to trace, and one past the last.
+    rows: vec2u,
+    // How many samples those rows already have.
+    sample: u32,
+    states: u32,
+    colour_by: u32,
+    // Bit x + 3y + 9z is set if the cell at (x, y, z) - 1 is a neighbour.
+    neighbours: u32,
+    // The count that gets the last colour.
+    crowded: f32,
+    colours: u32,
+    palette: array<vec4f, 8>,
+}
+
+const SHADING = 1u;
+const FADING = 2u;
+const STAGE = 4u;
+
+@group(0) @binding(0) var<uniform> scene: Scene;
+// The engine's bit planes, as they are.
+@group(0) @binding(1) var<storage, read> cells: array<u32>;
+
+fn has(flag: u32) -> bool {
+    return (scene.flags & flag) != 0u;
+}
+
+fn word_index(cell: vec3i) -> u32 {
+    return u32(cell.z * scene.size.y + cell.y) * scene.stride + u32(cell.x >> 5u);
+}
+
+// Which of the 32 cells of a word are alive (x) and which are fading (y).
+fn alive_and_fading(index: u32) -> vec2u {
+    var fading = 0u;
+    for (var plane = 1u; plane < scene.planes; plane++) {
+        fading |= cells[plane * scene.plane_words + index];
+    }
+    return vec2(cells[index] & ~fading, fading);
+}

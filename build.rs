@@ -1,0 +1,5 @@
+//! Rebuilds when a preset is added or removed, which `include_dir!` can't notice by itself.
+
+fn main() {
+    println!("cargo::rerun-if-changed=assets/patterns");
+}

@@ -1,0 +1,73 @@
+//! Results from programs other than this one.
+
+use cellarium_engine::{Boundary, Census, MemoryLimit};
+use glam::ivec3;
+use serde_json::Value;
+
+use crate::{after, live_cells, pattern, world};
+
+#[test]
+fn small_worlds_end_as_an_independent_program_says() {
+    let mut checked = 0;
+    for line in include_str!("../cases/worlds.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        // The file also holds twisted boundaries, which the engine does not have.
+        let Ok(boundary) = case["boundary"].as_str().unwrap().parse::<Boundary>() else { continue };
+        let build = |code: &Value| {
+            let (rule, size) = (&case["rule"], &case["size"]);
+            let mut built = world(&format!(
+                "(rule: {rule}, size: {size}, cells: [Rle(code: {code}, at: [0, 0, 0])])"
+            ));
+            built.set_boundary(boundary);
+            built
+        };
+        let end = after(case["generations"].as_u64().unwrap(), build(&case["start"]));
+        assert_eq!(end.cells(), build(&case["end"]).cells(), "{line}");
+        assert_eq!(end.cells().population(), case["population"], "{line}");
+        checked += 1;
+    }
+    assert_eq!(checked, 80);
+}
+
+#[test]
+fn populations_in_3d() {
+    for (rule, side, part, generations, population) in [
+        ("2,3/3/2/M", 21, r#"Rle(code: "bo$2bo$3o!")"#, 6, 112),
+        ("0-6/1,3/2/N", 64, "Solid(size: [1, 1, 1])", 20, 2_713),
+        ("3/1-3/10/M", 64, "Solid(size: [1, 1, 1])", 20, 48_436),
+    ] {
+        let start =
+            world(&format!(r#"(rule: "{rule}", size: [{side}, {side}, {side}], cells: [{part}])"#));
+        assert_eq!(after(generations, start).cells().population(), population, "{rule}");
+    }
+}
+
+#[test]
+fn the_r_pentomino_under_each_boundary() {
+    let mut start = pattern(r#"(rule: "Life", size: [25, 25], cells: [Rle(code: "b2o$2o$bo!")])"#);
+    for (boundary, population) in
+        [("torus", 27), ("box", 38), ("box-1", 74), ("box-2", 142), ("loop", 22)]
+    {
+        start.boundary = boundary.parse().unwrap();
+        let end = after(100, start.world(MemoryLimit::DEFAULT).unwrap());
+        assert_eq!(end.cells().population(), population, "{boundary}");
+    }
+}
+
+#[test]
+fn the_gliders_of_carter_bays_move_as_published() {
+    for (rule, code, period, shift) in [
+        ("4555", "bo$bo/obo$o/obo$o/bo$bo!", 4, ivec3(-1, -1, 0)),
+        ("5766", "bo$2bo$3o/bo$2bo$3o!", 4, ivec3(1, 1, 0)),
+        ("6855", "b2o$b2o$/4o$b2o$b2o!", 2, ivec3(0, -1, -1)),
+    ] {
+        let start = world(&format!(
+            r#"(rule: "{rule}", size: [20, 20, 20], cells: [Rle(code: "{code}")])"#
+        ));
+        let at = Census::of(start.cells()).bounds().unwrap().corner.saturating_add_signed(shift);
+        let moved = world(&format!(
+            r#"(rule: "{rule}", size: [20, 20, 20], cells: [Rle(code: "{code}", at: {at})])"#
+        ));
+        assert_eq!(live_cells(&after(period, start)), live_cells(&moved), "{rule}");
+    }
+}

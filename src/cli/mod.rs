@@ -1,0 +1,86 @@
+//! The command line: arguments lead to the window or a subcommand.
+
+mod presets;
+mod print;
+mod render;
+mod run;
+mod world;
+
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+
+use self::world::WorldArgs;
+use crate::problem::Problem;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellarium                                Open the window
+  cellarium coral --size 256x256x256       Open a preset in a larger world
+  cellarium mine.ron                       Open a file, and reload it when it changes
+  cellarium --rule 4/4/5/M --seed 7        Open a rule on a random start
+  cellarium run pyroclastic -n 100         Step without a window
+  cellarium render crystal -o crystal.png  Take a picture without a window";
+
+/// Fly around live 3D cellular automata, and edit their rules while they run.
+#[derive(Parser)]
+#[command(name = "cellarium", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Render(render::Render),
+    Presets(presets::Presets),
+}
+
+/// Runs Cellarium with this process's arguments. The code is 0, 1 for bad input or 2 for bad usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Render(render)) => render.execute(),
+        Some(Command::Presets(presets)) => presets.execute(),
+        None => Ok(()), //WINDOW
+    };
+    let Err(problem) = outcome else { return ExitCode::SUCCESS };
+    tell(&problem.report(io::stderr().is_terminal()));
+    ExitCode::FAILURE
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Whether standard output is still being read after `written`. A closed pipe is no failure.
+fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
+    match written {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(Problem::new(error).about("standard output")),
+    }
+}
+
+/// Checks that `-o` names a file of the one kind that a command writes, and that it could be saved.
+fn check_output(path: &std::path::Path, extension: &str) -> Result<(), Problem> {
+    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
+        let cause = format!("this command writes .{extension} files; end the name in .{extension}");
+        return Err(Problem::new(cause).about(path.display()));
+    }
+    crate::disk::check_writable(path)
+}
+
+#[cfg(test)]
+#[test]
+fn the_arguments_are_well_formed() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

@@ -1,0 +1,55 @@
+//! `cellarium presets`.
+
+use std::io::{self, Write};
+
+use cellarium_engine::Size;
+use clap::Args;
+use serde::Serialize;
+
+use super::is_still_read;
+use crate::{presets, problem::Problem};
+
+/// List the built-in patterns
+#[derive(Args)]
+pub(super) struct Presets {
+    /// Print them as a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    id: &'static str,
+    name: &'static str,
+    category: &'static str,
+    rule: String,
+    size: Vec<u32>,
+}
+
+impl Presets {
+    pub(super) fn execute(self) -> Result<(), Problem> {
+        let entry = |preset: &'static presets::Preset| {
+            preset.pattern.world_size().map(Size::sides).map(|size| Entry {
+                id: preset.id,
+                name: &preset.pattern.name,
+                category: preset.shelf,
+                rule: preset.pattern.rule.to_string(),
+                size,
+            })
+        };
+        let entries = presets::all().iter().map(entry).collect::<Result<Vec<_>, _>>()?;
+        let text =
+            if self.json { serde_json::to_string_pretty(&entries)? } else { table(&entries) };
+        is_still_read(writeln!(io::stdout(), "{text}")).map(drop)
+    }
+}
+
+fn table(entries: &[Entry]) -> String {
+    let shelves = entries.chunk_by(|a, b| a.category == b.category).map(|shelf| {
+        let rows = shelf
+            .iter()
+            .map(|Entry { id, name, rule, .. }| format!("\n  {id:<21} {name:<21} {rule}"));
+        shelf[0].category.to_owned() + &rows.collect::<String>()
+    });
+    shelves.collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,143 @@
+//! The arguments that choose a world, which every command shares, and stepping it with a progress bar.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use cellarium_engine::{Boundary, MemoryLimit, Size, Stepper, World};
+use cellarium_formats::Overrides;
+use clap::{Args, builder::RangedU64ValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::tell;
+use crate::{
+    presets,
+    problem::Problem,
+    source::{Limits, Opened, Source},
+    view::voxels::DeviceLimits,
+};
+
+/// The heading of the options in `--help`.
+const WORLD: &str = "World (each overrides the source)";
+
+#[derive(Args)]
+pub(super) struct WorldArgs {
+    /// A RON pattern file, `-` for standard input, or a preset's id [default: pyroclastic]
+    source: Option<PathBuf>,
+    /// A rule or its name, such as 4/4/5/M, B3/S23 or HighLife. Alone, it gets a random start
+    #[arg(long, help_heading = WORLD)]
+    rule: Option<String>,
+    /// Such as 64x64 or 64x64x64. The cells are centred in it
+    #[arg(long, help_heading = WORLD)]
+    size: Option<String>,
+    /// torus, box, box-1, box-2 or loop
+    #[arg(long, help_heading = WORLD)]
+    boundary: Option<String>,
+    /// Fill the world with noise of this density, from 0 to 1
+    #[arg(long, value_name = "DENSITY", allow_negative_numbers = true, help_heading = WORLD)]
+    random: Option<f64>,
+    /// The seed of the random cells
+    #[arg(long, help_heading = WORLD)]
+    seed: Option<u64>,
+    /// Threads to step on [default: one for each core]
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024), help_heading = WORLD)]
+    threads: Option<usize>,
+    /// The most memory that the world may take
+    #[arg(long, value_name = "AMOUNT", default_value_t = MemoryLimit::DEFAULT, help_heading = WORLD)]
+    max_memory: MemoryLimit,
+}
+
+impl WorldArgs {
+    pub(super) fn source(&self) -> Result<Source, Problem> {
+        match (&self.source, &self.rule, presets::find(presets::OPENING)) {
+            (Some(name), _, _) => Source::named(name),
+            (None, None, Some(opening)) => Ok(Source::Preset(opening)),
+            (None, _, _) => Ok(Source::RuleAlone),
+        }
+    }
+
+    /// These describe the world, as a file's fields do, so a wrong one is bad input and not bad usage.
+    pub(super) fn overrides(&self) -> Result<Overrides, Problem> {
+        let mut overrides = Overrides::default();
+        overrides.rule = self.rule.clone();
+        let size = self.size.as_deref().map(str::parse::<Size>).transpose();
+        overrides.size = size.map_err(|error| Problem::new(error).about("--size"))?;
+        let boundary = self.boundary.as_deref().map(str::parse::<Boundary>).transpose();
+        overrides.boundary = boundary.map_err(|error| Problem::new(error).about("--boundary"))?;
+        if let Some(density) = self.random.filter(|density| !(0.0..=1.0).contains(density)) {
+            return Err(Problem::new(format!(
+                "a density is from 0 to 1, such as 0.3, not {density}"
+            ))
+            .about("--random"));
+        }
+        (overrides.random, overrides.seed) = (self.random, self.seed);
+        Ok(overrides)
+    }
+
+    pub(super) fn limits(&self, device: Option<DeviceLimits>) -> Limits {
+        Limits { memory: self.max_memory, device }
+    }
+
+    /// Starts the stepping threads, builds the world and prints any notices.
+    pub(super) fn open(
+        &self,
+        source: &Source,
+        device: Option<DeviceLimits>,
+    ) -> Result<Opened, Problem> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?;
+        let opened = source.open(&self.overrides()?, self.limits(device))?;
+        opened.notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        Ok(opened)
+    }
+}
+
+/// Steps a world, and shows a bar at a terminal once that has taken a while.
+pub(super) struct Runner {
+    stepper: Stepper,
+    stepping: Duration,
+    done: u64,
+    total: u64,
+    bar: Option<ProgressBar>,
+}
+
+impl Runner {
+    /// Shorter runs end before a bar could be read.
+    const PATIENCE: Duration = Duration::from_millis(400);
+
+    /// A runner that will be asked for `total` generations in all.
+    pub(super) fn new(total: u64) -> Self {
+        Self { stepper: Stepper::default(), stepping: Duration::ZERO, done: 0, total, bar: None }
+    }
+
+    pub(super) fn advance(&mut self, world: &mut World, generations: u64) {
+        for _ in 0..generations {
+            let began = Instant::now();
+            self.stepper.step(world);
+            self.stepping += began.elapsed();
+            self.done += 1;
+            if self.stepping > Self::PATIENCE {
+                self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
+            }
+        }
+    }
+
+    /// The time spent stepping.
+    pub(super) fn stepping(&self) -> Duration {
+        self.stepping
+    }
+
+    /// Runs `print` with the bar out of the way.
+    pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+fn new_bar(total: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} generations, {eta} left");
+    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

@@ -1,0 +1,103 @@
+//! The built-in patterns: one file each under `assets/patterns`, in one folder for each shelf.
+
+use std::sync::LazyLock;
+
+use cellarium_formats::{Pattern, RonFile};
+use include_dir::{Dir, File, include_dir};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
+
+/// The preset that the window opens on. Its shelf comes first, and it comes first on its shelf.
+pub(crate) const OPENING: &str = "pyroclastic";
+
+/// A built-in pattern.
+#[derive(Debug)]
+pub(crate) struct Preset {
+    /// Its file's name, without `.ron`.
+    pub(crate) id: &'static str,
+    /// Its folder's name.
+    pub(crate) shelf: &'static str,
+    pub(crate) file: RonFile,
+    pub(crate) pattern: Pattern,
+}
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let mut presets: Vec<_> = files().filter_map(read).collect();
+    let first_shelf = presets.iter().find(|preset| preset.id == OPENING).map(|preset| preset.shelf);
+    presets.sort_by_key(|preset| {
+        (Some(preset.shelf) != first_shelf, preset.shelf, preset.id != OPENING, preset.id)
+    });
+    presets
+});
+
+fn files() -> impl Iterator<Item = &'static File<'static>> {
+    FILES.dirs().flat_map(Dir::files)
+}
+
+fn read(source: &'static File) -> Option<Preset> {
+    let file = RonFile::decode(source.contents()).ok()?;
+    Some(Preset {
+        id: source.path().file_stem()?.to_str()?,
+        shelf: source.path().parent()?.to_str()?,
+        pattern: file.pattern(&mut Vec::new()).ok()?,
+        file,
+    })
+}
+
+/// Every preset, shelf by shelf.
+pub(crate) fn all() -> &'static [Preset] {
+    &PRESETS
+}
+
+pub(crate) fn find(id: &str) -> Option<&'static Preset> {
+    all().iter().find(|preset| preset.id == id)
+}
+
+/// The preset whose id is most like `text`.
+pub(crate) fn nearest(text: &str) -> Option<&'static Preset> {
+    let likeness = |preset: &Preset| strsim::jaro_winkler(preset.id, &text.to_lowercase());
+    all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use cellarium_engine::{Census, MemoryLimit, Stepper};
+
+    use super::*;
+
+    #[test]
+    fn every_file_is_a_preset_with_its_own_id_and_name() {
+        for file in files() {
+            let mut notices = Vec::new();
+            let pattern = RonFile::decode(file.contents()).unwrap().pattern(&mut notices);
+            assert!(
+                pattern.is_ok() && notices.is_empty(),
+                "{:?}: {pattern:?} {notices:?}",
+                file.path()
+            );
+        }
+        assert_eq!(
+            all().iter().map(|preset| preset.id).collect::<HashSet<_>>().len(),
+            files().count()
+        );
+        assert_eq!(
+            all().iter().map(|preset| &preset.pattern.name).collect::<HashSet<_>>().len(),
+            files().count()
+        );
+        assert!(all().iter().all(|preset| !preset.pattern.description.is_empty()));
+        assert_eq!(all()[0].id, OPENING);
+    }
+
+    #[test]
+    fn no_preset_has_died_or_filled_by_its_showcase() {
+        for Preset { id, pattern, .. } in all() {
+            let mut world = pattern.world(MemoryLimit::DEFAULT).unwrap();
+            let (start, mut stepper) = (Census::of(world.cells()), Stepper::default());
+            (0..pattern.showcase).for_each(|_| stepper.step(&mut world));
+            assert!(pattern.showcase > 0, "{id}");
+            assert_eq!(Census::of(world.cells()).fate_since(&start), None, "{id}");
+        }
+    }
+}

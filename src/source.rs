@@ -1,0 +1,141 @@
+//! Turns a source and its options into a world, for the window and the command line alike.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use cellarium_engine::{MemoryLimit, Rule, Size, World};
+use cellarium_formats::{FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternError, RonFile};
+
+use crate::{
+    presets::{self, Preset},
+    problem::Problem,
+    view::voxels::DeviceLimits,
+};
+
+/// Where a pattern comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    File(PathBuf),
+    StandardInput,
+    Preset(&'static Preset),
+    /// Nothing but the rule among the overrides.
+    RuleAlone,
+}
+
+/// How large a world may be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) memory: MemoryLimit,
+    /// The graphics device's, if the world is to be drawn.
+    pub(crate) device: Option<DeviceLimits>,
+}
+
+/// A pattern, with its size and cells spelt out, and its world.
+pub(crate) struct Opened {
+    pub(crate) pattern: Pattern,
+    pub(crate) world: World,
+    pub(crate) notices: Vec<Notice>,
+}
+
+impl Limits {
+    /// Checks that the device, if there is one, can draw such a world.
+    pub(crate) fn check_drawable(self, size: Size, rule: &Rule) -> Result<(), Problem> {
+        Ok(self.device.map_or(Ok(()), |device| device.admit(size, rule.states()))?)
+    }
+}
+
+impl Source {
+    /// What an argument names: `-`, a file, or else a preset.
+    pub(crate) fn named(name: &Path) -> Result<Self, Problem> {
+        if name == Path::new("-") {
+            return Ok(Self::StandardInput);
+        }
+        let id = name.to_string_lossy();
+        let is_file = name.exists() && !name.is_dir();
+        match presets::find(&id) {
+            Some(preset) if !is_file => Ok(Self::Preset(preset)),
+            None if !name.exists()
+                && name.extension().is_none()
+                && name.components().count() == 1 =>
+            {
+                let nearest = presets::nearest(&id).map_or(presets::OPENING, |preset| preset.id);
+                Err(Problem::new(format!(
+                    "there is no file or preset `{id}`; did you mean `{nearest}`? `cellarium presets` lists them all"
+                )))
+            }
+            _ => Ok(Self::File(name.to_owned())),
+        }
+    }
+
+    /// Reads the pattern, applies `overrides` and builds the world.
+    pub(crate) fn open(&self, overrides: &Overrides, limits: Limits) -> Result<Opened, Problem> {
+        let file = self.read().map_err(|problem| problem.about(self.label()))?;
+        let in_file = |error: PatternError| match (&file, Problem::new(&error)) {
+            (None, problem) => problem,
+            (Some(file), problem) => match file.locate(&error) {
+                Some(span) => problem.about(self.label()).pointing_at(file.text(), span),
+                None => problem.about(self.label()),
+            },
+        };
+        let in_options = |error: PatternError| match (error.fault(), &overrides.rule) {
+            (Fault::Rule(fault), Some(text)) => {
+                Problem::new(fault).about("--rule").pointing_at(text, fault.span.clone())
+            }
+            (Fault::World(_), _) if overrides.size.is_some() || overrides.rule.is_some() => {
+                Problem::new(error)
+            }
+            _ => in_file(error),
+        };
+        let mut notices = Vec::new();
+        let written = match &file {
+            Some(file) => file.pattern(&mut notices).map_err(in_file)?,
+            None => overrides
+                .rule_alone(&mut notices)
+                .map_err(in_options)?
+                .ok_or(Problem::new("no rule was given"))?,
+        };
+        let mut pattern = overrides.apply(written, &mut notices).map_err(in_options)?;
+        let size = pattern.world_size().map_err(in_options)?;
+        // The other reasons are the more basic, and come with a place in the file.
+        if pattern.rule.check_size(size).and(limits.memory.admit(size, &pattern.rule)).is_ok() {
+            let drawable = limits.check_drawable(size, &pattern.rule);
+            drawable.map_err(
+                |problem| if file.is_some() { problem.about(self.label()) } else { problem },
+            )?;
+        }
+        let world = pattern.world(limits.memory).map_err(in_options)?;
+        pattern.spell_out().map_err(in_options)?;
+        Ok(Opened { pattern, world, notices })
+    }
+
+    /// What to call it in a message.
+    fn label(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::StandardInput => "standard input".to_owned(),
+            Self::Preset(preset) => preset.id.to_owned(),
+            Self::RuleAlone => "--rule".to_owned(),
+        }
+    }
+
+    fn read(&self) -> Result<Option<RonFile>, Problem> {
+        let reader: Box<dyn Read> = match self {
+            Self::File(path) => {
+                let file = File::open(path)?;
+                if file.metadata()?.len() > FILE_LIMIT {
+                    return Err(Fault::TooLarge.into());
+                }
+                Box::new(file)
+            }
+            Self::StandardInput => Box::new(io::stdin()),
+            Self::Preset(preset) => return Ok(Some(preset.file.clone())),
+            Self::RuleAlone => return Ok(None),
+        };
+        let mut bytes = Vec::new();
+        reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;
+        Ok(Some(RonFile::decode(&bytes)?))
+    }
+}

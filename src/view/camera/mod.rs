@@ -1,0 +1,2 @@
+mod pose;
+pub(crate) use pose::*;

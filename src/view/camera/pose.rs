@@ -1,0 +1,125 @@
+//! Where the camera is, and what it takes in. Lengths are in cells, and y is down.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use bevy::math::{FloatExt, Vec2, Vec3, vec3};
+use cellarium_engine::{Census, Size};
+use cellarium_formats::Viewpoint;
+
+/// Half of the angle that the framed part of a picture spans.
+const HALF_ANGLE: f32 = 21_f32.to_radians();
+/// The least that is framed, so that one cell does not fill the window.
+const LEAST_RADIUS: f32 = 9.0;
+
+/// A camera that looks at a target from some distance. Orbiting turns it about the target, and
+/// flying about the eye, so either starts where the other left off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub(crate) target: Vec3,
+    pub(crate) distance: f32,
+    /// Radians around the vertical.
+    pub(crate) yaw: f32,
+    /// Radians above the level.
+    pub(crate) pitch: f32,
+}
+
+impl Pose {
+    /// Where `viewpoint` puts the camera. What it leaves out frames the cells.
+    pub(crate) fn from_viewpoint(viewpoint: &Viewpoint, census: &Census, size: Size) -> Self {
+        let (middle, radius) = match census.bounds() {
+            Some(bounds) => (bounds.middle(), census.radius()),
+            None => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
+        };
+        let target = viewpoint.target.unwrap_or(middle);
+        let reach = (radius + target.distance(middle)).hypot(LEAST_RADIUS);
+        Self {
+            target,
+            distance: viewpoint.distance.unwrap_or(reach / HALF_ANGLE.sin()),
+            yaw: viewpoint.yaw.to_radians(),
+            pitch: viewpoint.pitch.to_radians(),
+        }
+    }
+
+    /// The viewpoint that gives exactly this pose.
+    pub(crate) fn viewpoint(self) -> Viewpoint {
+        let mut viewpoint = Viewpoint::default();
+        viewpoint.yaw = (self.yaw % TAU).to_degrees().clamp(-360.0, 360.0);
+        viewpoint.pitch = self.pitch.to_degrees().clamp(-90.0, 90.0);
+        viewpoint.target = Some(self.target.clamp_length_max(Viewpoint::REACH * 0.99));
+        viewpoint.distance = Some(self.distance.clamp(0.1, Viewpoint::REACH));
+        viewpoint
+    }
+
+    pub(crate) fn forward(self) -> Vec3 {
+        vec3(
+            -self.yaw.sin() * self.pitch.cos(),
+            self.pitch.sin(),
+            self.yaw.cos() * self.pitch.cos(),
+        )
+    }
+
+    pub(crate) fn right(self) -> Vec3 {
+        vec3(self.yaw.cos(), 0.0, self.yaw.sin())
+    }
+
+    pub(crate) fn down(self) -> Vec3 {
+        self.forward().cross(self.right())
+    }
+
+    pub(crate) fn eye(self) -> Vec3 {
+        self.target - self.forward() * self.distance
+    }
+
+    /// Turned about the target by so many radians of yaw and pitch.
+    pub(crate) fn orbited(self, turn: Vec2) -> Self {
+        Self {
+            yaw: self.yaw + turn.x,
+            pitch: (self.pitch + turn.y).clamp(-FRAC_PI_2, FRAC_PI_2),
+            ..self
+        }
+    }
+
+    /// Moved without turning, so that the eye is at `eye`.
+    pub(crate) fn with_eye(self, eye: Vec3) -> Self {
+        Self { target: eye + self.forward() * self.distance, ..self }
+    }
+
+    /// `share` of the way to `goal`.
+    pub(crate) fn towards(self, goal: Self, share: f32) -> Self {
+        Self {
+            target: self.target.lerp(goal.target, share),
+            distance: self.distance.lerp(goal.distance, share),
+            yaw: self.yaw.lerp(goal.yaw, share),
+            pitch: self.pitch.lerp(goal.pitch, share),
+        }
+    }
+
+    /// Whether the difference from `other` is too small to see.
+    pub(crate) fn is_near(self, other: Self) -> bool {
+        let tolerance = 3e-4 * self.distance.max(10.0);
+        self.target.distance(other.target) < tolerance
+            && self.eye().distance(other.eye()) < tolerance
+            && (self.yaw - other.yaw).abs() + (self.pitch - other.pitch).abs() < 3e-4
+    }
+}
+
+/// The square of a picture in which things are framed. Panels cover the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lens {
+    /// The middle of the square, as a share of the picture's width and height.
+    pub(crate) centre: Vec2,
+    /// The side of the square, as a share of the picture's height.
+    pub(crate) side: f32,
+}
+
+impl Lens {
+    /// The largest square of a picture that is `aspect` times as wide as it is high.
+    pub(crate) fn filling(aspect: f32) -> Self {
+        Self { centre: Vec2::splat(0.5), side: aspect.min(1.0) * 0.96 }
+    }
+
+    /// The distance from the eye to the picture, in picture heights.
+    pub(crate) fn focal_length(self) -> f32 {
+        self.side / 2.0 / HALF_ANGLE.tan()
+    }
+}

@@ -1,0 +1,2 @@
+pub(crate) mod camera;
+pub(crate) mod voxels;

@@ -1,0 +1,108 @@
+//! A shot, as the shaders read it.
+
+use std::ops::Range;
+
+use bevy::{
+    color::{ColorToComponents, LinearRgba, Srgba},
+    math::{IVec3, UVec2, UVec3, Vec2, Vec3, vec2},
+};
+use bytemuck::{Pod, Zeroable};
+use cellarium_engine::Region;
+use cellarium_formats::{Colour, ColourBy, Palette};
+
+use super::Shot;
+
+/// `Scene` in `assets/shaders/scene.wgsl`, where the fields are described.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SceneUniform {
+    eye: Vec3,
+    hollow: f32,
+    right: Vec3,
+    focal: f32,
+    down: Vec3,
+    glow: f32,
+    forward: Vec3,
+    flags: u32,
+    size: UVec3,
+    planes: u32,
+    clip_low: UVec3,
+    stride: u32,
+    clip_high: UVec3,
+    plane_words: u32,
+    middle: Vec3,
+    radius: f32,
+    centre: Vec2,
+    heights: Vec2,
+    rows: UVec2,
+    sample: u32,
+    states: u32,
+    colour_by: u32,
+    neighbours: u32,
+    crowded: f32,
+    colours: u32,
+    palette: [[f32; 4]; Palette::MAX_COLOURS],
+}
+
+impl SceneUniform {
+    pub(super) fn new(shot: &Shot, pixels: UVec2, rows: Range<u32>, sample: u32) -> Self {
+        let Shot { world, census, appearance, pose, lens } = shot;
+        let size = world.size().extent();
+        let bounds = census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
+        let mut clip_low = bounds.corner;
+        if let Some(slice) = appearance.slice {
+            let axis = slice.axis as usize;
+            clip_low[axis] =
+                ((slice.at * size[axis] as f32) as u32).clamp(clip_low[axis], bounds.end()[axis]);
+        }
+        let colours = appearance.palette.colours();
+        let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
+        for (slot, &Colour([red, green, blue])) in palette.iter_mut().zip(&colours) {
+            *slot = LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array().map(f32::sqrt);
+        }
+        let (neighbours, crowded) = world.rule().as_life().map_or((0, 1), |rule| {
+            let bit = |offset: IVec3| 1 << (offset + 1).dot(IVec3::new(1, 3, 9));
+            let highest = rule.birth().iter().chain(rule.survival().iter()).max().unwrap_or(0);
+            // A cell that can be seen has an open side, so the highest counts never show.
+            let most_seen = rule.neighbourhood().size() * 3 / 4 + 1;
+            (rule.neighbourhood().offsets().map(bit).sum(), (highest + 2).min(most_seen))
+        });
+        let stride = 2 * world.cells().stride() as u32;
+        Self {
+            eye: pose.eye(),
+            // Never less than the cell that the camera is in.
+            hollow: appearance.hollow.max(0.9),
+            right: pose.right(),
+            focal: lens.focal_length() * pixels.y as f32,
+            down: pose.down(),
+            glow: appearance.glow,
+            forward: pose.forward(),
+            flags: u32::from(appearance.shading)
+                | u32::from(appearance.fading) << 1
+                | u32::from(appearance.stage) << 2,
+            size,
+            planes: world.cells().planes().len() as u32,
+            clip_low,
+            stride,
+            clip_high: bounds.end(),
+            plane_words: stride * size.y * size.z,
+            middle: bounds.middle(),
+            radius: census.radius().max(1.0),
+            centre: lens.centre * pixels.as_vec2(),
+            heights: vec2(bounds.corner.y as f32, bounds.end().y as f32),
+            rows: UVec2::new(rows.start, rows.end),
+            sample,
+            states: world.rule().states().into(),
+            colour_by: match appearance.colour_by {
+                ColourBy::Distance => 1,
+                ColourBy::Height => 2,
+                ColourBy::Neighbours => 3,
+                _ => 0,
+            },
+            neighbours,
+            crowded: crowded.into(),
+            colours: colours.len() as u32,
+            palette,
+        }
+    }
+}
