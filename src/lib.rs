@@ -5,9 +5,13 @@
 
 mod cli;
 mod disk;
+mod files;
 mod presets;
 mod problem;
+mod simulation;
 mod source;
+mod ui;
 mod view;
+mod window;
 
 pub use cli::main;

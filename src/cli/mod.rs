@@ -14,7 +14,12 @@ use std::{
 use clap::{Parser, Subcommand};
 
 use self::world::WorldArgs;
-use crate::problem::Problem;
+use crate::{
+    problem::Problem,
+    simulation::Simulation,
+    view::voxels::{DeviceLimits, find_adapter},
+    window,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,11 +54,19 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Presets(presets)) => presets.execute(),
-        None => Ok(()), //WINDOW
+        None => open_window(&cli.world),
     };
     let Err(problem) = outcome else { return ExitCode::SUCCESS };
     tell(&problem.report(io::stderr().is_terminal()));
     ExitCode::FAILURE
+}
+
+fn open_window(world: &WorldArgs) -> Result<(), Problem> {
+    let (source, overrides) = (world.source()?, world.overrides()?);
+    // Asked first, because Bevy would panic without a driver.
+    let device = DeviceLimits::of(&find_adapter()?.limits());
+    world.start_threads()?;
+    window::run(Simulation::open(source, overrides, world.limits(Some(device)))?)
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.

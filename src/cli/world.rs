@@ -79,13 +79,17 @@ impl WorldArgs {
         Limits { memory: self.max_memory, device }
     }
 
+    pub(super) fn start_threads(&self) -> Result<(), Problem> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?)
+    }
+
     /// Starts the stepping threads, builds the world and prints any notices.
     pub(super) fn open(
         &self,
         source: &Source,
         device: Option<DeviceLimits>,
     ) -> Result<Opened, Problem> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?;
+        self.start_threads()?;
         let opened = source.open(&self.overrides()?, self.limits(device))?;
         opened.notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
         Ok(opened)

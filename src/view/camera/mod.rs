@@ -1,2 +1,222 @@
+//! Orbiting and flying. Input moves a goal, and the camera eases after it.
+
 mod pose;
-pub(crate) use pose::*;
+#[cfg(test)]
+mod tests;
+
+use bevy::{prelude::*, window::RequestRedraw};
+use cellarium_formats::Viewpoint;
+
+pub(crate) use self::pose::{Lens, Pose};
+use crate::{
+    simulation::{Action, Scene, Simulation},
+    window::Phase,
+};
+
+/// How fast the camera closes on its goal, and the goal on growing cells: the gap shrinks by e
+/// so many times a second.
+const EASING: f32 = 14.0;
+const FOLLOWING: f32 = 6.0;
+/// Radians a second that an untouched camera circles.
+const CIRCLING: f32 = 0.1;
+/// Radians for each point that the pointer moves.
+const ORBIT_TURN: f32 = 0.006;
+const LOOK_TURN: f32 = 0.0035;
+/// The share of the world's longest side flown in a second, before the wheel and Shift.
+const CRUISE: f32 = 0.4;
+const BOOST: f32 = 3.5;
+/// The nearest that the camera orbits, in cells.
+const CLOSEST: f32 = 2.0;
+
+pub(crate) fn plugin(app: &mut App) {
+    let rig = Rig::staged(app.world().resource::<Simulation>().scene());
+    app.insert_resource(rig)
+        .init_resource::<Steering>()
+        .add_systems(PostUpdate, steer.in_set(Phase::Aim));
+}
+
+/// What the right button and the wheel do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CameraMode {
+    Orbit,
+    Fly,
+}
+
+/// What the hands did to the camera in this frame.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Steering {
+    /// Points that the pointer moved.
+    pub(crate) orbit: Vec2,
+    pub(crate) look: Vec2,
+    /// Picture heights that the pointer moved.
+    pub(crate) pan: Vec2,
+    /// The logarithm of how much nearer, or in flight faster, to go.
+    pub(crate) zoom: f32,
+    /// Rightwards, downwards and forwards, each -1, 0 or 1.
+    pub(crate) thrust: Vec3,
+    pub(crate) is_boosted: bool,
+}
+
+/// The camera.
+#[derive(Resource, Clone, Debug)]
+pub(crate) struct Rig {
+    pose: Pose,
+    goal: Pose,
+    lens: Lens,
+    mode: CameraMode,
+    /// What keeps the cells in view, until the camera is zoomed, panned or flown.
+    following: Option<Viewpoint>,
+    is_touched: bool,
+    /// What the wheel has multiplied the flying speed by.
+    throttle: f32,
+    staging: u64,
+    was_moving: bool,
+}
+
+impl Rig {
+    fn staged(scene: &Scene) -> Self {
+        let pose =
+            Pose::from_viewpoint(&scene.recipe.camera, &scene.now.census, scene.now.world.size());
+        Self {
+            pose,
+            goal: pose,
+            lens: Lens::filling(1.0),
+            mode: CameraMode::Orbit,
+            following: Some(scene.recipe.camera),
+            is_touched: false,
+            throttle: 1.0,
+            staging: scene.staging,
+            was_moving: false,
+        }
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    pub(crate) fn lens(&self) -> Lens {
+        self.lens
+    }
+
+    /// Frames things in the part of the window that the overlay leaves clear.
+    pub(crate) fn set_lens(&mut self, lens: Lens) {
+        self.lens = lens;
+    }
+
+    pub(crate) fn mode(&self) -> CameraMode {
+        self.mode
+    }
+
+    pub(crate) fn throttle(&self) -> f32 {
+        self.throttle
+    }
+
+    /// The camera as a file keeps it. One that follows the cells goes on following them.
+    pub(crate) fn viewpoint(&self) -> Viewpoint {
+        let mut viewpoint = self.goal.viewpoint();
+        if let Some(following) = self.following {
+            (viewpoint.target, viewpoint.distance) = (following.target, following.distance);
+        }
+        viewpoint
+    }
+
+    fn act(&mut self, action: &Action) {
+        match *action {
+            Action::FrameCells => {
+                (self.following, self.mode) = (Some(Viewpoint::default()), CameraMode::Orbit)
+            }
+            Action::SetCameraMode(mode) => (self.mode, self.is_touched) = (mode, true),
+            _ => {}
+        }
+    }
+
+    fn take_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
+        self.is_touched = true;
+        let longest_side = scene.now.world.size().extent().max_element() as f32;
+        let furthest = 20.0 * longest_side + 100.0;
+        let mut goal = self.goal.orbited(steering.orbit * Vec2::new(-1.0, 1.0) * ORBIT_TURN);
+        goal = goal.orbited(steering.look * Vec2::new(-1.0, 1.0) * LOOK_TURN).with_eye(goal.eye());
+        let pan = steering.pan * goal.distance / self.lens.focal_length();
+        goal.target -= pan.x * goal.right() + pan.y * goal.down();
+        if steering.thrust != Vec3::ZERO {
+            self.mode = CameraMode::Fly;
+            let Vec3 { x, y, z } = steering.thrust;
+            let heading = (x * goal.right() + y * Vec3::Y + z * goal.forward()).normalize_or_zero();
+            let speed = CRUISE
+                * longest_side
+                * self.throttle
+                * if steering.is_boosted { BOOST } else { 1.0 };
+            let middle = scene.now.world.size().region().middle();
+            let eye = middle
+                + (goal.eye() + heading * speed * seconds - middle).clamp_length_max(furthest);
+            // A later orbit turns about the depth of the middle, or something near once that is passed.
+            goal.distance = (middle - eye).dot(goal.forward()).max(0.15 * longest_side);
+            goal = goal.with_eye(eye);
+        }
+        let is_zoomed = steering.zoom != 0.0 && self.mode == CameraMode::Orbit;
+        if is_zoomed {
+            goal.distance = (goal.distance / steering.zoom.exp()).clamp(CLOSEST, furthest);
+        } else {
+            self.throttle = (self.throttle * steering.zoom.exp()).clamp(0.05, 8.0);
+        }
+        if is_zoomed
+            || steering.thrust != Vec3::ZERO
+            || steering.look != Vec2::ZERO
+            || steering.pan != Vec2::ZERO
+        {
+            self.following = None;
+        }
+        self.goal = goal;
+    }
+
+    /// Moves the camera on by `seconds`, and says whether it has further to go.
+    fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
+        let scene = simulation.scene();
+        if scene.staging != self.staging {
+            *self = Self { lens: self.lens, ..Self::staged(scene) };
+        }
+        let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
+        if is_steered {
+            self.take_steering(steering, scene, seconds);
+        }
+        if !self.is_touched && simulation.is_playing() {
+            self.goal.yaw += CIRCLING * seconds;
+        }
+        let share = |rate: f32| 1.0 - (-rate * seconds).exp();
+        let mut rest = self.goal;
+        if let Some(viewpoint) = &self.following {
+            let framed = Pose::from_viewpoint(viewpoint, &scene.now.census, scene.now.world.size());
+            (rest.target, rest.distance) = (framed.target, framed.distance);
+            self.goal = self.goal.towards(rest, share(FOLLOWING));
+        }
+        if self.pose.is_near(rest) && self.goal.is_near(rest) {
+            (self.pose, self.goal) = (rest, rest);
+            return is_steered;
+        }
+        let eased = self.pose.towards(self.goal, share(EASING));
+        self.pose = match self.mode {
+            CameraMode::Orbit => eased,
+            // Turning the head must not swing the eye about.
+            CameraMode::Fly => eased.with_eye(self.pose.eye().lerp(self.goal.eye(), share(EASING))),
+        };
+        true
+    }
+}
+
+fn steer(
+    mut rig: ResMut<Rig>,
+    mut steering: ResMut<Steering>,
+    mut actions: MessageReader<Action>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    simulation: Res<Simulation>,
+    time: Res<Time<Real>>,
+) {
+    actions.read().for_each(|action| rig.act(action));
+    // The time that the window slept through is not time that a key was held.
+    let longest = if rig.was_moving || simulation.is_playing() { 0.5 } else { 1.0 / 60.0 };
+    let steering = std::mem::take(&mut *steering);
+    rig.was_moving = rig.advance(&steering, &simulation, time.delta_secs().min(longest));
+    if rig.was_moving {
+        redraw.write(RequestRedraw);
+    }
+}

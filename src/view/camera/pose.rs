@@ -9,7 +9,7 @@ use cellarium_formats::Viewpoint;
 /// Half of the angle that the framed part of a picture spans.
 const HALF_ANGLE: f32 = 21_f32.to_radians();
 /// The least that is framed, so that one cell does not fill the window.
-const LEAST_RADIUS: f32 = 9.0;
+const LEAST_RADIUS: f32 = 5.0;
 
 /// A camera that looks at a target from some distance. Orbiting turns it about the target, and
 /// flying about the eye, so either starts where the other left off.

@@ -16,7 +16,7 @@ use wgpu::{BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue
 
 pub(crate) use self::{
     film::Film,
-    offscreen::{GraphicsError, Offscreen, Picture, find_adapter},
+    offscreen::{Offscreen, Picture, find_adapter},
     pyramid::{DeviceLimits, Undrawable},
 };
 use self::{pyramid::Pyramid, uniform::SceneUniform};
@@ -25,11 +25,11 @@ use super::camera::{Lens, Pose};
 /// The samples a pixel has once a picture is finished.
 pub(crate) const FULL_SAMPLES: u32 = 16;
 
-const PYRAMID_SHADER: &str = concat!(
+pub(crate) const PYRAMID_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
     include_str!("../../../assets/shaders/pyramid.wgsl"),
 );
-const TRACE_SHADER: &str = concat!(
+pub(crate) const TRACE_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
     include_str!("../../../assets/shaders/march.wgsl"),
     include_str!("../../../assets/shaders/surface.wgsl"),

@@ -1,0 +1,250 @@
+//! What each edit does to a scene. This runs off the main thread on a copy, so one that fails
+//! leaves the running world alone.
+
+use std::sync::Arc;
+
+use cellarium_engine::{Fate, Find, Rule, Search, Size, Stepper};
+use cellarium_formats::{Overrides, Part, Pattern, Speed};
+
+use super::{Edit, RuleChange, Scene, Snapshot};
+use crate::{
+    problem::Problem,
+    source::{Limits, Source},
+};
+
+/// Slow enough to stay under three flashes a second.
+const FLASHING_SPEED: Speed = Speed::per_second(2.0);
+
+/// A scene being edited.
+pub(super) struct Draft {
+    pub(super) scene: Scene,
+    /// What the person should hear of.
+    pub(super) notes: Vec<String>,
+    /// Whether to play or pause afterwards, if the edit has a say.
+    pub(super) plays: Option<bool>,
+    limits: Limits,
+    restarts_on_change: bool,
+}
+
+impl Draft {
+    pub(super) fn new(scene: Scene, limits: Limits, restarts_on_change: bool) -> Self {
+        Self { scene, notes: Vec::new(), plays: None, limits, restarts_on_change }
+    }
+
+    pub(super) fn apply(mut self, edit: Edit) -> Result<Self, Problem> {
+        let flashed =
+            self.scene.now.world.rule().flashes() && !matches!(edit, Edit::Load(_) | Edit::Reload);
+        match edit {
+            Edit::Rule(change) => self.change_rule(change)?,
+            Edit::Boundary(boundary) => {
+                self.edit_recipe().boundary = boundary;
+                self.scene.now.world.set_boundary(boundary);
+            }
+            Edit::Size(size) => self.resize(size)?,
+            Edit::Start(part) => self.start_from(part)?,
+            Edit::Restart => self.restart()?,
+            Edit::Reseed => self.reseed()?,
+            Edit::Surprise => self.surprise()?,
+            Edit::Mutate => self.mutate()?,
+            Edit::Load(source) => self.load(source, Overrides::default())?,
+            Edit::Reload => self.reload()?,
+        }
+        if !flashed {
+            self.slow_if_flashing();
+        }
+        Ok(self)
+    }
+
+    /// Starts again unasked. Small random starts can die by chance, and nobody may be there to
+    /// try again, so the best of a few is taken where that is quick.
+    pub(super) fn replay(mut self) -> Result<Self, Problem> {
+        let tries = if self.scene.now.world.size().volume() <= 1 << 22 { 4 } else { 1 };
+        let mut stepper = Stepper::default();
+        let mut population_soon = |recipe: &Pattern| {
+            let mut world = recipe.world(self.limits.memory).ok().filter(|_| tries > 1)?;
+            (0..50).for_each(|_| stepper.step(&mut world));
+            Some(world.cells().population())
+        };
+        if self.scene.recipe.is_random() {
+            let recipes = (0..tries).filter_map(|_| {
+                let mut recipe = Pattern::clone(&self.scene.recipe);
+                recipe.reseed(fresh_seed()).ok().map(|()| recipe)
+            });
+            self.scene.recipe =
+                recipes.max_by_key(&mut population_soon).map_or(self.scene.recipe, Arc::new);
+        }
+        self.restart().map(|()| self)
+    }
+
+    /// A saved world opens paused, so that it is seen just as it was.
+    pub(super) fn arrive(&mut self) {
+        self.plays = Some(self.scene.now.world.generation() == 0);
+    }
+
+    pub(super) fn slow_if_flashing(&mut self) {
+        if self.scene.now.world.rule().flashes() {
+            self.scene.speed =
+                Speed::per_second(self.scene.speed.rate().min(FLASHING_SPEED.rate()));
+            self.notes.push(
+                "This rule flashes the whole world on and off, so it plays slowly.".to_owned(),
+            );
+        }
+    }
+
+    fn edit_recipe(&mut self) -> &mut Pattern {
+        self.scene.edits += 1;
+        Arc::make_mut(&mut self.scene.recipe)
+    }
+
+    fn restart(&mut self) -> Result<(), Problem> {
+        let world = self.scene.recipe.world(self.limits.memory)?;
+        self.plays = self.plays.or(self.scene.fate.map(|_| true));
+        self.scene.begin(world);
+        Ok(())
+    }
+
+    fn reseed(&mut self) -> Result<(), Problem> {
+        if !self.scene.recipe.is_random() {
+            return Err(Problem::new(
+                "this start has no random cells to reseed; choose Noise under Start",
+            ));
+        }
+        self.edit_recipe().reseed(fresh_seed())?;
+        self.restart()
+    }
+
+    fn start_from(&mut self, part: Part) -> Result<(), Problem> {
+        let recipe = self.edit_recipe();
+        (recipe.cells, recipe.generation) = (Some(vec![part]), 0);
+        self.restart()
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
+        self.limits.check_drawable(self.scene.now.world.size(), &rule)?;
+        self.scene.now.world.set_rule(rule.clone(), self.limits.memory)?;
+        self.edit_recipe().rule = rule;
+        Ok(())
+    }
+
+    fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
+        let rule = match (change, self.scene.now.world.rule().as_life()) {
+            (RuleChange::Replace(rule), _) => rule,
+            (_, None) => return Err(Problem::new("this rule has no counts to switch")),
+            (RuleChange::ToggleBirth(count), Some(rule)) => {
+                rule.with_birth(rule.birth().toggled(count)).into()
+            }
+            (RuleChange::ToggleSurvival(count), Some(rule)) => {
+                rule.with_survival(rule.survival().toggled(count)).into()
+            }
+            (RuleChange::States(states), Some(rule)) => rule.with_states(states).into(),
+            (RuleChange::Neighbourhood(neighbourhood), Some(rule)) => {
+                let narrowed = rule.with_neighbourhood(neighbourhood);
+                if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
+                    self.notes.push(format!(
+                        "Counts above {} were switched off. Undo brings them back.",
+                        neighbourhood.size()
+                    ));
+                }
+                narrowed.into()
+            }
+        };
+        self.set_rule(rule)?;
+        let has_ended =
+            self.scene.fate == Some(Fate::Died) || self.scene.fate_to_announce().is_some();
+        if self.restarts_on_change || has_ended {
+            return self.restart();
+        }
+        self.scene.now = Snapshot::of(self.scene.now.world.clone());
+        Ok(())
+    }
+
+    /// Keeps the running cells if they have room, and otherwise starts again.
+    fn resize(&mut self, size: Size) -> Result<(), Problem> {
+        self.limits.check_drawable(size, self.scene.now.world.rule())?;
+        self.edit_recipe()
+            .resize(size)
+            .map_err(|error| Problem::new(format!("the start is too large: {error}")))?;
+        self.scene.staging = rand::random();
+        let mut world = self.scene.now.world.clone();
+        let is_everywhere = |part: &Part| part.as_noise().is_some_and(|noise| noise.size.is_none());
+        let has_room = self
+            .scene
+            .now
+            .census
+            .bounds()
+            .is_some_and(|bounds| size.centre(bounds.extent).is_some());
+        if has_room && !self.scene.recipe.cells.iter().flatten().any(is_everywhere) {
+            world.resize(size, self.limits.memory)?;
+            let curve = self.scene.curve.clone();
+            self.scene.begin(world);
+            self.scene.curve = curve;
+            return Ok(());
+        }
+        self.notes.push(format!("Started again, to suit the new size of {size}."));
+        self.restart()
+    }
+
+    fn surprise(&mut self) -> Result<(), Problem> {
+        let find = Search::new(rand::random()).surprise(self.scene.now.world.size().dimensions());
+        self.adopt(
+            find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
+        )?;
+        self.scene.appearance.colour_by =
+            Pattern::new(self.scene.recipe.rule.clone()).appearance.colour_by;
+        Ok(())
+    }
+
+    fn mutate(&mut self) -> Result<(), Problem> {
+        let start = match self.scene.recipe.cells.as_deref() {
+            Some([only]) => only.as_noise(),
+            _ => None,
+        };
+        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start);
+        self.adopt(
+            find.ok_or(Problem::new("every rule tried near this one died or filled its world"))?,
+        )
+    }
+
+    /// Starts a found rule from the cells that it was tried on.
+    fn adopt(&mut self, Find { rule, mut start, .. }: Find) -> Result<(), Problem> {
+        let world = self.scene.now.world.size();
+        start.size = start
+            .size
+            .map(|patch| Size::clamped(patch.extent().min(world.extent()), world.dimensions()));
+        self.set_rule(rule)?;
+        let recipe = self.edit_recipe();
+        (recipe.name, recipe.description, recipe.credit) = Default::default();
+        (recipe.camera.target, recipe.camera.distance) = (None, None);
+        if matches!(self.scene.source, Source::Preset(_)) {
+            self.scene.source = Source::RuleAlone;
+        }
+        (self.scene.staging, self.plays) = (rand::random(), Some(true));
+        self.start_from(Part::random(start))
+    }
+
+    fn load(&mut self, source: Source, overrides: Overrides) -> Result<(), Problem> {
+        let opened = source.open(&overrides, self.limits)?;
+        self.notes.extend(opened.notices.iter().map(ToString::to_string));
+        self.scene = Scene::new(source, overrides, opened);
+        self.arrive();
+        Ok(())
+    }
+
+    fn reload(&mut self) -> Result<(), Problem> {
+        let old = self.scene.clone();
+        self.load(old.source, old.overrides)?;
+        // Someone trying out changes in an editor keeps their place.
+        if (old.recipe.camera, old.recipe.size)
+            == (self.scene.recipe.camera, self.scene.recipe.size)
+        {
+            self.scene.staging = old.staging;
+        }
+        self.notes.push(format!("Reloaded {}.", self.scene.title()));
+        Ok(())
+    }
+}
+
+/// A seed short enough to read out or type.
+fn fresh_seed() -> u64 {
+    rand::random_range(0..1_000_000)
+}

@@ -1,0 +1,61 @@
+//! Undo and redo.
+
+use std::collections::VecDeque;
+
+use cellarium_engine::Grid;
+
+use super::{Gesture, Scene};
+
+/// The oldest scenes are forgotten past either limit, but never the latest.
+const MOST_STEPS: usize = 200;
+const MOST_BYTES: u128 = 512 << 20;
+
+/// The scenes just before each edit, and those that were undone.
+#[derive(Default)]
+pub(super) struct History {
+    past: VecDeque<Scene>,
+    future: Vec<Scene>,
+    gesture: Option<Gesture>,
+}
+
+impl History {
+    /// Keeps `before`, unless the edit that follows it only continues a gesture.
+    pub(super) fn record(&mut self, before: Scene, gesture: Option<Gesture>) {
+        self.future.clear();
+        if std::mem::replace(&mut self.gesture, gesture).is_some_and(|last| Some(last) == gesture) {
+            return;
+        }
+        self.past.push_back(before);
+        let bytes = |scene: &Scene| {
+            Grid::bytes_for(scene.now.world.size(), scene.now.world.rule().states())
+        };
+        while self.past.len() > MOST_STEPS
+            || (self.past.len() > 1 && self.past.iter().map(bytes).sum::<u128>() > MOST_BYTES)
+        {
+            self.past.pop_front();
+        }
+    }
+
+    /// Puts the previous scene in place of `current`, if there is one.
+    pub(super) fn undo(&mut self, current: &mut Scene) -> bool {
+        self.gesture = None;
+        let Some(earlier) = self.past.pop_back() else { return false };
+        self.future.push(std::mem::replace(current, earlier));
+        true
+    }
+
+    /// Puts the last undone scene in place of `current`, if there is one.
+    pub(super) fn redo(&mut self, current: &mut Scene) -> bool {
+        let Some(later) = self.future.pop() else { return false };
+        self.past.push_back(std::mem::replace(current, later));
+        true
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub(super) fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+}

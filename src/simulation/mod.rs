@@ -1,0 +1,368 @@
+//! The running world. `FixedUpdate` grants generations, and tasks step them and apply edits, so a
+//! slow world slows only itself.
+
+mod action;
+mod batch;
+mod curve;
+mod edit;
+mod history;
+mod scene;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::{collections::VecDeque, mem, time::Duration};
+
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+    window::RequestRedraw,
+};
+use cellarium_engine::{Fate, Stepper};
+use cellarium_formats::{Ending, Overrides, Speed};
+
+pub(crate) use self::{
+    action::{Action, Edit, Gesture, Report, RuleChange},
+    curve::{Curve, Trend},
+    scene::{Scene, Snapshot},
+};
+use self::{batch::Batch, edit::Draft, history::History};
+use crate::{
+    problem::Problem,
+    source::{Limits, Source},
+    window::Phase,
+};
+
+/// The speeds that `+`, `-` and the slider move between.
+pub(crate) const SPEEDS: [f32; 20] = [
+    1.0,
+    2.0,
+    3.0,
+    4.0,
+    6.0,
+    8.0,
+    10.0,
+    12.0,
+    15.0,
+    20.0,
+    25.0,
+    30.0,
+    40.0,
+    60.0,
+    90.0,
+    120.0,
+    240.0,
+    500.0,
+    1000.0,
+    f32::INFINITY,
+];
+/// Generations owed for longer than this are dropped, so a slow world never has a backlog.
+const MOST_OWED: Duration = Duration::from_millis(250);
+/// How long a world that has ended is shown before it starts again by itself.
+const LINGER: Duration = Duration::from_secs(3);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Action>()
+        .add_message::<Report>()
+        .add_systems(FixedUpdate, |time: Res<Time>, mut simulation: ResMut<Simulation>| {
+            simulation.tick(time.delta())
+        })
+        .add_systems(PostUpdate, drive.in_set(Phase::Simulate));
+}
+
+fn drive(
+    mut simulation: ResMut<Simulation>,
+    mut actions: MessageReader<Action>,
+    mut reports: MessageWriter<Report>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    actions.read().cloned().for_each(|action| simulation.enqueue(action));
+    if simulation.is_playing || !simulation.is_idle() {
+        redraw.write(RequestRedraw);
+    }
+    simulation.collect();
+    simulation.work_through_queue();
+    simulation.start_stepping();
+    reports.write_batch(simulation.reports.drain(..));
+}
+
+/// The one task at work on the world.
+enum Job {
+    Stepping(Batch),
+    Editing { task: Task<Result<Draft, Problem>>, cause: Cause },
+}
+
+/// Why a scene is being changed.
+#[derive(Clone, Copy)]
+enum Cause {
+    Edit(Option<Gesture>),
+    Load,
+    /// It ended. This is no step of undo, since nobody asked for it.
+    Ending,
+}
+
+/// The scene, and the actions waiting their turn.
+#[derive(Resource)]
+pub(crate) struct Simulation {
+    scene: Scene,
+    history: History,
+    limits: Limits,
+    is_playing: bool,
+    restarts_on_change: bool,
+    /// Generations granted and not yet begun.
+    owed: f64,
+    /// How long the world has played on since it ended.
+    lingered: Duration,
+    queue: VecDeque<Action>,
+    job: Option<Job>,
+    /// Lent to each batch.
+    stepper: Stepper,
+    reports: Vec<Report>,
+}
+
+impl Simulation {
+    /// Opens `source`, ready to play.
+    pub(crate) fn open(
+        source: Source,
+        overrides: Overrides,
+        limits: Limits,
+    ) -> Result<Self, Problem> {
+        let opened = source.open(&overrides, limits)?;
+        let notices: Vec<_> = opened.notices.iter().map(ToString::to_string).collect();
+        let mut draft = Draft::new(Scene::new(source, overrides, opened), limits, false);
+        draft.arrive();
+        draft.slow_if_flashing();
+        Ok(Self {
+            is_playing: draft.plays == Some(true),
+            reports: notices.into_iter().chain(draft.notes).map(Report::Note).collect(),
+            scene: draft.scene,
+            history: History::default(),
+            limits,
+            restarts_on_change: false,
+            owed: 0.0,
+            lingered: Duration::ZERO,
+            queue: VecDeque::new(),
+            job: None,
+            stepper: Stepper::default(),
+        })
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub(crate) fn restarts_on_change(&self) -> bool {
+        self.restarts_on_change
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Whether every action and every granted generation is done.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.job.is_none() && self.queue.is_empty() && self.owed < 1.0
+    }
+
+    /// Whether an edit is on its way to the scene.
+    pub(crate) fn is_editing(&self) -> bool {
+        !self.queue.is_empty() || matches!(self.job, Some(Job::Editing { .. }))
+    }
+
+    /// Whether the world has ended, and is about to start again by itself. One that an edit killed
+    /// would only die again.
+    pub(crate) fn will_replay(&self) -> bool {
+        let is_hopeless = self.scene.fate == Some(Fate::Died) && self.scene.is_edited();
+        self.is_playing
+            && self.scene.ending == Ending::Reseed
+            && self.scene.fate_to_announce().is_some()
+            && !is_hopeless
+    }
+
+    fn tick(&mut self, delta: Duration) {
+        if self.is_playing {
+            let rate = f64::from(self.scene.speed.rate());
+            self.owed =
+                (self.owed + rate * delta.as_secs_f64()).min(1.0 + rate * MOST_OWED.as_secs_f64());
+        }
+        self.lingered = if self.will_replay() { self.lingered + delta } else { Duration::ZERO };
+    }
+
+    fn enqueue(&mut self, action: Action) {
+        // A drag can outrun a large world. Only where it has got to matters.
+        if let (Action::Adjust(edit, gesture), Some(Action::Adjust(earlier, same))) =
+            (&action, self.queue.back())
+            && (gesture, mem::discriminant(edit)) == (same, mem::discriminant(earlier))
+        {
+            self.queue.pop_back();
+        }
+        self.queue.push_back(action);
+    }
+
+    /// Takes in whatever the job has finished.
+    fn collect(&mut self) {
+        match &mut self.job {
+            Some(Job::Stepping(batch)) => {
+                if let Some((stepper, last)) = batch.finish() {
+                    (self.stepper, self.job) = (stepper, None);
+                    self.show(last);
+                } else if let Some(progress) = batch.progress() {
+                    self.show(progress);
+                }
+            }
+            Some(Job::Editing { task, cause }) => {
+                let cause = *cause;
+                let Some(outcome) = check_ready(task) else { return };
+                self.job = None;
+                match outcome {
+                    Ok(draft) => self.accept(draft, cause),
+                    Err(problem) => {
+                        self.scene.is_fate_dismissed |= matches!(cause, Cause::Ending);
+                        self.reports.push(Report::Failure(problem.to_string()));
+                    }
+                }
+            }
+            None => {}
+        }
+    }
+
+    fn show(&mut self, snapshot: Snapshot) {
+        let had_ended = self.scene.fate.is_some();
+        self.scene.advance_to(snapshot);
+        if !had_ended && self.scene.fate.is_some() && self.scene.ending == Ending::Pause {
+            self.set_playing(false);
+        }
+    }
+
+    fn accept(&mut self, draft: Draft, cause: Cause) {
+        let before = mem::replace(&mut self.scene, draft.scene);
+        match cause {
+            Cause::Edit(gesture) => self.history.record(before, gesture),
+            Cause::Load => {
+                self.history.record(before, None);
+                self.reports.push(Report::Loaded);
+            }
+            Cause::Ending => {}
+        }
+        self.reports.extend(draft.notes.into_iter().map(Report::Note));
+        self.set_playing(draft.plays.unwrap_or(self.is_playing));
+    }
+
+    /// Also drops what was granted at the old pace.
+    fn set_playing(&mut self, is_playing: bool) {
+        (self.is_playing, self.owed) =
+            (is_playing, if is_playing && self.owed.is_finite() { self.owed.fract() } else { 0.0 });
+        if let Some(Job::Stepping(batch)) = &self.job {
+            batch.stop();
+        }
+    }
+
+    fn work_through_queue(&mut self) {
+        while let Some(action) = self.queue.front() {
+            let needs_world = matches!(
+                action,
+                Action::Edit(_) | Action::Adjust(..) | Action::Undo | Action::Redo | Action::Step
+            );
+            match &self.job {
+                Some(Job::Editing { .. }) => return,
+                Some(Job::Stepping(batch)) if needs_world => return batch.stop(),
+                _ => self.queue.pop_front().into_iter().for_each(|action| self.act(action)),
+            }
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let rate = self.scene.speed.rate();
+        match action {
+            Action::TogglePlay => self.set_playing(!self.is_playing),
+            Action::Step => {
+                self.set_playing(false);
+                self.step(1);
+            }
+            Action::SetSpeed(speed) => self.set_speed(speed.rate()),
+            Action::Faster => {
+                self.set_speed(SPEEDS.into_iter().find(|&faster| faster > rate).unwrap_or(rate))
+            }
+            Action::Slower => {
+                self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
+            }
+            Action::Edit(edit @ (Edit::Load(_) | Edit::Reload)) => {
+                self.edit(Cause::Load, |draft| draft.apply(edit))
+            }
+            Action::Edit(edit) => self.edit(Cause::Edit(None), |draft| draft.apply(edit)),
+            Action::Adjust(edit, gesture) => {
+                self.edit(Cause::Edit(Some(gesture)), |draft| draft.apply(edit))
+            }
+            Action::Undo => self.travel(History::undo),
+            Action::Redo => self.travel(History::redo),
+            Action::SetAppearance(appearance) => {
+                (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
+            }
+            Action::SetEnding(ending) => {
+                (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
+            }
+            Action::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
+            Action::KeepWatching => self.scene.is_fate_dismissed = true,
+            Action::Saved { path, edits } => {
+                (self.scene.source, self.scene.overrides) =
+                    (Source::File(path), Overrides::default());
+                self.scene.saved_edits = edits;
+            }
+            _ => {}
+        }
+    }
+
+    fn set_speed(&mut self, rate: f32) {
+        self.scene.speed = Speed::per_second(rate);
+        self.set_playing(self.is_playing);
+    }
+
+    /// Undoes or redoes, and pauses there.
+    fn travel(&mut self, direction: fn(&mut History, &mut Scene) -> bool) {
+        if direction(&mut self.history, &mut self.scene) {
+            self.set_playing(false);
+        }
+    }
+
+    fn edit(
+        &mut self,
+        cause: Cause,
+        change: impl FnOnce(Draft) -> Result<Draft, Problem> + Send + 'static,
+    ) {
+        let draft = Draft::new(self.scene.clone(), self.limits, self.restarts_on_change);
+        self.job = Some(Job::Editing {
+            task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
+            cause,
+        });
+    }
+
+    fn start_stepping(&mut self) {
+        match &self.job {
+            Some(Job::Stepping(batch)) if self.lingered >= LINGER => batch.stop(),
+            Some(_) => {}
+            None if self.lingered >= LINGER && self.will_replay() => {
+                self.edit(Cause::Ending, Draft::replay)
+            }
+            None if self.owed >= 1.0 => {
+                // An unlimited speed owes infinity, which saturates to a batch that runs until stopped.
+                let generations = self.owed as u64;
+                self.owed = if self.owed.is_finite() { self.owed.fract() } else { 0.0 };
+                self.step(generations);
+            }
+            None => {}
+        }
+    }
+
+    fn step(&mut self, generations: u64) {
+        let batch =
+            Batch::start(mem::take(&mut self.stepper), self.scene.now.world.clone(), generations);
+        self.job = Some(Job::Stepping(batch));
+    }
+}

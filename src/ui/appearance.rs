@@ -1,0 +1,104 @@
+//! Colours, lighting, and the ways to see inside.
+
+use bevy_egui::egui::Ui;
+use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice};
+
+use super::{Desk, theme, widgets};
+use crate::simulation::{Action, Scene};
+
+const SWATCH_COLUMNS: usize = 4;
+
+const COLOURINGS: [(ColourBy, &str, &str); 4] = [
+    (ColourBy::State, "State", "Colour from alive to nearly gone"),
+    (ColourBy::Distance, "Distance", "Colour by distance from the centre"),
+    (ColourBy::Height, "Height", "Colour from top to bottom"),
+    (ColourBy::Neighbours, "Neighbours", "Colour from few live neighbours to many"),
+];
+
+const SLICES: [(Option<Axis>, &str, &str); 4] = [
+    (None, "Off", ""),
+    (Some(Axis::X), "X", "Cut away from the left"),
+    (Some(Axis::Y), "Y", "Cut away from the top"),
+    (Some(Axis::Z), "Z", "Cut away from the front"),
+];
+
+pub(super) fn summary(scene: &Scene) -> String {
+    let colouring = COLOURINGS.iter().find(|(by, ..)| *by == scene.appearance.colour_by);
+    format!(
+        "{}, by {}",
+        scene.appearance.palette,
+        colouring.map_or("", |(_, name, _)| name).to_lowercase()
+    )
+}
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+    let mut look = desk.scene.appearance.clone();
+    palettes(ui, &mut look.palette);
+    look.colour_by = widgets::choice(ui, &look.colour_by, &COLOURINGS).unwrap_or(look.colour_by);
+    share(ui, "Glow", &mut look.glow);
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut look.shading, "Shading")
+            .on_hover_text("Sun, shadow and haze, or flat colours");
+        ui.checkbox(&mut look.fading, "Fading cells")
+            .on_hover_text("Without them, only the live cells show");
+        ui.checkbox(&mut look.stage, "Floor")
+            .on_hover_text("The floor and the outline of the world");
+    });
+    let hollow = |ui: &mut Ui| {
+        widgets::slider_with_number(ui, look.hollow, 0.0..=Appearance::MAX_HOLLOW, false, "")
+    };
+    let row = ui.scope(|ui| widgets::labelled(ui, "Hollow", hollow));
+    look.hollow = row.inner.unwrap_or(look.hollow);
+    row.response
+        .on_hover_text("Cells this near the camera are hidden, so that you can see while inside");
+    if let Some(axis) = widgets::labelled(ui, "Slice", |ui| {
+        widgets::choice(ui, &look.slice.map(|slice| slice.axis), &SLICES)
+    }) {
+        look.slice = axis.map(Slice::halfway);
+    }
+    if let Some(slice) = &mut look.slice {
+        share(ui, "Cut at", &mut slice.at);
+    }
+    if look != desk.scene.appearance {
+        desk.send(Action::SetAppearance(look));
+    }
+}
+
+/// Edits a share from 0 to 1 as a percentage.
+fn share(ui: &mut Ui, name: &str, share: &mut f32) {
+    let percent = (*share * 100.0).round();
+    if let Some(percent) = widgets::labelled(ui, name, |ui| {
+        widgets::slider_with_number(ui, percent, 0.0..=100.0, false, "%")
+    }) {
+        *share = percent / 100.0;
+    }
+}
+
+fn palettes(ui: &mut Ui, chosen: &mut Palette) {
+    let width = ((ui.available_width() + theme::GAP) / SWATCH_COLUMNS as f32 - theme::GAP).floor();
+    for row in Palette::NAMED.chunks(SWATCH_COLUMNS) {
+        ui.horizontal(|ui| {
+            for palette in row {
+                let remark = if palette.is_colour_blind_safe() {
+                    ", safe for colour-blind eyes"
+                } else {
+                    ""
+                };
+                let swatch = widgets::palette_swatch(ui, width, palette, palette == chosen);
+                if swatch.on_hover_text(format!("{palette}{remark}")).clicked() {
+                    *chosen = palette.clone();
+                }
+            }
+        });
+    }
+    let mut colours = chosen.colours();
+    widgets::labelled(ui, "Custom", |ui| {
+        let gaps = theme::GAP * (colours.len() - 1) as f32;
+        ui.spacing_mut().interact_size.x =
+            ((ui.available_width() - gaps) / colours.len() as f32).floor();
+        colours.iter_mut().for_each(|colour| drop(ui.color_edit_button_srgb(&mut colour.0)));
+    });
+    if colours != chosen.colours() {
+        *chosen = Palette::Custom(colours);
+    }
+}

@@ -1,0 +1,62 @@
+//! The hint under the world, and the list of keys.
+
+use bevy_egui::egui::{
+    Align2, Context, FontId, Grid, Id, LayerId, Modal, Rect, RichText, Sides, Ui, vec2,
+};
+
+use super::{Desk, commands, theme};
+use crate::view::camera::CameraMode;
+
+/// A line on how to move, at the foot of `clear`. The pointer passes through it.
+pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
+    let text = match desk.rig.mode() {
+        CameraMode::Orbit => {
+            "Drag to orbit  ·  Scroll to zoom  ·  W A S D to fly  ·  ? for all keys".to_owned()
+        }
+        CameraMode::Fly => {
+            format!(
+                "W A S D to fly  ·  Right drag to look  ·  Scroll for speed ({:.1}×)  ·  F to go back",
+                desk.rig.throttle()
+            )
+        }
+    };
+    let painter = context.layer_painter(LayerId::background());
+    let line = painter.layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
+    let rect =
+        Align2::CENTER_BOTTOM.anchor_size(clear.center_bottom() - vec2(0.0, 6.0), line.size());
+    painter.rect_filled(rect.expand2(vec2(14.0, 6.0)), 13.0, theme::BAR.gamma_multiply(0.85));
+    painter.galley(rect.min, line, theme::TEXT);
+}
+
+/// Shows every key, and returns whether to go on showing them.
+pub(super) fn show(context: &Context) -> bool {
+    let modal =
+        Modal::new(Id::new("keys")).frame(theme::card().inner_margin(20)).show(context, |ui| {
+            ui.set_width(620.0);
+            let (_, is_closed) =
+                Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close").clicked());
+            ui.separator();
+            let camera = commands::CAMERA.iter().map(|&(key, what)| (key.to_owned(), what));
+            let keyed = commands::ALL.iter().filter(|command| !command.keys.is_empty());
+            let rows: Vec<_> = camera
+                .chain(keyed.map(|command| (command.key_text(context), command.name)))
+                .collect();
+            ui.columns(2, |columns| {
+                for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(2))) {
+                    table(ui, rows);
+                }
+            });
+            is_closed
+        });
+    !modal.inner && !modal.should_close()
+}
+
+fn table(ui: &mut Ui, rows: &[(String, &str)]) {
+    Grid::new(&rows[0].0).min_col_width(90.0).min_row_height(22.0).show(ui, |ui| {
+        for (key, what) in rows {
+            ui.label(RichText::new(key).color(theme::ACCENT));
+            ui.label(*what);
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,74 @@
+//! Turns keys into commands and flight, unless they are being typed into a field.
+
+use bevy::{
+    input::keyboard::{Key as Logical, KeyboardFocusLost, KeyboardInput},
+    prelude::*,
+};
+use bevy_egui::{
+    EguiContext, EguiInput,
+    egui::{Event, Key},
+    helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
+};
+
+use super::commands::{Command, FLIGHT};
+use crate::{simulation::Action, view::camera::Steering};
+
+/// What is held down. It is followed key by key, since on a slow frame a whole shortcut can come
+/// and go between two looks.
+#[derive(Default)]
+pub(super) struct Held {
+    control: bool,
+    shift: bool,
+    flight: Vec<KeyCode>,
+}
+
+pub(super) fn read_keys(
+    mut events: MessageReader<KeyboardInput>,
+    mut focus_lost: MessageReader<KeyboardFocusLost>,
+    mut held: Local<Held>,
+    overlay: Single<(&mut EguiContext, &mut EguiInput)>,
+    mut actions: MessageWriter<Action>,
+    mut steering: ResMut<Steering>,
+) {
+    let (mut context, mut input) = overlay.into_inner();
+    let is_typing = context.get_mut().text_edit_focused();
+    let mut tapped = Vec::new();
+    for event in events.read() {
+        let is_pressed = event.state.is_pressed();
+        match event.logical_key {
+            Logical::Super if cfg!(target_os = "macos") => held.control = is_pressed,
+            Logical::Control if !cfg!(target_os = "macos") => held.control = is_pressed,
+            Logical::Shift => held.shift = is_pressed,
+            _ => {}
+        }
+        held.flight.retain(|&key| key != event.key_code);
+        if !is_pressed {
+            continue;
+        }
+        if !is_typing && !held.control && FLIGHT.iter().any(|&(key, _)| key == event.key_code) {
+            held.flight.push(event.key_code);
+            tapped.push(event.key_code);
+            continue;
+        }
+        // A layout with no Latin letters falls back on where the key is.
+        let key = bevy_to_egui_key(&event.logical_key)
+            .or_else(|| bevy_to_egui_physical_key(&event.key_code));
+        let command = key.and_then(|key| Command::for_key(key, held.control, held.shift));
+        let applies = |command: &&Command| {
+            (!is_typing || command.works_while_typing()) && (!event.repeat || command.repeats())
+        };
+        actions.write_batch(command.filter(applies).map(|command| command.action.clone()));
+    }
+    if focus_lost.read().count() > 0 {
+        *held = Held::default();
+    }
+    if !is_typing {
+        let is_down = |key| held.flight.contains(key) || tapped.contains(key);
+        steering.thrust = FLIGHT.iter().filter(|(key, _)| is_down(key)).map(|&(_, way)| way).sum();
+        steering.is_boosted = held.shift;
+        // These are ours, and must not also press a button or move the focus.
+        input
+            .events
+            .retain(|event| !matches!(event, Event::Key { key: Key::Space | Key::Tab, .. }));
+    }
+}

@@ -1,0 +1,135 @@
+//! The presets, by shelf or by search.
+
+use bevy_egui::egui::{Label, RichText, TextEdit, Ui, UiBuilder, vec2};
+use cellarium_formats::Pattern;
+
+use super::{
+    Desk, theme,
+    thumbnails::{self, Thumbnails},
+    widgets,
+};
+use crate::{
+    presets::{self, Preset},
+    simulation::Edit,
+    source::Source,
+};
+
+const COLUMNS: usize = 2;
+const COLUMN_GAP: f32 = 7.0;
+const DESCRIPTION_HEIGHT: f32 = 66.0;
+
+pub(super) struct Library {
+    search: String,
+    /// The shelf that is showing, or all of them.
+    shelf: Option<&'static str>,
+    thumbnails: Thumbnails,
+}
+
+impl Library {
+    pub(super) fn new(thumbnails: Thumbnails) -> Self {
+        Self { search: String::new(), shelf: None, thumbnails }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let shown: Vec<_> = presets::all().iter().filter(|preset| self.shows(preset)).collect();
+        widgets::title(ui, "Library", &format!("{} of {}", shown.len(), presets::all().len()));
+        if widgets::text_field(
+            ui,
+            TextEdit::singleline(&mut self.search).hint_text("Search presets"),
+            false,
+        )
+        .changed()
+        {
+            self.shelf = None;
+        }
+        self.shelves(ui);
+        let room = ui.available_rect_before_wrap();
+        let (grid, footer) = room.split_top_bottom_at_y(room.bottom() - DESCRIPTION_HEIGHT);
+        let mut hovered = None;
+        let mut grid =
+            ui.new_child(UiBuilder::new().id_salt((self.shelf, &self.search)).max_rect(grid));
+        widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, desk));
+        let mut footer = ui.new_child(UiBuilder::new().max_rect(footer));
+        footer.separator();
+        describe(&mut footer, hovered.unwrap_or(&desk.scene.recipe));
+    }
+
+    fn shows(&self, Preset { id, shelf, pattern, .. }: &Preset) -> bool {
+        let Pattern { name, description, credit, rule, .. } = pattern;
+        let text = format!(
+            "{id} {shelf} {name} {description} {credit} {rule} {}",
+            rule.name().unwrap_or("")
+        )
+        .to_lowercase();
+        self.shelf.is_none_or(|shown| shown == *shelf)
+            && self.search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+
+    fn shelves(&mut self, ui: &mut Ui) {
+        let mut shelves: Vec<_> = presets::all().iter().map(|preset| preset.shelf).collect();
+        shelves.dedup();
+        let labels: Vec<_> = shelves.iter().map(|shelf| widgets::capitalised(shelf)).collect();
+        let named =
+            shelves.iter().zip(&labels).map(|(&shelf, label)| (Some(shelf), label.as_str(), ""));
+        let options: Vec<_> = [(None, "All", "")].into_iter().chain(named).collect();
+        let per_row =
+            if ui.available_width() < 250.0 { options.len().div_ceil(2) } else { options.len() };
+        for row in options.chunks(per_row) {
+            if let Some(shelf) = widgets::choice(ui, &self.shelf, row) {
+                (self.shelf, self.search) = (shelf, String::new());
+            }
+        }
+    }
+
+    /// Returns the pattern under the pointer.
+    fn grid(
+        &mut self,
+        ui: &mut Ui,
+        shown: &[&'static Preset],
+        desk: &mut Desk,
+    ) -> Option<&'static Pattern> {
+        if shown.is_empty() {
+            ui.weak("No preset matches. Try a name, a rule, or a word such as glider.");
+        }
+        let context = ui.ctx().clone();
+        self.thumbnails.collect(&context);
+        let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
+        let size = vec2(width, (width / thumbnails::ASPECT).round());
+        let mut hovered = None;
+        for row in shown.chunks(COLUMNS) {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = COLUMN_GAP;
+                for &preset in row {
+                    let is_chosen = matches!(desk.scene.source, Source::Preset(chosen) if chosen.id == preset.id);
+                    let tile = widgets::thumbnail(ui, size, &preset.pattern.name, is_chosen, || self.thumbnails.get(preset, &context));
+                    hovered = hovered.or(tile.hovered().then_some(&preset.pattern));
+                    if tile.clicked() {
+                        desk.send(Edit::Load(Source::Preset(preset)));
+                    }
+                }
+            });
+        }
+        hovered
+    }
+}
+
+fn describe(ui: &mut Ui, Pattern { name, description, credit, .. }: &Pattern) {
+    let credit = if credit.is_empty() { String::new() } else { format!(" Credit: {credit}.") };
+    let text = match (name.is_empty(), description.is_empty()) {
+        (false, false) => format!("{name}. {description}{credit}"),
+        (true, true) if credit.is_empty() => {
+            "Point at a preset to read about it, and click to play it.".to_owned()
+        }
+        _ => format!("{name}{description}{credit}"),
+    };
+    let text: String = text.chars().take(2000).collect();
+    let mut job = bevy_egui::egui::text::LayoutJob::default();
+    RichText::new(text).small().color(theme::MUTED).append_to(
+        &mut job,
+        ui.style(),
+        Default::default(),
+        Default::default(),
+    );
+    job.wrap.max_rows = 4;
+    ui.add(Label::new(job).wrap());
+}

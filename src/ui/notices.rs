@@ -1,0 +1,146 @@
+//! News, failures, and the notice that the world has died or filled.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{Align2, Area, Context, Id, Margin, Order, Rect, Stroke, Ui, vec2};
+use cellarium_engine::Fate;
+
+use super::{Desk, commands, theme, widgets};
+use crate::simulation::{Action, Edit, Report};
+
+/// How long a note stays. Failures and offers stay until they are dismissed or no longer apply.
+const NOTE_SECONDS: f64 = 5.0;
+const MOST_SHOWN: usize = 3;
+const WIDTH: f32 = 430.0;
+const HIDDEN_PANELS: &str = "Tab brings the panels back.";
+
+struct Notice {
+    report: Report,
+    first_shown: Option<f64>,
+}
+
+#[derive(Default)]
+pub(super) struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub(super) fn add(&mut self, report: Report) {
+        if report == Report::Loaded {
+            return self.0.clear();
+        }
+        // A newer note replaces the last, and nothing is said twice.
+        let is_replaced = |old: &Notice| {
+            old.report == report
+                || (old.first_shown.is_some()
+                    && matches!((&old.report, &report), (Report::Note(_), Report::Note(_))))
+        };
+        self.0.retain(|old| !is_replaced(old));
+        self.0.push(Notice { report, first_shown: None });
+        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    }
+
+    pub(super) fn remind_of_hidden_panels(&mut self, are_hidden: bool) {
+        let reminder = Report::Note(HIDDEN_PANELS.to_owned());
+        self.0.retain(|notice| notice.report != reminder);
+        if are_hidden {
+            self.add(reminder);
+        }
+    }
+
+    /// Shows the notices at the top of `clear`.
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        clear: Rect,
+        announces_fate: bool,
+        desk: &mut Desk,
+    ) {
+        let now = context.input(|input| input.time);
+        let fate = desk.scene.fate_to_announce().filter(|_| announces_fate);
+        self.0.retain_mut(|notice| {
+            let age = now - *notice.first_shown.get_or_insert(now);
+            let is_note = matches!(notice.report, Report::Note(_));
+            if is_note {
+                context.request_repaint_after(Duration::from_millis(250));
+            }
+            !is_note || age < NOTE_SECONDS
+        });
+        if self.0.is_empty() && fate.is_none() {
+            return;
+        }
+        let area = Area::new(Id::new("notices")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
+        area.fixed_pos(clear.center_top()).show(context, |ui| {
+            ui.set_width(WIDTH.min(clear.width() - 2.0 * theme::GUTTER).max(60.0));
+            if let Some(fate) = fate {
+                card(ui, theme::ACCENT, |ui| announce(ui, fate, desk));
+            }
+            self.0.retain(|notice| show_report(ui, &notice.report, desk));
+        });
+    }
+}
+
+fn card<T>(ui: &mut Ui, edge: bevy_egui::egui::Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = theme::card().stroke(Stroke::new(1.0, edge)).inner_margin(Margin::symmetric(12, 9));
+    let card = frame.show(ui, |ui| {
+        ui.set_min_size(vec2(ui.available_width(), 0.0));
+        contents(ui)
+    });
+    card.inner
+}
+
+/// Returns whether the report is still wanted.
+fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
+    match report {
+        Report::Note(text) => card(ui, theme::EDGE, |ui| {
+            ui.label(widgets::capitalised(text));
+            true
+        }),
+        Report::Failure(text) => card(ui, theme::WRONG, |ui| {
+            ui.label(text.chars().take(1000).collect::<String>());
+            !ui.button("Dismiss").clicked()
+        }),
+        Report::FileChanged(name) => card(ui, theme::ACCENT, |ui| {
+            ui.label(format!("{name} was changed by another program, and you have unsaved edits."));
+            let row = ui.horizontal(|ui| {
+                (ui.add(widgets::primary("Reload")).clicked(), ui.button("Keep my edits").clicked())
+            });
+            let (reloads, keeps) = row.inner;
+            desk.actions.extend(reloads.then_some(Edit::Reload.into()));
+            !reloads && !keeps
+        }),
+        Report::Loaded => false,
+    }
+}
+
+fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {
+    let what = if fate == Fate::Died {
+        "Every cell has died."
+    } else {
+        "The cells have filled the world."
+    };
+    ui.label(if desk.simulation.will_replay() {
+        format!("{what} Starting again in a moment…")
+    } else {
+        what.to_owned()
+    });
+    ui.horizontal(|ui| {
+        if widgets::tip(
+            ui.add(widgets::primary("Start again")),
+            "Go back to the start",
+            &commands::RESTART,
+        )
+        .clicked()
+        {
+            desk.send(Edit::Restart);
+        }
+        for (label, command) in [("New seed", &commands::RESEED), ("Undo", &commands::UNDO)] {
+            if command.is_available(desk.simulation)
+                && widgets::tip(ui.button(label), command.name, command).clicked()
+            {
+                desk.send(command.action.clone());
+            }
+        }
+        if ui.button(if fate == Fate::Died { "Dismiss" } else { "Keep watching" }).clicked() {
+            desk.send(Action::KeepWatching);
+        }
+    });
+}

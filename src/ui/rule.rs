@@ -1,0 +1,200 @@
+//! The rule, as text and as switches. Each follows the other.
+
+use std::ops::Range;
+
+use bevy_egui::egui::{
+    Key, RichText, Stroke, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType,
+    text::LayoutJob,
+};
+use cellarium_engine::{Dimensions, LifeRule, Neighbourhood, Reading, Rule};
+
+use super::{Desk, commands, theme, widgets};
+use crate::simulation::{Action, Edit, RuleChange};
+
+/// Seconds without a key before typed text reaches the world. On the way to one rule, the text
+/// passes through others that could kill it.
+const TYPING_PAUSE: f64 = 0.6;
+/// Far more than any rule needs.
+const LONGEST_TEXT: usize = 400;
+
+const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 5] = [
+    (Neighbourhood::Cube, "All 26", "Every cell that touches (M)"),
+    (Neighbourhood::Faces, "Faces", "The 6 cells that share a face (N)"),
+    (Neighbourhood::Edges, "Edges", "The 12 cells that share only an edge (E)"),
+    (Neighbourhood::Corners, "Corners", "The 8 cells that share only a corner (C)"),
+    (
+        Neighbourhood::Hexahedral,
+        "Hex",
+        "Hexahedral: the 12 neighbours of closely packed spheres (H)",
+    ),
+];
+
+/// What is wrong with the text, and where.
+struct Mistake {
+    span: Range<usize>,
+    message: String,
+}
+
+#[derive(Default)]
+pub(super) struct RuleEditor {
+    text: String,
+    /// The running rule when the text last followed it.
+    followed: Option<Rule>,
+    /// When the last key was typed, while the text is yet to be sent.
+    typed_at: Option<f64>,
+}
+
+impl RuleEditor {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let rule = desk.scene.now.world.rule();
+        widgets::title(ui, "Rule", rule.name().unwrap_or_default());
+        self.text_field(ui, desk);
+        if let Some(rule) = rule.as_life() {
+            switches(ui, rule, desk);
+        }
+        self.explanation(ui, rule);
+        ui.horizontal(|ui| {
+            let mut restarts = desk.simulation.restarts_on_change();
+            let tooltip = "Replay the start under each edit of the rule. A world that has died or filled always does";
+            if ui.checkbox(&mut restarts, "Restart on change").on_hover_text(tooltip).changed() {
+                desk.send(Action::SetRestartOnChange(restarts));
+            }
+        });
+        let offers = [
+            (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
+            (&commands::MUTATE, "Find such a rule one or two switches from this one"),
+        ];
+        let buttons = widgets::button_row(ui, &offers.map(|(command, _)| (command.name, false)));
+        for (button, (command, what)) in buttons.into_iter().zip(offers) {
+            if widgets::tip(button, what, command).clicked() {
+                desk.send(command.action.clone());
+            }
+        }
+        ui.add_space(theme::GAP);
+    }
+
+    fn text_field(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (running, id) = (desk.scene.now.world.rule(), ui.id().with("rule text"));
+        let dimensions = running.dimensions();
+        let is_typing = ui.memory(|memory| memory.has_focus(id)) || self.typed_at.is_some();
+        let says_running =
+            read(&self.text, dimensions).is_ok_and(|reading| reading.rule == *running);
+        if self.followed.replace(running.clone()).as_ref() != Some(running)
+            && !is_typing
+            && !says_running
+        {
+            self.text = running.to_string();
+        }
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            let span = read(text.as_str(), dimensions).err().map_or(0..0, |mistake| mistake.span);
+            ui.fonts_mut(|fonts| fonts.layout_job(underlined(ui, text.as_str(), span)))
+        };
+        let is_wrong = read(&self.text, dimensions).is_err();
+        let edit = TextEdit::singleline(&mut self.text)
+            .id(id)
+            .char_limit(LONGEST_TEXT)
+            .layouter(&mut layouter);
+        let field = widgets::text_field(ui, edit.font(TextStyle::Monospace), is_wrong);
+        field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Rule text"));
+        let now = ui.input(|input| input.time);
+        if field.changed() {
+            self.typed_at = Some(now);
+        }
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+            (self.text, self.typed_at) = (running.to_string(), None);
+        }
+        let is_due = self
+            .typed_at
+            .take_if(|&mut at| !field.has_focus() || now - at > TYPING_PAUSE)
+            .is_some();
+        match read(&self.text, dimensions) {
+            Ok(reading) if is_due && reading.rule != *running => {
+                desk.adjust(Edit::Rule(RuleChange::Replace(reading.rule)))
+            }
+            // Text with two readings stays, so that its notice can be read.
+            Ok(reading)
+                if !field.has_focus()
+                    && reading.ambiguity.is_none()
+                    && !desk.simulation.is_editing() =>
+            {
+                self.text = running.to_string();
+            }
+            _ => {}
+        }
+        if self.typed_at.is_some() {
+            ui.ctx().request_repaint();
+        }
+        match read(&self.text, dimensions) {
+            Err(mistake) => drop(ui.colored_label(
+                theme::WRONG,
+                format!("{}.", widgets::capitalised(&mistake.message)),
+            )),
+            Ok(Reading { ambiguity: Some(doubt), .. }) => {
+                ui.colored_label(
+                    theme::ACCENT,
+                    format!("{}.", widgets::capitalised(&doubt.to_string())),
+                );
+            }
+            Ok(_) => {}
+        }
+    }
+
+    /// The sentence keeps room for three lines, so that the buttons below stay under the pointer.
+    fn explanation(&self, ui: &mut Ui, rule: &Rule) {
+        ui.vertical(|ui| {
+            ui.set_min_height(3.0 * ui.text_style_height(&TextStyle::Small));
+            ui.label(RichText::new(rule.sentence()).small().weak());
+        });
+    }
+}
+
+/// Reads `text` for a running world, which can't change its dimensions.
+fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
+    match Rule::read(text, Some(dimensions)) {
+        Ok(reading) if reading.rule.dimensions() == dimensions => Ok(reading),
+        Ok(Reading { rule, .. }) => Err(Mistake {
+            span: 0..text.len(),
+            message: format!(
+                "this is the {} rule {rule}, and the world is {dimensions}",
+                rule.dimensions()
+            ),
+        }),
+        Err(error) => Err(Mistake { message: error.to_string(), span: error.span }),
+    }
+}
+
+fn underlined(ui: &Ui, text: &str, wrong: Range<usize>) -> LayoutJob {
+    let plain = TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), theme::TEXT);
+    let marked = TextFormat {
+        color: theme::WRONG,
+        underline: Stroke::new(1.5, theme::WRONG),
+        ..plain.clone()
+    };
+    let mut job = LayoutJob::default();
+    job.append(&text[..wrong.start], 0.0, plain.clone());
+    job.append(&text[wrong.clone()], 0.0, marked);
+    job.append(&text[wrong.end..], 0.0, plain);
+    job
+}
+
+fn switches(ui: &mut Ui, rule: LifeRule, desk: &mut Desk) {
+    let (most, counts) = (rule.neighbourhood().size(), &desk.scene.now.counts);
+    ui.weak("An empty cell is born with");
+    let birth = widgets::count_switches(ui, "Born with", most, rule.birth(), counts.empty());
+    ui.weak("A live cell survives with");
+    let survival =
+        widgets::count_switches(ui, "Survives with", most, rule.survival(), counts.alive());
+    let neighbourhood = widgets::choice(ui, &rule.neighbourhood(), &NEIGHBOURHOODS);
+    let clicks = [
+        birth.map(RuleChange::ToggleBirth),
+        survival.map(RuleChange::ToggleSurvival),
+        neighbourhood.map(RuleChange::Neighbourhood),
+    ];
+    clicks.into_iter().flatten().for_each(|change| desk.send(Edit::Rule(change)));
+    let range = 2..=LifeRule::MAX_STATES;
+    if let Some(states) = widgets::labelled(ui, "States", |ui| {
+        widgets::slider_with_number(ui, rule.states(), range, true, "")
+    }) {
+        desk.adjust(Edit::Rule(RuleChange::States(states)));
+    }
+}

@@ -1,0 +1,136 @@
+//! The cells that a run starts from, and what happens when it ends.
+
+use bevy::math::UVec3;
+use bevy_egui::egui::{TextEdit, Ui};
+use cellarium_engine::{Noise, Size};
+use cellarium_formats::{Ending, Part};
+
+use super::{Desk, widgets};
+use crate::simulation::{Action, Edit, Scene};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Noise,
+    Everywhere,
+    Solid,
+    /// Cells from a file, which the panel can replace but not edit.
+    Drawn,
+}
+
+const SHAPES: [(Shape, &str, &str); 3] = [
+    (Shape::Noise, "Noise", "Random cells in a box at the centre"),
+    (Shape::Everywhere, "Noise everywhere", "Random cells throughout the world"),
+    (Shape::Solid, "Solid", "A filled box at the centre, down to one cell"),
+];
+
+const ENDINGS: [(Ending, &str, &str); 3] = [
+    (Ending::RunOn, "Run on", "Keep stepping once the world has died or filled"),
+    (Ending::Pause, "Pause", "Stop once the world has died or filled"),
+    (
+        Ending::Reseed,
+        "Reseed",
+        "Start again once the world has died or filled, from a new seed if the start is random",
+    ),
+];
+
+/// The start's noise or solid box, if that is all that it is.
+fn simple_start(scene: &Scene) -> (Option<Noise>, Option<Size>) {
+    match scene.recipe.cells.as_deref() {
+        Some([only]) => (only.as_noise(), only.as_solid()),
+        _ => (None, None),
+    }
+}
+
+pub(super) fn summary(scene: &Scene) -> String {
+    match simple_start(scene) {
+        (Some(Noise { size, density, .. }), _) => {
+            format!(
+                "noise {} at {}%",
+                size.map_or("everywhere".to_owned(), widgets::size_text),
+                percent(density)
+            )
+        }
+        (_, Some(size)) if size.volume() == 1 => "one cell".to_owned(),
+        (_, Some(size)) => format!("solid {}", widgets::size_text(size)),
+        _ => "the pattern's own cells".to_owned(),
+    }
+}
+
+fn percent(density: f64) -> f64 {
+    (density * 1e6).round() / 1e4
+}
+
+#[derive(Default)]
+pub(super) struct StartEditor {
+    sides: widgets::Sides,
+    /// The seed while it is being typed. A number widget would round a long one.
+    seed: Option<String>,
+}
+
+impl StartEditor {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let world = &desk.scene.now.world;
+        let (noise, solid) = simple_start(desk.scene);
+        let shape = match (noise, solid) {
+            (Some(Noise { size: None, .. }), _) => Shape::Everywhere,
+            (Some(_), _) => Shape::Noise,
+            (None, Some(_)) => Shape::Solid,
+            (None, None) => Shape::Drawn,
+        };
+        let boxed = |extent: UVec3| {
+            Size::clamped(extent.min(world.size().extent()), world.size().dimensions())
+        };
+        if let Some(chosen) = widgets::choice(ui, &shape, &SHAPES) {
+            let suited = noise.unwrap_or(Noise::suiting(world.rule(), world.size(), 0));
+            desk.send(Edit::Start(match chosen {
+                Shape::Solid => Part::solid(boxed(
+                    suited.size.filter(|_| noise.is_some()).map_or(UVec3::splat(2), Size::extent),
+                )),
+                Shape::Everywhere => Part::random(Noise { size: None, ..suited }),
+                _ => Part::random(Noise {
+                    size: suited.size.or(Some(boxed(world.size().extent() / 2))),
+                    ..suited
+                }),
+            }));
+        }
+        if let Some(size) = solid.or(noise.and_then(|noise| noise.size))
+            && let Some(sides) = widgets::labelled(ui, "Size", |ui| {
+                self.sides.show(ui, size.extent(), world.size().extent())
+            })
+        {
+            let size = boxed(sides);
+            desk.send(Edit::Start(noise.map_or(Part::solid(size), |noise| {
+                Part::random(Noise { size: Some(size), ..noise })
+            })));
+        }
+        if let Some(noise) = noise {
+            let density = |ui: &mut Ui| {
+                widgets::slider_with_number(ui, percent(noise.density), 0.0..=100.0, false, "%")
+            };
+            if let Some(percent) = widgets::labelled(ui, "Density", density) {
+                desk.adjust(Edit::Start(Part::random(Noise { density: percent / 100.0, ..noise })));
+            }
+            if let Some(seed) = widgets::labelled(ui, "Seed", |ui| self.seed_field(ui, noise.seed))
+            {
+                desk.send(Edit::Start(Part::random(Noise { seed, ..noise })));
+            }
+        }
+        if let Some(ending) = widgets::labelled(ui, "At the end", |ui| {
+            widgets::choice(ui, &desk.scene.ending, &ENDINGS)
+        }) {
+            desk.send(Action::SetEnding(ending));
+        }
+    }
+
+    /// Returns a new seed once it has been typed.
+    fn seed_field(&mut self, ui: &mut Ui, current: u64) -> Option<u64> {
+        let mut text = self.seed.take().unwrap_or_else(|| current.to_string());
+        let is_wrong = text.trim().parse::<u64>().is_err();
+        let field =
+            widgets::text_field(ui, TextEdit::singleline(&mut text).char_limit(24), is_wrong);
+        let typed = text.trim().parse().ok().filter(|&seed| seed != current && field.lost_focus());
+        self.seed = field.has_focus().then_some(text);
+        field.on_hover_text("A whole number. The same seed gives the same cells");
+        typed
+    }
+}

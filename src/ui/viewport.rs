@@ -1,0 +1,65 @@
+//! The pointer over the world. The world is a widget under all the panels, so egui itself keeps a
+//! click on a panel from reaching it.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Context, Id, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
+
+use crate::view::camera::{CameraMode, Lens, Steering};
+
+/// The logarithm of the zoom for each point that the wheel scrolls.
+const ZOOM_PER_POINT: f32 = 0.003;
+
+/// What the pointer asks of the camera.
+#[derive(Default)]
+pub(super) struct Pointing {
+    pub(super) steering: Steering,
+    /// Whether it is looking around, and so should be captured.
+    pub(super) is_looking: bool,
+}
+
+fn to_bevy(vector: egui::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+pub(super) fn read_pointer(context: &Context, mode: CameraMode) -> Pointing {
+    let (id, window) = (Id::new("world"), context.viewport_rect());
+    let ui = Ui::new(
+        context.clone(),
+        id,
+        UiBuilder::new().layer_id(LayerId::background()).max_rect(window),
+    );
+    let world = ui.interact(window, id.with("pointer"), Sense::DRAG);
+    if world.drag_started() {
+        context.memory_mut(egui::Memory::stop_text_input);
+    }
+    // Where the pointer was before the press is no part of the drag.
+    let from_press =
+        context.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
+    let moved = to_bevy(from_press.filter(|_| world.drag_started()).unwrap_or(world.drag_delta()));
+    let mut pointing = Pointing::default();
+    if world.dragged_by(PointerButton::Secondary) && mode == CameraMode::Fly {
+        pointing.is_looking = true;
+    } else if world.dragged_by(PointerButton::Middle) {
+        pointing.steering.pan = moved / window.height();
+    } else if world.dragged() {
+        pointing.steering.orbit = moved;
+    }
+    if world.contains_pointer() {
+        pointing.steering.zoom = context
+            .input(|input| input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln());
+    }
+    pointing
+}
+
+/// The lens that frames things in `clear`. It glides when the panels come and go.
+pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
+    let window = context.viewport_rect();
+    let covered = context.animate_bool_with_time(Id::new("overlaid"), is_overlaid, 0.2);
+    let framed = window.lerp_towards(&clear, covered);
+    // Few shapes fill their sphere, so it may reach a little under the side panels.
+    let side = framed.height().min(framed.width() * 1.12) / window.height().max(1.0);
+    Lens {
+        centre: to_bevy(framed.center().to_vec2() / window.size().max(egui::Vec2::splat(1.0))),
+        side: side.max(0.1),
+    }
+}

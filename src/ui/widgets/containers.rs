@@ -1,0 +1,116 @@
+//! Things that hold other controls.
+
+use bevy_egui::egui::{
+    Align, Area, Context, Frame, Id, Label, Layout, Rect, RichText, ScrollArea, Sense, Shape,
+    Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
+
+use crate::ui::theme;
+
+/// The width of the names beside controls.
+const NAME_WIDTH: f32 = 74.0;
+
+/// A panel that covers exactly `rect`, and keeps the pointer there from the world.
+pub(in crate::ui) fn panel(
+    context: &Context,
+    name: &str,
+    rect: Rect,
+    frame: Frame,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let area = Area::new(Id::new(name))
+        .fixed_pos(rect.min)
+        .default_size(rect.size())
+        .constrain(false)
+        .fade_in(false);
+    area.sense(Sense::CLICK | Sense::DRAG).show(context, |ui| {
+        ui.allocate_rect(rect, Sense::hover());
+        let inside = rect - frame.total_margin();
+        ui.painter().add(frame.paint(inside));
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(inside));
+        ui.set_clip_rect(rect);
+        contents(&mut ui);
+    });
+}
+
+/// The rest of a panel, scrolled if it has to be, with the bar out in the margin.
+pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.available_rect_before_wrap();
+    let mut ui = ui
+        .new_child(UiBuilder::new().max_rect(room.with_max_x(room.right() + theme::PADDING - 2.0)));
+    ScrollArea::vertical().auto_shrink(false).show(&mut ui, |ui| {
+        ui.set_max_width(room.width());
+        contents(ui);
+    });
+}
+
+/// A heading, with a quieter remark at the right.
+pub(in crate::ui) fn title(ui: &mut Ui, heading: &str, remark: &str) {
+    Sides::new().height(22.0).shrink_right().show(
+        ui,
+        |ui| ui.heading(heading),
+        |ui| ui.add(Label::new(RichText::new(remark).weak()).truncate()),
+    );
+}
+
+/// A row of controls with a name at the left.
+pub(in crate::ui) fn labelled<T>(
+    ui: &mut Ui,
+    name: &str,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let row = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(
+            vec2(NAME_WIDTH, theme::CONTROL_HEIGHT),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(NAME_WIDTH);
+                ui.weak(name);
+            },
+        );
+        contents(ui)
+    });
+    row.inner
+}
+
+/// A heading that opens to show `contents`, and closes whichever other section was `open`.
+pub(in crate::ui) fn section(
+    ui: &mut Ui,
+    open: &mut Option<&'static str>,
+    name: &'static str,
+    summary: &str,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
+    header.widget_info(|| WidgetInfo::labeled(WidgetType::CollapsingHeader, true, name));
+    if header.clicked() {
+        *open = (*open != Some(name)).then_some(name);
+    }
+    let is_open = *open == Some(name);
+    ui.painter().hline(rect.x_range(), rect.top(), Stroke::new(1.0, theme::EDGE));
+    let text = rect.with_min_y(rect.top() + 4.0);
+    let colour = if header.hovered() || is_open { theme::ACCENT } else { theme::TEXT };
+    Sides::new().height(text.height()).shrink_right().show(
+        &mut ui.new_child(UiBuilder::new().max_rect(text.with_max_x(text.right() - 16.0))),
+        |ui| ui.label(RichText::new(name).size(15.0).color(colour)),
+        |ui| {
+            ui.add(
+                Label::new(RichText::new(summary).weak())
+                    .truncate()
+                    .show_tooltip_when_elided(false),
+            )
+        },
+    );
+    let chevron = [vec2(-2.0, -4.0), vec2(2.0, 0.0), vec2(-2.0, 4.0)];
+    let points = chevron.map(|point| {
+        text.right_center() - vec2(5.0, 0.0) + if is_open { -point.rot90() } else { point }
+    });
+    ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.3, theme::MUTED)));
+    if is_open {
+        let body = ui.push_id(name, contents).response.rect;
+        ui.add_space(theme::GAP);
+        if header.clicked() {
+            ui.scroll_to_rect(body.union(rect), None);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Buttons, choices, sliders and fields.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{
+    Align, Button, DragValue, Frame, Margin, Response, RichText, Slider, Stroke, TextEdit,
+    TextWrapMode, Ui, emath::Numeric, vec2,
+};
+
+use crate::ui::{commands::Command, theme};
+
+/// The width of the number beside a slider.
+const NUMBER_WIDTH: f32 = 52.0;
+
+/// A button in the accent.
+pub(in crate::ui) fn primary(text: &str) -> Button<'_> {
+    Button::new(RichText::new(text).color(theme::ON_ACCENT)).fill(theme::ACCENT)
+}
+
+/// Gives `response` a tooltip that says `what`, and the key of `command`.
+pub(in crate::ui) fn tip(response: Response, what: &str, command: &Command) -> Response {
+    let key = command.key_text(&response.ctx);
+    response.on_hover_text(if key.is_empty() {
+        what.to_owned()
+    } else {
+        format!("{what}  ( {key} )")
+    })
+}
+
+/// Buttons that share the rest of the row, the longer ones taking more of it.
+pub(in crate::ui) fn button_row(ui: &mut Ui, labels: &[(&str, bool)]) -> Vec<Response> {
+    let font = bevy_egui::egui::TextStyle::Button.resolve(ui.style());
+    let width_of = |label: &str| {
+        ui.painter().layout_no_wrap(label.to_owned(), font.clone(), theme::TEXT).size().x
+    };
+    let widths: Vec<f32> = labels.iter().map(|(label, _)| width_of(label)).collect();
+    let gaps = 3.0 * (labels.len() as f32 - 1.0);
+    let spare = (ui.available_width() - gaps - widths.iter().sum::<f32>()) / labels.len() as f32;
+    let row = ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 0.0);
+        let add = |(&(label, is_on), width): (&(&str, bool), f32)| {
+            let button = Button::new(label).selected(is_on).wrap_mode(TextWrapMode::Extend);
+            ui.add_sized(vec2(width + spare.max(0.0), theme::CONTROL_HEIGHT), button)
+        };
+        labels.iter().zip(widths).map(add).collect()
+    });
+    row.inner
+}
+
+/// One of some `(value, label, tooltip)`s. Returns the value that was clicked, if it is not `current`.
+pub(in crate::ui) fn choice<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    current: &T,
+    options: &[(T, &str, &str)],
+) -> Option<T> {
+    let labels: Vec<_> =
+        options.iter().map(|(value, label, _)| (*label, value == current)).collect();
+    let mut chosen = None;
+    for (button, (value, _, tooltip)) in button_row(ui, &labels).into_iter().zip(options) {
+        let button = if tooltip.is_empty() { button } else { button.on_hover_text(*tooltip) };
+        if button.clicked() && value != current {
+            chosen = Some(value.clone());
+        }
+    }
+    chosen
+}
+
+/// A slider of some width, with a bright handle and no number.
+pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
+    let scope = ui.scope(|ui| {
+        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, 17.0);
+        let widgets = &mut ui.visuals_mut().widgets;
+        // The handle shares its fill with the rail, so it is coloured by its outline.
+        for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            (look.fg_stroke, look.expansion) = (Stroke::new(7.0, theme::TEXT), -3.5);
+        }
+        ui.add(slider.show_value(false))
+    });
+    scope.inner
+}
+
+/// A slider that fills the row, and a number to drag or type. Returns the value if it has changed.
+pub(in crate::ui) fn slider_with_number<T: Numeric>(
+    ui: &mut Ui,
+    current: T,
+    range: RangeInclusive<T>,
+    is_logarithmic: bool,
+    suffix: &str,
+) -> Option<T> {
+    let mut value = current;
+    let rail = Slider::new(&mut value, range.clone())
+        .logarithmic(is_logarithmic)
+        .clamping(bevy_egui::egui::SliderClamping::Edits);
+    let is_slid =
+        slider(ui, ui.available_width() - NUMBER_WIDTH - theme::GAP, rail.max_decimals(0))
+            .changed();
+    ui.spacing_mut().button_padding.x = 4.0;
+    let number = DragValue::new(&mut value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false);
+    let is_typed = ui
+        .add_sized(vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT), number.max_decimals(2).suffix(suffix))
+        .changed();
+    ((is_slid || is_typed) && value != current).then_some(value)
+}
+
+/// A line of text that fills the row, outlined while it has the focus or `is_wrong`.
+pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> Response {
+    let well = Frame::new()
+        .fill(theme::WELL)
+        .corner_radius(theme::ROUNDING)
+        .inner_margin(Margin::symmetric(9, 6));
+    let response =
+        ui.add(edit.frame(well).desired_width(ui.available_width()).vertical_align(Align::Center));
+    if is_wrong || response.has_focus() {
+        let outline = Stroke::new(1.0, if is_wrong { theme::WRONG } else { theme::ACCENT });
+        ui.painter().rect_stroke(
+            response.rect,
+            theme::ROUNDING,
+            outline,
+            bevy_egui::egui::StrokeKind::Inside,
+        );
+    }
+    response
+}

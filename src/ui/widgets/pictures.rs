@@ -1,0 +1,76 @@
+//! Controls that are mostly a picture.
+
+use bevy_egui::egui::{
+    Color32, Image, Mesh, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode,
+    TextureHandle, Ui, Vec2, WidgetInfo, WidgetText, WidgetType, lerp, pos2, vec2,
+};
+use cellarium_formats::{Colour, Palette};
+
+use crate::ui::theme;
+
+fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
+    if is_chosen || response.hovered() {
+        let stroke = Stroke::new(1.5, if is_chosen { theme::ACCENT } else { theme::MUTED });
+        ui.painter().rect_stroke(rect, theme::ROUNDING, stroke, StrokeKind::Inside);
+    }
+}
+
+/// A picture of `size` over `name`. The picture is asked for only if it would be seen.
+pub(in crate::ui) fn thumbnail<'a>(
+    ui: &mut Ui,
+    size: Vec2,
+    name: &str,
+    is_chosen: bool,
+    picture: impl FnOnce() -> Option<&'a TextureHandle>,
+) -> Response {
+    let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, 22.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, name));
+    if ui.is_rect_visible(whole) {
+        let rect = Rect::from_min_size(whole.min, size);
+        match picture() {
+            Some(texture) => Image::new(texture).corner_radius(theme::ROUNDING).paint_at(ui, rect),
+            None => drop(ui.painter().rect_filled(rect, theme::ROUNDING, theme::CONTROL)),
+        }
+        outline(ui, rect, &response, is_chosen);
+        let caption = WidgetText::from(name).into_galley(
+            ui,
+            Some(TextWrapMode::Truncate),
+            size.x,
+            TextStyle::Body,
+        );
+        ui.painter().galley(
+            rect.left_bottom() + vec2(1.0, 3.0),
+            caption,
+            if is_chosen { theme::ACCENT } else { theme::TEXT },
+        );
+    }
+    response
+}
+
+/// A strip of a palette's colours.
+pub(in crate::ui) fn palette_swatch(
+    ui: &mut Ui,
+    width: f32,
+    palette: &Palette,
+    is_chosen: bool,
+) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(width, theme::CONTROL_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, palette));
+    let (strip, colours) = (rect.shrink(4.0), palette.colours());
+    let mut mesh = Mesh::default();
+    for (index, &Colour([red, green, blue])) in (0_u32..).zip(&colours) {
+        let x = lerp(strip.x_range(), index as f32 / (colours.len() - 1).max(1) as f32);
+        for y in [strip.top(), strip.bottom()] {
+            mesh.colored_vertex(pos2(x, y), Color32::from_rgb(red, green, blue));
+        }
+        if let Some(left) = (2 * index).checked_sub(2) {
+            mesh.add_triangle(left, left + 1, left + 2);
+            mesh.add_triangle(left + 1, left + 2, left + 3);
+        }
+    }
+    ui.painter().rect_filled(rect, theme::ROUNDING, theme::CONTROL);
+    ui.painter().add(mesh);
+    outline(ui, rect, &response, is_chosen);
+    response
+}

@@ -1,0 +1,46 @@
+//! The three sides of a box.
+
+use bevy::math::UVec3;
+use bevy_egui::egui::{DragValue, Ui, vec2};
+use cellarium_engine::Size;
+
+use crate::ui::theme;
+
+/// Three numbers that take effect when let go, since each change builds a world.
+#[derive(Default)]
+pub(in crate::ui) struct Sides {
+    dragged: Option<UVec3>,
+}
+
+impl Sides {
+    /// Returns the new sides once they are settled.
+    pub(in crate::ui) fn show(
+        &mut self,
+        ui: &mut Ui,
+        current: UVec3,
+        most: UVec3,
+    ) -> Option<UVec3> {
+        let mut sides = self.dragged.take().unwrap_or(current);
+        let size = vec2((ui.available_width() - 2.0 * theme::GAP) / 3.0, theme::CONTROL_HEIGHT);
+        let mut is_dragged = false;
+        for (axis, name) in ["Width", "Height", "Depth"].into_iter().enumerate() {
+            let number = DragValue::new(&mut sides[axis])
+                .range(1..=most[axis])
+                .clamp_existing_to_range(false);
+            is_dragged |= ui
+                .add_sized(size, number.update_while_editing(false))
+                .on_hover_text(name)
+                .dragged();
+        }
+        self.dragged = is_dragged.then_some(sides);
+        (!is_dragged && sides != current).then_some(sides)
+    }
+}
+
+/// A size as a person would write it: `128³` or `64 × 32 × 32`.
+pub(in crate::ui) fn size_text(size: Size) -> String {
+    match size.sides()[..] {
+        [width, height, depth] if width == height && width == depth => format!("{width}³"),
+        _ => size.to_string().replace('x', " × "),
+    }
+}

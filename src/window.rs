@@ -1,0 +1,124 @@
+//! Puts the Bevy app together, and opens it.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::{
+    log::{Level, LogPlugin},
+    prelude::*,
+    window::{MonitorSelection, WindowMode},
+    winit::{UpdateMode, WinitSettings},
+};
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
+
+use crate::{
+    files,
+    problem::Problem,
+    simulation::{self, Action, Simulation},
+    ui, view,
+};
+
+/// The order of a frame. It follows the overlay, so that a click is acted on in the same frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    /// Dropped and changed files become actions, and saves begin and end.
+    Files,
+    /// Actions are applied, and generations collected.
+    Simulate,
+    /// The camera moves.
+    Aim,
+    /// What to draw is decided.
+    Draw,
+}
+
+/// Everything that needs no window: the clock, the simulation and its files.
+pub(crate) fn windowless(app: &mut App) {
+    let phases = (Phase::Files, Phase::Simulate, Phase::Aim, Phase::Draw);
+    app.configure_sets(PostUpdate, phases.chain().after(EguiPostUpdateSet::EndPass))
+        .add_message::<bevy::window::RequestRedraw>()
+        .add_message::<FileDragAndDrop>()
+        .add_plugins((simulation::plugin, view::camera::plugin, files::plugin));
+}
+
+/// Enough threads that stepping flat out never holds up a save or a shader, even on one core.
+pub(crate) fn task_pools() -> TaskPoolPlugin {
+    let mut pools = TaskPoolPlugin::default();
+    pools.task_pool_options.async_compute.min_threads = 4;
+    pools.task_pool_options.io.min_threads = 2;
+    pools
+}
+
+/// Runs the window until it is closed.
+pub(crate) fn run(simulation: Simulation) -> Result<(), Problem> {
+    let window = Window {
+        title: "Cellarium".to_owned(),
+        name: Some("cellarium".to_owned()),
+        resolution: (1280, 720).into(),
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(task_pools())
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
+    let mut app = App::new();
+    quietly_catching(|| _ = app.add_plugins(plugins)).ok_or_else(no_display)?;
+
+    // Nothing is drawn until something asks for it.
+    let on_demand = UpdateMode::reactive_low_power(std::time::Duration::MAX);
+    app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
+        .insert_resource(simulation)
+        .add_plugins((
+            EguiPlugin { bindless_mode_array_size: None },
+            windowless,
+            view::plugin,
+            ui::plugin,
+        ))
+        .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(Problem::new("the window closed after the error above")),
+    }
+}
+
+/// Bevy reports a missing display only by panicking, and `winit` can't be asked first, since it
+/// allows one event loop in a process.
+fn quietly_catching(work: impl FnOnce()) -> Option<()> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    panic::set_hook(hook);
+    outcome.ok()
+}
+
+fn no_display() -> Problem {
+    Problem::new(
+        "no display could be opened. Start Cellarium from a desktop, where DISPLAY or WAYLAND_DISPLAY is set; \
+         X11 also needs libxkbcommon-x11-0, libxcursor1 and libxi6. `cellarium run` and `cellarium render` need no display",
+    )
+}
+
+fn manage_window(
+    mut actions: MessageReader<Action>,
+    mut window: Single<&mut Window>,
+    mut exit: MessageWriter<AppExit>,
+    simulation: Res<Simulation>,
+) {
+    for action in actions.read() {
+        match (action, window.mode) {
+            (Action::Quit, _) => drop(exit.write(AppExit::Success)),
+            (Action::ToggleFullScreen, WindowMode::Windowed) => {
+                window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+            }
+            (Action::ToggleFullScreen, _) => window.mode = WindowMode::Windowed,
+            _ => {}
+        }
+    }
+    let scene = simulation.scene();
+    let title = format!(
+        "{}{} - Cellarium",
+        scene.title(),
+        if scene.is_edited() { " (edited)" } else { "" }
+    );
+    if window.title != title {
+        window.title = title;
+    }
+}
