@@ -104,7 +104,7 @@ fn manage_window(
 ) {
     for action in actions.read() {
         match (action, window.mode) {
-            (Action::Quit, _) => drop(exit.write(AppExit::Success)),
+            (Action::Quit, _) => _ = exit.write(AppExit::Success),
             (Action::ToggleFullScreen, WindowMode::Windowed) => {
                 window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
             }

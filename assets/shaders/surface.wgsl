@@ -9,15 +9,15 @@ const BY_HEIGHT = 2u;
 const BY_NEIGHBOURS = 3u;
 
 const UP = vec3(0.0, -1.0, 0.0);
-const TO_SUN = vec3(-0.3517, -0.7536, -0.5553);
-const SUNLIGHT = vec3(1.0, 0.94, 0.84) * 1.25;
-const SKYLIGHT = vec3(0.66, 0.68, 0.95) * 0.6;
-const GROUNDLIGHT = vec3(0.52, 0.38, 0.50) * 0.5;
+const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
+const SUNLIGHT = vec3(1.0, 0.96, 0.88) * 1.5;
+const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
+const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
 // A light with no shadow opposite the sun, so that the far side keeps its form.
 const TO_FILL = vec3(0.80, -0.15, 0.58);
-const FILL = vec3(0.86, 0.74, 0.95) * 0.45;
+const FILL = vec3(0.80, 0.72, 1.0) * 0.4;
 // The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
-const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.5;
+const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
 
 fn palette(along: f32) -> vec3f {
     let place = saturate(along) * f32(scene.colours - 1u);
@@ -53,7 +53,7 @@ fn colour_of(cell: vec3i, state: u32) -> vec3f {
     if scene.colour_by == BY_DISTANCE {
         // Nearly all that shows is in the outer half, so most of the palette is spent there.
         let outward = distance(middle, scene.middle) / scene.radius;
-        along = 1.0 - outward * outward;
+        along = 0.9 * (1.0 - outward * outward);
     } else if scene.colour_by == BY_HEIGHT {
         along = (middle.y - scene.heights.x) / (scene.heights.y - scene.heights.x);
     } else if scene.colour_by == BY_NEIGHBOURS {
@@ -93,6 +93,13 @@ fn bevelled(hit: Hit, across: vec2f) -> vec3f {
     return normalize(hit.normal + abs(hit.normal.yzx) * bend.x + abs(hit.normal.zxy) * bend.y);
 }
 
+// A slight, fixed difference in brightness, which tells cells apart on a flat wall.
+fn grain(cell: vec3i) -> f32 {
+    var hash = dot(vec3u(cell), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
+}
+
 // Rolls bright light off towards white, and leaves the hue of all else alone.
 fn tone(light: vec3f) -> vec3f {
     const KNEE = 0.7;
@@ -114,10 +121,10 @@ fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
     let across = vec2(dot(within, abs(hit.normal.yzx)), dot(within, abs(hit.normal.zxy)));
     let normal = bevelled(hit, across);
 
-    let corners = 0.22 + 0.78 * corner_openness(hit, across);
+    let corners = 0.1 + 0.9 * corner_openness(hit, across);
     let near = mist_at(brick_mist, 4.0, point + hit.normal * 3.0);
     let far = mist_at(chunk_mist, 16.0, point + hit.normal * 11.0 + UP * 3.0);
-    let open = corners * (1.0 - 0.7 * near.x) * (1.0 - 0.75 * far.x);
+    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * far.x);
 
     let reach = 1.6 * scene.hollow + 6.0;
     let falloff = 1.0 / (1.0 + hit.distance * hit.distance / (reach * reach));
@@ -127,12 +134,13 @@ fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
     var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(normal, UP)) * open;
     light += FILL * saturate(dot(normal, TO_FILL)) * open;
     // Light that has bounced off other cells has their colour, which keeps crevices rich and not grey.
-    light += 0.2 * colour * colour * (1.0 - 0.5 * open) * corners;
-    light += SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * (0.55 + 0.45 * corners);
-    light += LAMPLIGHT * lamp * corners;
+    light += 0.13 * colour * colour * corners;
+    light += SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * (0.4 + 0.6 * corners);
     // Live cells shine, and spill their colour on what is near.
     light += scene.glow * (f32(state == 1u) * (0.5 + 0.6 * corners) + palette(0.0) * 2.0 * near.y * corners);
 
     let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 24.0);
-    return tone(colour * light + SUNLIGHT * sun * glint * 0.1);
+    // The lamp lifts dark colours most, since those are the ones found deep inside.
+    let lamplit = LAMPLIGHT * lamp * corners * (colour + 0.03) * inverseSqrt(largest(colour) + 0.1);
+    return tone(grain(hit.cell) * (colour * light + lamplit) + SUNLIGHT * sun * glint * 0.1);
 }

@@ -7,7 +7,7 @@ use cellarium_engine::{Dimensions, Size};
 use clap::Args;
 
 use super::{
-    check_output,
+    check_output, tell,
     world::{Runner, WorldArgs},
 };
 use crate::{
@@ -31,6 +31,9 @@ pub(super) struct Render {
     /// The size of the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = pixels)]
     pixels: UVec2,
+    /// Report the graphics device, and how long one sample of every pixel took
+    #[arg(long)]
+    timing: bool,
     /// The .png file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -58,6 +61,15 @@ impl Render {
             self.pixels.x as f32 / self.pixels.y as f32,
         );
         let picture = offscreen.take(&shot, self.pixels, FULL_SAMPLES)?;
+        if self.timing {
+            let mut times = offscreen.sample_times().to_vec();
+            let first = times.remove(0);
+            times.sort();
+            let (device, median) = (offscreen.device_name(), times[times.len() / 2]);
+            tell(&format!(
+                "{device}: {first:.2?} for the upload and first sample, then a median of {median:.2?}"
+            ));
+        }
         disk::replace(&self.output, |to| picture.write_png(to))
     }
 }

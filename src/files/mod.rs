@@ -174,7 +174,7 @@ fn end_errands(
         *errand = None;
         match outcome {
             Ok(Outcome::Cancelled) => {}
-            Ok(Outcome::Chosen(path)) => drop(actions.write(Edit::Load(Source::File(path)).into())),
+            Ok(Outcome::Chosen(path)) => _ = actions.write(Edit::Load(Source::File(path)).into()),
             Ok(Outcome::Saved { path, keep, edits, staging }) => {
                 reports.write(Report::Note(format!("Saved {}", path.display())));
                 written.insert(path.clone(), keep);
@@ -185,9 +185,9 @@ fn end_errands(
                 }
             }
             Ok(Outcome::Pictured(path)) => {
-                drop(reports.write(Report::Note(format!("Saved {}", path.display()))))
+                _ = reports.write(Report::Note(format!("Saved {}", path.display())))
             }
-            Err(problem) => drop(reports.write(Report::Failure(problem.to_string()))),
+            Err(problem) => _ = reports.write(Report::Failure(problem.to_string())),
         }
     }
 }

@@ -1,1 +1,85 @@
+use std::{fs, path::Path};
 
+use cellarium_formats::Speed;
+
+use super::*;
+use crate::simulation::{
+    RuleChange,
+    tests::{Rehearsal, preset},
+};
+
+fn write(path: &Path, rule: &str) {
+    fs::write(path, format!(r#"(rule: "{rule}", size: [24, 24, 24])"#)).unwrap();
+}
+
+fn drop_on(app: &mut Rehearsal, path: &Path) {
+    let drop =
+        FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: path.to_owned() };
+    app.app.world_mut().write_message(drop);
+    app.settle();
+    app.settle();
+}
+
+#[test]
+fn a_dropped_file_opens_unless_it_is_wrong_or_flat() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    let mut app = Rehearsal::open(preset("crystal"));
+    let before = app.world();
+    for (text, words) in [
+        ("(\n  rule: \"4/27/5/M\")", "mine.ron:2:12: a count of 27"),
+        ("(rule: \"Life\")", "is 2D"),
+    ] {
+        fs::write(&path, text).unwrap();
+        drop_on(&mut app, &path);
+        assert!(app.has_reported(words), "{:?}", app.reports);
+        assert_eq!(app.world(), before);
+    }
+    write(&path, "4/4/5/M");
+    drop_on(&mut app, &path);
+    assert_eq!(app.rule(), "4/4/5/M");
+}
+
+#[test]
+fn a_changed_file_reloads_or_with_unsaved_edits_offers_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    write(&path, "4/4/5/M");
+    let mut app = Rehearsal::open(Source::File(path.clone()));
+    write(&path, "4-5/4/5/M");
+    app.until(|app| app.rule() == "4-5/4/5/M");
+
+    app.send(Edit::Rule(RuleChange::States(6)));
+    write(&path, "4-5,9/4/5/M");
+    app.until(|app| app.has_reported("FileChanged"));
+    assert_eq!(app.rule(), "4-5/4/6/M");
+    app.send(Edit::Reload);
+    assert_eq!(app.rule(), "4-5,9/4/5/M");
+}
+
+#[test]
+fn a_saved_world_opens_as_it_was_and_a_recipe_at_its_start() {
+    for keep in [Keep::World, Keep::Recipe] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.ron");
+        write(&path, "Pyroclastic");
+        let mut app = Rehearsal::open(Source::File(path.clone()));
+        app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
+        app.send(Action::SetSpeed(Speed::per_second(8.0)));
+        let start = app.world();
+        app.play(2, 30);
+        // As if this run had written it, so that no dialog is needed.
+        app.app.world_mut().resource_mut::<Errands>().written.insert(path.clone(), keep);
+        app.send(Action::Save { keep, always_ask: false });
+        app.until(|app| !app.scene().is_edited());
+
+        let mut reopened = Rehearsal::open(Source::File(path));
+        assert_eq!(reopened.world(), if keep == Keep::World { app.world() } else { start.clone() });
+        assert_eq!(
+            (reopened.scene().speed.rate(), reopened.simulation().is_playing()),
+            (8.0, keep == Keep::Recipe)
+        );
+        reopened.send(Edit::Restart);
+        assert_eq!(reopened.world(), start);
+    }
+}

@@ -1,1 +1,239 @@
+//! The app with no window, on a clock that the test moves.
 
+use std::time::{Duration, Instant};
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use cellarium_engine::{Boundary, MemoryLimit, World};
+use cellarium_formats::Part;
+
+use super::*;
+use crate::{presets, view::voxels::DeviceLimits, window};
+
+/// The windowless app, and all that it has reported.
+pub(crate) struct Rehearsal {
+    pub(crate) app: App,
+    pub(crate) reports: Vec<Report>,
+}
+
+pub(crate) fn preset(id: &str) -> Source {
+    Source::Preset(presets::find(id).unwrap())
+}
+
+impl Rehearsal {
+    /// Opens `source` on a device with the least limits that `wgpu` allows.
+    pub(crate) fn open(source: Source) -> Self {
+        let limits =
+            Limits { memory: MemoryLimit::DEFAULT, device: Some(DeviceLimits::of(&default())) };
+        let mut app = App::new();
+        app.insert_resource(Simulation::open(source, default(), limits).unwrap())
+            .add_plugins((MinimalPlugins.set(window::task_pools()), window::windowless));
+        let mut rehearsal = Self { app, reports: Vec::new() };
+        rehearsal.settle();
+        rehearsal
+    }
+
+    pub(crate) fn simulation(&self) -> &Simulation {
+        self.app.world().resource()
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        self.simulation().scene()
+    }
+
+    pub(crate) fn world(&self) -> World {
+        self.scene().now.world.clone()
+    }
+
+    pub(crate) fn rule(&self) -> String {
+        self.world().rule().to_string()
+    }
+
+    pub(crate) fn frame(&mut self, length: Duration) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(length)).update();
+        self.reports.extend(self.app.world_mut().resource_mut::<Messages<Report>>().drain());
+    }
+
+    /// Runs frames that take no simulated time until `is_done`.
+    pub(crate) fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            self.frame(Duration::ZERO);
+            if is_done(self) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "it never happened: {:?}", self.reports);
+            std::thread::yield_now();
+        }
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.until(|rehearsal| rehearsal.simulation().is_idle());
+    }
+
+    pub(crate) fn send(&mut self, action: impl Into<Action>) {
+        self.app.world_mut().write_message(action.into());
+        self.settle();
+    }
+
+    /// Passes `seconds` at some frame rate, on a machine that keeps up.
+    pub(crate) fn play(&mut self, seconds: u32, frames_a_second: u32) {
+        let at = |frame: u32| Duration::from_secs(frame.into()) / frames_a_second;
+        for frame in 0..seconds * frames_a_second {
+            self.frame(at(frame + 1) - at(frame));
+            self.settle();
+        }
+    }
+
+    pub(crate) fn has_reported(&self, words: &str) -> bool {
+        self.reports.iter().any(|report| format!("{report:?}").contains(words))
+    }
+}
+
+fn set_rule(text: &str) -> Edit {
+    Edit::Rule(RuleChange::Replace(text.parse().unwrap()))
+}
+
+#[test]
+fn the_same_time_gives_the_same_generations_at_30_and_144_frames_a_second() {
+    let [slow, fast] = [30, 144].map(|frames_a_second| {
+        let mut app = Rehearsal::open(preset("pyroclastic"));
+        app.send(Action::SetSpeed(Speed::per_second(25.0)));
+        app.play(2, frames_a_second);
+        app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
+        app.play(1, frames_a_second);
+        app.world()
+    });
+    assert_eq!(slow.generation(), 75);
+    assert_eq!(slow, fast);
+}
+
+#[test]
+fn owed_generations_are_dropped_and_not_piled_up() {
+    let mut app = Rehearsal::open(preset("glider-5766"));
+    app.send(Action::SetSpeed(Speed::per_second(40.0)));
+    app.app.world_mut().resource_mut::<Simulation>().tick(Duration::from_secs(60));
+    app.settle();
+    assert_eq!(app.world().generation(), 11);
+}
+
+#[test]
+fn a_world_running_flat_out_shows_progress_and_yields_to_a_load() {
+    let mut app = Rehearsal::open(preset("glider-5766"));
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    app.frame(Duration::from_millis(20));
+    app.until(|app| app.world().generation() > 5000);
+    app.send(Edit::Load(preset("crystal")));
+    assert_eq!((app.scene().title().as_str(), app.world().generation()), ("Crystal", 0));
+}
+
+#[test]
+fn a_switch_reaches_the_next_generation_and_quick_clicks_all_count() {
+    let mut app = Rehearsal::open(preset("pyroclastic"));
+    app.play(2, 30);
+    let mut expected = app.world();
+    let clicks = [RuleChange::ToggleBirth(5), RuleChange::ToggleSurvival(7)];
+    app.app.world_mut().write_message_batch(clicks.map(|click| Action::Edit(Edit::Rule(click))));
+    app.send(Action::Step);
+    expected.set_rule("4-6/5-8/10/M".parse().unwrap(), MemoryLimit::DEFAULT).unwrap();
+    Stepper::default().step(&mut expected);
+    assert_eq!(app.world(), expected);
+}
+
+#[test]
+fn undo_goes_back_to_just_before_each_edit_and_pauses() {
+    let edits = [
+        set_rule("4/4/3/M"),
+        Edit::Restart,
+        Edit::Reseed,
+        Edit::Surprise,
+        Edit::Mutate,
+        Edit::Boundary(Boundary::Box2),
+        Edit::Size("64x50x40".parse().unwrap()),
+        Edit::Start(Part::solid("2x2x2".parse().unwrap())),
+        Edit::Load(preset("coral")),
+    ];
+    for edit in edits {
+        let mut app = Rehearsal::open(preset("pyroclastic"));
+        app.play(1, 30);
+        let (before, look) = (app.world(), app.scene().pattern());
+        app.send(edit.clone());
+        assert_ne!(app.world(), before, "{edit:?}");
+        app.play(1, 30);
+        let after = app.world();
+        app.send(Action::Undo);
+        app.play(1, 30);
+        assert_eq!((app.world(), app.scene().pattern()), (before, look), "{edit:?}");
+        app.send(Action::Redo);
+        assert_eq!(app.world(), after, "{edit:?}");
+    }
+}
+
+#[test]
+fn one_drag_is_one_undo() {
+    let mut app = Rehearsal::open(preset("pyroclastic"));
+    for (states, gesture) in [(9, 1), (8, 1), (7, 1), (6, 2), (5, 2)] {
+        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture(gesture)));
+    }
+    for states in [7, 10] {
+        app.send(Action::Undo);
+        assert_eq!(app.world().rule().states(), states);
+    }
+    assert!(!app.simulation().can_undo());
+}
+
+#[test]
+fn a_change_restarts_a_dead_world_or_when_asked_to() {
+    let mut app = Rehearsal::open(preset("pyroclastic"));
+    let start = app.world();
+    app.send(set_rule("//2/M"));
+    app.play(5, 30);
+    assert_eq!((app.scene().fate, app.world().generation()), (Some(Fate::Died), 75));
+    app.send(set_rule("Pyroclastic"));
+    assert_eq!((app.scene().fate, app.world()), (None, start));
+    app.play(1, 30);
+    app.send(Action::SetRestartOnChange(true));
+    app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
+    assert_eq!(app.world().generation(), 0);
+}
+
+#[test]
+fn a_full_world_runs_on_pauses_or_starts_again_as_chosen() {
+    let generation_after = |ending| {
+        let mut app = Rehearsal::open(preset("builder-2"));
+        app.send(Action::SetEnding(ending));
+        app.send(Action::SetSpeed(Speed::per_second(20.0)));
+        app.play(7, 30);
+        assert!(!app.simulation().can_undo());
+        (app.world().generation(), app.scene().fate)
+    };
+    assert_eq!(generation_after(Ending::RunOn), (140, Some(Fate::Filled)));
+    assert_eq!(generation_after(Ending::Pause), (57, Some(Fate::Filled)));
+    assert!(matches!(generation_after(Ending::Reseed), (10..30, None)));
+}
+
+#[test]
+fn a_refused_edit_says_why_and_leaves_the_world_alone() {
+    let mut app = Rehearsal::open(preset("crystal"));
+    app.play(1, 30);
+    let before = app.world();
+    for (edit, words) in [
+        (Edit::Size("2048x1024x1024".parse().unwrap()), "graphics device's limit"),
+        (set_rule("B3/S23"), "is 2D"),
+        (Edit::Reseed, "no random cells"),
+        (Edit::Load(Source::File("missing.ron".into())), "missing.ron"),
+    ] {
+        app.send(edit);
+        assert!(app.has_reported(words), "{:?}", app.reports);
+        assert_eq!(app.world(), before);
+    }
+    assert!(
+        app.simulation().is_playing() && !app.simulation().can_undo() && !app.scene().is_edited()
+    );
+}
+
+#[test]
+fn a_flashing_rule_slows_down_and_says_so() {
+    let mut app = Rehearsal::open(preset("pyroclastic"));
+    app.send(set_rule("/0/2/M"));
+    assert!(app.scene().speed.rate() <= 2.0 && app.has_reported("flashes"));
+}

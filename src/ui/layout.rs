@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Rect, Vec2, lerp, remap_clamp, vec2};
 
-use super::theme::GUTTER;
+use super::theme::{GAP, GUTTER};
 
 /// The least room, in points, that the panels are laid out for.
 const SMALLEST: Vec2 = vec2(1024.0, 640.0);
@@ -26,6 +26,11 @@ pub(super) fn zoom_for(size: Vec2) -> f32 {
     let shrunk = ((size / SMALLEST).min_elem() * 20.0).floor() / 20.0;
     let grown = ((size / LARGEST).min_elem() * 4.0).floor() / 4.0;
     if shrunk < 1.0 { shrunk.max(0.5) } else { grown.max(1.0) }
+}
+
+/// The gap between the rows of a panel, which opens up in a tall window.
+pub(super) fn row_gap(window: Rect) -> f32 {
+    remap_clamp(window.height(), 720.0..=900.0, GAP - 1.0..=GAP + 4.0).round()
 }
 
 impl Layout {

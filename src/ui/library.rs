@@ -4,7 +4,7 @@ use bevy_egui::egui::{Label, RichText, TextEdit, Ui, UiBuilder, vec2};
 use cellarium_formats::Pattern;
 
 use super::{
-    Desk, theme,
+    Desk, layout, theme,
     thumbnails::{self, Thumbnails},
     widgets,
 };
@@ -16,7 +16,7 @@ use crate::{
 
 const COLUMNS: usize = 2;
 const COLUMN_GAP: f32 = 7.0;
-const DESCRIPTION_HEIGHT: f32 = 66.0;
+const DESCRIPTION_HEIGHT: f32 = 72.0;
 
 pub(super) struct Library {
     search: String,
@@ -31,7 +31,8 @@ impl Library {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let shown: Vec<_> = presets::all().iter().filter(|preset| self.shows(preset)).collect();
+        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
+        let shown = self.shown();
         widgets::title(ui, "Library", &format!("{} of {}", shown.len(), presets::all().len()));
         if widgets::text_field(
             ui,
@@ -52,6 +53,14 @@ impl Library {
         let mut footer = ui.new_child(UiBuilder::new().max_rect(footer));
         footer.separator();
         describe(&mut footer, hovered.unwrap_or(&desk.scene.recipe));
+    }
+
+    /// The presets that pass the filters. Shelves take turns, so the first screenful is varied.
+    fn shown(&self) -> Vec<&'static Preset> {
+        let shelves = presets::all().chunk_by(|a, b| a.shelf == b.shelf);
+        let mut shown: Vec<_> = shelves.flat_map(|shelf| shelf.iter().enumerate()).collect();
+        shown.sort_by_key(|&(place, _)| place);
+        shown.into_iter().map(|(_, preset)| preset).filter(|preset| self.shows(preset)).collect()
     }
 
     fn shows(&self, Preset { id, shelf, pattern, .. }: &Preset) -> bool {

@@ -145,6 +145,7 @@ impl Overlay {
     }
 
     fn editor(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {
+        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect());
         widgets::scrolling(ui, |ui| {
             self.rule.show(ui, desk);
             let (open, scene) = (&mut self.open_section, desk.scene);

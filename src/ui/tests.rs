@@ -1,1 +1,167 @@
+//! The panels, worked by their accessible names over the windowless app.
 
+use bevy_egui::egui::{Key, Modifiers, Rect, Vec2, pos2, vec2};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
+
+use super::*;
+use crate::simulation::tests::{Rehearsal, preset};
+
+struct Bench {
+    app: Rehearsal,
+    overlay: Overlay,
+    orbited: f32,
+}
+
+fn open(size: Vec2) -> Harness<'static, Bench> {
+    let overlay = Overlay::new(Thumbnails::served_by(|_, _| {}));
+    let bench = Bench { app: Rehearsal::open(preset("pyroclastic")), overlay, orbited: 0.0 };
+    let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
+        let mut desk = Desk::new(app.simulation(), app.app.world().resource());
+        *orbited += overlay.show(ui.ctx(), &mut desk).0.steering.orbit.length();
+        for action in desk.actions {
+            overlay.act(&action);
+            app.send(action);
+        }
+    };
+    let mut harness =
+        Harness::builder().with_size(size).with_step_dt(0.05).build_ui_state(frame, bench);
+    harness.run_steps(3);
+    harness
+}
+
+fn usual() -> Harness<'static, Bench> {
+    open(vec2(1600.0, 1200.0))
+}
+
+fn click(harness: &mut Harness<Bench>, label: &str) {
+    harness.get_by_label(label).click();
+    harness.run_steps(3);
+}
+
+fn type_rule(harness: &mut Harness<Bench>, text: &str) {
+    click(harness, "Rule text");
+    harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    harness.get_by_label("Rule text").type_text(text);
+    harness.run_steps(3);
+}
+
+fn is_on(harness: &Harness<Bench>, label: &str) -> bool {
+    harness.get_by_label(label).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
+}
+
+#[test]
+fn the_text_and_the_switches_follow_each_other() {
+    let mut harness = usual();
+    click(&mut harness, "Born with 12");
+    assert_eq!(harness.get_by_label("Rule text").value().as_deref(), Some("4-7/6-8,12/10/M"));
+
+    type_rule(&mut harness, "3d0..6/1,3f");
+    assert_eq!(harness.state().app.rule(), "4-7/6-8,12/10/M", "typing has not paused yet");
+    harness.run_steps(15);
+    assert_eq!(harness.state().app.rule(), "0-6/1,3/2/N");
+    assert!(is_on(&harness, "Born with 3") && !is_on(&harness, "Born with 2"));
+    assert!(harness.query_by_label("Born with 7").is_none());
+    harness.get_by_label_contains("1 or 3 of its 6 face neighbours");
+}
+
+#[test]
+fn wrong_text_says_why_and_the_last_good_rule_runs_on() {
+    let mut harness = usual();
+    for (text, words) in [("4-/4/5/M", "number is missing"), ("Life", "the world is 3D")] {
+        type_rule(&mut harness, text);
+        harness.key_press(Key::Enter);
+        harness.run_steps(3);
+        harness.get_by_label_contains(words);
+        assert_eq!(harness.state().app.rule(), "4-7/6-8/10/M");
+    }
+}
+
+#[test]
+fn the_library_filters_and_loads() {
+    let mut harness = usual();
+    click(&mut harness, "Crystals");
+    assert!(harness.query_by_label("Amoeba").is_none());
+    harness.get_by(|node| node.placeholder() == Some("Search presets")).click();
+    harness.run_steps(2);
+    harness.get_by(|node| node.placeholder() == Some("Search presets")).type_text("bays 5766");
+    harness.run_steps(3);
+    harness.get_by_label_contains("1 of");
+    click(&mut harness, "Glider 5766");
+    assert_eq!(harness.state().app.rule(), "5-7/6/2/M");
+    harness.get_by_label_contains("Credit: Carter Bays");
+}
+
+#[test]
+fn the_sections_change_the_world_its_start_and_its_look() {
+    let mut harness = usual();
+    for label in [
+        "World",
+        "64³",
+        "Box 1",
+        "Start",
+        "Solid",
+        "Appearance",
+        "Glacier",
+        "Height",
+        "Fading cells",
+        "Y",
+    ] {
+        click(&mut harness, label);
+    }
+    let scene = harness.state().app.scene();
+    assert_eq!(world::summary(scene), "64³, box-1");
+    assert_eq!(scene.now.census.population(), 1000);
+    assert_eq!(appearance::summary(scene), "Glacier, by height");
+    assert!(!scene.appearance.fading && scene.appearance.slice.is_some());
+}
+
+#[test]
+fn a_drag_on_a_panel_never_reaches_the_world() {
+    let mut harness = usual();
+    let layout = Layout::of(Rect::from_min_size(pos2(0.0, 0.0), vec2(1600.0, 1200.0))).unwrap();
+    let mut orbited_from = |from| {
+        harness.hover_at(from);
+        harness.drag_at(from);
+        harness.hover_at(layout.clear.center() + vec2(50.0, 0.0));
+        harness.drop_at(layout.clear.center() + vec2(50.0, 0.0));
+        harness.run_steps(2);
+        harness.state().orbited
+    };
+    for panel in [layout.top, layout.left, layout.right, layout.bottom] {
+        assert_eq!(orbited_from(panel.center_bottom() - vec2(0.0, 4.0)), 0.0);
+    }
+    assert_eq!(orbited_from(layout.clear.center()), 50.0);
+}
+
+#[test]
+fn every_control_is_inside_the_smallest_window_and_a_tiny_one_does_not_panic() {
+    let harness = open(vec2(1024.0, 640.0));
+    let layout = Layout::of(Rect::from_min_size(pos2(0.0, 0.0), vec2(1024.0, 640.0))).unwrap();
+    for (label, panel) in [
+        ("Hex", layout.right),
+        ("Mutate", layout.right),
+        ("Gliders", layout.left),
+        ("Snapshot", layout.top),
+        ("Trend", layout.bottom),
+    ] {
+        assert!(panel.contains_rect(harness.get_by_label(label).rect()), "{label}");
+    }
+    assert!(open(vec2(1.0, 1.0)).query_by_label("Library").is_none());
+}
+
+#[test]
+fn no_two_commands_share_a_key() {
+    for command in commands::ALL {
+        for key in command.keys {
+            let found = commands::Command::for_key(
+                key.logical_key,
+                key.modifiers.command,
+                key.modifiers.shift,
+            );
+            assert_eq!(found.map(|found| found.name), Some(command.name));
+        }
+    }
+}

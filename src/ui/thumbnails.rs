@@ -106,7 +106,7 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
     };
     let mut shot = Shot::framed(world, &pattern, ASPECT);
     // So small a picture can't spare a margin.
-    shot.lens.side *= 1.1;
+    shot.lens.side *= 1.04;
     let picture = offscreen.take(&shot, PIXELS, SAMPLES)?;
     // Without a cache, the picture is only made again next time.
     if let Some(path) =

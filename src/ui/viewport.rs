@@ -57,7 +57,7 @@ pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
     let covered = context.animate_bool_with_time(Id::new("overlaid"), is_overlaid, 0.2);
     let framed = window.lerp_towards(&clear, covered);
     // Few shapes fill their sphere, so it may reach a little under the side panels.
-    let side = framed.height().min(framed.width() * 1.12) / window.height().max(1.0);
+    let side = (framed.height() * 0.94).min(framed.width() * 1.12) / window.height().max(1.0);
     Lens {
         centre: to_bevy(framed.center().to_vec2() / window.size().max(egui::Vec2::splat(1.0))),
         side: side.max(0.1),

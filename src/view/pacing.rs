@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use super::voxels::{FULL_SAMPLES, Shot};
 
 /// The share of the window's resolution, and the samples a pixel, from the cheapest draft up.
-const QUALITIES: [(f32, u32); 9] =
-    [(0.25, 1), (0.33, 1), (0.42, 1), (0.5, 1), (0.62, 1), (0.78, 1), (1.0, 1), (1.0, 2), (1.0, 4)];
+const QUALITIES: [(f32, u32); 8] =
+    [(0.33, 1), (0.42, 1), (0.5, 1), (0.62, 1), (0.78, 1), (1.0, 1), (1.0, 2), (1.0, 4)];
 /// The drafts in a row that are timed before the quality is judged.
 const FRAMES_TIMED: usize = 7;
 /// How long a picture must stand before it is refined. While playing, refining between
@@ -39,7 +39,7 @@ impl Pacer {
     pub(super) fn new(is_software: bool) -> Self {
         // Software can't reach a screen's rate at any resolution worth seeing.
         let governor =
-            if is_software { Governor::new(3, 1.0 / 14.0) } else { Governor::new(6, 1.0 / 45.0) };
+            if is_software { Governor::new(2, 1.0 / 12.0) } else { Governor::new(5, 1.0 / 45.0) };
         Self { governor, drawn: None, rested: Duration::ZERO, samples: 0, rows: 0 }
     }
 
@@ -133,7 +133,7 @@ mod tests {
 
     /// The quality of each frame on a 60 Hz screen, where a full-resolution sample takes `cost` seconds.
     fn qualities(cost: f32) -> Vec<(f32, u32)> {
-        let mut governor = Governor::new(6, 1.0 / 45.0);
+        let mut governor = Governor::new(5, 1.0 / 45.0);
         let frame = |_| {
             let (scale, samples) = QUALITIES[governor.level];
             governor.time_frame((cost * scale * scale * samples as f32 * 60.0).ceil() / 60.0);

@@ -46,7 +46,7 @@ impl Default for Appearance {
             shading: true,
             fading: true,
             stage: true,
-            hollow: 16.0,
+            hollow: 18.0,
             slice: None,
         }
     }

@@ -1,8 +1,8 @@
 //! Things that hold other controls.
 
 use bevy_egui::egui::{
-    Align, Area, Context, Frame, Id, Label, Layout, Rect, RichText, ScrollArea, Sense, Shape,
-    Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, Area, Context, FontId, Frame, Id, Label, Layout, Rect, RichText, ScrollArea, Sense,
+    Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
 use crate::ui::theme;
@@ -92,7 +92,13 @@ pub(in crate::ui) fn section(
     let colour = if header.hovered() || is_open { theme::ACCENT } else { theme::TEXT };
     Sides::new().height(text.height()).shrink_right().show(
         &mut ui.new_child(UiBuilder::new().max_rect(text.with_max_x(text.right() - 16.0))),
-        |ui| ui.label(RichText::new(name).size(15.0).color(colour)),
+        |ui| {
+            // Painted, since the header already carries the name for screen readers.
+            let heading =
+                ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(15.0), colour);
+            let (_, place) = ui.allocate_space(heading.size());
+            ui.painter().galley(place.min, heading, colour);
+        },
         |ui| {
             ui.add(
                 Label::new(RichText::new(summary).weak())

@@ -72,7 +72,7 @@ pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response
         let widgets = &mut ui.visuals_mut().widgets;
         // The handle shares its fill with the rail, so it is coloured by its outline.
         for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            (look.fg_stroke, look.expansion) = (Stroke::new(7.0, theme::TEXT), -3.5);
+            (look.fg_stroke, look.expansion) = (Stroke::new(8.0, theme::TEXT), -3.5);
         }
         ui.add(slider.show_value(false))
     });
@@ -100,7 +100,13 @@ pub(in crate::ui) fn slider_with_number<T: Numeric>(
         .clamp_existing_to_range(false)
         .update_while_editing(false);
     let is_typed = ui
-        .add_sized(vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT), number.max_decimals(2).suffix(suffix))
+        .add_sized(
+            vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT),
+            number
+                .custom_formatter(|number, _| format!("{}", number as f32))
+                .speed(0.2)
+                .suffix(suffix),
+        )
         .changed();
     ((is_slid || is_typed) && value != current).then_some(value)
 }

@@ -63,6 +63,7 @@ pub(crate) struct Rig {
     pose: Pose,
     goal: Pose,
     lens: Lens,
+    immersion: f32,
     mode: CameraMode,
     /// What keeps the cells in view, until the camera is zoomed, panned or flown.
     following: Option<Viewpoint>,
@@ -81,6 +82,7 @@ impl Rig {
             pose,
             goal: pose,
             lens: Lens::filling(1.0),
+            immersion: pose.immersion(&scene.now.census),
             mode: CameraMode::Orbit,
             following: Some(scene.recipe.camera),
             is_touched: false,
@@ -95,7 +97,7 @@ impl Rig {
     }
 
     pub(crate) fn lens(&self) -> Lens {
-        self.lens
+        self.lens.widened(self.immersion)
     }
 
     /// Frames things in the part of the window that the overlay leaves clear.
@@ -136,7 +138,7 @@ impl Rig {
         let furthest = 20.0 * longest_side + 100.0;
         let mut goal = self.goal.orbited(steering.orbit * Vec2::new(-1.0, 1.0) * ORBIT_TURN);
         goal = goal.orbited(steering.look * Vec2::new(-1.0, 1.0) * LOOK_TURN).with_eye(goal.eye());
-        let pan = steering.pan * goal.distance / self.lens.focal_length();
+        let pan = steering.pan * goal.distance / self.lens().focal_length();
         goal.target -= pan.x * goal.right() + pan.y * goal.down();
         if steering.thrust != Vec3::ZERO {
             self.mode = CameraMode::Fly;
@@ -189,8 +191,13 @@ impl Rig {
             (rest.target, rest.distance) = (framed.target, framed.distance);
             self.goal = self.goal.towards(rest, share(FOLLOWING));
         }
-        if self.pose.is_near(rest) && self.goal.is_near(rest) {
-            (self.pose, self.goal) = (rest, rest);
+        let immersion = rest.immersion(&scene.now.census);
+        self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));
+        if self.pose.is_near(rest)
+            && self.goal.is_near(rest)
+            && (self.immersion - immersion).abs() < 1e-3
+        {
+            (self.pose, self.goal, self.immersion) = (rest, rest, immersion);
             return is_steered;
         }
         let eased = self.pose.towards(self.goal, share(EASING));

@@ -70,6 +70,14 @@ impl Pose {
         self.target - self.forward() * self.distance
     }
 
+    /// How far in among the cells the eye is, from 0 when well clear of them to 1.
+    pub(crate) fn immersion(self, census: &Census) -> f32 {
+        let radii = census
+            .bounds()
+            .map_or(f32::MAX, |bounds| self.eye().distance(bounds.middle()) / census.radius());
+        ((1.9 - radii) / 1.3).clamp(0.0, 1.0)
+    }
+
     /// Turned about the target by so many radians of yaw and pitch.
     pub(crate) fn orbited(self, turn: Vec2) -> Self {
         Self {
@@ -116,6 +124,11 @@ impl Lens {
     /// The largest square of a picture that is `aspect` times as wide as it is high.
     pub(crate) fn filling(aspect: f32) -> Self {
         Self { centre: Vec2::splat(0.5), side: aspect.min(1.0) * 0.96 }
+    }
+
+    /// The lens made wider by `immersion`, since a view that suits a whole shape is cramped inside it.
+    pub(crate) fn widened(self, immersion: f32) -> Self {
+        Self { side: self.side * 1.0.lerp(0.62, immersion), ..self }
     }
 
     /// The distance from the eye to the picture, in picture heights.

@@ -1,1 +1,76 @@
+use std::time::Duration;
 
+use super::*;
+use crate::simulation::{
+    Edit,
+    tests::{Rehearsal, preset},
+};
+
+fn pose(app: &Rehearsal) -> Pose {
+    app.app.world().resource::<Rig>().pose()
+}
+
+fn paused() -> Rehearsal {
+    let mut app = Rehearsal::open(preset("clouds"));
+    app.send(Action::TogglePlay);
+    app
+}
+
+/// Steers for so many frames, and then lets the camera come to rest.
+fn steer_for(app: &mut Rehearsal, steering: Steering, frames: u32, frames_a_second: u32) {
+    for _ in 0..frames {
+        app.app.insert_resource(steering.clone());
+        app.frame(Duration::from_secs(1) / frames_a_second);
+    }
+    app.play(3, frames_a_second);
+    assert!(!app.app.world().resource::<Rig>().was_moving);
+}
+
+#[test]
+fn flight_starts_from_the_orbit_and_covers_the_same_ground_at_any_frame_rate() {
+    for frames_a_second in [30, 144] {
+        let mut app = paused();
+        let start = pose(&app);
+        steer_for(
+            &mut app,
+            Steering { thrust: Vec3::Z, ..default() },
+            2 * frames_a_second,
+            frames_a_second,
+        );
+        let expected = start.eye() + start.forward() * 2.0 * CRUISE * 128.0;
+        assert!(pose(&app).eye().distance(expected) < 1.0, "{frames_a_second}");
+    }
+}
+
+#[test]
+fn orbiting_keeps_the_target_and_looking_keeps_the_eye() {
+    let mut app = paused();
+    let start = pose(&app);
+    steer_for(&mut app, Steering { orbit: Vec2::new(90.0, 20.0), ..default() }, 1, 60);
+    let orbited = pose(&app);
+    assert!(
+        orbited.target.distance(start.target) < 0.01 && orbited.eye().distance(start.eye()) > 50.0
+    );
+    steer_for(&mut app, Steering { look: Vec2::new(90.0, 0.0), ..default() }, 1, 60);
+    assert!(pose(&app).eye().distance(orbited.eye()) < 0.01);
+    assert!(pose(&app).forward().dot(orbited.right()) > 0.1, "moving right looks right");
+}
+
+#[test]
+fn it_circles_until_touched_and_finds_the_cells_again() {
+    let mut app = Rehearsal::open(preset("glider-5766"));
+    let start = pose(&app);
+    app.play(2, 30);
+    assert!(pose(&app).yaw > start.yaw + 0.1);
+    steer_for(&mut app, Steering { zoom: -1.0, ..default() }, 1, 30);
+    let touched = pose(&app);
+    app.play(2, 30);
+    assert_eq!(pose(&app), touched);
+
+    app.send(Edit::Restart);
+    app.send(Action::TogglePlay);
+    app.send(Action::FrameCells);
+    app.play(3, 30);
+    assert_eq!(pose(&app).target, app.scene().now.census.bounds().unwrap().middle());
+    assert!(pose(&app).distance < touched.distance / 2.0);
+}

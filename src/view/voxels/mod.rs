@@ -52,13 +52,8 @@ impl Shot {
     pub(crate) fn framed(world: World, pattern: &cellarium_formats::Pattern, aspect: f32) -> Self {
         let census = Census::of(world.cells());
         let pose = Pose::from_viewpoint(&pattern.camera, &census, world.size());
-        Self {
-            world,
-            census,
-            appearance: pattern.appearance.clone(),
-            pose,
-            lens: Lens::filling(aspect),
-        }
+        let lens = Lens::filling(aspect).widened(pose.immersion(&census));
+        Self { world, census, appearance: pattern.appearance.clone(), pose, lens }
     }
 
     /// Whether `other` gives the same picture. It does not compare cell by cell.

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Write},
     sync::{Arc, OnceLock},
+    time::{Duration, Instant},
 };
 
 use bevy::{math::UVec2, render::settings::WgpuSettings, tasks::block_on};
@@ -79,6 +80,7 @@ pub(crate) fn find_adapter() -> Result<wgpu::Adapter, GraphicsError> {
 pub(crate) struct Offscreen {
     renderer: VoxelRenderer,
     limits: DeviceLimits,
+    sample_times: Vec<Duration>,
     /// The first thing that went wrong. Left to itself, `wgpu` would panic.
     failure: Arc<OnceLock<GraphicsError>>,
 }
@@ -98,12 +100,22 @@ impl Offscreen {
         Ok(Self {
             limits: DeviceLimits::of(&device.limits()),
             renderer: VoxelRenderer::new(device, queue),
+            sample_times: Vec::new(),
             failure,
         })
     }
 
     pub(crate) fn limits(&self) -> DeviceLimits {
         self.limits
+    }
+
+    pub(crate) fn device_name(&self) -> String {
+        self.renderer.gpu.device.adapter_info().name
+    }
+
+    /// How long each sample of the last picture took. The first also uploads the cells.
+    pub(crate) fn sample_times(&self) -> &[Duration] {
+        &self.sample_times
     }
 
     /// Checks that a picture of `size` can be taken.
@@ -125,11 +137,14 @@ impl Offscreen {
         self.admit_picture(size)?;
         let film = Film::new(&self.renderer, size);
         let band = (PIXELS_AT_ONCE / size.x).max(1);
+        self.sample_times.clear();
         for sample in 0..samples {
+            let began = Instant::now();
             for top in (0..size.y).step_by(band as usize) {
                 self.renderer.expose(shot, &film, top..(top + band).min(size.y), sample);
                 self.wait()?;
             }
+            self.sample_times.push(began.elapsed());
         }
         self.read(&film)
     }

@@ -70,8 +70,8 @@ impl SceneUniform {
         let stride = 2 * world.cells().stride() as u32;
         Self {
             eye: pose.eye(),
-            // Never less than the cell that the camera is in.
-            hollow: appearance.hollow.max(0.9),
+            // Never so large as to swallow a small pattern, nor less than the camera's own cell.
+            hollow: appearance.hollow.min(census.radius()).max(0.9),
             right: pose.right(),
             focal: lens.focal_length() * pixels.y as f32,
             down: pose.down(),

@@ -1,0 +1,153 @@
+//! `run`, `presets`, and how bad input is refused. None of it needs a display or a driver.
+
+use std::{fs, io::Read, path::Path, process::Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{cellarium, output, printed};
+
+fn here() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn the_first_example_of_the_manual_prints_what_the_manual_shows() {
+    let manual = include_str!("../../docs/command-line.md").replace("\r\n", "\n");
+    let blocks: Vec<_> = manual.split("```").collect();
+    let (pattern, shown) =
+        (blocks[1].strip_prefix("ron\n").unwrap(), blocks[3].strip_prefix("console\n").unwrap());
+    let (command, shown) = shown.split_once('\n').unwrap();
+    assert_eq!(command, "$ cellarium run first.ron -n 5 --every 1 --print board");
+
+    let boards = printed(here(), "run - -n 5 --every 1 --print board", pattern);
+    let start = "0 0 0 0 0\n0 1 1 0 0\n0 0 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n";
+    let block = "0 0 0 0 0\n0 1 1 0 0\n0 1 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n";
+    let expected =
+        (0..=5).map(|n| format!("Generation {n}:\n{}", if n == 0 { start } else { block }));
+    assert_eq!(boards, expected.collect::<String>());
+    assert!(boards.starts_with(shown.trim_end_matches("...\n")));
+}
+
+#[test]
+fn a_blank_line_ends_each_layer() {
+    let pattern = r#"(rule: "4/4/5/M", size: [2, 1, 2], cells: [Rle(code: "AD/.B")])"#;
+    assert_eq!(printed(here(), "run - --print board", pattern), "Generation 0:\n1 4\n\n0 2\n\n");
+}
+
+#[test]
+fn json_and_csv_have_the_same_fields() {
+    let run = "run crystal --size 64x64x64 --boundary box-0 -n 20 --every 8 --print";
+    let lines = printed(here(), &format!("{run} json"), "");
+    let mut records: Vec<Value> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        records.iter().map(|record| &record["generation"]).collect::<Vec<_>>(),
+        [0, 8, 16, 20]
+    );
+    assert!(records[3]["step_seconds"].take().is_f64());
+    let last = json!({"generation": 20, "rule": "0-6/1,3/2/N", "size": [64, 64, 64], "boundary": "box",
+        "population": 2713, "step_seconds": null});
+    assert_eq!(records[3], last);
+
+    let csv = printed(here(), &format!("{run} csv"), "");
+    let rows: Vec<_> = csv.lines().collect();
+    assert_eq!((rows.len(), rows[0]), (5, "generation,rule,size,boundary,population,step_seconds"));
+    assert!(rows[4].starts_with("20,\"0-6/1,3/2/N\",64x64x64,box,2713,"));
+}
+
+#[test]
+fn a_saved_run_goes_on_as_it_would_have_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let world = "coral --size 70x50x40 --boundary loop --seed 5";
+    printed(folder.path(), &format!("run {world} -n 30 --threads 1 -o half.ron"), "");
+    assert_eq!(
+        printed(folder.path(), "run half.ron -n 30 --threads 3 --print board", ""),
+        printed(folder.path(), &format!("run {world} -n 60 --print board"), "")
+    );
+}
+
+#[test]
+fn a_file_wins_over_a_preset_of_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("coral"), r#"(rule: "HighLife")"#).unwrap();
+    assert!(
+        printed(folder.path(), "run coral", "")
+            .starts_with("Rule B36/S23 (HighLife) in a 256x256 torus\n")
+    );
+}
+
+#[test]
+fn notices_go_to_standard_error() {
+    let run = output(here(), "run --rule B3/S23 --size 9x9x9 --print json", "");
+    assert_eq!(serde_json::from_slice::<Value>(&run.stdout).unwrap()["rule"], "2-3/3/2/M");
+    assert_eq!(String::from_utf8(run.stderr).unwrap().matches("digit by digit").count(), 1);
+}
+
+#[test]
+fn the_presets_are_listed() {
+    let presets: Vec<Value> = serde_json::from_str(&printed(here(), "presets --json", "")).unwrap();
+    let first = json!({"id": "pyroclastic", "name": "Pyroclastic", "category": "growth", "rule": "4-7/6-8/10/M",
+        "size": [128, 128, 128]});
+    assert!(presets.len() >= 25);
+    assert_eq!(presets[0], first);
+}
+
+#[test]
+fn bad_input_exits_1_and_bad_usage_2_with_the_cause() {
+    let refuse = "run crates/formats/tests/cases/refuse";
+    for (arguments, code, words) in [
+        (
+            format!("{refuse}/misspelt.ron").as_str(),
+            1,
+            "misspelt.ron:1:18: Unexpected field named `bondary`",
+        ),
+        (&format!("{refuse}/future.ron"), 1, "future.ron:1:11: the file is version 99"),
+        (&format!("{refuse}/too-big.ron"), 1, "memory limit of 4 GiB"),
+        (&format!("{refuse}/outside.ron"), 1, "do not fit"),
+        ("run pyroclastik", 1, "did you mean `pyroclastic`?"),
+        ("run missing.ron", 1, "missing.ron"),
+        ("run --rule B3/S239", 1, "--rule:1:7: a count of 9"),
+        ("run --rule 4/4/5/M --size 9x9", 1, "--size"),
+        ("run coral --size 5x5x5", 1, "do not fit"),
+        ("run coral --size 0x5x5", 1, "1 or more"),
+        ("run coral --boundary moebius", 1, "torus, box"),
+        ("run coral --random 30", 1, "0 to 1"),
+        ("run coral --max-memory 1MiB", 1, "limit of 1 MiB"),
+        ("run coral -n 999999999 -o coral.txt", 1, ".ron"),
+        ("run coral -n 999999999 -o no/such/folder.ron", 1, "folder does not exist"),
+        ("run coral --every 0", 2, "--every"),
+        ("run coral --print xml", 2, "summary, board, json, csv"),
+        ("render coral", 2, "--output"),
+    ] {
+        let run = output(here(), arguments, "");
+        let message = String::from_utf8(run.stderr).unwrap();
+        assert!(message.contains(words) && run.stdout.is_empty(), "{arguments}: {message}");
+        assert_eq!(run.status.code(), Some(code), "{arguments}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    for format in ["board", "json", "csv", "summary"] {
+        let mut command = cellarium(
+            here(),
+            &format!("run glider-5766 -n 999999999999 --every 1 --print {format}"),
+        );
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let run = child.wait_with_output().unwrap();
+        assert!(run.status.success() && run.stderr.is_empty(), "{format}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_driver_it_says_what_to_install() {
+    let folder = tempfile::tempdir().unwrap();
+    for arguments in ["", "render coral -o coral.png"] {
+        let run =
+            cellarium(folder.path(), arguments).env("WGPU_BACKEND", "metal").output().unwrap();
+        assert!(String::from_utf8(run.stderr).unwrap().contains("mesa-vulkan-drivers"));
+        assert_eq!(run.status.code(), Some(1));
+    }
+}

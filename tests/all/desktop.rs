@@ -1,0 +1,132 @@
+//! Works the real window with `xdotool`, and looks at it with ImageMagick.
+#![cfg(target_os = "linux")]
+
+use std::{
+    env, fs,
+    os::unix::fs::PermissionsExt,
+    path::PathBuf,
+    process::{Child, Command},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use cellarium_engine::{MemoryLimit, World};
+use cellarium_formats::{Pattern, RonFile};
+use tempfile::TempDir;
+
+use crate::{Image, cellarium};
+
+/// The app in a 1280x720 window, with a home folder of its own.
+pub(crate) struct Desktop {
+    app: Child,
+    window: String,
+    pub(crate) home: TempDir,
+}
+
+/// Asks until there is an answer.
+pub(crate) fn eventually<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(answer) = answer() {
+            return answer;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+fn run(program: &str, arguments: &str) -> Vec<u8> {
+    Command::new(program).args(arguments.split_whitespace()).output().unwrap().stdout
+}
+
+impl Desktop {
+    pub(crate) fn open() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        // With no desktop portal, dialogs go to zenity. This one always picks the same file.
+        let zenity = home.path().join("zenity");
+        fs::write(&zenity, "#!/bin/sh\necho \"$HOME/chosen.ron\"\n").unwrap();
+        fs::set_permissions(&zenity, fs::Permissions::from_mode(0o755)).unwrap();
+        let app = cellarium(home.path(), "")
+            .env("DISPLAY", env::var("DISPLAY").unwrap())
+            .env("PATH", format!("{}:{}", home.path().display(), env::var("PATH").unwrap()))
+            .env("HOME", home.path())
+            .env("XDG_CACHE_HOME", home.path())
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+            .spawn()
+            .unwrap();
+        let mut desktop = Self { app, window: String::new(), home };
+        desktop.window = eventually("the window opens", || {
+            let found =
+                String::from_utf8(run("xdotool", "search --onlyvisible --name Cellarium")).unwrap();
+            found.lines().next().map(str::to_owned)
+        });
+        desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", desktop.window));
+        desktop
+    }
+
+    pub(crate) fn xdotool(&self, arguments: &str) {
+        run("xdotool", arguments);
+    }
+
+    /// Clicks a control once it has lit up under the pointer.
+    pub(crate) fn click(&self, x: usize, y: usize) {
+        let around = format!("160x120+{}+{}", x.saturating_sub(80).min(1120), y.saturating_sub(60));
+        let before = self.look_at(&around);
+        self.xdotool(&format!("mousemove {x} {y}"));
+        eventually("the control lights up", || (self.look_at(&around) != before).then_some(()));
+        self.xdotool("click 1");
+    }
+
+    pub(crate) fn wait_for_title(&self, title: &str) {
+        let is_titled = || {
+            run("xdotool", &format!("getwindowname {}", self.window)).starts_with(title.as_bytes())
+        };
+        eventually(&format!("the title is {title}"), || is_titled().then_some(()));
+    }
+
+    /// The part of the window that ImageMagick's `geometry` names.
+    pub(crate) fn look_at(&self, geometry: &str) -> Image {
+        Image::decode(&run(
+            "import",
+            &format!("-silent -window {} -crop {geometry} +repage png24:-", self.window),
+        ))
+    }
+
+    /// The part between the panels.
+    pub(crate) fn view(&self) -> Image {
+        self.look_at("400x400+410+160")
+    }
+
+    /// The view, once it is what `is_wanted` wants.
+    pub(crate) fn view_when(&self, what: &str, is_wanted: impl Fn(&Image) -> bool) -> Image {
+        eventually(what, || Some(self.view()).filter(&is_wanted))
+    }
+
+    pub(crate) fn chosen_file(&self) -> PathBuf {
+        self.home.path().join("chosen.ron")
+    }
+
+    /// Saves the world and reads it back, until it is what `is_wanted` wants.
+    pub(crate) fn saved_when(
+        &self,
+        what: &str,
+        is_wanted: impl Fn(&Pattern, &World) -> bool,
+    ) -> (Pattern, World) {
+        eventually(what, || {
+            let _ = fs::remove_file(self.chosen_file());
+            let bytes = eventually("the world is saved", || {
+                self.xdotool("key ctrl+s sleep 0.3");
+                fs::read(self.chosen_file()).ok()
+            });
+            let pattern = RonFile::decode(&bytes).unwrap().pattern(&mut Vec::new()).unwrap();
+            let world = pattern.world(MemoryLimit::DEFAULT).unwrap();
+            is_wanted(&pattern, &world).then_some((pattern, world))
+        })
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        let _ = self.app.kill().and_then(|()| self.app.wait());
+    }
+}
