@@ -15,7 +15,7 @@ const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
 const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
 // A light with no shadow opposite the sun, so that the far side keeps its form.
 const TO_FILL = vec3(0.80, -0.15, 0.58);
-const FILL = vec3(0.80, 0.72, 1.0) * 0.4;
+const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
 // The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
 const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
 

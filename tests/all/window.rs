@@ -16,8 +16,8 @@ const AMOEBA: (usize, usize) = (80, 360);
 const RULE_TEXT: (usize, usize) = (1200, 104);
 const BORN_WITH_4: (usize, usize) = (1105, 155);
 
-fn is_warm([red, _, blue]: [u8; 3]) -> bool {
-    red > 110 && red - 40 > blue
+fn is_warm([red, green, blue]: [u8; 3]) -> bool {
+    red > 110 && red - 20 > green && red - 40 > blue
 }
 
 fn is_green([red, green, blue]: [u8; 3]) -> bool {

@@ -17,7 +17,7 @@ use crate::{
 /// so many times a second.
 const EASING: f32 = 14.0;
 const FOLLOWING: f32 = 6.0;
-/// Radians a second that an untouched camera circles.
+/// Radians a second that an untouched camera circles, which is towards the sunny side at first.
 const CIRCLING: f32 = 0.1;
 /// Radians for each point that the pointer moves.
 const ORBIT_TURN: f32 = 0.006;
@@ -182,7 +182,7 @@ impl Rig {
             self.take_steering(steering, scene, seconds);
         }
         if !self.is_touched && simulation.is_playing() {
-            self.goal.yaw += CIRCLING * seconds;
+            self.goal.yaw -= CIRCLING * seconds;
         }
         let share = |rate: f32| 1.0 - (-rate * seconds).exp();
         let mut rest = self.goal;

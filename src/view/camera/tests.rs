@@ -61,7 +61,7 @@ fn it_circles_until_touched_and_finds_the_cells_again() {
     let mut app = Rehearsal::open(preset("glider-5766"));
     let start = pose(&app);
     app.play(2, 30);
-    assert!(pose(&app).yaw > start.yaw + 0.1);
+    assert!(pose(&app).yaw < start.yaw - 0.1);
     steer_for(&mut app, Steering { zoom: -1.0, ..default() }, 1, 30);
     let touched = pose(&app);
     app.play(2, 30);
