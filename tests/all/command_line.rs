@@ -151,3 +151,10 @@ fn with_no_driver_it_says_what_to_install() {
         assert_eq!(run.status.code(), Some(1));
     }
 }
+
+#[test]
+fn the_example_of_the_pattern_file_runs() {
+    let example = include_str!("../../docs/pattern-file.md").split("```").nth(1).unwrap();
+    let summary = printed(here(), "run - -n 400", example.strip_prefix("ron").unwrap());
+    assert!(summary.contains("population 20,"), "{summary}");
+}
