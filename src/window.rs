@@ -58,9 +58,12 @@ pub(crate) fn run(simulation: Simulation) -> Result<(), Problem> {
     let plugins = DefaultPlugins
         .set(task_pools())
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, 
-        // A dialog that can't open is reported in the window.
-        filter: "rfd=off".to_owned(), ..default() });
+        .set(LogPlugin {
+            level: Level::ERROR,
+            // A dialog that can't open is reported in the window.
+            filter: "rfd=off".to_owned(),
+            ..default()
+        });
     let mut app = App::new();
     quietly_catching(|| _ = app.add_plugins(plugins)).ok_or_else(no_display)?;
 

@@ -189,8 +189,7 @@ impl Draft {
         self.adopt(
             find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
         )?;
-        self.scene.appearance.colour_by =
-            Pattern::new(self.scene.recipe.rule.clone()).appearance.colour_by;
+        self.scene.appearance.colour_by = None;
         Ok(())
     }
 

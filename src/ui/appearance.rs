@@ -23,7 +23,8 @@ const SLICES: [(Option<Axis>, &str, &str); 4] = [
 ];
 
 pub(super) fn summary(scene: &Scene) -> String {
-    let colouring = COLOURINGS.iter().find(|(by, ..)| *by == scene.appearance.colour_by);
+    let current = scene.appearance.colouring(scene.now.world.rule());
+    let colouring = COLOURINGS.iter().find(|(by, ..)| *by == current);
     format!(
         "{}, by {}",
         scene.appearance.palette,
@@ -34,7 +35,8 @@ pub(super) fn summary(scene: &Scene) -> String {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let mut look = desk.scene.appearance.clone();
     palettes(ui, &mut look.palette);
-    look.colour_by = widgets::choice(ui, &look.colour_by, &COLOURINGS).unwrap_or(look.colour_by);
+    let colouring = look.colouring(desk.scene.now.world.rule());
+    look.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(look.colour_by);
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
         ui.checkbox(&mut look.shading, "Shading")

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cellarium_engine::Rule;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use crate::presentation::number_in;
@@ -13,8 +14,9 @@ use crate::presentation::number_in;
 pub struct Appearance {
     /// The colours.
     pub palette: Palette,
-    /// What picks each cell's colour from the palette.
-    pub colour_by: ColourBy,
+    /// What picks each cell's colour from the palette. Without it, whatever suits the rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour_by: Option<ColourBy>,
     /// How much live cells shine, from 0 to 1.
     #[serde(deserialize_with = "fraction")]
     pub glow: f32,
@@ -35,13 +37,20 @@ pub struct Appearance {
 impl Appearance {
     /// The largest [`hollow`](Self::hollow).
     pub const MAX_HOLLOW: f32 = 64.0;
+
+    /// What picks each cell's colour under `rule`.
+    pub fn colouring(&self, rule: &Rule) -> ColourBy {
+        // With one state to show, colouring by state would give one colour.
+        let suited = if rule.states() == 2 { ColourBy::Distance } else { ColourBy::State };
+        self.colour_by.unwrap_or(suited)
+    }
 }
 
 impl Default for Appearance {
     fn default() -> Self {
         Self {
             palette: Palette::Ember,
-            colour_by: ColourBy::State,
+            colour_by: None,
             glow: 0.0,
             shading: true,
             fading: true,

@@ -56,6 +56,9 @@ pub enum Fault {
     /// Text that is not RON, or a field or value that a pattern can't have.
     #[error("{0}")]
     Syntax(String),
+    /// A curly quote or a special space.
+    #[error("U+{:04X} is a curly quote or a special space; retype it as a plain one", u32::from(*.0))]
+    LookAlike(char),
     /// A format version that this release does not know.
     #[error(
         "the file is version {0}, and this release reads version {VERSION}; a newer Cellarium may open it"

@@ -4,7 +4,7 @@ use cellarium_engine::{Boundary, Dimensions, Grid, MemoryLimit, Noise, Rule, Siz
 use glam::UVec3;
 
 use crate::{
-    Appearance, ColourBy, Ending, Part, PatternError, Speed, Viewpoint,
+    Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
     part::{lay_down, recentre, room_for},
 };
@@ -46,8 +46,6 @@ pub struct Pattern {
 impl Pattern {
     /// `rule`, from a random start that suits it.
     pub fn new(rule: Rule) -> Self {
-        // With one state to show, colouring by state would give one colour.
-        let colour_by = if rule.states() == 2 { ColourBy::Distance } else { ColourBy::State };
         Self {
             name: String::new(),
             description: String::new(),
@@ -61,7 +59,7 @@ impl Pattern {
             showcase: 0,
             speed: Speed::default(),
             ending: Ending::default(),
-            appearance: Appearance { colour_by, ..Appearance::default() },
+            appearance: Appearance::default(),
             camera: Viewpoint::default(),
         }
     }

@@ -93,7 +93,7 @@ impl SceneUniform {
             rows: UVec2::new(rows.start, rows.end),
             sample,
             states: world.rule().states().into(),
-            colour_by: match appearance.colour_by {
+            colour_by: match appearance.colouring(world.rule()) {
                 ColourBy::Distance => 1,
                 ColourBy::Height => 2,
                 ColourBy::Neighbours => 3,

@@ -48,8 +48,17 @@ pub(super) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
 
 pub(super) fn syntax_error(text: &str, error: &SpannedError) -> PatternError {
     let (start, end) = (offset_of(text, error.span.start), offset_of(text, error.span.end));
+    // Web pages and word processors put these in, and they look just like what was meant.
+    let look_alike = text[end..]
+        .chars()
+        .next()
+        .filter(|c| !c.is_ascii() && (c.is_whitespace() || "“”\u{200b}".contains(*c)));
+    if let Some(found) = look_alike {
+        return Place::Bytes(end..end + found.len_utf8()).blame(Fault::LookAlike(found));
+    }
     let fault = match &error.code {
-        Error::ExpectedNamedStructLike("Pattern")
+        Error::ExpectedAttribute
+        | Error::ExpectedNamedStructLike("Pattern")
         | Error::ExpectedDifferentStructName { expected: "Pattern", .. } => Fault::NotRon,
         Error::ExpectedString => {
             Fault::Syntax("text goes between straight double quotes, as in \"4/4/5/M\"".to_owned())

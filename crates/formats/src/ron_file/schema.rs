@@ -33,7 +33,8 @@ pub(super) struct Fields {
     speed: Speed,
     #[serde(default, skip_serializing_if = "is_default")]
     ending: Ending,
-    appearance: Option<Appearance>,
+    #[serde(default)]
+    appearance: Appearance,
     #[serde(default)]
     camera: Viewpoint,
     #[serde(skip_serializing_if = "is_default")]
@@ -97,7 +98,7 @@ impl Fields {
             showcase: pattern.showcase,
             speed: pattern.speed,
             ending: pattern.ending,
-            appearance: Some(pattern.appearance),
+            appearance: pattern.appearance,
             camera: pattern.camera,
             start: pattern.start,
             cells: pattern.cells,
@@ -108,12 +109,11 @@ impl Fields {
         let size = self.size.map(|sides| sides.0);
         let rule = read_rule(&self.rule, size, notices)
             .map_err(|error| PatternError { place: Place::Rule, ..error })?;
-        let usual = Pattern::new(rule);
         Ok(Pattern {
             name: self.name,
             description: self.description,
             credit: self.credit,
-            rule: usual.rule,
+            rule,
             size,
             boundary: match self.boundary {
                 Edges::Torus => Boundary::Torus,
@@ -128,7 +128,7 @@ impl Fields {
             showcase: self.showcase,
             speed: self.speed,
             ending: self.ending,
-            appearance: self.appearance.unwrap_or(usual.appearance),
+            appearance: self.appearance,
             camera: self.camera,
         })
     }

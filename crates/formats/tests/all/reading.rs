@@ -92,6 +92,10 @@ fn bad_files_are_refused_at_the_fault() {
         (r#"(rule: "Life", speed: NaN)"#, "out of range", ""),
         (r#"(rule: "Life", boundary: Box(3))"#, "Box(2)", ""),
         ("x = 3, y = 3\nb2o$2o$bo!", "not a RON pattern", ""),
+        ("#N R-pentomino\nb2o$2o$bo!", "not a RON pattern", ""),
+        ("(rule: “Life”)", "curly quote", "“"),
+        ("(rule:\u{a0}\"Life\")", "special space", "\u{a0}"),
+        ("(\u{a0}rule: \"Life\")", "special space", "\u{a0}"),
         ("\n", "empty", ""),
     ] {
         let (message, pointed_at) = refusal(text);
