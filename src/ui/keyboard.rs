@@ -32,6 +32,10 @@ pub(super) fn read_keys(
 ) {
     let (mut context, mut input) = overlay.into_inner();
     let is_typing = context.get_mut().text_edit_focused();
+    // `bevy_egui` announces the modifiers in every frame, and egui answers any event with another
+    // frame, so the window would never rest.
+    let unchanged = Event::ModifiersChanged(context.get_mut().input(|input| input.modifiers));
+    input.events.retain(|event| *event != unchanged);
     let mut tapped = Vec::new();
     for event in events.read() {
         let is_pressed = event.state.is_pressed();

@@ -6,6 +6,8 @@ use super::theme::{GAP, GUTTER};
 
 /// The least room, in points, that the panels are laid out for.
 const SMALLEST: Vec2 = vec2(1024.0, 640.0);
+/// Below this, the overlay shrinks, so that no panel has to scroll until a section is opened.
+const ROOMY: Vec2 = vec2(1024.0, 720.0);
 /// Past this, the overlay grows with the window.
 const LARGEST: Vec2 = vec2(1920.0, 1080.0);
 const TOP_HEIGHT: f32 = 42.0;
@@ -23,7 +25,7 @@ pub(super) struct Layout {
 
 /// The scale of the overlay that suits a window of `size`, in the system's points.
 pub(super) fn zoom_for(size: Vec2) -> f32 {
-    let shrunk = ((size / SMALLEST).min_elem() * 20.0).floor() / 20.0;
+    let shrunk = ((size / ROOMY).min_elem() * 20.0).floor() / 20.0;
     let grown = ((size / LARGEST).min_elem() * 4.0).floor() / 4.0;
     if shrunk < 1.0 { shrunk.max(0.5) } else { grown.max(1.0) }
 }

@@ -177,10 +177,11 @@ fn draw(
     mut contexts: EguiContexts,
     mut overlay: ResMut<Overlay>,
     (simulation, mut rig, mut steering): (Res<Simulation>, ResMut<Rig>, ResMut<Steering>),
-    (window, mouse): (Single<(&Window, &mut CursorOptions)>, Res<AccumulatedMouseMotion>),
+    (window, mouse): (Single<(&mut Window, &mut CursorOptions)>, Res<AccumulatedMouseMotion>),
     mut actions: MessageWriter<Action>,
+    mut captured_at: Local<Option<Vec2>>,
 ) -> Result {
-    let (context, (window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
+    let (context, (mut window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
     context.set_zoom_factor(layout::zoom_for(egui::vec2(window.width(), window.height())));
     let mut desk = Desk::new(&simulation, &rig);
     let (Pointing { steering: pointer, is_looking }, lens) = overlay.show(context, &mut desk);
@@ -193,6 +194,11 @@ fn draw(
     *steering =
         Steering { look, thrust: steering.thrust, is_boosted: steering.is_boosted, ..pointer };
     if is_looking != was_looking {
+        // X11 can only confine the pointer, so it is put back where it was.
+        match captured_at.take() {
+            Some(place) => window.set_cursor_position(Some(place)),
+            None => *captured_at = window.cursor_position().filter(|_| is_looking),
+        }
         cursor.visible = !is_looking;
         cursor.grab_mode = if is_looking { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }

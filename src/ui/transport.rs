@@ -110,8 +110,8 @@ fn plot(ui: &mut Ui, scene: &Scene) {
             Line::new("", points.to_vec()).color(theme::DATA).width(1.5).fill(0.0).fill_alpha(0.25),
         );
     });
-    ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0))))
-        .label(RichText::new("Population").small().weak());
+    let caption = RichText::new("Population").small().weak().background_color(theme::WELL);
+    ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
 }
 
 fn figures(scene: &Scene) -> [(&'static str, String); 3] {

@@ -102,6 +102,19 @@ impl Desktop {
         eventually(what, || Some(self.view()).filter(&is_wanted))
     }
 
+    /// Waits until the app uses no processor time for a while, and so draws nothing.
+    pub(crate) fn wait_for_sleep(&self) {
+        let ticks = || {
+            let status = fs::read_to_string(format!("/proc/{}/stat", self.app.id())).unwrap();
+            status.split(' ').skip(13).take(2).collect::<String>()
+        };
+        eventually("the window sleeps", || {
+            let before = ticks();
+            sleep(Duration::from_millis(700));
+            (ticks() == before).then_some(())
+        });
+    }
+
     pub(crate) fn chosen_file(&self) -> PathBuf {
         self.home.path().join("chosen.ron")
     }

@@ -95,6 +95,8 @@ fn a_person_clicks_a_preset_flies_switches_a_count_and_types_a_rule() {
     let middle = Image { width: 400, pixels: pixels.collect() };
     desktop.view_when("the window sharpens to the snapshot", |view| view.difference(&middle) < 0.5);
 
+    desktop.wait_for_sleep();
+
     let by_hand = r##"(rule: "26/26/2/M", cells: [Solid(size: [60, 60, 60])], generation: 1,
         appearance: (palette: Custom(["#ff4000"])))"##;
     fs::write(desktop.chosen_file(), by_hand).unwrap();
