@@ -84,7 +84,11 @@ impl Source {
             (Fault::Rule(fault), Some(text)) => {
                 Problem::new(fault).about("--rule").pointing_at(text, fault.span.clone())
             }
-            (Fault::World(_), _) if overrides.size.is_some() || overrides.rule.is_some() => {
+            (Fault::World(_), _)
+                if overrides.size.is_some()
+                    || overrides.rule.is_some()
+                    || overrides.boundary.is_some() =>
+            {
                 Problem::new(error)
             }
             _ => in_file(error),

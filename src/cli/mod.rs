@@ -4,6 +4,7 @@ mod presets;
 mod print;
 mod render;
 mod run;
+mod runner;
 mod world;
 
 use std::{

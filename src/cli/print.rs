@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use cellarium_engine::{Dimensions, World};
+use cellarium_engine::{Cycle, Dimensions, World};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::Serialize;
@@ -22,6 +22,25 @@ pub(super) enum Format {
     Csv,
 }
 
+/// One generation of one run.
+pub(super) struct Moment<'a> {
+    pub(super) world: &'a World,
+    /// The time that this run has spent stepping.
+    pub(super) stepping: Duration,
+    /// The seed, if the run is one of several trials.
+    pub(super) seed: Option<u64>,
+    pub(super) settling: Settling,
+}
+
+/// How far `--until-stable` has got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Settling {
+    NotAsked,
+    Underway,
+    /// With the cycle, unless the generations ran out first.
+    Ended(Option<Cycle>),
+}
+
 /// The fields of `json` and `csv`, which spell the size differently.
 #[derive(Serialize)]
 struct Record<Size> {
@@ -31,10 +50,22 @@ struct Record<Size> {
     boundary: String,
     population: u64,
     step_seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    /// These two are absent unless asked for, and null until found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled_at: Option<Option<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<Option<u64>>,
 }
 
 impl<Size> Record<Size> {
-    fn new(world: &World, size: Size, stepping: Duration) -> Self {
+    fn new(&Moment { world, stepping, seed, settling }: &Moment, size: Size) -> Self {
+        let cycle = match settling {
+            Settling::NotAsked => None,
+            Settling::Underway => Some(None),
+            Settling::Ended(cycle) => Some(cycle),
+        };
         Self {
             generation: world.generation(),
             rule: world.rule().to_string(),
@@ -42,6 +73,9 @@ impl<Size> Record<Size> {
             boundary: world.boundary().to_string(),
             population: world.cells().population(),
             step_seconds: stepping.as_secs_f64(),
+            seed,
+            settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
+            period: cycle.map(|cycle| cycle.map(|cycle| cycle.period)),
         }
     }
 }
@@ -51,43 +85,63 @@ pub(super) struct Printer<W> {
     format: Format,
     out: W,
     is_first: bool,
+    is_new_run: bool,
 }
 
 impl<W: Write> Printer<W> {
     pub(super) fn new(format: Format, out: W) -> Self {
-        Self { format, out, is_first: true }
+        Self { format, out, is_first: true, is_new_run: true }
     }
 
-    /// Prints `world`, which has taken `stepping` to reach.
-    pub(super) fn print(&mut self, world: &World, stepping: Duration) -> io::Result<()> {
+    pub(super) fn begin_run(&mut self) {
+        self.is_new_run = true;
+    }
+
+    /// Prints a line for a person, and keeps it out of any output that a program reads.
+    pub(super) fn remark(&mut self, line: &str) -> io::Result<()> {
         match self.format {
-            Format::Summary => self.summary(world, stepping)?,
+            Format::Summary => writeln!(self.out, "{line}").and_then(|()| self.out.flush()),
+            _ => writeln!(io::stderr(), "{line}"),
+        }
+    }
+
+    pub(super) fn print(&mut self, moment: &Moment) -> io::Result<()> {
+        let world = moment.world;
+        match self.format {
+            Format::Summary => self.summary(moment)?,
             Format::Board => self.board(world)?,
             Format::Json => {
                 writeln!(
                     self.out,
                     "{}",
-                    serde_json::to_string(&Record::new(world, world.size().sides(), stepping))?
+                    serde_json::to_string(&Record::new(moment, world.size().sides()))?
                 )?;
             }
             Format::Csv => {
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(self.is_first).from_writer(Vec::new());
-                csv.serialize(Record::new(world, world.size().to_string(), stepping))?;
+                csv.serialize(Record::new(moment, world.size().to_string()))?;
                 csv.flush()?;
                 self.out.write_all(csv.get_ref())?;
             }
         }
-        self.is_first = false;
+        (self.is_first, self.is_new_run) = (false, false);
+        if let (Settling::Ended(cycle), Format::Summary | Format::Board) =
+            (moment.settling, self.format)
+        {
+            self.out.flush()?;
+            self.remark(&fate_in_words(world, cycle))?;
+        }
         self.out.flush()
     }
 
-    fn summary(&mut self, world: &World, stepping: Duration) -> io::Result<()> {
-        if self.is_first {
+    fn summary(&mut self, &Moment { world, stepping, seed, .. }: &Moment) -> io::Result<()> {
+        if self.is_new_run {
+            let seed = seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
             let name = world.rule().name().map(|name| format!(" ({name})")).unwrap_or_default();
             writeln!(
                 self.out,
-                "Rule {}{name} in a {} {}",
+                "Rule {}{name} in a {} {}{seed}",
                 world.rule(),
                 world.size(),
                 world.boundary()
@@ -114,5 +168,17 @@ impl<W: Write> Printer<W> {
             }
         }
         Ok(())
+    }
+}
+
+fn fate_in_words(world: &World, cycle: Option<Cycle>) -> String {
+    let Some(Cycle { settled_at, period, .. }) = cycle else {
+        return "It has not settled".to_owned();
+    };
+    let since = HumanCount(settled_at);
+    match (period, world.cells().population()) {
+        (1, 0) => format!("It died at generation {since}"),
+        (1, _) => format!("It stands still since generation {since}"),
+        _ => format!("It repeats since generation {since}, with period {}", HumanCount(period)),
     }
 }

@@ -6,10 +6,7 @@ use bevy::math::UVec2;
 use cellarium_engine::{Dimensions, Size};
 use clap::Args;
 
-use super::{
-    check_output, tell,
-    world::{Runner, WorldArgs},
-};
+use super::{check_output, runner::Runner, tell, world::WorldArgs};
 use crate::{
     disk,
     problem::Problem,
@@ -54,7 +51,7 @@ impl Render {
         offscreen.admit_picture(self.pixels)?;
         let mut opened = self.world.open(&source, Some(offscreen.limits()))?;
         let generations = self.generations.unwrap_or(opened.pattern.showcase);
-        Runner::new(generations).advance(&mut opened.world, generations);
+        Runner::new(Some(generations)).advance(&mut opened.world, generations);
         let shot = Shot::framed(
             opened.world,
             &opened.pattern,

@@ -2,29 +2,42 @@
 
 use std::{io, num::NonZeroU64, path::PathBuf};
 
+use cellarium_engine::{Boundary, Cycle, World};
+use cellarium_formats::{Part, Pattern};
 use clap::Args;
 
 use super::{
     check_output, is_still_read,
-    print::{Format, Printer},
-    world::{Runner, WorldArgs},
+    print::{Format, Moment, Printer, Settling},
+    runner::Runner,
+    world::WorldArgs,
 };
-use crate::{disk, problem::Problem};
+use crate::{disk, problem::Problem, source::Opened};
+
+/// The most generations that `--until-stable` waits, unless `-n` says otherwise.
+const STABLE_LIMIT: u64 = 1_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
   cellarium run pyroclastic -n 100
   cellarium run --rule Life --size 20x10 --random 0.3 -n 4 --every 1 --print board
   cellarium run coral -n 200 --every 10 --print csv > coral.csv
-  cellarium run mine.ron -n 500 -o later.ron";
+  cellarium run mine.ron -n 500 -o later.ron
+  cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
 /// Step a world and print it. Needs no display and no GPU
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Run {
-    /// Generations to advance
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 0)]
-    generations: u64,
+    /// Generations to advance [default: 0, or at most 1,000,000 with --until-stable]
+    #[arg(short = 'n', long, value_name = "N")]
+    generations: Option<u64>,
+    /// Stop when the very same board comes again, and say since when and with what period
+    #[arg(long)]
+    until_stable: bool,
+    /// Repeat a random start over N seeds, from its own upwards
+    #[arg(long, value_name = "N", conflicts_with = "output")]
+    trials: Option<NonZeroU64>,
     /// Print the start and every Kth generation, as well as the last
     #[arg(long, value_name = "K")]
     every: Option<NonZeroU64>,
@@ -39,27 +52,124 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn execute(self) -> Result<(), Problem> {
-        self.output.as_deref().map_or(Ok(()), |path| check_output(path, "ron"))?;
-        let opened = self.world.open(&self.world.source()?, None)?;
-        let mut world = opened.world;
-        let mut runner = Runner::new(self.generations);
+    pub(super) fn execute(mut self) -> Result<(), Problem> {
+        let tries_all = self.world.take_all_boundaries();
+        if let Some(path) = &self.output {
+            if tries_all {
+                return Err(Problem::new(
+                    "-o saves one world, and --boundary all makes several; name one boundary",
+                ));
+            }
+            check_output(path, "ron")?;
+        }
+        let Opened { mut pattern, world, .. } = self.world.open(&self.world.source()?, None)?;
+        let applies = |boundary: &Boundary| {
+            if tries_all {
+                boundary.check_size(world.size()).is_ok()
+            } else {
+                *boundary == world.boundary()
+            }
+        };
+        let boundaries: Vec<_> = Boundary::ALL.iter().copied().filter(applies).collect();
+        let seeds = self.seeds(&pattern)?;
+        let runs = (boundaries.len() as u64).saturating_mul(self.trials.map_or(1, NonZeroU64::get));
+        let mut runner =
+            Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
         let mut printer = Printer::new(self.print, io::BufWriter::new(io::stdout().lock()));
-        let mut left = self.generations;
+        // The world that was opened serves the first run, so that no second copy is kept.
+        let mut opened = Some(world).filter(|_| runs == 1);
+        for boundary in boundaries {
+            let mut fates = Vec::new();
+            for seed in seeds.clone() {
+                pattern.boundary = boundary;
+                seed.map_or(Ok(()), |seed| pattern.reseed(seed))?;
+                let mut world = opened
+                    .take()
+                    .map_or_else(|| pattern.world(self.world.limits(None).memory), Ok)?;
+                let (fate, is_read) = self.follow(&mut world, seed, &mut runner, &mut printer)?;
+                if let Some(path) = &self.output {
+                    return disk::save_pattern(path, &pattern.with_world(&world));
+                }
+                if !is_read {
+                    return Ok(());
+                }
+                fates.extend(self.until_stable.then_some(fate));
+            }
+            if self.trials.is_some() && self.until_stable {
+                is_still_read(runner.aside(|| printer.remark(&settling_times(boundary, &fates))))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn limit(&self) -> u64 {
+        self.generations.unwrap_or(if self.until_stable { STABLE_LIMIT } else { 0 })
+    }
+
+    /// The seed of each trial, from the start's own upwards. Without trials, the start is left alone.
+    fn seeds(
+        &self,
+        pattern: &Pattern,
+    ) -> Result<impl Iterator<Item = Option<u64>> + Clone + use<>, Problem> {
+        let own = pattern.cells.iter().flatten().find_map(Part::as_noise).map(|noise| noise.seed);
+        if self.trials.is_some() && own.is_none() {
+            return Err(Problem::new("none of these cells are random, so every trial would be the same; add --random 0.3").about("--trials"));
+        }
+        let first = self.trials.and(own);
+        Ok((0..self.trials.map_or(1, NonZeroU64::get))
+            .map(move |trial| first.map(|first| first.wrapping_add(trial))))
+    }
+
+    /// Takes `world` to its last generation, printing as asked. Returns its cycle, if one was
+    /// looked for and found, and whether the output is still being read.
+    fn follow(
+        &self,
+        world: &mut World,
+        seed: Option<u64>,
+        runner: &mut Runner,
+        printer: &mut Printer<impl io::Write>,
+    ) -> Result<(Option<Cycle>, bool), Problem> {
+        let (mut left, mut fate, earlier) = (self.limit(), None, runner.stepping());
+        if self.until_stable {
+            // Where the run ends is known only in hindsight, so printing on the way takes a second pass.
+            let start = self.every.map(|_| world.clone());
+            fate = Cycle::run_until(world, left, |world| runner.advance(world, 1));
+            left = start.map_or(0, |start| {
+                std::mem::replace(world, start).generation() - world.generation()
+            });
+        }
+        printer.begin_run();
         let mut stride = if self.every.is_some() { 0 } else { left };
         loop {
-            runner.advance(&mut world, stride);
+            runner.advance(world, stride);
             left -= stride;
-            let is_read = is_still_read(runner.aside(|| printer.print(&world, runner.stepping())))?;
+            let settling = match (self.until_stable, left) {
+                (false, _) => Settling::NotAsked,
+                (true, 0) => Settling::Ended(fate),
+                (true, _) => Settling::Underway,
+            };
+            let moment = Moment { world, stepping: runner.stepping() - earlier, seed, settling };
+            let is_read = is_still_read(runner.aside(|| printer.print(&moment)))?;
             if left == 0 || !is_read {
-                break;
+                // If the reader went away early, the file is still owed its generations.
+                runner.advance(world, if self.output.is_some() { left } else { 0 });
+                return Ok((fate, is_read));
             }
             stride = self.every.map_or(left, |every| every.get().min(left));
         }
-        let Some(path) = &self.output else { return Ok(()) };
-        // If the reader went away early, the file is still owed its generations.
-        runner.advance(&mut world, left);
-        drop(runner);
-        disk::save_pattern(path, &opened.pattern.with_world(&world))
     }
+}
+
+fn settling_times(boundary: Boundary, fates: &[Option<Cycle>]) -> String {
+    let mut times: Vec<_> = fates.iter().flatten().map(|cycle| cycle.settled_at).collect();
+    times.sort_unstable();
+    let (settled, trials) = (times.len(), fates.len());
+    let (Some(first), Some(last)) = (times.first(), times.last()) else {
+        return format!("{boundary}: none of {trials} trials settled");
+    };
+    let median = (times[(settled - 1) / 2] as f64 + times[settled / 2] as f64) / 2.0;
+    let mean = times.iter().map(|&time| time as f64).sum::<f64>() / settled as f64;
+    format!(
+        "{boundary}: {settled} of {trials} trials settled, at generations {first} to {last}; median {median}, mean {mean:.1}"
+    )
 }

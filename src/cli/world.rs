@@ -1,14 +1,10 @@
-//! The arguments that choose a world, which every command shares, and stepping it with a progress bar.
+//! The arguments that choose a world, which every command shares.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::path::PathBuf;
 
-use cellarium_engine::{Boundary, MemoryLimit, Size, Stepper, World};
+use cellarium_engine::{Boundary, MemoryLimit, Size};
 use cellarium_formats::Overrides;
 use clap::{Args, builder::RangedU64ValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::tell;
 use crate::{
@@ -31,7 +27,7 @@ pub(super) struct WorldArgs {
     /// Such as 64x64 or 64x64x64. The cells are centred in it
     #[arg(long, help_heading = WORLD)]
     size: Option<String>,
-    /// torus, box, box-1, box-2 or loop
+    /// torus, box, box-1, box-2 or loop; in 2D also mobius, klein, klein-x, cross or sphere
     #[arg(long, help_heading = WORLD)]
     boundary: Option<String>,
     /// Fill the world with noise of this density, from 0 to 1
@@ -49,6 +45,11 @@ pub(super) struct WorldArgs {
 }
 
 impl WorldArgs {
+    /// Whether the boundary is `all`, which only `run` can honour. It is then left to the source.
+    pub(super) fn take_all_boundaries(&mut self) -> bool {
+        self.boundary.take_if(|name| name.eq_ignore_ascii_case("all")).is_some()
+    }
+
     pub(super) fn source(&self) -> Result<Source, Problem> {
         match (&self.source, &self.rule, presets::find(presets::OPENING)) {
             (Some(name), _, _) => Source::named(name),
@@ -94,54 +95,4 @@ impl WorldArgs {
         opened.notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
         Ok(opened)
     }
-}
-
-/// Steps a world, and shows a bar at a terminal once that has taken a while.
-pub(super) struct Runner {
-    stepper: Stepper,
-    stepping: Duration,
-    done: u64,
-    total: u64,
-    bar: Option<ProgressBar>,
-}
-
-impl Runner {
-    /// Shorter runs end before a bar could be read.
-    const PATIENCE: Duration = Duration::from_millis(400);
-
-    /// A runner that will be asked for `total` generations in all.
-    pub(super) fn new(total: u64) -> Self {
-        Self { stepper: Stepper::default(), stepping: Duration::ZERO, done: 0, total, bar: None }
-    }
-
-    pub(super) fn advance(&mut self, world: &mut World, generations: u64) {
-        for _ in 0..generations {
-            let began = Instant::now();
-            self.stepper.step(world);
-            self.stepping += began.elapsed();
-            self.done += 1;
-            if self.stepping > Self::PATIENCE {
-                self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
-            }
-        }
-    }
-
-    /// The time spent stepping.
-    pub(super) fn stepping(&self) -> Duration {
-        self.stepping
-    }
-
-    /// Runs `print` with the bar out of the way.
-    pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
-    }
-}
-
-fn new_bar(total: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} generations, {eta} left");
-    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -38,7 +38,7 @@ impl Draft {
             Edit::Rule(change) => self.change_rule(change)?,
             Edit::Boundary(boundary) => {
                 self.edit_recipe().boundary = boundary;
-                self.scene.now.world.set_boundary(boundary);
+                self.scene.now.world.set_boundary(boundary)?;
             }
             Edit::Size(size) => self.resize(size)?,
             Edit::Start(part) => self.start_from(part)?,

@@ -111,6 +111,10 @@ fn bad_input_exits_1_and_bad_usage_2_with_the_cause() {
         ("run coral --size 5x5x5", 1, "do not fit"),
         ("run coral --size 0x5x5", 1, "1 or more"),
         ("run coral --boundary moebius", 1, "torus, box"),
+        ("run coral --boundary klein", 1, "no meaning in 3D"),
+        ("run --rule Life --size 8x9 --boundary sphere", 1, "must be square"),
+        ("run crystal --trials 3", 1, "none of these cells are random"),
+        ("run crystal --boundary all -o all.ron", 1, "one world"),
         ("run coral --random 30", 1, "0 to 1"),
         ("run coral --max-memory 1MiB", 1, "limit of 1 MiB"),
         ("run coral -n 999999999 -o coral.txt", 1, ".ron"),
@@ -157,4 +161,65 @@ fn the_example_of_the_pattern_file_runs() {
     let example = include_str!("../../docs/pattern-file.md").split("```").nth(1).unwrap();
     let summary = printed(here(), "run - -n 400", example.strip_prefix("ron").unwrap());
     assert!(summary.contains("population 20,"), "{summary}");
+}
+
+fn json_lines(arguments: &str, input: &str) -> Vec<Value> {
+    let lines = printed(here(), &format!("{arguments} --print json"), input);
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+const R_PENTOMINO: &str = r#"(rule: "Life", size: [25, 25], cells: [Rle(code: "b2o$2o$bo!")])"#;
+
+#[test]
+fn until_stable_stops_at_the_first_repeat_or_gives_nulls() {
+    let fates = |options| {
+        let records = json_lines(&format!("run - --until-stable {options}"), R_PENTOMINO);
+        records
+            .iter()
+            .map(|r| json!([r["generation"], r["settled_at"], r["period"]]))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(fates(""), [json!([109, 107, 2])]);
+    assert_eq!(fates("-n 108"), [json!([108, null, null])]);
+    assert_eq!(
+        fates("--every 100"),
+        [json!([0, null, null]), json!([100, null, null]), json!([109, 107, 2])]
+    );
+    let csv = printed(here(), "run - --until-stable -n 5 --print csv", R_PENTOMINO);
+    assert!(csv.contains("step_seconds,settled_at,period\n") && csv.ends_with(",,\n"), "{csv}");
+    assert!(
+        printed(here(), "run - --until-stable", R_PENTOMINO)
+            .ends_with("since generation 107, with period 2\n")
+    );
+}
+
+#[test]
+fn boundary_all_runs_each_that_applies() {
+    let results = json_lines("run - --boundary all -n 100", R_PENTOMINO);
+    let populations: Vec<_> =
+        results.iter().filter(|r| r["boundary"] != "klein-x").map(|r| &r["population"]).collect();
+    assert_eq!(populations, [27, 38, 74, 142, 22, 56, 62, 62, 49]);
+    assert_eq!(json_lines("run - --boundary all --size 25x26", R_PENTOMINO).len(), 9);
+    assert_eq!(json_lines("run glider-5766 --boundary all", "").len(), 5);
+}
+
+#[test]
+fn each_trial_is_the_run_of_its_seed() {
+    let run = "run --rule Life --size 12x12 --boundary mobius --until-stable";
+    let trials = json_lines(&format!("{run} --seed 4 --trials 3"), "");
+    let mut times = Vec::new();
+    for (trial, seed) in trials.iter().zip(4..) {
+        assert_eq!(trial["seed"], seed);
+        assert_eq!(
+            trial["settled_at"],
+            json_lines(&format!("{run} --seed {seed}"), "")[0]["settled_at"]
+        );
+        times.push(trial["settled_at"].as_u64().unwrap());
+    }
+    times.sort_unstable();
+    let summary = format!(
+        "3 of 3 trials settled, at generations {} to {}; median {},",
+        times[0], times[2], times[1]
+    );
+    assert!(printed(here(), &format!("{run} --seed 4 --trials 3"), "").contains(&summary));
 }

@@ -2,9 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use glam::{BVec3, I64Vec3, UVec3};
+use glam::{I64Vec3, UVec3, Vec3Swizzles};
 
-use crate::Size;
+use crate::{Dimensions, Size, WorldError};
 
 /// How the edges of a world behave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,23 +21,81 @@ pub enum Boundary {
     Box2,
     /// Left joins right, and nothing lies beyond the other edges.
     Loop,
+    /// In 2D, left joins right upside down, and nothing lies above or below.
+    Mobius,
+    /// In 2D, left joins right upside down, and top joins bottom. Golly's `:Kw,h*`.
+    Klein,
+    /// In 2D, top joins bottom mirrored, and left joins right. Golly's `:Kw*,h`.
+    KleinX,
+    /// In 2D, both pairs of edges join reversed. Golly's `:C`.
+    Cross,
+    /// In a 2D square, top joins left, and bottom joins right. Golly's `:S`.
+    Sphere,
+}
+
+/// How two opposite edges meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seam {
+    Wall,
+    Straight,
+    /// With a half turn, which reverses the other axis.
+    Flipped,
 }
 
 /// A name that is not a [`Boundary`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no boundary `{0}`; use torus, box, box-1, box-2 or loop")]
+#[error(
+    "there is no boundary `{0}`; use torus, box, box-1, box-2, loop, mobius, klein, klein-x, cross or sphere"
+)]
 pub struct UnknownBoundary(String);
 
 impl Boundary {
     /// Every boundary.
-    pub const ALL: &[Self] = &[Self::Torus, Self::Box, Self::Box1, Self::Box2, Self::Loop];
+    pub const ALL: &[Self] = &[
+        Self::Torus,
+        Self::Box,
+        Self::Box1,
+        Self::Box2,
+        Self::Loop,
+        Self::Mobius,
+        Self::Klein,
+        Self::KleinX,
+        Self::Cross,
+        Self::Sphere,
+    ];
 
-    /// The axes along which the far edge joins the near one.
-    pub(crate) fn wraps(self) -> BVec3 {
+    /// Checks that it has a meaning for a world of `size`.
+    pub fn check_size(self, size: Size) -> Result<(), WorldError> {
+        if self.is_twisted() && size.dimensions() == Dimensions::Three {
+            Err(WorldError::TwistIn3d { boundary: self })
+        } else if self == Self::Sphere && size.extent().x != size.extent().y {
+            Err(WorldError::SphereNotSquare { size })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether a cell beyond an edge can lie in another row or column than the one that leads to it.
+    pub(crate) fn is_twisted(self) -> bool {
+        self == Self::Sphere || self.seams().contains(&Seam::Flipped)
+    }
+
+    /// Whether the right end of each row joins its own left end.
+    pub(crate) fn joins_rows(self) -> bool {
+        self.seams()[0] == Seam::Straight
+    }
+
+    /// How the two edges across each axis meet. A sphere joins edges that are not opposite.
+    fn seams(self) -> [Seam; 3] {
+        use Seam::{Flipped, Straight, Wall};
         match self {
-            Self::Torus => BVec3::TRUE,
-            Self::Loop => BVec3::new(true, false, false),
-            Self::Box | Self::Box1 | Self::Box2 => BVec3::FALSE,
+            Self::Torus => [Straight; 3],
+            Self::Box | Self::Box1 | Self::Box2 | Self::Sphere => [Wall; 3],
+            Self::Loop => [Straight, Wall, Wall],
+            Self::Mobius => [Flipped, Wall, Wall],
+            Self::Klein => [Flipped, Straight, Wall],
+            Self::KleinX => [Straight, Flipped, Wall],
+            Self::Cross => [Flipped, Flipped, Wall],
         }
     }
 
@@ -46,7 +104,7 @@ impl Boundary {
         match self {
             Self::Box1 => 1,
             Self::Box2 => 2,
-            Self::Torus | Self::Box | Self::Loop => 0,
+            _ => 0,
         }
     }
 
@@ -59,18 +117,27 @@ impl Boundary {
         walls * self.wall_weight()
     }
 
-    /// The cell seen at `place`, which may lie outside the world.
+    /// The cell seen at `place`, which may lie one step outside the world.
     pub(crate) fn resolve(self, place: I64Vec3, size: Size) -> Option<UVec3> {
-        let mut cell = UVec3::ZERO;
-        for axis in 0..3 {
-            let side = i64::from(size.extent()[axis]);
-            cell[axis] = match place[axis] {
-                inside if (0..side).contains(&inside) => inside as u32,
-                outside if self.wraps().test(axis) => outside.rem_euclid(side) as u32,
-                _ => return None,
-            };
+        let last = size.extent().as_i64vec3() - 1;
+        let nearest = place.clamp(I64Vec3::ZERO, last);
+        let is_outside = place.cmpne(nearest);
+        if self == Self::Sphere && is_outside.x != is_outside.y {
+            return Some(nearest.yxz().as_uvec3());
         }
-        Some(cell)
+        // Beyond a corner of a sphere lies that same corner, as in Golly.
+        let mut cell = nearest;
+        for (axis, seam) in
+            self.seams().into_iter().enumerate().filter(|&(axis, _)| is_outside.test(axis))
+        {
+            match seam {
+                Seam::Wall if self == Self::Sphere => {}
+                Seam::Wall => return None,
+                Seam::Straight => cell[axis] = last[axis] - cell[axis],
+                Seam::Flipped => cell = last - cell,
+            }
+        }
+        Some(cell.as_uvec3())
     }
 }
 
@@ -82,6 +149,11 @@ impl fmt::Display for Boundary {
             Self::Box1 => "box-1",
             Self::Box2 => "box-2",
             Self::Loop => "loop",
+            Self::Mobius => "mobius",
+            Self::Klein => "klein",
+            Self::KleinX => "klein-x",
+            Self::Cross => "cross",
+            Self::Sphere => "sphere",
         })
     }
 }
@@ -93,6 +165,7 @@ impl FromStr for Boundary {
         match text.to_lowercase().as_str() {
             "box-0" => Ok(Self::Box),
             "loop-1" => Ok(Self::Loop),
+            "mobius-1" => Ok(Self::Mobius),
             name => (Self::ALL.iter().copied())
                 .find(|boundary| boundary.to_string() == name)
                 .ok_or_else(|| UnknownBoundary(text.to_owned())),

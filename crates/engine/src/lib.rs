@@ -17,6 +17,7 @@
 
 mod boundary;
 mod census;
+mod cycle;
 mod grid;
 mod life;
 mod memory;
@@ -28,6 +29,7 @@ mod world;
 
 pub use boundary::{Boundary, UnknownBoundary};
 pub use census::{Census, Fate};
+pub use cycle::Cycle;
 pub use grid::Grid;
 pub use life::{CountSample, Counts, LifeRule, Neighbourhood};
 pub use memory::{BadMemoryLimit, MemoryLimit};

@@ -57,6 +57,18 @@ pub enum WorldError {
         /// The size.
         size: Size,
     },
+    /// A boundary that only flat worlds can have.
+    #[error("{boundary} has no meaning in 3D; use torus, box, box-1, box-2 or loop")]
+    TwistIn3d {
+        /// The boundary.
+        boundary: Boundary,
+    },
+    /// A sphere whose sides differ.
+    #[error("a sphere joins its top to its left side, so it must be square, not {size}")]
+    SphereNotSquare {
+        /// The size.
+        size: Size,
+    },
     /// A cell is in a state that the rule lacks.
     #[error("a cell has a state above {}, the last state of {rule}", rule.states() - 1)]
     StateTooHigh {
@@ -77,6 +89,7 @@ impl World {
     /// A world at generation 0.
     pub fn new(rule: Rule, boundary: Boundary, mut cells: Grid) -> Result<Self, WorldError> {
         rule.check_size(cells.size())?;
+        boundary.check_size(cells.size())?;
         if !cells.fits_states(rule.states()) {
             return Err(WorldError::StateTooHigh { rule });
         }
@@ -128,13 +141,16 @@ impl World {
     }
 
     /// Changes the boundary and keeps the cells.
-    pub fn set_boundary(&mut self, boundary: Boundary) {
+    pub fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
+        boundary.check_size(self.size())?;
         self.boundary = boundary;
+        Ok(())
     }
 
     /// Changes the size and centres the cells, unless they would not fit.
     pub fn resize(&mut self, size: Size, limit: MemoryLimit) -> Result<(), WorldError> {
         self.rule.check_size(size)?;
+        self.boundary.check_size(size)?;
         let mut resized = Grid::for_rule(size, &self.rule, limit)?;
         if let Some(from) = Census::of(&self.cells).bounds() {
             let cells = Size::clamped(from.extent, size.dimensions());

@@ -30,6 +30,7 @@ pub(crate) enum Place {
     Version,
     Rule,
     Size,
+    Boundary,
     Cells(usize),
     Start(usize),
 }

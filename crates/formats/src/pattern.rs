@@ -88,6 +88,7 @@ impl Pattern {
     pub fn world(&self, limit: MemoryLimit) -> Result<World, PatternError> {
         let size = self.world_size()?;
         self.rule.check_size(size).map_err(|error| Place::Size.blame(error))?;
+        self.boundary.check_size(size).map_err(|error| Place::Boundary.blame(error))?;
         let suited = suited_start(&self.rule, size);
         let grid = lay_down(
             self.cells.as_ref().unwrap_or(&suited),

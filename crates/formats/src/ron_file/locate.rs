@@ -20,6 +20,7 @@ struct Sources<'a> {
     version: Option<&'a RawValue>,
     rule: Option<&'a RawValue>,
     size: Option<&'a RawValue>,
+    boundary: Option<&'a RawValue>,
     cells: Option<Vec<&'a RawValue>>,
     start: Option<Vec<&'a RawValue>>,
 }
@@ -32,6 +33,7 @@ pub(super) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
         Place::Version => sources()?.version,
         Place::Rule => sources()?.rule,
         Place::Size => sources()?.size,
+        Place::Boundary => sources()?.boundary,
         Place::Cells(index) => sources()?.cells?.get(index).copied(),
         Place::Start(index) => sources()?.start?.get(index).copied(),
     };

@@ -1,6 +1,6 @@
 //! Results from programs other than this one.
 
-use cellarium_engine::{Boundary, Census, MemoryLimit};
+use cellarium_engine::{Boundary, Census, Cycle, MemoryLimit, Stepper};
 use glam::ivec3;
 use serde_json::Value;
 
@@ -11,14 +11,13 @@ fn small_worlds_end_as_an_independent_program_says() {
     let mut checked = 0;
     for line in include_str!("../cases/worlds.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        // The file also holds twisted boundaries, which the engine does not have.
-        let Ok(boundary) = case["boundary"].as_str().unwrap().parse::<Boundary>() else { continue };
+        let boundary: Boundary = case["boundary"].as_str().unwrap().parse().unwrap();
         let build = |code: &Value| {
             let (rule, size) = (&case["rule"], &case["size"]);
             let mut built = world(&format!(
                 "(rule: {rule}, size: {size}, cells: [Rle(code: {code}, at: [0, 0, 0])])"
             ));
-            built.set_boundary(boundary);
+            built.set_boundary(boundary).unwrap();
             built
         };
         let end = after(case["generations"].as_u64().unwrap(), build(&case["start"]));
@@ -26,7 +25,7 @@ fn small_worlds_end_as_an_independent_program_says() {
         assert_eq!(end.cells().population(), case["population"], "{line}");
         checked += 1;
     }
-    assert_eq!(checked, 80);
+    assert_eq!(checked, 112);
 }
 
 #[test]
@@ -45,12 +44,28 @@ fn populations_in_3d() {
 #[test]
 fn the_r_pentomino_under_each_boundary() {
     let mut start = pattern(r#"(rule: "Life", size: [25, 25], cells: [Rle(code: "b2o$2o$bo!")])"#);
-    for (boundary, population) in
-        [("torus", 27), ("box", 38), ("box-1", 74), ("box-2", 142), ("loop", 22)]
-    {
+    for (boundary, at_100, limit, fate) in [
+        ("torus", 27, 200, Some((107, 23))),
+        ("box", 38, 300, Some((213, 11))),
+        ("box-1", 74, 200_000, Some((179_448, 22))),
+        ("box-2", 142, 20_000, None),
+        ("loop", 22, 200, Some((105, 13))),
+        ("mobius", 56, 200, Some((155, 24))),
+        ("klein", 62, 600, Some((549, 7))),
+        ("cross", 62, 200, Some((141, 16))),
+        ("sphere", 49, 300, Some((274, 3))),
+    ] {
         start.boundary = boundary.parse().unwrap();
-        let end = after(100, start.world(MemoryLimit::DEFAULT).unwrap());
-        assert_eq!(end.cells().population(), population, "{boundary}");
+        let mut world = start.world(MemoryLimit::DEFAULT).unwrap();
+        assert_eq!(after(100, world.clone()).cells().population(), at_100, "{boundary}");
+        let mut stepper = Stepper::default();
+        let cycle = Cycle::run_until(&mut world, limit, |world| stepper.step(world));
+        assert_eq!(
+            cycle.map(|cycle| (cycle.settled_at, world.cells().population())),
+            fate,
+            "{boundary}"
+        );
+        assert!(cycle.is_none_or(|cycle| cycle.period == 2), "{boundary}");
     }
 }
 

@@ -96,6 +96,8 @@ fn bad_files_are_refused_at_the_fault() {
         ("(rule: “Life”)", "curly quote", "“"),
         ("(rule:\u{a0}\"Life\")", "special space", "\u{a0}"),
         ("(\u{a0}rule: \"Life\")", "special space", "\u{a0}"),
+        (r#"(rule: "Life", size: [8, 9], boundary: Sphere)"#, "square", "Sphere"),
+        (r#"(rule: "4555", boundary: Klein)"#, "no meaning in 3D", "Klein"),
         ("\n", "empty", ""),
     ] {
         let (message, pointed_at) = refusal(text);

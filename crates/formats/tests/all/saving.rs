@@ -45,6 +45,7 @@ proptest! {
     ) {
         let mut recipe = pattern(&format!(r#"(rule: "{rule}", size: {size}, cells: [Random(density: 0.1, seed: {seed}, at: [2, 1])])"#));
         recipe.boundary = boundary;
+        prop_assume!(boundary.check_size(recipe.world_size().unwrap()).is_ok());
         let grown = after(generations, recipe.world(MemoryLimit::DEFAULT).unwrap());
         let saved = RonFile::of(&recipe.clone().with_world(&grown)).unwrap();
         prop_assert_eq!(world(saved.text()), grown);

@@ -16,6 +16,10 @@ pub(super) fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [
     let (inside, below) = rest.split_at_mut(rows.len() * step.from.stride());
     let first = rows.start as i64;
     for (y, out) in [(first - 1, above), (first, inside), (rows.end as i64, below)] {
+        if step.boundary.is_twisted() && !(0..i64::from(step.from.size().extent().y)).contains(&y) {
+            gather_across_twist(step, y, out);
+            continue;
+        }
         let Some(cell) = step.boundary.resolve(i64vec3(0, y, z), step.from.size()) else {
             out.fill(0);
             continue;
@@ -31,17 +35,43 @@ pub(super) fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [
     }
 }
 
+/// 1 if the cell seen at `(x, y)` of a flat world is alive.
+fn alive_at(step: &Step, x: i64, y: i64) -> u64 {
+    let cell = step.boundary.resolve(i64vec3(x, y, 0), step.from.size());
+    cell.is_some_and(|cell| step.from.get(cell) == 1).into()
+}
+
+/// Writes the row beyond the top or bottom, which may be a reversed row or a column.
+fn gather_across_twist(step: &Step, y: i64, out: &mut [u64]) {
+    out.fill(0);
+    for x in 0..step.from.size().extent().x {
+        out[x as usize / 64] |= alive_at(step, x.into(), y) << (x % 64);
+    }
+}
+
 /// Corrects the first cell of each row in `west` and the last in `east`, which were shifted in
 /// from the rows before and after.
 #[inline(always)]
-pub(super) fn join_row_ends(step: &Step, alive: &[u64], west: &mut [u64], east: &mut [u64]) {
-    let stride = step.from.stride();
-    let last_bit = (step.from.size().extent().x - 1) % 64;
-    let wraps = u64::from(step.boundary.wraps().x);
+pub(super) fn join_row_ends(
+    step: &Step,
+    rows: &Range<usize>,
+    alive: &[u64],
+    west: &mut [u64],
+    east: &mut [u64],
+) {
+    let (stride, width) = (step.from.stride(), step.from.size().extent().x);
+    let last_bit = (width - 1) % 64;
+    let (is_twisted, joins) = (step.boundary.is_twisted(), u64::from(step.boundary.joins_rows()));
     let shifted = west.chunks_exact_mut(stride).zip(east.chunks_exact_mut(stride));
-    for (row, (west, east)) in alive.chunks_exact(stride).zip(shifted) {
-        west[0] = row[0] << 1 | (row[stride - 1] >> last_bit & wraps);
-        east[stride - 1] = row[stride - 1] >> 1 | (row[0] & wraps) << last_bit;
+    for (y, (row, (west, east))) in
+        (rows.start as i64 - 1..).zip(alive.chunks_exact(stride).zip(shifted))
+    {
+        let (before, after) = match is_twisted {
+            true => (alive_at(step, -1, y), alive_at(step, width.into(), y)),
+            false => (row[stride - 1] >> last_bit & joins, row[0] & joins),
+        };
+        west[0] = row[0] << 1 | before;
+        east[stride - 1] = row[stride - 1] >> 1 | after << last_bit;
     }
 }
 

@@ -48,7 +48,13 @@ impl Slab {
         let words = (rows.len() + 2) * self.stride;
         halo::gather_alive(step, rows, z, &mut self.alive[LANES..][..words]);
         self.shift_sideways(simd, words);
-        halo::join_row_ends(step, &self.alive[LANES..][..words], &mut self.west, &mut self.east);
+        halo::join_row_ends(
+            step,
+            rows,
+            &self.alive[LANES..][..words],
+            &mut self.west,
+            &mut self.east,
+        );
         if counts_itself(step.rule.neighbourhood()) {
             self.sum_rows(simd, words);
             self.sum_squares(simd, rows.len() * self.stride);

@@ -48,7 +48,7 @@ fn soup(size: Size, states: u16, alive: u32, seed: u64) -> Grid {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 900, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn the_kernel_equals_the_plain_stepper(
@@ -62,6 +62,8 @@ proptest! {
         seed: u64,
     ) {
         let size = Size::clamped(uvec3(width, height, depth), rule.neighbourhood().dimensions());
+        let size = if boundary == Boundary::Sphere { Size::clamped(uvec3(height, height, depth), size.dimensions()) } else { size };
+        prop_assume!(boundary.check_size(size).is_ok());
         let mut now = soup(size, rule.states(), alive, seed);
         let mut kernel = Kernel::default();
         for _ in 0..2 {

@@ -1,0 +1,100 @@
+//! When a world starts to repeat, and how often.
+
+use crate::World;
+
+/// The loop of boards that a world has fallen into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// The first generation whose board comes again.
+    pub settled_at: u64,
+    /// The generations until it does. A world that has died or stands still has period 1.
+    pub period: u64,
+}
+
+impl Cycle {
+    /// Advances `world` until a board comes again, or by `limit` generations if none does by then.
+    ///
+    /// Whole boards are compared, and only a few are kept however long it takes. The price is that
+    /// `step` is called up to five times for each generation advanced.
+    pub fn run_until(
+        world: &mut World,
+        limit: u64,
+        mut step: impl FnMut(&mut World),
+    ) -> Option<Self> {
+        let start = world.clone();
+        let period = find_period(world, limit, &mut step)?;
+        // Two worlds one period apart first agree when the earlier one enters the cycle.
+        let mut earlier = start.clone();
+        *world = start;
+        (0..period).for_each(|_| step(world));
+        for _ in period..limit {
+            if earlier.cells() == world.cells() {
+                break;
+            }
+            step(&mut earlier);
+            step(world);
+        }
+        (earlier.cells() == world.cells())
+            .then(|| Self { settled_at: earlier.generation(), period })
+    }
+}
+
+/// Brent's method: each board is compared with a landmark, which moves up at each power of two.
+/// It finds the period of any cycle that closes within `limit` generations, and of some later
+/// ones. If it finds none, `world` is left `limit` generations on.
+fn find_period(world: &mut World, limit: u64, step: &mut impl FnMut(&mut World)) -> Option<u64> {
+    let (mut landmark, mut landmark_at) = (world.clone(), 0);
+    for advanced in 1..=limit {
+        step(world);
+        if world.cells() == landmark.cells() {
+            return Some(advanced - landmark_at);
+        }
+        if advanced.is_power_of_two() {
+            (landmark, landmark_at) = (world.clone(), advanced);
+        }
+    }
+    // A cycle may have closed unseen. If so, the last board is on it, and comes again in time.
+    let mut scout = world.clone();
+    (1..=limit).find(|_| {
+        step(&mut scout);
+        scout.cells() == world.cells()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, sample::select};
+
+    use super::*;
+    use crate::{Boundary, Grid, MemoryLimit, Noise, Rule, Size, Stepper};
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(2000))]
+
+        #[test]
+        fn it_agrees_with_keeping_every_board(
+            (rule, size) in select(&[("Life", "6x6"), ("B1357/S1357", "5x5"), ("B2/S/C3", "4x4"), ("B0/S", "2x2"), ("4555", "4x4x3")]),
+            boundary in select(Boundary::ALL),
+            limit in 0..60_u64,
+            seed: u64,
+        ) {
+            let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
+            prop_assume!(boundary.check_size(size).is_ok());
+            let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT).unwrap();
+            Noise { size: None, density: 0.3, seed }.scatter(&mut cells, size.region());
+            let mut world = World::new(rule, boundary, cells).unwrap().at_generation(7);
+            let mut stepper = Stepper::default();
+
+            let (mut last, mut past, mut expected) = (world.clone(), Vec::<World>::new(), None);
+            while expected.is_none() && (past.len() as u64) < limit {
+                past.push(last.clone());
+                stepper.step(&mut last);
+                let first = past.iter().find(|old| old.cells() == last.cells()).map(World::generation);
+                expected = first.map(|settled_at| Cycle { settled_at, period: last.generation() - settled_at });
+            }
+            prop_assert_eq!(Cycle::run_until(&mut world, limit, |world| stepper.step(world)), expected);
+            prop_assert_eq!(world, last);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Steps worlds, timing them, and shows progress at a terminal once that has taken a while.
+
+use std::time::{Duration, Instant};
+
+use cellarium_engine::{Stepper, World};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Shorter runs end before a bar could be read.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+pub(super) struct Runner {
+    stepper: Stepper,
+    stepping: Duration,
+    done: u64,
+    total: Option<u64>,
+    bar: Option<ProgressBar>,
+}
+
+impl Runner {
+    /// A runner that will be asked for `total` generations in all, if that is known.
+    pub(super) fn new(total: Option<u64>) -> Self {
+        Self { stepper: Stepper::default(), stepping: Duration::ZERO, done: 0, total, bar: None }
+    }
+
+    pub(super) fn advance(&mut self, world: &mut World, generations: u64) {
+        for _ in 0..generations {
+            let began = Instant::now();
+            self.stepper.step(world);
+            self.stepping += began.elapsed();
+            self.done += 1;
+            if self.stepping > PATIENCE {
+                self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
+            }
+        }
+    }
+
+    /// The time spent stepping.
+    pub(super) fn stepping(&self) -> Duration {
+        self.stepping
+    }
+
+    /// Runs `print` with the bar out of the way.
+    pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+fn new_bar(total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => {
+            (ProgressBar::new(total), "{wide_bar} {human_pos}/{human_len} generations, {eta} left")
+        }
+        None => (ProgressBar::no_length(), "{spinner} {human_pos} generations stepped"),
+    };
+    bar.with_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    )
+}
