@@ -12,7 +12,7 @@ use cellarium_formats::{FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternEr
 use crate::{
     presets::{self, Preset},
     problem::Problem,
-    view::voxels::DeviceLimits,
+    view::renderer::DeviceLimits,
 };
 
 /// Where a pattern comes from.

@@ -11,10 +11,6 @@
 @group(0) @binding(6) var chunks_out: texture_storage_3d<rg32uint, write>;
 @group(0) @binding(7) var chunk_mist_out: texture_storage_3d<rgba8unorm, write>;
 
-fn lowest_bits(count: i32) -> u32 {
-    return select((1u << u32(max(count, 0))) - 1u, ~0u, count >= 32);
-}
-
 // The cells of the word at `first` that are drawn (x) and alive (y).
 fn drawn_and_alive(first: vec3i) -> vec2u {
     let unclipped = lowest_bits(scene.clip_high.x - first.x) & ~lowest_bits(scene.clip_low.x - first.x);

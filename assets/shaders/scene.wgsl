@@ -1,4 +1,4 @@
-// What every voxel shader is told. The layout is that of `SceneUniform` in view/voxels/uniform.rs.
+// What every shader is told. The layout is that of `SceneUniform` in view/renderer/uniform.rs.
 // Lengths are in cells, with x right, y down and z away.
 
 struct Scene {
@@ -37,12 +37,18 @@ struct Scene {
     // The count that gets the last colour.
     crowded: f32,
     colours: u32,
+    // In 2D, how the left, right, top and bottom are marked: 1 and 2 for the two pairs of joined
+    // edges, negative if the arrow points back, or 10 plus the weight of a wall.
+    edges: vec4f,
     palette: array<vec4f, 8>,
 }
 
 const SHADING = 1u;
 const FADING = 2u;
 const STAGE = 4u;
+const HEXAGONS = 8u;
+const DISCS = 16u;
+const QUILT = 32u;
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 // The engine's bit planes, as they are.
@@ -63,4 +69,8 @@ fn alive_and_fading(index: u32) -> vec2u {
         fading |= cells[plane * scene.plane_words + index];
     }
     return vec2(cells[index] & ~fading, fading);
+}
+
+fn lowest_bits(count: i32) -> u32 {
+    return select((1u << u32(max(count, 0))) - 1u, ~0u, count >= 32);
 }

@@ -1,12 +1,8 @@
-// The colour of a cell, and the light that falls on it.
+// The light that falls on a cell.
 
 @group(0) @binding(4) var brick_mist: texture_3d<f32>;
 @group(0) @binding(5) var chunk_mist: texture_3d<f32>;
 @group(0) @binding(6) var smoothly: sampler;
-
-const BY_DISTANCE = 1u;
-const BY_HEIGHT = 2u;
-const BY_NEIGHBOURS = 3u;
 
 const UP = vec3(0.0, -1.0, 0.0);
 const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
@@ -18,51 +14,6 @@ const TO_FILL = vec3(0.80, -0.15, 0.58);
 const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
 // The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
 const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
-
-fn palette(along: f32) -> vec3f {
-    let place = saturate(along) * f32(scene.colours - 1u);
-    let first = u32(place);
-    // The colours are stored as square roots, which blend more evenly to the eye.
-    let root = mix(scene.palette[first], scene.palette[min(first + 1u, scene.colours - 1u)], fract(place));
-    return root.rgb * root.rgb;
-}
-
-fn state_of(cell: vec3i) -> u32 {
-    var state = 0u;
-    for (var plane = 0u; plane < scene.planes; plane++) {
-        state |= ((cells[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
-    }
-    return state;
-}
-
-fn live_neighbours(cell: vec3i) -> f32 {
-    var count = 0u;
-    for (var index = 0; index < 27; index++) {
-        let other = cell + vec3(index % 3, index / 3 % 3, index / 9) - 1;
-        if ((scene.neighbours >> u32(index)) & 1u) != 0u && all(other >= vec3(0)) && all(other < scene.size) {
-            count += (alive_and_fading(word_index(other)).x >> u32(other.x & 31)) & 1u;
-        }
-    }
-    return f32(count);
-}
-
-fn colour_of(cell: vec3i, state: u32) -> vec3f {
-    let middle = vec3f(cell) + 0.5;
-    let faded = f32(state - 1u) / f32(max(scene.states - 2u, 2u));
-    var along = faded;
-    if scene.colour_by == BY_DISTANCE {
-        // Nearly all that shows is in the outer half, so most of the palette is spent there.
-        let outward = distance(middle, scene.middle) / scene.radius;
-        along = 0.9 * (1.0 - outward * outward);
-    } else if scene.colour_by == BY_HEIGHT {
-        along = (middle.y - scene.heights.x) / (scene.heights.y - scene.heights.x);
-    } else if scene.colour_by == BY_NEIGHBOURS {
-        along = live_neighbours(cell) / scene.crowded;
-    } else {
-        return palette(along);
-    }
-    return palette(along + 0.25 * faded);
-}
 
 // The share of the space around `point` that is drawn (x) and alive (y).
 fn mist_at(mist: texture_3d<f32>, side: f32, point: vec3f) -> vec2f {

@@ -1,17 +1,7 @@
-// Takes one more sample of each pixel in some rows, and develops their mean into the picture.
-
-// The mean so far, as four 16-bit floats a pixel.
-@group(1) @binding(0) var<storage, read_write> means: array<vec2u>;
-// Holds sRGB, which a storage texture can't encode by itself.
-@group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+// Takes one more sample of each pixel in some rows of a 3D world.
 
 // The tangent of the sun's radius. It sets how soft the shadows become at rest.
 const SUN_RADIUS = 0.06;
-
-// A number from 0 to 1 that differs as much as it can between pixels side by side.
-fn scatter(pixel: vec2f) -> f32 {
-    return fract(dot(pixel, vec2(0.7548777, 0.5698403)));
-}
 
 // 1 if a point of the sun's disc can be seen from `point`.
 fn sunlight(point: vec3f, pixel: vec2f) -> f32 {
@@ -52,25 +42,10 @@ fn light_through(pixel: vec2f) -> vec3f {
     return light;
 }
 
-fn encode_srgb(light: vec3f) -> vec3f {
-    return select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, light < vec3(0.0031308));
-}
-
 @compute @workgroup_size(8, 8)
 fn trace(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2(id.x, id.y + scene.rows.x);
-    let width = textureDimensions(picture).x;
-    if pixel.x >= width || pixel.y >= scene.rows.y {
-        return;
+    if is_wanted(pixel) {
+        expose(pixel, light_through(vec2f(pixel)));
     }
-    let index = pixel.y * width + pixel.x;
-    var mean = light_through(vec2f(pixel));
-    if scene.sample > 0u {
-        let earlier = vec3(unpack2x16float(means[index].x), unpack2x16float(means[index].y).x);
-        mean = mix(earlier, mean, 1.0 / f32(scene.sample + 1u));
-    }
-    means[index] = vec2(pack2x16float(mean.rg), pack2x16float(vec2(mean.b, 0.0)));
-    // Dither hides the bands of the dark sky.
-    let dither = (scatter(vec2f(pixel)) - 0.5) / 255.0;
-    textureStore(picture, pixel, vec4(encode_srgb(mean) + dither, 1.0));
 }

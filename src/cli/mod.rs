@@ -18,7 +18,7 @@ use self::world::WorldArgs;
 use crate::{
     problem::Problem,
     simulation::Simulation,
-    view::voxels::{DeviceLimits, find_adapter},
+    view::renderer::{DeviceLimits, find_adapter},
     window,
 };
 

@@ -10,7 +10,7 @@ use super::{check_output, runner::Runner, tell, world::WorldArgs};
 use crate::{
     disk,
     problem::Problem,
-    view::voxels::{FULL_SAMPLES, Offscreen, Shot},
+    view::renderer::{FULL_SAMPLES, Offscreen, Shot},
 };
 
 const EXAMPLES: &str = "\
@@ -18,7 +18,7 @@ Examples:
   cellarium render pyroclastic -o pyroclastic.png
   cellarium render mine.ron -n 80 --pixels 3840x2160 -o wallpaper.png";
 
-/// Take a picture of a 3D world, as the window would draw it. Needs no display
+/// Take a picture of a world, as the window would draw it. Needs no display
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Render {
@@ -62,9 +62,12 @@ impl Render {
             let mut times = offscreen.sample_times().to_vec();
             let first = times.remove(0);
             times.sort();
-            let (device, median) = (offscreen.device_name(), times[times.len() / 2]);
+            let later =
+                times.get(times.len() / 2).map(|median| format!(", then a median of {median:.2?}"));
             tell(&format!(
-                "{device}: {first:.2?} for the upload and first sample, then a median of {median:.2?}"
+                "{}: {first:.2?} for the upload and first sample{}",
+                offscreen.device_name(),
+                later.unwrap_or_default()
             ));
         }
         disk::replace(&self.output, |to| picture.write_png(to))

@@ -11,7 +11,7 @@ use crate::{
     presets,
     problem::Problem,
     source::{Limits, Opened, Source},
-    view::voxels::DeviceLimits,
+    view::renderer::DeviceLimits,
 };
 
 /// The heading of the options in `--help`.

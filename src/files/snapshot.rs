@@ -7,7 +7,7 @@ use bevy::math::UVec2;
 use crate::{
     disk,
     problem::Problem,
-    view::voxels::{FULL_SAMPLES, Offscreen, Shot},
+    view::renderer::{FULL_SAMPLES, Offscreen, Shot},
 };
 
 /// Takes `shot` at full quality, and saves it under a name that no file has yet: in the person's

@@ -21,14 +21,14 @@ fn drop_on(app: &mut Rehearsal, path: &Path) {
 }
 
 #[test]
-fn a_dropped_file_opens_unless_it_is_wrong_or_flat() {
+fn a_dropped_file_opens_unless_it_is_wrong_or_too_large() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.ron");
     let mut app = Rehearsal::open(preset("crystal"));
     let before = app.world();
     for (text, words) in [
         ("(\n  rule: \"4/27/5/M\")", "mine.ron:2:12: a count of 27"),
-        ("(rule: \"Life\")", "is 2D"),
+        ("(rule: \"Life\", size: [70000, 9])", "limit"),
     ] {
         fs::write(&path, text).unwrap();
         drop_on(&mut app, &path);

@@ -59,6 +59,8 @@ pub(crate) enum Edit {
     Rule(RuleChange),
     Boundary(Boundary),
     Size(Size),
+    /// Takes the rule from 2D to 3D or back, in a new world.
+    OtherDimensions,
     /// Starts again from these cells.
     Start(Part),
     Restart,

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Fate, Find, Rule, Search, Size, Stepper};
+use cellarium_engine::{Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size, Stepper};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use super::{Edit, RuleChange, Scene, Snapshot};
@@ -41,6 +41,7 @@ impl Draft {
                 self.scene.now.world.set_boundary(boundary)?;
             }
             Edit::Size(size) => self.resize(size)?,
+            Edit::OtherDimensions => self.change_dimensions()?,
             Edit::Start(part) => self.start_from(part)?,
             Edit::Restart => self.restart()?,
             Edit::Reseed => self.reseed()?,
@@ -138,14 +139,7 @@ impl Draft {
             }
             (RuleChange::States(states), Some(rule)) => rule.with_states(states).into(),
             (RuleChange::Neighbourhood(neighbourhood), Some(rule)) => {
-                let narrowed = rule.with_neighbourhood(neighbourhood);
-                if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
-                    self.notes.push(format!(
-                        "Counts above {} were switched off. Undo brings them back.",
-                        neighbourhood.size()
-                    ));
-                }
-                narrowed.into()
+                self.with_neighbourhood(rule, neighbourhood)
             }
         };
         self.set_rule(rule)?;
@@ -182,6 +176,35 @@ impl Draft {
         }
         self.notes.push(format!("Started again, to suit the new size of {size}."));
         self.restart()
+    }
+
+    fn change_dimensions(&mut self) -> Result<(), Problem> {
+        let rule = self
+            .scene
+            .now
+            .world
+            .rule()
+            .as_life()
+            .ok_or(Problem::new("this rule has no counts to carry over"))?;
+        let mut overrides = Overrides::default();
+        overrides.rule =
+            Some(self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string());
+        let palette = self.scene.appearance.palette.clone();
+        self.load(Source::RuleAlone, overrides)?;
+        self.scene.appearance.palette = palette;
+        Ok(())
+    }
+
+    /// `rule` with other neighbours, and a note if it loses counts by that.
+    fn with_neighbourhood(&mut self, rule: LifeRule, neighbourhood: Neighbourhood) -> Rule {
+        let narrowed = rule.with_neighbourhood(neighbourhood);
+        if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
+            self.notes.push(format!(
+                "Counts above {} were switched off. Undo brings them back.",
+                neighbourhood.size()
+            ));
+        }
+        narrowed.into()
     }
 
     fn surprise(&mut self) -> Result<(), Problem> {

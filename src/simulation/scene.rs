@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Census, CountSample, Fate, World};
+use cellarium_engine::{Census, CountSample, Dimensions, Fate, World};
 use cellarium_formats::{Appearance, Ending, Overrides, Pattern, Speed};
 
 use super::Curve;
@@ -93,6 +93,10 @@ impl Scene {
     /// How the world has ended, unless the person has chosen to watch on.
     pub(crate) fn fate_to_announce(&self) -> Option<Fate> {
         self.fate.filter(|_| !self.is_fate_dismissed)
+    }
+
+    pub(crate) fn is_flat(&self) -> bool {
+        self.now.world.size().dimensions() == Dimensions::Two
     }
 
     pub(crate) fn is_edited(&self) -> bool {

@@ -7,7 +7,7 @@ use cellarium_engine::{Boundary, MemoryLimit, World};
 use cellarium_formats::Part;
 
 use super::*;
-use crate::{presets, view::voxels::DeviceLimits, window};
+use crate::{presets, view::renderer::DeviceLimits, window};
 
 /// The windowless app, and all that it has reported.
 pub(crate) struct Rehearsal {

@@ -1,7 +1,8 @@
 //! Colours, lighting, and the ways to see inside.
 
-use bevy_egui::egui::Ui;
-use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice};
+use bevy_egui::egui::{Checkbox, Ui};
+use cellarium_engine::Boundary;
+use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice, Tiles};
 
 use super::{Desk, theme, widgets};
 use crate::simulation::{Action, Scene};
@@ -37,6 +38,17 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     palettes(ui, &mut look.palette);
     let colouring = look.colouring(desk.scene.now.world.rule());
     look.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(look.colour_by);
+    if desk.scene.is_flat() {
+        flat(ui, &mut look, desk.scene)
+    } else {
+        solid(ui, &mut look)
+    }
+    if look != desk.scene.appearance {
+        desk.send(Action::SetAppearance(look));
+    }
+}
+
+fn solid(ui: &mut Ui, look: &mut Appearance) {
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
         ui.checkbox(&mut look.shading, "Shading")
@@ -61,9 +73,27 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     if let Some(slice) = &mut look.slice {
         share(ui, "Cut at", &mut slice.at);
     }
-    if look != desk.scene.appearance {
-        desk.send(Action::SetAppearance(look));
-    }
+}
+
+fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
+    let shapes = [
+        (Tiles::Squares, "Tiles", "Squares, or hexagons under a hexagonal rule"),
+        (Tiles::Discs, "Discs", ""),
+    ];
+    look.tiles = widgets::labelled(ui, "Cells", |ui| widgets::choice(ui, &look.tiles, &shapes))
+        .unwrap_or(look.tiles);
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut look.stage, "Grid")
+            .on_hover_text("Grid lines, and marks that show how the edges join");
+        ui.checkbox(&mut look.fading, "Fading cells")
+            .on_hover_text("Without them, only the live cells show");
+        ui.add_enabled(
+            scene.now.world.boundary() == Boundary::Torus,
+            Checkbox::new(&mut look.quilt, "Quilt"),
+        )
+        .on_hover_text("Repeat the torus across the window")
+        .on_disabled_hover_text("Only a torus repeats");
+    });
 }
 
 /// Edits a share from 0 to 1 as a percentage.

@@ -44,6 +44,8 @@ commands! {
     RESEED: "Reseed", [plain(Key::N)], Action::Edit(Edit::Reseed);
     SURPRISE: "Surprise me", [], Action::Edit(Edit::Surprise);
     MUTATE: "Mutate", [plain(Key::M)], Action::Edit(Edit::Mutate);
+    TO_2D: "Try in 2D", [], Action::Edit(Edit::OtherDimensions);
+    TO_3D: "Try in 3D", [], Action::Edit(Edit::OtherDimensions);
     UNDO: "Undo", [control(Key::Z)], Action::Undo;
     REDO: "Redo", [control_shift(Key::Z), control(Key::Y)], Action::Redo;
     OPEN: "Open…", [control(Key::O)], Action::ChooseFile;
@@ -70,7 +72,7 @@ pub(super) const FLIGHT: [(KeyCode, Vec3); 6] = [
 ];
 
 /// What moves the camera, for the help.
-pub(super) const CAMERA: [(&str, &str); 7] = [
+pub(super) const CAMERA: [(&str, &str); 8] = [
     ("Left drag", "Orbit"),
     ("Right drag", "Orbit, or in flight look around"),
     ("Middle drag", "Pan"),
@@ -78,6 +80,7 @@ pub(super) const CAMERA: [(&str, &str); 7] = [
     ("W A S D", "Fly"),
     ("Q E", "Fly down and up"),
     ("Shift", "Fly faster"),
+    ("In 2D", "Any drag or W A S D pans"),
 ];
 
 impl Command {

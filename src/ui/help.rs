@@ -10,6 +10,9 @@ use crate::view::camera::CameraMode;
 /// A line on how to move, at the foot of `clear`. The pointer passes through it.
 pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
     let text = match desk.rig.mode() {
+        _ if desk.scene.is_flat() => {
+            "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells  ·  ? for all keys".to_owned()
+        }
         CameraMode::Orbit => {
             "Drag to orbit  ·  Scroll to zoom  ·  W A S D to fly  ·  ? for all keys".to_owned()
         }

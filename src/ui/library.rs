@@ -14,6 +14,7 @@ use crate::{
     source::Source,
 };
 
+const SHELVES_A_ROW: usize = 4;
 const COLUMNS: usize = 2;
 const COLUMN_GAP: f32 = 7.0;
 const DESCRIPTION_HEIGHT: f32 = 72.0;
@@ -81,9 +82,7 @@ impl Library {
         let named =
             shelves.iter().zip(&labels).map(|(&shelf, label)| (Some(shelf), label.as_str(), ""));
         let options: Vec<_> = [(None, "All", "")].into_iter().chain(named).collect();
-        let per_row =
-            if ui.available_width() < 250.0 { options.len().div_ceil(2) } else { options.len() };
-        for row in options.chunks(per_row) {
+        for row in options.chunks(SHELVES_A_ROW) {
             if let Some(shelf) = widgets::choice(ui, &self.shelf, row) {
                 (self.shelf, self.search) = (shelf, String::new());
             }

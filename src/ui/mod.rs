@@ -118,7 +118,7 @@ impl Overlay {
             // A press that begins a drag belongs to the new gesture, and Enter ends the old one.
             desk.gesture.0 += u64::from(context.input(|input| input.pointer.any_pressed()));
         }
-        let pointing = viewport::read_pointer(context, desk.rig.mode());
+        let pointing = viewport::read_pointer(context, desk);
         let layout = Layout::of(context.viewport_rect());
         let panels = layout.filter(|_| !self.is_hidden);
         if let Some(layout) = panels {

@@ -17,7 +17,10 @@ const TYPING_PAUSE: f64 = 0.6;
 /// Far more than any rule needs.
 const LONGEST_TEXT: usize = 400;
 
-const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 5] = [
+const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 8] = [
+    (Neighbourhood::Square, "All 8", "Every cell that touches"),
+    (Neighbourhood::Cross, "4 sides", "The 4 cells that share a side (V)"),
+    (Neighbourhood::Hexagon, "6 hexagons", "Cells are hexagons, each with 6 around it (H)"),
     (Neighbourhood::Cube, "All 26", "Every cell that touches (M)"),
     (Neighbourhood::Faces, "Faces", "The 6 cells that share a face (N)"),
     (Neighbourhood::Edges, "Edges", "The 12 cells that share only an edge (E)"),
@@ -50,6 +53,11 @@ impl RuleEditor {
         widgets::title(ui, "Rule", rule.name().unwrap_or_default());
         self.text_field(ui, desk);
         if let Some(rule) = rule.as_life() {
+            if let Some(bsg) = rule.to_bsg() {
+                let tooltip = "The same rule, with G the generations that a dead cell waits";
+                ui.label(RichText::new(format!("In BSG form: {bsg}")).small().weak())
+                    .on_hover_text(tooltip);
+            }
             switches(ui, rule, desk);
         }
         self.explanation(ui, rule);
@@ -61,6 +69,10 @@ impl RuleEditor {
             }
         });
         let offers = [
+            (
+                if desk.scene.is_flat() { &commands::TO_3D } else { &commands::TO_2D },
+                "Try the same counts in a new world",
+            ),
             (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
             (&commands::MUTATE, "Find such a rule one or two switches from this one"),
         ];
@@ -184,7 +196,11 @@ fn switches(ui: &mut Ui, rule: LifeRule, desk: &mut Desk) {
     ui.weak("A live cell survives with");
     let survival =
         widgets::count_switches(ui, "Survives with", most, rule.survival(), counts.alive());
-    let neighbourhood = widgets::choice(ui, &rule.neighbourhood(), &NEIGHBOURHOODS);
+    let is_alike = |(other, ..): &(Neighbourhood, _, _)| {
+        other.dimensions() == rule.neighbourhood().dimensions()
+    };
+    let alike: Vec<_> = NEIGHBOURHOODS.into_iter().filter(is_alike).collect();
+    let neighbourhood = widgets::choice(ui, &rule.neighbourhood(), &alike);
     let clicks = [
         birth.map(RuleChange::ToggleBirth),
         survival.map(RuleChange::ToggleSurvival),

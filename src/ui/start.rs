@@ -95,7 +95,7 @@ impl StartEditor {
         }
         if let Some(size) = solid.or(noise.and_then(|noise| noise.size))
             && let Some(sides) = widgets::labelled(ui, "Size", |ui| {
-                self.sides.show(ui, size.extent(), world.size().extent())
+                self.sides.show(ui, boxed(size.extent()), world.size().extent())
             })
         {
             let size = boxed(sides);

@@ -13,14 +13,14 @@ use std::{
 
 use bevy::{math::UVec2, platform::cell::SyncCell};
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-use cellarium_engine::{MemoryLimit, Stepper};
+use cellarium_engine::{Dimensions, MemoryLimit, Stepper};
 use etcetera::BaseStrategy;
 
 use crate::{
     disk,
     presets::Preset,
     problem::Problem,
-    view::voxels::{Offscreen, PYRAMID_SHADER, Picture, Shot, TRACE_SHADER},
+    view::renderer::{Offscreen, Picture, SHADERS, Shot},
 };
 
 const PIXELS: UVec2 = UVec2::new(256, 224);
@@ -97,7 +97,9 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
         return Ok(cached);
     }
     let mut pattern = preset.pattern.clone();
-    (pattern.camera.target, pattern.camera.distance) = (None, None);
+    if pattern.rule.dimensions() == Dimensions::Three {
+        (pattern.camera.target, pattern.camera.distance) = (None, None);
+    }
     let (mut world, mut stepper) = (pattern.world(MemoryLimit::DEFAULT)?, Stepper::default());
     (0..pattern.showcase).for_each(|_| stepper.step(&mut world));
     let offscreen = match offscreen {
@@ -120,7 +122,7 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
 /// A name that changes with whatever the picture depends on.
 fn cache_path(preset: &Preset) -> Option<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), preset.file.text(), PYRAMID_SHADER, TRACE_SHADER).hash(&mut hasher);
+    (env!("CARGO_PKG_VERSION"), preset.file.text(), SHADERS).hash(&mut hasher);
     let cache = etcetera::choose_base_strategy().ok()?.cache_dir();
     Some(cache.join("cellarium/thumbnails").join(format!(
         "{}-{:016x}.png",

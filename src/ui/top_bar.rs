@@ -87,6 +87,9 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
     ];
     let room = vec2(108.0, theme::CONTROL_HEIGHT);
     let chosen = ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
+        if desk.scene.is_flat() {
+            ui.disable();
+        }
         widgets::choice(ui, &desk.rig.mode(), &modes)
     });
     ui.add_space(theme::GUTTER);

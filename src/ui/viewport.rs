@@ -4,6 +4,7 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Context, Id, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
 
+use super::Desk;
 use crate::view::camera::{CameraMode, Lens, Steering};
 
 /// The logarithm of the zoom for each point that the wheel scrolls.
@@ -21,7 +22,8 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-pub(super) fn read_pointer(context: &Context, mode: CameraMode) -> Pointing {
+pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
+    let (mode, lens, is_flat) = (desk.rig.mode(), desk.rig.lens(), desk.scene.is_flat());
     let (id, window) = (Id::new("world"), context.viewport_rect());
     let ui = Ui::new(
         context.clone(),
@@ -39,7 +41,7 @@ pub(super) fn read_pointer(context: &Context, mode: CameraMode) -> Pointing {
     let mut pointing = Pointing::default();
     if world.dragged_by(PointerButton::Secondary) && mode == CameraMode::Fly {
         pointing.is_looking = true;
-    } else if world.dragged_by(PointerButton::Middle) {
+    } else if world.dragged_by(PointerButton::Middle) || is_flat {
         pointing.steering.pan = moved / window.height();
     } else if world.dragged() {
         pointing.steering.orbit = moved;
@@ -47,6 +49,10 @@ pub(super) fn read_pointer(context: &Context, mode: CameraMode) -> Pointing {
     if world.contains_pointer() {
         pointing.steering.zoom = context
             .input(|input| input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln());
+    }
+    if let Some(pointer) = context.pointer_hover_pos().filter(|_| pointing.steering.zoom != 0.0) {
+        let centre = window.size() * egui::vec2(lens.centre.x, lens.centre.y);
+        pointing.steering.zoom_about = to_bevy(pointer.to_vec2() - centre) / window.height();
     }
     pointing
 }
@@ -61,5 +67,7 @@ pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
     Lens {
         centre: to_bevy(framed.center().to_vec2() / window.size().max(egui::Vec2::splat(1.0))),
         side: side.max(0.1),
+        room: to_bevy(framed.size() * egui::vec2(0.98, 0.92) / window.height().max(1.0))
+            .max(Vec2::splat(0.1)),
     }
 }

@@ -3,7 +3,9 @@
 pub(crate) mod camera;
 mod pacing;
 mod pass;
-pub(crate) mod voxels;
+pub(crate) mod renderer;
+mod tiles;
+mod voxels;
 
 use bevy::{
     core_pipeline::tonemapping::DebandDither,
@@ -16,7 +18,7 @@ use self::{
     camera::Rig,
     pacing::Pacer,
     pass::Plan,
-    voxels::{DeviceLimits, Shot},
+    renderer::{DeviceLimits, Shot},
 };
 use crate::{simulation::Simulation, window::Phase};
 

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Duration};
 
 use bevy::prelude::*;
 
-use super::voxels::{FULL_SAMPLES, Shot};
+use super::renderer::{FULL_SAMPLES, Shot};
 
 /// The share of the window's resolution, and the samples a pixel, from the cheapest draft up.
 const QUALITIES: [(f32, u32); 8] =
@@ -61,6 +61,11 @@ impl Pacer {
             .as_ref()
             .is_some_and(|(drawn, size)| *size == pixels && drawn.looks_like(shot))
         {
+            if shot.is_flat() {
+                // One sample of a tile is cheap, and already finished.
+                (self.drawn, self.samples) = (Some((shot.clone(), pixels)), FULL_SAMPLES);
+                return Work::Draft { pixels, samples: 1 };
+            }
             self.governor.time_frame(delta.as_secs_f32());
             (self.drawn, self.rested, self.samples, self.rows) =
                 (Some((shot.clone(), pixels)), Duration::ZERO, 0, 0);

@@ -12,7 +12,7 @@ use bevy::{
 
 use super::{
     pacing::Work,
-    voxels::{Film, Shot, VoxelRenderer, bind, shader},
+    renderer::{Film, Renderer, Shot, bind, shader},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,7 +39,7 @@ pub(super) struct Plan {
 
 #[derive(Resource)]
 struct Studio {
-    renderer: VoxelRenderer,
+    renderer: Renderer,
     draft: Option<Film>,
     finished: Option<Film>,
     /// The rows of `finished`, from the top, that show the current shot.
@@ -49,7 +49,7 @@ struct Studio {
 }
 
 fn set_up(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    let renderer = VoxelRenderer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue));
+    let renderer = Renderer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue));
     commands.insert_resource(Studio {
         renderer,
         draft: None,

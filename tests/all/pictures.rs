@@ -115,10 +115,9 @@ fn empty_and_thin_worlds_are_drawn() {
 fn what_cannot_be_drawn_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, words) in [
-        ("render --rule Life -o out.png", "is 2D"),
         ("render coral --size 100000x20x20 -o out.png", "graphics device's limit"),
         ("render coral --pixels 99999x99999 -o out.png", "graphics device's limit"),
-        ("--rule Life", "is 2D"),
+        ("--rule Life --size 70000x9", "graphics device's limit"),
         #[cfg(target_os = "linux")]
         ("coral", "no display"),
     ] {

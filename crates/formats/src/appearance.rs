@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use cellarium_engine::Rule;
+use cellarium_engine::{Dimensions, Rule};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use crate::presentation::number_in;
+use crate::{presentation::number_in, ron_file::is_default};
 
 /// Colours, lighting, and the ways to see inside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,11 +24,17 @@ pub struct Appearance {
     pub shading: bool,
     /// Whether fading cells are drawn.
     pub fading: bool,
-    /// Whether the floor and the outline of the world are drawn.
+    /// Whether the floor and the outline of the world are drawn, or in 2D its grid and edges.
     pub stage: bool,
     /// Cells nearer to the camera than this are hidden.
     #[serde(deserialize_with = "hollow")]
     pub hollow: f32,
+    /// In 2D, the shape of a cell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tiles: Tiles,
+    /// In 2D, whether a torus is repeated across the picture.
+    #[serde(skip_serializing_if = "is_default")]
+    pub quilt: bool,
     /// A cut through the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Slice>,
@@ -40,8 +46,12 @@ impl Appearance {
 
     /// What picks each cell's colour under `rule`.
     pub fn colouring(&self, rule: &Rule) -> ColourBy {
-        // With one state to show, colouring by state would give one colour.
-        let suited = if rule.states() == 2 { ColourBy::Distance } else { ColourBy::State };
+        // With one state to show, colouring by state would give one colour, which hides depth.
+        let suited = if rule.states() == 2 && rule.dimensions() == Dimensions::Three {
+            ColourBy::Distance
+        } else {
+            ColourBy::State
+        };
         self.colour_by.unwrap_or(suited)
     }
 }
@@ -56,6 +66,8 @@ impl Default for Appearance {
             fading: true,
             stage: true,
             hollow: 18.0,
+            tiles: Tiles::Squares,
+            quilt: false,
             slice: None,
         }
     }
@@ -81,6 +93,17 @@ pub enum ColourBy {
     Height,
     /// From few live neighbours to many.
     Neighbours,
+}
+
+/// The shape of a cell in 2D.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tiles {
+    /// Squares, or hexagons under a hexagonal rule.
+    #[default]
+    Squares,
+    /// Discs.
+    Discs,
 }
 
 /// Hides the cells on the low side of a plane.

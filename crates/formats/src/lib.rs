@@ -18,7 +18,7 @@ mod pattern;
 mod presentation;
 mod ron_file;
 
-pub use appearance::{Appearance, Axis, Colour, ColourBy, Palette, Slice};
+pub use appearance::{Appearance, Axis, Colour, ColourBy, Palette, Slice, Tiles};
 pub use error::{Fault, Notice, PatternError};
 pub use overrides::Overrides;
 pub use part::Part;

@@ -1,4 +1,4 @@
-//! The three sides of a box.
+//! The sides of a box.
 
 use bevy::math::UVec3;
 use bevy_egui::egui::{DragValue, Ui, vec2};
@@ -6,7 +6,7 @@ use cellarium_engine::Size;
 
 use crate::ui::theme;
 
-/// Three numbers that take effect when let go, since each change builds a world.
+/// Numbers that take effect when let go, since each change builds a world.
 #[derive(Default)]
 pub(in crate::ui) struct Sides {
     dragged: Option<UVec3>,
@@ -14,16 +14,15 @@ pub(in crate::ui) struct Sides {
 
 impl Sides {
     /// Returns the new sides once they are settled.
-    pub(in crate::ui) fn show(
-        &mut self,
-        ui: &mut Ui,
-        current: UVec3,
-        most: UVec3,
-    ) -> Option<UVec3> {
+    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, size: Size, most: UVec3) -> Option<UVec3> {
+        let (current, axes) = (size.extent(), size.dimensions().axes());
         let mut sides = self.dragged.take().unwrap_or(current);
-        let size = vec2((ui.available_width() - 2.0 * theme::GAP) / 3.0, theme::CONTROL_HEIGHT);
+        let size = vec2(
+            (ui.available_width() + theme::GAP) / axes as f32 - theme::GAP,
+            theme::CONTROL_HEIGHT,
+        );
         let mut is_dragged = false;
-        for (axis, name) in ["Width", "Height", "Depth"].into_iter().enumerate() {
+        for (axis, name) in ["Width", "Height", "Depth"].into_iter().enumerate().take(axes) {
             let number = DragValue::new(&mut sides[axis])
                 .range(1..=most[axis])
                 .clamp_existing_to_range(false);

@@ -29,7 +29,7 @@ const BOOST: f32 = 3.5;
 const CLOSEST: f32 = 2.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let rig = Rig::staged(app.world().resource::<Simulation>().scene());
+    let rig = Rig::staged(app.world().resource::<Simulation>().scene(), Lens::filling(1.0));
     app.insert_resource(rig)
         .init_resource::<Steering>()
         .add_systems(PostUpdate, steer.in_set(Phase::Aim));
@@ -52,6 +52,8 @@ pub(crate) struct Steering {
     pub(crate) pan: Vec2,
     /// The logarithm of how much nearer, or in flight faster, to go.
     pub(crate) zoom: f32,
+    /// Where the pointer was as it zoomed, in picture heights from the middle of the lens.
+    pub(crate) zoom_about: Vec2,
     /// Rightwards, downwards and forwards, each -1, 0 or 1.
     pub(crate) thrust: Vec3,
     pub(crate) is_boosted: bool,
@@ -75,14 +77,14 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
-    fn staged(scene: &Scene) -> Self {
+    fn staged(scene: &Scene, lens: Lens) -> Self {
         let pose =
-            Pose::from_viewpoint(&scene.recipe.camera, &scene.now.census, scene.now.world.size());
+            Pose::from_viewpoint(&scene.recipe.camera, &scene.now.world, &scene.now.census, lens);
         Self {
             pose,
             goal: pose,
-            lens: Lens::filling(1.0),
-            immersion: pose.immersion(&scene.now.census),
+            lens,
+            immersion: pose.immersion(&scene.now.world, &scene.now.census),
             mode: CameraMode::Orbit,
             following: Some(scene.recipe.camera),
             is_touched: false,
@@ -122,8 +124,23 @@ impl Rig {
         viewpoint
     }
 
-    fn act(&mut self, action: &Action) {
+    fn act(&mut self, action: &Action, scene: &Scene) {
         match *action {
+            // Cells that wander over a plane would drag the view about, so they are not followed.
+            Action::FrameCells if scene.is_flat() => {
+                let world = &scene.now.world;
+                let cells = Pose::over(
+                    world,
+                    scene.now.census.bounds().unwrap_or(world.size().region()),
+                    self.lens,
+                );
+                let whole = Pose::over(world, world.size().region(), self.lens);
+                let distance = (cells.distance * 1.1 + 8.0).min(whole.distance);
+                (self.goal, self.following) = (
+                    if distance < whole.distance { Pose { distance, ..cells } } else { whole },
+                    None,
+                );
+            }
             Action::FrameCells => {
                 (self.following, self.mode) = (Some(Viewpoint::default()), CameraMode::Orbit)
             }
@@ -171,27 +188,48 @@ impl Rig {
         self.goal = goal;
     }
 
+    /// Pans, and zooms about the pointer.
+    fn take_flat_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
+        let (world, focal_length) = (&scene.now.world, self.lens.focal_length());
+        let furthest = 8.0 * Pose::over(world, world.size().region(), self.lens).distance;
+        let distance =
+            (self.goal.distance / steering.zoom.exp()).clamp(CLOSEST, furthest.max(CLOSEST));
+        let keys = Vec2::new(steering.thrust.x, -steering.thrust.z)
+            * seconds
+            * if steering.is_boosted { 2.0 } else { 0.7 };
+        let shift = steering.zoom_about * (self.goal.distance - distance)
+            + (keys - steering.pan) * distance;
+        let middle = world.size().region().middle().with_z(0.0);
+        let target = middle
+            + (self.goal.target + shift.extend(0.0) / focal_length - middle)
+                .clamp_length_max(furthest);
+        (self.goal, self.following) = (Pose { target, distance, ..self.goal }, None);
+    }
+
     /// Moves the camera on by `seconds`, and says whether it has further to go.
     fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
         if scene.staging != self.staging {
-            *self = Self { lens: self.lens, ..Self::staged(scene) };
+            *self = Self::staged(scene, self.lens);
         }
         let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
-        if is_steered {
+        if is_steered && scene.is_flat() {
+            self.take_flat_steering(steering, scene, seconds);
+        } else if is_steered {
             self.take_steering(steering, scene, seconds);
         }
-        if !self.is_touched && simulation.is_playing() {
+        if !self.is_touched && simulation.is_playing() && !scene.is_flat() {
             self.goal.yaw -= CIRCLING * seconds;
         }
         let share = |rate: f32| 1.0 - (-rate * seconds).exp();
         let mut rest = self.goal;
         if let Some(viewpoint) = &self.following {
-            let framed = Pose::from_viewpoint(viewpoint, &scene.now.census, scene.now.world.size());
+            let framed =
+                Pose::from_viewpoint(viewpoint, &scene.now.world, &scene.now.census, self.lens);
             (rest.target, rest.distance) = (framed.target, framed.distance);
             self.goal = self.goal.towards(rest, share(FOLLOWING));
         }
-        let immersion = rest.immersion(&scene.now.census);
+        let immersion = rest.immersion(&scene.now.world, &scene.now.census);
         self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));
         if self.pose.is_near(rest)
             && self.goal.is_near(rest)
@@ -218,7 +256,7 @@ fn steer(
     simulation: Res<Simulation>,
     time: Res<Time<Real>>,
 ) {
-    actions.read().for_each(|action| rig.act(action));
+    actions.read().for_each(|action| rig.act(action, simulation.scene()));
     // The time that the window slept through is not time that a key was held.
     let longest = if rig.was_moving || simulation.is_playing() { 0.5 } else { 1.0 / 60.0 };
     let steering = std::mem::take(&mut *steering);

@@ -3,8 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::math::{FloatExt, Vec2, Vec3, vec3};
-use cellarium_engine::{Census, Size};
+use cellarium_engine::{Census, Dimensions, Region, World};
 use cellarium_formats::Viewpoint;
+
+use crate::view::tiles;
 
 /// Half of the angle that the framed part of a picture spans.
 const HALF_ANGLE: f32 = 21_f32.to_radians();
@@ -24,8 +26,23 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Where `viewpoint` puts the camera. What it leaves out frames the cells.
-    pub(crate) fn from_viewpoint(viewpoint: &Viewpoint, census: &Census, size: Size) -> Self {
+    /// Where `viewpoint` puts the camera. What it leaves out frames the cells, or in 2D the world.
+    pub(crate) fn from_viewpoint(
+        viewpoint: &Viewpoint,
+        world: &World,
+        census: &Census,
+        lens: Lens,
+    ) -> Self {
+        let size = world.size();
+        if size.dimensions() == Dimensions::Two {
+            let whole = Self::over(world, size.region(), lens);
+            let target = viewpoint.target.map_or(whole.target, |target| target.with_z(0.0));
+            return Self {
+                target,
+                distance: viewpoint.distance.unwrap_or(whole.distance),
+                ..whole
+            };
+        }
         let (middle, radius) = match census.bounds() {
             Some(bounds) => (bounds.middle(), census.radius()),
             None => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
@@ -37,6 +54,19 @@ impl Pose {
             distance: viewpoint.distance.unwrap_or(reach / HALF_ANGLE.sin()),
             yaw: viewpoint.yaw.to_radians(),
             pitch: viewpoint.pitch.to_radians(),
+        }
+    }
+
+    /// Head on to a 2D world, with `cells` just in view.
+    pub(crate) fn over(world: &World, cells: Region, lens: Lens) -> Self {
+        let (middle, extent) = tiles::on_plane(world, cells);
+        // The margin leaves room for the marks on the edges.
+        let side = 1.06 * (extent / lens.room * lens.side).max_element() + 0.4;
+        Self {
+            target: middle.extend(0.0),
+            distance: side / 2.0 / HALF_ANGLE.tan(),
+            yaw: 0.0,
+            pitch: 0.0,
         }
     }
 
@@ -71,7 +101,10 @@ impl Pose {
     }
 
     /// How far in among the cells the eye is, from 0 when well clear of them to 1.
-    pub(crate) fn immersion(self, census: &Census) -> f32 {
+    pub(crate) fn immersion(self, world: &World, census: &Census) -> f32 {
+        if world.size().dimensions() == Dimensions::Two {
+            return 0.0;
+        }
         let radii = census
             .bounds()
             .map_or(f32::MAX, |bounds| self.eye().distance(bounds.middle()) / census.radius());
@@ -118,12 +151,18 @@ pub(crate) struct Lens {
     pub(crate) centre: Vec2,
     /// The side of the square, as a share of the picture's height.
     pub(crate) side: f32,
+    /// The width and height that nothing covers, in picture heights.
+    pub(crate) room: Vec2,
 }
 
 impl Lens {
     /// The largest square of a picture that is `aspect` times as wide as it is high.
     pub(crate) fn filling(aspect: f32) -> Self {
-        Self { centre: Vec2::splat(0.5), side: aspect.min(1.0) * 0.96 }
+        Self {
+            centre: Vec2::splat(0.5),
+            side: aspect.min(1.0) * 0.96,
+            room: Vec2::new(aspect, 1.0) * 0.96,
+        }
     }
 
     /// The lens made wider by `immersion`, since a view that suits a whole shape is cramped inside it.

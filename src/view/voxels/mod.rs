@@ -1,189 +1,112 @@
-//! Draws a 3D world by marching rays through its packed cells.
-//!
-//! This is plain `wgpu`, with no ECS, so that the window, thumbnails, snapshots and `render` all
-//! go through the same code.
+//! Draws a 3D world by marching rays through an occupancy pyramid over its packed cells.
 
-mod film;
-mod offscreen;
-mod pyramid;
-mod uniform;
+use bevy::math::{UVec3, uvec3};
+use cellarium_engine::Size;
+use cellarium_formats::{Appearance, Slice};
+use wgpu::{BindGroup, BindingResource, TextureDimension, TextureFormat};
 
-use std::ops::Range;
+use super::renderer::{Cells, Gpu, bind, texture};
 
-use cellarium_engine::{Census, World};
-use cellarium_formats::Appearance;
-use wgpu::{BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue, Sampler};
-
-pub(crate) use self::{
-    film::Film,
-    offscreen::{Offscreen, Picture, find_adapter},
-    pyramid::{DeviceLimits, Undrawable},
-};
-use self::{pyramid::Pyramid, uniform::SceneUniform};
-use super::camera::{Lens, Pose};
-
-/// The samples a pixel has once a picture is finished.
-pub(crate) const FULL_SAMPLES: u32 = 16;
-
-pub(crate) const PYRAMID_SHADER: &str = concat!(
+pub(super) const PYRAMID_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
     include_str!("../../../assets/shaders/pyramid.wgsl"),
 );
-pub(crate) const TRACE_SHADER: &str = concat!(
+pub(super) const SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
+    include_str!("../../../assets/shaders/colour.wgsl"),
+    include_str!("../../../assets/shaders/film.wgsl"),
     include_str!("../../../assets/shaders/march.wgsl"),
     include_str!("../../../assets/shaders/surface.wgsl"),
     include_str!("../../../assets/shaders/stage.wgsl"),
     include_str!("../../../assets/shaders/trace.wgsl"),
 );
 
-/// Everything that decides a picture.
-#[derive(Clone)]
-pub(crate) struct Shot {
-    pub(crate) world: World,
-    pub(crate) census: Census,
-    pub(crate) appearance: Appearance,
-    pub(crate) pose: Pose,
-    pub(crate) lens: Lens,
+/// The cells along one side of a brick, and the bricks along one side of a chunk.
+pub(super) const FANOUT: u32 = 4;
+
+pub(super) struct Pyramid {
+    chunks: UVec3,
+    for_bricks: BindGroup,
+    for_chunks: BindGroup,
+    for_tracing: BindGroup,
+    /// Whether fading cells were shown, and the slice, when it was last built.
+    built_for: Option<(bool, Option<Slice>)>,
 }
 
-impl Shot {
-    /// `world` as its pattern asks to be seen, filling the picture.
-    pub(crate) fn framed(world: World, pattern: &cellarium_formats::Pattern, aspect: f32) -> Self {
-        let census = Census::of(world.cells());
-        let pose = Pose::from_viewpoint(&pattern.camera, &census, world.size());
-        let lens = Lens::filling(aspect).widened(pose.immersion(&census));
-        Self { world, census, appearance: pattern.appearance.clone(), pose, lens }
-    }
-
-    /// Whether `other` gives the same picture. It does not compare cell by cell.
-    pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        std::sync::Arc::ptr_eq(self.world.cells(), other.world.cells())
-            && self.world.rule() == other.world.rule()
-            && (&self.appearance, self.pose, self.lens)
-                == (&other.appearance, other.pose, other.lens)
-    }
-}
-
-/// The pipelines, and the cells that were last drawn.
-pub(crate) struct VoxelRenderer {
-    gpu: Gpu,
-    pyramid: Option<Pyramid>,
-}
-
-/// What lasts as long as the device.
-struct Gpu {
-    device: Device,
-    queue: Queue,
-    uniform: Buffer,
-    sampler: Sampler,
-    make_bricks: ComputePipeline,
-    make_chunks: ComputePipeline,
-    trace: ComputePipeline,
-}
-
-impl VoxelRenderer {
-    pub(crate) fn new(device: Device, queue: Queue) -> Self {
-        let (pyramid, trace) = (shader(&device, PYRAMID_SHADER), shader(&device, TRACE_SHADER));
-        let pipeline = |module, entry_point| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry_point),
-                layout: None,
-                module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
+impl Pyramid {
+    pub(super) fn new(gpu: &Gpu, cells: &Cells, size: Size) -> Self {
+        let device = &gpu.device;
+        let mut chunks = size.extent().map(|side| side.div_ceil(FANOUT * FANOUT));
+        // Bricks are made a 32-bit word at a time, which spans two chunks.
+        chunks.x = chunks.x.next_multiple_of(2);
+        let level = |size| {
+            [TextureFormat::Rg32Uint, TextureFormat::Rgba8Unorm]
+                .map(|format| texture(device, size, TextureDimension::D3, format))
         };
-        let gpu = Gpu {
-            uniform: buffer(
-                &device,
-                size_of::<SceneUniform>() as u64,
-                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+        let ([brick_masks, brick_mist], [chunk_masks, chunk_mist]) =
+            (level(chunks * FANOUT), level(chunks));
+        let view = BindingResource::TextureView;
+        let (scene, words) = ((0, gpu.uniform.as_entire_binding()), (1, cells.binding()));
+        Self {
+            for_bricks: bind(
+                device,
+                &gpu.make_bricks.get_bind_group_layout(0),
+                [scene.clone(), words.clone(), (2, view(&brick_masks)), (3, view(&brick_mist))],
             ),
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
-            make_bricks: pipeline(&pyramid, "make_bricks"),
-            make_chunks: pipeline(&pyramid, "make_chunks"),
-            trace: pipeline(&trace, "trace"),
-            device,
-            queue,
-        };
-        Self { gpu, pyramid: None }
+            for_chunks: bind(
+                device,
+                &gpu.make_chunks.get_bind_group_layout(0),
+                [
+                    (4, view(&brick_masks)),
+                    (5, view(&brick_mist)),
+                    (6, view(&chunk_masks)),
+                    (7, view(&chunk_mist)),
+                ],
+            ),
+            for_tracing: bind(
+                device,
+                &gpu.voxels.get_bind_group_layout(0),
+                [
+                    scene,
+                    words,
+                    (2, view(&brick_masks)),
+                    (3, view(&chunk_masks)),
+                    (4, view(&brick_mist)),
+                    (5, view(&chunk_mist)),
+                    (6, BindingResource::Sampler(&gpu.sampler)),
+                ],
+            ),
+            chunks,
+            built_for: None,
+        }
     }
 
-    /// Adds sample number `sample` of `shot` to `rows` of `film`. Sample 0 starts them afresh.
-    /// The world must have passed [`DeviceLimits::admit`].
-    pub(crate) fn expose(&mut self, shot: &Shot, film: &Film, rows: Range<u32>, sample: u32) {
-        let gpu = &self.gpu;
-        let uniform = SceneUniform::new(shot, film.size(), rows.clone(), sample);
-        gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
-        self.pyramid.take_if(|pyramid| !pyramid.suits(shot.world.cells()));
-        let pyramid = self.pyramid.get_or_insert_with(|| Pyramid::new(gpu, shot.world.cells()));
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pyramid.update(gpu, shot, &mut pass);
-        pass.set_pipeline(&gpu.trace);
-        pass.set_bind_group(0, pyramid.for_tracing(), &[]);
-        pass.set_bind_group(1, film.for_tracing(), &[]);
-        pass.dispatch_workgroups(film.size().x.div_ceil(8), (rows.len() as u32).div_ceil(8), 1);
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+    pub(super) fn for_tracing(&self) -> &BindGroup {
+        &self.for_tracing
     }
 
-    /// The sampler that blends between texels.
-    pub(crate) fn sampler(&self) -> &Sampler {
-        &self.gpu.sampler
+    /// Builds the pyramid again if the cells are new, or others of them are to be drawn.
+    pub(super) fn update(
+        &mut self,
+        gpu: &Gpu,
+        cells_are_new: bool,
+        appearance: &Appearance,
+        pass: &mut wgpu::ComputePass,
+    ) {
+        let wanted = (appearance.fading, appearance.slice);
+        if self.built_for.replace(wanted) == Some(wanted) && !cells_are_new {
+            return;
+        }
+        let for_bricks =
+            uvec3(self.chunks.x / 2, self.chunks.y.div_ceil(2), self.chunks.z.div_ceil(2));
+        let for_chunks = self.chunks.map(|side| side.div_ceil(4));
+        for (pipeline, resources, groups) in [
+            (&gpu.make_bricks, &self.for_bricks, for_bricks),
+            (&gpu.make_chunks, &self.for_chunks, for_chunks),
+        ] {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, resources, &[]);
+            pass.dispatch_workgroups(groups.x, groups.y, groups.z);
+        }
     }
-}
-
-pub(crate) fn shader(device: &Device, source: &'static str) -> wgpu::ShaderModule {
-    device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    })
-}
-
-fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
-}
-
-/// A bind group of resources, each with its binding number.
-pub(crate) fn bind<const N: usize>(
-    device: &Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: [(u32, BindingResource); N],
-) -> wgpu::BindGroup {
-    let entries = resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-/// A texture that one shader writes and another reads.
-fn texture(
-    device: &Device,
-    size: bevy::math::UVec3,
-    dimension: wgpu::TextureDimension,
-    format: wgpu::TextureFormat,
-) -> wgpu::TextureView {
-    use wgpu::TextureUsages as Usage;
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension,
-        format,
-        usage: Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
 }

@@ -31,6 +31,11 @@ impl Counts {
         self.iter().filter(|&count| count <= most).collect()
     }
 
+    /// The counts side by side, as 2D rules write them.
+    pub(crate) fn digits(self) -> String {
+        self.iter().map(|count| count.to_string()).collect()
+    }
+
     /// The unbroken runs of counts, ascending.
     pub(crate) fn runs(self) -> Vec<RangeInclusive<u8>> {
         let counts: Vec<_> = self.iter().collect();

@@ -52,6 +52,18 @@ impl Neighbourhood {
         }
     }
 
+    /// The neighbourhood most like it in the other number of dimensions.
+    pub fn counterpart(self) -> Self {
+        match self {
+            Self::Square => Self::Cube,
+            Self::Cross => Self::Faces,
+            Self::Hexagon => Self::Hexahedral,
+            Self::Cube | Self::Edges | Self::Corners => Self::Square,
+            Self::Faces => Self::Cross,
+            Self::Hexahedral => Self::Hexagon,
+        }
+    }
+
     /// The number of neighbours.
     pub fn size(self) -> u8 {
         self.offsets().count() as u8

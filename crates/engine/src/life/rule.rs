@@ -70,6 +70,14 @@ impl LifeRule {
         Self::new(self.neighbourhood, self.birth, self.survival, states)
     }
 
+    /// A 2D rule in the form `B3S23G1`, where G is the generations that a dead cell waits.
+    pub fn to_bsg(self) -> Option<String> {
+        let (birth, survival, letter) =
+            (self.birth.digits(), self.survival.digits(), self.neighbourhood.letter());
+        (self.neighbourhood.dimensions() == Dimensions::Two)
+            .then(|| format!("B{birth}S{survival}G{}{letter}", self.states - 1))
+    }
+
     /// Whether empty space is born all at once and then dies all at once, over and over.
     pub(crate) fn flashes(self) -> bool {
         self.birth.contains(0) && !self.survival.contains(self.neighbourhood.size())
@@ -103,8 +111,7 @@ impl fmt::Display for LifeRule {
         if self.neighbourhood.dimensions() == Dimensions::Three {
             return write!(f, "{survival}/{birth}/{states}/{letter}");
         }
-        let digits = |counts: Counts| counts.iter().map(|n| n.to_string()).collect::<String>();
-        write!(f, "B{}/S{}", digits(birth), digits(survival))?;
+        write!(f, "B{}/S{}", birth.digits(), survival.digits())?;
         if states > 2 {
             write!(f, "/C{states}")?;
         }

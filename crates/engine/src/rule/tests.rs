@@ -131,6 +131,9 @@ proptest! {
         let neighbourhood = [Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat()[index];
         let counts = |set: u32| (0..27).filter(|n| set >> n & 1 == 1).collect::<Counts>();
         let rule = Rule::from(LifeRule::new(neighbourhood, counts(birth), counts(survival), states));
+        if let Some(bsg) = rule.as_life().and_then(LifeRule::to_bsg) {
+            prop_assert_eq!(bsg.parse(), Ok(rule.clone()));
+        }
         prop_assert_eq!(rule.to_string().parse(), Ok(rule));
     }
 }

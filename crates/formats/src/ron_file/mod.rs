@@ -76,3 +76,8 @@ impl RonFile {
         locate::span_of(&self.text, error)
     }
 }
+
+/// Whether a field can be left out of a file.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

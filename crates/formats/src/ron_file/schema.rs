@@ -3,7 +3,7 @@
 use cellarium_engine::Boundary;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::VERSION;
+use super::{VERSION, is_default};
 use crate::{
     Appearance, Ending, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
     overrides::read_rule, part::Sides,
@@ -75,10 +75,6 @@ fn wall_weight<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
 
 fn current_version() -> u64 {
     VERSION
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Fields {

@@ -9,7 +9,7 @@ use std::{
 use bevy::{math::UVec2, render::settings::WgpuSettings, tasks::block_on};
 use wgpu::BufferUsages;
 
-use super::{DeviceLimits, Film, Shot, Undrawable, VoxelRenderer, buffer};
+use super::{DeviceLimits, Film, Renderer, Shot, Undrawable, buffer};
 
 /// The most pixels traced in one submission, so that no driver takes a long one for a hang.
 const PIXELS_AT_ONCE: u32 = 1 << 21;
@@ -78,7 +78,7 @@ pub(crate) fn find_adapter() -> Result<wgpu::Adapter, GraphicsError> {
 
 /// A renderer on a device of its own, so that waiting for it never holds up a window's queue.
 pub(crate) struct Offscreen {
-    renderer: VoxelRenderer,
+    renderer: Renderer,
     limits: DeviceLimits,
     sample_times: Vec<Duration>,
     /// The first thing that went wrong. Left to itself, `wgpu` would panic.
@@ -99,7 +99,7 @@ impl Offscreen {
         }));
         Ok(Self {
             limits: DeviceLimits::of(&device.limits()),
-            renderer: VoxelRenderer::new(device, queue),
+            renderer: Renderer::new(device, queue),
             sample_times: Vec::new(),
             failure,
         })
@@ -126,7 +126,7 @@ impl Offscreen {
         }
     }
 
-    /// Takes `shot` with so many samples a pixel.
+    /// Takes `shot` with so many samples a pixel, or the one that tiles need.
     pub(crate) fn take(
         &mut self,
         shot: &Shot,
@@ -135,6 +135,7 @@ impl Offscreen {
     ) -> Result<Picture, GraphicsError> {
         self.limits.admit(shot.world.size(), shot.world.rule().states())?;
         self.admit_picture(size)?;
+        let samples = if shot.is_flat() { 1 } else { samples };
         let film = Film::new(&self.renderer, size);
         let band = (PIXELS_AT_ONCE / size.x).max(1);
         self.sample_times.clear();

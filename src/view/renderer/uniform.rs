@@ -7,10 +7,11 @@ use bevy::{
     math::{IVec3, UVec2, UVec3, Vec2, Vec3, vec2},
 };
 use bytemuck::{Pod, Zeroable};
-use cellarium_engine::Region;
-use cellarium_formats::{Colour, ColourBy, Palette};
+use cellarium_engine::{Boundary, Region};
+use cellarium_formats::{Colour, ColourBy, Palette, Tiles};
 
 use super::Shot;
+use crate::view::tiles;
 
 /// `Scene` in `assets/shaders/scene.wgsl`, where the fields are described.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,6 +42,7 @@ pub(super) struct SceneUniform {
     neighbours: u32,
     crowded: f32,
     colours: u32,
+    edges: [f32; 4],
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
 
@@ -79,7 +81,10 @@ impl SceneUniform {
             forward: pose.forward(),
             flags: u32::from(appearance.shading)
                 | u32::from(appearance.fading) << 1
-                | u32::from(appearance.stage) << 2,
+                | u32::from(appearance.stage) << 2
+                | u32::from(tiles::is_hexagonal(world)) << 3
+                | u32::from(appearance.tiles == Tiles::Discs) << 4
+                | u32::from(appearance.quilt && world.boundary() == Boundary::Torus) << 5,
             size,
             planes: world.cells().planes().len() as u32,
             clip_low,
@@ -102,6 +107,7 @@ impl SceneUniform {
             neighbours,
             crowded: crowded.into(),
             colours: colours.len() as u32,
+            edges: tiles::edge_marks(world.boundary()),
             palette,
         }
     }

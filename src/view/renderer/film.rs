@@ -2,23 +2,23 @@
 
 use bevy::math::UVec2;
 use wgpu::{
-    BindGroup, BindingResource, BufferUsages, TextureDimension, TextureFormat, TextureView,
+    BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat, TextureView,
 };
 
-use super::{VoxelRenderer, bind, buffer, texture};
+use super::{Renderer, bind, buffer, texture};
 
 /// A picture in sRGB, and the running mean that it is developed from.
 pub(crate) struct Film {
     size: UVec2,
     picture: TextureView,
-    for_tracing: BindGroup,
+    means: Buffer,
 }
 
 impl Film {
     /// The bytes that one pixel's mean takes.
     pub(super) const MEAN_BYTES: u64 = 8;
 
-    pub(crate) fn new(renderer: &VoxelRenderer, size: UVec2) -> Self {
+    pub(crate) fn new(renderer: &Renderer, size: UVec2) -> Self {
         let device = &renderer.gpu.device;
         let picture =
             texture(device, size.extend(1), TextureDimension::D2, TextureFormat::Rgba8Unorm);
@@ -27,12 +27,7 @@ impl Film {
             size.as_u64vec2().element_product() * Self::MEAN_BYTES,
             BufferUsages::STORAGE,
         );
-        let for_tracing = bind(
-            device,
-            &renderer.gpu.trace.get_bind_group_layout(1),
-            [(0, means.as_entire_binding()), (1, BindingResource::TextureView(&picture))],
-        );
-        Self { size, picture, for_tracing }
+        Self { size, picture, means }
     }
 
     pub(crate) fn size(&self) -> UVec2 {
@@ -43,7 +38,14 @@ impl Film {
         &self.picture
     }
 
-    pub(super) fn for_tracing(&self) -> &BindGroup {
-        &self.for_tracing
+    /// What `film.wgsl` needs in `pipeline`.
+    pub(super) fn resources(
+        &self,
+        device: &wgpu::Device,
+        pipeline: &wgpu::ComputePipeline,
+    ) -> BindGroup {
+        let resources =
+            [(0, self.means.as_entire_binding()), (1, BindingResource::TextureView(&self.picture))];
+        bind(device, &pipeline.get_bind_group_layout(1), resources)
     }
 }

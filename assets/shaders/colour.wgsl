@@ -1,0 +1,50 @@
+// The colour of a cell.
+
+const BY_DISTANCE = 1u;
+const BY_HEIGHT = 2u;
+const BY_NEIGHBOURS = 3u;
+
+fn palette(along: f32) -> vec3f {
+    let place = saturate(along) * f32(scene.colours - 1u);
+    let first = u32(place);
+    // The colours are stored as square roots, which blend more evenly to the eye.
+    let root = mix(scene.palette[first], scene.palette[min(first + 1u, scene.colours - 1u)], fract(place));
+    return root.rgb * root.rgb;
+}
+
+fn state_of(cell: vec3i) -> u32 {
+    var state = 0u;
+    for (var plane = 0u; plane < scene.planes; plane++) {
+        state |= ((cells[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
+    }
+    return state;
+}
+
+fn live_neighbours(cell: vec3i) -> f32 {
+    var count = 0u;
+    for (var index = 0; index < 27; index++) {
+        let other = cell + vec3(index % 3, index / 3 % 3, index / 9) - 1;
+        if ((scene.neighbours >> u32(index)) & 1u) != 0u && all(other >= vec3(0)) && all(other < scene.size) {
+            count += (alive_and_fading(word_index(other)).x >> u32(other.x & 31)) & 1u;
+        }
+    }
+    return f32(count);
+}
+
+fn colour_of(cell: vec3i, state: u32) -> vec3f {
+    let middle = vec3f(cell) + 0.5;
+    let faded = f32(state - 1u) / f32(max(scene.states - 2u, 2u));
+    var along = faded;
+    if scene.colour_by == BY_DISTANCE {
+        // Nearly all that shows is in the outer half, so most of the palette is spent there.
+        let outward = distance(middle, scene.middle) / scene.radius;
+        along = 0.9 * (1.0 - outward * outward);
+    } else if scene.colour_by == BY_HEIGHT {
+        along = (middle.y - scene.heights.x) / (scene.heights.y - scene.heights.x);
+    } else if scene.colour_by == BY_NEIGHBOURS {
+        along = live_neighbours(cell) / scene.crowded;
+    } else {
+        return palette(along);
+    }
+    return palette(along + 0.25 * faded);
+}

@@ -1,0 +1,63 @@
+//! What the graphics device can hold.
+
+use bevy::math::UVec2;
+use cellarium_engine::{Dimensions, Grid, MemoryLimit, Size};
+
+use super::Film;
+use crate::view::voxels::FANOUT;
+
+/// Past this, 32-bit floats in the shader no longer tell the parts of a tile apart.
+const LONGEST_FLAT_SIDE: u32 = 1 << 16;
+
+/// How large a world and a picture the graphics device can hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DeviceLimits {
+    buffer: MemoryLimit,
+    world_side: u32,
+    picture_side: u32,
+}
+
+/// A world that is too large to draw.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "a {size} world with {states} states is past this graphics device's limit of {buffer} for cells and \
+     {longest_side} cells a side; use a smaller size"
+)]
+pub(crate) struct Undrawable {
+    size: Size,
+    states: u16,
+    buffer: MemoryLimit,
+    longest_side: u32,
+}
+
+impl DeviceLimits {
+    pub(crate) fn of(limits: &wgpu::Limits) -> Self {
+        Self {
+            buffer: MemoryLimit::from_bytes(
+                limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+            ),
+            world_side: limits.max_texture_dimension_3d * FANOUT,
+            picture_side: limits.max_texture_dimension_2d,
+        }
+    }
+
+    /// Checks, without allocating, that a world of `size` can be drawn.
+    pub(crate) fn admit(self, size: Size, states: u16) -> Result<(), Undrawable> {
+        let longest_side =
+            if size.dimensions() == Dimensions::Two { LONGEST_FLAT_SIDE } else { self.world_side };
+        if Grid::bytes_for(size, states) > self.buffer.bytes().into()
+            || size.extent().max_element() > longest_side
+        {
+            return Err(Undrawable { size, states, buffer: self.buffer, longest_side });
+        }
+        Ok(())
+    }
+
+    /// `pixels`, shrunk to a film that the device can hold.
+    pub(crate) fn fit_picture(self, pixels: UVec2) -> UVec2 {
+        let bytes = pixels.as_dvec2().element_product() * Film::MEAN_BYTES as f64;
+        let by_side = f64::from(self.picture_side) / f64::from(pixels.max_element());
+        let scale = (self.buffer.bytes() as f64 / bytes).sqrt().min(by_side).min(1.0);
+        (pixels.as_dvec2() * scale).as_uvec2().max(UVec2::ONE)
+    }
+}
