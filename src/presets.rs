@@ -63,7 +63,7 @@ pub(crate) fn nearest(text: &str) -> Option<&'static Preset> {
 mod tests {
     use std::collections::HashSet;
 
-    use cellarium_engine::{Census, MemoryLimit, Stepper};
+    use cellarium_engine::{Census, Cycle, MemoryLimit, Stepper};
 
     use super::*;
 
@@ -88,6 +88,35 @@ mod tests {
         );
         assert!(all().iter().all(|preset| !preset.pattern.description.is_empty()));
         assert_eq!(all()[0].id, OPENING);
+    }
+
+    #[test]
+    fn the_small_universes_and_classics_meet_their_known_fates() {
+        for (id, settled_at, period, population) in [
+            ("first-steps", 1, 1, 4),
+            ("basic-forms", 37, 2, 26),
+            ("r-pentomino", 107, 2, 23),
+            ("open-cross-torus", 48, 1, 52),
+            ("open-cross-box", 20, 2, 42),
+            ("open-cross-loop", 20, 2, 36),
+            ("open-squares-mobius", 32, 2, 6),
+            ("quilt-squares", 17, 1, 32),
+            ("quilt-cross", 49, 1, 80),
+            ("diehard", 130, 1, 0),
+            ("pulsar", 0, 3, 48),
+            ("galaxy", 0, 8, 48),
+            ("pentadecathlon", 0, 15, 12),
+            ("copperhead", 0, 240, 28),
+        ] {
+            let mut world = find(id).unwrap().pattern.world(MemoryLimit::DEFAULT).unwrap();
+            let mut stepper = Stepper::default();
+            let cycle = Cycle::run_until(&mut world, 1000, |world| stepper.step(world)).unwrap();
+            assert_eq!(
+                (cycle.settled_at, cycle.period, world.cells().population()),
+                (settled_at, period, population),
+                "{id}"
+            );
+        }
     }
 
     #[test]

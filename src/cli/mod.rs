@@ -63,6 +63,15 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(world: &WorldArgs) -> Result<(), Problem> {
+    let commands = ["run", "render", "presets"];
+    if let Some(name) = world.missing_source()
+        && let Some(command) =
+            commands.into_iter().find(|command| strsim::damerau_levenshtein(command, name) <= 1)
+    {
+        return Err(Problem::new(format!(
+            "did you mean `cellarium {command}`? A command comes before its options"
+        )));
+    }
     let (source, overrides) = (world.source()?, world.overrides()?);
     // Asked first, because Bevy would panic without a driver.
     let device = DeviceLimits::of(&find_adapter()?.limits());

@@ -36,10 +36,10 @@ pub(super) struct Run {
     #[arg(long)]
     until_stable: bool,
     /// Repeat a random start over N seeds, from its own upwards
-    #[arg(long, value_name = "N", conflicts_with = "output")]
+    #[arg(long, value_name = "N", conflicts_with = "output", value_parser = one_or_more)]
     trials: Option<NonZeroU64>,
     /// Print the start and every Kth generation, as well as the last
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = one_or_more)]
     every: Option<NonZeroU64>,
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Summary)]
@@ -49,6 +49,10 @@ pub(super) struct Run {
     output: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,
+}
+
+fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
+    text.parse().map_err(|_| "use a whole number from 1 up")
 }
 
 impl Run {

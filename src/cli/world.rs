@@ -50,6 +50,11 @@ impl WorldArgs {
         self.boundary.take_if(|name| name.eq_ignore_ascii_case("all")).is_some()
     }
 
+    /// The source's name, if it is no file.
+    pub(super) fn missing_source(&self) -> Option<&str> {
+        self.source.as_deref().filter(|path| !path.exists())?.to_str()
+    }
+
     pub(super) fn source(&self) -> Result<Source, Problem> {
         match (&self.source, &self.rule, presets::find(presets::OPENING)) {
             (Some(name), _, _) => Source::named(name),

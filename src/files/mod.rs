@@ -139,7 +139,7 @@ async fn save(
 ) -> Result<Outcome, Problem> {
     let suggestion = match keep {
         Keep::World => format!("{}-{}.ron", file_stem(&scene), scene.now.world.generation()),
-        Keep::Recipe => format!("{}.ron", file_stem(&scene)),
+        Keep::Recipe => format!("{}-recipe.ron", file_stem(&scene).trim_end_matches("-recipe")),
     };
     let chosen = match known {
         Some(path) => Some(path),

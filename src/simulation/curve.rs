@@ -15,6 +15,7 @@ pub(crate) struct Curve {
 /// Which way the population is going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trend {
+    Unknown,
     Growing,
     Steady,
     Shrinking,
@@ -52,11 +53,12 @@ impl Curve {
 
     /// Compares the last few points with the few before, which irons out short oscillations.
     pub(crate) fn trend(&self) -> Trend {
-        let span = (self.points.len() / 2).min(8);
+        let span = (self.points.len() / 4 * 2).min(12);
         let sum = |skip| {
             self.points.iter().rev().skip(skip).take(span).map(|point| point[1]).sum::<f64>()
         };
         match (sum(0), sum(span)) {
+            _ if span == 0 => Trend::Unknown,
             (late, early) if late > early * 1.01 => Trend::Growing,
             (late, early) if late < early * 0.99 => Trend::Shrinking,
             _ => Trend::Steady,

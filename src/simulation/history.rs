@@ -36,6 +36,21 @@ impl History {
         }
     }
 
+    /// Keeps `before` a restart that nobody asked for. Of several in a row only the last is kept, so
+    /// that a window left alone does not push out the person's own edits.
+    pub(super) fn record_replay(&mut self, before: Scene) {
+        const REPLAY: Option<Gesture> = Some(Gesture(u64::MAX));
+        if self.gesture.take() == REPLAY {
+            self.past.pop_back();
+        }
+        self.record(before, REPLAY);
+    }
+
+    /// The scene from before `gesture`, if that is under way.
+    pub(super) fn before(&self, gesture: Gesture) -> Option<&Scene> {
+        self.past.back().filter(|_| self.gesture == Some(gesture))
+    }
+
     /// Puts the previous scene in place of `current`, if there is one.
     pub(super) fn undo(&mut self, current: &mut Scene) -> bool {
         self.gesture = None;

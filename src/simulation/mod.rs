@@ -96,7 +96,7 @@ enum Job {
 enum Cause {
     Edit(Option<Gesture>),
     Load,
-    /// It ended. This is no step of undo, since nobody asked for it.
+    /// It ended, and starts again by itself.
     Ending,
 }
 
@@ -249,7 +249,7 @@ impl Simulation {
                 self.history.record(before, None);
                 self.reports.push(Report::Loaded);
             }
-            Cause::Ending => {}
+            Cause::Ending => self.history.record_replay(before),
         }
         self.reports.extend(draft.notes.into_iter().map(Report::Note));
         self.set_playing(draft.plays.unwrap_or(self.is_playing));
@@ -336,7 +336,17 @@ impl Simulation {
         cause: Cause,
         change: impl FnOnce(Draft) -> Result<Draft, Problem> + Send + 'static,
     ) {
-        let draft = Draft::new(self.scene.clone(), self.limits, self.restarts_on_change);
+        let mut scene = self.scene.clone();
+        // While the world stands still, a gesture acts on the cells that it began with, so that
+        // passing through fewer states on the way to more erases nothing.
+        if let Cause::Edit(Some(gesture)) = cause
+            && let Some(before) = self.history.before(gesture)
+            && !self.is_playing
+            && before.now.world.generation() == scene.now.world.generation()
+        {
+            scene.now = before.now.clone();
+        }
+        let draft = Draft::new(scene, self.limits, self.restarts_on_change);
         self.job = Some(Job::Editing {
             task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
             cause,

@@ -147,6 +147,7 @@ fn undo_goes_back_to_just_before_each_edit_and_pauses() {
         Edit::Reseed,
         Edit::Surprise,
         Edit::Mutate,
+        Edit::OtherDimensions,
         Edit::Boundary(Boundary::Box2),
         Edit::Size("64x50x40".parse().unwrap()),
         Edit::Start(Part::solid("2x2x2".parse().unwrap())),
@@ -203,8 +204,10 @@ fn a_full_world_runs_on_pauses_or_starts_again_as_chosen() {
         app.send(Action::SetEnding(ending));
         app.send(Action::SetSpeed(Speed::per_second(20.0)));
         app.play(7, 30);
-        assert!(!app.simulation().can_undo());
-        (app.world().generation(), app.scene().fate)
+        let outcome = (app.world().generation(), app.scene().fate);
+        app.send(Action::Undo);
+        assert_eq!(app.scene().fate, Some(Fate::Filled), "the full world is never lost");
+        outcome
     };
     assert_eq!(generation_after(Ending::RunOn), (140, Some(Fate::Filled)));
     assert_eq!(generation_after(Ending::Pause), (57, Some(Fate::Filled)));
@@ -236,4 +239,16 @@ fn a_flashing_rule_slows_down_and_says_so() {
     let mut app = Rehearsal::open(preset("pyroclastic"));
     app.send(set_rule("/0/2/M"));
     assert!(app.scene().speed.rate() <= 2.0 && app.has_reported("flashes"));
+}
+
+#[test]
+fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
+    let mut app = Rehearsal::open(preset("pyroclastic"));
+    app.play(2, 30);
+    app.send(Action::TogglePlay);
+    let before = app.world();
+    for states in [5, 2, 10] {
+        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture(1)));
+    }
+    assert_eq!(app.world(), before);
 }

@@ -1,6 +1,6 @@
 //! Colours, lighting, and the ways to see inside.
 
-use bevy_egui::egui::{Checkbox, Ui};
+use bevy_egui::egui::Ui;
 use cellarium_engine::Boundary;
 use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice, Tiles};
 
@@ -18,9 +18,9 @@ const COLOURINGS: [(ColourBy, &str, &str); 4] = [
 
 const SLICES: [(Option<Axis>, &str, &str); 4] = [
     (None, "Off", ""),
-    (Some(Axis::X), "X", "Cut away from the left"),
-    (Some(Axis::Y), "Y", "Cut away from the top"),
-    (Some(Axis::Z), "Z", "Cut away from the front"),
+    (Some(Axis::X), "X", "Cut across the width, and hide the side that you are on"),
+    (Some(Axis::Y), "Y", "Cut across the height, and hide the side that you are on"),
+    (Some(Axis::Z), "Z", "Cut across the depth, and hide the side that you are on"),
 ];
 
 pub(super) fn summary(scene: &Scene) -> String {
@@ -51,11 +51,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
 fn solid(ui: &mut Ui, look: &mut Appearance) {
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
-        ui.checkbox(&mut look.shading, "Shading")
+        widgets::checkbox(ui, &mut look.shading, "Shading")
             .on_hover_text("Sun, shadow and haze, or flat colours");
-        ui.checkbox(&mut look.fading, "Fading cells")
+        widgets::checkbox(ui, &mut look.fading, "Fading cells")
             .on_hover_text("Without them, only the live cells show");
-        ui.checkbox(&mut look.stage, "Floor")
+        widgets::checkbox(ui, &mut look.stage, "Floor")
             .on_hover_text("The floor and the outline of the world");
     });
     let hollow = |ui: &mut Ui| {
@@ -70,9 +70,10 @@ fn solid(ui: &mut Ui, look: &mut Appearance) {
     }) {
         look.slice = axis.map(Slice::halfway);
     }
-    if let Some(slice) = &mut look.slice {
-        share(ui, "Cut at", &mut slice.at);
-    }
+    let mut unused = 0.5;
+    ui.add_enabled_ui(look.slice.is_some(), |ui| {
+        share(ui, "Cut at", look.slice.as_mut().map_or(&mut unused, |slice| &mut slice.at))
+    });
 }
 
 fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
@@ -83,14 +84,14 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     look.tiles = widgets::labelled(ui, "Cells", |ui| widgets::choice(ui, &look.tiles, &shapes))
         .unwrap_or(look.tiles);
     ui.horizontal(|ui| {
-        ui.checkbox(&mut look.stage, "Grid")
+        widgets::checkbox(ui, &mut look.stage, "Grid")
             .on_hover_text("Grid lines, and marks that show how the edges join");
-        ui.checkbox(&mut look.fading, "Fading cells")
+        widgets::checkbox(ui, &mut look.fading, "Fading cells")
             .on_hover_text("Without them, only the live cells show");
-        ui.add_enabled(
-            scene.now.world.boundary() == Boundary::Torus,
-            Checkbox::new(&mut look.quilt, "Quilt"),
-        )
+        ui.add_enabled_ui(scene.now.world.boundary() == Boundary::Torus, |ui| {
+            widgets::checkbox(ui, &mut look.quilt, "Quilt")
+        })
+        .inner
         .on_hover_text("Repeat the torus across the window")
         .on_disabled_hover_text("Only a torus repeats");
     });

@@ -27,7 +27,7 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
     let line = painter.layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
     let rect =
         Align2::CENTER_BOTTOM.anchor_size(clear.center_bottom() - vec2(0.0, 6.0), line.size());
-    painter.rect_filled(rect.expand2(vec2(14.0, 6.0)), 13.0, theme::BAR.gamma_multiply(0.85));
+    painter.rect_filled(rect.expand2(vec2(14.0, 6.0)), 13.0, theme::BAR);
     painter.galley(rect.min, line, theme::TEXT);
 }
 

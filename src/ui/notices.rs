@@ -27,6 +27,10 @@ impl Notices {
         if report == Report::Loaded {
             return self.0.clear();
         }
+        if matches!(report, Report::FileChanged(_)) {
+            // What was wrong with the file may be so no longer.
+            self.0.clear();
+        }
         // A newer note replaces the last, and nothing is said twice.
         let is_replaced = |old: &Notice| {
             old.report == report
@@ -95,7 +99,7 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             true
         }),
         Report::Failure(text) => card(ui, theme::WRONG, |ui| {
-            ui.label(text.chars().take(1000).collect::<String>());
+            ui.label(widgets::as_sentence(&text.chars().take(1000).collect::<String>()));
             !ui.button("Dismiss").clicked()
         }),
         Report::FileChanged(name) => card(ui, theme::ACCENT, |ui| {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use bevy_egui::egui::{
-    Key, RichText, Stroke, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, WidgetType,
-    text::LayoutJob,
+    FontId, Key, RichText, Stroke, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo,
+    WidgetType, text::LayoutJob,
 };
 use cellarium_engine::{Dimensions, LifeRule, Neighbourhood, Reading, Rule};
 
@@ -45,6 +45,8 @@ pub(super) struct RuleEditor {
     followed: Option<Rule>,
     /// When the last key was typed, while the text is yet to be sent.
     typed_at: Option<f64>,
+    /// What Escape goes back to.
+    before_typing: Option<Rule>,
 }
 
 impl RuleEditor {
@@ -64,7 +66,7 @@ impl RuleEditor {
         ui.horizontal(|ui| {
             let mut restarts = desk.simulation.restarts_on_change();
             let tooltip = "Replay the start under each edit of the rule. A world that has died or filled always does";
-            if ui.checkbox(&mut restarts, "Restart on change").on_hover_text(tooltip).changed() {
+            if widgets::checkbox(ui, &mut restarts, "Restart on change").on_hover_text(tooltip).changed() {
                 desk.send(Action::SetRestartOnChange(restarts));
             }
         });
@@ -97,9 +99,10 @@ impl RuleEditor {
         {
             self.text = running.to_string();
         }
+        let width = ui.available_width();
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
             let span = read(text.as_str(), dimensions).err().map_or(0..0, |mistake| mistake.span);
-            ui.fonts_mut(|fonts| fonts.layout_job(underlined(ui, text.as_str(), span)))
+            ui.fonts_mut(|fonts| fonts.layout_job(underlined(text.as_str(), span, width)))
         };
         let is_wrong = read(&self.text, dimensions).is_err();
         let edit = TextEdit::singleline(&mut self.text)
@@ -111,20 +114,26 @@ impl RuleEditor {
         let now = ui.input(|input| input.time);
         if field.changed() {
             self.typed_at = Some(now);
+            self.before_typing.get_or_insert_with(|| running.clone());
         }
-        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-            (self.text, self.typed_at) = (running.to_string(), None);
+        if let Some(before) = self.before_typing.take_if(|_| !field.has_focus())
+            && ui.input(|input| input.key_pressed(Key::Escape))
+        {
+            (self.text, self.typed_at) = (before.to_string(), Some(now));
         }
+        let reading = read(&self.text, dimensions).ok();
+        let waits =
+            reading.as_ref().is_some_and(|reading| self.waits_for_enter(&reading.rule, running));
         let is_due = self
             .typed_at
-            .take_if(|&mut at| !field.has_focus() || now - at > TYPING_PAUSE)
+            .take_if(|&mut at| !field.has_focus() || (now - at > TYPING_PAUSE && !waits))
             .is_some();
-        match read(&self.text, dimensions) {
-            Ok(reading) if is_due && reading.rule != *running => {
+        match reading {
+            Some(reading) if is_due && reading.rule != *running => {
                 desk.adjust(Edit::Rule(RuleChange::Replace(reading.rule)))
             }
             // Text with two readings stays, so that its notice can be read.
-            Ok(reading)
+            Some(reading)
                 if !field.has_focus()
                     && reading.ambiguity.is_none()
                     && !desk.simulation.is_editing() =>
@@ -133,29 +142,40 @@ impl RuleEditor {
             }
             _ => {}
         }
-        if self.typed_at.is_some() {
+        if self.typed_at.is_some() && !waits {
             ui.ctx().request_repaint();
-        }
-        match read(&self.text, dimensions) {
-            Err(mistake) => drop(ui.colored_label(
-                theme::WRONG,
-                format!("{}.", widgets::capitalised(&mistake.message)),
-            )),
-            Ok(Reading { ambiguity: Some(doubt), .. }) => {
-                ui.colored_label(
-                    theme::ACCENT,
-                    format!("{}.", widgets::capitalised(&doubt.to_string())),
-                );
-            }
-            Ok(_) => {}
         }
     }
 
-    /// The sentence keeps room for three lines, so that the buttons below stay under the pointer.
-    fn explanation(&self, ui: &mut Ui, rule: &Rule) {
+    /// Fewer states erase cells, and a text that has not got to its states yet reads as two.
+    fn waits_for_enter(&self, typed: &Rule, running: &Rule) -> bool {
+        let is_whole = typed.dimensions() == Dimensions::Three
+            && typed.to_string().eq_ignore_ascii_case(self.text.trim());
+        typed.states() < running.states() && !is_whole
+    }
+
+    /// How the text was understood. It keeps room for three lines, so that the buttons below stay put.
+    fn explanation(&self, ui: &mut Ui, running: &Rule) {
+        let (colour, sentence) = match read(&self.text, running.dimensions()) {
+            Err(mistake) => (theme::WRONG, widgets::as_sentence(&mistake.message)),
+            Ok(Reading { rule, .. })
+                if self.typed_at.is_some() && self.waits_for_enter(&rule, running) =>
+            {
+                (
+                    theme::ACCENT,
+                    format!(
+                        "So far this is {rule}, which has fewer states. Press Enter to use it."
+                    ),
+                )
+            }
+            Ok(Reading { ambiguity: Some(doubt), .. }) => {
+                (theme::ACCENT, widgets::as_sentence(&doubt.to_string()))
+            }
+            Ok(_) => (theme::MUTED, running.sentence()),
+        };
         ui.vertical(|ui| {
             ui.set_min_height(3.0 * ui.text_style_height(&TextStyle::Small));
-            ui.label(RichText::new(rule.sentence()).small().weak());
+            ui.label(RichText::new(sentence).small().color(colour));
         });
     }
 }
@@ -175,8 +195,11 @@ fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
     }
 }
 
-fn underlined(ui: &Ui, text: &str, wrong: Range<usize>) -> LayoutJob {
-    let plain = TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), theme::TEXT);
+/// `text` with its `wrong` part marked, in letters small enough for a field of `width` to hold it.
+fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
+    let size = (2.0 * (width - 22.0) / (0.61 * text.len().max(1) as f32)).floor() / 2.0;
+    let font = FontId::monospace(size.clamp(7.5, theme::TEXT_SIZE));
+    let plain = TextFormat { line_height: Some(16.0), ..TextFormat::simple(font, theme::TEXT) };
     let marked = TextFormat {
         color: theme::WRONG,
         underline: Stroke::new(1.5, theme::WRONG),
@@ -191,16 +214,16 @@ fn underlined(ui: &Ui, text: &str, wrong: Range<usize>) -> LayoutJob {
 
 fn switches(ui: &mut Ui, rule: LifeRule, desk: &mut Desk) {
     let (most, counts) = (rule.neighbourhood().size(), &desk.scene.now.counts);
-    ui.weak("An empty cell is born with");
-    let birth = widgets::count_switches(ui, "Born with", most, rule.birth(), counts.empty());
-    ui.weak("A live cell survives with");
-    let survival =
-        widgets::count_switches(ui, "Survives with", most, rule.survival(), counts.alive());
     let is_alike = |(other, ..): &(Neighbourhood, _, _)| {
         other.dimensions() == rule.neighbourhood().dimensions()
     };
     let alike: Vec<_> = NEIGHBOURHOODS.into_iter().filter(is_alike).collect();
     let neighbourhood = widgets::choice(ui, &rule.neighbourhood(), &alike);
+    ui.weak("An empty cell is born with");
+    let birth = widgets::count_switches(ui, "Born with", most, rule.birth(), counts.empty());
+    ui.weak("A live cell survives with");
+    let survival =
+        widgets::count_switches(ui, "Survives with", most, rule.survival(), counts.alive());
     let clicks = [
         birth.map(RuleChange::ToggleBirth),
         survival.map(RuleChange::ToggleSurvival),

@@ -165,3 +165,28 @@ fn no_two_commands_share_a_key() {
         }
     }
 }
+
+#[test]
+fn half_a_rule_erases_no_cells_and_escape_takes_a_whole_one_back() {
+    let mut harness = usual();
+    type_rule(&mut harness, "4-7/6-8");
+    harness.run_steps(30);
+    harness.get_by_label_contains("Press Enter");
+    assert_eq!(harness.state().app.rule(), "4-7/6-8/10/M");
+    harness.get_by_label("Rule text").type_text("/3/M");
+    harness.run_steps(30);
+    assert_eq!(harness.state().app.rule(), "4-7/6-8/3/M");
+    harness.key_press(Key::Escape);
+    harness.run_steps(3);
+    assert_eq!(harness.state().app.rule(), "4-7/6-8/10/M");
+}
+
+#[test]
+fn a_rule_goes_to_2d_where_the_twists_are() {
+    let mut harness = usual();
+    for label in ["Try in 2D", "6 hexagons", "World", "Möbius"] {
+        click(&mut harness, label);
+    }
+    assert_eq!(world::summary(harness.state().app.scene()), "256 × 256, mobius");
+    harness.get_by_label_contains("B6S456G9H");
+}

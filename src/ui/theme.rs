@@ -27,6 +27,7 @@ pub(super) const GUTTER: f32 = 10.0;
 pub(super) const PADDING: f32 = 12.0;
 pub(super) const GAP: f32 = 5.0;
 pub(super) const CONTROL_HEIGHT: f32 = 26.0;
+pub(super) const TEXT_SIZE: f32 = 13.5;
 pub(super) const ROUNDING: u8 = 6;
 
 /// The frame of a panel or a notice.
@@ -41,10 +42,10 @@ pub(super) fn install(context: &Context) {
     context.style_mut_of(Theme::Dark, |style| {
         style.text_styles = [
             (TextStyle::Heading, FontId::proportional(17.0)),
-            (TextStyle::Body, FontId::proportional(13.5)),
-            (TextStyle::Button, FontId::proportional(13.5)),
+            (TextStyle::Body, FontId::proportional(TEXT_SIZE)),
+            (TextStyle::Button, FontId::proportional(TEXT_SIZE)),
             (TextStyle::Small, FontId::proportional(12.0)),
-            (TextStyle::Monospace, FontId::monospace(13.5)),
+            (TextStyle::Monospace, FontId::monospace(TEXT_SIZE)),
         ]
         .into();
         style.interaction.selectable_labels = false;

@@ -84,6 +84,10 @@ fn plot(ui: &mut Ui, scene: &Scene) {
     ui.painter().add(Frame::new().fill(theme::WELL).corner_radius(theme::ROUNDING).paint(rect));
     let (first, last) = (points[0][0], points[points.len() - 1][0]);
     let highest = points.iter().map(|point| point[1]).fold(1.0, f64::max);
+    // A curve that starts high is kept under the caption.
+    let starts_high =
+        points.iter().take(points.len() / 3 + 1).any(|point| point[1] > 0.6 * highest);
+    let headroom = if starts_high { 1.6 } else { 1.08 };
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
     let plot = Plot::new("population")
         .min_size(vec2(1.0, 1.0))
@@ -105,12 +109,12 @@ fn plot(ui: &mut Ui, scene: &Scene) {
         });
     plot.show(&mut inside, |plot| {
         plot.set_plot_bounds_x(first..=last.max(first + 20.0));
-        plot.set_plot_bounds_y(0.0..=highest * 1.08);
+        plot.set_plot_bounds_y(0.0..=highest * headroom);
         plot.line(
             Line::new("", points.to_vec()).color(theme::DATA).width(1.5).fill(0.0).fill_alpha(0.25),
         );
     });
-    let caption = RichText::new("Population").small().weak().background_color(theme::WELL);
+    let caption = RichText::new("Population").small().weak();
     ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
 }
 
@@ -118,6 +122,7 @@ fn figures(scene: &Scene) -> [(&'static str, String); 3] {
     let trend = match (scene.fate, scene.curve.trend()) {
         (Some(Fate::Died), _) => "died",
         (Some(_), _) => "filled",
+        (None, Trend::Unknown) => "–",
         (None, Trend::Growing) => "growing",
         (None, Trend::Steady) => "steady",
         (None, Trend::Shrinking) => "shrinking",

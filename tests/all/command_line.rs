@@ -105,6 +105,7 @@ fn bad_input_exits_1_and_bad_usage_2_with_the_cause() {
         (&format!("{refuse}/too-big.ron"), 1, "memory limit of 4 GiB"),
         (&format!("{refuse}/outside.ron"), 1, "do not fit"),
         ("run pyroclastik", 1, "did you mean `pyroclastic`?"),
+        ("--size 9x9x9 run", 1, "`cellarium run`"),
         ("run missing.ron", 1, "missing.ron"),
         ("run --rule B3/S239", 1, "--rule:1:7: a count of 9"),
         ("run --rule 4/4/5/M --size 9x9", 1, "--size"),

@@ -128,3 +128,35 @@ fn what_cannot_be_drawn_is_refused() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_slice_shows_its_cut_from_either_side() {
+    for yaw in [0, 180] {
+        let camera = format!("yaw: {yaw}, pitch: 0");
+        let size = |appearance| block(appearance, &camera).share(is_red);
+        assert!(
+            size("slice: (axis: Z, at: 0.5)") < 0.7 * size(""),
+            "the near half is gone at {yaw}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn tiles_are_in_their_places_and_a_lone_glider_shows_from_afar() {
+    let flat = |size: &str, code: &str, distance: f32| {
+        let fields = format!(
+            r##"rule: "Life", size: {size}, cells: [Rle(code: "{code}")], appearance: (palette: Custom(["#ff0000"])),
+            camera: (distance: {distance})"##
+        );
+        render(&fields, "200x200")
+    };
+    // At this distance a cell is 20 pixels wide.
+    let near = flat("[3, 3]", "bo$2bo$3o", 0.96 * 100.0 / 21_f32.to_radians().tan() / 20.0);
+    let cells = [80, 100, 120].map(|y| [80, 100, 120].map(|x| is_red(near.at(x, y))));
+    assert_eq!(cells, [[false, true, false], [false, false, true], [true, true, true]]);
+    let far = flat("[16384, 16384]", "bo$2bo$3o", 22_000.0);
+    assert!([99, 100].iter().any(|&x| [99, 100].iter().any(|&y| is_red(far.at(x, y)))));
+    assert!(far.share(is_red) < 0.03);
+}

@@ -106,7 +106,7 @@ pub enum Tiles {
     Discs,
 }
 
-/// Hides the cells on the low side of a plane.
+/// Hides the cells on the camera's side of a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "slice")]
 #[non_exhaustive]

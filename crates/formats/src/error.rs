@@ -109,7 +109,9 @@ pub enum Fault {
     #[error("the RLE breaks off after a count or in the middle of a state")]
     RleUnfinished,
     /// A state above the rule's last.
-    #[error("a cell has state {state}, but the rule's states are 0 to {last}")]
+    #[error(
+        "a cell has state {state}, but the rule's states are 0 to {last}; use a rule with more states"
+    )]
     State {
         /// The state.
         state: u16,
@@ -140,9 +142,9 @@ impl fmt::Display for Notice {
             Self::NotUnicode => {
                 f.write_str("some characters were not UTF-8 and show as �; save the file as UTF-8")
             }
-            Self::NothingToSeed => {
-                f.write_str("the seed changes nothing, because none of these cells are random")
-            }
+            Self::NothingToSeed => f.write_str(
+                "the seed changes nothing, because these cells are written out and not random",
+            ),
         }
     }
 }

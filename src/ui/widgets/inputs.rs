@@ -65,6 +65,18 @@ pub(in crate::ui) fn choice<T: PartialEq + Clone>(
     chosen
 }
 
+/// A checkbox with an outline, so that it shows while unticked.
+pub(in crate::ui) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) -> Response {
+    let scope = ui.scope(|ui| {
+        let widgets = &mut ui.visuals_mut().widgets;
+        for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            (look.bg_stroke, look.corner_radius) = (Stroke::new(1.0, theme::MUTED), 3.into());
+        }
+        ui.checkbox(is_ticked, label)
+    });
+    scope.inner
+}
+
 /// A slider of some width, with a bright handle and no number.
 pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
     let scope = ui.scope(|ui| {

@@ -28,7 +28,7 @@ impl Sides {
                 .clamp_existing_to_range(false);
             is_dragged |= ui
                 .add_sized(size, number.update_while_editing(false))
-                .on_hover_text(name)
+                .on_hover_text(format!("{name}, from 1 to {}", most[axis]))
                 .dragged();
         }
         self.dragged = is_dragged.then_some(sides);

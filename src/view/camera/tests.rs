@@ -74,3 +74,16 @@ fn it_circles_until_touched_and_finds_the_cells_again() {
     assert_eq!(pose(&app).target, app.scene().now.census.bounds().unwrap().middle());
     assert!(pose(&app).distance < touched.distance / 2.0);
 }
+
+#[test]
+fn in_2d_the_cell_under_the_pointer_stays_there_as_it_zooms() {
+    let mut app = Rehearsal::open(preset("soup"));
+    let pointer = Vec2::new(0.3, -0.2);
+    let under_pointer = |app: &Rehearsal| {
+        let focal_length = app.app.world().resource::<Rig>().lens().focal_length();
+        pose(app).target.truncate() + pointer * pose(app).distance / focal_length
+    };
+    let (before, far) = (under_pointer(&app), pose(&app).distance);
+    steer_for(&mut app, Steering { zoom: 1.0, zoom_about: pointer, ..default() }, 1, 30);
+    assert!(under_pointer(&app).distance(before) < 0.01 && pose(&app).distance < far / 2.0);
+}

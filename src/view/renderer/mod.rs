@@ -11,7 +11,8 @@ mod uniform;
 
 use std::ops::Range;
 
-use cellarium_engine::{Census, Dimensions, World};
+use bevy::math::UVec3;
+use cellarium_engine::{Census, Dimensions, Region, World};
 use cellarium_formats::Appearance;
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue, Sampler,
@@ -57,6 +58,20 @@ impl Shot {
 
     pub(crate) fn is_flat(&self) -> bool {
         self.world.size().dimensions() == Dimensions::Two
+    }
+
+    /// The box around the cells, less whichever side of the slice the eye is on.
+    pub(super) fn visible(&self) -> Region {
+        let bounds =
+            self.census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
+        let (mut low, mut high) = (bounds.corner, bounds.end());
+        if let Some(slice) = self.appearance.slice {
+            let axis = slice.axis as usize;
+            let plane = (slice.at * self.world.size().extent()[axis] as f32).floor();
+            let cut = (plane as u32).clamp(low[axis], high[axis]);
+            *if self.pose.eye()[axis] < plane { &mut low[axis] } else { &mut high[axis] } = cut;
+        }
+        Region { corner: low, extent: high - low }
     }
 
     /// Whether `other` gives the same picture. It does not compare cell by cell.
@@ -149,7 +164,7 @@ impl Renderer {
         let (pipeline, resources) = match method {
             Method::Tiles(resources) => (&gpu.tiles, &*resources),
             Method::Voxels(pyramid) => {
-                pyramid.update(gpu, cells_are_new, &shot.appearance, &mut pass);
+                pyramid.update(gpu, cells_are_new, shot, &mut pass);
                 (&gpu.voxels, pyramid.for_tracing())
             }
         };
@@ -196,7 +211,7 @@ pub(crate) fn bind<const N: usize>(
 /// A texture that one shader writes and another reads.
 pub(super) fn texture(
     device: &Device,
-    size: bevy::math::UVec3,
+    size: UVec3,
     dimension: wgpu::TextureDimension,
     format: wgpu::TextureFormat,
 ) -> wgpu::TextureView {

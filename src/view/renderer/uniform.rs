@@ -51,12 +51,6 @@ impl SceneUniform {
         let Shot { world, census, appearance, pose, lens } = shot;
         let size = world.size().extent();
         let bounds = census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
-        let mut clip_low = bounds.corner;
-        if let Some(slice) = appearance.slice {
-            let axis = slice.axis as usize;
-            clip_low[axis] =
-                ((slice.at * size[axis] as f32) as u32).clamp(clip_low[axis], bounds.end()[axis]);
-        }
         let colours = appearance.palette.colours();
         let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
         for (slot, &Colour([red, green, blue])) in palette.iter_mut().zip(&colours) {
@@ -87,9 +81,9 @@ impl SceneUniform {
                 | u32::from(appearance.quilt && world.boundary() == Boundary::Torus) << 5,
             size,
             planes: world.cells().planes().len() as u32,
-            clip_low,
+            clip_low: shot.visible().corner,
             stride,
-            clip_high: bounds.end(),
+            clip_high: shot.visible().end(),
             plane_words: stride * size.y * size.z,
             middle: bounds.middle(),
             radius: census.radius().max(1.0),

@@ -1,11 +1,10 @@
 //! Draws a 3D world by marching rays through an occupancy pyramid over its packed cells.
 
 use bevy::math::{UVec3, uvec3};
-use cellarium_engine::Size;
-use cellarium_formats::{Appearance, Slice};
+use cellarium_engine::{Region, Size};
 use wgpu::{BindGroup, BindingResource, TextureDimension, TextureFormat};
 
-use super::renderer::{Cells, Gpu, bind, texture};
+use super::renderer::{Cells, Gpu, Shot, bind, texture};
 
 pub(super) const PYRAMID_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
@@ -29,8 +28,8 @@ pub(super) struct Pyramid {
     for_bricks: BindGroup,
     for_chunks: BindGroup,
     for_tracing: BindGroup,
-    /// Whether fading cells were shown, and the slice, when it was last built.
-    built_for: Option<(bool, Option<Slice>)>,
+    /// Whether fading cells were shown, and in what box, when it was last built.
+    built_for: Option<(bool, Region)>,
 }
 
 impl Pyramid {
@@ -90,10 +89,10 @@ impl Pyramid {
         &mut self,
         gpu: &Gpu,
         cells_are_new: bool,
-        appearance: &Appearance,
+        shot: &Shot,
         pass: &mut wgpu::ComputePass,
     ) {
-        let wanted = (appearance.fading, appearance.slice);
+        let wanted = (shot.appearance.fading, shot.visible());
         if self.built_for.replace(wanted) == Some(wanted) && !cells_are_new {
             return;
         }

@@ -23,7 +23,10 @@ pub enum RuleFault {
     #[error("the rule is empty; write one like B3/S23 or 4/4/5/M")]
     Empty,
     /// A word that names no rule.
-    #[error("no rule is named `{0}`; write one like B3/S23 or 4/4/5/M")]
+    #[error("no rule is named `{0}`; {advice}", advice = match super::names::nearest(.0) {
+        Some(name) => format!("did you mean {name}?"),
+        None => "write one like B3/S23 or 4/4/5/M".to_owned(),
+    })]
     UnknownName(String),
     /// A kind of rule that other programs run.
     #[error("{0} are not supported; write a rule like B3/S23 or 4/4/5/M")]

@@ -56,6 +56,10 @@ const NAMES: &[(&str, &str)] = &[
     ("Life 4555", "4-5/5/2/M"),
     ("Life 5766", "5-7/6/2/M"),
     ("Life 6855", "6-8/5/2/M"),
+    ("Builder", "2,6,9/4,6,8-9/10/M"),
+    ("Clouds", "13-26/13-14,17-19/2/M"),
+    ("Crystal", "0-6/1,3/2/N"),
+    ("Slow Decay", "13-26/10-26/3/M"),
 ];
 
 static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {
@@ -80,6 +84,13 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
         (named.iter().find(|(_, rule)| Some(rule.dimensions()) == world)).or(named.first())?;
     let ambiguity = (named.len() > 1 && world.is_none()).then_some(Ambiguity::SharedName(name));
     Some(Reading { rule: rule.clone(), ambiguity })
+}
+
+/// The name most like `text`, if any is close.
+pub(super) fn nearest(text: &str) -> Option<&'static str> {
+    let likeness = |name: &str| strsim::jaro_winkler(&key(name), &key(text));
+    let names = NAMES.iter().map(|(name, _)| *name).filter(|name| likeness(name) > 0.85);
+    names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 pub(super) fn name_of(wanted: &Rule) -> Option<&'static str> {

@@ -94,6 +94,7 @@ fn errors_point_at_the_fault() {
         ("R5,C0,M1,S34..58,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("B3/S23:T30,20", ":T30,20", "suffix"),
         ("Codd", "Codd", "Codd"),
+        ("Hihglife", "Hihglife", "did you mean HighLife?"),
         ("23", "23", "one list"),
         ("", "", "empty"),
     ] {
