@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ages;
 mod boundary;
 mod census;
 mod cycle;
@@ -27,10 +28,11 @@ mod search;
 mod size;
 mod world;
 
+pub use ages::Ages;
 pub use boundary::{Boundary, UnknownBoundary};
 pub use census::{Census, Fate};
-pub use cycle::Cycle;
-pub use grid::Grid;
+pub use cycle::{Cycle, CycleWatch};
+pub use grid::{Grid, Turn};
 pub use life::{CountSample, Counts, LifeRule, Neighbourhood};
 pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;

@@ -167,6 +167,11 @@ impl Region {
         Self { corner, extent: self.end().max(other.end()) - corner }
     }
 
+    /// Whether `cell` is one of its cells.
+    pub fn contains(self, cell: UVec3) -> bool {
+        cell.cmpge(self.corner).all() && cell.cmplt(self.end()).all()
+    }
+
     /// The first cell of each row, layer by layer.
     pub fn rows(self) -> impl Iterator<Item = UVec3> {
         let (corner, end) = (self.corner, self.end());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Census, Dimensions, Grid, MemoryLimit, Rule, Size, grid::planes_for, life,
+    Boundary, Census, Dimensions, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for, life,
     memory::in_units,
 };
 
@@ -145,6 +145,24 @@ impl World {
         boundary.check_size(self.size())?;
         self.boundary = boundary;
         Ok(())
+    }
+
+    /// Changes the cells by `draw`, which must not replace the grid, or use a state that the rule lacks.
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Grid)) {
+        draw(Arc::make_mut(&mut self.cells));
+    }
+
+    /// Changes the size about the middle of the world, and returns how many cells that cut off.
+    pub fn crop(&mut self, size: Size, limit: MemoryLimit) -> Result<u64, WorldError> {
+        self.rule.check_size(size)?;
+        self.boundary.check_size(size)?;
+        let mut cropped = Grid::for_rule(size, &self.rule, limit)?;
+        let extent = size.extent().min(self.size().extent());
+        let kept = Region { corner: (self.size().extent() - extent) / 2, extent };
+        cropped.copy_from(&self.cells, kept, (size.extent() - extent) / 2);
+        let cut = self.cells.population() - cropped.population();
+        self.cells = Arc::new(cropped);
+        Ok(cut)
     }
 
     /// Changes the size and centres the cells, unless they would not fit.

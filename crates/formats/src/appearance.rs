@@ -35,6 +35,12 @@ pub struct Appearance {
     /// In 2D, whether a torus is repeated across the picture.
     #[serde(skip_serializing_if = "is_default")]
     pub quilt: bool,
+    /// In 2D, whether a cell leaves a fading mark when it is gone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trails: bool,
+    /// In 2D, whether the world is drawn on the surface that its joined edges make, if they make one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub surface: bool,
     /// A cut through the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Slice>,
@@ -43,6 +49,11 @@ pub struct Appearance {
 impl Appearance {
     /// The largest [`hollow`](Self::hollow).
     pub const MAX_HOLLOW: f32 = 64.0;
+
+    /// Whether it shows how long cells have been as they are.
+    pub fn needs_ages(&self) -> bool {
+        self.trails || self.colour_by == Some(ColourBy::Age)
+    }
 
     /// What picks each cell's colour under `rule`.
     pub fn colouring(&self, rule: &Rule) -> ColourBy {
@@ -68,6 +79,8 @@ impl Default for Appearance {
             hollow: 18.0,
             tiles: Tiles::Squares,
             quilt: false,
+            trails: false,
+            surface: false,
             slice: None,
         }
     }
@@ -93,6 +106,8 @@ pub enum ColourBy {
     Height,
     /// From few live neighbours to many.
     Neighbours,
+    /// From newborn to old.
+    Age,
 }
 
 /// The shape of a cell in 2D.

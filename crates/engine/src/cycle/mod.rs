@@ -1,5 +1,8 @@
 //! When a world starts to repeat, and how often.
 
+mod watch;
+
+pub use self::watch::CycleWatch;
 use crate::World;
 
 /// The loop of boards that a world has fallen into.

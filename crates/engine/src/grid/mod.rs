@@ -9,10 +9,13 @@
 //!
 //! Each row starts on a word, and the bits past its end are always 0.
 
+mod cuttings;
+
 use std::fmt;
 
 use glam::UVec3;
 
+pub use self::cuttings::Turn;
 use crate::{MemoryLimit, Region, Rule, Size, WorldError};
 
 /// The state of every cell: 0 is empty, 1 alive, and the rest fading.
@@ -77,6 +80,11 @@ impl Grid {
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
         let plane_words = self.plane_words();
         self.words.chunks_exact_mut(plane_words)
+    }
+
+    /// Every plane, end to end.
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
     }
 
     pub(crate) fn plane_words(&self) -> usize {
@@ -152,8 +160,9 @@ impl Grid {
         ((u128::from(next) << 64 | u128::from(words[0])) >> (first.x % 64)) as u64
     }
 
-    /// Lays the cells of `from` in `source` down with their corner at `to`.
-    pub(crate) fn copy_from(&mut self, source: &Self, from: Region, to: UVec3) {
+    /// Lays the cells of `from` in `source` down with their corner at `to`. Empty ones erase nothing.
+    /// Panics if the grid has no room for their states.
+    pub fn copy_from(&mut self, source: &Self, from: Region, to: UVec3) {
         let mut planes = vec![0; source.planes];
         for row in from.rows() {
             for x in (0..from.extent.x).step_by(64) {

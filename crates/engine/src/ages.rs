@@ -1,0 +1,111 @@
+//! How long each cell has been as it is.
+
+use std::sync::Arc;
+
+use crate::{Grid, Size, World};
+
+const PLANES: usize = 4;
+
+/// For each cell, a level from 0 to 15 that grows with the time since it was born or emptied.
+///
+/// Up to 8 the level is that many generations. It then goes up at every 4th generation to 12, and
+/// at every 16th to 15, so four bits span about 70 generations. A clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Ages(Arc<Grid>);
+
+impl Ages {
+    /// Whether a world of `size` is small enough: its ages take at most 128 MiB.
+    pub fn suit(size: Size) -> bool {
+        Grid::bytes_for(size, 1 << PLANES) <= 128 << 20
+    }
+
+    /// Ages at which `cells` are newborn, and the rest have always been empty.
+    pub fn of(cells: &Grid) -> Self {
+        let empty = Grid::empty(cells.size(), 1);
+        let mut levels = Grid::empty(cells.size(), PLANES);
+        levels.fill(cells.size().region(), 15);
+        let mut ages = Self(Arc::new(levels));
+        ages.redraw(&empty, cells);
+        ages
+    }
+
+    /// The levels, as the states of a grid.
+    pub fn levels(&self) -> &Arc<Grid> {
+        &self.0
+    }
+
+    /// Moves on by the generation that led from `before` to `world`.
+    pub fn advance(&mut self, before: &Grid, world: &World) {
+        let when = |every: u64| if world.generation().is_multiple_of(every) { u64::MAX } else { 0 };
+        let (at_4th, at_16th) = (when(4), when(16));
+        self.update(before, world.cells(), |levels, changed, _| {
+            let [one, two, four, eight] = levels;
+            let mut carry = (!eight | !four & at_4th | at_16th) & !(one & two & four & eight);
+            levels.map(|plane| {
+                let sum = plane ^ carry;
+                carry &= plane;
+                sum & !changed
+            })
+        });
+    }
+
+    /// Takes in cells that were drawn or erased. An erased one leaves no trail.
+    pub fn redraw(&mut self, before: &Grid, after: &Grid) {
+        self.update(before, after, |levels, changed, occupied| {
+            levels.map(|plane| plane & !changed | changed & !occupied)
+        });
+    }
+
+    /// Replaces each word of levels, given which of its cells have changed and which are occupied.
+    fn update(
+        &mut self,
+        before: &Grid,
+        after: &Grid,
+        next: impl Fn([u64; PLANES], u64, u64) -> [u64; PLANES],
+    ) {
+        const CHUNK: usize = 256;
+        let (mut was, mut is) = ([0; CHUNK], [0; CHUNK]);
+        let planes: Vec<_> = Arc::make_mut(&mut self.0).planes_mut().collect();
+        let Ok([one, two, four, eight]) = <[_; PLANES]>::try_from(planes) else { return };
+        for first in (0..one.len()).step_by(CHUNK) {
+            before.occupied(first, &mut was);
+            after.occupied(first, &mut is);
+            let low = one[first..].iter_mut().zip(&mut two[first..]);
+            let high = four[first..].iter_mut().zip(&mut eight[first..]);
+            for (((one, two), (four, eight)), (was, is)) in low.zip(high).zip(was.iter().zip(&is)) {
+                [*one, *two, *four, *eight] = next([*one, *two, *four, *eight], was ^ is, *is);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Boundary, Noise, Stepper};
+
+    #[test]
+    fn levels_agree_with_a_counter_for_each_cell() {
+        let size: Size = "70x20".parse().unwrap();
+        let mut cells = Grid::empty(size, 2);
+        Noise { size: None, density: 0.3, seed: 1 }.scatter(&mut cells, size.region());
+        let mut world = World::new("B3/S2345/C3".parse().unwrap(), Boundary::Box, cells).unwrap();
+        let (mut ages, mut stepper) = (Ages::of(world.cells()), Stepper::default());
+        let newborn = |cell| if world.cells().get(cell) > 0 { 0 } else { 15 };
+        let mut levels: Vec<u8> = size.region().cells().map(newborn).collect();
+        for generation in 1..=100 {
+            let before = world.cells().clone();
+            stepper.step(&mut world);
+            ages.advance(&before, &world);
+            for (cell, level) in size.region().cells().zip(&mut levels) {
+                let every = [1, 1, 4, 16][usize::from(*level / 4)];
+                *level = match (before.get(cell) > 0) == (world.cells().get(cell) > 0) {
+                    true => (*level + u8::from(generation % every == 0)).min(15),
+                    false => 0,
+                };
+                assert_eq!(ages.levels().get(cell), *level);
+            }
+        }
+        assert!(levels.contains(&15) && levels.contains(&0));
+    }
+}

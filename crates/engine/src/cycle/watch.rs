@@ -1,0 +1,185 @@
+//! Finds the cycle of a world that someone else is stepping.
+
+use std::hash::BuildHasher;
+
+use crate::{Cycle, Grid, World};
+
+/// The generations between checkpoints. A short cycle is confirmed from one, not from the start.
+const CHECKPOINT_SPACING: u64 = 16;
+/// The work that confirming may add to one generation: so many cells, but at least so many steps.
+const CELLS_A_TURN: u128 = 1 << 26;
+const STEPS_A_TURN: std::ops::RangeInclusive<u128> = 8..=4096;
+
+/// Watches a world go by, and notices within two periods when it has begun to repeat.
+///
+/// Hashes only propose a period. The boards are then stepped again and compared, so the answer is
+/// exact. It holds at most five boards, however long it watches.
+#[derive(Clone, Debug)]
+pub struct CycleWatch {
+    start: World,
+    /// The last two, earliest first.
+    checkpoints: [World; 2],
+    /// Gosper's table: entry k is the hash and generation of the last board whose count has k
+    /// trailing zeros. Some entry that lies on a cycle always outlasts its period.
+    hashes: Vec<(u64, u64)>,
+    /// The boards that have gone into `hashes`.
+    count: u64,
+    verdict: Verdict,
+    /// Whether a proposal has failed, so that the cycle may have begun unseen.
+    was_misled: bool,
+    hash: fn(&Grid) -> u64,
+}
+
+#[derive(Clone, Debug)]
+enum Verdict {
+    Open,
+    Proposed(Trial),
+    Found(Cycle),
+}
+
+/// Two worlds that are brought one period apart, and then first agree where the cycle begins.
+#[derive(Clone, Debug)]
+struct Trial {
+    earlier: World,
+    later: World,
+    period: u64,
+    /// The generation by which they must agree.
+    deadline: u64,
+}
+
+fn hash(grid: &Grid) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(grid.words())
+}
+
+impl CycleWatch {
+    /// Begins to watch at `world`. Start a new one whenever its rule, boundary or cells are changed.
+    pub fn new(world: &World) -> Self {
+        Self::hashing_by(hash, world)
+    }
+
+    fn hashing_by(hash: fn(&Grid) -> u64, world: &World) -> Self {
+        Self {
+            start: world.clone(),
+            checkpoints: [world.clone(), world.clone()],
+            hashes: vec![(hash(world.cells()), world.generation())],
+            count: 1,
+            verdict: Verdict::Open,
+            was_misled: false,
+            hash,
+        }
+    }
+
+    /// The cycle, once it is certain.
+    pub fn cycle(&self) -> Option<Cycle> {
+        let Verdict::Found(cycle) = self.verdict else { return None };
+        Some(cycle)
+    }
+
+    /// Takes in the next generation. It may call `step` on worlds of its own, a bounded number of times.
+    pub fn observe(&mut self, world: &World, step: impl FnMut(&mut World)) {
+        if matches!(self.verdict, Verdict::Open) {
+            self.look_for_a_match(world);
+        }
+        let Verdict::Proposed(trial) = &mut self.verdict else { return };
+        let Some(verdict) = trial.advance(step) else { return };
+        // Nothing more is needed of the old boards if it held, and they can't be trusted if not.
+        self.checkpoints = [world.clone(), world.clone()];
+        if matches!(verdict, Verdict::Open) {
+            (self.hashes, self.count, self.was_misled) = (Vec::new(), 0, true);
+        } else {
+            self.start = world.clone();
+        }
+        self.verdict = verdict;
+    }
+
+    fn look_for_a_match(&mut self, world: &World) {
+        let (hash, now) = ((self.hash)(world.cells()), world.generation());
+        let matches = self.hashes.iter().filter(|&&(old, then)| old == hash && then < now);
+        if let Some(period) = matches.map(|(_, then)| now - then).min() {
+            let is_before_the_cycle = |checkpoint: &&World| {
+                !self.was_misled && checkpoint.generation() <= now.saturating_sub(2 * period)
+            };
+            let from = self.checkpoints.iter().rfind(is_before_the_cycle).unwrap_or(&self.start);
+            let (earlier, later) = (from.clone(), from.clone());
+            self.verdict = Verdict::Proposed(Trial { earlier, later, period, deadline: now });
+            return;
+        }
+        self.count += 1;
+        match self.hashes.get_mut(self.count.trailing_zeros() as usize) {
+            Some(entry) => *entry = (hash, now),
+            None => self.hashes.push((hash, now)),
+        }
+        if self.count.is_multiple_of(CHECKPOINT_SPACING) {
+            self.checkpoints = [self.checkpoints[1].clone(), world.clone()];
+        }
+    }
+}
+
+impl Trial {
+    /// Does one turn's work, and gives the verdict if that was the last of it.
+    fn advance(&mut self, mut step: impl FnMut(&mut World)) -> Option<Verdict> {
+        let steps = CELLS_A_TURN / self.later.size().volume();
+        for _ in 0..steps.clamp(*STEPS_A_TURN.start(), *STEPS_A_TURN.end()) {
+            let Self { earlier, later, period, deadline } = self;
+            if later.generation() - earlier.generation() == *period {
+                if earlier.cells() == later.cells() {
+                    let cycle = Cycle { settled_at: earlier.generation(), period: *period };
+                    return Some(Verdict::Found(cycle));
+                }
+                if later.generation() >= *deadline {
+                    return Some(Verdict::Open);
+                }
+                step(earlier);
+            }
+            step(later);
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, sample::select};
+
+    use super::*;
+    use crate::{Boundary, MemoryLimit, Noise, Rule, Size, Stepper};
+
+    fn noise(rule: &str, size: &str, boundary: Boundary, seed: u64) -> Option<World> {
+        let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
+        let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT).unwrap();
+        Noise { size: None, density: 0.3, seed }.scatter(&mut cells, size.region());
+        Some(World::new(rule, boundary, cells).ok()?.at_generation(7))
+    }
+
+    /// What a watch has found by generation `end`.
+    fn watched(mut world: World, hash: fn(&Grid) -> u64, end: u64) -> Option<Cycle> {
+        let (mut watch, mut stepper) = (CycleWatch::hashing_by(hash, &world), Stepper::default());
+        while world.generation() < end {
+            stepper.step(&mut world);
+            watch.observe(&world, |world| stepper.step(world));
+        }
+        assert!(watch.hashes.len() as u32 <= end.ilog2() + 1);
+        watch.cycle()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(600))]
+
+        #[test]
+        fn it_finds_the_exact_cycle_in_time_and_a_bad_hash_never_gives_a_wrong_one(
+            (rule, size) in select(&[("Life", "9x9"), ("B1357/S1357", "5x5"), ("B2/S/C3", "6x6"), ("B0/S", "2x2"), ("4555", "4x4x3")]),
+            boundary in select(Boundary::ALL),
+            seed: u64,
+        ) {
+            let Some(world) = noise(rule, size, boundary, seed) else { return Ok(()) };
+            let mut stepper = Stepper::default();
+            let Some(cycle) = Cycle::run_until(&mut world.clone(), 1000, |world| stepper.step(world)) else { return Ok(()) };
+            let end = cycle.settled_at + 2 * cycle.period;
+            prop_assert_eq!(watched(world.clone(), hash, end - 1), Some(cycle));
+            for bad_hash in [Grid::population, |grid: &Grid| hash(grid) % 64] {
+                let found = watched(world.clone(), bad_hash, end + 40);
+                prop_assert!(found.is_none_or(|found| found == cycle), "{found:?} for {cycle:?}");
+            }
+        }
+    }
+}
