@@ -6,12 +6,15 @@
 mod cli;
 mod disk;
 mod files;
+mod lab;
 mod presets;
 mod problem;
 mod simulation;
 mod source;
+mod tools;
 mod ui;
 mod view;
 mod window;
+mod words;
 
 pub use cli::main;

@@ -3,6 +3,7 @@
 const BY_DISTANCE = 1u;
 const BY_HEIGHT = 2u;
 const BY_NEIGHBOURS = 3u;
+const BY_AGE = 4u;
 
 fn palette(along: f32) -> vec3f {
     let place = saturate(along) * f32(scene.colours - 1u);
@@ -18,6 +19,15 @@ fn state_of(cell: vec3i) -> u32 {
         state |= ((cells[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
     }
     return state;
+}
+
+// From 0 for a cell that was just born or emptied, to 1.
+fn age_of(cell: vec3i) -> f32 {
+    var level = 0u;
+    for (var plane = 0u; plane < 4u && has(AGES); plane++) {
+        level |= ((ages[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
+    }
+    return f32(level) / 15.0;
 }
 
 fn live_neighbours(cell: vec3i) -> f32 {
@@ -43,8 +53,11 @@ fn colour_of(cell: vec3i, state: u32) -> vec3f {
         along = (middle.y - scene.heights.x) / (scene.heights.y - scene.heights.x);
     } else if scene.colour_by == BY_NEIGHBOURS {
         along = live_neighbours(cell) / scene.crowded;
+    } else if scene.colour_by == BY_AGE {
+        along = 0.75 * age_of(cell);
     } else {
         return palette(along);
     }
-    return palette(along + 0.25 * faded);
+    // Nothing lights a tile, so the darkest colours would be lost on the board.
+    return palette((saturate(along) + 0.25 * faded) * select(1.0, 0.78, scene.size.z == 1 && scene.colour_by != BY_AGE));
 }

@@ -14,8 +14,13 @@ fn encode_srgb(light: vec3f) -> vec3f {
     return select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, light < vec3(0.0031308));
 }
 
+// Where in each pixel this sample is taken.
+fn jitter() -> vec2f {
+    return fract(0.5 + f32(scene.sample) * vec2(0.7548777, 0.5698403));
+}
+
 fn is_wanted(pixel: vec2u) -> bool {
-    return pixel.x < textureDimensions(picture).x && pixel.y < scene.rows.y;
+    return all(pixel < scene.end_pixel);
 }
 
 // Adds a sample to a pixel, and develops the mean into the picture.

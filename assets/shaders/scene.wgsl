@@ -26,9 +26,10 @@ struct Scene {
     centre: vec2f,
     // The top and bottom of the cells.
     heights: vec2f,
-    // The first row to trace, and one past the last.
-    rows: vec2u,
-    // How many samples those rows already have.
+    // The first pixel to trace, and one past the last.
+    first_pixel: vec2u,
+    end_pixel: vec2u,
+    // How many samples those pixels already have.
     sample: u32,
     states: u32,
     colour_by: u32,
@@ -37,6 +38,8 @@ struct Scene {
     // The count that gets the last colour.
     crowded: f32,
     colours: u32,
+    // The size of the whole picture.
+    film: vec2f,
     // In 2D, how the left, right, top and bottom are marked: 1 and 2 for the two pairs of joined
     // edges, negative if the arrow points back, or 10 plus the weight of a wall.
     edges: vec4f,
@@ -49,10 +52,14 @@ const STAGE = 4u;
 const HEXAGONS = 8u;
 const DISCS = 16u;
 const QUILT = 32u;
+const AGES = 64u;
+const TRAILS = 128u;
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 // The engine's bit planes, as they are.
 @group(0) @binding(1) var<storage, read> cells: array<u32>;
+// With AGES, four more planes that hold the level of each cell's age.
+@group(0) @binding(8) var<storage, read> ages: array<u32>;
 
 fn has(flag: u32) -> bool {
     return (scene.flags & flag) != 0u;

@@ -1,15 +1,7 @@
-// What surrounds the cells: the sky, the floor and the outline of the world.
+// What surrounds the cells: the floor and the outline of the world.
 
-const ZENITH = vec3(0.0045, 0.0055, 0.011);
-const HORIZON = vec3(0.017, 0.021, 0.039);
 const FLOOR = vec3(0.036, 0.042, 0.066);
 const LINES = vec3(0.30, 0.36, 0.55);
-
-fn sky(direction: vec3f) -> vec3f {
-    let towards_middle = saturate(dot(direction, scene.forward));
-    let squared = towards_middle * towards_middle;
-    return mix(HORIZON, ZENITH, saturate(abs(direction.y) * 0.9)) * (0.45 + 0.85 * squared * squared);
-}
 
 // How far along `ray` the floor is. It is not drawn from below.
 fn floor_distance(ray: Ray) -> f32 {

@@ -1,97 +1,69 @@
-// The light that falls on a cell.
+// Draws a 2D world on a mesh, and then puts the sky behind it.
 
-@group(0) @binding(4) var brick_mist: texture_3d<f32>;
-@group(0) @binding(5) var chunk_mist: texture_3d<f32>;
-@group(0) @binding(6) var smoothly: sampler;
+@group(0) @binding(2) var layer: texture_2d<f32>;
 
-const UP = vec3(0.0, -1.0, 0.0);
-const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
-const SUNLIGHT = vec3(1.0, 0.96, 0.88) * 1.5;
-const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
-const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
-// A light with no shadow opposite the sun, so that the far side keeps its form.
-const TO_FILL = vec3(0.80, -0.15, 0.58);
-const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
-// The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
-const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
+// How much of the far side an empty cell hides.
+const GLASS = 0.9;
+const SHEEN = vec3(0.16, 0.22, 0.42);
 
-// The share of the space around `point` that is drawn (x) and alive (y).
-fn mist_at(mist: texture_3d<f32>, side: f32, point: vec3f) -> vec2f {
-    let span = vec3f(textureDimensions(mist)) * side;
-    let inside = saturate(min(point, span - point) / side + 0.5);
-    let past_hollow = saturate((distance(point, scene.eye) - scene.hollow) / side + 0.5);
-    return textureSampleLevel(mist, smoothly, point / span, 0.0).xy * inside.x * inside.y * inside.z * past_hollow;
+struct Corner {
+    @builtin(position) pixel: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) place: vec2f,
 }
 
-// How open each point of a face is, judged by the eight cells that touch its rim.
-fn corner_openness(hit: Hit, across: vec2f) -> f32 {
-    let above = hit.cell + vec3i(hit.normal);
-    let u = vec3i(abs(hit.normal.yzx));
-    let v = vec3i(abs(hit.normal.zxy));
-    let sides = vec4f(vec4(is_drawn(above - u), is_drawn(above + u), is_drawn(above - v), is_drawn(above + v)));
-    let corners = vec4f(vec4(
-        is_drawn(above - u - v), is_drawn(above + u - v), is_drawn(above - u + v), is_drawn(above + u + v),
-    ));
-    let open = 1.0 - (sides.xyxy + sides.zzww + max(corners, sides.xyxy * sides.zzww)) / 3.0;
-    return mix(mix(open.x, open.y, across.x), mix(open.z, open.w, across.x), across.y);
+@vertex
+fn project(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) place: vec2f) -> Corner {
+    let seen = (position - scene.eye) * mat3x3(scene.right, scene.down, scene.forward);
+    let pixel = seen.xy * scene.focal + (scene.centre + 0.5 - jitter()) * seen.z;
+    let clip = (2.0 * pixel / scene.film - seen.z) * vec2(1.0, -1.0);
+    return Corner(vec4(clip, 0.05, seen.z), position, normal, place);
 }
 
-// The face's normal, bent outwards near its rim. Cells too small to show it are left flat.
-fn bevelled(hit: Hit, across: vec2f) -> vec3f {
-    let pixel = hit.distance / scene.focal;
-    let rim = smoothstep(vec2(0.43 - pixel), vec2(0.5), abs(across - 0.5)) * sign(across - 0.5);
-    let bend = rim * 0.8 * saturate(1.1 - 6.0 * pixel);
-    return normalize(hit.normal + abs(hit.normal.yzx) * bend.x + abs(hit.normal.zxy) * bend.y);
+// Marks one edge, `pixels` away, over `under`. `kind` is as in `Scene.edges`.
+fn seam(under: vec3f, kind: f32, pixels: f32) -> vec3f {
+    let colour = select(select(FIRST_SEAM, SECOND_SEAM, abs(kind) > 1.5), WALL, kind >= 10.0);
+    return mix(under, colour, 0.8 * saturate(select(1.3, 2.5 + 2.0 * (kind - 10.0), kind >= 10.0) - pixels));
 }
 
-// A slight, fixed difference in brightness, which tells cells apart on a flat wall.
-fn grain(cell: vec3i) -> f32 {
-    var hash = dot(vec3u(cell), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
-    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
-    return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
-}
-
-// Rolls bright light off towards white, and leaves the hue of all else alone.
-fn tone(light: vec3f) -> vec3f {
-    const KNEE = 0.7;
-    let peak = max(largest(light), KNEE);
-    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    let excess = peak - rolled;
-    return mix(light * rolled / peak, vec3(rolled), excess / (excess + 4.0));
-}
-
-// The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it.
-fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
-    let state = state_of(hit.cell);
-    let colour = colour_of(hit.cell, state);
-    if !has(SHADING) {
-        return colour;
+@fragment
+fn shade(corner: Corner) -> @location(0) vec4f {
+    let across = dpdx(corner.place);
+    let down = dpdy(corner.place);
+    let cells_a_pixel = max(sqrt(across * across + down * down), vec2(1e-5));
+    let size = vec2f(scene.size.xy);
+    // Later samples smooth what one sample leaves rough along the narrower way.
+    let pixels = inverseSqrt(cells_a_pixel.x * cells_a_pixel.y);
+    var colour = board_at(clamp(corner.place, vec2(1e-3), size - 1e-3), pixels);
+    // Anything brighter than the grid is a cell.
+    let solidity = mix(GLASS, 1.0, saturate(6.0 * (max(colour.r, max(colour.g, colour.b)) - GRID.b)));
+    if has(STAGE) {
+        let near = corner.place / cells_a_pixel;
+        let far = (size - corner.place) / cells_a_pixel;
+        colour = seam(seam(colour, scene.edges.x, near.x), scene.edges.y, far.x);
+        colour = seam(seam(colour, scene.edges.z, near.y), scene.edges.w, far.y);
     }
-    let point = ray.origin + ray.direction * hit.distance;
-    let within = saturate(point - vec3f(hit.cell));
-    let across = vec2(dot(within, abs(hit.normal.yzx)), dot(within, abs(hit.normal.zxy)));
-    let normal = bevelled(hit, across);
+    if has(SHADING) {
+        let to_eye = normalize(scene.eye - corner.position);
+        let normal = faceForward(normalize(corner.normal), -to_eye, normalize(corner.normal));
+        // The lamp goes with the camera, so that no side is ever dark.
+        let to_lamp = normalize(-scene.forward - 0.9 * scene.down - 0.6 * scene.right);
+        let lit = saturate(0.5 + 0.5 * dot(normal, to_lamp));
+        let glint = pow(saturate(dot(normal, normalize(to_lamp + to_eye))), 36.0);
+        let rim = pow(1.0 - saturate(dot(normal, to_eye)), 3.0);
+        colour = colour * (0.3 + 0.85 * lit * lit) + SHEEN * (0.16 * lit * lit * lit + 0.3 * glint + 0.3 * rim);
+    }
+    return vec4(colour, 1.0) * solidity;
+}
 
-    let corners = 0.1 + 0.9 * corner_openness(hit, across);
-    let near = mist_at(brick_mist, 4.0, point + hit.normal * 3.0);
-    let far = mist_at(chunk_mist, 16.0, point + hit.normal * 11.0 + UP * 3.0);
-    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * far.x);
-
-    let reach = 1.6 * scene.hollow + 6.0;
-    let falloff = 1.0 / (1.0 + hit.distance * hit.distance / (reach * reach));
-    let to_lamp = normalize(-ray.direction - 0.45 * scene.down + 0.3 * scene.right);
-    let lamp = falloff * falloff * (0.15 + saturate(dot(normal, to_lamp))) * (1.0 - 0.7 * sun);
-
-    var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(normal, UP)) * open;
-    light += FILL * saturate(dot(normal, TO_FILL)) * open;
-    // Light that has bounced off other cells has their colour, which keeps crevices rich and not grey.
-    light += 0.13 * colour * colour * corners;
-    light += SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * (0.4 + 0.6 * corners);
-    // Live cells shine, and spill their colour on what is near.
-    light += scene.glow * (f32(state == 1u) * (0.5 + 0.6 * corners) + palette(0.0) * 2.0 * near.y * corners);
-
-    let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 24.0);
-    // The lamp lifts dark colours most, since those are the ones found deep inside.
-    let lamplit = LAMPLIGHT * lamp * corners * (colour + 0.03) * inverseSqrt(largest(colour) + 0.1);
-    return tone(grain(hit.cell) * (colour * light + lamplit) + SUNLIGHT * sun * glint * 0.1);
+@compute @workgroup_size(8, 8)
+fn add_sky(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = scene.first_pixel + id.xy;
+    if is_wanted(pixel) {
+        let offset = (vec2f(pixel) - scene.centre) / scene.focal;
+        let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
+        let drawn = textureLoad(layer, pixel, 0);
+        expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a), vec3(1.0)));
+    }
 }

@@ -13,8 +13,7 @@ fn sunlight(point: vec3f, pixel: vec2f) -> f32 {
 }
 
 fn light_through(pixel: vec2f) -> vec3f {
-    let jitter = fract(0.5 + f32(scene.sample) * vec2(0.7548777, 0.5698403));
-    let offset = (pixel + jitter - scene.centre) / scene.focal;
+    let offset = (pixel + jitter() - scene.centre) / scene.focal;
     let ray = ray_from(scene.eye, scene.forward + offset.x * scene.right + offset.y * scene.down);
     // No cell outside the hollow reaches further into it than half of its diagonal.
     let hit = march(ray, max(0.0, scene.hollow - 0.87));
@@ -44,7 +43,7 @@ fn light_through(pixel: vec2f) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn trace(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = vec2(id.x, id.y + scene.rows.x);
+    let pixel = scene.first_pixel + id.xy;
     if is_wanted(pixel) {
         expose(pixel, light_through(vec2f(pixel)));
     }

@@ -10,6 +10,8 @@ use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use crate::words;
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     /// A few lines for a person
@@ -130,7 +132,7 @@ impl<W: Write> Printer<W> {
             (moment.settling, self.format)
         {
             self.out.flush()?;
-            self.remark(&fate_in_words(world, cycle))?;
+            self.remark(&words::fate(cycle, world.cells().population()))?;
         }
         self.out.flush()
     }
@@ -168,17 +170,5 @@ impl<W: Write> Printer<W> {
             }
         }
         Ok(())
-    }
-}
-
-fn fate_in_words(world: &World, cycle: Option<Cycle>) -> String {
-    let Some(Cycle { settled_at, period, .. }) = cycle else {
-        return "It has not settled".to_owned();
-    };
-    let since = HumanCount(settled_at);
-    match (period, world.cells().population()) {
-        (1, 0) => format!("It died at generation {since}"),
-        (1, _) => format!("It stands still since generation {since}"),
-        _ => format!("It repeats since generation {since}, with period {}", HumanCount(period)),
     }
 }

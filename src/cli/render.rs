@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 
 use bevy::math::UVec2;
-use cellarium_engine::{Dimensions, Size};
+use cellarium_engine::{Ages, Dimensions, Size};
 use clap::Args;
 
 use super::{check_output, runner::Runner, tell, world::WorldArgs};
 use crate::{
     disk,
     problem::Problem,
-    view::renderer::{FULL_SAMPLES, Offscreen, Shot},
+    source::Opened,
+    view::{Form, renderer::{FULL_SAMPLES, Offscreen, Shot}},
 };
 
 const EXAMPLES: &str = "\
 Examples:
   cellarium render pyroclastic -o pyroclastic.png
+  cellarium render r-pentomino --boundary klein --surface -o klein.png
   cellarium render mine.ron -n 80 --pixels 3840x2160 -o wallpaper.png";
 
 /// Take a picture of a world, as the window would draw it. Needs no display
@@ -28,6 +30,9 @@ pub(super) struct Render {
     /// The size of the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = pixels)]
     pixels: UVec2,
+    /// Draw a 2D world on the surface that its joined edges make
+    #[arg(long)]
+    surface: bool,
     /// Report the graphics device, and how long one sample of every pixel took
     #[arg(long)]
     timing: bool,
@@ -49,15 +54,27 @@ impl Render {
         let source = self.world.source()?;
         let mut offscreen = Offscreen::new()?;
         offscreen.admit_picture(self.pixels)?;
-        let mut opened = self.world.open(&source, Some(offscreen.limits()))?;
-        let generations = self.generations.unwrap_or(opened.pattern.showcase);
-        Runner::new(Some(generations)).advance(&mut opened.world, generations);
-        let shot = Shot::framed(
-            opened.world,
-            &opened.pattern,
-            self.pixels.x as f32 / self.pixels.y as f32,
-        );
-        let picture = offscreen.take(&shot, self.pixels, FULL_SAMPLES)?;
+        let Opened { mut pattern, world, .. } =
+            self.world.open(&source, Some(offscreen.limits()))?;
+        if self.surface && world.size().dimensions() == Dimensions::Three {
+            return Err(Problem::new("only a 2D world has a surface, and this one is 3D")
+                .about("--surface"));
+        }
+        if self.surface && !pattern.appearance.surface {
+            (pattern.appearance.surface, pattern.camera) = (true, Form::Surface.usual_viewpoint());
+        }
+        if pattern.appearance.needs_ages() && !Ages::suit(world.size()) {
+            tell(
+                "notice: this world is too large for ages and trails, so it is drawn without them",
+            );
+        }
+        let generations = self.generations.unwrap_or(pattern.showcase);
+        let (mut runner, aspect) =
+            (Runner::new(Some(generations)), self.pixels.x as f32 / self.pixels.y as f32);
+        let shot = Shot::grown(world, &pattern, generations, aspect, move |world| {
+            runner.advance(world, 1)
+        });
+        let picture = offscreen.take(&[shot], self.pixels, FULL_SAMPLES)?;
         if self.timing {
             let mut times = offscreen.sample_times().to_vec();
             let first = times.remove(0);

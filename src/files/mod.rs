@@ -20,7 +20,7 @@ use crate::{
     problem::Problem,
     simulation::{Action, Edit, Report, Scene, Simulation},
     source::Source,
-    view::{camera::Rig, current_shot},
+    view::{camera::Rig, current_shots},
     window::Phase,
 };
 
@@ -117,11 +117,11 @@ fn begin_errands(
             }
             Action::Snapshot if errands.snapshot.is_none() => {
                 let Some(window) = &window else { continue };
-                let (shot, pixels) =
-                    (current_shot(&simulation, &rig), window.physical_size().max(UVec2::ONE));
+                let (shots, pixels) =
+                    (current_shots(&simulation, &rig), window.physical_size().max(UVec2::ONE));
                 let name = format!("{}-{}", file_stem(scene), scene.now.world.generation());
                 let errand =
-                    async move { snapshot::save(&shot, pixels, &name).map(Outcome::Pictured) };
+                    async move { snapshot::save(&shots, pixels, &name).map(Outcome::Pictured) };
                 errands.snapshot = Some(IoTaskPool::get().spawn(errand));
                 reports.write(Report::Note("Taking a snapshot…".to_owned()));
             }

@@ -1,12 +1,19 @@
 //! Everything that a person can ask for, and what they are told in return.
 
-use std::path::PathBuf;
+use std::{mem, path::PathBuf};
 
 use bevy::prelude::Message;
-use cellarium_engine::{Boundary, Neighbourhood, Rule, Size};
+use cellarium_engine::{Boundary, Cycle, Neighbourhood, Rule, Size};
 use cellarium_formats::{Appearance, Ending, Part, Speed};
 
-use crate::{files::Keep, source::Source, view::camera::CameraMode};
+use crate::{
+    files::Keep,
+    lab::Question,
+    problem::Problem,
+    source::Source,
+    tools::{Drawing, ToolAction},
+    view::camera::CameraMode,
+};
 
 /// Keys, menus, panels and tests all change things by sending one of these.
 #[derive(Message, Clone, Debug)]
@@ -14,6 +21,8 @@ pub(crate) enum Action {
     TogglePlay,
     /// Pauses, and advances one generation.
     Step,
+    /// Plays, and pauses by itself there.
+    PlayTo(Goal),
     SetSpeed(Speed),
     Faster,
     Slower,
@@ -29,6 +38,8 @@ pub(crate) enum Action {
     /// Dismisses the notice that the world has died or filled.
     KeepWatching,
 
+    Tool(ToolAction),
+    ChooseNewWorld,
     ChooseFile,
     Save {
         keep: Keep,
@@ -42,6 +53,7 @@ pub(crate) enum Action {
     Snapshot,
 
     FrameCells,
+    ToggleSurface,
     SetCameraMode(CameraMode),
     ToggleOverlay,
     ToggleHelp,
@@ -49,20 +61,52 @@ pub(crate) enum Action {
     Quit,
 }
 
+/// How far to play.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Goal {
+    Generation(u64),
+    /// Until every run is known to repeat, or else this generation.
+    SettledBy(u64),
+}
+
+impl Goal {
+    /// Whether runs at these generations, and with these cycles, have got there.
+    pub(super) fn is_reached(self, mut runs: impl Iterator<Item = (u64, Option<Cycle>)>) -> bool {
+        runs.all(|(generation, cycle)| match self {
+            Self::Generation(goal) => generation >= goal,
+            Self::SettledBy(limit) => generation >= limit || cycle.is_some(),
+        })
+    }
+}
+
 /// Tells one drag, or one spell of typing, from the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Gesture(pub(crate) u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gesture {
+    OnPanel(u64),
+    Stroke(u64),
+    /// Restarts that nobody asked for.
+    Replay,
+}
 
 /// A change that can be undone.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     Rule(RuleChange),
     Boundary(Boundary),
+    /// Runs the start under these boundaries too, or with none, under its own alone.
+    Compare(Vec<Boundary>),
+    /// If the cells would not fit, this only offers to crop.
     Size(Size),
+    Crop(Size),
+    Draw(Drawing),
+    /// An empty 2D world.
+    New(Size),
     /// Takes the rule from 2D to 3D or back, in a new world.
     OtherDimensions,
     /// Starts again from these cells.
     Start(Part),
+    /// Makes the cells as they now are the start.
+    StartHere,
     Restart,
     Reseed,
     Surprise,
@@ -70,6 +114,23 @@ pub(crate) enum Edit {
     Load(Source),
     /// Reads the scene's file again.
     Reload,
+    /// Loads the world of a question in the lab.
+    SetUp(&'static Question),
+}
+
+impl Edit {
+    /// Makes this edit do for `later` too, if it can. Both are of one gesture.
+    pub(super) fn absorb(&mut self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::Draw(drawing), Self::Draw(more)) => drawing.absorb(more),
+            // Only where a slider has got to matters.
+            (earlier, _) if mem::discriminant(earlier) == mem::discriminant(later) => {
+                *earlier = later.clone();
+                true
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A switch is named, and not the rule that results, so that quick clicks all count.
@@ -95,6 +156,17 @@ pub(crate) enum Report {
     Failure(String),
     /// The scene's file has changed, but reading it would replace unsaved edits.
     FileChanged(String),
+    /// The world was not shrunk to `size`, since so many cells would be lost.
+    WouldCut {
+        size: Size,
+        cells: u64,
+    },
     /// Another pattern is showing, so earlier failures and offers no longer apply.
     Loaded,
+}
+
+impl From<Problem> for Report {
+    fn from(problem: Problem) -> Self {
+        Self::Failure(problem.to_string())
+    }
 }

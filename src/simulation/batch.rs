@@ -10,9 +10,9 @@ use bevy::{
     platform::cell::SyncCell,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use cellarium_engine::{Stepper, World};
+use cellarium_engine::Stepper;
 
-use super::Snapshot;
+use super::{Goal, Scene, Snapshot, snapshot::Stepping};
 
 #[derive(Default)]
 struct Signals {
@@ -20,32 +20,43 @@ struct Signals {
     wants_snapshot: AtomicBool,
 }
 
-/// A task that steps a world, and shows its progress at most once a frame.
+/// A task that steps a scene's worlds together, and shows its progress at most once a frame.
 pub(super) struct Batch {
-    task: Task<(Stepper, Snapshot)>,
-    progress: SyncCell<Receiver<Snapshot>>,
+    task: Task<(Stepper, Vec<Snapshot>)>,
+    progress: SyncCell<Receiver<Vec<Snapshot>>>,
     signals: Arc<Signals>,
 }
 
 impl Batch {
     /// Starts on `generations`, of which at least one is stepped however soon it is stopped.
-    pub(super) fn start(mut stepper: Stepper, mut world: World, generations: u64) -> Self {
+    pub(super) fn start(
+        mut stepper: Stepper,
+        scene: &Scene,
+        generations: u64,
+        goal: Option<Goal>,
+    ) -> Self {
         let (show, progress) = sync_channel(1);
         let signals = Arc::new(Signals::default());
+        let (from, needs_ages): (Vec<_>, _) =
+            (scene.runs().map(|(now, _)| now.clone()).collect(), scene.appearance.needs_ages());
         let task = AsyncComputeTaskPool::get().spawn({
             let signals = signals.clone();
             async move {
+                let mut runs: Vec<_> =
+                    from.into_iter().map(|now| Stepping::from(now, needs_ages)).collect();
                 for left in (0..generations).rev() {
-                    stepper.step(&mut world);
-                    if left == 0 || signals.must_stop.load(Ordering::Relaxed) {
+                    runs.iter_mut().for_each(|run| run.step(&mut stepper));
+                    let has_arrived = goal
+                        .is_some_and(|goal| goal.is_reached(runs.iter().map(Stepping::progress)));
+                    if left == 0 || has_arrived || signals.must_stop.load(Ordering::Relaxed) {
                         break;
                     }
                     if signals.wants_snapshot.swap(false, Ordering::Relaxed) {
                         // If the last one is still unseen, this one is not needed.
-                        let _ = show.try_send(Snapshot::of(world.clone()));
+                        let _ = show.try_send(runs.iter().map(Stepping::snapshot).collect());
                     }
                 }
-                (stepper, Snapshot::of(world))
+                (stepper, runs.iter().map(Stepping::snapshot).collect())
             }
         });
         Self { task, progress: SyncCell::new(progress), signals }
@@ -57,12 +68,12 @@ impl Batch {
     }
 
     /// The stepper and the last generation, once the batch has ended.
-    pub(super) fn finish(&mut self) -> Option<(Stepper, Snapshot)> {
+    pub(super) fn finish(&mut self) -> Option<(Stepper, Vec<Snapshot>)> {
         check_ready(&mut self.task)
     }
 
     /// A generation on the way, if there is a new one.
-    pub(super) fn progress(&mut self) -> Option<Snapshot> {
+    pub(super) fn progress(&mut self) -> Option<Vec<Snapshot>> {
         self.signals.wants_snapshot.store(true, Ordering::Relaxed);
         self.progress.get().try_recv().ok()
     }

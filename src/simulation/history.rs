@@ -28,6 +28,7 @@ impl History {
         self.past.push_back(before);
         let bytes = |scene: &Scene| {
             Grid::bytes_for(scene.now.world.size(), scene.now.world.rule().states())
+                * scene.runs().count() as u128
         };
         while self.past.len() > MOST_STEPS
             || (self.past.len() > 1 && self.past.iter().map(bytes).sum::<u128>() > MOST_BYTES)
@@ -39,11 +40,10 @@ impl History {
     /// Keeps `before` a restart that nobody asked for. Of several in a row only the last is kept, so
     /// that a window left alone does not push out the person's own edits.
     pub(super) fn record_replay(&mut self, before: Scene) {
-        const REPLAY: Option<Gesture> = Some(Gesture(u64::MAX));
-        if self.gesture.take() == REPLAY {
+        if self.gesture.take() == Some(Gesture::Replay) {
             self.past.pop_back();
         }
-        self.record(before, REPLAY);
+        self.record(before, Some(Gesture::Replay));
     }
 
     /// The scene from before `gesture`, if that is under way.

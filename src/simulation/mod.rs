@@ -7,6 +7,7 @@ mod curve;
 mod edit;
 mod history;
 mod scene;
+mod snapshot;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -21,9 +22,10 @@ use cellarium_engine::{Fate, Stepper};
 use cellarium_formats::{Ending, Overrides, Speed};
 
 pub(crate) use self::{
-    action::{Action, Edit, Gesture, Report, RuleChange},
+    action::{Action, Edit, Gesture, Goal, Report, RuleChange},
     curve::{Curve, Trend},
-    scene::{Scene, Snapshot},
+    scene::Scene,
+    snapshot::Snapshot,
 };
 use self::{batch::Batch, edit::Draft, history::History};
 use crate::{
@@ -88,7 +90,7 @@ fn drive(
 /// The one task at work on the world.
 enum Job {
     Stepping(Batch),
-    Editing { task: Task<Result<Draft, Problem>>, cause: Cause },
+    Editing { task: Task<Result<Draft, Report>>, cause: Cause },
 }
 
 /// Why a scene is being changed.
@@ -107,6 +109,7 @@ pub(crate) struct Simulation {
     history: History,
     limits: Limits,
     is_playing: bool,
+    goal: Option<Goal>,
     restarts_on_change: bool,
     /// Generations granted and not yet begun.
     owed: f64,
@@ -114,6 +117,8 @@ pub(crate) struct Simulation {
     lingered: Duration,
     queue: VecDeque<Action>,
     job: Option<Job>,
+    /// Whether the last job was an edit, so that a long stroke of the brush takes turns with stepping.
+    has_just_edited: bool,
     /// Lent to each batch.
     stepper: Stepper,
     reports: Vec<Report>,
@@ -128,7 +133,7 @@ impl Simulation {
     ) -> Result<Self, Problem> {
         let opened = source.open(&overrides, limits)?;
         let notices: Vec<_> = opened.notices.iter().map(ToString::to_string).collect();
-        let mut draft = Draft::new(Scene::new(source, overrides, opened), limits, false);
+        let mut draft = Draft::new(Scene::new(source, overrides, opened), limits);
         draft.arrive();
         draft.slow_if_flashing();
         Ok(Self {
@@ -137,7 +142,9 @@ impl Simulation {
             scene: draft.scene,
             history: History::default(),
             limits,
+            goal: None,
             restarts_on_change: false,
+            has_just_edited: false,
             owed: 0.0,
             lingered: Duration::ZERO,
             queue: VecDeque::new(),
@@ -152,6 +159,11 @@ impl Simulation {
 
     pub(crate) fn is_playing(&self) -> bool {
         self.is_playing
+    }
+
+    /// Whether it will pause by itself at some [`Goal`].
+    pub(crate) fn has_goal(&self) -> bool {
+        self.goal.is_some()
     }
 
     pub(crate) fn restarts_on_change(&self) -> bool {
@@ -196,12 +208,13 @@ impl Simulation {
     }
 
     fn enqueue(&mut self, action: Action) {
-        // A drag can outrun a large world. Only where it has got to matters.
+        // A drag can outrun a large world.
         if let (Action::Adjust(edit, gesture), Some(Action::Adjust(earlier, same))) =
-            (&action, self.queue.back())
-            && (gesture, mem::discriminant(edit)) == (same, mem::discriminant(earlier))
+            (&action, self.queue.back_mut())
+            && gesture == same
+            && earlier.absorb(edit)
         {
-            self.queue.pop_back();
+            return;
         }
         self.queue.push_back(action);
     }
@@ -220,12 +233,12 @@ impl Simulation {
             Some(Job::Editing { task, cause }) => {
                 let cause = *cause;
                 let Some(outcome) = check_ready(task) else { return };
-                self.job = None;
+                (self.job, self.has_just_edited) = (None, true);
                 match outcome {
                     Ok(draft) => self.accept(draft, cause),
-                    Err(problem) => {
+                    Err(report) => {
                         self.scene.is_fate_dismissed |= matches!(cause, Cause::Ending);
-                        self.reports.push(Report::Failure(problem.to_string()));
+                        self.reports.push(report);
                     }
                 }
             }
@@ -233,9 +246,12 @@ impl Simulation {
         }
     }
 
-    fn show(&mut self, snapshot: Snapshot) {
+    fn show(&mut self, later: Vec<Snapshot>) {
         let had_ended = self.scene.fate.is_some();
-        self.scene.advance_to(snapshot);
+        self.scene.advance_to(later);
+        if self.goal.take_if(|goal| self.scene.has_reached(*goal)).is_some() {
+            self.set_playing(false);
+        }
         if !had_ended && self.scene.fate.is_some() && self.scene.ending == Ending::Pause {
             self.set_playing(false);
         }
@@ -252,7 +268,10 @@ impl Simulation {
             Cause::Ending => self.history.record_replay(before),
         }
         self.reports.extend(draft.notes.into_iter().map(Report::Note));
-        self.set_playing(draft.plays.unwrap_or(self.is_playing));
+        self.goal = None;
+        if let Some(plays) = draft.plays {
+            self.set_playing(plays);
+        }
     }
 
     /// Also drops what was granted at the old pace.
@@ -268,10 +287,17 @@ impl Simulation {
         while let Some(action) = self.queue.front() {
             let needs_world = matches!(
                 action,
-                Action::Edit(_) | Action::Adjust(..) | Action::Undo | Action::Redo | Action::Step
+                Action::Edit(_)
+                    | Action::Adjust(..)
+                    | Action::Undo
+                    | Action::Redo
+                    | Action::Step
+                    | Action::PlayTo(_)
             );
+            let is_stroke = matches!(action, Action::Adjust(Edit::Draw(_), _));
             match &self.job {
                 Some(Job::Editing { .. }) => return,
+                None if is_stroke && self.has_just_edited && self.owed >= 1.0 => return,
                 Some(Job::Stepping(batch)) if needs_world => return batch.stop(),
                 _ => self.queue.pop_front().into_iter().for_each(|action| self.act(action)),
             }
@@ -286,6 +312,10 @@ impl Simulation {
                 self.set_playing(false);
                 self.step(1);
             }
+            Action::PlayTo(goal) => {
+                self.goal = Some(goal).filter(|&goal| !self.scene.has_reached(goal));
+                self.set_playing(self.goal.is_some());
+            }
             Action::SetSpeed(speed) => self.set_speed(speed.rate()),
             Action::Faster => {
                 self.set_speed(SPEEDS.into_iter().find(|&faster| faster > rate).unwrap_or(rate))
@@ -293,18 +323,17 @@ impl Simulation {
             Action::Slower => {
                 self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
             }
-            Action::Edit(edit @ (Edit::Load(_) | Edit::Reload)) => {
+            Action::Edit(edit @ (Edit::Load(_) | Edit::Reload | Edit::New(_) | Edit::SetUp(_))) => {
                 self.edit(Cause::Load, |draft| draft.apply(edit))
             }
             Action::Edit(edit) => self.edit(Cause::Edit(None), |draft| draft.apply(edit)),
-            Action::Adjust(edit, gesture) => {
-                self.edit(Cause::Edit(Some(gesture)), |draft| draft.apply(edit))
-            }
+            Action::Adjust(edit, gesture) => self.adjust(edit, gesture),
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),
             Action::SetAppearance(appearance) => {
                 (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
             }
+            Action::ToggleSurface if self.scene.is_2d() => self.scene.appearance.surface ^= true,
             Action::SetEnding(ending) => {
                 (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
             }
@@ -327,26 +356,32 @@ impl Simulation {
     /// Undoes or redoes, and pauses there.
     fn travel(&mut self, direction: fn(&mut History, &mut Scene) -> bool) {
         if direction(&mut self.history, &mut self.scene) {
+            self.goal = None;
             self.set_playing(false);
         }
+    }
+
+    fn adjust(&mut self, edit: Edit, gesture: Gesture) {
+        // While the world stands still, a slider acts on the cells that it began with, so that
+        // passing through fewer states on the way to more erases nothing.
+        let began_with =
+            self.history.before(gesture).map(|before| before.now.clone()).filter(|before| {
+                let is_unmoved = before.world.generation() == self.scene.now.world.generation();
+                is_unmoved && !self.is_playing && matches!(edit, Edit::Rule(_))
+            });
+        self.edit(Cause::Edit(Some(gesture)), |mut draft| {
+            draft.scene.now = began_with.unwrap_or(draft.scene.now);
+            draft.apply(edit)
+        });
     }
 
     fn edit(
         &mut self,
         cause: Cause,
-        change: impl FnOnce(Draft) -> Result<Draft, Problem> + Send + 'static,
+        change: impl FnOnce(Draft) -> Result<Draft, Report> + Send + 'static,
     ) {
-        let mut scene = self.scene.clone();
-        // While the world stands still, a gesture acts on the cells that it began with, so that
-        // passing through fewer states on the way to more erases nothing.
-        if let Cause::Edit(Some(gesture)) = cause
-            && let Some(before) = self.history.before(gesture)
-            && !self.is_playing
-            && before.now.world.generation() == scene.now.world.generation()
-        {
-            scene.now = before.now.clone();
-        }
-        let draft = Draft::new(scene, self.limits, self.restarts_on_change);
+        let mut draft = Draft::new(self.scene.clone(), self.limits);
+        (draft.restarts_on_change, draft.is_playing) = (self.restarts_on_change, self.is_playing);
         self.job = Some(Job::Editing {
             task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
             cause,
@@ -358,7 +393,7 @@ impl Simulation {
             Some(Job::Stepping(batch)) if self.lingered >= LINGER => batch.stop(),
             Some(_) => {}
             None if self.lingered >= LINGER && self.will_replay() => {
-                self.edit(Cause::Ending, Draft::replay)
+                self.edit(Cause::Ending, |draft| Ok(draft.replay()?))
             }
             None if self.owed >= 1.0 => {
                 // An unlimited speed owes infinity, which saturates to a batch that runs until stopped.
@@ -371,8 +406,7 @@ impl Simulation {
     }
 
     fn step(&mut self, generations: u64) {
-        let batch =
-            Batch::start(mem::take(&mut self.stepper), self.scene.now.world.clone(), generations);
-        self.job = Some(Job::Stepping(batch));
+        let batch = Batch::start(mem::take(&mut self.stepper), &self.scene, generations, self.goal);
+        (self.job, self.has_just_edited) = (Some(Job::Stepping(batch)), false);
     }
 }

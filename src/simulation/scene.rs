@@ -2,25 +2,20 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Census, CountSample, Dimensions, Fate, World};
-use cellarium_formats::{Appearance, Ending, Overrides, Pattern, Speed};
+use cellarium_engine::{Boundary, Census, Dimensions, Fate, Grid, World};
+use cellarium_formats::{Appearance, Ending, Overrides, Part, Pattern, Speed};
 
-use super::Curve;
-use crate::source::{Opened, Source};
+use super::{Curve, Goal, Snapshot};
+use crate::{
+    source::{Opened, Source},
+    view::Form,
+};
 
-/// A world at one generation, with the figures that are worked out off the main thread.
+/// The scene's start and rule under another boundary.
 #[derive(Clone)]
-pub(crate) struct Snapshot {
-    pub(crate) world: World,
-    pub(crate) census: Census,
-    pub(crate) counts: CountSample,
-}
-
-impl Snapshot {
-    pub(super) fn of(world: World) -> Self {
-        let census = Census::of(world.cells());
-        Self { counts: CountSample::of(&world, &census), census, world }
-    }
+pub(super) struct Rival {
+    pub(super) now: Snapshot,
+    pub(super) curve: Curve,
 }
 
 /// A world, where it came from, and how it is shown.
@@ -31,8 +26,12 @@ pub(crate) struct Scene {
     pub(super) overrides: Overrides,
     /// What a restart builds. Its rule, size and boundary follow the world's.
     pub(crate) recipe: Arc<Pattern>,
+    /// A start that was drawn, which stands in for the recipe's cells. Writing it into the recipe
+    /// at each touch of the brush would be slow.
+    pub(super) drawn: Option<Arc<Grid>>,
     pub(crate) now: Snapshot,
     pub(crate) curve: Curve,
+    pub(super) rivals: Vec<Rival>,
     pub(crate) appearance: Appearance,
     pub(crate) speed: Speed,
     pub(crate) ending: Ending,
@@ -61,6 +60,8 @@ impl Scene {
             speed: pattern.speed,
             ending: pattern.ending,
             recipe: Arc::new(pattern.recipe()),
+            drawn: None,
+            rivals: Vec::new(),
             fate: None,
             is_fate_dismissed: false,
             first_census: now.census,
@@ -75,15 +76,28 @@ impl Scene {
     pub(super) fn begin(&mut self, world: World) {
         self.now = Snapshot::of(world);
         self.curve = Curve::starting_at(&self.now);
+        self.judge_afresh();
+    }
+
+    /// Judges dying and filling against the cells as they now are.
+    pub(super) fn judge_afresh(&mut self) {
         (self.first_census, self.fate, self.is_fate_dismissed) = (self.now.census, None, false);
     }
 
-    /// Moves on to a later generation of the same run.
-    pub(super) fn advance_to(&mut self, later: Snapshot) {
+    /// Moves on to a later generation of the same [`runs`](Self::runs).
+    pub(super) fn advance_to(&mut self, mut later: Vec<Snapshot>) {
+        for (rival, later) in self.rivals.iter_mut().zip(later.drain(1..)) {
+            rival.curve.push(&later);
+            rival.now = later;
+        }
+        let Some(later) = later.pop() else { return };
         self.curve.push(&later);
-        // A flashing world is empty or full by turns, and neither is its end.
-        let fate =
-            later.census.fate_since(&self.first_census).filter(|_| !later.world.rule().flashes());
+        // A flashing world is empty or full by turns, and neither is its end. Nor does one that
+        // began empty die, or one of several end the comparison.
+        let can_end = !later.world.rule().flashes()
+            && self.first_census.population() > 0
+            && !self.is_comparing();
+        let fate = later.census.fate_since(&self.first_census).filter(|_| can_end);
         // A full world stays so, even if it hovers about the mark.
         let fate = fate.or(self.fate.filter(|&earlier| earlier == Fate::Filled));
         self.is_fate_dismissed &= fate == self.fate;
@@ -95,8 +109,36 @@ impl Scene {
         self.fate.filter(|_| !self.is_fate_dismissed)
     }
 
-    pub(crate) fn is_flat(&self) -> bool {
+    /// Its own run, and then any that it is compared with.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (&Snapshot, &Curve)> {
+        let rivals = self.rivals.iter().map(|rival| (&rival.now, &rival.curve));
+        [(&self.now, &self.curve)].into_iter().chain(rivals)
+    }
+
+    /// The boundary of each run.
+    pub(crate) fn boundaries(&self) -> Vec<Boundary> {
+        self.runs().map(|(now, _)| now.world.boundary()).collect()
+    }
+
+    pub(crate) fn is_comparing(&self) -> bool {
+        !self.rivals.is_empty()
+    }
+
+    pub(crate) fn has_reached(&self, goal: Goal) -> bool {
+        goal.is_reached(self.runs().map(|(now, _)| (now.world.generation(), now.cycle())))
+    }
+
+    pub(crate) fn is_2d(&self) -> bool {
         self.now.world.size().dimensions() == Dimensions::Two
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        Form::of(&self.now.world, &self.appearance)
+    }
+
+    /// Whether the pointer can draw on it.
+    pub(crate) fn is_canvas(&self) -> bool {
+        self.form() == Form::Tiles && !self.is_comparing()
     }
 
     pub(crate) fn is_edited(&self) -> bool {
@@ -118,6 +160,9 @@ impl Scene {
     /// The rule and the start, as they are now played and drawn.
     pub(crate) fn pattern(&self) -> Pattern {
         let mut pattern = Pattern::clone(&self.recipe);
+        if let Some(drawn) = &self.drawn {
+            pattern.cells = Some(Part::of_cells(drawn).into_iter().collect());
+        }
         (pattern.appearance, pattern.speed, pattern.ending) =
             (self.appearance.clone(), self.speed, self.ending);
         pattern

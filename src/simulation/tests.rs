@@ -173,7 +173,7 @@ fn undo_goes_back_to_just_before_each_edit_and_pauses() {
 fn one_drag_is_one_undo() {
     let mut app = Rehearsal::open(preset("pyroclastic"));
     for (states, gesture) in [(9, 1), (8, 1), (7, 1), (6, 2), (5, 2)] {
-        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture(gesture)));
+        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture::OnPanel(gesture)));
     }
     for states in [7, 10] {
         app.send(Action::Undo);
@@ -248,7 +248,7 @@ fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
     app.send(Action::TogglePlay);
     let before = app.world();
     for states in [5, 2, 10] {
-        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture(1)));
+        app.send(Action::Adjust(Edit::Rule(RuleChange::States(states)), Gesture::OnPanel(1)));
     }
     assert_eq!(app.world(), before);
 }

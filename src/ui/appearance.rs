@@ -1,16 +1,20 @@
 //! Colours, lighting, and the ways to see inside.
 
 use bevy_egui::egui::Ui;
-use cellarium_engine::Boundary;
+use cellarium_engine::{Ages, Boundary};
 use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice, Tiles};
 
 use super::{Desk, theme, widgets};
-use crate::simulation::{Action, Scene};
+use crate::{
+    simulation::{Action, Scene},
+    view::Form,
+};
 
 const SWATCH_COLUMNS: usize = 4;
 
-const COLOURINGS: [(ColourBy, &str, &str); 4] = [
+const COLOURINGS: [(ColourBy, &str, &str); 5] = [
     (ColourBy::State, "State", "Colour from alive to nearly gone"),
+    (ColourBy::Age, "Age", "Colour from newborn to old, as the world plays"),
     (ColourBy::Distance, "Distance", "Colour by distance from the centre"),
     (ColourBy::Height, "Height", "Colour from top to bottom"),
     (ColourBy::Neighbours, "Neighbours", "Colour from few live neighbours to many"),
@@ -38,10 +42,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     palettes(ui, &mut look.palette);
     let colouring = look.colouring(desk.scene.now.world.rule());
     look.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(look.colour_by);
-    if desk.scene.is_flat() {
+    if desk.scene.is_2d() {
         flat(ui, &mut look, desk.scene)
     } else {
         solid(ui, &mut look)
+    }
+    if look.needs_ages() && !Ages::suit(desk.scene.now.world.size()) {
+        ui.weak("This world is too large for ages and trails.");
     }
     if look != desk.scene.appearance {
         desk.send(Action::SetAppearance(look));
@@ -86,8 +93,15 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     ui.horizontal(|ui| {
         widgets::checkbox(ui, &mut look.stage, "Grid")
             .on_hover_text("Grid lines, and marks that show how the edges join");
-        widgets::checkbox(ui, &mut look.fading, "Fading cells")
-            .on_hover_text("Without them, only the live cells show");
+        widgets::checkbox(ui, &mut look.fading, "Fading")
+            .on_hover_text("Without the fading cells, only the live ones show");
+        widgets::checkbox(ui, &mut look.trails, "Trails")
+            .on_hover_text("Cells leave a mark that dies away");
+        if scene.form() == Form::Surface {
+            widgets::checkbox(ui, &mut look.shading, "Shading")
+                .on_hover_text("Light and sheen, or flat colours");
+            return;
+        }
         ui.add_enabled_ui(scene.now.world.boundary() == Boundary::Torus, |ui| {
             widgets::checkbox(ui, &mut look.quilt, "Quilt")
         })

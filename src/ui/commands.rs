@@ -3,9 +3,13 @@
 use bevy::{input::keyboard::KeyCode, math::Vec3};
 use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
 
+use cellarium_engine::Turn;
+
+use super::Desk;
 use crate::{
     files::Keep,
-    simulation::{Action, Edit, Simulation},
+    simulation::{Action, Edit},
+    tools::{Tool, ToolAction},
 };
 
 /// Something with a name that can be done at any time.
@@ -48,6 +52,7 @@ commands! {
     TO_3D: "Try in 3D", [], Action::Edit(Edit::OtherDimensions);
     UNDO: "Undo", [control(Key::Z)], Action::Undo;
     REDO: "Redo", [control_shift(Key::Z), control(Key::Y)], Action::Redo;
+    NEW: "New empty world…", [control(Key::N)], Action::ChooseNewWorld;
     OPEN: "Open…", [control(Key::O)], Action::ChooseFile;
     SAVE_WORLD: "Save world", [control(Key::S)], Action::Save { keep: Keep::World, always_ask: false };
     SAVE_WORLD_AS: "Save world as…", [], Action::Save { keep: Keep::World, always_ask: true };
@@ -55,10 +60,30 @@ commands! {
     SAVE_RECIPE_AS: "Save recipe as…", [], Action::Save { keep: Keep::Recipe, always_ask: true };
     SNAPSHOT: "Snapshot", [plain(Key::P)], Action::Snapshot;
     FRAME: "Frame the cells", [plain(Key::F)], Action::FrameCells;
+    SURFACE: "Tiles or surface", [plain(Key::U)], Action::ToggleSurface;
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Action::ToggleOverlay;
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Action::ToggleFullScreen;
     HELP: "List the keys", [plain(Key::Questionmark), plain(Key::F1)], Action::ToggleHelp;
     QUIT: "Quit", [control(Key::Q)], Action::Quit;
+    DRAW: "Draw", [plain(Key::B)], Action::Tool(ToolAction::Choose(Tool::Draw));
+    ERASE: "Erase", [plain(Key::C)], Action::Tool(ToolAction::Choose(Tool::Erase));
+    SPRAY: "Spray", [plain(Key::G)], Action::Tool(ToolAction::Choose(Tool::Spray));
+    LINE: "Line", [plain(Key::L)], Action::Tool(ToolAction::Choose(Tool::Line));
+    RECTANGLE: "Rectangle", [plain(Key::K)], Action::Tool(ToolAction::Choose(Tool::Rectangle));
+    SELECT: "Select", [plain(Key::V)], Action::Tool(ToolAction::Choose(Tool::Select));
+    STAMP: "Stamp", [plain(Key::T)], Action::Tool(ToolAction::Choose(Tool::Stamp));
+    PAN: "Pan", [plain(Key::H)], Action::Tool(ToolAction::Choose(Tool::Pan));
+    NARROWER: "Narrower brush", [plain(Key::OpenBracket)], Action::Tool(ToolAction::Widen(-1));
+    WIDER: "Wider brush", [plain(Key::CloseBracket)], Action::Tool(ToolAction::Widen(1));
+    SELECT_ALL: "Select all", [control(Key::A)], Action::Tool(ToolAction::SelectAll);
+    CUT: "Cut", [control(Key::X)], Action::Tool(ToolAction::Cut);
+    COPY: "Copy", [control(Key::C)], Action::Tool(ToolAction::Copy);
+    PASTE: "Paste", [control(Key::V)], Action::Tool(ToolAction::Paste);
+    DELETE: "Delete", [plain(Key::Delete), plain(Key::Backspace)], Action::Tool(ToolAction::Delete);
+    ROTATE: "Rotate", [plain(Key::O)], Action::Tool(ToolAction::Turn(Turn::Clockwise));
+    FLIP_X: "Flip left and right", [plain(Key::X)], Action::Tool(ToolAction::Turn(Turn::FlipX));
+    FLIP_Y: "Flip top and bottom", [plain(Key::Y)], Action::Tool(ToolAction::Turn(Turn::FlipY));
+    LET_GO: "Let go", [plain(Key::Escape)], Action::Tool(ToolAction::Cancel);
 }
 
 /// The keys that fly, by where they are on the keyboard, and which way: right, down and forward.
@@ -72,15 +97,14 @@ pub(super) const FLIGHT: [(KeyCode, Vec3); 6] = [
 ];
 
 /// What moves the camera, for the help.
-pub(super) const CAMERA: [(&str, &str); 8] = [
-    ("Left drag", "Orbit"),
-    ("Right drag", "Orbit, or in flight look around"),
+pub(super) const CAMERA: [(&str, &str); 7] = [
+    ("Left drag", "Orbit, or in 2D draw"),
+    ("Right drag", "Orbit, look around, or pan"),
     ("Middle drag", "Pan"),
-    ("Wheel, pinch", "Zoom, or in flight set the speed"),
-    ("W A S D", "Fly"),
+    ("Wheel, pinch", "Zoom, or flying speed"),
+    ("W A S D", "Fly, or in 2D pan"),
     ("Q E", "Fly down and up"),
     ("Shift", "Fly faster"),
-    ("In 2D", "Any drag or W A S D pans"),
 ];
 
 impl Command {
@@ -103,11 +127,13 @@ impl Command {
     }
 
     /// Whether it would do anything now.
-    pub(super) fn is_available(&self, simulation: &Simulation) -> bool {
-        match self.action {
-            Action::Undo => simulation.can_undo(),
-            Action::Redo => simulation.can_redo(),
-            Action::Edit(Edit::Reseed) => simulation.scene().recipe.is_random(),
+    pub(super) fn is_available(&self, desk: &Desk) -> bool {
+        match &self.action {
+            Action::Undo => desk.simulation.can_undo(),
+            Action::Redo => desk.simulation.can_redo(),
+            Action::Edit(Edit::Reseed) => desk.scene.recipe.is_random(),
+            Action::ToggleSurface => desk.scene.is_2d(),
+            Action::Tool(action) => desk.scene.is_canvas() && desk.tools.can(action),
             _ => true,
         }
     }
@@ -116,7 +142,12 @@ impl Command {
     pub(super) fn repeats(&self) -> bool {
         matches!(
             self.action,
-            Action::Step | Action::Faster | Action::Slower | Action::Undo | Action::Redo
+            Action::Step
+                | Action::Faster
+                | Action::Slower
+                | Action::Undo
+                | Action::Redo
+                | Action::Tool(ToolAction::Widen(_))
         )
     }
 

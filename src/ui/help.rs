@@ -5,13 +5,28 @@ use bevy_egui::egui::{
 };
 
 use super::{Desk, commands, theme};
-use crate::view::camera::CameraMode;
+use crate::{
+    tools::Tool,
+    view::{Form, camera::CameraMode},
+};
+
+pub(super) const HINT_HEIGHT: f32 = 26.0;
 
 /// A line on how to move, at the foot of `clear`. The pointer passes through it.
 pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
     let text = match desk.rig.mode() {
-        _ if desk.scene.is_flat() => {
-            "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells  ·  ? for all keys".to_owned()
+        _ if desk.scene.is_canvas() && desk.tools.tool() != Tool::Pan => {
+            let what = match desk.tools.tool() {
+                Tool::Erase => "Drag to erase",
+                Tool::Select if desk.tools.selection().is_some() => "Drag the selection to move it",
+                Tool::Select => "Drag to select",
+                Tool::Stamp => "Click to place",
+                _ => "Drag to draw",
+            };
+            format!("{what}  ·  Right drag to pan  ·  Scroll to zoom")
+        }
+        _ if desk.scene.form() == Form::Tiles => {
+            "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells".to_owned()
         }
         CameraMode::Orbit => {
             "Drag to orbit  ·  Scroll to zoom  ·  W A S D to fly  ·  ? for all keys".to_owned()
@@ -35,7 +50,7 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
 pub(super) fn show(context: &Context) -> bool {
     let modal =
         Modal::new(Id::new("keys")).frame(theme::card().inner_margin(20)).show(context, |ui| {
-            ui.set_width(620.0);
+            ui.set_width(880.0);
             let (_, is_closed) =
                 Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close").clicked());
             ui.separator();
@@ -44,8 +59,8 @@ pub(super) fn show(context: &Context) -> bool {
             let rows: Vec<_> = camera
                 .chain(keyed.map(|command| (command.key_text(context), command.name)))
                 .collect();
-            ui.columns(2, |columns| {
-                for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(2))) {
+            ui.columns(3, |columns| {
+                for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(3))) {
                     table(ui, rows);
                 }
             });

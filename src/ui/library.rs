@@ -1,17 +1,20 @@
 //! The presets, by shelf or by search.
 
-use bevy_egui::egui::{Label, RichText, TextEdit, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{Align, Label, Layout, RichText, TextEdit, Ui, UiBuilder, vec2};
+use cellarium_engine::Dimensions;
 use cellarium_formats::Pattern;
 
 use super::{
-    Desk, layout, theme,
+    Desk, theme,
     thumbnails::{self, Thumbnails},
     widgets,
 };
 use crate::{
     presets::{self, Preset},
-    simulation::Edit,
+    simulation::{Action, Edit},
     source::Source,
+    tools::{Tool, ToolAction},
+    words,
 };
 
 const SHELVES_A_ROW: usize = 4;
@@ -32,17 +35,24 @@ impl Library {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
-        let shown = self.shown();
-        widgets::title(ui, "Library", &format!("{} of {}", shown.len(), presets::all().len()));
-        if widgets::text_field(
-            ui,
-            TextEdit::singleline(&mut self.search).hint_text("Search presets"),
-            false,
-        )
-        .changed()
-        {
+        let is_stamping = desk.scene.is_canvas() && desk.tools.tool() == Tool::Stamp;
+        let mut shown = self.shown();
+        shown.retain(|preset| !is_stamping || preset.pattern.rule.dimensions() == Dimensions::Two);
+        let hint = if is_stamping { "Pick a stamp" } else { "Search presets" };
+        let field =
+            widgets::text_field(ui, TextEdit::singleline(&mut self.search).hint_text(hint), false);
+        if field.changed() {
             self.shelf = None;
+        }
+        let corner = UiBuilder::new()
+            .max_rect(field.rect.shrink2(vec2(9.0, 0.0)))
+            .layout(Layout::right_to_left(Align::Center));
+        if self.search.chars().count() < 18 {
+            ui.new_child(corner).label(
+                RichText::new(format!("{} of {}", shown.len(), presets::all().len()))
+                    .small()
+                    .weak(),
+            );
         }
         self.shelves(ui);
         let room = ui.available_rect_before_wrap();
@@ -50,7 +60,7 @@ impl Library {
         let mut hovered = None;
         let mut grid =
             ui.new_child(UiBuilder::new().id_salt((self.shelf, &self.search)).max_rect(grid));
-        widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, desk));
+        widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, is_stamping, desk));
         let mut footer = ui.new_child(UiBuilder::new().max_rect(footer));
         footer.separator();
         describe(&mut footer, hovered.unwrap_or(&desk.scene.recipe));
@@ -78,7 +88,7 @@ impl Library {
     fn shelves(&mut self, ui: &mut Ui) {
         let mut shelves: Vec<_> = presets::all().iter().map(|preset| preset.shelf).collect();
         shelves.dedup();
-        let labels: Vec<_> = shelves.iter().map(|shelf| widgets::capitalised(shelf)).collect();
+        let labels: Vec<_> = shelves.iter().map(|shelf| words::capitalised(shelf)).collect();
         let named =
             shelves.iter().zip(&labels).map(|(&shelf, label)| (Some(shelf), label.as_str(), ""));
         let options: Vec<_> = [(None, "All", "")].into_iter().chain(named).collect();
@@ -94,6 +104,7 @@ impl Library {
         &mut self,
         ui: &mut Ui,
         shown: &[&'static Preset],
+        is_stamping: bool,
         desk: &mut Desk,
     ) -> Option<&'static Pattern> {
         if shown.is_empty() {
@@ -104,15 +115,24 @@ impl Library {
         let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
         let mut hovered = None;
+        let chosen = match (desk.tools.stamp(), &desk.scene.source) {
+            (Some(stamp), _) if is_stamping => stamp.preset.map(|preset| preset.id),
+            (_, Source::Preset(preset)) => Some(preset.id),
+            _ => None,
+        };
         for row in shown.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = COLUMN_GAP;
                 for &preset in row {
-                    let is_chosen = matches!(desk.scene.source, Source::Preset(chosen) if chosen.id == preset.id);
-                    let tile = widgets::thumbnail(ui, size, &preset.pattern.name, is_chosen, || self.thumbnails.get(preset, &context));
+                    let (name, is_chosen) = (&preset.pattern.name, chosen == Some(preset.id));
+                    let tile = widgets::thumbnail(ui, size, name, is_chosen, || {
+                        self.thumbnails.get(preset, &context)
+                    });
                     hovered = hovered.or(tile.hovered().then_some(&preset.pattern));
-                    if tile.clicked() {
-                        desk.send(Edit::Load(Source::Preset(preset)));
+                    match (tile.clicked(), is_stamping) {
+                        (true, true) => desk.send(Action::Tool(ToolAction::PickUp(preset))),
+                        (true, false) => desk.send(Edit::Load(Source::Preset(preset))),
+                        (false, _) => {}
                     }
                 }
             });

@@ -1,18 +1,23 @@
 //! The overlay. Panels only read the simulation, and change it by sending actions.
 
 mod appearance;
+mod canvas;
 mod commands;
+mod compare;
 mod help;
 mod keyboard;
+mod lab;
 mod layout;
 mod library;
 mod notices;
+mod panels;
 mod rule;
 mod start;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod thumbnails;
+mod toolbar;
 mod top_bar;
 mod transport;
 mod viewport;
@@ -26,9 +31,15 @@ use bevy::{
 };
 use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
-use self::{layout::Layout, thumbnails::Thumbnails, viewport::Pointing};
+use self::{
+    canvas::{Canvas, Projection},
+    panels::Panels,
+    thumbnails::Thumbnails,
+    viewport::Pointing,
+};
 use crate::{
     simulation::{Action, Edit, Gesture, Report, Scene, Simulation},
+    tools::{ToolAction, Toolbox},
     view::camera::{Lens, Rig, Steering},
     window::Phase,
 };
@@ -50,21 +61,12 @@ struct Desk<'a> {
     simulation: &'a Simulation,
     scene: &'a Scene,
     rig: &'a Rig,
+    tools: &'a Toolbox,
     gesture: Gesture,
     actions: Vec<Action>,
 }
 
-impl<'a> Desk<'a> {
-    fn new(simulation: &'a Simulation, rig: &'a Rig) -> Self {
-        Self {
-            simulation,
-            scene: simulation.scene(),
-            rig,
-            gesture: Gesture::default(),
-            actions: Vec::new(),
-        }
-    }
-
+impl Desk<'_> {
     fn send(&mut self, action: impl Into<Action>) {
         self.actions.push(action.into());
     }
@@ -75,100 +77,93 @@ impl<'a> Desk<'a> {
     }
 }
 
-/// What the panels remember between frames.
+/// What one frame of the overlay asks for.
+struct Outcome {
+    actions: Vec<Action>,
+    pointing: Pointing,
+    /// The lens that clears the panels.
+    lens: Lens,
+}
+
 #[derive(Resource)]
 struct Overlay {
     is_themed: bool,
-    is_hidden: bool,
-    shows_help: bool,
-    gesture: Gesture,
-    library: library::Library,
-    rule: rule::RuleEditor,
-    world: world::WorldEditor,
-    start: start::StartEditor,
-    open_section: Option<&'static str>,
-    notices: notices::Notices,
+    /// Counts the presses and the Enters, which divide one gesture from the next.
+    gestures: u64,
+    tools: Toolbox,
+    for_tools: Vec<ToolAction>,
+    canvas: Canvas,
+    panels: Panels,
 }
 
 impl Overlay {
     fn new(thumbnails: Thumbnails) -> Self {
+        let panels = Panels::new(thumbnails);
         Self {
             is_themed: false,
-            is_hidden: false,
-            shows_help: false,
-            gesture: Gesture::default(),
-            library: library::Library::new(thumbnails),
-            rule: default(),
-            world: default(),
-            start: default(),
-            open_section: None,
-            notices: default(),
+            gestures: 0,
+            tools: default(),
+            for_tools: Vec::new(),
+            canvas: default(),
+            panels,
         }
     }
 
-    /// Draws every panel, and returns what the pointer did to the world and the lens that clears them.
-    fn show(&mut self, context: &egui::Context, desk: &mut Desk) -> (Pointing, Lens) {
+    fn show(&mut self, context: &egui::Context, simulation: &Simulation, rig: &Rig) -> Outcome {
         if !std::mem::replace(&mut self.is_themed, true) {
             theme::install(context);
         }
-        desk.gesture = self.gesture;
-        if context.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Enter))
-        {
-            self.gesture.0 += 1;
-            // A press that begins a drag belongs to the new gesture, and Enter ends the old one.
-            desk.gesture.0 += u64::from(context.input(|input| input.pointer.any_pressed()));
-        }
-        let pointing = viewport::read_pointer(context, desk);
-        let layout = Layout::of(context.viewport_rect());
-        let panels = layout.filter(|_| !self.is_hidden);
-        if let Some(layout) = panels {
-            widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
-                top_bar::show(ui, desk)
-            });
-            widgets::panel(context, "library", layout.left, theme::card(), |ui| {
-                self.library.show(ui, desk)
-            });
-            widgets::panel(context, "editor", layout.right, theme::card(), |ui| {
-                self.editor(ui, desk)
-            });
-            widgets::panel(context, "transport", layout.bottom, theme::card(), |ui| {
-                transport::show(ui, desk)
-            });
-            help::hint(context, layout.clear, desk);
-        }
-        let clear = layout.map_or(context.viewport_rect(), |layout| layout.clear);
-        self.notices.show(context, clear, panels.is_some(), desk);
-        if self.shows_help {
-            self.shows_help = help::show(context);
-        }
-        (pointing, viewport::lens(context, clear, panels.is_some()))
+        let actions = self.work_tools(context, simulation, rig);
+        // A press that begins a drag belongs to the new gesture, and Enter ends the old one.
+        self.gestures += u64::from(context.input(|input| input.pointer.any_pressed()));
+        let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
+        self.gestures += u64::from(context.input(|input| input.key_pressed(egui::Key::Enter)));
+        let mut desk = Desk { simulation, scene, rig, tools: &self.tools, gesture, actions };
+        let pointing = viewport::read_pointer(context, &desk);
+        let lens = self.panels.show(context, &mut desk);
+        Outcome { actions: desk.actions, pointing, lens }
     }
 
-    fn editor(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {
-        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect());
-        widgets::scrolling(ui, |ui| {
-            self.rule.show(ui, desk);
-            let (open, scene) = (&mut self.open_section, desk.scene);
-            widgets::section(ui, open, "World", &world::summary(scene), |ui| {
-                self.world.show(ui, desk)
-            });
-            widgets::section(ui, open, "Start", &start::summary(scene), |ui| {
-                self.start.show(ui, desk)
-            });
-            widgets::section(ui, open, "Appearance", &appearance::summary(scene), |ui| {
-                appearance::show(ui, desk)
-            });
-        });
+    /// Returns the edits that the keys and the pointer make with the tools.
+    fn work_tools(
+        &mut self,
+        context: &egui::Context,
+        simulation: &Simulation,
+        rig: &Rig,
+    ) -> Vec<Action> {
+        let (scene, mut actions) = (simulation.scene(), Vec::new());
+        self.tools.follow(scene);
+        if !scene.is_canvas() {
+            self.for_tools.clear();
+            return actions;
+        }
+        // A copy must wait for the edit before it, or it would take the old cells.
+        while let Some(action) = self.for_tools.first().cloned() {
+            if matches!(action, ToolAction::Cut | ToolAction::Copy)
+                && (simulation.is_editing() || !actions.is_empty())
+            {
+                break;
+            }
+            match self.tools.act(self.for_tools.remove(0), scene) {
+                Ok(drawing) => actions.extend(drawing.map(|drawing| Edit::Draw(drawing).into())),
+                Err(problem) => self.panels.notices.add(problem.into()),
+            }
+        }
+        let projection = Projection::new(context, scene, rig);
+        actions.extend(self.canvas.read(context, &projection, &mut self.tools, simulation));
+        self.canvas.show(context, &projection, &self.tools, scene);
+        self.panels
+            .lab
+            .marked_cell(scene)
+            .into_iter()
+            .for_each(|cell| projection.mark(context, cell));
+        actions
     }
 
     fn act(&mut self, action: &Action) {
-        match action {
-            Action::ToggleOverlay => {
-                self.is_hidden = !self.is_hidden;
-                self.notices.remind_of_hidden_panels(self.is_hidden);
-            }
-            Action::ToggleHelp => self.shows_help = !self.shows_help,
-            _ => {}
+        self.panels.act(action);
+        if let Action::Tool(action) = action {
+            self.for_tools.push(action.clone());
         }
     }
 }
@@ -183,10 +178,10 @@ fn draw(
 ) -> Result {
     let (context, (mut window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
     context.set_zoom_factor(layout::zoom_for(egui::vec2(window.width(), window.height())));
-    let mut desk = Desk::new(&simulation, &rig);
-    let (Pointing { steering: pointer, is_looking }, lens) = overlay.show(context, &mut desk);
-    actions.write_batch(desk.actions);
-    rig.set_lens(lens);
+    let outcome = overlay.show(context, &simulation, &rig);
+    let Pointing { steering: pointer, is_looking } = outcome.pointing;
+    actions.write_batch(outcome.actions);
+    rig.set_lens(outcome.lens);
 
     // A captured pointer has no position, so looking goes by the mouse's own motion.
     let was_looking = !cursor.visible;
@@ -218,5 +213,5 @@ fn listen(
         redraw.write(RequestRedraw);
     }
     actions.read().for_each(|action| overlay.act(action));
-    reports.read().for_each(|report| overlay.notices.add(report.clone()));
+    reports.read().for_each(|report| overlay.panels.notices.add(report.clone()));
 }

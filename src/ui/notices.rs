@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use bevy_egui::egui::{Align2, Area, Context, Id, Margin, Order, Rect, Stroke, Ui, vec2};
 use cellarium_engine::Fate;
+use indicatif::HumanCount;
 
 use super::{Desk, commands, theme, widgets};
-use crate::simulation::{Action, Edit, Report};
+use crate::{
+    simulation::{Action, Edit, Report},
+    words,
+};
 
 /// How long a note stays. Failures and offers stay until they are dismissed or no longer apply.
 const NOTE_SECONDS: f64 = 5.0;
@@ -34,6 +38,10 @@ impl Notices {
         // A newer note replaces the last, and nothing is said twice.
         let is_replaced = |old: &Notice| {
             old.report == report
+                || matches!(
+                    (&old.report, &report),
+                    (Report::WouldCut { .. }, Report::WouldCut { .. })
+                )
                 || (old.first_shown.is_some()
                     && matches!((&old.report, &report), (Report::Note(_), Report::Note(_))))
         };
@@ -95,7 +103,7 @@ fn card<T>(ui: &mut Ui, edge: bevy_egui::egui::Color32, contents: impl FnOnce(&m
 fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
     match report {
         Report::Note(text) => card(ui, theme::EDGE, |ui| {
-            ui.label(widgets::capitalised(text));
+            ui.label(words::capitalised(text));
             true
         }),
         Report::Failure(text) => card(ui, theme::WRONG, |ui| {
@@ -111,20 +119,35 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             desk.actions.extend(reloads.then_some(Edit::Reload.into()));
             !reloads && !keeps
         }),
+        &Report::WouldCut { size, cells } => card(ui, theme::ACCENT, |ui| {
+            ui.label(format!(
+                "Shrinking to {} would cut {}.",
+                widgets::size_text(size),
+                words::cells(cells)
+            ));
+            let row = ui.horizontal(|ui| {
+                (ui.add(widgets::primary("Shrink")).clicked(), ui.button("Keep the size").clicked())
+            });
+            let (cuts, keeps) = row.inner;
+            desk.actions.extend(cuts.then_some(Edit::Crop(size).into()));
+            !cuts && !keeps
+        }),
         Report::Loaded => false,
     }
 }
 
 fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {
-    let what = if fate == Fate::Died {
-        "Every cell has died."
-    } else {
-        "The cells have filled the world."
+    let what = match (fate, desk.scene.now.cycle()) {
+        (Fate::Died, Some(cycle)) => {
+            format!("The last cell died at generation {}.", HumanCount(cycle.settled_at))
+        }
+        (Fate::Died, None) => "Every cell has died.".to_owned(),
+        _ => "The cells have filled the world.".to_owned(),
     };
     ui.label(if desk.simulation.will_replay() {
         format!("{what} Starting again in a moment…")
     } else {
-        what.to_owned()
+        what
     });
     ui.horizontal(|ui| {
         if widgets::tip(
@@ -137,7 +160,7 @@ fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {
             desk.send(Edit::Restart);
         }
         for (label, command) in [("New seed", &commands::RESEED), ("Undo", &commands::UNDO)] {
-            if command.is_available(desk.simulation)
+            if command.is_available(desk)
                 && widgets::tip(ui.button(label), command.name, command).clicked()
             {
                 desk.send(command.action.clone());

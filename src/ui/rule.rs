@@ -72,7 +72,7 @@ impl RuleEditor {
         });
         let offers = [
             (
-                if desk.scene.is_flat() { &commands::TO_3D } else { &commands::TO_2D },
+                if desk.scene.is_2d() { &commands::TO_3D } else { &commands::TO_2D },
                 "Try the same counts in a new world",
             ),
             (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
@@ -149,8 +149,10 @@ impl RuleEditor {
 
     /// Fewer states erase cells, and a text that has not got to its states yet reads as two.
     fn waits_for_enter(&self, typed: &Rule, running: &Rule) -> bool {
+        // A 3D rule ends with its neighbourhood, though a C may also be on its way to the states.
+        let text = self.text.trim().to_uppercase();
         let is_whole = typed.dimensions() == Dimensions::Three
-            && typed.to_string().eq_ignore_ascii_case(self.text.trim());
+            && (text.ends_with(['M', 'N', 'V', 'F', 'E', 'H']) || typed.to_string() == text);
         typed.states() < running.states() && !is_whole
     }
 

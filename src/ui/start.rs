@@ -1,7 +1,7 @@
 //! The cells that a run starts from, and what happens when it ends.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{TextEdit, Ui};
+use bevy_egui::egui::{Button, TextEdit, Ui};
 use cellarium_engine::{Noise, Size};
 use cellarium_formats::{Ending, Part};
 
@@ -13,7 +13,7 @@ enum Shape {
     Noise,
     Everywhere,
     Solid,
-    /// Cells from a file, which the panel can replace but not edit.
+    /// Cells that were drawn or read, which the panel can replace but not edit.
     Drawn,
 }
 
@@ -114,6 +114,13 @@ impl StartEditor {
             {
                 desk.send(Edit::Start(Part::random(Noise { seed, ..noise })));
             }
+        }
+        let has_moved_on = world.generation() != desk.scene.recipe.generation;
+        let start_here =
+            ui.add_enabled(has_moved_on, Button::new("Start from the cells as they are"));
+        if start_here.on_hover_text("Make this generation 0, which Restart goes back to").clicked()
+        {
+            desk.send(Edit::StartHere);
         }
         if let Some(ending) = widgets::labelled(ui, "At the end", |ui| {
             widgets::choice(ui, &desk.scene.ending, &ENDINGS)

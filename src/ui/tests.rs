@@ -6,7 +6,7 @@ use egui_kittest::{
     kittest::{NodeT, Queryable},
 };
 
-use super::*;
+use super::{layout::Layout, *};
 use crate::simulation::tests::{Rehearsal, preset};
 
 struct Bench {
@@ -19,9 +19,12 @@ fn open(size: Vec2) -> Harness<'static, Bench> {
     let overlay = Overlay::new(Thumbnails::served_by(|_, _| {}));
     let bench = Bench { app: Rehearsal::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
-        let mut desk = Desk::new(app.simulation(), app.app.world().resource());
-        *orbited += overlay.show(ui.ctx(), &mut desk).0.steering.orbit.length();
-        for action in desk.actions {
+        let outcome = overlay.show(ui.ctx(), app.simulation(), app.app.world().resource());
+        *orbited += outcome.pointing.steering.orbit.length();
+        app.app.world_mut().resource_mut::<Rig>().set_lens(outcome.lens);
+        app.settle();
+        app.reports.drain(..).for_each(|report| overlay.panels.notices.add(report));
+        for action in outcome.actions {
             overlay.act(&action);
             app.send(action);
         }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{
     style::{HandleShape, ScrollStyle},
     vec2,
 };
+use cellarium_engine::Boundary;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x4a);
 pub(super) const ON_ACCENT: Color32 = Color32::from_rgb(0x1c, 0x14, 0x08);
@@ -14,6 +15,7 @@ pub(super) const TEXT: Color32 = Color32::from_rgb(0xea, 0xec, 0xf4);
 pub(super) const MUTED: Color32 = Color32::from_rgb(0xa2, 0xa8, 0xbd);
 /// Measurements: the plot, and the bars in the counts.
 pub(super) const DATA: Color32 = Color32::from_rgb(0x6c, 0xb8, 0xff);
+pub(super) const RIGHT: Color32 = Color32::from_rgb(0x6f, 0xe0, 0xb0);
 pub(super) const WRONG: Color32 = Color32::from_rgb(0xff, 0x7a, 0x7a);
 pub(super) const BAR: Color32 = Color32::from_rgb(0x0f, 0x11, 0x19);
 pub(super) const PANEL: Color32 = Color32::from_rgb(0x15, 0x17, 0x22);
@@ -21,6 +23,18 @@ pub(super) const WELL: Color32 = Color32::from_rgb(0x09, 0x0a, 0x11);
 pub(super) const CONTROL: Color32 = Color32::from_rgb(0x2a, 0x2e, 0x41);
 pub(super) const HOVERED: Color32 = Color32::from_rgb(0x3b, 0x41, 0x5b);
 pub(super) const EDGE: Color32 = Color32::from_rgb(0x33, 0x38, 0x4d);
+
+/// One colour for each boundary, in a comparison.
+const SERIES: [u32; 10] = [
+    0x6cb8ff, 0xffb04a, 0x4fd6a8, 0xf0e442, 0xe08fd0, 0xff7a5c, 0xa99bff, 0xb5e06a, 0xeaecf4,
+    0xc9a27c,
+];
+
+pub(super) fn colour_of(boundary: Boundary) -> Color32 {
+    let place = Boundary::ALL.iter().position(|&other| other == boundary).unwrap_or(0);
+    let [_, red, green, blue] = SERIES[place % SERIES.len()].to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
 
 /// Between panels, inside them, and between controls.
 pub(super) const GUTTER: f32 = 10.0;

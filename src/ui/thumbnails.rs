@@ -100,16 +100,16 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
     if pattern.rule.dimensions() == Dimensions::Three {
         (pattern.camera.target, pattern.camera.distance) = (None, None);
     }
-    let (mut world, mut stepper) = (pattern.world(MemoryLimit::DEFAULT)?, Stepper::default());
-    (0..pattern.showcase).for_each(|_| stepper.step(&mut world));
+    let (world, mut stepper) = (pattern.world(MemoryLimit::DEFAULT)?, Stepper::default());
     let offscreen = match offscreen {
         Some(offscreen) => offscreen,
         None => offscreen.insert(Offscreen::new()?),
     };
-    let mut shot = Shot::framed(world, &pattern, ASPECT);
+    let mut shot =
+        Shot::grown(world, &pattern, pattern.showcase, ASPECT, |world| stepper.step(world));
     // So small a picture can't spare a margin.
     shot.lens.side *= 1.04;
-    let picture = offscreen.take(&shot, PIXELS, SAMPLES)?;
+    let picture = offscreen.take(&[shot], PIXELS, SAMPLES)?;
     // Without a cache, the picture is only made again next time.
     if let Some(path) =
         path.filter(|path| path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok()))

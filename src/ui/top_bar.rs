@@ -9,7 +9,10 @@ use super::{
     commands::{self, Command},
     theme, widgets,
 };
-use crate::{simulation::Action, view::camera::CameraMode};
+use crate::{
+    simulation::Action,
+    view::{Form, camera::CameraMode},
+};
 
 /// Each menu's groups of commands.
 static MENUS: [(&str, &[&[&Command]]); 4] = {
@@ -18,14 +21,23 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
         (
             "File",
             &[
-                &[&OPEN],
+                &[&NEW, &OPEN],
                 &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
                 &[&SNAPSHOT],
                 &[&QUIT],
             ],
         ),
-        ("Edit", &[&[&UNDO, &REDO], &[&RESTART, &RESEED], &[&SURPRISE, &MUTATE]]),
-        ("View", &[&[&PLAY, &STEP, &FASTER, &SLOWER], &[&FRAME, &OVERLAY, &FULL_SCREEN]]),
+        (
+            "Edit",
+            &[
+                &[&UNDO, &REDO],
+                &[&CUT, &COPY, &PASTE, &DELETE, &SELECT_ALL],
+                &[&ROTATE, &FLIP_X, &FLIP_Y],
+                &[&RESTART, &RESEED],
+                &[&SURPRISE, &MUTATE],
+            ],
+        ),
+        ("View", &[&[&PLAY, &STEP, &FASTER, &SLOWER], &[&FRAME, &SURFACE, &OVERLAY, &FULL_SCREEN]]),
         ("Help", &[&[&HELP]]),
     ]
 };
@@ -59,7 +71,7 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], desk: &mut Desk) {
         }
         for command in *group {
             let item = Button::new(command.name).shortcut_text(command.key_text(ui.ctx()));
-            if ui.add_enabled(command.is_available(desk.simulation), item).clicked() {
+            if ui.add_enabled(command.is_available(desk), item).clicked() {
                 desk.send(command.action.clone());
             }
         }
@@ -68,15 +80,9 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], desk: &mut Desk) {
 
 /// Laid out from the right.
 fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
-    let mut button = |ui: &mut Ui, label: &str, what: &str, command: &Command| {
-        let response = ui.add_enabled(command.is_available(desk.simulation), Button::new(label));
-        if widgets::tip(response, what, command).clicked() {
-            desk.actions.push(command.action.clone());
-        }
-    };
-    button(ui, "Snapshot", "Save the view as a PNG", &commands::SNAPSHOT);
+    button(ui, desk, "Snapshot", "Save the view as a PNG", &commands::SNAPSHOT);
     ui.add_space(theme::GUTTER);
-    button(ui, "Frame", "Bring all the cells into view, and follow them", &commands::FRAME);
+    button(ui, desk, "Frame", "Bring all the cells into view", &commands::FRAME);
     let modes = [
         (CameraMode::Orbit, "Orbit", "Right drag orbits, and the wheel zooms"),
         (
@@ -85,15 +91,40 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
             "W A S D fly, right drag looks around, and the wheel sets the speed",
         ),
     ];
-    let room = vec2(108.0, theme::CONTROL_HEIGHT);
-    let chosen = ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
-        if desk.scene.is_flat() {
-            ui.disable();
-        }
-        widgets::choice(ui, &desk.rig.mode(), &modes)
+    let mode = ui.add_enabled_ui(desk.scene.form() != Form::Tiles, |ui| {
+        pair(ui, 100.0, desk.rig.mode(), &modes)
     });
+    desk.actions.extend(mode.inner.map(Action::SetCameraMode));
     ui.add_space(theme::GUTTER);
-    button(ui, "Redo", "Redo what was undone", &commands::REDO);
-    button(ui, "Undo", "Go back to just before the last change", &commands::UNDO);
-    desk.actions.extend(chosen.inner.map(Action::SetCameraMode));
+    let forms = [
+        (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
+        (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),
+    ];
+    if desk.scene.is_2d() {
+        desk.actions
+            .extend(pair(ui, 124.0, desk.scene.form(), &forms).map(|_| Action::ToggleSurface));
+        ui.add_space(theme::GUTTER);
+    }
+    button(ui, desk, "Redo", "Redo what was undone", &commands::REDO);
+    button(ui, desk, "Undo", "Go back to just before the last change", &commands::UNDO);
+}
+
+fn button(ui: &mut Ui, desk: &mut Desk, label: &str, what: &str, command: &Command) {
+    let response = ui.add_enabled(command.is_available(desk), Button::new(label));
+    if widgets::tip(response, what, command).clicked() {
+        desk.send(command.action.clone());
+    }
+}
+
+fn pair<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    width: f32,
+    current: T,
+    options: &[(T, &str, &str); 2],
+) -> Option<T> {
+    let room = vec2(width, theme::CONTROL_HEIGHT);
+    ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
+        widgets::choice(ui, &current, options)
+    })
+    .inner
 }

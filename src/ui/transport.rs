@@ -1,19 +1,21 @@
 //! Playing, the speed, and the population.
 
 use bevy_egui::egui::{
-    Align, Button, Frame, Layout, Rect, RichText, Sides, Slider, Ui, UiBuilder, vec2,
+    Align, Button, Label, Layout, Rect, RichText, Sides, Slider, Ui, UiBuilder, vec2,
 };
 use cellarium_engine::Fate;
 use cellarium_formats::Speed;
-use egui_plot::{HoverPosition, Line, Plot};
 use indicatif::HumanCount;
 
 use super::{Desk, commands, theme, widgets};
-use crate::simulation::{Action, SPEEDS, Scene, Trend};
+use crate::{
+    simulation::{Action, SPEEDS, Scene, Trend},
+    words,
+};
 
 const BUTTON_WIDTH: f32 = 66.0;
 const SPEED_WIDTH: f32 = 132.0;
-const FIGURE_WIDTHS: [f32; 3] = [82.0, 94.0, 62.0];
+const FIGURE_WIDTHS: [f32; 3] = [82.0, 94.0, 138.0];
 const APART: f32 = 16.0;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -27,14 +29,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         |rect: Rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), desk);
     speed(&mut within(speed_at, Layout::default()), desk);
-    plot(&mut within(plot_at.expand2(vec2(-APART, 4.0)), Layout::default()), desk.scene);
+    widgets::population_plot(
+        &mut within(plot_at, Layout::default()),
+        plot_at.expand2(vec2(-APART, 4.0)),
+        desk.scene,
+    );
     let mut left = figures_at.left();
     for ((name, value), width) in figures(desk.scene).into_iter().zip(FIGURE_WIDTHS) {
         let mut ui =
             within(figures_at.with_min_x(left).with_max_x(left + width), Layout::default());
         ui.add_space(2.0);
-        ui.label(RichText::new(name).small().weak());
-        ui.add(bevy_egui::egui::Label::new(RichText::new(value).size(15.0)).truncate());
+        ui.add(Label::new(RichText::new(name).small().weak()).truncate());
+        ui.add(Label::new(RichText::new(value).size(15.0)).truncate());
         left += width;
     }
 }
@@ -47,7 +53,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
         (play, commands::PLAY.name, &commands::PLAY),
         (Button::new("Step"), "Pause, and advance one generation", &commands::STEP),
     ] {
-        let is_available = command.is_available(desk.simulation);
+        let is_available = command.is_available(desk);
         let button = ui
             .add_enabled_ui(is_available, |ui| ui.add_sized(vec2(BUTTON_WIDTH, 34.0), button))
             .inner;
@@ -79,46 +85,8 @@ fn speed(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn plot(ui: &mut Ui, scene: &Scene) {
-    let (rect, points) = (ui.max_rect(), scene.curve.points());
-    ui.painter().add(Frame::new().fill(theme::WELL).corner_radius(theme::ROUNDING).paint(rect));
-    let (first, last) = (points[0][0], points[points.len() - 1][0]);
-    let highest = points.iter().map(|point| point[1]).fold(1.0, f64::max);
-    // A curve that starts high is kept under the caption.
-    let starts_high =
-        points.iter().take(points.len() / 3 + 1).any(|point| point[1] > 0.6 * highest);
-    let headroom = if starts_high { 1.6 } else { 1.08 };
-    let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
-    let plot = Plot::new("population")
-        .min_size(vec2(1.0, 1.0))
-        .show_axes(false)
-        .show_grid(false)
-        .show_background(false)
-        .show_crosshair(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .label_formatter(|hover| match hover {
-            HoverPosition::NearDataPoint { position, .. } => Some(format!(
-                "{} at generation {}",
-                HumanCount(position.y as u64),
-                HumanCount(position.x as u64)
-            )),
-            HoverPosition::Elsewhere { .. } => None,
-        });
-    plot.show(&mut inside, |plot| {
-        plot.set_plot_bounds_x(first..=last.max(first + 20.0));
-        plot.set_plot_bounds_y(0.0..=highest * headroom);
-        plot.line(
-            Line::new("", points.to_vec()).color(theme::DATA).width(1.5).fill(0.0).fill_alpha(0.25),
-        );
-    });
-    let caption = RichText::new("Population").small().weak();
-    ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
-}
-
-fn figures(scene: &Scene) -> [(&'static str, String); 3] {
+fn figures(scene: &Scene) -> [(String, String); 3] {
+    let population = scene.now.census.population();
     let trend = match (scene.fate, scene.curve.trend()) {
         (Some(Fate::Died), _) => "died",
         (Some(_), _) => "filled",
@@ -127,9 +95,29 @@ fn figures(scene: &Scene) -> [(&'static str, String); 3] {
         (None, Trend::Steady) => "steady",
         (None, Trend::Shrinking) => "shrinking",
     };
+    let fate = scene.now.cycle().map_or(("Trend".to_owned(), trend.to_owned()), |cycle| {
+        let fate = match (cycle.period, population) {
+            (1, 0) => "dead".to_owned(),
+            (1, _) => "standing still".to_owned(),
+            (period, _) => format!("period {}", HumanCount(period)),
+        };
+        (format!("Since generation {}", HumanCount(cycle.settled_at)), fate)
+    });
+    let fate = match scene.runs().count() {
+        1 => fate,
+        runs => (
+            "Settled".to_owned(),
+            format!("{} of {runs}", scene.runs().filter(|(now, _)| now.cycle().is_some()).count()),
+        ),
+    };
+    let whose = if scene.is_comparing() {
+        words::boundary_name(scene.now.world.boundary())
+    } else {
+        "Population"
+    };
     [
-        ("Generation", HumanCount(scene.now.world.generation()).to_string()),
-        ("Population", HumanCount(scene.now.census.population()).to_string()),
-        ("Trend", trend.to_owned()),
+        ("Generation".to_owned(), HumanCount(scene.now.world.generation()).to_string()),
+        (whose.to_owned(), HumanCount(population).to_string()),
+        fate,
     ]
 }

@@ -5,7 +5,13 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{self, Context, Id, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
 
 use super::Desk;
-use crate::view::camera::{CameraMode, Lens, Steering};
+use crate::{
+    tools::Tool,
+    view::{
+        Form,
+        camera::{CameraMode, Lens, Steering},
+    },
+};
 
 /// The logarithm of the zoom for each point that the wheel scrolls.
 const ZOOM_PER_POINT: f32 = 0.003;
@@ -23,7 +29,8 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
 }
 
 pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
-    let (mode, lens, is_flat) = (desk.rig.mode(), desk.rig.lens(), desk.scene.is_flat());
+    let (mode, is_flat) = (desk.rig.mode(), desk.scene.form() == Form::Tiles);
+    let is_tool_in_hand = desk.scene.is_canvas() && desk.tools.tool() != Tool::Pan;
     let (id, window) = (Id::new("world"), context.viewport_rect());
     let ui = Ui::new(
         context.clone(),
@@ -42,7 +49,8 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     if world.dragged_by(PointerButton::Secondary) && mode == CameraMode::Fly {
         pointing.is_looking = true;
     } else if world.dragged_by(PointerButton::Middle) || is_flat {
-        pointing.steering.pan = moved / window.height();
+        let is_drawing = is_tool_in_hand && world.dragged_by(PointerButton::Primary);
+        pointing.steering.pan = if is_drawing { Vec2::ZERO } else { moved / window.height() };
     } else if world.dragged() {
         pointing.steering.orbit = moved;
     }
@@ -51,6 +59,9 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
             .input(|input| input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln());
     }
     if let Some(pointer) = context.pointer_hover_pos().filter(|_| pointing.steering.zoom != 0.0) {
+        let is_under = |lens: &Lens| lens.pane.contains(to_bevy(pointer.to_vec2() / window.size()));
+        let lens =
+            desk.rig.lenses(desk.scene.runs().count()).find(is_under).unwrap_or(desk.rig.lens());
         let centre = window.size() * egui::vec2(lens.centre.x, lens.centre.y);
         pointing.steering.zoom_about = to_bevy(pointer.to_vec2() - centre) / window.height();
     }
@@ -67,7 +78,8 @@ pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
     Lens {
         centre: to_bevy(framed.center().to_vec2() / window.size().max(egui::Vec2::splat(1.0))),
         side: side.max(0.1),
-        room: to_bevy(framed.size() * egui::vec2(0.98, 0.92) / window.height().max(1.0))
+        room: to_bevy(framed.size() * egui::vec2(0.98, 0.98) / window.height().max(1.0))
             .max(Vec2::splat(0.1)),
+        ..Lens::filling(window.width().max(1.0) / window.height().max(1.0))
     }
 }

@@ -1,11 +1,14 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{RichText, Ui};
-use cellarium_engine::{Boundary, Size};
+use bevy_egui::egui::{Context, Id, Modal, RichText, Ui};
+use cellarium_engine::{Dimensions, Size};
 
-use super::{Desk, widgets};
-use crate::simulation::{Edit, Scene};
+use super::{Desk, theme, widgets};
+use crate::{
+    simulation::{Edit, Scene},
+    words::BOUNDARIES,
+};
 
 const CUBES: [(u32, &str); 5] =
     [(32, "32³"), (64, "64³"), (128, "128³"), (256, "256³"), (512, "512³")];
@@ -14,23 +17,6 @@ const SQUARES: [(u32, &str); 5] =
 /// The longest sides that the panel offers. Files and `--size` may go further.
 const LONGEST_SOLID: u32 = 512;
 const LONGEST_FLAT: u32 = 16_384;
-
-const BOUNDARIES: [(Boundary, &str, &str); 10] = [
-    (Boundary::Torus, "Torus", "Each side joins the opposite one."),
-    (Boundary::Box, "Box", "Nothing lies beyond the walls."),
-    (Boundary::Box1, "Box 1", "Each wall that a cell touches counts as one neighbour."),
-    (Boundary::Box2, "Box 2", "Each wall that a cell touches counts as two neighbours."),
-    (Boundary::Loop, "Loop", "Left joins right, and nothing lies beyond the other walls."),
-    (Boundary::Mobius, "Möbius", "Left joins right upside down, and nothing lies above or below."),
-    (Boundary::Klein, "Klein", "Left joins right upside down, and top joins bottom."),
-    (Boundary::KleinX, "Klein X", "Top joins bottom mirrored, and left joins right."),
-    (Boundary::Cross, "Cross", "Both pairs of edges join reversed."),
-    (
-        Boundary::Sphere,
-        "Sphere",
-        "Top joins left, and bottom joins right. The world must be square.",
-    ),
-];
 
 pub(super) fn summary(scene: &Scene) -> String {
     format!("{}, {}", widgets::size_text(scene.now.world.size()), scene.now.world.boundary())
@@ -45,11 +31,8 @@ impl WorldEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let world = &desk.scene.now.world;
         let size = world.size();
-        let (usual, longest, rows) = if desk.scene.is_flat() {
-            (SQUARES, LONGEST_FLAT, 2)
-        } else {
-            (CUBES, LONGEST_SOLID, 1)
-        };
+        let (usual, longest, rows) =
+            if desk.scene.is_2d() { (SQUARES, LONGEST_FLAT, 2) } else { (CUBES, LONGEST_SOLID, 1) };
         let even = |side| Size::clamped(UVec3::splat(side), size.dimensions());
         let clicked = widgets::choice(
             ui,
@@ -72,5 +55,48 @@ impl WorldEditor {
         {
             ui.label(RichText::new(*meaning).small().weak());
         }
+    }
+}
+
+/// Asks for the size of a new 2D world.
+pub(super) struct NewWorld {
+    size: Size,
+    sides: widgets::Sides,
+}
+
+impl Default for NewWorld {
+    fn default() -> Self {
+        Self {
+            size: Size::clamped(UVec3::splat(64), Dimensions::Two),
+            sides: widgets::Sides::default(),
+        }
+    }
+}
+
+impl NewWorld {
+    /// Returns whether to go on asking.
+    pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) -> bool {
+        let modal = Modal::new(Id::new("new world")).frame(theme::card().inner_margin(20)).show(
+            context,
+            |ui| {
+                ui.set_width(320.0);
+                ui.spacing_mut().item_spacing.y = theme::GUTTER;
+                ui.heading("New empty world");
+                let flat = |extent| Size::clamped(extent, Dimensions::Two);
+                let usual = SQUARES.map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
+                self.size = widgets::choice(ui, &self.size, &usual).unwrap_or(self.size);
+                let typed = widgets::labelled(ui, "Size", |ui| {
+                    self.sides.show(ui, self.size, UVec3::splat(LONGEST_FLAT))
+                });
+                self.size = typed.map_or(self.size, flat);
+                let row = ui.horizontal(|ui| {
+                    (ui.add(widgets::primary("Create")).clicked(), ui.button("Cancel").clicked())
+                });
+                let (creates, cancels) = row.inner;
+                desk.actions.extend(creates.then_some(Edit::New(self.size).into()));
+                creates || cancels
+            },
+        );
+        !modal.inner && !modal.should_close()
     }
 }

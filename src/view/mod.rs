@@ -4,7 +4,8 @@ pub(crate) mod camera;
 mod pacing;
 mod pass;
 pub(crate) mod renderer;
-mod tiles;
+mod surface;
+pub(crate) mod tiles;
 mod voxels;
 
 use bevy::{
@@ -13,6 +14,9 @@ use bevy::{
     render::renderer::{RenderAdapterInfo, RenderDevice},
     window::RequestRedraw,
 };
+
+use cellarium_engine::Dimensions;
+use cellarium_formats::{Appearance, Viewpoint};
 
 use self::{
     camera::Rig,
@@ -28,20 +32,50 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, plan.in_set(Phase::Draw));
 }
 
-/// What the camera sees of the simulation now.
-pub(crate) fn current_shot(simulation: &Simulation, rig: &Rig) -> Shot {
-    let scene = simulation.scene();
-    Shot {
-        world: scene.now.world.clone(),
-        census: scene.now.census,
-        appearance: scene.appearance.clone(),
-        pose: rig.pose(),
-        lens: rig.lens(),
+/// The three ways to draw a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Voxels,
+    Tiles,
+    /// Tiles, on the surface that joining the edges makes.
+    Surface,
+}
+
+impl Form {
+    pub(crate) fn of(world: &cellarium_engine::World, appearance: &Appearance) -> Self {
+        match world.size().dimensions() {
+            Dimensions::Three => Self::Voxels,
+            Dimensions::Two if appearance.surface => Self::Surface,
+            Dimensions::Two => Self::Tiles,
+        }
+    }
+
+    /// Where to see it from, if its pattern does not say. A ring shows its hole only from well above.
+    pub(crate) fn usual_viewpoint(self) -> Viewpoint {
+        let mut viewpoint = Viewpoint::default();
+        if self == Self::Surface {
+            viewpoint.pitch = 42.0;
+        }
+        viewpoint
     }
 }
 
+/// What the camera sees of each run now.
+pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
+    let scene = simulation.scene();
+    let shots = scene.runs().zip(rig.lenses(scene.runs().count())).map(|((now, _), lens)| Shot {
+        world: now.world.clone(),
+        census: now.census,
+        ages: now.ages.clone().filter(|_| scene.appearance.needs_ages()),
+        appearance: scene.appearance.clone(),
+        pose: rig.pose(),
+        lens,
+    });
+    shots.collect()
+}
+
 fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
-    // The voxels and the overlay are both drawn flat onto this one camera's target.
+    // The world and the overlay are both drawn flat onto this one camera's target.
     commands.spawn((Camera2d, Msaa::Off, DebandDither::Disabled));
     commands.insert_resource(Pacer::new(adapter.device_type == wgpu::DeviceType::Cpu));
 }
@@ -55,10 +89,10 @@ fn plan(
 ) {
     let pixels =
         DeviceLimits::of(&device.limits()).fit_picture(window.physical_size().max(UVec2::ONE));
-    let shot = current_shot(&simulation, &rig);
-    let work = pacer.plan(&shot, pixels, simulation.is_playing(), time.delta());
+    let shots = current_shots(&simulation, &rig);
+    let work = pacer.plan(&shots, pixels, simulation.is_playing(), time.delta());
     if !pacer.is_finished() {
         redraw.write(RequestRedraw);
     }
-    commands.insert_resource(Plan { shot, pixels, work });
+    commands.insert_resource(Plan { shots, pixels, work });
 }

@@ -5,7 +5,10 @@ use std::{ops::Range, time::Duration};
 
 use bevy::prelude::*;
 
-use super::renderer::{FULL_SAMPLES, Shot};
+use super::{
+    Form,
+    renderer::{FULL_SAMPLES, Shot},
+};
 
 /// The share of the window's resolution, and the samples a pixel, from the cheapest draft up.
 const QUALITIES: [(f32, u32); 8] =
@@ -28,7 +31,7 @@ pub(super) enum Work {
 #[derive(Resource)]
 pub(super) struct Pacer {
     governor: Governor,
-    drawn: Option<(Shot, UVec2)>,
+    drawn: Option<(Vec<Shot>, UVec2)>,
     rested: Duration,
     /// How far the finished picture has got: whole samples, and rows of the next.
     samples: u32,
@@ -47,28 +50,28 @@ impl Pacer {
         self.samples >= FULL_SAMPLES
     }
 
-    /// The work for a frame that shows `shot`, `delta` after the last.
+    /// The work for a frame that shows `shots`, `delta` after the last.
     pub(super) fn plan(
         &mut self,
-        shot: &Shot,
+        shots: &[Shot],
         pixels: UVec2,
         is_playing: bool,
         delta: Duration,
     ) -> Work {
         let (scale, samples) = QUALITIES[self.governor.level];
-        if !self
-            .drawn
-            .as_ref()
-            .is_some_and(|(drawn, size)| *size == pixels && drawn.looks_like(shot))
-        {
-            if shot.is_flat() {
+        let is_drawn = self.drawn.as_ref().is_some_and(|(drawn, size)| {
+            (*size, drawn.len()) == (pixels, shots.len())
+                && drawn.iter().zip(shots).all(|(old, new)| old.looks_like(new))
+        });
+        if !is_drawn {
+            if shots.iter().all(|shot| shot.form() == Form::Tiles) {
                 // One sample of a tile is cheap, and already finished.
-                (self.drawn, self.samples) = (Some((shot.clone(), pixels)), FULL_SAMPLES);
+                (self.drawn, self.samples) = (Some((shots.to_vec(), pixels)), FULL_SAMPLES);
                 return Work::Draft { pixels, samples: 1 };
             }
             self.governor.time_frame(delta.as_secs_f32());
             (self.drawn, self.rested, self.samples, self.rows) =
-                (Some((shot.clone(), pixels)), Duration::ZERO, 0, 0);
+                (Some((shots.to_vec(), pixels)), Duration::ZERO, 0, 0);
             return Work::Draft { pixels: (pixels.as_vec2() * scale).ceil().as_uvec2(), samples };
         }
         self.governor.frames.clear();

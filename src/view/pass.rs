@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 /// What to trace in this frame.
 #[derive(Resource, Clone)]
 pub(super) struct Plan {
-    pub(super) shot: Shot,
+    pub(super) shots: Vec<Shot>,
     /// The size of the finished picture.
     pub(super) pixels: UVec2,
     pub(super) work: Work,
@@ -42,7 +42,7 @@ struct Studio {
     renderer: Renderer,
     draft: Option<Film>,
     finished: Option<Film>,
-    /// The rows of `finished`, from the top, that show the current shot.
+    /// The rows of `finished`, from the top, that show the current shots.
     finished_rows: u32,
     /// Made for the first view's format.
     pipeline: Option<wgpu::RenderPipeline>,
@@ -74,7 +74,7 @@ fn trace(plan: If<Res<Plan>>, studio: ResMut<Studio>) {
     };
     film.take_if(|film| film.size() != pixels);
     let film = film.get_or_insert_with(|| Film::new(&studio.renderer, pixels));
-    samples.for_each(|sample| studio.renderer.expose(&plan.shot, film, rows.clone(), sample));
+    samples.for_each(|sample| studio.renderer.expose(&plan.shots, film, rows.clone(), sample));
 }
 
 fn present(view: ViewQuery<&ViewTarget>, studio: ResMut<Studio>, mut context: RenderContext) {

@@ -86,10 +86,14 @@ mod tests {
 
     #[test]
     fn levels_agree_with_a_counter_for_each_cell() {
+        ["Life", "B3/S234/C3"].into_iter().for_each(check_against_counters);
+    }
+
+    fn check_against_counters(rule: &str) {
         let size: Size = "70x20".parse().unwrap();
-        let mut cells = Grid::empty(size, 2);
+        let mut cells = Grid::empty(size, 1);
         Noise { size: None, density: 0.3, seed: 1 }.scatter(&mut cells, size.region());
-        let mut world = World::new("B3/S2345/C3".parse().unwrap(), Boundary::Box, cells).unwrap();
+        let mut world = World::new(rule.parse().unwrap(), Boundary::Box, cells).unwrap();
         let (mut ages, mut stepper) = (Ages::of(world.cells()), Stepper::default());
         let newborn = |cell| if world.cells().get(cell) > 0 { 0 } else { 15 };
         let mut levels: Vec<u8> = size.region().cells().map(newborn).collect();

@@ -1,8 +1,8 @@
 //! Things that hold other controls.
 
 use bevy_egui::egui::{
-    Align, Area, Context, FontId, Frame, Id, Label, Layout, Rect, RichText, ScrollArea, Sense,
-    Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, Area, Context, FontId, Frame, Id, Label, Layout, Pos2, Rect, RichText, ScrollArea,
+    Sense, Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
 use crate::ui::theme;
@@ -31,6 +31,42 @@ pub(in crate::ui) fn panel(
         ui.set_clip_rect(rect);
         contents(&mut ui);
     });
+}
+
+/// A strip of controls over the world, as large as they need, with its corner at `corner`.
+pub(in crate::ui) fn floating(
+    context: &Context,
+    name: &str,
+    corner: Pos2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let area = Area::new(Id::new(name)).fixed_pos(corner).constrain(false).fade_in(false);
+    area.sense(Sense::CLICK | Sense::DRAG)
+        .show(context, |ui| theme::card().inner_margin(4).show(ui, contents));
+}
+
+/// Headings, of which `open` is lit.
+pub(in crate::ui) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 24.0),
+        Layout::left_to_right(Align::Min),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 16.0;
+            for &(tab, name) in tabs {
+                let colour = if tab == *open { theme::TEXT } else { theme::MUTED };
+                let heading = ui.add(
+                    Label::new(RichText::new(name).heading().color(colour)).sense(Sense::click()),
+                );
+                *open = if heading.clicked() { tab } else { *open };
+                if tab == *open || heading.hovered() {
+                    let line =
+                        Stroke::new(2.0, if tab == *open { theme::ACCENT } else { theme::HOVERED });
+                    ui.painter().hline(heading.rect.x_range(), heading.rect.bottom() + 2.0, line);
+                }
+            }
+            ui.set_min_height(24.0);
+        },
+    );
 }
 
 /// The rest of a panel, scrolled if it has to be, with the bar out in the margin.

@@ -2,23 +2,22 @@
 
 mod containers;
 mod counts;
+mod icons;
 mod inputs;
 mod pictures;
+mod plot;
 mod sides;
 
 pub(super) use self::{
-    containers::{labelled, panel, scrolling, section, title},
+    containers::{floating, labelled, panel, scrolling, section, tabs, title},
     counts::count_switches,
+    icons::{Icon, icon_button},
     inputs::{button_row, checkbox, choice, primary, slider, slider_with_number, text_field, tip},
     pictures::{palette_swatch, thumbnail},
+    plot::population_plot,
     sides::{Sides, size_text},
 };
-
-/// `text` with a capital to start.
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
+use crate::words::capitalised;
 
 /// A message that was written for a terminal, as a sentence. One that starts with a file's name keeps its case.
 pub(super) fn as_sentence(message: &str) -> String {

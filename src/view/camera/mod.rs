@@ -1,5 +1,6 @@
 //! Orbiting and flying. Input moves a goal, and the camera eases after it.
 
+mod lens;
 mod pose;
 #[cfg(test)]
 mod tests;
@@ -7,7 +8,8 @@ mod tests;
 use bevy::{prelude::*, window::RequestRedraw};
 use cellarium_formats::Viewpoint;
 
-pub(crate) use self::pose::{Lens, Pose};
+pub(crate) use self::{lens::Lens, pose::Pose};
+use super::Form;
 use crate::{
     simulation::{Action, Scene, Simulation},
     window::Phase,
@@ -65,6 +67,9 @@ pub(crate) struct Rig {
     pose: Pose,
     goal: Pose,
     lens: Lens,
+    /// How many views share the lens.
+    panes: usize,
+    form: Form,
     immersion: f32,
     mode: CameraMode,
     /// What keeps the cells in view, until the camera is zoomed, panned or flown.
@@ -78,15 +83,21 @@ pub(crate) struct Rig {
 
 impl Rig {
     fn staged(scene: &Scene, lens: Lens) -> Self {
+        let (form, panes, now) = (scene.form(), scene.runs().count(), &scene.now);
+        // A camera that was set for the tiles means nothing to their surface, nor the reverse.
+        let is_meant = form == Form::of(&now.world, &scene.recipe.appearance);
+        let viewpoint = if is_meant { scene.recipe.camera } else { form.usual_viewpoint() };
         let pose =
-            Pose::from_viewpoint(&scene.recipe.camera, &scene.now.world, &scene.now.census, lens);
+            Pose::from_viewpoint(&viewpoint, form, &now.world, &now.census, lens.share(0, panes));
         Self {
             pose,
             goal: pose,
             lens,
+            panes,
+            form,
             immersion: pose.immersion(&scene.now.world, &scene.now.census),
             mode: CameraMode::Orbit,
-            following: Some(scene.recipe.camera),
+            following: Some(viewpoint),
             is_touched: false,
             throttle: 1.0,
             staging: scene.staging,
@@ -98,8 +109,14 @@ impl Rig {
         self.pose
     }
 
+    /// The lens of the first view. The others differ only in where they are.
     pub(crate) fn lens(&self) -> Lens {
-        self.lens.widened(self.immersion)
+        self.lens.share(0, self.panes).widened(self.immersion)
+    }
+
+    /// The lens of each of `count` views side by side.
+    pub(crate) fn lenses(&self, count: usize) -> impl Iterator<Item = Lens> {
+        (0..count).map(move |index| self.lens.share(index, count).widened(self.immersion))
     }
 
     /// Frames things in the part of the window that the overlay leaves clear.
@@ -127,14 +144,14 @@ impl Rig {
     fn act(&mut self, action: &Action, scene: &Scene) {
         match *action {
             // Cells that wander over a plane would drag the view about, so they are not followed.
-            Action::FrameCells if scene.is_flat() => {
+            Action::FrameCells if scene.form() == Form::Tiles => {
                 let world = &scene.now.world;
                 let cells = Pose::over(
                     world,
                     scene.now.census.bounds().unwrap_or(world.size().region()),
-                    self.lens,
+                    self.lens(),
                 );
-                let whole = Pose::over(world, world.size().region(), self.lens);
+                let whole = Pose::over(world, world.size().region(), self.lens());
                 let distance = (cells.distance * 1.1 + 8.0).min(whole.distance);
                 (self.goal, self.following) = (
                     if distance < whole.distance { Pose { distance, ..cells } } else { whole },
@@ -190,8 +207,8 @@ impl Rig {
 
     /// Pans, and zooms about the pointer.
     fn take_flat_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
-        let (world, focal_length) = (&scene.now.world, self.lens.focal_length());
-        let furthest = 8.0 * Pose::over(world, world.size().region(), self.lens).distance;
+        let (world, focal_length) = (&scene.now.world, self.lens().focal_length());
+        let furthest = 8.0 * Pose::over(world, world.size().region(), self.lens()).distance;
         let distance =
             (self.goal.distance / steering.zoom.exp()).clamp(CLOSEST, furthest.max(CLOSEST));
         let keys = Vec2::new(steering.thrust.x, -steering.thrust.z)
@@ -209,25 +226,36 @@ impl Rig {
     /// Moves the camera on by `seconds`, and says whether it has further to go.
     fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
-        if scene.staging != self.staging {
+        if (scene.staging, scene.form(), scene.runs().count())
+            != (self.staging, self.form, self.panes)
+        {
             *self = Self::staged(scene, self.lens);
         }
         let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
-        if is_steered && scene.is_flat() {
+        if is_steered && self.form == Form::Tiles {
             self.take_flat_steering(steering, scene, seconds);
         } else if is_steered {
             self.take_steering(steering, scene, seconds);
         }
-        if !self.is_touched && simulation.is_playing() && !scene.is_flat() {
+        if !self.is_touched && simulation.is_playing() && self.form != Form::Tiles {
             self.goal.yaw -= CIRCLING * seconds;
         }
         let share = |rate: f32| 1.0 - (-rate * seconds).exp();
         let mut rest = self.goal;
         if let Some(viewpoint) = &self.following {
-            let framed =
-                Pose::from_viewpoint(viewpoint, &scene.now.world, &scene.now.census, self.lens);
+            let framed = Pose::from_viewpoint(
+                viewpoint,
+                self.form,
+                &scene.now.world,
+                &scene.now.census,
+                self.lens(),
+            );
             (rest.target, rest.distance) = (framed.target, framed.distance);
             self.goal = self.goal.towards(rest, share(FOLLOWING));
+            if self.form == Form::Tiles {
+                // The board stays fitted to the window as that changes.
+                (self.pose, self.goal) = (rest, rest);
+            }
         }
         let immersion = rest.immersion(&scene.now.world, &scene.now.census);
         self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));

@@ -6,10 +6,9 @@ use bevy::math::{FloatExt, Vec2, Vec3, vec3};
 use cellarium_engine::{Census, Dimensions, Region, World};
 use cellarium_formats::Viewpoint;
 
-use crate::view::tiles;
+use super::{Lens, lens::HALF_ANGLE};
+use crate::view::{Form, surface, tiles};
 
-/// Half of the angle that the framed part of a picture spans.
-const HALF_ANGLE: f32 = 21_f32.to_radians();
 /// The least that is framed, so that one cell does not fill the window.
 const LEAST_RADIUS: f32 = 5.0;
 
@@ -26,15 +25,16 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Where `viewpoint` puts the camera. What it leaves out frames the cells, or in 2D the world.
+    /// Where `viewpoint` puts the camera. What it leaves out frames the cells, or in 2D the whole world.
     pub(crate) fn from_viewpoint(
         viewpoint: &Viewpoint,
+        form: Form,
         world: &World,
         census: &Census,
         lens: Lens,
     ) -> Self {
         let size = world.size();
-        if size.dimensions() == Dimensions::Two {
+        if form == Form::Tiles {
             let whole = Self::over(world, size.region(), lens);
             let target = viewpoint.target.map_or(whole.target, |target| target.with_z(0.0));
             return Self {
@@ -44,6 +44,7 @@ impl Pose {
             };
         }
         let (middle, radius) = match census.bounds() {
+            _ if form == Form::Surface => (size.region().middle(), surface::radius(size)),
             Some(bounds) => (bounds.middle(), census.radius()),
             None => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
         };
@@ -141,37 +142,5 @@ impl Pose {
         self.target.distance(other.target) < tolerance
             && self.eye().distance(other.eye()) < tolerance
             && (self.yaw - other.yaw).abs() + (self.pitch - other.pitch).abs() < 3e-4
-    }
-}
-
-/// The square of a picture in which things are framed. Panels cover the rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Lens {
-    /// The middle of the square, as a share of the picture's width and height.
-    pub(crate) centre: Vec2,
-    /// The side of the square, as a share of the picture's height.
-    pub(crate) side: f32,
-    /// The width and height that nothing covers, in picture heights.
-    pub(crate) room: Vec2,
-}
-
-impl Lens {
-    /// The largest square of a picture that is `aspect` times as wide as it is high.
-    pub(crate) fn filling(aspect: f32) -> Self {
-        Self {
-            centre: Vec2::splat(0.5),
-            side: aspect.min(1.0) * 0.96,
-            room: Vec2::new(aspect, 1.0) * 0.96,
-        }
-    }
-
-    /// The lens made wider by `immersion`, since a view that suits a whole shape is cramped inside it.
-    pub(crate) fn widened(self, immersion: f32) -> Self {
-        Self { side: self.side * 1.0.lerp(0.62, immersion), ..self }
-    }
-
-    /// The distance from the eye to the picture, in picture heights.
-    pub(crate) fn focal_length(self) -> f32 {
-        self.side / 2.0 / HALF_ANGLE.tan()
     }
 }

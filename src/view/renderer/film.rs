@@ -1,17 +1,21 @@
 //! What samples are gathered on.
 
+use std::sync::OnceLock;
+
 use bevy::math::UVec2;
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat, TextureView,
 };
 
 use super::{Renderer, bind, buffer, texture};
+use crate::view::surface::LAYER_FORMAT;
 
 /// A picture in sRGB, and the running mean that it is developed from.
 pub(crate) struct Film {
     size: UVec2,
     picture: TextureView,
     means: Buffer,
+    layer: OnceLock<TextureView>,
 }
 
 impl Film {
@@ -27,7 +31,7 @@ impl Film {
             size.as_u64vec2().element_product() * Self::MEAN_BYTES,
             BufferUsages::STORAGE,
         );
-        Self { size, picture, means }
+        Self { size, picture, means, layer: OnceLock::new() }
     }
 
     pub(crate) fn size(&self) -> UVec2 {
@@ -36,6 +40,13 @@ impl Film {
 
     pub(crate) fn picture(&self) -> &TextureView {
         &self.picture
+    }
+
+    /// Where a surface is drawn on its way to the film.
+    pub(in crate::view) fn layer(&self, device: &wgpu::Device) -> &TextureView {
+        self.layer.get_or_init(|| {
+            texture(device, self.size.extend(1), TextureDimension::D2, LAYER_FORMAT)
+        })
     }
 
     /// What `film.wgsl` needs in `pipeline`.

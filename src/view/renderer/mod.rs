@@ -1,4 +1,4 @@
-//! Turns a shot into a picture, as voxels or as tiles.
+//! Turns shots into a picture, as voxels, as tiles or as a surface.
 //!
 //! This is plain `wgpu`, with no ECS, so that the window, thumbnails, snapshots and `render` all
 //! go through the same code.
@@ -7,13 +7,12 @@ mod cells;
 mod film;
 mod limits;
 mod offscreen;
+mod shot;
 mod uniform;
 
 use std::ops::Range;
 
-use bevy::math::UVec3;
-use cellarium_engine::{Census, Dimensions, Region, World};
-use cellarium_formats::Appearance;
+use bevy::math::{URect, UVec3};
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue, Sampler,
 };
@@ -23,77 +22,40 @@ pub(super) use self::{cells::Cells, film::Film};
 pub(crate) use self::{
     limits::{DeviceLimits, Undrawable},
     offscreen::{Offscreen, Picture, find_adapter},
+    shot::Shot,
 };
 use super::{
-    camera::{Lens, Pose},
+    Form,
+    surface::{self, Skin},
     tiles,
     voxels::{self, Pyramid},
 };
 
 /// The source of every shader that decides a picture.
-pub(crate) const SHADERS: [&str; 3] = [voxels::PYRAMID_SHADER, voxels::SHADER, tiles::SHADER];
+pub(crate) const SHADERS: [&str; 4] =
+    [voxels::PYRAMID_SHADER, voxels::SHADER, tiles::SHADER, surface::SHADER];
 
 /// The samples a pixel has once a picture is finished.
 pub(crate) const FULL_SAMPLES: u32 = 16;
 
-/// Everything that decides a picture.
-#[derive(Clone)]
-pub(crate) struct Shot {
-    pub(crate) world: World,
-    pub(crate) census: Census,
-    pub(crate) appearance: Appearance,
-    pub(crate) pose: Pose,
-    pub(crate) lens: Lens,
-}
-
-impl Shot {
-    /// `world` as its pattern asks to be seen, filling the picture.
-    pub(crate) fn framed(world: World, pattern: &cellarium_formats::Pattern, aspect: f32) -> Self {
-        let census = Census::of(world.cells());
-        let lens = Lens::filling(aspect);
-        let pose = Pose::from_viewpoint(&pattern.camera, &world, &census, lens);
-        let lens = lens.widened(pose.immersion(&world, &census));
-        Self { world, census, appearance: pattern.appearance.clone(), pose, lens }
-    }
-
-    pub(crate) fn is_flat(&self) -> bool {
-        self.world.size().dimensions() == Dimensions::Two
-    }
-
-    /// The box around the cells, less whichever side of the slice the eye is on.
-    pub(super) fn visible(&self) -> Region {
-        let bounds =
-            self.census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
-        let (mut low, mut high) = (bounds.corner, bounds.end());
-        if let Some(slice) = self.appearance.slice {
-            let axis = slice.axis as usize;
-            let plane = (slice.at * self.world.size().extent()[axis] as f32).floor();
-            let cut = (plane as u32).clamp(low[axis], high[axis]);
-            *if self.pose.eye()[axis] < plane { &mut low[axis] } else { &mut high[axis] } = cut;
-        }
-        Region { corner: low, extent: high - low }
-    }
-
-    /// Whether `other` gives the same picture. It does not compare cell by cell.
-    pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        std::sync::Arc::ptr_eq(self.world.cells(), other.world.cells())
-            && (self.world.rule(), self.world.boundary())
-                == (other.world.rule(), other.world.boundary())
-            && (&self.appearance, self.pose, self.lens)
-                == (&other.appearance, other.pose, other.lens)
-    }
-}
-
-/// The pipelines, and the cells that were last drawn.
+/// The pipelines, and the cells that were last drawn in each pane.
 pub(crate) struct Renderer {
     gpu: Gpu,
-    loaded: Option<(Cells, Method)>,
+    panes: Vec<Option<Loaded>>,
+}
+
+/// One world on the device.
+struct Loaded {
+    form: Form,
+    cells: Cells,
+    method: Method,
 }
 
 /// How the loaded cells are drawn.
 enum Method {
     Tiles(BindGroup),
     Voxels(Pyramid),
+    Surface(Skin),
 }
 
 /// What lasts as long as the device.
@@ -106,11 +68,13 @@ pub(super) struct Gpu {
     pub(super) make_chunks: ComputePipeline,
     pub(super) voxels: ComputePipeline,
     pub(super) tiles: ComputePipeline,
+    pub(super) surface: wgpu::RenderPipeline,
+    pub(super) behind_surface: ComputePipeline,
 }
 
 impl Renderer {
     pub(crate) fn new(device: Device, queue: Queue) -> Self {
-        let [pyramid, voxels, tiles] = SHADERS.map(|source| shader(&device, source));
+        let [pyramid, voxels, tiles, surface] = SHADERS.map(|source| shader(&device, source));
         let pipeline = |module, entry_point| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry_point),
@@ -136,49 +100,78 @@ impl Renderer {
             make_chunks: pipeline(&pyramid, "make_chunks"),
             voxels: pipeline(&voxels, "trace"),
             tiles: pipeline(&tiles, "trace"),
+            surface: surface::pipeline(&device, &surface),
+            behind_surface: pipeline(&surface, "add_sky"),
             device,
             queue,
         };
-        Self { gpu, loaded: None }
+        Self { gpu, panes: Vec::new() }
     }
 
-    /// Adds sample number `sample` of `shot` to `rows` of `film`. Sample 0 starts them afresh.
-    /// The world must have passed [`DeviceLimits::admit`].
-    pub(super) fn expose(&mut self, shot: &Shot, film: &Film, rows: Range<u32>, sample: u32) {
-        let gpu = &self.gpu;
-        let uniform = SceneUniform::new(shot, film.size(), rows.clone(), sample);
-        gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
-        self.loaded.take_if(|(cells, _)| !cells.has_room_for(shot.world.cells()));
-        let (cells, method) = self.loaded.get_or_insert_with(|| {
-            let cells = Cells::new(gpu, shot);
-            let method = match shot.is_flat() {
-                true => Method::Tiles(tiles::resources(gpu, &gpu.tiles, &cells)),
-                false => Method::Voxels(Pyramid::new(gpu, &cells, shot.world.size())),
-            };
-            (cells, method)
-        });
-        let cells_are_new = cells.update(gpu, shot);
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        let (pipeline, resources) = match method {
-            Method::Tiles(resources) => (&gpu.tiles, &*resources),
-            Method::Voxels(pyramid) => {
-                pyramid.update(gpu, cells_are_new, shot, &mut pass);
-                (&gpu.voxels, pyramid.for_tracing())
+    /// Adds sample number `sample` of `shots` to `rows` of `film`. Sample 0 starts them afresh.
+    /// The worlds must have passed [`DeviceLimits::admit`].
+    pub(super) fn expose(&mut self, shots: &[Shot], film: &Film, rows: Range<u32>, sample: u32) {
+        self.panes.resize_with(shots.len(), || None);
+        for (shot, loaded) in shots.iter().zip(&mut self.panes) {
+            let [min, max] = [shot.lens.pane.min, shot.lens.pane.max]
+                .map(|corner| (corner * film.size().as_vec2()).round().as_uvec2());
+            let pixels =
+                URect { min, max }.intersect(URect::new(0, rows.start, film.size().x, rows.end));
+            if !pixels.is_empty() {
+                loaded.take_if(|loaded| {
+                    loaded.form != shot.form() || !loaded.cells.has_room_for(shot)
+                });
+                loaded
+                    .get_or_insert_with(|| Loaded::new(&self.gpu, shot))
+                    .expose(&self.gpu, shot, film, pixels, sample);
             }
-        };
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, resources, &[]);
-        pass.set_bind_group(1, &film.resources(&gpu.device, pipeline), &[]);
-        pass.dispatch_workgroups(film.size().x.div_ceil(8), (rows.len() as u32).div_ceil(8), 1);
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+        }
     }
 
     /// The sampler that blends between texels.
     pub(crate) fn sampler(&self) -> &Sampler {
         &self.gpu.sampler
+    }
+}
+
+impl Loaded {
+    fn new(gpu: &Gpu, shot: &Shot) -> Self {
+        let (form, cells) = (shot.form(), Cells::new(gpu, shot));
+        let method = match form {
+            Form::Tiles => Method::Tiles(cells.resources(gpu, &gpu.tiles.get_bind_group_layout(0))),
+            Form::Voxels => Method::Voxels(Pyramid::new(gpu, &cells, shot.world.size())),
+            Form::Surface => Method::Surface(Skin::new(gpu, &cells, &shot.world)),
+        };
+        Self { form, cells, method }
+    }
+
+    fn expose(&mut self, gpu: &Gpu, shot: &Shot, film: &Film, pixels: URect, sample: u32) {
+        let uniform = SceneUniform::new(shot, film.size(), pixels, sample);
+        gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
+        let cells_are_new = self.cells.update(gpu, shot);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let (pipeline, resources) = match &mut self.method {
+            Method::Tiles(resources) => (&gpu.tiles, resources.clone()),
+            Method::Voxels(pyramid) => {
+                pyramid.update(
+                    gpu,
+                    cells_are_new,
+                    shot,
+                    &mut encoder.begin_compute_pass(&Default::default()),
+                );
+                (&gpu.voxels, pyramid.for_tracing().clone())
+            }
+            Method::Surface(skin) => {
+                (&gpu.behind_surface, skin.draw(gpu, shot, film, pixels, &mut encoder))
+            }
+        };
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &resources, &[]);
+        pass.set_bind_group(1, &film.resources(&gpu.device, pipeline), &[]);
+        pass.dispatch_workgroups(pixels.width().div_ceil(8), pixels.height().div_ceil(8), 1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
     }
 }
 
@@ -189,7 +182,7 @@ pub(crate) fn shader(device: &Device, source: &'static str) -> wgpu::ShaderModul
     })
 }
 
-fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer {
+pub(super) fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size,
@@ -216,6 +209,11 @@ pub(super) fn texture(
     format: wgpu::TextureFormat,
 ) -> wgpu::TextureView {
     use wgpu::TextureUsages as Usage;
+    let written_as = if format == surface::LAYER_FORMAT {
+        Usage::RENDER_ATTACHMENT
+    } else {
+        Usage::STORAGE_BINDING
+    };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
@@ -223,7 +221,7 @@ pub(super) fn texture(
         sample_count: 1,
         dimension,
         format,
-        usage: Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        usage: written_as | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
         view_formats: &[],
     });
     texture.create_view(&Default::default())

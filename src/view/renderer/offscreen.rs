@@ -10,6 +10,7 @@ use bevy::{math::UVec2, render::settings::WgpuSettings, tasks::block_on};
 use wgpu::BufferUsages;
 
 use super::{DeviceLimits, Film, Renderer, Shot, Undrawable, buffer};
+use crate::view::Form;
 
 /// The most pixels traced in one submission, so that no driver takes a long one for a hang.
 const PIXELS_AT_ONCE: u32 = 1 << 21;
@@ -126,23 +127,25 @@ impl Offscreen {
         }
     }
 
-    /// Takes `shot` with so many samples a pixel, or the one that tiles need.
+    /// Takes `shots`, side by side, with so many samples a pixel, or the one that tiles need.
     pub(crate) fn take(
         &mut self,
-        shot: &Shot,
+        shots: &[Shot],
         size: UVec2,
         samples: u32,
     ) -> Result<Picture, GraphicsError> {
-        self.limits.admit(shot.world.size(), shot.world.rule().states())?;
+        for Shot { world, .. } in shots {
+            self.limits.admit(world.size(), world.rule().states())?;
+        }
         self.admit_picture(size)?;
-        let samples = if shot.is_flat() { 1 } else { samples };
+        let samples = if shots.iter().all(|shot| shot.form() == Form::Tiles) { 1 } else { samples };
         let film = Film::new(&self.renderer, size);
         let band = (PIXELS_AT_ONCE / size.x).max(1);
         self.sample_times.clear();
         for sample in 0..samples {
             let began = Instant::now();
             for top in (0..size.y).step_by(band as usize) {
-                self.renderer.expose(shot, &film, top..(top + band).min(size.y), sample);
+                self.renderer.expose(shots, &film, top..(top + band).min(size.y), sample);
                 self.wait()?;
             }
             self.sample_times.push(began.elapsed());

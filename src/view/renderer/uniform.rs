@@ -1,13 +1,11 @@
 //! A shot, as the shaders read it.
 
-use std::ops::Range;
-
 use bevy::{
     color::{ColorToComponents, LinearRgba, Srgba},
-    math::{IVec3, UVec2, UVec3, Vec2, Vec3, vec2},
+    math::{IVec3, URect, UVec2, UVec3, Vec2, Vec3, vec2},
 };
 use bytemuck::{Pod, Zeroable};
-use cellarium_engine::{Boundary, Region};
+use cellarium_engine::Region;
 use cellarium_formats::{Colour, ColourBy, Palette, Tiles};
 
 use super::Shot;
@@ -35,20 +33,21 @@ pub(super) struct SceneUniform {
     radius: f32,
     centre: Vec2,
     heights: Vec2,
-    rows: UVec2,
+    pixels: [UVec2; 2],
     sample: u32,
     states: u32,
     colour_by: u32,
     neighbours: u32,
     crowded: f32,
     colours: u32,
+    film: Vec2,
     edges: [f32; 4],
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
 
 impl SceneUniform {
-    pub(super) fn new(shot: &Shot, pixels: UVec2, rows: Range<u32>, sample: u32) -> Self {
-        let Shot { world, census, appearance, pose, lens } = shot;
+    pub(super) fn new(shot: &Shot, film: UVec2, pixels: URect, sample: u32) -> Self {
+        let Shot { world, census, ages, appearance, pose, lens } = shot;
         let size = world.size().extent();
         let bounds = census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
         let colours = appearance.palette.colours();
@@ -69,7 +68,7 @@ impl SceneUniform {
             // Never so large as to swallow a small pattern, nor less than the camera's own cell.
             hollow: appearance.hollow.min(census.radius()).max(0.9),
             right: pose.right(),
-            focal: lens.focal_length() * pixels.y as f32,
+            focal: lens.focal_length() * film.y as f32,
             down: pose.down(),
             glow: appearance.glow,
             forward: pose.forward(),
@@ -78,7 +77,9 @@ impl SceneUniform {
                 | u32::from(appearance.stage) << 2
                 | u32::from(tiles::is_hexagonal(world)) << 3
                 | u32::from(appearance.tiles == Tiles::Discs) << 4
-                | u32::from(appearance.quilt && world.boundary() == Boundary::Torus) << 5,
+                | u32::from(tiles::is_quilt(world, appearance)) << 5
+                | u32::from(ages.is_some()) << 6
+                | u32::from(ages.is_some() && appearance.trails) << 7,
             size,
             planes: world.cells().planes().len() as u32,
             clip_low: shot.visible().corner,
@@ -87,20 +88,22 @@ impl SceneUniform {
             plane_words: stride * size.y * size.z,
             middle: bounds.middle(),
             radius: census.radius().max(1.0),
-            centre: lens.centre * pixels.as_vec2(),
+            centre: lens.centre * film.as_vec2(),
             heights: vec2(bounds.corner.y as f32, bounds.end().y as f32),
-            rows: UVec2::new(rows.start, rows.end),
+            pixels: [pixels.min, pixels.max],
             sample,
             states: world.rule().states().into(),
             colour_by: match appearance.colouring(world.rule()) {
                 ColourBy::Distance => 1,
                 ColourBy::Height => 2,
                 ColourBy::Neighbours => 3,
+                ColourBy::Age => 4,
                 _ => 0,
             },
             neighbours,
             crowded: crowded.into(),
             colours: colours.len() as u32,
+            film: film.as_vec2(),
             edges: tiles::edge_marks(world.boundary()),
             palette,
         }

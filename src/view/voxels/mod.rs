@@ -15,7 +15,8 @@ pub(super) const SHADER: &str = concat!(
     include_str!("../../../assets/shaders/colour.wgsl"),
     include_str!("../../../assets/shaders/film.wgsl"),
     include_str!("../../../assets/shaders/march.wgsl"),
-    include_str!("../../../assets/shaders/surface.wgsl"),
+    include_str!("../../../assets/shaders/lighting.wgsl"),
+    include_str!("../../../assets/shaders/sky.wgsl"),
     include_str!("../../../assets/shaders/stage.wgsl"),
     include_str!("../../../assets/shaders/trace.wgsl"),
 );
@@ -45,7 +46,7 @@ impl Pyramid {
         let ([brick_masks, brick_mist], [chunk_masks, chunk_mist]) =
             (level(chunks * FANOUT), level(chunks));
         let view = BindingResource::TextureView;
-        let (scene, words) = ((0, gpu.uniform.as_entire_binding()), (1, cells.binding()));
+        let (scene, [words, ages]) = ((0, gpu.uniform.as_entire_binding()), cells.bindings());
         Self {
             for_bricks: bind(
                 device,
@@ -68,6 +69,7 @@ impl Pyramid {
                 [
                     scene,
                     words,
+                    ages,
                     (2, view(&brick_masks)),
                     (3, view(&chunk_masks)),
                     (4, view(&brick_mist)),

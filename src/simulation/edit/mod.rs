@@ -1,13 +1,20 @@
 //! What each edit does to a scene. This runs off the main thread on a copy, so one that fails
 //! leaves the running world alone.
 
+mod cells;
+mod rivals;
+mod size;
+
 use std::sync::Arc;
 
-use cellarium_engine::{Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size, Stepper};
+use cellarium_engine::{
+    Boundary, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size, Stepper,
+};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
-use super::{Edit, RuleChange, Scene, Snapshot};
+use super::{Edit, Report, RuleChange, Scene};
 use crate::{
+    lab::Question,
     problem::Problem,
     source::{Limits, Source},
 };
@@ -22,34 +29,65 @@ pub(super) struct Draft {
     pub(super) notes: Vec<String>,
     /// Whether to play or pause afterwards, if the edit has a say.
     pub(super) plays: Option<bool>,
+    pub(super) restarts_on_change: bool,
+    /// Whether the world was playing when the edit began.
+    pub(super) is_playing: bool,
     limits: Limits,
-    restarts_on_change: bool,
 }
 
 impl Draft {
-    pub(super) fn new(scene: Scene, limits: Limits, restarts_on_change: bool) -> Self {
-        Self { scene, notes: Vec::new(), plays: None, limits, restarts_on_change }
+    pub(super) fn new(scene: Scene, limits: Limits) -> Self {
+        Self {
+            scene,
+            notes: Vec::new(),
+            plays: None,
+            restarts_on_change: false,
+            is_playing: false,
+            limits,
+        }
     }
 
-    pub(super) fn apply(mut self, edit: Edit) -> Result<Self, Problem> {
+    /// The scene after `edit`, or why it was not made.
+    pub(super) fn apply(mut self, edit: Edit) -> Result<Self, Report> {
         let flashed =
             self.scene.now.world.rule().flashes() && !matches!(edit, Edit::Load(_) | Edit::Reload);
+        let mut compared =
+            if self.scene.is_comparing() { self.scene.boundaries() } else { Vec::new() };
+        if !matches!(edit, Edit::Draw(_)) {
+            self.write_down_drawn_start();
+        }
         match edit {
             Edit::Rule(change) => self.change_rule(change)?,
             Edit::Boundary(boundary) => {
-                self.edit_recipe().boundary = boundary;
-                self.scene.now.world.set_boundary(boundary)?;
+                // The old boundary gives way to the new, unless that was a rival, when they swap.
+                if !compared.is_empty() && !compared.contains(&boundary) {
+                    compared.remove(0);
+                }
+                self.change_boundary(boundary)?;
             }
+            Edit::Compare(boundaries) => compared = self.admit_rivals(boundaries)?,
             Edit::Size(size) => self.resize(size)?,
+            Edit::Crop(size) => self.crop(size)?,
+            Edit::Draw(drawing) => self.draw(&drawing)?,
+            Edit::New(size) => {
+                compared.clear();
+                self.start_empty(size)?;
+            }
             Edit::OtherDimensions => self.change_dimensions()?,
             Edit::Start(part) => self.start_from(part)?,
+            Edit::StartHere => self.start_here(),
             Edit::Restart => self.restart()?,
             Edit::Reseed => self.reseed()?,
             Edit::Surprise => self.surprise()?,
             Edit::Mutate => self.mutate()?,
             Edit::Load(source) => self.load(source, Overrides::default())?,
             Edit::Reload => self.reload()?,
+            Edit::SetUp(question) => {
+                compared = question.boundaries().to_vec();
+                self.set_up(question)?;
+            }
         }
+        self.line_up(&compared)?;
         if !flashed {
             self.slow_if_flashing();
         }
@@ -59,6 +97,7 @@ impl Draft {
     /// Starts again unasked. Small random starts can die by chance, and nobody may be there to
     /// try again, so the best of a few is taken where that is quick.
     pub(super) fn replay(mut self) -> Result<Self, Problem> {
+        self.write_down_drawn_start();
         let tries = if self.scene.now.world.size().volume() <= 1 << 22 { 4 } else { 1 };
         let mut stepper = Stepper::default();
         let mut population_soon = |recipe: &Pattern| {
@@ -122,7 +161,9 @@ impl Draft {
 
     fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
         self.limits.check_drawable(self.scene.now.world.size(), &rule)?;
-        self.scene.now.world.set_rule(rule.clone(), self.limits.memory)?;
+        let mut world = self.scene.now.world.clone();
+        world.set_rule(rule.clone(), self.limits.memory)?;
+        self.scene.now = self.scene.now.edited(world);
         self.edit_recipe().rule = rule;
         Ok(())
     }
@@ -145,37 +186,15 @@ impl Draft {
         self.set_rule(rule)?;
         let has_ended =
             self.scene.fate == Some(Fate::Died) || self.scene.fate_to_announce().is_some();
-        if self.restarts_on_change || has_ended {
-            return self.restart();
-        }
-        self.scene.now = Snapshot::of(self.scene.now.world.clone());
-        Ok(())
+        if self.restarts_on_change || has_ended { self.restart() } else { Ok(()) }
     }
 
-    /// Keeps the running cells if they have room, and otherwise starts again.
-    fn resize(&mut self, size: Size) -> Result<(), Problem> {
-        self.limits.check_drawable(size, self.scene.now.world.rule())?;
-        self.edit_recipe()
-            .resize(size)
-            .map_err(|error| Problem::new(format!("the start is too large: {error}")))?;
-        self.scene.staging = rand::random();
+    fn change_boundary(&mut self, boundary: Boundary) -> Result<(), Problem> {
         let mut world = self.scene.now.world.clone();
-        let is_everywhere = |part: &Part| part.as_noise().is_some_and(|noise| noise.size.is_none());
-        let has_room = self
-            .scene
-            .now
-            .census
-            .bounds()
-            .is_some_and(|bounds| size.centre(bounds.extent).is_some());
-        if has_room && !self.scene.recipe.cells.iter().flatten().any(is_everywhere) {
-            world.resize(size, self.limits.memory)?;
-            let curve = self.scene.curve.clone();
-            self.scene.begin(world);
-            self.scene.curve = curve;
-            return Ok(());
-        }
-        self.notes.push(format!("Started again, to suit the new size of {size}."));
-        self.restart()
+        world.set_boundary(boundary)?;
+        self.edit_recipe().boundary = boundary;
+        self.scene.now = self.scene.now.edited(world);
+        Ok(())
     }
 
     fn change_dimensions(&mut self) -> Result<(), Problem> {
@@ -249,6 +268,16 @@ impl Draft {
         self.notes.extend(opened.notices.iter().map(ToString::to_string));
         self.scene = Scene::new(source, overrides, opened);
         self.arrive();
+        Ok(())
+    }
+
+    fn set_up(&mut self, question: &'static Question) -> Result<(), Problem> {
+        self.load(Source::Preset(question.world()), Overrides::default())?;
+        if self.scene.recipe.is_random() {
+            self.reseed()?;
+            self.scene.saved_edits = self.scene.edits;
+        }
+        self.plays = Some(false);
         Ok(())
     }
 

@@ -1,0 +1,97 @@
+// The light that falls on a cell.
+
+@group(0) @binding(4) var brick_mist: texture_3d<f32>;
+@group(0) @binding(5) var chunk_mist: texture_3d<f32>;
+@group(0) @binding(6) var smoothly: sampler;
+
+const UP = vec3(0.0, -1.0, 0.0);
+const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
+const SUNLIGHT = vec3(1.0, 0.96, 0.88) * 1.5;
+const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
+const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
+// A light with no shadow opposite the sun, so that the far side keeps its form.
+const TO_FILL = vec3(0.80, -0.15, 0.58);
+const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
+// The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
+const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
+
+// The share of the space around `point` that is drawn (x) and alive (y).
+fn mist_at(mist: texture_3d<f32>, side: f32, point: vec3f) -> vec2f {
+    let span = vec3f(textureDimensions(mist)) * side;
+    let inside = saturate(min(point, span - point) / side + 0.5);
+    let past_hollow = saturate((distance(point, scene.eye) - scene.hollow) / side + 0.5);
+    return textureSampleLevel(mist, smoothly, point / span, 0.0).xy * inside.x * inside.y * inside.z * past_hollow;
+}
+
+// How open each point of a face is, judged by the eight cells that touch its rim.
+fn corner_openness(hit: Hit, across: vec2f) -> f32 {
+    let above = hit.cell + vec3i(hit.normal);
+    let u = vec3i(abs(hit.normal.yzx));
+    let v = vec3i(abs(hit.normal.zxy));
+    let sides = vec4f(vec4(is_drawn(above - u), is_drawn(above + u), is_drawn(above - v), is_drawn(above + v)));
+    let corners = vec4f(vec4(
+        is_drawn(above - u - v), is_drawn(above + u - v), is_drawn(above - u + v), is_drawn(above + u + v),
+    ));
+    let open = 1.0 - (sides.xyxy + sides.zzww + max(corners, sides.xyxy * sides.zzww)) / 3.0;
+    return mix(mix(open.x, open.y, across.x), mix(open.z, open.w, across.x), across.y);
+}
+
+// The face's normal, bent outwards near its rim. Cells too small to show it are left flat.
+fn bevelled(hit: Hit, across: vec2f) -> vec3f {
+    let pixel = hit.distance / scene.focal;
+    let rim = smoothstep(vec2(0.43 - pixel), vec2(0.5), abs(across - 0.5)) * sign(across - 0.5);
+    let bend = rim * 0.8 * saturate(1.1 - 6.0 * pixel);
+    return normalize(hit.normal + abs(hit.normal.yzx) * bend.x + abs(hit.normal.zxy) * bend.y);
+}
+
+// A slight, fixed difference in brightness, which tells cells apart on a flat wall.
+fn grain(cell: vec3i) -> f32 {
+    var hash = dot(vec3u(cell), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
+}
+
+// Rolls bright light off towards white, and leaves the hue of all else alone.
+fn tone(light: vec3f) -> vec3f {
+    const KNEE = 0.7;
+    let peak = max(largest(light), KNEE);
+    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    let excess = peak - rolled;
+    return mix(light * rolled / peak, vec3(rolled), excess / (excess + 4.0));
+}
+
+// The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it.
+fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
+    let state = state_of(hit.cell);
+    let colour = colour_of(hit.cell, state);
+    if !has(SHADING) {
+        return colour;
+    }
+    let point = ray.origin + ray.direction * hit.distance;
+    let within = saturate(point - vec3f(hit.cell));
+    let across = vec2(dot(within, abs(hit.normal.yzx)), dot(within, abs(hit.normal.zxy)));
+    let normal = bevelled(hit, across);
+
+    let corners = 0.1 + 0.9 * corner_openness(hit, across);
+    let near = mist_at(brick_mist, 4.0, point + hit.normal * 3.0);
+    let far = mist_at(chunk_mist, 16.0, point + hit.normal * 11.0 + UP * 3.0);
+    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * far.x);
+
+    let reach = 1.6 * scene.hollow + 6.0;
+    let falloff = 1.0 / (1.0 + hit.distance * hit.distance / (reach * reach));
+    let to_lamp = normalize(-ray.direction - 0.45 * scene.down + 0.3 * scene.right);
+    let lamp = falloff * falloff * (0.15 + saturate(dot(normal, to_lamp))) * (1.0 - 0.7 * sun);
+
+    var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(normal, UP)) * open;
+    light += FILL * saturate(dot(normal, TO_FILL)) * open;
+    // Light that has bounced off other cells has their colour, which keeps crevices rich and not grey.
+    light += 0.13 * colour * colour * corners;
+    light += SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * (0.4 + 0.6 * corners);
+    // Live cells shine, and spill their colour on what is near.
+    light += scene.glow * (f32(state == 1u) * (0.5 + 0.6 * corners) + palette(0.0) * 2.0 * near.y * corners);
+
+    let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 24.0);
+    // The lamp lifts dark colours most, since those are the ones found deep inside.
+    let lamplit = LAMPLIGHT * lamp * corners * (colour + 0.03) * inverseSqrt(largest(colour) + 0.1);
+    return tone(grain(hit.cell) * (colour * light + lamplit) + SUNLIGHT * sun * glint * 0.1);
+}

@@ -1,0 +1,164 @@
+//! The kinds of prediction, and how each is read off a world.
+
+use bevy::math::{IVec2, UVec3, Vec3Swizzles, ivec2, uvec3};
+use cellarium_engine::{Census, Stepper};
+use serde::Deserialize;
+
+use crate::{
+    simulation::{Goal, Scene, Snapshot},
+    words,
+};
+
+/// How long a world is given to settle.
+const PATIENCE: u64 = 1000;
+const HEADINGS: [(IVec2, &str); 4] = [
+    (ivec2(-1, -1), "up and left"),
+    (ivec2(1, -1), "up and right"),
+    (ivec2(-1, 1), "down and left"),
+    (ivec2(1, 1), "down and right"),
+];
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Ask {
+    /// Whether one cell is alive in the next generation.
+    Cell { x: u32, y: u32 },
+    /// Whether it dies, stands still or repeats.
+    Fate,
+    /// Its period, in the bands between `marks`.
+    Period { marks: Vec<u64> },
+    /// When it settles, in the bands between `marks`.
+    SettlesAt { marks: Vec<u64> },
+    /// Which way a glider is going at a generation.
+    Heading { at: u64 },
+    /// Which boundary's run settles last.
+    LastToSettle,
+    /// Which boundary's run has the most cells at a generation.
+    Fullest { at: u64 },
+}
+
+/// What the world really did.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    /// The choices that were right. There are several after a tie, and none if the world did something else.
+    pub(crate) right: Vec<usize>,
+    pub(crate) sentence: String,
+}
+
+impl Ask {
+    pub(crate) fn goal(&self) -> Goal {
+        match *self {
+            Self::Cell { .. } => Goal::Generation(1),
+            Self::Heading { at } | Self::Fullest { at } => Goal::Generation(at),
+            _ => Goal::SettledBy(PATIENCE),
+        }
+    }
+
+    /// The cell to point at.
+    pub(crate) fn cell(&self) -> Option<UVec3> {
+        let &Self::Cell { x, y } = self else { return None };
+        Some(uvec3(x, y, 0))
+    }
+
+    pub(crate) fn choices(&self, scene: &Scene) -> Vec<String> {
+        match self {
+            Self::Cell { .. } => ["Alive", "Empty"].map(String::from).to_vec(),
+            Self::Fate => ["It dies out", "It comes to stand still", "It repeats for ever"]
+                .map(String::from)
+                .to_vec(),
+            Self::Period { marks } | Self::SettlesAt { marks } => bands(marks),
+            Self::Heading { .. } => HEADINGS.map(|(_, name)| words::capitalised(name)).to_vec(),
+            Self::LastToSettle | Self::Fullest { .. } => scene
+                .boundaries()
+                .into_iter()
+                .map(|boundary| words::boundary_name(boundary).to_owned())
+                .collect(),
+        }
+    }
+
+    /// Reads the answer off `scene`, which has reached the [`goal`](Self::goal).
+    pub(crate) fn finding(&self, scene: &Scene) -> Finding {
+        let (now, cycle) = (&scene.now, scene.now.cycle());
+        let fate = |now: &Snapshot| words::fate(now.cycle(), now.census.population());
+        let band = |marks: &[u64], value: u64| marks.partition_point(|&mark| mark <= value);
+        let (right, sentence) = match self {
+            &Self::Cell { x, y } => {
+                let is_alive = now.world.cells().get(uvec3(x, y, 0)) == 1;
+                (
+                    Some(usize::from(!is_alive)),
+                    format!("The cell is now {}", if is_alive { "alive" } else { "empty" }),
+                )
+            }
+            Self::Fate => {
+                let kind =
+                    |period| if period > 1 { 2 } else { usize::from(now.census.population() > 0) };
+                (cycle.map(|cycle| kind(cycle.period)), fate(now))
+            }
+            Self::Period { marks } => (cycle.map(|cycle| band(marks, cycle.period)), fate(now)),
+            Self::SettlesAt { marks } => {
+                (Some(band(marks, cycle.map_or(u64::MAX, |cycle| cycle.settled_at))), fate(now))
+            }
+            Self::Heading { .. } => {
+                match HEADINGS.iter().position(|&(way, _)| Some(way) == drift(now)) {
+                    Some(index) => (Some(index), format!("It is going {}", HEADINGS[index].1)),
+                    None => (None, "It is not moving as one glider does".to_owned()),
+                }
+            }
+            Self::LastToSettle => {
+                let settled_at =
+                    |now: &Snapshot| now.cycle().map_or(u64::MAX, |cycle| cycle.settled_at);
+                return contest(scene, settled_at, |now| {
+                    words::short_fate(now.cycle(), now.census.population())
+                });
+            }
+            Self::Fullest { .. } => {
+                let population = |now: &Snapshot| now.census.population();
+                return contest(scene, population, |now| words::cells(population(now)));
+            }
+        };
+        Finding { right: right.into_iter().collect(), sentence: sentence + "." }
+    }
+}
+
+fn bands(marks: &[u64]) -> Vec<String> {
+    let between = marks.windows(2).map(|pair| match pair[1] - 1 {
+        last if last == pair[0] => last.to_string(),
+        last => format!("{} to {last}", pair[0]),
+    });
+    let first =
+        marks.first().map(|mark| if *mark == 2 { "1".to_owned() } else { format!("Under {mark}") });
+    first
+        .into_iter()
+        .chain(between)
+        .chain(marks.last().map(|mark| format!("{mark} or more")))
+        .collect()
+}
+
+/// How far the cells move in the four generations that a glider needs.
+fn drift(now: &Snapshot) -> Option<IVec2> {
+    let (mut later, mut stepper) = (now.world.clone(), Stepper::default());
+    (0..4).for_each(|_| stepper.step(&mut later));
+    let (from, to) = (now.census.bounds()?, Census::of(later.cells()).bounds()?);
+    (from.extent == to.extent).then(|| to.corner.xy().as_ivec2() - from.corner.xy().as_ivec2())
+}
+
+/// The runs with the highest `score`, and a line on each run.
+fn contest(
+    scene: &Scene,
+    score: impl Fn(&Snapshot) -> u64,
+    describe: impl Fn(&Snapshot) -> String,
+) -> Finding {
+    let runs = || scene.runs().map(|(now, _)| now);
+    let best = runs().map(&score).max();
+    let line = |now: &Snapshot| {
+        format!("{}: {}.", words::boundary_name(now.world.boundary()), describe(now))
+    };
+    Finding {
+        right: runs()
+            .enumerate()
+            .filter(|(_, now)| Some(score(now)) == best)
+            .map(|(index, _)| index)
+            .collect(),
+        sentence: runs().map(line).collect::<Vec<_>>().join("\n"),
+    }
+}

@@ -1,0 +1,86 @@
+//! The guided lab: one file for each exercise under `assets/lab`. No file holds an answer.
+
+mod ask;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use cellarium_engine::Boundary;
+use cellarium_formats::RonFile;
+use include_dir::{Dir, include_dir};
+use ron::{extensions::Extensions, value::RawValue};
+use serde::{Deserialize, Deserializer, de::Error};
+
+pub(crate) use self::ask::{Ask, Finding};
+use crate::{presets::Preset, simulation::Scene, source::Source, tools::Symmetry};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lab");
+
+static EXERCISES: LazyLock<Vec<Exercise>> =
+    LazyLock::new(|| FILES.files().filter_map(|file| read(file.contents()).ok()).collect());
+
+/// A few questions on one theme.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Exercise {
+    pub(crate) title: String,
+    pub(crate) summary: String,
+    pub(crate) questions: Vec<Question>,
+}
+
+/// A world, and something to predict about it. A random world gets a new seed each time.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Question {
+    pub(crate) text: String,
+    pub(crate) ask: Ask,
+    /// Shown with the result.
+    pub(crate) lesson: String,
+    #[serde(deserialize_with = "pattern")]
+    world: Preset,
+    /// Boundaries to run beside the world's own.
+    #[serde(default, deserialize_with = "boundaries")]
+    against: Vec<Boundary>,
+    /// If the person draws the start, the symmetry of their brush.
+    pub(crate) drawn_with: Option<Symmetry>,
+}
+
+fn read(bytes: &[u8]) -> ron::error::SpannedResult<Exercise> {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_bytes(bytes)
+}
+
+fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Preset, D::Error> {
+    let file = RonFile::decode(Box::<RawValue>::deserialize(from)?.get_ron().as_bytes())
+        .map_err(Error::custom)?;
+    let pattern = file.pattern(&mut Vec::new()).map_err(Error::custom)?;
+    Ok(Preset { id: "lab", shelf: "lab", file, pattern })
+}
+
+fn boundaries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Boundary>, D::Error> {
+    Vec::<String>::deserialize(from)?
+        .iter()
+        .map(|name| name.parse().map_err(Error::custom))
+        .collect()
+}
+
+/// Every exercise, in the order of their files' names.
+pub(crate) fn exercises() -> &'static [Exercise] {
+    &EXERCISES
+}
+
+impl Question {
+    pub(crate) fn world(&self) -> &Preset {
+        &self.world
+    }
+
+    pub(crate) fn boundaries(&self) -> &[Boundary] {
+        &self.against
+    }
+
+    /// Whether `scene` is this question's world. Its cells and its rule may have been edited.
+    pub(crate) fn is_set_up_in(&self, scene: &Scene) -> bool {
+        matches!(scene.source, Source::Preset(preset) if std::ptr::eq(preset, &self.world))
+            && Some(scene.now.world.size()) == self.world.pattern.size
+    }
+}

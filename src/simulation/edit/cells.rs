@@ -1,0 +1,68 @@
+//! Edits of the cells themselves.
+
+use std::sync::Arc;
+
+use cellarium_engine::{Dimensions, Rule, Size};
+use cellarium_formats::{Overrides, Pattern};
+
+use super::Draft;
+use crate::{
+    problem::Problem,
+    simulation::Scene,
+    source::{Opened, Source},
+    tools::Drawing,
+};
+
+impl Draft {
+    /// What is drawn on the start, or on an empty world that is paused, becomes the start.
+    pub(super) fn draw(&mut self, drawing: &Drawing) -> Result<(), Problem> {
+        let now = &self.scene.now;
+        let is_start =
+            now.world.generation() == 0 || (now.census.population() == 0 && !self.is_playing);
+        let mut world = now.world.clone();
+        drawing.apply(&mut world)?;
+        self.scene.now = now.edited(world);
+        self.scene.edits += 1;
+        if is_start {
+            self.start_here();
+        } else {
+            self.scene.curve.push(&self.scene.now);
+            self.scene.judge_afresh();
+        }
+        Ok(())
+    }
+
+    pub(super) fn start_here(&mut self) {
+        let recipe = self.edit_recipe();
+        (recipe.cells, recipe.generation) = (Some(Vec::new()), 0);
+        self.scene.drawn = Some(self.scene.now.world.cells().clone());
+        self.scene.begin(self.scene.now.world.clone().at_generation(0));
+    }
+
+    /// Puts a start that was drawn into the recipe, where the other edits look for it.
+    pub(super) fn write_down_drawn_start(&mut self) {
+        if self.scene.drawn.is_some() {
+            (self.scene.recipe, self.scene.drawn) = (Arc::new(self.scene.pattern()), None);
+        }
+    }
+
+    /// An empty world, paused. It keeps what it can of a 2D scene's rule, boundary and look.
+    pub(super) fn start_empty(&mut self, size: Size) -> Result<(), Problem> {
+        let old = &self.scene.now.world;
+        let mut pattern = Pattern::new("Life".parse::<Rule>()?);
+        if old.size().dimensions() == Dimensions::Two {
+            (pattern.rule, pattern.appearance) =
+                (old.rule().clone(), self.scene.appearance.clone());
+            pattern.boundary =
+                old.boundary().check_size(size).map_or(pattern.boundary, |()| old.boundary());
+        }
+        (pattern.size, pattern.cells, pattern.appearance.surface) =
+            (Some(size), Some(Vec::new()), false);
+        self.limits.check_drawable(size, &pattern.rule)?;
+        let world = pattern.world(self.limits.memory)?;
+        let opened = Opened { pattern, world, notices: Vec::new() };
+        (self.scene, self.plays) =
+            (Scene::new(Source::RuleAlone, Overrides::default(), opened), Some(false));
+        Ok(())
+    }
+}

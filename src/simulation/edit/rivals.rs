@@ -1,0 +1,54 @@
+//! Keeps the runs of a comparison on one start and one rule.
+
+use cellarium_engine::{Boundary, MemoryLimit};
+
+use super::Draft;
+use crate::{
+    problem::Problem,
+    simulation::{Curve, Snapshot, scene::Rival},
+};
+
+impl Draft {
+    /// `boundaries`, if each has a meaning for this world.
+    pub(super) fn admit_rivals(&self, boundaries: Vec<Boundary>) -> Result<Vec<Boundary>, Problem> {
+        let size = self.scene.now.world.size();
+        boundaries.iter().try_for_each(|boundary| boundary.check_size(size))?;
+        Ok(boundaries)
+    }
+
+    /// Starts again under the scene's own boundary and each of `boundaries` that still has a meaning.
+    pub(super) fn line_up(&mut self, boundaries: &[Boundary]) -> Result<(), Problem> {
+        let own = self.scene.now.world.clone();
+        let mut others: Vec<_> = Boundary::ALL
+            .iter()
+            .copied()
+            .filter(|&other| boundaries.contains(&other) && other != own.boundary())
+            .collect();
+        for left_out in others.extract_if(.., |other| other.check_size(own.size()).is_err()) {
+            self.notes
+                .push(format!("A {} world has no {left_out}, so that is left out.", own.size()));
+        }
+        self.scene.rivals.clear();
+        if others.is_empty() {
+            return Ok(());
+        }
+        let runs = others.len() as u64 + 1;
+        let share = MemoryLimit::from_bytes(self.limits.memory.bytes() / runs);
+        share.admit(own.size(), own.rule()).map_err(|_| {
+            Problem::new(format!(
+                "{runs} worlds of {} are past the memory limit of {}; compare fewer, or use a smaller size",
+                own.size(),
+                self.limits.memory
+            ))
+        })?;
+        self.write_down_drawn_start();
+        self.restart()?;
+        for boundary in others {
+            let mut world = self.scene.now.world.clone();
+            world.set_boundary(boundary)?;
+            let now = Snapshot::of(world);
+            self.scene.rivals.push(Rival { curve: Curve::starting_at(&now), now });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! The guided lab: set up a world, take a prediction, run it, and say what happened.
+
+use std::collections::HashMap;
+
+use bevy::math::UVec3;
+use bevy_egui::egui::{Button, RichText, Sides, Ui, vec2};
+
+use super::{Desk, theme, widgets};
+use crate::{
+    lab::{self, Exercise, Finding, Question},
+    simulation::{Action, Edit, Scene},
+    tools::{Brush, Tool, ToolAction},
+};
+
+#[derive(Default)]
+pub(super) struct Lab {
+    attempt: Option<Attempt>,
+    /// The right predictions in each exercise that has been finished, by title.
+    scores: HashMap<&'static str, usize>,
+}
+
+struct Attempt {
+    exercise: &'static Exercise,
+    /// For each question before the current one, whether the prediction was right.
+    marks: Vec<bool>,
+    stage: Stage,
+}
+
+enum Stage {
+    Asking,
+    Running { choices: Vec<String>, guess: usize },
+    Answered { choices: Vec<String>, guess: usize, finding: Finding },
+}
+
+fn set_up(question: &'static Question, desk: &mut Desk) {
+    desk.send(Edit::SetUp(question));
+    if let Some(symmetry) = question.drawn_with {
+        desk.send(Action::Tool(ToolAction::Choose(Tool::Draw)));
+        desk.send(Action::Tool(ToolAction::SetBrush(Brush { width: 1, symmetry })));
+    }
+}
+
+fn wide(ui: &mut Ui, button: Button) -> bool {
+    ui.add_sized(vec2(ui.available_width(), theme::CONTROL_HEIGHT + 2.0), button).clicked()
+}
+
+impl Lab {
+    /// The cell that the current question is about.
+    pub(super) fn marked_cell(&self, scene: &Scene) -> Option<UVec3> {
+        self.attempt
+            .as_ref()?
+            .question()
+            .filter(|question| question.is_set_up_in(scene))?
+            .ask
+            .cell()
+    }
+
+    /// Takes the finding once the world has got there, even while the lab is out of sight.
+    pub(super) fn watch(&mut self, desk: &Desk) {
+        let Some(attempt) = self.attempt.as_mut().filter(|_| !desk.simulation.is_editing()) else {
+            return;
+        };
+        let (Some(question), Stage::Running { choices, guess }) =
+            (attempt.question(), &attempt.stage)
+        else {
+            return;
+        };
+        if !question.is_set_up_in(desk.scene) || *choices != question.ask.choices(desk.scene) {
+            attempt.stage = Stage::Asking;
+        } else if desk.scene.has_reached(question.ask.goal()) {
+            attempt.stage = Stage::Answered {
+                choices: choices.clone(),
+                guess: *guess,
+                finding: question.ask.finding(desk.scene),
+            };
+        } else if !desk.simulation.has_goal() {
+            // An edit or an undo has cut the run short.
+            attempt.stage = Stage::Asking;
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        ui.spacing_mut().item_spacing.y += 2.0;
+        widgets::scrolling(ui, |ui| {
+            let Some(attempt) = &mut self.attempt else { return self.list(ui, desk) };
+            let (title, count) =
+                (attempt.exercise.title.as_str(), attempt.exercise.questions.len());
+            let progress = format!("{} of {count}", (attempt.marks.len() + 1).min(count));
+            let (back, _) =
+                Sides::new().show(ui, |ui| ui.button("All exercises"), |ui| ui.weak(progress));
+            ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
+            let Some(question) = attempt.question() else {
+                let score = attempt.marks.iter().filter(|&&is_right| is_right).count();
+                self.scores.insert(title, score);
+                ui.label(format!("Finished. You predicted {score} of {count}."));
+                let next =
+                    lab::exercises().iter().skip_while(|exercise| exercise.title != title).nth(1);
+                match next.filter(|_| wide(ui, widgets::primary("Next exercise"))) {
+                    Some(next) => self.begin(next, desk),
+                    None => _ = self.attempt.take_if(|_| back.clicked()),
+                }
+                return;
+            };
+            attempt.show(ui, question, desk);
+            self.attempt.take_if(|_| back.clicked());
+        });
+    }
+
+    fn begin(&mut self, exercise: &'static Exercise, desk: &mut Desk) {
+        self.attempt = Some(Attempt { exercise, marks: Vec::new(), stage: Stage::Asking });
+        exercise.questions.first().into_iter().for_each(|question| set_up(question, desk));
+    }
+
+    fn list(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        ui.label(RichText::new("Predict what a world will do, and then watch it.").small().weak());
+        for exercise in lab::exercises() {
+            let score = self
+                .scores
+                .get(exercise.title.as_str())
+                .map(|score| format!("{score}/{}", exercise.questions.len()));
+            let score = RichText::new(score.unwrap_or_default()).color(theme::RIGHT);
+            if wide(ui, Button::new(&exercise.title).right_text(score)) {
+                self.begin(exercise, desk);
+            }
+            ui.add_space(-4.0);
+            ui.label(RichText::new(&exercise.summary).small().weak());
+        }
+    }
+}
+
+impl Attempt {
+    fn question(&self) -> Option<&'static Question> {
+        self.exercise.questions.get(self.marks.len())
+    }
+
+    fn show(&mut self, ui: &mut Ui, question: &'static Question, desk: &mut Desk) {
+        ui.label(&question.text);
+        match &self.stage {
+            Stage::Asking if question.is_set_up_in(desk.scene) => self.ask(ui, question, desk),
+            Stage::Asking if desk.simulation.is_editing() => {}
+            Stage::Asking => {
+                if wide(ui, widgets::primary("Set up its world")) {
+                    set_up(question, desk);
+                }
+            }
+            Stage::Running { choices, guess } => {
+                show_choices(ui, choices, *guess, &[]);
+                ui.weak(if desk.simulation.is_playing() {
+                    "Watch the world…"
+                } else {
+                    "Press Play to go on."
+                });
+            }
+            Stage::Answered { choices, guess, finding } => {
+                let is_right = finding.right.contains(guess);
+                show_choices(ui, choices, *guess, &finding.right);
+                let (verdict, colour) = if is_right {
+                    ("Right!", theme::RIGHT)
+                } else {
+                    ("Not this time.", theme::WRONG)
+                };
+                ui.label(RichText::new(verdict).size(15.0).color(colour));
+                ui.label(&finding.sentence);
+                // The lesson is about the world as it was set, which the person may have changed.
+                if question.drawn_with.is_some() || !desk.scene.is_edited() {
+                    ui.label(RichText::new(&question.lesson).small().weak());
+                }
+                let is_last = self.marks.len() + 1 == self.exercise.questions.len();
+                let row = ui.horizontal(|ui| {
+                    (
+                        ui.add(widgets::primary(if is_last { "Finish" } else { "Next" })).clicked(),
+                        ui.button("Try again").clicked(),
+                    )
+                });
+                let (goes_on, tries_again) = row.inner;
+                if goes_on || tries_again {
+                    self.marks.extend(goes_on.then_some(is_right));
+                    self.stage = Stage::Asking;
+                    match self.question() {
+                        // What was drawn is kept, to be changed.
+                        Some(question) if tries_again && question.drawn_with.is_some() => {
+                            desk.send(Edit::Restart)
+                        }
+                        Some(question) => set_up(question, desk),
+                        None => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn ask(&mut self, ui: &mut Ui, question: &Question, desk: &mut Desk) {
+        let is_blank =
+            desk.scene.now.world.generation() == 0 && desk.scene.now.census.population() == 0;
+        let choices = question.ask.choices(desk.scene);
+        let buttons = ui.add_enabled_ui(!is_blank, |ui| {
+            choices.iter().map(|choice| wide(ui, Button::new(choice))).collect::<Vec<_>>()
+        });
+        if is_blank {
+            ui.weak("Draw some cells first.");
+        }
+        if let Some(guess) = buttons.inner.iter().position(|&is_clicked| is_clicked) {
+            desk.send(Edit::Restart);
+            desk.send(Action::PlayTo(question.ask.goal()));
+            self.stage = Stage::Running { choices, guess };
+        }
+    }
+}
+
+fn show_choices(ui: &mut Ui, choices: &[String], guess: usize, right: &[usize]) {
+    ui.scope(|ui| {
+        ui.visuals_mut().disabled_alpha = 0.85;
+        ui.disable();
+        for (index, choice) in choices.iter().enumerate() {
+            let outline =
+                if right.contains(&index) { (2.0, theme::RIGHT) } else { (0.0, theme::CONTROL) };
+            wide(ui, Button::new(choice).selected(index == guess).stroke(outline));
+        }
+    });
+}

@@ -1,0 +1,139 @@
+//! Which panels show, and in what order.
+
+use bevy::utils::default;
+use bevy_egui::egui;
+
+use super::{
+    Desk, appearance, compare, help, lab,
+    layout::{self, Layout},
+    library, notices, rule, start, theme,
+    thumbnails::Thumbnails,
+    toolbar, top_bar, transport, viewport, widgets, world,
+};
+use crate::{
+    simulation::Action,
+    tools::{Tool, ToolAction},
+    view::camera::Lens,
+};
+
+/// What the panels remember between frames.
+pub(super) struct Panels {
+    are_hidden: bool,
+    shows_help: bool,
+    new_world: Option<world::NewWorld>,
+    tab: Tab,
+    library: library::Library,
+    pub(super) lab: lab::Lab,
+    rule: rule::RuleEditor,
+    world: world::WorldEditor,
+    start: start::StartEditor,
+    open_section: Option<&'static str>,
+    pub(super) notices: notices::Notices,
+}
+
+/// What the left panel shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Library,
+    Compare,
+    Lab,
+}
+
+impl Panels {
+    pub(super) fn new(thumbnails: Thumbnails) -> Self {
+        Self {
+            are_hidden: false,
+            shows_help: false,
+            new_world: None,
+            tab: Tab::Library,
+            library: library::Library::new(thumbnails),
+            lab: default(),
+            rule: default(),
+            world: default(),
+            start: default(),
+            open_section: None,
+            notices: default(),
+        }
+    }
+
+    pub(super) fn act(&mut self, action: &Action) {
+        match action {
+            Action::ToggleOverlay => {
+                self.are_hidden = !self.are_hidden;
+                self.notices.remind_of_hidden_panels(self.are_hidden);
+            }
+            Action::ToggleHelp => self.shows_help = !self.shows_help,
+            Action::ChooseNewWorld => self.new_world = Some(default()),
+            Action::Tool(ToolAction::Choose(Tool::Stamp)) => self.tab = Tab::Library,
+            _ => {}
+        }
+    }
+
+    /// Draws every panel, and returns the lens that clears them.
+    pub(super) fn show(&mut self, context: &egui::Context, desk: &mut Desk) -> Lens {
+        self.lab.watch(desk);
+        if desk.scene.is_comparing() {
+            compare::captions(context, desk);
+        }
+        let layout = Layout::of(context.viewport_rect());
+        let panels = layout.filter(|_| !self.are_hidden);
+        if let Some(layout) = panels {
+            widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
+                top_bar::show(ui, desk)
+            });
+            widgets::panel(context, "library", layout.left, theme::card(), |ui| {
+                self.left(ui, desk)
+            });
+            widgets::panel(context, "editor", layout.right, theme::card(), |ui| {
+                self.editor(ui, desk)
+            });
+            widgets::panel(context, "transport", layout.bottom, theme::card(), |ui| {
+                transport::show(ui, desk)
+            });
+            toolbar::show(context, layout.clear, desk);
+            help::hint(context, layout.clear, desk);
+        }
+        let clear =
+            layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, desk));
+        let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
+        self.notices.show(context, below_toolbar, panels.is_some(), desk);
+        self.new_world.take_if(|new_world| !new_world.show(context, desk));
+        if self.shows_help {
+            self.shows_help = help::show(context);
+        }
+        let above_hint = clear
+            .with_max_y(clear.bottom() - if desk.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 });
+        viewport::lens(context, above_hint, panels.is_some())
+    }
+
+    fn left(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {
+        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
+        widgets::tabs(
+            ui,
+            &mut self.tab,
+            &[(Tab::Library, "Library"), (Tab::Compare, "Compare"), (Tab::Lab, "Lab")],
+        );
+        match self.tab {
+            Tab::Library => self.library.show(ui, desk),
+            Tab::Compare => compare::show(ui, desk),
+            Tab::Lab => self.lab.show(ui, desk),
+        }
+    }
+
+    fn editor(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {
+        ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect());
+        widgets::scrolling(ui, |ui| {
+            self.rule.show(ui, desk);
+            let (open, scene) = (&mut self.open_section, desk.scene);
+            widgets::section(ui, open, "World", &world::summary(scene), |ui| {
+                self.world.show(ui, desk)
+            });
+            widgets::section(ui, open, "Start", &start::summary(scene), |ui| {
+                self.start.show(ui, desk)
+            });
+            widgets::section(ui, open, "Appearance", &appearance::summary(scene), |ui| {
+                appearance::show(ui, desk)
+            });
+        });
+    }
+}

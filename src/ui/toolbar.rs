@@ -1,0 +1,184 @@
+//! The drawing tools, and the options of the chosen one.
+
+use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, vec2};
+
+use super::{
+    Desk,
+    commands::{self, Command},
+    theme,
+    widgets::{self, Icon},
+};
+use crate::{
+    simulation::{Action, Edit},
+    tools::{Board, Brush, Symmetry, Tool, ToolAction},
+};
+
+const TOOL_SIDE: f32 = 30.0;
+/// How much the two strips take from the left and the top of the view.
+const TAKEN: Vec2 = vec2(TOOL_SIDE + 10.0 + theme::GUTTER, theme::CONTROL_HEIGHT + 10.0);
+
+#[rustfmt::skip]
+static TOOLS: [(&Command, &str, Icon); 8] = [
+    (&commands::DRAW, "Draw. While paused, a stroke that starts on a live cell erases",
+        &[&[(-7, 7), (-6, 2), (3, -7), (7, -3), (-2, 6), (-7, 7)], &[(1, -5), (5, -1)]]),
+    (&commands::ERASE, "Erase",
+        &[&[(7, 6), (-4, 6), (-8, 2), (1, -7), (7, -1), (0, 6)], &[(-4, -2), (2, 4)]]),
+    (&commands::SPRAY, "Spray random cells",
+        &[&[(0, 0)], &[(-6, -2)], &[(-3, -6)], &[(3, -5)], &[(6, 0)], &[(4, 5)], &[(-1, 6)], &[(-5, 3)]]),
+    (&commands::LINE, "Draw a straight line", &[&[(-7, 7), (7, -7)]]),
+    (&commands::RECTANGLE, "Draw a rectangle", &[&[(0, -6), (7, -6), (7, 6), (-7, 6), (-7, -6), (0, -6)]]),
+    (&commands::SELECT, "Select cells, to move, copy or turn",
+        &[&[(-7, -3), (-7, -7), (-3, -7)], &[(3, -7), (7, -7), (7, -3)], &[(7, 3), (7, 7), (3, 7)], &[(-3, 7), (-7, 7), (-7, 3)]]),
+    (&commands::STAMP, "Stamp a preset from the library",
+        &[&[(-7, 4), (-7, 0), (-2, 0), (-3, -7), (3, -7), (2, 0), (7, 0), (7, 4), (-7, 4)], &[(-6, 7), (6, 7)]]),
+    (&commands::PAN, "Pan, as a right drag always does",
+        &[&[(-8, 0), (8, 0)], &[(0, -8), (0, 8)], &[(-5, -2), (-8, 0), (-5, 2)], &[(5, -2), (8, 0), (5, 2)],
+          &[(-2, -5), (0, -8), (2, -5)], &[(-2, 5), (0, 8), (2, 5)]]),
+];
+
+#[rustfmt::skip]
+const SYMMETRIES: [(Symmetry, &str, Icon); 4] = [
+    (Symmetry::None, "No symmetry", &[&[(0, 0)]]),
+    (Symmetry::Mirror, "Mirror", &[&[(0, -8), (0, 8)], &[(-5, 0)], &[(5, 0)]]),
+    (Symmetry::Four, "Four-fold symmetry", &[&[(0, -8), (0, 8)], &[(-8, 0), (8, 0)]]),
+    (Symmetry::Eight, "Eight-fold symmetry", &[&[(0, -8), (0, 8)], &[(-8, 0), (8, 0)], &[(-6, -6), (6, 6)], &[(-6, 6), (6, -6)]]),
+];
+
+#[rustfmt::skip]
+static TURNS: [(&Command, Icon); 3] = [
+    (&commands::ROTATE, &[&[(5, 4), (1, 6), (-3, 5), (-6, 2), (-6, -2), (-3, -5), (1, -6), (6, -3)], &[(6, -8), (6, -2), (1, -1)]]),
+    (&commands::FLIP_X, &[&[(0, -8), (0, 8)], &[(-3, -4), (-8, 0), (-3, 4), (-3, -4)], &[(3, -4), (8, 0), (3, 4), (3, -4)]]),
+    (&commands::FLIP_Y, &[&[(-8, 0), (8, 0)], &[(-4, -3), (0, -8), (4, -3), (-4, -3)], &[(-4, 3), (0, 8), (4, 3), (-4, 3)]]),
+];
+
+/// What the strips for `desk`'s scene leave of `clear`.
+pub(super) fn room_left(clear: Rect, desk: &Desk) -> Rect {
+    match (desk.scene.is_canvas(), desk.scene.is_comparing()) {
+        (true, _) => Rect { min: clear.min + TAKEN, ..clear },
+        (_, true) => clear.with_min_y(clear.top() + TAKEN.y),
+        _ => clear,
+    }
+}
+
+pub(super) fn show(context: &Context, clear: Rect, desk: &mut Desk) {
+    let corner = clear.min + vec2(theme::GUTTER, 0.0);
+    if desk.scene.is_comparing() {
+        widgets::floating(context, "comparing", corner, |ui| {
+            _ = ui.horizontal(|ui| comparing(ui, desk))
+        });
+    } else if desk.scene.is_canvas() {
+        widgets::floating(context, "tools", corner, |ui| tools(ui, desk));
+        if desk.tools.tool() != Tool::Pan {
+            let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
+            widgets::floating(context, "options", corner, |ui| {
+                _ = ui.horizontal(|ui| options(ui, desk))
+            });
+        }
+    }
+}
+
+fn caption(ui: &mut Ui, text: impl Into<RichText>) {
+    ui.add_space(theme::GAP);
+    ui.add(Label::new(text.into().weak()).extend());
+    ui.add_space(2.0);
+}
+
+fn comparing(ui: &mut Ui, desk: &mut Desk) {
+    caption(ui, format!("One start under {} boundaries", desk.scene.runs().count()));
+    if ui.button("Stop comparing").clicked() {
+        desk.send(Edit::Compare(Vec::new()));
+    }
+}
+
+fn tools(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    for (command, what, icon) in TOOLS {
+        let is_on = matches!(command.action, Action::Tool(ToolAction::Choose(tool)) if tool == desk.tools.tool());
+        if widgets::tip(
+            widgets::icon_button(ui, TOOL_SIDE, icon, command.name, is_on),
+            what,
+            command,
+        )
+        .clicked()
+        {
+            desk.send(command.action.clone());
+        }
+    }
+}
+
+fn options(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    match (desk.tools.tool(), desk.tools.stamp()) {
+        (Tool::Select, _) => {
+            for command in [&commands::CUT, &commands::COPY, &commands::PASTE, &commands::DELETE] {
+                let button = ui.add_enabled(command.is_available(desk), Button::new(command.name));
+                if widgets::tip(button, command.name, command).clicked() {
+                    desk.send(command.action.clone());
+                }
+            }
+            turns(ui, desk);
+            if let Some(selection) = desk.tools.selection() {
+                caption(ui, format!("{} × {}", selection.extent.x, selection.extent.y));
+            }
+        }
+        (_, Some(stamp)) => {
+            turns(ui, desk);
+            caption(
+                ui,
+                match stamp.preset.map(|preset| &preset.pattern) {
+                    Some(pattern) if pattern.rule != *desk.scene.now.world.rule() => {
+                        format!("{}, made for {}", pattern.name, pattern.rule)
+                    }
+                    Some(pattern) => format!("{}. Pick another in the library", pattern.name),
+                    None => format!("Pasting {}", widgets::size_text(stamp.cells.size())),
+                },
+            );
+        }
+        _ => brush(ui, desk),
+    }
+}
+
+fn turns(ui: &mut Ui, desk: &mut Desk) {
+    for (command, icon) in TURNS {
+        let button = |ui: &mut Ui| {
+            widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, command.name, false)
+        };
+        if widgets::tip(
+            ui.add_enabled_ui(command.is_available(desk), button).inner,
+            command.name,
+            command,
+        )
+        .clicked()
+        {
+            desk.send(command.action.clone());
+        }
+    }
+}
+
+fn brush(ui: &mut Ui, desk: &mut Desk) {
+    let mut brush = desk.tools.brush();
+    caption(ui, "Size");
+    ui.allocate_ui(vec2(140.0, theme::CONTROL_HEIGHT), |ui| {
+        ui.spacing_mut().item_spacing.x = theme::GAP;
+        brush.width = widgets::slider_with_number(ui, brush.width, 1..=Brush::WIDEST, true, "")
+            .unwrap_or(brush.width);
+    });
+    caption(ui, "Symmetry");
+    for (symmetry, name, icon) in SYMMETRIES {
+        let applies = symmetry != Symmetry::Eight || !Board::of(desk.scene).is_hexagonal;
+        let button = |ui: &mut Ui| {
+            widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, name, symmetry == brush.symmetry)
+        };
+        let button = ui.add_enabled_ui(applies, button).inner;
+        if button
+            .on_hover_text(name)
+            .on_disabled_hover_text("Hexagons have no eight-fold symmetry")
+            .clicked()
+        {
+            brush.symmetry = symmetry;
+        }
+    }
+    if brush != desk.tools.brush() {
+        desk.send(Action::Tool(ToolAction::SetBrush(brush)));
+    }
+}

@@ -1,0 +1,35 @@
+//! Buttons with a small drawing for a label.
+
+use bevy_egui::egui::{Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+
+use crate::ui::theme;
+
+/// Lines through points, in a square from -8 to 8. A line of one point is a dot.
+pub(in crate::ui) type Icon = &'static [&'static [(i8, i8)]];
+
+/// A square button that screen readers and tests know by `name`.
+pub(in crate::ui) fn icon_button(
+    ui: &mut Ui,
+    side: f32,
+    icon: Icon,
+    name: &str,
+    is_on: bool,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, name));
+    let (fill, ink) = match (is_on, response.hovered()) {
+        (true, _) => (theme::ACCENT, theme::ON_ACCENT),
+        (false, true) => (theme::HOVERED, theme::TEXT),
+        (false, false) => (theme::CONTROL, theme::TEXT),
+    };
+    ui.painter().rect_filled(rect, theme::ROUNDING, fill);
+    for line in icon {
+        let points: Vec<_> =
+            line.iter().map(|&(x, y)| rect.center() + vec2(x.into(), y.into())).collect();
+        ui.painter().add(match points[..] {
+            [dot] => Shape::circle_filled(dot, 1.3, ink),
+            _ => Shape::line(points, Stroke::new(1.4, ink)),
+        });
+    }
+    response
+}

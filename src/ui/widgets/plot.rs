@@ -1,0 +1,58 @@
+//! Population against generation.
+
+use bevy_egui::egui::{Frame, Rect, RichText, Ui, UiBuilder, vec2};
+use egui_plot::{HoverPosition, Line, Plot};
+use indicatif::HumanCount;
+
+use crate::{simulation::Scene, ui::theme, words};
+
+/// Draws a line in `rect` for each run of `scene`.
+pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
+    let points = scene.curve.points();
+    let highest_of = |share: usize| {
+        let all = scene
+            .runs()
+            .flat_map(|(_, curve)| curve.points().iter().take(points.len() / share + 1));
+        all.map(|point| point[1]).fold(1.0, f64::max)
+    };
+    ui.painter().add(Frame::new().fill(theme::WELL).corner_radius(theme::ROUNDING).paint(rect));
+    let (first, last) = (points[0][0], points[points.len() - 1][0]);
+    let highest = highest_of(1);
+    // A curve that starts high is kept under the caption.
+    let under_caption = 1.0 - 20.0 / f64::from(rect.height());
+    let headroom = if highest_of(3) > under_caption * highest { 1.0 / under_caption } else { 1.08 };
+    let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
+    let plot = Plot::new(ui.id().with("population"))
+        .min_size(vec2(1.0, 1.0))
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_crosshair(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .label_formatter(|hover| match hover {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
+                "{plot_name}{} at generation {}",
+                HumanCount(position.y as u64),
+                HumanCount(position.x as u64)
+            )),
+            HoverPosition::Elsewhere { .. } => None,
+        });
+    plot.show(&mut inside, |plot| {
+        plot.set_plot_bounds_x(first..=last.max(first + 20.0));
+        plot.set_plot_bounds_y(0.0..=highest * headroom);
+        for (now, curve) in scene.runs() {
+            let (boundary, points) = (now.world.boundary(), curve.points().to_vec());
+            let line = match scene.is_comparing() {
+                true => Line::new(format!("{}: ", words::boundary_name(boundary)), points)
+                    .color(theme::colour_of(boundary)),
+                false => Line::new("", points).color(theme::DATA).fill(0.0).fill_alpha(0.25),
+            };
+            plot.line(line.width(1.5));
+        }
+    });
+    let caption = RichText::new("Population").small().weak();
+    ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
+}

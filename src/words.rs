@@ -1,0 +1,63 @@
+//! How things are put to a person, in the window and at a terminal alike.
+
+use cellarium_engine::{Boundary, Cycle};
+use indicatif::HumanCount;
+
+/// Each boundary's name and meaning.
+pub(crate) const BOUNDARIES: [(Boundary, &str, &str); 10] = [
+    (Boundary::Torus, "Torus", "Each side joins the opposite one."),
+    (Boundary::Box, "Box", "Nothing lies beyond the walls."),
+    (Boundary::Box1, "Box 1", "Each wall that a cell touches counts as one neighbour."),
+    (Boundary::Box2, "Box 2", "Each wall that a cell touches counts as two neighbours."),
+    (Boundary::Loop, "Loop", "Left joins right, and nothing lies beyond the other walls."),
+    (Boundary::Mobius, "Möbius", "Left joins right upside down, and nothing lies above or below."),
+    (Boundary::Klein, "Klein", "Left joins right upside down, and top joins bottom."),
+    (Boundary::KleinX, "Klein X", "Top joins bottom mirrored, and left joins right."),
+    (Boundary::Cross, "Cross", "Both pairs of edges join reversed."),
+    (
+        Boundary::Sphere,
+        "Sphere",
+        "Top joins left, and bottom joins right. The world must be square.",
+    ),
+];
+
+pub(crate) fn boundary_name(boundary: Boundary) -> &'static str {
+    BOUNDARIES.iter().find(|(other, ..)| *other == boundary).map_or("", |(_, name, _)| name)
+}
+
+/// What has become of a world that now has `population`, as a sentence with no full stop.
+pub(crate) fn fate(cycle: Option<Cycle>, population: u64) -> String {
+    let Some(Cycle { settled_at, period, .. }) = cycle else {
+        return "It has not settled".to_owned();
+    };
+    let since = HumanCount(settled_at);
+    match period {
+        1 if population == 0 => format!("It died at generation {since}"),
+        1 => format!("It has stood still since generation {since}"),
+        _ => {
+            format!("It has repeated since generation {since}, with period {}", HumanCount(period))
+        }
+    }
+}
+
+/// The same in a few words.
+pub(crate) fn short_fate(cycle: Option<Cycle>, population: u64) -> String {
+    let Some(Cycle { settled_at, period, .. }) = cycle else { return "not settled".to_owned() };
+    let since = HumanCount(settled_at);
+    match period {
+        1 if population == 0 => format!("died at {since}"),
+        1 => format!("still from {since}"),
+        _ => format!("period {} from {since}", HumanCount(period)),
+    }
+}
+
+/// So many cells.
+pub(crate) fn cells(count: u64) -> String {
+    format!("{} {}", HumanCount(count), if count == 1 { "cell" } else { "cells" })
+}
+
+/// `text` with a capital to start.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
