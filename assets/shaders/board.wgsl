@@ -1,7 +1,7 @@
 // The colour of a 2D world at any place. Edges are smoothed by their distance, so one sample a
 // pixel is enough.
 
-const OUTSIDE = vec3(0.0075, 0.009, 0.017);
+const OUTSIDE = vec3(0.003, 0.0036, 0.007);
 const BOARD = vec3(0.015, 0.018, 0.033);
 const GRID = vec3(0.034, 0.041, 0.072);
 const WALL = vec3(0.30, 0.33, 0.44);

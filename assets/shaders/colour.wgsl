@@ -56,7 +56,8 @@ fn colour_of(cell: vec3i, state: u32) -> vec3f {
     } else if scene.colour_by == BY_AGE {
         along = 0.75 * age_of(cell);
     } else {
-        return palette(along);
+        // A palette starts nearly white, which on its own would be dull.
+        return palette(select(along, 0.22, scene.states == 2u && scene.size.z == 1));
     }
     // Nothing lights a tile, so the darkest colours would be lost on the board.
     return palette((saturate(along) + 0.25 * faded) * select(1.0, 0.78, scene.size.z == 1 && scene.colour_by != BY_AGE));

@@ -11,7 +11,10 @@ use crate::{
     disk,
     problem::Problem,
     source::Opened,
-    view::{Form, renderer::{FULL_SAMPLES, Offscreen, Shot}},
+    view::{
+        Form,
+        renderer::{FULL_SAMPLES, Offscreen, Shot},
+    },
 };
 
 const EXAMPLES: &str = "\

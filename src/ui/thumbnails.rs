@@ -97,9 +97,10 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
         return Ok(cached);
     }
     let mut pattern = preset.pattern.clone();
-    if pattern.rule.dimensions() == Dimensions::Three {
-        (pattern.camera.target, pattern.camera.distance) = (None, None);
-    }
+    (pattern.camera.target, pattern.camera.distance) = (None, None);
+    // At this size the marks on a board's edges are only clutter, unless the edges are the point.
+    let is_board = pattern.rule.dimensions() == Dimensions::Two;
+    pattern.appearance.stage &= !is_board || pattern.world_size()?.extent().max_element() <= 48;
     let (world, mut stepper) = (pattern.world(MemoryLimit::DEFAULT)?, Stepper::default());
     let offscreen = match offscreen {
         Some(offscreen) => offscreen,
@@ -108,7 +109,7 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
     let mut shot =
         Shot::grown(world, &pattern, pattern.showcase, ASPECT, |world| stepper.step(world));
     // So small a picture can't spare a margin.
-    shot.lens.side *= 1.04;
+    shot.lens.side *= if pattern.appearance.stage || !is_board { 1.04 } else { 1.28 };
     let picture = offscreen.take(&[shot], PIXELS, SAMPLES)?;
     // Without a cache, the picture is only made again next time.
     if let Some(path) =

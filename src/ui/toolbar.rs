@@ -80,7 +80,7 @@ pub(super) fn show(context: &Context, clear: Rect, desk: &mut Desk) {
 fn caption(ui: &mut Ui, text: impl Into<RichText>) {
     ui.add_space(theme::GAP);
     ui.add(Label::new(text.into().weak()).extend());
-    ui.add_space(2.0);
+    ui.add_space(theme::GAP);
 }
 
 fn comparing(ui: &mut Ui, desk: &mut Desk) {

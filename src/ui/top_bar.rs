@@ -82,31 +82,29 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], desk: &mut Desk) {
 fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
     button(ui, desk, "Snapshot", "Save the view as a PNG", &commands::SNAPSHOT);
     ui.add_space(theme::GUTTER);
-    button(ui, desk, "Frame", "Bring all the cells into view", &commands::FRAME);
-    let modes = [
-        (CameraMode::Orbit, "Orbit", "Right drag orbits, and the wheel zooms"),
-        (
-            CameraMode::Fly,
-            "Fly",
-            "W A S D fly, right drag looks around, and the wheel sets the speed",
-        ),
-    ];
-    let mode = ui.add_enabled_ui(desk.scene.form() != Form::Tiles, |ui| {
-        pair(ui, 100.0, desk.rig.mode(), &modes)
-    });
-    desk.actions.extend(mode.inner.map(Action::SetCameraMode));
-    ui.add_space(theme::GUTTER);
-    let forms = [
-        (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
-        (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),
-    ];
-    if desk.scene.is_2d() {
-        desk.actions
-            .extend(pair(ui, 124.0, desk.scene.form(), &forms).map(|_| Action::ToggleSurface));
-        ui.add_space(theme::GUTTER);
-    }
     button(ui, desk, "Redo", "Redo what was undone", &commands::REDO);
     button(ui, desk, "Undo", "Go back to just before the last change", &commands::UNDO);
+    ui.add_space(theme::GUTTER);
+    button(ui, desk, "Frame", "Bring all the cells into view", &commands::FRAME);
+    if desk.scene.is_2d() {
+        let forms = [
+            (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
+            (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),
+        ];
+        desk.actions
+            .extend(pair(ui, 124.0, desk.scene.form(), &forms).map(|_| Action::ToggleSurface));
+    }
+    if desk.scene.form() != Form::Tiles {
+        let modes = [
+            (CameraMode::Orbit, "Orbit", "Right drag orbits, and the wheel zooms"),
+            (
+                CameraMode::Fly,
+                "Fly",
+                "W A S D fly, right drag looks around, and the wheel sets the speed",
+            ),
+        ];
+        desk.actions.extend(pair(ui, 100.0, desk.rig.mode(), &modes).map(Action::SetCameraMode));
+    }
 }
 
 fn button(ui: &mut Ui, desk: &mut Desk, label: &str, what: &str, command: &Command) {
@@ -122,6 +120,7 @@ fn pair<T: PartialEq + Clone>(
     current: T,
     options: &[(T, &str, &str); 2],
 ) -> Option<T> {
+    ui.add_space(theme::GUTTER);
     let room = vec2(width, theme::CONTROL_HEIGHT);
     ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
         widgets::choice(ui, &current, options)
