@@ -252,3 +252,51 @@ fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
     }
     assert_eq!(app.world(), before);
 }
+
+/// The generation that each run settled at, its period, and its population then.
+fn fates(app: &mut Rehearsal) -> Vec<(u64, u64, u64)> {
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    app.send(Action::PlayTo(Goal::SettledBy(5000)));
+    while app.simulation().is_playing() {
+        app.play(1, 30);
+    }
+    let fate = |(now, _): (&Snapshot, _)| {
+        let cycle = now.cycle().unwrap();
+        let mut world = app.scene().recipe.world(MemoryLimit::DEFAULT).unwrap();
+        world.set_boundary(now.world.boundary()).unwrap();
+        (0..cycle.settled_at).for_each(|_| Stepper::default().step(&mut world));
+        (cycle.settled_at, cycle.period, world.cells().population())
+    };
+    app.scene().runs().map(fate).collect()
+}
+
+#[test]
+fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
+    let mut app = Rehearsal::open(preset("r-pentomino"));
+    app.play(1, 30);
+    app.send(Edit::Compare(vec![Boundary::Klein, Boundary::Box]));
+    assert_eq!(fates(&mut app), [(107, 2, 23), (213, 2, 11), (549, 2, 7)]);
+    let generation = app.world().generation();
+    assert!(app.scene().runs().all(|(now, _)| now.world.generation() == generation));
+
+    app.send(set_rule("HighLife"));
+    let start = app.world();
+    for (now, _) in app.scene().runs() {
+        assert_eq!((now.world.rule(), now.world.cells()), (start.rule(), start.cells()));
+    }
+    app.send(Edit::Compare(Vec::new()));
+    assert_eq!(app.scene().boundaries(), [Boundary::Torus]);
+}
+
+#[test]
+fn a_boundary_changes_under_the_running_world() {
+    let mut app = Rehearsal::open(preset("r-pentomino"));
+    app.play(2, 30);
+    let mut expected = app.world();
+    app.send(Edit::Boundary(Boundary::Cross));
+    app.play(5, 30);
+    expected.set_boundary(Boundary::Cross).unwrap();
+    (expected.generation()..app.world().generation())
+        .for_each(|_| Stepper::default().step(&mut expected));
+    assert_eq!(app.world(), expected);
+}

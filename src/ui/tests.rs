@@ -193,3 +193,24 @@ fn a_rule_goes_to_2d_where_the_twists_are() {
     assert_eq!(world::summary(harness.state().app.scene()), "256 × 256, mobius");
     harness.get_by_label_contains("B6S456G9H");
 }
+
+#[test]
+fn an_exercise_takes_predictions_and_marks_them_by_the_world() {
+    let mut harness = usual();
+    click(&mut harness, "Lab");
+    click(&mut harness, "The four laws");
+    for (guess, verdict, onwards) in [
+        ("Empty", "Right!", "Next"),
+        ("Empty", "Not this time.", "Next"),
+        ("Empty", "Right!", "Next"),
+        ("Alive", "Right!", "Finish"),
+    ] {
+        click(&mut harness, guess);
+        harness.state_mut().app.play(2, 30);
+        harness.run_steps(3);
+        harness.get_by_label(verdict);
+        assert_eq!(harness.state().app.world().generation(), 1);
+        click(&mut harness, onwards);
+    }
+    harness.get_by_label("Finished. You predicted 3 of 4.");
+}

@@ -160,3 +160,21 @@ fn tiles_are_in_their_places_and_a_lone_glider_shows_from_afar() {
     assert!([99, 100].iter().any(|&x| [99, 100].iter().any(|&y| is_red(far.at(x, y)))));
     assert!(far.share(is_red) < 0.03);
 }
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn each_boundary_has_a_surface_of_its_own_with_the_cells_on_it() {
+    let surface = |boundary: &str, density: f32| {
+        let fields = format!(
+            r##"rule: "Life", size: [32, 32], boundary: {boundary}, cells: [Random(density: {density})],
+            appearance: (palette: Custom(["#ff0000"]), surface: true)"##
+        );
+        render(&fields, "128x128")
+    };
+    assert_eq!(surface("Torus", 0.0).share(is_red), 0.0);
+    let pictures = ["Torus", "Loop", "Mobius", "Klein"].map(|boundary| surface(boundary, 1.0));
+    for (index, picture) in pictures.iter().enumerate() {
+        assert!(picture.share(is_red) > 0.03, "{index}");
+        assert!(pictures[..index].iter().all(|other| picture.difference(other) > 2.0), "{index}");
+    }
+}
