@@ -199,7 +199,10 @@ fn a_stamp_lands_where_its_preview_is() {
     };
     easel.drag(&[(20, 6)]);
     let place = Region { corner: at, extent: uvec3(3, 7, 1) };
-    assert_eq!((easel.app.world().cells().cut_out(place), easel.population()), ((*cells).clone(), 7));
+    assert_eq!(
+        (easel.app.world().cells().cut_out(place), easel.population()),
+        ((*cells).clone(), 7)
+    );
 }
 
 #[test]

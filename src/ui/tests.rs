@@ -198,7 +198,8 @@ fn a_rule_goes_to_2d_where_the_twists_are() {
 fn an_exercise_takes_predictions_and_marks_them_by_the_world() {
     let mut harness = usual();
     click(&mut harness, "Lab");
-    click(&mut harness, "The four laws");
+    harness.get_by_label_contains("The four laws").click();
+    harness.run_steps(3);
     for (guess, verdict, onwards) in [
         ("Empty", "Right!", "Next"),
         ("Empty", "Not this time.", "Next"),

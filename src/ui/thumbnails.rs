@@ -97,7 +97,9 @@ fn cached_or_taken(preset: &Preset, offscreen: &mut Option<Offscreen>) -> Result
         return Ok(cached);
     }
     let mut pattern = preset.pattern.clone();
-    (pattern.camera.target, pattern.camera.distance) = (None, None);
+    if !pattern.appearance.quilt {
+        (pattern.camera.target, pattern.camera.distance) = (None, None);
+    }
     // At this size the marks on a board's edges are only clutter, unless the edges are the point.
     let is_board = pattern.rule.dimensions() == Dimensions::Two;
     pattern.appearance.stage &= !is_board || pattern.world_size()?.extent().max_element() <= 48;

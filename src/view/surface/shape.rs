@@ -89,7 +89,7 @@ mod tests {
         let rule: Rule = "B12345678/S".parse().unwrap();
         for (&boundary, size) in Boundary::ALL
             .iter()
-            .flat_map(|boundary| ["60x60", "50x70"].map(|size| (boundary, size)))
+            .flat_map(|boundary| ["90x90", "80x112"].map(|size| (boundary, size)))
         {
             let size: Size = size.parse().unwrap();
             let sides = size.extent().truncate().as_vec2();
