@@ -61,7 +61,8 @@ fn shade(corner: Corner) -> @location(0) vec4f {
 fn add_sky(@builtin(global_invocation_id) id: vec3u) {
     let pixel = scene.first_pixel + id.xy;
     if is_wanted(pixel) {
-        let offset = (vec2f(pixel) - scene.centre) / scene.focal;
+        // It goes by the whole picture, so that views side by side share one sky.
+        let offset = (vec2f(pixel) - scene.film / 2.0) / scene.film.y;
         let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
         let drawn = textureLoad(layer, pixel, 0);
         expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a), vec3(1.0)));

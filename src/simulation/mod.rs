@@ -249,6 +249,8 @@ impl Simulation {
     fn show(&mut self, later: Vec<Snapshot>) {
         let had_ended = self.scene.fate.is_some();
         self.scene.advance_to(later);
+        // Whoever set the goal will say what became of the world.
+        self.scene.is_fate_dismissed |= self.goal.is_some();
         if self.goal.take_if(|goal| self.scene.has_reached(*goal)).is_some() {
             self.set_playing(false);
         }

@@ -6,6 +6,7 @@ use std::{
     os::unix::fs::PermissionsExt,
     path::PathBuf,
     process::{Child, Command},
+    sync::{Mutex, MutexGuard, PoisonError},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -21,6 +22,8 @@ pub(crate) struct Desktop {
     app: Child,
     window: String,
     pub(crate) home: TempDir,
+    /// There is one pointer, so the windows take turns.
+    _pointer: MutexGuard<'static, ()>,
 }
 
 /// Asks until there is an answer.
@@ -40,13 +43,15 @@ fn run(program: &str, arguments: &str) -> Vec<u8> {
 }
 
 impl Desktop {
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open(arguments: &str) -> Self {
+        static POINTER: Mutex<()> = Mutex::new(());
+        let pointer = POINTER.lock().unwrap_or_else(PoisonError::into_inner);
         let home = tempfile::tempdir().unwrap();
         // With no desktop portal, dialogs go to zenity. This one always picks the same file.
         let zenity = home.path().join("zenity");
         fs::write(&zenity, "#!/bin/sh\necho \"$HOME/chosen.ron\"\n").unwrap();
         fs::set_permissions(&zenity, fs::Permissions::from_mode(0o755)).unwrap();
-        let app = cellarium(home.path(), "")
+        let app = cellarium(home.path(), arguments)
             .env("DISPLAY", env::var("DISPLAY").unwrap())
             .env("PATH", format!("{}:{}", home.path().display(), env::var("PATH").unwrap()))
             .env("HOME", home.path())
@@ -54,7 +59,7 @@ impl Desktop {
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .spawn()
             .unwrap();
-        let mut desktop = Self { app, window: String::new(), home };
+        let mut desktop = Self { app, window: String::new(), home, _pointer: pointer };
         desktop.window = eventually("the window opens", || {
             let found =
                 String::from_utf8(run("xdotool", "search --onlyvisible --name Cellarium")).unwrap();

@@ -1,9 +1,9 @@
-//! The first minute, in the real window. It is one test, since there is one pointer.
+//! The first minute, in the real window.
 #![cfg(target_os = "linux")]
 
 use std::fs;
 
-use cellarium_engine::{MemoryLimit, Stepper, World};
+use cellarium_engine::{Boundary, Census, MemoryLimit, Stepper, World};
 
 use crate::{
     Image,
@@ -11,10 +11,14 @@ use crate::{
 };
 
 // Where controls are in a 1280x720 window.
-const GROWTH: (usize, usize) = (125, 138);
+const GROWTH: (usize, usize) = (90, 141);
 const AMOEBA: (usize, usize) = (80, 360);
-const RULE_TEXT: (usize, usize) = (1200, 104);
-const BORN_WITH_4: (usize, usize) = (1105, 155);
+const RULE_TEXT: (usize, usize) = (1200, 108);
+const BORN_WITH_4: (usize, usize) = (1108, 185);
+const WORLD: (usize, usize) = (1000, 430);
+const KLEIN: (usize, usize) = (1045, 548);
+const LAB: (usize, usize) = (192, 77);
+const FIRST_EXERCISE: (usize, usize) = (100, 150);
 
 fn is_warm([red, green, blue]: [u8; 3]) -> bool {
     red > 110 && red - 20 > green && red - 40 > blue
@@ -34,7 +38,7 @@ fn stepped(mut world: World, rule: &str, generations: u64) -> World {
 #[test]
 #[ignore = "needs a display, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
 fn a_person_clicks_a_preset_flies_switches_a_count_and_types_a_rule() {
-    let desktop = Desktop::open();
+    let desktop = Desktop::open("");
     desktop.wait_for_title("Pyroclastic");
     desktop.view_when("Pyroclastic is growing", |view| view.share(is_warm) > 0.15);
 
@@ -105,4 +109,67 @@ fn a_person_clicks_a_preset_flies_switches_a_count_and_types_a_rule() {
         view.share(is_warm) > 0.25 && view.share(is_green) < 0.01
     });
     assert!(opened.difference(&before) > 10.0);
+}
+
+#[test]
+#[ignore = "needs a display, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
+fn a_person_draws_a_glider_plays_undoes_and_switches_the_boundary() {
+    let desktop = Desktop::open("--rule Life --size 12x12 --random 0");
+    desktop.view_when("the board shows", |view| view.share(|[_, _, blue]| blue > 40) > 0.9);
+    desktop.xdotool("key space");
+    // A cell is 38 pixels wide.
+    let at = |x: usize, y: usize| format!("mousemove {} {}", 422 + 38 * x, 137 + 38 * y);
+    desktop.xdotool(&format!("{} sleep 0.5 click 1 {} click 1", at(4, 3), at(5, 4)));
+    desktop.xdotool(&format!("{} mousedown 1 {} mouseup 1", at(3, 5), at(5, 5)));
+    let (_, drawn) = desktop.saved_when("it is drawn", |_, world| world.cells().population() == 5);
+    let seen = desktop.view_when("it shows", |view| view.share(is_warm) > 0.03);
+
+    desktop.xdotool("key space");
+    desktop.saved_when("it has played", |_, world| world.generation() >= 4);
+    let (_, moved) = eventually("it is in its first shape again, further on", || {
+        desktop.xdotool("key period");
+        let (pattern, world) = desktop.saved_when("it is saved", |_, _| true);
+        (world.generation() % 4 == 0 && world.generation() % 48 != 0).then_some((pattern, world))
+    });
+    let shift = (moved.generation() / 4) as u32;
+    for cell in Census::of(drawn.cells()).bounds().unwrap().cells() {
+        assert_eq!(moved.cells().get(((cell + shift) % 12).with_z(0)), drawn.cells().get(cell));
+    }
+    desktop.view_when("it shows elsewhere", |view| view.difference(&seen) > 1.0);
+
+    desktop.xdotool("key ctrl+z");
+    desktop.saved_when("the last stroke is undone", |_, world| world.cells().population() == 2);
+    desktop.click(WORLD.0, WORLD.1);
+    desktop.wait_for_sleep();
+    desktop.click(KLEIN.0, KLEIN.1);
+    desktop.saved_when("it is a Klein bottle", |_, world| world.boundary() == Boundary::Klein);
+}
+
+#[test]
+#[ignore = "needs a display, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
+fn a_person_finishes_an_exercise() {
+    let desktop = Desktop::open("first-steps");
+    desktop.view_when("it shows", |view| view.share(is_warm) > 0.03);
+    desktop.click(LAB.0, LAB.1);
+    desktop.click(FIRST_EXERCISE.0, FIRST_EXERCISE.1);
+    desktop.wait_for_title("The four laws");
+    // The one amber button is the last amber thing down the left of the panel.
+    let amber_rows = || {
+        let panel = desktop.look_at("8x500+28+140");
+        (0..500).filter(|&y| (0..8).all(|x| is_warm(panel.at(x, y)))).max().map(|y| y + 135)
+    };
+    for _ in 0..4 {
+        desktop.wait_for_sleep();
+        let before = desktop.view();
+        // The questions differ in length, so the first choice is found by its colour.
+        let panel = desktop.look_at("8x500+240+150");
+        let is_button = |y: usize| (y..y + 20).all(|y| (55..70).contains(&panel.at(4, y)[2]));
+        desktop.click(140, 160 + (0..480).find(|&y| is_button(y)).unwrap());
+        desktop.view_when("the world has stepped", |view| view.difference(&before) > 1.0);
+        desktop.wait_for_sleep();
+        desktop.click(50, amber_rows().unwrap());
+    }
+    desktop.wait_for_sleep();
+    desktop.click(140, amber_rows().unwrap());
+    desktop.wait_for_title("Still lifes");
 }

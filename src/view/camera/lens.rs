@@ -5,7 +5,7 @@ use bevy::math::{FloatExt, Rect, Vec2, vec2};
 /// Half of the angle that the framed part of a picture spans.
 pub(super) const HALF_ANGLE: f32 = 21_f32.to_radians();
 /// The room for a caption over each of several views, in picture heights.
-const CAPTION: f32 = 0.052;
+const CAPTION: f32 = 0.04;
 
 /// The square of a picture in which things are framed. Panels cover the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]

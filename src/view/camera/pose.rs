@@ -11,6 +11,8 @@ use crate::view::{Form, surface, tiles};
 
 /// The least that is framed, so that one cell does not fill the window.
 const LEAST_RADIUS: f32 = 5.0;
+/// The room for the marks on two opposite edges of a board, in picture heights.
+const EDGE_MARKS: f32 = 0.045;
 
 /// A camera that looks at a target from some distance. Orbiting turns it about the target, and
 /// flying about the eye, so either starts where the other left off.
@@ -61,8 +63,8 @@ impl Pose {
     /// Head on to a 2D world, with `cells` just in view.
     pub(crate) fn over(world: &World, cells: Region, lens: Lens) -> Self {
         let (middle, extent) = tiles::on_plane(world, cells);
-        // The margin leaves room for the marks on the edges.
-        let side = 1.06 * (extent / lens.room * lens.side).max_element() + 0.4;
+        let room = (lens.room - EDGE_MARKS).max(lens.room / 2.0);
+        let side = (extent / room * lens.side).max_element() + 0.4;
         Self {
             target: middle.extend(0.0),
             distance: side / 2.0 / HALF_ANGLE.tan(),
