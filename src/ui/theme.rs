@@ -106,5 +106,7 @@ pub(super) fn install(context: &Context) {
             (look.corner_radius, look.expansion) = (CornerRadius::same(ROUNDING), 0.0);
         }
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, EDGE);
+        // A button in the accent keeps its fill under the pointer, so only an outline can answer.
+        widgets.hovered.bg_stroke = Stroke::new(1.0, TEXT.gamma_multiply(0.5));
     });
 }
