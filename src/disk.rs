@@ -6,7 +6,8 @@ use std::{
     path::Path,
 };
 
-use cellarium_formats::{Pattern, RonFile};
+use cellarium_engine::Universe;
+use cellarium_formats::{Export, Notice, Pattern, RonFile};
 
 use crate::problem::Problem;
 
@@ -21,6 +22,20 @@ pub(crate) fn replace(
 pub(crate) fn save_pattern(path: &Path, pattern: &Pattern) -> Result<(), Problem> {
     let file = RonFile::of(pattern).map_err(|error| Problem::new(error).about(path.display()))?;
     replace(path, |to| to.write_all(file.text().as_bytes()))
+}
+
+/// Saves `world`, which has grown from `pattern`, and returns what `format` could not keep.
+pub(crate) fn save_world(
+    path: &Path,
+    format: Export,
+    pattern: &Pattern,
+    world: &Universe,
+) -> Result<Vec<Notice>, Problem> {
+    let mut lost = Vec::new();
+    let text = format
+        .write(pattern, world, &mut lost)
+        .map_err(|error| Problem::new(error).about(path.display()))?;
+    replace(path, |to| to.write_all(text.as_bytes())).map(|()| lost)
 }
 
 /// Checks that `path` could be saved, so that a long run does not end in a failure that was plain to see.

@@ -63,7 +63,7 @@ pub(crate) fn nearest(text: &str) -> Option<&'static Preset> {
 mod tests {
     use std::collections::HashSet;
 
-    use cellarium_engine::{Census, Cycle, MemoryLimit, Stepper};
+    use cellarium_engine::{Cycle, MemoryLimit, Stepper};
 
     use super::*;
 
@@ -106,13 +106,14 @@ mod tests {
             ("pulsar", 0, 3, 48),
             ("galaxy", 0, 8, 48),
             ("pentadecathlon", 0, 15, 12),
-            ("copperhead", 0, 240, 28),
         ] {
-            let mut world = find(id).unwrap().pattern.world(MemoryLimit::DEFAULT).unwrap();
+            let mut world = find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap();
             let mut stepper = Stepper::default();
-            let cycle = Cycle::run_until(&mut world, 1000, |world| stepper.step(world)).unwrap();
+            let cycle = Cycle::try_run_until(&mut world, 1000, |world| stepper.advance(world))
+                .unwrap()
+                .unwrap();
             assert_eq!(
-                (cycle.settled_at, cycle.period, world.cells().population()),
+                (cycle.settled_at, cycle.period, world.population()),
                 (settled_at, period, population),
                 "{id}"
             );
@@ -120,13 +121,28 @@ mod tests {
     }
 
     #[test]
+    fn the_spaceships_come_back_whole_and_further_on() {
+        for (id, period, cells) in [("glider", 4, 1), ("copperhead", 10, 1), ("spaceships", 4, 2)] {
+            let mut world = find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap();
+            let seen = |world: &cellarium_engine::Universe| {
+                let area = world.census().area().unwrap();
+                (area.corner, world.cut_out(area, MemoryLimit::DEFAULT).unwrap())
+            };
+            let (from, shape) = seen(&world);
+            (0..period).for_each(|_| Stepper::default().advance(&mut world).unwrap());
+            let (to, later) = seen(&world);
+            assert_eq!((later, (to - from).abs().max_element()), (shape, cells), "{id}");
+        }
+    }
+
+    #[test]
     fn no_preset_has_died_or_filled_by_its_showcase() {
         for Preset { id, pattern, .. } in all() {
-            let mut world = pattern.world(MemoryLimit::DEFAULT).unwrap();
-            let (start, mut stepper) = (Census::of(world.cells()), Stepper::default());
-            (0..pattern.showcase).for_each(|_| stepper.step(&mut world));
+            let mut world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
+            let (start, mut stepper) = (world.census(), Stepper::default());
+            (0..pattern.showcase).for_each(|_| stepper.advance(&mut world).unwrap());
             assert!(pattern.showcase > 0, "{id}");
-            assert_eq!(Census::of(world.cells()).fate_since(&start), None, "{id}");
+            assert_eq!(world.census().fate_since(&start), None, "{id}");
         }
     }
 }

@@ -52,6 +52,11 @@ impl Problem {
         Self { excerpt: Some(Box::new(excerpt)), ..self }
     }
 
+    /// What is wrong, without where.
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The problem for a terminal, with the faulty text underlined.
     pub(crate) fn report(&self, in_colour: bool) -> String {
         let quote = self.excerpt.as_ref().map(|excerpt| {

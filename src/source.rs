@@ -4,10 +4,11 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use cellarium_engine::{MemoryLimit, Rule, Size, World};
-use cellarium_formats::{FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternError, RonFile};
+use cellarium_engine::{Boundary, MemoryLimit, Rule, Size, Universe};
+use cellarium_formats::{FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternError, PatternFile};
 
 use crate::{
     presets::{self, Preset},
@@ -20,6 +21,8 @@ use crate::{
 pub(crate) enum Source {
     File(PathBuf),
     StandardInput,
+    /// Text from the clipboard.
+    Pasted(Arc<str>),
     Preset(&'static Preset),
     /// Nothing but the rule among the overrides.
     RuleAlone,
@@ -36,7 +39,7 @@ pub(crate) struct Limits {
 /// A pattern, with its size and cells spelt out, and its world.
 pub(crate) struct Opened {
     pub(crate) pattern: Pattern,
-    pub(crate) world: World,
+    pub(crate) world: Universe,
     pub(crate) notices: Vec<Notice>,
 }
 
@@ -95,7 +98,7 @@ impl Source {
         };
         let mut notices = Vec::new();
         let written = match &file {
-            Some(file) => file.pattern(&mut notices).map_err(in_file)?,
+            Some(file) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
             None => overrides
                 .rule_alone(&mut notices)
                 .map_err(in_options)?
@@ -104,28 +107,31 @@ impl Source {
         let mut pattern = overrides.apply(written, &mut notices).map_err(in_options)?;
         let size = pattern.world_size().map_err(in_options)?;
         // The other reasons are the more basic, and come with a place in the file.
-        if pattern.rule.check_size(size).and(limits.memory.admit(size, &pattern.rule)).is_ok() {
+        if pattern.boundary != Boundary::Open
+            && pattern.rule.check_size(size).and(limits.memory.admit(size, &pattern.rule)).is_ok()
+        {
             let drawable = limits.check_drawable(size, &pattern.rule);
             drawable.map_err(
                 |problem| if file.is_some() { problem.about(self.label()) } else { problem },
             )?;
         }
-        let world = pattern.world(limits.memory).map_err(in_options)?;
+        let world = pattern.universe(limits.memory).map_err(in_options)?;
         pattern.spell_out().map_err(in_options)?;
         Ok(Opened { pattern, world, notices })
     }
 
     /// What to call it in a message.
-    fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         match self {
             Self::File(path) => path.display().to_string(),
             Self::StandardInput => "standard input".to_owned(),
+            Self::Pasted(_) => "the pasted text".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
             Self::RuleAlone => "--rule".to_owned(),
         }
     }
 
-    fn read(&self) -> Result<Option<RonFile>, Problem> {
+    fn read(&self) -> Result<Option<PatternFile>, Problem> {
         let reader: Box<dyn Read> = match self {
             Self::File(path) => {
                 let file = File::open(path)?;
@@ -135,11 +141,12 @@ impl Source {
                 Box::new(file)
             }
             Self::StandardInput => Box::new(io::stdin()),
-            Self::Preset(preset) => return Ok(Some(preset.file.clone())),
+            Self::Pasted(text) => Box::new(text.as_bytes()),
+            Self::Preset(preset) => return Ok(Some(preset.file.clone().into())),
             Self::RuleAlone => return Ok(None),
         };
         let mut bytes = Vec::new();
         reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;
-        Ok(Some(RonFile::decode(&bytes)?))
+        Ok(Some(PatternFile::decode(&bytes)?))
     }
 }

@@ -1,6 +1,9 @@
 //! Puts the Bevy app together, and opens it.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::PathBuf,
+};
 
 use bevy::{
     log::{Level, LogPlugin},
@@ -47,8 +50,8 @@ pub(crate) fn task_pools() -> TaskPoolPlugin {
     pools
 }
 
-/// Runs the window until it is closed.
-pub(crate) fn run(simulation: Simulation) -> Result<(), Problem> {
+/// Runs the window until it is closed, with `folder` in its library.
+pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(), Problem> {
     let window = Window {
         title: "Cellarium".to_owned(),
         name: Some("cellarium".to_owned()),
@@ -78,6 +81,7 @@ pub(crate) fn run(simulation: Simulation) -> Result<(), Problem> {
             ui::plugin,
         ))
         .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
+    app.world_mut().write_message_batch(folder.map(Action::OpenFolder));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(Problem::new("the window closed after the error above")),

@@ -1,10 +1,14 @@
 //! How things are put to a person, in the window and at a terminal alike.
 
+use std::path::Path;
+
+use bevy::math::I64Vec2;
 use cellarium_engine::{Boundary, Cycle};
+use cellarium_formats::{Notice, Pattern};
 use indicatif::HumanCount;
 
 /// Each boundary's name and meaning.
-pub(crate) const BOUNDARIES: [(Boundary, &str, &str); 10] = [
+pub(crate) const BOUNDARIES: [(Boundary, &str, &str); 11] = [
     (Boundary::Torus, "Torus", "Each side joins the opposite one."),
     (Boundary::Box, "Box", "Nothing lies beyond the walls."),
     (Boundary::Box1, "Box 1", "Each wall that a cell touches counts as one neighbour."),
@@ -19,6 +23,7 @@ pub(crate) const BOUNDARIES: [(Boundary, &str, &str); 10] = [
         "Sphere",
         "Top joins left, and bottom joins right. The world must be square.",
     ),
+    (Boundary::Open, "Open", "Endless empty space, with no edges and no size."),
 ];
 
 pub(crate) fn boundary_name(boundary: Boundary) -> &'static str {
@@ -54,6 +59,35 @@ pub(crate) fn short_fate(cycle: Option<Cycle>, population: u64) -> String {
 /// So many cells.
 pub(crate) fn cells(count: u64) -> String {
     format!("{} {}", HumanCount(count), if count == 1 { "cell" } else { "cells" })
+}
+
+/// A width and a height, as `30x20`.
+pub(crate) fn extent(extent: I64Vec2) -> String {
+    format!("{}x{}", extent.x, extent.y)
+}
+
+/// `what` was done, and then each notice, as sentences.
+pub(crate) fn with_notices(what: String, notices: &[Notice]) -> String {
+    notices
+        .iter()
+        .fold(what + ".", |text, notice| format!("{text} {}.", capitalised(&notice.to_string())))
+}
+
+/// The name, the start of the description, and the credit, as one paragraph.
+pub(crate) fn blurb(Pattern { name, description, credit, .. }: &Pattern) -> String {
+    let start = |text: &str| {
+        text[..text.floor_char_boundary(400)].split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let name = (!name.is_empty()).then(|| format!("{}.", start(name).trim_end_matches('.')));
+    let credit =
+        (!credit.is_empty()).then(|| format!("Credit: {}.", start(credit).trim_end_matches('.')));
+    let description = (!description.is_empty()).then(|| start(description));
+    [name, description, credit].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The last part of `path`.
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 /// `text` with a capital to start.

@@ -27,6 +27,8 @@ Examples:
   cellarium                                Open the window
   cellarium coral --size 256x256x256       Open a preset in a larger world
   cellarium mine.ron                       Open a file, and reload it when it changes
+  cellarium gun.rle                        Open RLE, .cells, Macrocell and the like
+  cellarium ~/golly/Patterns               Browse a folder in the library
   cellarium --rule 4/4/5/M --seed 7        Open a rule on a random start
   cellarium run pyroclastic -n 100         Step without a window
   cellarium render crystal -o crystal.png  Take a picture without a window";
@@ -55,14 +57,14 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Presets(presets)) => presets.execute(),
-        None => open_window(&cli.world),
+        None => open_window(cli.world),
     };
     let Err(problem) = outcome else { return ExitCode::SUCCESS };
     tell(&problem.report(io::stderr().is_terminal()));
     ExitCode::FAILURE
 }
 
-fn open_window(world: &WorldArgs) -> Result<(), Problem> {
+fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
     let commands = ["run", "render", "presets"];
     if let Some(name) = world.missing_source()
         && let Some(command) =
@@ -72,11 +74,12 @@ fn open_window(world: &WorldArgs) -> Result<(), Problem> {
             "did you mean `cellarium {command}`? A command comes before its options"
         )));
     }
+    let folder = world.take_folder();
     let (source, overrides) = (world.source()?, world.overrides()?);
     // Asked first, because Bevy would panic without a driver.
     let device = DeviceLimits::of(&find_adapter()?.limits());
     world.start_threads()?;
-    window::run(Simulation::open(source, overrides, world.limits(Some(device)))?)
+    window::run(Simulation::open(source, overrides, world.limits(Some(device)))?, folder)
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.
@@ -91,15 +94,6 @@ fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         Err(error) => Err(Problem::new(error).about("standard output")),
     }
-}
-
-/// Checks that `-o` names a file of the one kind that a command writes, and that it could be saved.
-fn check_output(path: &std::path::Path, extension: &str) -> Result<(), Problem> {
-    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
-        let cause = format!("this command writes .{extension} files; end the name in .{extension}");
-        return Err(Problem::new(cause).about(path.display()));
-    }
-    crate::disk::check_writable(path)
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use cellarium_engine::Size;
+use cellarium_engine::{Boundary, MemoryLimit};
 use clap::Args;
 use serde::Serialize;
 
-use super::is_still_read;
+use super::{is_still_read, print::sides};
 use crate::{presets, problem::Problem};
 
 /// List the built-in patterns
@@ -23,19 +23,18 @@ struct Entry {
     name: &'static str,
     category: &'static str,
     rule: String,
-    size: Vec<u32>,
+    size: Vec<i64>,
 }
 
 impl Presets {
     pub(super) fn execute(self) -> Result<(), Problem> {
         let entry = |preset: &'static presets::Preset| {
-            preset.pattern.world_size().map(Size::sides).map(|size| Entry {
-                id: preset.id,
-                name: &preset.pattern.name,
-                category: preset.shelf,
-                rule: preset.pattern.rule.to_string(),
-                size,
-            })
+            let size = match preset.pattern.boundary {
+                Boundary::Open => sides(&preset.pattern.universe(MemoryLimit::DEFAULT)?),
+                _ => preset.pattern.world_size()?.sides().into_iter().map(i64::from).collect(),
+            };
+            let (name, rule) = (&preset.pattern.name, preset.pattern.rule.to_string());
+            Ok::<_, Problem>(Entry { id: preset.id, name, category: preset.shelf, rule, size })
         };
         let entries = presets::all().iter().map(entry).collect::<Result<Vec<_>, _>>()?;
         let text =

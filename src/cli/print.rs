@@ -5,12 +5,16 @@ use std::{
     time::Duration,
 };
 
-use cellarium_engine::{Cycle, Dimensions, World};
+use bevy::math::I64Vec2;
+use cellarium_engine::{Cycle, Dimensions, Universe};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use crate::words;
+use crate::{problem::Problem, words};
+
+/// The most cells that a board of an open world may have, which is as many as a file can hold.
+const LARGEST_BOARD: u128 = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -24,9 +28,35 @@ pub(super) enum Format {
     Csv,
 }
 
+impl Format {
+    /// Checks that `world` can be printed. A few cells far apart would make an endless board.
+    pub(super) fn check(self, world: &Universe) -> Result<(), Problem> {
+        let area = || world.open()?.cells().bounds();
+        if self == Self::Board && area().is_some_and(|area| area.volume() > LARGEST_BOARD) {
+            let (size, limit) = (size_text(world), HumanCount(LARGEST_BOARD as u64));
+            return Err(Problem::new(format!(
+                "the cells span {size}, past the limit of {limit} cells on a board; save them with -o as .rle"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// The sides of a finite world, or of the box around the cells of an open one.
+pub(super) fn sides(world: &Universe) -> Vec<i64> {
+    match world.size() {
+        Some(size) => size.sides().into_iter().map(i64::from).collect(),
+        None => world.census().area().unwrap_or_default().extent.to_array().to_vec(),
+    }
+}
+
+fn size_text(world: &Universe) -> String {
+    sides(world).iter().map(i64::to_string).collect::<Vec<_>>().join("x")
+}
+
 /// One generation of one run.
 pub(super) struct Moment<'a> {
-    pub(super) world: &'a World,
+    pub(super) world: &'a Universe,
     /// The time that this run has spent stepping.
     pub(super) stepping: Duration,
     /// The seed, if the run is one of several trials.
@@ -73,7 +103,7 @@ impl<Size> Record<Size> {
             rule: world.rule().to_string(),
             size,
             boundary: world.boundary().to_string(),
-            population: world.cells().population(),
+            population: world.population(),
             step_seconds: stepping.as_secs_f64(),
             seed,
             settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
@@ -116,13 +146,13 @@ impl<W: Write> Printer<W> {
                 writeln!(
                     self.out,
                     "{}",
-                    serde_json::to_string(&Record::new(moment, world.size().sides()))?
+                    serde_json::to_string(&Record::new(moment, sides(world)))?
                 )?;
             }
             Format::Csv => {
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(self.is_first).from_writer(Vec::new());
-                csv.serialize(Record::new(moment, world.size().to_string()))?;
+                csv.serialize(Record::new(moment, size_text(world)))?;
                 csv.flush()?;
                 self.out.write_all(csv.get_ref())?;
             }
@@ -132,7 +162,7 @@ impl<W: Write> Printer<W> {
             (moment.settling, self.format)
         {
             self.out.flush()?;
-            self.remark(&words::fate(cycle, world.cells().population()))?;
+            self.remark(&words::fate(cycle, world.population()))?;
         }
         self.out.flush()
     }
@@ -141,15 +171,12 @@ impl<W: Write> Printer<W> {
         if self.is_new_run {
             let seed = seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
             let name = world.rule().name().map(|name| format!(" ({name})")).unwrap_or_default();
-            writeln!(
-                self.out,
-                "Rule {}{name} in a {} {}{seed}",
-                world.rule(),
-                world.size(),
-                world.boundary()
-            )?;
+            let place = world
+                .size()
+                .map_or("open space".to_owned(), |size| format!("a {size} {}", world.boundary()));
+            writeln!(self.out, "Rule {}{name} in {place}{seed}", world.rule())?;
         }
-        let population = HumanCount(world.cells().population());
+        let population = HumanCount(world.population());
         write!(self.out, "Generation {}: population {population}", HumanCount(world.generation()))?;
         match stepping {
             Duration::ZERO => writeln!(self.out),
@@ -157,18 +184,27 @@ impl<W: Write> Printer<W> {
         }
     }
 
-    fn board(&mut self, world: &World) -> io::Result<()> {
+    fn board(&mut self, world: &Universe) -> io::Result<()> {
         writeln!(self.out, "Generation {}:", world.generation())?;
-        let extent = world.size().extent();
-        for row in world.size().region().rows() {
-            for x in 0..extent.x {
-                let after = if x + 1 == extent.x { '\n' } else { ' ' };
-                write!(self.out, "{}{after}", world.cells().get(row.with_x(x)))?;
-            }
-            if row.y + 1 == extent.y && world.size().dimensions() == Dimensions::Three {
+        let Some(finite) = world.finite() else {
+            let area = world.census().area().unwrap_or_default();
+            return (area.corner.y..area.end().y).try_for_each(|y| {
+                self.row((area.corner.x..area.end().x).map(|x| world.get(I64Vec2 { x, y })))
+            });
+        };
+        let (size, extent) = (finite.size(), finite.size().extent());
+        for row in size.region().rows() {
+            self.row((0..extent.x).map(|x| finite.cells().get(row.with_x(x))))?;
+            if row.y + 1 == extent.y && size.dimensions() == Dimensions::Three {
                 writeln!(self.out)?;
             }
         }
         Ok(())
+    }
+
+    fn row(&mut self, mut states: impl Iterator<Item = u8>) -> io::Result<()> {
+        states.next().map_or(Ok(()), |first| write!(self.out, "{first}"))?;
+        states.try_for_each(|state| write!(self.out, " {state}"))?;
+        writeln!(self.out)
     }
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use bevy::math::UVec2;
-use cellarium_engine::{Ages, Dimensions, Size};
+use cellarium_engine::{Ageing, Dimensions, Size};
 use clap::Args;
 
-use super::{check_output, runner::Runner, tell, world::WorldArgs};
+use super::{runner::Runner, tell, world::WorldArgs};
 use crate::{
     disk,
     problem::Problem,
@@ -53,20 +53,28 @@ fn pixels(text: &str) -> Result<UVec2, &'static str> {
 
 impl Render {
     pub(super) fn execute(self) -> Result<(), Problem> {
-        check_output(&self.output, "png")?;
+        if !self.output.extension().is_some_and(|given| given.eq_ignore_ascii_case("png")) {
+            let cause = "this command writes .png files; end the name in .png";
+            return Err(Problem::new(cause).about(self.output.display()));
+        }
+        disk::check_writable(&self.output)?;
         let source = self.world.source()?;
         let mut offscreen = Offscreen::new()?;
         offscreen.admit_picture(self.pixels)?;
         let Opened { mut pattern, world, .. } =
             self.world.open(&source, Some(offscreen.limits()))?;
-        if self.surface && world.size().dimensions() == Dimensions::Three {
+        if self.surface && world.open().is_some() {
+            return Err(Problem::new("open space has no edges to join; add --boundary torus")
+                .about("--surface"));
+        }
+        if self.surface && world.dimensions() == Dimensions::Three {
             return Err(Problem::new("only a 2D world has a surface, and this one is 3D")
                 .about("--surface"));
         }
         if self.surface && !pattern.appearance.surface {
             (pattern.appearance.surface, pattern.camera) = (true, Form::Surface.usual_viewpoint());
         }
-        if pattern.appearance.needs_ages() && !Ages::suit(world.size()) {
+        if pattern.appearance.needs_ages() && !Ageing::suits(&world) {
             tell(
                 "notice: this world is too large for ages and trails, so it is drawn without them",
             );
@@ -76,7 +84,7 @@ impl Render {
             (Runner::new(Some(generations)), self.pixels.x as f32 / self.pixels.y as f32);
         let shot = Shot::grown(world, &pattern, generations, aspect, move |world| {
             runner.advance(world, 1)
-        });
+        })?;
         let picture = offscreen.take(&[shot], self.pixels, FULL_SAMPLES)?;
         if self.timing {
             let mut times = offscreen.sample_times().to_vec();

@@ -1,15 +1,20 @@
 //! `cellarium run`.
 
-use std::{io, num::NonZeroU64, path::PathBuf};
+use std::{
+    io,
+    num::NonZeroU64,
+    path::{Path, PathBuf},
+};
 
-use cellarium_engine::{Boundary, Cycle, World};
-use cellarium_formats::{Part, Pattern};
+use cellarium_engine::{Boundary, Cycle, Universe, WorldError};
+use cellarium_formats::{Export, Overrides, Part, Pattern};
 use clap::Args;
 
 use super::{
-    check_output, is_still_read,
+    is_still_read,
     print::{Format, Moment, Printer, Settling},
     runner::Runner,
+    tell,
     world::WorldArgs,
 };
 use crate::{disk, problem::Problem, source::Opened};
@@ -22,7 +27,7 @@ Examples:
   cellarium run pyroclastic -n 100
   cellarium run --rule Life --size 20x10 --random 0.3 -n 4 --every 1 --print board
   cellarium run coral -n 200 --every 10 --print csv > coral.csv
-  cellarium run mine.ron -n 500 -o later.ron
+  cellarium run gun.rle -n 500 -o later.ron
   cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
 /// Step a world and print it. Needs no display and no GPU
@@ -44,7 +49,7 @@ pub(super) struct Run {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Summary)]
     print: Format,
-    /// Save the last generation as a .ron file
+    /// Save the last generation as .ron, .rle, .cells, .rle3 or .csv
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -55,33 +60,52 @@ fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
     text.parse().map_err(|_| "use a whole number from 1 up")
 }
 
+/// The format that the extension of `path` asks for, if such a file could be saved.
+fn format_of(path: &Path) -> Result<Export, Problem> {
+    let format = path.extension().and_then(|extension| Export::of_extension(extension.to_str()?));
+    let unknown =
+        || Problem::new("end the name in .ron, .rle, .cells, .rle3 or .csv").about(path.display());
+    let format = format.ok_or_else(unknown)?;
+    disk::check_writable(path).map(|()| format)
+}
+
+/// How a run ended.
+struct End {
+    /// Its cycle, if one was looked for and found.
+    fate: Option<Cycle>,
+    is_still_read: bool,
+    /// Why it could not reach its last generation.
+    stop: Option<WorldError>,
+}
+
 impl Run {
     pub(super) fn execute(mut self) -> Result<(), Problem> {
         let tries_all = self.world.take_all_boundaries();
-        if let Some(path) = &self.output {
-            if tries_all {
-                return Err(Problem::new(
-                    "-o saves one world, and --boundary all makes several; name one boundary",
-                ));
-            }
-            check_output(path, "ron")?;
+        if tries_all && self.output.is_some() {
+            return Err(Problem::new(
+                "-o saves one world, and --boundary all makes several; name one boundary",
+            ));
         }
+        let output = self
+            .output
+            .as_deref()
+            .map(|path| format_of(path).map(|format| (path, format)))
+            .transpose()?;
         let Opened { mut pattern, world, .. } = self.world.open(&self.world.source()?, None)?;
-        let applies = |boundary: &Boundary| {
-            if tries_all {
-                boundary.check_size(world.size()).is_ok()
-            } else {
-                *boundary == world.boundary()
-            }
-        };
-        let boundaries: Vec<_> = Boundary::ALL.iter().copied().filter(applies).collect();
+        if let Some((path, format)) = output {
+            format
+                .check(world.dimensions())
+                .map_err(|error| Problem::new(error).about(path.display()))?;
+        }
+        let boundaries =
+            if tries_all { every_boundary(&mut pattern)? } else { vec![world.boundary()] };
         let seeds = self.seeds(&pattern)?;
         let runs = (boundaries.len() as u64).saturating_mul(self.trials.map_or(1, NonZeroU64::get));
         let mut runner =
             Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
         let mut printer = Printer::new(self.print, io::BufWriter::new(io::stdout().lock()));
         // The world that was opened serves the first run, so that no second copy is kept.
-        let mut opened = Some(world).filter(|_| runs == 1);
+        let mut opened = Some(world).filter(|_| runs == 1 && !tries_all);
         for boundary in boundaries {
             let mut fates = Vec::new();
             for seed in seeds.clone() {
@@ -89,12 +113,21 @@ impl Run {
                 seed.map_or(Ok(()), |seed| pattern.reseed(seed))?;
                 let mut world = opened
                     .take()
-                    .map_or_else(|| pattern.world(self.world.limits(None).memory), Ok)?;
-                let (fate, is_read) = self.follow(&mut world, seed, &mut runner, &mut printer)?;
-                if let Some(path) = &self.output {
-                    return disk::save_pattern(path, &pattern.with_world(&world));
+                    .map_or_else(|| pattern.universe(self.world.limits(None).memory), Ok)?;
+                let End { fate, is_still_read, stop } =
+                    self.follow(&mut world, seed, &mut runner, &mut printer)?;
+                if let Some((path, format)) = output {
+                    disk::save_world(path, format, &pattern, &world)?
+                        .iter()
+                        .for_each(|lost| tell(&format!("notice: {lost}")));
                 }
-                if !is_read {
+                if let Some(cause) = stop {
+                    return Err(Problem::new(format!(
+                        "stopped at generation {}: {cause}",
+                        world.generation()
+                    )));
+                }
+                if !is_still_read {
                     return Ok(());
                 }
                 fates.extend(self.until_stable.then_some(fate));
@@ -124,20 +157,22 @@ impl Run {
             .map(move |trial| first.map(|first| first.wrapping_add(trial))))
     }
 
-    /// Takes `world` to its last generation, printing as asked. Returns its cycle, if one was
-    /// looked for and found, and whether the output is still being read.
+    /// Takes `world` to its last generation, printing as asked.
     fn follow(
         &self,
-        world: &mut World,
+        world: &mut Universe,
         seed: Option<u64>,
         runner: &mut Runner,
         printer: &mut Printer<impl io::Write>,
-    ) -> Result<(Option<Cycle>, bool), Problem> {
-        let (mut left, mut fate, earlier) = (self.limit(), None, runner.stepping());
+    ) -> Result<End, Problem> {
+        let (mut left, mut fate, mut stop, earlier) = (self.limit(), None, None, runner.stepping());
         if self.until_stable {
             // Where the run ends is known only in hindsight, so printing on the way takes a second pass.
             let start = self.every.map(|_| world.clone());
-            fate = Cycle::run_until(world, left, |world| runner.advance(world, 1));
+            match Cycle::try_run_until(world, left, |world| runner.advance(world, 1)) {
+                Ok(cycle) => fate = cycle,
+                Err(cause) => stop = Some(cause),
+            }
             left = start.map_or(0, |start| {
                 std::mem::replace(world, start).generation() - world.generation()
             });
@@ -145,23 +180,44 @@ impl Run {
         printer.begin_run();
         let mut stride = if self.every.is_some() { 0 } else { left };
         loop {
-            runner.advance(world, stride);
             left -= stride;
+            if let Err(cause) = runner.advance(world, stride) {
+                (left, stop) = (0, Some(cause));
+            }
             let settling = match (self.until_stable, left) {
                 (false, _) => Settling::NotAsked,
                 (true, 0) => Settling::Ended(fate),
                 (true, _) => Settling::Underway,
             };
+            self.print.check(world)?;
             let moment = Moment { world, stepping: runner.stepping() - earlier, seed, settling };
-            let is_read = is_still_read(runner.aside(|| printer.print(&moment)))?;
-            if left == 0 || !is_read {
+            let is_still_read = is_still_read(runner.aside(|| printer.print(&moment)))?;
+            if left == 0 || !is_still_read {
                 // If the reader went away early, the file is still owed its generations.
-                runner.advance(world, if self.output.is_some() { left } else { 0 });
-                return Ok((fate, is_read));
+                let owed = if self.output.is_some() { left } else { 0 };
+                return Ok(End {
+                    fate,
+                    is_still_read,
+                    stop: stop.or(runner.advance(world, owed).err()),
+                });
             }
             stride = self.every.map_or(left, |every| every.get().min(left));
         }
     }
+}
+
+/// The finite boundaries that suit `pattern`, which is given a size if it is open.
+fn every_boundary(pattern: &mut Pattern) -> Result<Vec<Boundary>, Problem> {
+    if pattern.boundary == Boundary::Open {
+        let mut edges = Overrides::default();
+        edges.boundary = Some(Boundary::Torus);
+        *pattern = edges.apply(pattern.clone(), &mut Vec::new())?;
+    }
+    let size = pattern.world_size()?;
+    let applies = |&boundary: &Boundary| {
+        boundary.check_size(size).and(pattern.rule.check_boundary(boundary)).is_ok()
+    };
+    Ok(Boundary::ALL.iter().copied().filter(applies).collect())
 }
 
 fn settling_times(boundary: Boundary, fates: &[Option<Cycle>]) -> String {

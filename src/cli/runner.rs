@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cellarium_engine::{Stepper, World};
+use cellarium_engine::{Stepper, Universe, WorldError};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Shorter runs end before a bar could be read.
@@ -22,16 +22,22 @@ impl Runner {
         Self { stepper: Stepper::default(), stepping: Duration::ZERO, done: 0, total, bar: None }
     }
 
-    pub(super) fn advance(&mut self, world: &mut World, generations: u64) {
+    /// An open world that would outgrow its limit stops at the last generation that fits.
+    pub(super) fn advance(
+        &mut self,
+        world: &mut Universe,
+        generations: u64,
+    ) -> Result<(), WorldError> {
         for _ in 0..generations {
             let began = Instant::now();
-            self.stepper.step(world);
+            self.stepper.advance(world)?;
             self.stepping += began.elapsed();
             self.done += 1;
             if self.stepping > PATIENCE {
                 self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
             }
         }
+        Ok(())
     }
 
     /// The time spent stepping.

@@ -19,7 +19,7 @@ const WORLD: &str = "World (each overrides the source)";
 
 #[derive(Args)]
 pub(super) struct WorldArgs {
-    /// A RON pattern file, `-` for standard input, or a preset's id [default: pyroclastic]
+    /// A pattern file in any format, `-` for standard input, or a preset's id [default: pyroclastic]
     source: Option<PathBuf>,
     /// A rule or its name, such as 4/4/5/M, B3/S23 or HighLife. Alone, it gets a random start
     #[arg(long, help_heading = WORLD)]
@@ -27,7 +27,7 @@ pub(super) struct WorldArgs {
     /// Such as 64x64 or 64x64x64. The cells are centred in it
     #[arg(long, help_heading = WORLD)]
     size: Option<String>,
-    /// torus, box, box-1, box-2 or loop; in 2D also mobius, klein, klein-x, cross or sphere
+    /// torus, box, box-1, box-2 or loop; in 2D also mobius, klein, klein-x, cross, sphere or open
     #[arg(long, help_heading = WORLD)]
     boundary: Option<String>,
     /// Fill the world with noise of this density, from 0 to 1
@@ -48,6 +48,12 @@ impl WorldArgs {
     /// Whether the boundary is `all`, which only `run` can honour. It is then left to the source.
     pub(super) fn take_all_boundaries(&mut self) -> bool {
         self.boundary.take_if(|name| name.eq_ignore_ascii_case("all")).is_some()
+    }
+
+    /// The source, if it is a folder. The window opens as if there were none.
+    pub(super) fn take_folder(&mut self) -> Option<PathBuf> {
+        self.source
+            .take_if(|name| name.is_dir() && matches!(Source::named(name), Ok(Source::File(_))))
     }
 
     /// The source's name, if it is no file.

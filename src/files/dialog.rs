@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use cellarium_formats::Export;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::problem::Problem;
@@ -14,7 +15,7 @@ const TOO_FAST_TO_CANCEL: Duration = Duration::from_millis(250);
 
 fn beside(file: Option<PathBuf>) -> AsyncFileDialog {
     let folder = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-    let dialog = AsyncFileDialog::new().add_filter("Cellarium patterns", &["ron", "RON"]);
+    let dialog = AsyncFileDialog::new();
     folder.into_iter().filter(|folder| folder.is_dir()).fold(dialog, AsyncFileDialog::set_directory)
 }
 
@@ -30,34 +31,41 @@ async fn answer(
     }
 }
 
-/// Asks for a pattern to open, starting beside `current`.
-pub(super) fn open(
+/// Asks for a pattern to open, or a folder of them, starting beside `current`.
+pub(super) async fn open(
     current: Option<PathBuf>,
-) -> impl Future<Output = Result<Option<PathBuf>, Problem>> {
-    answer(beside(current).set_title("Open a pattern").pick_file())
+    is_folder: bool,
+) -> Result<Option<PathBuf>, Problem> {
+    match is_folder {
+        true => answer(beside(current).set_title("Open a folder of patterns").pick_folder()).await,
+        false => answer(beside(current).set_title("Open a pattern").pick_file()).await,
+    }
 }
 
 /// Asks where to save a pattern, starting beside `current`.
 pub(super) async fn save(
     current: Option<PathBuf>,
-    suggestion: String,
+    stem: String,
+    format: Export,
 ) -> Result<Option<PathBuf>, Problem> {
-    let chosen =
-        answer(beside(current).set_title("Save a pattern").set_file_name(suggestion).save_file())
-            .await?;
-    chosen.map(|path| with_extension(&path)).transpose()
+    let extension = format.extension();
+    let dialog = beside(current)
+        .set_title("Save a pattern")
+        .add_filter(extension.to_uppercase(), &[extension]);
+    let chosen = answer(dialog.set_file_name(format!("{stem}.{extension}")).save_file()).await?;
+    chosen.map(|path| with_extension(&path, extension)).transpose()
 }
 
-/// `path`, ending in `.ron`. The dialog asked about replacing only the name as typed.
-fn with_extension(path: &Path) -> Result<PathBuf, Problem> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+/// `path`, ending in `extension`. The dialog asked about replacing only the name as typed.
+fn with_extension(path: &Path, extension: &str) -> Result<PathBuf, Problem> {
+    if path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
         return Ok(path.to_owned());
     }
-    match path.with_added_extension("ron") {
-        taken if taken.exists() => {
-            Err(Problem::new("was not replaced; type its name with the .ron to replace it")
-                .about(taken.display()))
-        }
+    match path.with_added_extension(extension) {
+        taken if taken.exists() => Err(Problem::new(format!(
+            "was not replaced; type its name with the .{extension} to replace it"
+        ))
+        .about(taken.display())),
         free => Ok(free),
     }
 }

@@ -1,6 +1,9 @@
-//! The window's dealings with files: opening, saving, snapshots, and noticing changes.
+//! The window's dealings with files: opening, saving, the clipboard, snapshots, and noticing changes.
 
+mod clipboard;
 mod dialog;
+mod folder;
+mod recent;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -14,20 +17,27 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use self::watch::Watcher;
+use cellarium_engine::Rule;
+use cellarium_formats::{Export, Notice, Overrides};
+
+use self::{clipboard::Clipboard, watch::Watcher};
+pub(crate) use self::{folder::Folder, recent::Recent};
 use crate::{
     disk,
     problem::Problem,
     simulation::{Action, Edit, Report, Scene, Simulation},
-    source::Source,
+    source::{Limits, Opened, Source},
+    tools::{Piece, ToolAction},
     view::{camera::Rig, current_shots},
     window::Phase,
+    words,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (open_dropped, begin_errands, end_errands, reload_on_change);
+    let systems = (open_dropped, clipboard::exchange, begin_errands, end_errands, reload_on_change);
     app.init_resource::<Errands>()
         .init_resource::<Watcher>()
+        .init_resource::<Clipboard>()
         .add_systems(PostUpdate, systems.chain().in_set(Phase::Files));
 }
 
@@ -43,9 +53,15 @@ pub(crate) enum Keep {
 /// How an errand ended.
 enum Outcome {
     Cancelled,
-    Chosen(PathBuf),
-    Saved { path: PathBuf, keep: Keep, edits: u64, staging: u64 },
-    Pictured(PathBuf),
+    /// With what is to be done next, and perhaps something to tell.
+    Then(Action, Option<String>),
+    Saved {
+        path: PathBuf,
+        keep: Keep,
+        edits: u64,
+        staging: u64,
+    },
+    Told(String),
 }
 
 /// The dialogs and writes under way, none of which may hold up a frame.
@@ -54,6 +70,8 @@ struct Errands {
     /// Opening or saving. There is one at a time, so that dialogs never pile up.
     pattern: Option<Task<Result<Outcome, Problem>>>,
     snapshot: Option<Task<Result<Outcome, Problem>>>,
+    /// A folder, or a pattern for the stamp. Only the latest is wanted.
+    reading: Option<Task<Result<Outcome, Problem>>>,
     /// The files that this run wrote and nothing has changed since, which it may write again unasked.
     written: HashMap<PathBuf, Keep>,
 }
@@ -61,9 +79,14 @@ struct Errands {
 fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut actions: MessageWriter<Action>) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            actions.write(Edit::Load(Source::File(path_buf.clone())).into());
+            actions.write(opening(path_buf.clone()));
         }
     }
+}
+
+/// What loads the file, or shelves the folder, at `path`.
+pub(crate) fn opening(path: PathBuf) -> Action {
+    if path.is_dir() { Action::OpenFolder(path) } else { Edit::Load(Source::File(path)).into() }
 }
 
 fn file_of(scene: &Scene) -> Option<&PathBuf> {
@@ -74,8 +97,13 @@ fn file_of(scene: &Scene) -> Option<&PathBuf> {
 /// A name for a file of `scene`, without an extension, that is safe on any system.
 fn file_stem(scene: &Scene) -> String {
     let title = scene.title().to_lowercase();
-    let words = title
-        .trim_end_matches(".ron")
+    let stem = if file_of(scene).is_some() {
+        title.trim_end_matches(".gz").rsplit_once('.').map(|(stem, _)| stem)
+    } else {
+        None
+    };
+    let words = stem
+        .unwrap_or(&title)
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty());
     words
@@ -95,15 +123,37 @@ fn begin_errands(
     let scene = simulation.scene();
     for action in actions.read() {
         match *action {
-            Action::ChooseFile | Action::Save { .. } if errands.pattern.is_some() => {
+            Action::ChooseFile | Action::ChooseFolder | Action::Save { .. } | Action::Export(_)
+                if errands.pattern.is_some() =>
+            {
                 reports
                     .write(Report::Note("A file dialog or a save is still under way.".to_owned()));
             }
-            Action::ChooseFile => {
-                let dialog = dialog::open(file_of(scene).cloned());
-                let errand =
-                    async { Ok(dialog.await?.map_or(Outcome::Cancelled, Outcome::Chosen)) };
+            Action::ChooseFile | Action::ChooseFolder => {
+                let dialog =
+                    dialog::open(file_of(scene).cloned(), matches!(action, Action::ChooseFolder));
+                let errand = async {
+                    Ok(dialog
+                        .await?
+                        .map_or(Outcome::Cancelled, |path| Outcome::Then(opening(path), None)))
+                };
                 errands.pattern = Some(IoTaskPool::get().spawn(errand));
+            }
+            Action::OpenFolder(ref path) => {
+                let path = path.clone();
+                let errand = async move {
+                    Ok(Outcome::Then(Action::Shelve(Folder::list(&path)?.into()), None))
+                };
+                errands.reading = Some(IoTaskPool::get().spawn(errand));
+            }
+            Action::PickUp(ref source) => {
+                let (source, limits, rule) =
+                    (source.clone(), simulation.limits(), scene.now.world.rule().clone());
+                errands.reading =
+                    Some(IoTaskPool::get().spawn(async move { pick_up(&source, limits, &rule) }));
+            }
+            Action::Export(format) => {
+                errands.pattern = Some(IoTaskPool::get().spawn(export(scene.clone(), format)))
             }
             Action::Save { keep, always_ask } => {
                 let known = file_of(scene)
@@ -120,8 +170,10 @@ fn begin_errands(
                 let (shots, pixels) =
                     (current_shots(&simulation, &rig), window.physical_size().max(UVec2::ONE));
                 let name = format!("{}-{}", file_stem(scene), scene.now.world.generation());
-                let errand =
-                    async move { snapshot::save(&shots, pixels, &name).map(Outcome::Pictured) };
+                let errand = async move {
+                    snapshot::save(&shots, pixels, &name)
+                        .map(|path| Outcome::Told(format!("Saved {}", path.display())))
+                };
                 errands.snapshot = Some(IoTaskPool::get().spawn(errand));
                 reports.write(Report::Note("Taking a snapshot…".to_owned()));
             }
@@ -138,24 +190,47 @@ async fn save(
     known: Option<PathBuf>,
 ) -> Result<Outcome, Problem> {
     let suggestion = match keep {
-        Keep::World => format!("{}-{}.ron", file_stem(&scene), scene.now.world.generation()),
-        Keep::Recipe => format!("{}-recipe.ron", file_stem(&scene).trim_end_matches("-recipe")),
+        Keep::World => format!("{}-{}", file_stem(&scene), scene.now.world.generation()),
+        Keep::Recipe => format!("{}-recipe", file_stem(&scene).trim_end_matches("-recipe")),
     };
     let chosen = match known {
         Some(path) => Some(path),
-        None => dialog::save(file_of(&scene).cloned(), suggestion).await?,
+        None => dialog::save(file_of(&scene).cloned(), suggestion, Export::Ron).await?,
     };
     let Some(path) = chosen else { return Ok(Outcome::Cancelled) };
     let mut pattern = scene.pattern();
     pattern.camera = rig.viewpoint();
     match keep {
-        Keep::World => pattern = pattern.with_world(&scene.now.world),
+        Keep::World => pattern = pattern.with_universe(&scene.now.world),
         Keep::Recipe => {
             pattern.showcase = scene.now.world.generation().saturating_sub(pattern.generation)
         }
     }
     disk::save_pattern(&path, &pattern)?;
     Ok(Outcome::Saved { path, keep, edits: scene.edits, staging: scene.staging })
+}
+
+async fn export(scene: Scene, format: Export) -> Result<Outcome, Problem> {
+    let stem = format!("{}-{}", file_stem(&scene), scene.now.world.generation());
+    let Some(path) = dialog::save(file_of(&scene).cloned(), stem, format).await? else {
+        return Ok(Outcome::Cancelled);
+    };
+    let lost = disk::save_world(&path, format, &scene.pattern(), &scene.now.world)?;
+    Ok(Outcome::Told(words::with_notices(format!("Saved {}", path.display()), &lost)))
+}
+
+/// Reads the cells of `source` for the stamp, in a world under `rule`.
+fn pick_up(source: &Source, limits: Limits, rule: &Rule) -> Result<Outcome, Problem> {
+    let Opened { world, mut notices, .. } = source.open(&Overrides::default(), limits)?;
+    if world.rule() != rule {
+        notices.insert(
+            0,
+            Notice::Lost(format!("it was made for {}, and this world runs {rule}", world.rule())),
+        );
+    }
+    let note = (!notices.is_empty())
+        .then(|| words::with_notices("Click to place it".to_owned(), &notices));
+    Ok(Outcome::Then(Action::Tool(ToolAction::Hold(Piece::of(&world)?)), note))
 }
 
 fn end_errands(
@@ -166,15 +241,18 @@ fn end_errands(
     mut reports: MessageWriter<Report>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Errands { pattern, snapshot, written } = errands.into_inner();
-    for errand in [pattern, snapshot] {
+    let Errands { pattern, snapshot, reading, written } = errands.into_inner();
+    for errand in [pattern, snapshot, reading] {
         let Some(task) = errand else { continue };
         redraw.write(RequestRedraw);
         let Some(outcome) = check_ready(task) else { continue };
         *errand = None;
         match outcome {
             Ok(Outcome::Cancelled) => {}
-            Ok(Outcome::Chosen(path)) => _ = actions.write(Edit::Load(Source::File(path)).into()),
+            Ok(Outcome::Then(action, note)) => {
+                actions.write(action);
+                reports.write_batch(note.map(Report::Note));
+            }
             Ok(Outcome::Saved { path, keep, edits, staging }) => {
                 reports.write(Report::Note(format!("Saved {}", path.display())));
                 written.insert(path.clone(), keep);
@@ -184,9 +262,7 @@ fn end_errands(
                     actions.write(Action::Saved { path, edits });
                 }
             }
-            Ok(Outcome::Pictured(path)) => {
-                _ = reports.write(Report::Note(format!("Saved {}", path.display())))
-            }
+            Ok(Outcome::Told(note)) => _ = reports.write(Report::Note(note)),
             Err(problem) => _ = reports.write(Report::Failure(problem.to_string())),
         }
     }

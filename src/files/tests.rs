@@ -4,7 +4,7 @@ use cellarium_formats::Speed;
 
 use super::*;
 use crate::simulation::{
-    RuleChange,
+    Pasting, RuleChange,
     tests::{Rehearsal, preset},
 };
 
@@ -82,4 +82,50 @@ fn a_saved_world_opens_as_it_was_and_a_recipe_at_its_start() {
         reopened.send(Edit::Restart);
         assert_eq!(reopened.world(), start);
     }
+}
+
+fn paste(app: &mut Rehearsal, text: &str) {
+    app.send(Action::Pasted(text.into(), Pasting::AsItSuits));
+    app.settle();
+    app.settle();
+}
+
+#[test]
+fn pasted_text_opens_as_a_pattern_or_changes_the_rule() {
+    let mut app = Rehearsal::open(preset("crystal"));
+    paste(&mut app, "Look at this!\n#N Blinker\nx = 3, y = 1, rule = B3/S23\n3o!\n");
+    assert_eq!((app.scene().title().as_str(), app.universe().population()), ("Blinker", 3));
+    assert!(app.scene().is_open());
+
+    paste(&mut app, " rule = B2-a/S12\n");
+    assert_eq!((app.rule().as_str(), app.universe().population()), ("B2-a/S12", 3));
+    paste(&mut app, "B36/S23:K30,20*");
+    let world = app.world();
+    assert_eq!(
+        format!("{} {} {}", world.rule(), world.size(), world.boundary()),
+        "B36/S23 30x20 klein"
+    );
+
+    for (text, words) in [
+        ("x = 1, y = 1, rule = Codd\nA!", "Codd"),
+        ("B39/S23", "count of 9"),
+        ("Dear Sir", "no cells"),
+    ] {
+        paste(&mut app, text);
+        assert!(app.has_reported(words), "{:?}", app.reports);
+        assert_eq!(app.world(), world);
+    }
+}
+
+#[test]
+fn a_folder_lists_the_files_below_it_but_not_hidden_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Folder::list(folder.path()).unwrap_err().to_string().contains("no files"));
+    for name in ["guns/b.rle", "a", ".git/config"] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "3o!").unwrap();
+    }
+    let Folder { path, files, is_cut_short } = Folder::list(folder.path()).unwrap();
+    assert_eq!((files, is_cut_short), (vec![path.join("a"), path.join("guns/b.rle")], false));
 }

@@ -1,7 +1,7 @@
 //! The kinds of prediction, and how each is read off a world.
 
-use bevy::math::{IVec2, UVec3, Vec3Swizzles, ivec2, uvec3};
-use cellarium_engine::{Census, Stepper};
+use bevy::math::{I64Vec2, i64vec2};
+use cellarium_engine::Stepper;
 use serde::Deserialize;
 
 use crate::{
@@ -11,11 +11,11 @@ use crate::{
 
 /// How long a world is given to settle.
 const PATIENCE: u64 = 1000;
-const HEADINGS: [(IVec2, &str); 4] = [
-    (ivec2(-1, -1), "up and left"),
-    (ivec2(1, -1), "up and right"),
-    (ivec2(-1, 1), "down and left"),
-    (ivec2(1, 1), "down and right"),
+const HEADINGS: [(I64Vec2, &str); 4] = [
+    (i64vec2(-1, -1), "up and left"),
+    (i64vec2(1, -1), "up and right"),
+    (i64vec2(-1, 1), "down and left"),
+    (i64vec2(1, 1), "down and right"),
 ];
 
 #[derive(Debug, Deserialize)]
@@ -55,9 +55,9 @@ impl Ask {
     }
 
     /// The cell to point at.
-    pub(crate) fn cell(&self) -> Option<UVec3> {
+    pub(crate) fn cell(&self) -> Option<I64Vec2> {
         let &Self::Cell { x, y } = self else { return None };
-        Some(uvec3(x, y, 0))
+        Some(i64vec2(x.into(), y.into()))
     }
 
     pub(crate) fn choices(&self, scene: &Scene) -> Vec<String> {
@@ -83,7 +83,7 @@ impl Ask {
         let band = |marks: &[u64], value: u64| marks.partition_point(|&mark| mark <= value);
         let (right, sentence) = match self {
             &Self::Cell { x, y } => {
-                let is_alive = now.world.cells().get(uvec3(x, y, 0)) == 1;
+                let is_alive = now.world.get(i64vec2(x.into(), y.into())) == 1;
                 (
                     Some(usize::from(!is_alive)),
                     format!("The cell is now {}", if is_alive { "alive" } else { "empty" }),
@@ -135,11 +135,11 @@ fn bands(marks: &[u64]) -> Vec<String> {
 }
 
 /// How far the cells move in the four generations that a glider needs.
-fn drift(now: &Snapshot) -> Option<IVec2> {
+fn drift(now: &Snapshot) -> Option<I64Vec2> {
     let (mut later, mut stepper) = (now.world.clone(), Stepper::default());
-    (0..4).for_each(|_| stepper.step(&mut later));
-    let (from, to) = (now.census.bounds()?, Census::of(later.cells()).bounds()?);
-    (from.extent == to.extent).then(|| to.corner.xy().as_ivec2() - from.corner.xy().as_ivec2())
+    (0..4).try_for_each(|_| stepper.advance(&mut later)).ok()?;
+    let (from, to) = (now.census.area()?, later.census().area()?);
+    (from.extent == to.extent).then(|| to.corner - from.corner)
 }
 
 /// The runs with the highest `score`, and a line on each run.

@@ -81,6 +81,6 @@ impl Question {
     /// Whether `scene` is this question's world. Its cells and its rule may have been edited.
     pub(crate) fn is_set_up_in(&self, scene: &Scene) -> bool {
         matches!(scene.source, Source::Preset(preset) if std::ptr::eq(preset, &self.world))
-            && Some(scene.now.world.size()) == self.world.pattern.size
+            && scene.now.world.size() == self.world.pattern.size
     }
 }

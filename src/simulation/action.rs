@@ -1,13 +1,13 @@
 //! Everything that a person can ask for, and what they are told in return.
 
-use std::{mem, path::PathBuf};
+use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::Message;
-use cellarium_engine::{Boundary, Cycle, Neighbourhood, Rule, Size};
-use cellarium_formats::{Appearance, Ending, Part, Speed};
+use cellarium_engine::{Area, Boundary, BoundedGrid, Cycle, Neighbourhood, Rule, Size};
+use cellarium_formats::{Appearance, Ending, Export, Part, Speed};
 
 use crate::{
-    files::Keep,
+    files::{Folder, Keep},
     lab::Question,
     problem::Problem,
     source::Source,
@@ -41,6 +41,20 @@ pub(crate) enum Action {
     Tool(ToolAction),
     ChooseNewWorld,
     ChooseFile,
+    ChooseFolder,
+    /// Lists a folder, for the library.
+    OpenFolder(PathBuf),
+    /// The folder has been listed.
+    Shelve(Arc<Folder>),
+    /// Reads a pattern for the stamp.
+    PickUp(Source),
+    /// Puts these cells on the clipboard, or with none given, the whole world.
+    Copy(Option<Area>),
+    /// Pastes what the clipboard holds.
+    Paste(Pasting),
+    #[cfg(test)]
+    Pasted(Arc<str>, Pasting),
+    Export(Export),
     Save {
         keep: Keep,
         always_ask: bool,
@@ -53,12 +67,23 @@ pub(crate) enum Action {
     Snapshot,
 
     FrameCells,
+    ToggleFollowing,
     ToggleSurface,
     SetCameraMode(CameraMode),
     ToggleOverlay,
     ToggleHelp,
+    ToggleAbout,
     ToggleFullScreen,
     Quit,
+}
+
+/// What becomes of a pattern that is pasted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pasting {
+    /// It opens with its own rule and edges, unless it was just selected and copied here.
+    AsItSuits,
+    /// It follows the pointer, to be laid down among the cells.
+    AsStamp,
 }
 
 /// How far to play.
@@ -92,6 +117,8 @@ pub(crate) enum Gesture {
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     Rule(RuleChange),
+    /// A rule, a size and a boundary at once, as in `B3/S23:T30,20`.
+    RuleOnGrid(Rule, BoundedGrid),
     Boundary(Boundary),
     /// Runs the start under these boundaries too, or with none, under its own alone.
     Compare(Vec<Boundary>),
@@ -99,8 +126,8 @@ pub(crate) enum Edit {
     Size(Size),
     Crop(Size),
     Draw(Drawing),
-    /// An empty 2D world.
-    New(Size),
+    /// An empty 2D world, which is open if it has no size.
+    New(Option<Size>),
     /// Takes the rule from 2D to 3D or back, in a new world.
     OtherDimensions,
     /// Starts again from these cells.
@@ -112,6 +139,8 @@ pub(crate) enum Edit {
     Surprise,
     Mutate,
     Load(Source),
+    /// Opens a rule, given as text, on a random start.
+    LoadRule(String),
     /// Reads the scene's file again.
     Reload,
     /// Loads the world of a question in the lab.

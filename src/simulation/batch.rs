@@ -10,7 +10,7 @@ use bevy::{
     platform::cell::SyncCell,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use cellarium_engine::Stepper;
+use cellarium_engine::{Stepper, WorldError};
 
 use super::{Goal, Scene, Snapshot, snapshot::Stepping};
 
@@ -20,9 +20,17 @@ struct Signals {
     wants_snapshot: AtomicBool,
 }
 
+/// What a batch hands back.
+pub(super) struct Finish {
+    pub(super) stepper: Stepper,
+    pub(super) last: Vec<Snapshot>,
+    /// Why the world can go no further.
+    pub(super) stop: Option<WorldError>,
+}
+
 /// A task that steps a scene's worlds together, and shows its progress at most once a frame.
 pub(super) struct Batch {
-    task: Task<(Stepper, Vec<Snapshot>)>,
+    task: Task<Finish>,
     progress: SyncCell<Receiver<Vec<Snapshot>>>,
     signals: Arc<Signals>,
 }
@@ -44,11 +52,16 @@ impl Batch {
             async move {
                 let mut runs: Vec<_> =
                     from.into_iter().map(|now| Stepping::from(now, needs_ages)).collect();
+                let mut stop = None;
                 for left in (0..generations).rev() {
-                    runs.iter_mut().for_each(|run| run.step(&mut stepper));
+                    stop = runs.iter_mut().try_for_each(|run| run.step(&mut stepper)).err();
                     let has_arrived = goal
                         .is_some_and(|goal| goal.is_reached(runs.iter().map(Stepping::progress)));
-                    if left == 0 || has_arrived || signals.must_stop.load(Ordering::Relaxed) {
+                    if left == 0
+                        || has_arrived
+                        || stop.is_some()
+                        || signals.must_stop.load(Ordering::Relaxed)
+                    {
                         break;
                     }
                     if signals.wants_snapshot.swap(false, Ordering::Relaxed) {
@@ -56,7 +69,7 @@ impl Batch {
                         let _ = show.try_send(runs.iter().map(Stepping::snapshot).collect());
                     }
                 }
-                (stepper, runs.iter().map(Stepping::snapshot).collect())
+                Finish { stepper, last: runs.iter().map(Stepping::snapshot).collect(), stop }
             }
         });
         Self { task, progress: SyncCell::new(progress), signals }
@@ -67,8 +80,8 @@ impl Batch {
         self.signals.must_stop.store(true, Ordering::Relaxed);
     }
 
-    /// The stepper and the last generation, once the batch has ended.
-    pub(super) fn finish(&mut self) -> Option<(Stepper, Vec<Snapshot>)> {
+    /// How the batch ended, once it has.
+    pub(super) fn finish(&mut self) -> Option<Finish> {
         check_ready(&mut self.task)
     }
 

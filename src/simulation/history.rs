@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use cellarium_engine::Grid;
-
 use super::{Gesture, Scene};
 
 /// The oldest scenes are forgotten past either limit, but never the latest.
@@ -26,10 +24,7 @@ impl History {
             return;
         }
         self.past.push_back(before);
-        let bytes = |scene: &Scene| {
-            Grid::bytes_for(scene.now.world.size(), scene.now.world.rule().states())
-                * scene.runs().count() as u128
-        };
+        let bytes = |scene: &Scene| scene.now.world.bytes() * scene.runs().count() as u128;
         while self.past.len() > MOST_STEPS
             || (self.past.len() > 1 && self.past.iter().map(bytes).sum::<u128>() > MOST_BYTES)
         {

@@ -22,12 +22,16 @@ use cellarium_engine::{Fate, Stepper};
 use cellarium_formats::{Ending, Overrides, Speed};
 
 pub(crate) use self::{
-    action::{Action, Edit, Gesture, Goal, Report, RuleChange},
+    action::{Action, Edit, Gesture, Goal, Pasting, Report, RuleChange},
     curve::{Curve, Trend},
     scene::Scene,
     snapshot::Snapshot,
 };
-use self::{batch::Batch, edit::Draft, history::History};
+use self::{
+    batch::{Batch, Finish},
+    edit::Draft,
+    history::History,
+};
 use crate::{
     problem::Problem,
     source::{Limits, Source},
@@ -157,6 +161,10 @@ impl Simulation {
         &self.scene
     }
 
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits
+    }
+
     pub(crate) fn is_playing(&self) -> bool {
         self.is_playing
     }
@@ -223,9 +231,16 @@ impl Simulation {
     fn collect(&mut self) {
         match &mut self.job {
             Some(Job::Stepping(batch)) => {
-                if let Some((stepper, last)) = batch.finish() {
+                if let Some(Finish { stepper, last, stop }) = batch.finish() {
                     (self.stepper, self.job) = (stepper, None);
                     self.show(last);
+                    if let Some(cause) = stop {
+                        self.set_playing(false);
+                        let generation = self.scene.now.world.generation();
+                        self.reports.push(Report::Failure(format!(
+                            "stopped at generation {generation}: {cause}"
+                        )));
+                    }
                 } else if let Some(progress) = batch.progress() {
                     self.show(progress);
                 }
@@ -325,9 +340,13 @@ impl Simulation {
             Action::Slower => {
                 self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
             }
-            Action::Edit(edit @ (Edit::Load(_) | Edit::Reload | Edit::New(_) | Edit::SetUp(_))) => {
-                self.edit(Cause::Load, |draft| draft.apply(edit))
-            }
+            Action::Edit(
+                edit @ (Edit::Load(_)
+                | Edit::LoadRule(_)
+                | Edit::Reload
+                | Edit::New(_)
+                | Edit::SetUp(_)),
+            ) => self.edit(Cause::Load, |draft| draft.apply(edit)),
             Action::Edit(edit) => self.edit(Cause::Edit(None), |draft| draft.apply(edit)),
             Action::Adjust(edit, gesture) => self.adjust(edit, gesture),
             Action::Undo => self.travel(History::undo),
@@ -335,7 +354,9 @@ impl Simulation {
             Action::SetAppearance(appearance) => {
                 (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
             }
-            Action::ToggleSurface if self.scene.is_2d() => self.scene.appearance.surface ^= true,
+            Action::ToggleSurface if self.scene.has_surface() => {
+                self.scene.appearance.surface ^= true
+            }
             Action::SetEnding(ending) => {
                 (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
             }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Boundary, Census, Dimensions, Fate, Grid, World};
+use cellarium_engine::{Boundary, Census, Dimensions, Fate, Universe, WorldError};
 use cellarium_formats::{Appearance, Ending, Overrides, Part, Pattern, Speed};
 
 use super::{Curve, Goal, Snapshot};
 use crate::{
     source::{Opened, Source},
     view::Form,
+    words,
 };
 
 /// The scene's start and rule under another boundary.
@@ -28,7 +29,7 @@ pub(crate) struct Scene {
     pub(crate) recipe: Arc<Pattern>,
     /// A start that was drawn, which stands in for the recipe's cells. Writing it into the recipe
     /// at each touch of the brush would be slow.
-    pub(super) drawn: Option<Arc<Grid>>,
+    pub(super) drawn: Option<Universe>,
     pub(crate) now: Snapshot,
     pub(crate) curve: Curve,
     pub(super) rivals: Vec<Rival>,
@@ -73,7 +74,7 @@ impl Scene {
     }
 
     /// Begins a new run with `world`.
-    pub(super) fn begin(&mut self, world: World) {
+    pub(super) fn begin(&mut self, world: Universe) {
         self.now = Snapshot::of(world);
         self.curve = Curve::starting_at(&self.now);
         self.judge_afresh();
@@ -129,7 +130,22 @@ impl Scene {
     }
 
     pub(crate) fn is_2d(&self) -> bool {
-        self.now.world.size().dimensions() == Dimensions::Two
+        self.now.world.dimensions() == Dimensions::Two
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.now.world.open().is_some()
+    }
+
+    pub(crate) fn has_surface(&self) -> bool {
+        self.is_2d() && !self.is_open()
+    }
+
+    /// Checks that the world, at its size and under its rule, could have `boundary`.
+    pub(crate) fn check_boundary(&self, boundary: Boundary) -> Result<(), WorldError> {
+        let world = &self.now.world;
+        world.size().map_or(Ok(()), |size| boundary.check_size(size))?;
+        world.rule().check_boundary(boundary)
     }
 
     pub(crate) fn form(&self) -> Form {
@@ -149,9 +165,7 @@ impl Scene {
     pub(crate) fn title(&self) -> String {
         let rule = self.now.world.rule();
         match (&self.source, self.recipe.name.as_str()) {
-            (Source::File(path), _) => {
-                path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-            }
+            (Source::File(path), _) => words::file_name(path),
             (_, "") => rule.name().map_or_else(|| rule.to_string(), str::to_owned),
             (_, name) => name.chars().filter(|c| !c.is_control()).take(80).collect(),
         }
@@ -161,7 +175,7 @@ impl Scene {
     pub(crate) fn pattern(&self) -> Pattern {
         let mut pattern = Pattern::clone(&self.recipe);
         if let Some(drawn) = &self.drawn {
-            pattern.cells = Some(Part::of_cells(drawn).into_iter().collect());
+            pattern.cells = Some(Part::of_universe(drawn).into_iter().collect());
         }
         (pattern.appearance, pattern.speed, pattern.ending) =
             (self.appearance.clone(), self.speed, self.ending);

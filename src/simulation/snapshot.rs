@@ -1,17 +1,19 @@
 //! A world at one generation, with all that is worked out about it off the main thread.
 
-use cellarium_engine::{Ages, Census, CountSample, Cycle, CycleWatch, Stepper, World};
+use cellarium_engine::{
+    Ageing, Census, CountSample, Cycle, CycleWatch, Stepper, Universe, WorldError,
+};
 
 /// A world of up to this many cells always keeps its ages, so that they show the moment they are asked for.
 const ALWAYS_AGED: u128 = 1 << 18;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
-    pub(crate) world: World,
+    pub(crate) world: Universe,
     pub(crate) census: Census,
     pub(crate) counts: CountSample,
-    pub(crate) ages: Option<Ages>,
-    watch: CycleWatch,
+    pub(crate) ages: Option<Ageing>,
+    watch: CycleWatch<Universe>,
 }
 
 /// A snapshot being stepped, whose census and counts are out of date.
@@ -19,16 +21,16 @@ pub(super) struct Stepping(Snapshot);
 
 impl Snapshot {
     /// The beginning of a run.
-    pub(super) fn of(world: World) -> Self {
-        let census = Census::of(world.cells());
-        let (counts, watch) = (CountSample::of(&world, &census), CycleWatch::new(&world));
+    pub(super) fn of(world: Universe) -> Self {
+        let census = world.census();
+        let (counts, watch) = (CountSample::of_universe(&world, &census), CycleWatch::new(&world));
         Self { world, census, counts, ages: None, watch }
     }
 
-    /// The same run, with an edited `world` of the same size. What it was heading for no longer holds.
-    pub(super) fn edited(&self, world: World) -> Self {
+    /// The same run, with an edited `world`. What it was heading for no longer holds.
+    pub(super) fn edited(&self, world: Universe) -> Self {
         let mut ages = self.ages.clone();
-        ages.iter_mut().for_each(|ages| ages.redraw(self.world.cells(), world.cells()));
+        ages.iter_mut().for_each(|ages| ages.redraw(&self.world, &world));
         Self { ages, ..Self::of(world) }
     }
 
@@ -40,18 +42,24 @@ impl Snapshot {
 
 impl Stepping {
     pub(super) fn from(mut snapshot: Snapshot, needs_ages: bool) -> Self {
-        let (cells, size) = (snapshot.world.cells(), snapshot.world.size());
-        let keeps_ages = size.volume() <= ALWAYS_AGED || (needs_ages && Ages::suit(size));
-        snapshot.ages = keeps_ages.then(|| snapshot.ages.take().unwrap_or_else(|| Ages::of(cells)));
+        let world = &snapshot.world;
+        // An open world may grow without end.
+        let is_small = world.size().is_some_and(|size| size.volume() <= ALWAYS_AGED);
+        let keeps_ages = is_small || (needs_ages && Ageing::suits(world));
+        snapshot.ages =
+            keeps_ages.then(|| snapshot.ages.take().unwrap_or_else(|| Ageing::of(world)));
         Self(snapshot)
     }
 
-    pub(super) fn step(&mut self, stepper: &mut Stepper) {
+    pub(super) fn step(&mut self, stepper: &mut Stepper) -> Result<(), WorldError> {
         let Snapshot { world, ages, watch, .. } = &mut self.0;
-        let before = world.cells().clone();
-        stepper.step(world);
+        let before = world.clone();
+        stepper.advance(world)?;
+        ages.take_if(|_| !Ageing::suits(world));
         ages.iter_mut().for_each(|ages| ages.advance(&before, world));
-        watch.observe(world, |world| stepper.step(world));
+        // It only steps again what has been stepped before.
+        watch.observe(world, |world| drop(stepper.advance(world)));
+        Ok(())
     }
 
     pub(super) fn progress(&self) -> (u64, Option<Cycle>) {
@@ -59,7 +67,11 @@ impl Stepping {
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
-        let census = Census::of(self.0.world.cells());
-        Snapshot { census, counts: CountSample::of(&self.0.world, &census), ..self.0.clone() }
+        let census = self.0.world.census();
+        Snapshot {
+            census,
+            counts: CountSample::of_universe(&self.0.world, &census),
+            ..self.0.clone()
+        }
     }
 }

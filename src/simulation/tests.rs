@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use cellarium_engine::{Boundary, MemoryLimit, World};
+use cellarium_engine::{Boundary, MemoryLimit, Universe, World};
 use cellarium_formats::Part;
 
 use super::*;
@@ -41,11 +41,15 @@ impl Rehearsal {
     }
 
     pub(crate) fn world(&self) -> World {
+        self.scene().now.world.finite().unwrap().clone()
+    }
+
+    pub(crate) fn universe(&self) -> Universe {
         self.scene().now.world.clone()
     }
 
     pub(crate) fn rule(&self) -> String {
-        self.world().rule().to_string()
+        self.scene().now.world.rule().to_string()
     }
 
     pub(crate) fn frame(&mut self, length: Duration) {
@@ -282,7 +286,10 @@ fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
     app.send(set_rule("HighLife"));
     let start = app.world();
     for (now, _) in app.scene().runs() {
-        assert_eq!((now.world.rule(), now.world.cells()), (start.rule(), start.cells()));
+        assert_eq!(
+            (now.world.rule(), now.world.finite().unwrap().cells()),
+            (start.rule(), start.cells())
+        );
     }
     app.send(Edit::Compare(Vec::new()));
     assert_eq!(app.scene().boundaries(), [Boundary::Torus]);
@@ -299,4 +306,38 @@ fn a_boundary_changes_under_the_running_world() {
     (expected.generation()..app.world().generation())
         .for_each(|_| Stepper::default().step(&mut expected));
     assert_eq!(app.world(), expected);
+}
+
+#[test]
+fn a_world_is_opened_and_enclosed_again_with_its_cells_in_place() {
+    let mut app = Rehearsal::open(preset("r-pentomino"));
+    app.play(1, 30);
+    let before = app.world();
+    app.send(Edit::Boundary(Boundary::Open));
+    assert_eq!(app.universe().census().area(), Universe::from(before.clone()).census().area());
+    app.send(Edit::Boundary(Boundary::Torus));
+    assert_eq!(app.world(), before);
+
+    app.send(Edit::Boundary(Boundary::Open));
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    app.send(Action::PlayTo(Goal::Generation(1103)));
+    while app.simulation().is_playing() {
+        app.play(1, 30);
+    }
+    app.send(Edit::Boundary(Boundary::Box));
+    assert!(app.has_reported("holds every cell"));
+    assert_eq!(app.world().cells().population(), 116);
+}
+
+#[test]
+fn open_space_refuses_birth_on_0_and_a_comparison() {
+    let mut app = Rehearsal::open(preset("glider"));
+    let before = app.universe();
+    for (edit, words) in
+        [(set_rule("B03/S23"), "birth on 0"), (Edit::Compare(vec![Boundary::Box]), "no edges")]
+    {
+        app.send(edit);
+        assert!(app.has_reported(words), "{:?}", app.reports);
+        assert_eq!(app.universe(), before);
+    }
 }

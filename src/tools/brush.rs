@@ -1,7 +1,7 @@
 //! The cells that a brush covers.
 
-use bevy::math::{IRect, IVec2, UVec3, Vec2, Vec2Swizzles, ivec2};
-use cellarium_engine::Region;
+use bevy::math::{I64Vec2, IRect, IVec2, Vec2, Vec2Swizzles, ivec2};
+use cellarium_engine::Area;
 use serde::Deserialize;
 
 /// The share of the cells under a spray that each puff brings to life.
@@ -9,7 +9,10 @@ const SPRAY_DENSITY: f64 = 0.12;
 /// A spray narrower than this would be a plain brush that skips.
 const NARROWEST_SPRAY: u32 = 7;
 
-/// How a mark is repeated about the middle of the world.
+/// A pointer further from the board's corner than this many cells is taken to be only that far.
+const REACH: i64 = 1 << 18;
+
+/// How a mark is repeated about the middle of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum Symmetry {
     #[default]
@@ -22,9 +25,11 @@ pub(crate) enum Symmetry {
     Eight,
 }
 
-/// What is drawn on.
+/// What a brush draws on: a finite world, or a large square of an open one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Board {
+    /// The cell of the world that its own cells are counted from.
+    pub(crate) corner: I64Vec2,
     pub(crate) size: IVec2,
     pub(crate) is_hexagonal: bool,
     /// Whether it is shown as a quilt, so that a mark on any repeat counts.
@@ -115,8 +120,8 @@ impl Brush {
         cells.filter(|_| rand::random_bool(SPRAY_DENSITY)).collect()
     }
 
-    /// The cells of `board` that `marks` and their reflections cover.
-    pub(super) fn cells(self, marks: Marks, board: Board) -> Vec<Region> {
+    /// The cells of the world that `marks` and their reflections cover.
+    pub(super) fn cells(self, marks: Marks, board: Board) -> Vec<Area> {
         let mut marks: Marks = marks.into_iter().flat_map(|mark| board.landed(mark)).collect();
         let mirrors = match (self.symmetry, board.is_hexagonal) {
             (Symmetry::None, _) => 0,
@@ -135,11 +140,11 @@ impl Brush {
             let images: Marks = marks.iter().map(|&mark| board.reflected(mark, mirror)).collect();
             marks.extend(images);
         }
-        let region = |mark: IRect| Region {
-            corner: mark.min.as_uvec2().extend(0),
-            extent: mark.size().as_uvec2().extend(1),
+        let area = |mark: IRect| Area {
+            corner: board.corner + mark.min.as_i64vec2(),
+            extent: mark.size().as_i64vec2(),
         };
-        marks.into_iter().filter_map(|mark| board.clipped(mark)).map(region).collect()
+        marks.into_iter().filter_map(|mark| board.clipped(mark)).map(area).collect()
     }
 }
 
@@ -177,13 +182,10 @@ impl Board {
         IRect { min: first.min(second), max: first.max(second) + 1 }
     }
 
-    /// The cell of the board that `cell` is, or is nearest to.
-    pub(super) fn nearest(self, cell: IVec2) -> UVec3 {
-        cell.clamp(IVec2::ZERO, self.size - 1).as_uvec2().extend(0)
-    }
-
-    /// The corner of a box of `extent` whose corner is as near to `corner` as it can be on the board.
-    pub(super) fn hold(self, corner: IVec2, extent: UVec3) -> UVec3 {
-        corner.min(self.size - extent.truncate().as_ivec2()).max(IVec2::ZERO).as_uvec2().extend(0)
+    /// A cell of the world, as a brush counts it.
+    pub(super) fn local(self, cell: I64Vec2) -> IVec2 {
+        cell.saturating_sub(self.corner)
+            .clamp(I64Vec2::splat(-REACH), I64Vec2::splat(REACH))
+            .as_ivec2()
     }
 }

@@ -2,27 +2,33 @@
 
 mod brush;
 mod drawing;
+mod piece;
+mod pointer;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use bevy::math::I64Vec2;
+use cellarium_engine::{Area, MemoryLimit, Turn};
 
-use bevy::math::{IVec2, UVec3, Vec3Swizzles};
-use cellarium_engine::{Census, Grid, MemoryLimit, Region, Turn};
-
+use self::pointer::Grip;
 pub(crate) use self::{
     brush::{Board, Brush, Symmetry},
     drawing::Drawing,
+    piece::Piece,
+    pointer::Preview,
 };
 use crate::{
     presets::{self, Preset},
     problem::Problem,
     simulation::Scene,
-    view::tiles,
+    view::tiles::{self, Tiling},
+    words,
 };
 
 /// What the stamp holds until something else is picked.
 const FIRST_STAMP: &str = "glider";
+/// Half the side of the square of an open world that a brush can reach.
+const OPEN_REACH: i64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -44,9 +50,12 @@ pub(crate) enum ToolAction {
     SetBrush(Brush),
     Widen(i32),
     PickUp(&'static Preset),
+    /// Takes cells to be laid down once.
+    Hold(Piece),
     SelectAll,
     Cut,
     Copy,
+    /// Takes the selection that was last copied.
     Paste,
     Delete,
     /// Turns what the stamp holds, or else the selection.
@@ -58,25 +67,9 @@ pub(crate) enum ToolAction {
 /// Cells that follow the pointer.
 #[derive(Clone)]
 pub(crate) struct Cutting {
-    pub(crate) cells: Arc<Grid>,
-    /// The preset that they came from, unless they were copied.
+    pub(crate) piece: Piece,
+    /// The preset that they came from, unless they were pasted.
     pub(crate) preset: Option<&'static Preset>,
-}
-
-/// A drag under way.
-#[derive(Clone)]
-enum Grip {
-    Stroke { last: IVec2, state: u8 },
-    Shape { from: IVec2 },
-    Selecting { from: IVec2 },
-    Moving { from: IVec2, cells: Arc<Grid> },
-}
-
-/// What letting go, or a click, would do.
-pub(crate) enum Preview {
-    None,
-    Marks(Vec<Region>),
-    Cells { cells: Arc<Grid>, at: UVec3 },
 }
 
 /// The chosen tool, and all that it holds.
@@ -84,31 +77,29 @@ pub(crate) enum Preview {
 pub(crate) struct Toolbox {
     tool: Tool,
     brush: Brush,
-    selection: Option<Region>,
+    selection: Option<Area>,
     stamp: Option<Cutting>,
-    clipboard: Option<Cutting>,
+    clipboard: Option<Piece>,
     grip: Option<Grip>,
+    /// In an open world, the middle of the board. It stays put while a symmetry is chosen.
+    anchor: I64Vec2,
     /// The scene that the selection was made in.
     staging: u64,
 }
 
-impl Board {
-    pub(crate) fn of(scene: &Scene) -> Self {
-        let world = &scene.now.world;
-        Self {
-            size: world.size().extent().xy().as_ivec2(),
-            is_hexagonal: tiles::is_hexagonal(world),
-            repeats: tiles::is_quilt(world, &scene.appearance),
-        }
+impl Cutting {
+    fn of(preset: &'static Preset) -> Result<Self, Problem> {
+        Ok(Self {
+            piece: Piece::of(&preset.pattern.universe(MemoryLimit::DEFAULT)?)?,
+            preset: Some(preset),
+        })
     }
 }
 
-impl Cutting {
-    fn of(preset: &'static Preset) -> Result<Self, Problem> {
-        let world = preset.pattern.world(MemoryLimit::DEFAULT)?;
-        let bounds = Census::of(world.cells()).bounds().unwrap_or(world.size().region());
-        Ok(Self { cells: Arc::new(world.cells().cut_out(bounds)), preset: Some(preset) })
-    }
+/// The corner of a box of `extent` that is as near to `corner` as it can be in the world.
+fn hold(corner: I64Vec2, extent: I64Vec2, scene: &Scene) -> I64Vec2 {
+    let world = scene.now.world.area();
+    corner.min(world.end() - extent).max(world.corner)
 }
 
 impl Toolbox {
@@ -120,7 +111,7 @@ impl Toolbox {
         self.brush
     }
 
-    pub(crate) fn selection(&self) -> Option<Region> {
+    pub(crate) fn selection(&self) -> Option<Area> {
         self.selection
     }
 
@@ -132,19 +123,34 @@ impl Toolbox {
     /// Whether `action` would do anything now.
     pub(crate) fn can(&self, action: &ToolAction) -> bool {
         match action {
-            ToolAction::Cut | ToolAction::Copy | ToolAction::Delete => self.selection.is_some(),
+            ToolAction::Cut | ToolAction::Delete => self.selection.is_some(),
             ToolAction::Turn(_) => self.selection.is_some() || self.stamp().is_some(),
-            ToolAction::Paste => self.clipboard.is_some(),
+
             _ => true,
         }
     }
 
-    /// Lets go of whatever belonged to another world.
-    pub(crate) fn follow(&mut self, scene: &Scene) {
-        if std::mem::replace(&mut self.staging, scene.staging) != scene.staging
-            || !scene.is_canvas()
-        {
+    pub(crate) fn board(&self, scene: &Scene) -> Board {
+        let world = &scene.now.world;
+        let around = Area { corner: self.anchor, extent: I64Vec2::ZERO }.widened(OPEN_REACH);
+        let area = if scene.is_open() { around.intersection(world.area()) } else { world.area() };
+        Board {
+            corner: area.corner,
+            size: area.extent.as_ivec2(),
+            is_hexagonal: Tiling::of(world).is_hexagonal(),
+            repeats: tiles::is_quilt(world.boundary(), &scene.appearance),
+        }
+    }
+
+    /// Lets go of whatever belonged to another world, and keeps the board near the `middle` of the view.
+    pub(crate) fn follow(&mut self, scene: &Scene, middle: I64Vec2) {
+        let is_new = std::mem::replace(&mut self.staging, scene.staging) != scene.staging;
+        if is_new || !scene.is_canvas() {
             (self.selection, self.grip) = (None, None);
+        }
+        let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
+        if self.grip.is_none() && (is_new || is_far || self.brush.symmetry == Symmetry::None) {
+            self.anchor = middle;
         }
     }
 
@@ -164,26 +170,25 @@ impl Toolbox {
                     self.brush.width.saturating_add_signed(by).clamp(1, Brush::WIDEST)
             }
             ToolAction::PickUp(preset) => self.pick_up(Cutting::of(preset)?, scene)?,
+            ToolAction::Hold(piece) => self.pick_up(Cutting { piece, preset: None }, scene)?,
             ToolAction::SelectAll => {
                 self.choose(Tool::Select)?;
-                self.selection = Some(world.size().region());
+                self.selection =
+                    if scene.is_open() { scene.now.census.area() } else { Some(world.area()) };
             }
             ToolAction::Cut | ToolAction::Copy => {
-                let copy = |selection| Cutting {
-                    cells: Arc::new(world.cells().cut_out(selection)),
-                    preset: None,
-                };
-                self.clipboard = self.selection.map(copy).or(self.clipboard.take());
+                let copy = self
+                    .selection
+                    .map(|selection| Piece::cut_from(world, selection))
+                    .transpose()?;
+                self.clipboard = copy.or(self.clipboard.take());
                 return Ok(erasure.filter(|_| matches!(action, ToolAction::Cut)));
             }
             ToolAction::Paste => {
-                let copied = self.clipboard.clone();
-                self.pick_up(
-                    copied.ok_or(Problem::new(
-                        "there is nothing to paste; select some cells and copy them",
-                    ))?,
-                    scene,
-                )?;
+                let piece = self.clipboard.clone().ok_or(Problem::new(
+                    "there is nothing to paste; copy some cells, a pattern's text or a rule",
+                ))?;
+                self.pick_up(Cutting { piece, preset: None }, scene)?;
             }
             ToolAction::Delete => return Ok(erasure),
             ToolAction::Turn(turn) => return self.turn(turn, scene),
@@ -204,159 +209,27 @@ impl Toolbox {
     }
 
     fn pick_up(&mut self, cutting: Cutting, scene: &Scene) -> Result<(), Problem> {
-        drawing::check_fits(&cutting.cells, &scene.now.world)?;
+        cutting.piece.check_fits(&scene.now.world)?;
         self.stamp = Some(cutting);
         self.choose(Tool::Stamp)
     }
 
     fn turn(&mut self, turn: Turn, scene: &Scene) -> Result<Option<Drawing>, Problem> {
         if let (Tool::Stamp, Some(stamp)) = (self.tool, &mut self.stamp) {
-            stamp.cells = Arc::new(stamp.cells.turned(turn));
+            stamp.piece = stamp.piece.turned(turn)?;
         }
         let Some(from) = self.selection else { return Ok(None) };
-        let extent = if turn == Turn::Clockwise { from.extent.yxz() } else { from.extent };
-        let size = scene.now.world.size();
-        if size.centre(extent).is_none() {
+        let (extent, room) =
+            (piece::turned_extent(from.extent, turn), scene.now.world.area().extent);
+        if extent.cmpgt(room).any() {
+            let (extent, room) = (words::extent(extent), words::extent(room));
             return Err(Problem::new(format!(
-                "turned, the selection would span {}x{}, and not fit in {size}",
-                extent.x, extent.y
+                "turned, the selection would span {extent}, and not fit in {room}"
             )));
         }
         // Rounding towards zero, so that four turns come back to the same place.
-        let corner = from.corner.xy().as_ivec2()
-            + (from.extent.xy().as_ivec2() - extent.xy().as_ivec2()) / 2;
-        let to = Board::of(scene).hold(corner, extent);
-        (self.selection, self.grip) = (Some(Region { corner: to, extent }), None);
+        let to = hold(from.corner + (from.extent - extent) / 2, extent, scene);
+        (self.selection, self.grip) = (Some(Area { corner: to, extent }), None);
         Ok(Some(Drawing::Move { from, to, turn: Some(turn) }))
-    }
-
-    /// The button goes down on `cell`, which may be off the board.
-    pub(crate) fn press(
-        &mut self,
-        cell: IVec2,
-        scene: &Scene,
-        is_playing: bool,
-    ) -> Option<Drawing> {
-        let (board, cells) = (Board::of(scene), scene.now.world.cells());
-        let under = Self::brush_at(cell, board).filter(|_| self.brush.width == 1 && !is_playing);
-        self.grip = match self.tool {
-            // As with a pencil in other editors, a click on a live cell takes it away.
-            Tool::Draw => Some(Grip::Stroke {
-                last: cell,
-                state: under.is_none_or(|under| cells.get(under) != 1).into(),
-            }),
-            Tool::Erase | Tool::Spray => {
-                Some(Grip::Stroke { last: cell, state: (self.tool == Tool::Spray).into() })
-            }
-            Tool::Line | Tool::Rectangle => Some(Grip::Shape { from: cell }),
-            Tool::Select => Some(match self.selection.filter(|_| self.is_on_selection(cell)) {
-                Some(selection) => {
-                    Grip::Moving { from: cell, cells: Arc::new(cells.cut_out(selection)) }
-                }
-                None => {
-                    self.selection = None;
-                    Grip::Selecting { from: cell }
-                }
-            }),
-            Tool::Stamp => {
-                let Preview::Cells { cells, at } = self.preview(cell, scene) else { return None };
-                if self.stamp().is_some_and(|stamp| stamp.preset.is_none()) {
-                    // A paste is laid down once, and stays selected so that it can be moved.
-                    let pasted = Region { corner: at, extent: cells.size().extent() };
-                    let fits = drawing::check_fits(&cells, &scene.now.world).is_ok();
-                    (self.tool, self.selection, self.stamp) =
-                        (Tool::Select, fits.then_some(pasted), None);
-                }
-                return Some(Drawing::Place { cells, at });
-            }
-            Tool::Pan => None,
-        };
-        self.stroke_to(cell, board)
-    }
-
-    /// The pointer moves to `cell`.
-    pub(crate) fn drag(&mut self, cell: IVec2, scene: &Scene) -> Option<Drawing> {
-        let board = Board::of(scene);
-        match self.grip {
-            Some(Grip::Stroke { last, .. }) if last != cell => return self.stroke_to(cell, board),
-            // A click selects nothing.
-            Some(Grip::Selecting { from }) if from != cell || self.selection.is_some() => {
-                let [from, to] = [from, cell].map(|corner| Region::of_cell(board.nearest(corner)));
-                self.selection = Some(from.union(to));
-            }
-            _ => {}
-        }
-        None
-    }
-
-    /// The button comes up on `cell`.
-    pub(crate) fn release(&mut self, cell: IVec2, scene: &Scene) -> Option<Drawing> {
-        let preview = self.grip.as_ref().map(|_| self.preview(cell, scene));
-        match (self.grip.take()?, preview?) {
-            (Grip::Shape { .. }, Preview::Marks(boxes)) if !boxes.is_empty() => {
-                Some(Drawing::Paint { boxes, state: 1 })
-            }
-            (Grip::Moving { .. }, Preview::Cells { at, .. }) => {
-                let from = self.selection.filter(|selection| selection.corner != at)?;
-                self.selection = Some(Region { corner: at, ..from });
-                Some(Drawing::Move { from, to: at, turn: None })
-            }
-            _ => None,
-        }
-    }
-
-    pub(crate) fn is_dragging(&self) -> bool {
-        self.grip.is_some()
-    }
-
-    pub(crate) fn is_on_selection(&self, cell: IVec2) -> bool {
-        cell.min_element() >= 0
-            && self.selection.is_some_and(|selection| selection.contains(cell.as_uvec2().extend(0)))
-    }
-
-    /// What to show under a pointer at `cell`.
-    pub(crate) fn preview(&self, cell: IVec2, scene: &Scene) -> Preview {
-        let (board, brush) = (Board::of(scene), self.brush);
-        let marks = |marks| Preview::Marks(brush.cells(marks, board));
-        match (&self.grip, self.tool, self.selection, self.stamp()) {
-            (Some(Grip::Shape { from }), Tool::Rectangle, ..) => {
-                marks(brush.rectangle(*from, cell))
-            }
-            (Some(Grip::Shape { from }), ..) => marks(brush.line(*from, cell)),
-            (Some(Grip::Moving { from, cells }), _, Some(selection), _) => {
-                let corner = selection.corner.xy().as_ivec2() + cell - *from;
-                Preview::Cells { cells: cells.clone(), at: board.hold(corner, selection.extent) }
-            }
-            (.., Some(Cutting { cells, .. })) => {
-                let cell = if board.repeats { cell.rem_euclid(board.size) } else { cell };
-                let extent = cells.size().extent();
-                Preview::Cells {
-                    cells: cells.clone(),
-                    at: board.hold(cell - extent.xy().as_ivec2() / 2, extent),
-                }
-            }
-            (_, Tool::Spray, ..) => marks(brush.nozzle().line(cell, cell)),
-            (_, Tool::Rectangle, ..) => marks(brush.rectangle(cell, cell)),
-            (_, Tool::Draw | Tool::Erase | Tool::Line, ..) => marks(brush.line(cell, cell)),
-            _ => Preview::None,
-        }
-    }
-
-    /// The cell of the board that a fine brush at `cell` touches.
-    fn brush_at(cell: IVec2, board: Board) -> Option<UVec3> {
-        let fine = Brush::default();
-        fine.cells(fine.line(cell, cell), board).first().map(|touched| touched.corner)
-    }
-
-    fn stroke_to(&mut self, cell: IVec2, board: Board) -> Option<Drawing> {
-        let Some(Grip::Stroke { last, state }) = &mut self.grip else { return None };
-        let from = std::mem::replace(last, cell);
-        let marks = if self.tool == Tool::Spray {
-            self.brush.spray(from, cell)
-        } else {
-            self.brush.line(from, cell)
-        };
-        let boxes = self.brush.cells(marks, board);
-        (!boxes.is_empty()).then_some(Drawing::Paint { boxes, state: *state })
     }
 }

@@ -1,6 +1,6 @@
 //! The tools, on the app with no window.
 
-use bevy::math::{ivec2, uvec3};
+use bevy::math::{UVec3, i64vec2};
 use cellarium_engine::{Boundary, World};
 
 use super::*;
@@ -17,8 +17,8 @@ struct Easel {
 
 impl Easel {
     fn new(size: &str) -> Self {
-        let mut app = Rehearsal::open(preset("glider"));
-        app.send(Edit::New(size.parse().unwrap()));
+        let mut app = Rehearsal::open(preset("soup"));
+        app.send(Edit::New(size.parse().ok()));
         Self { app, tools: Toolbox::default(), strokes: 0 }
     }
 
@@ -39,7 +39,7 @@ impl Easel {
     }
 
     /// Presses at the first place, passes through each, and lets go at the last.
-    fn drag(&mut self, places: &[(i32, i32)]) {
+    fn drag(&mut self, places: &[(i64, i64)]) {
         self.strokes += 1;
         let is_playing = self.app.simulation().is_playing();
         let drawing = self.tools.press(places[0].into(), self.app.scene(), is_playing);
@@ -52,7 +52,7 @@ impl Easel {
         self.send(drawing);
     }
 
-    fn with(&mut self, tool: Tool, places: &[(i32, i32)]) {
+    fn with(&mut self, tool: Tool, places: &[(i64, i64)]) {
         self.act(ToolAction::Choose(tool));
         self.drag(places);
     }
@@ -194,15 +194,14 @@ fn a_stamp_lands_where_its_preview_is() {
     let mut easel = Easel::new("40x12");
     easel.act(ToolAction::PickUp(presets::find("acorn").unwrap()));
     easel.act(ToolAction::Turn(Turn::Clockwise));
-    let Preview::Cells { cells, at } = easel.tools.preview(ivec2(20, 6), easel.app.scene()) else {
+    let Preview::Cells { piece, at } = easel.tools.preview(i64vec2(20, 6), easel.app.scene())
+    else {
         panic!("there is no preview");
     };
     easel.drag(&[(20, 6)]);
-    let place = Region { corner: at, extent: uvec3(3, 7, 1) };
-    assert_eq!(
-        (easel.app.world().cells().cut_out(place), easel.population()),
-        ((*cells).clone(), 7)
-    );
+    let place =
+        Piece::cut_from(&easel.app.scene().now.world, Area { corner: at, extent: i64vec2(3, 7) });
+    assert_eq!((place.unwrap().cells, easel.population()), (piece.cells, 7));
 }
 
 #[test]
@@ -229,4 +228,21 @@ fn shrinking_says_how_many_cells_it_would_cut_and_can_be_undone() {
     assert_eq!(easel.picture(), "..... OOOOO .....");
     easel.app.send(Action::Undo);
     assert_eq!(easel.picture(), whole);
+}
+
+#[test]
+fn open_space_is_drawn_on_however_far_apart_the_marks_are() {
+    let (mut easel, far) = (Easel::new("open"), 1 << 40);
+    for middle in [-far, far] {
+        easel.tools.follow(easel.app.scene(), I64Vec2::splat(middle));
+        easel.drag(&[(middle, middle), (middle + 2, middle)]);
+    }
+    let drawn = easel.app.universe();
+    assert_eq!((drawn.population(), drawn.open().unwrap().cells().block_count()), (6, 2));
+    easel.app.send(Action::Step);
+    assert_eq!(easel.app.universe().get(i64vec2(far + 1, far - 1)), 1);
+    easel.app.send(Edit::Restart);
+    assert_eq!(easel.app.universe(), drawn);
+    (0..2).for_each(|_| easel.app.send(Action::Undo));
+    assert_eq!(easel.population(), 3);
 }

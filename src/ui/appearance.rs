@@ -1,7 +1,7 @@
 //! Colours, lighting, and the ways to see inside.
 
 use bevy_egui::egui::Ui;
-use cellarium_engine::{Ages, Boundary};
+use cellarium_engine::{Ageing, Boundary};
 use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice, Tiles};
 
 use super::{Desk, theme, widgets};
@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     } else {
         solid(ui, &mut look)
     }
-    if look.needs_ages() && !Ages::suit(desk.scene.now.world.size()) {
+    if look.needs_ages() && !Ageing::suits(&desk.scene.now.world) {
         ui.weak("This world is too large for ages and trails.");
     }
     if look != desk.scene.appearance {

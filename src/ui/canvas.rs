@@ -2,71 +2,75 @@
 
 use std::sync::Arc;
 
-use bevy::math::{IVec2, UVec2, UVec3, Vec2, Vec3Swizzles};
+use bevy::math::{I64Vec2, Vec2, Vec3Swizzles};
 use bevy_egui::egui::{
     self, Color32, ColorImage, Context, CursorIcon, Event, LayerId, Mesh, Order, Painter,
     PointerButton, Popup, Pos2, Shape, Stroke, TextureHandle, TextureOptions, epaint::Vertex, pos2,
 };
-use cellarium_engine::{Grid, Region, World};
+use cellarium_engine::{Area, Dimensions, Plane, Size};
 
 use super::theme;
 use crate::{
     simulation::{Action, Edit, Gesture, Scene, Simulation},
-    tools::{Board, Preview, Tool, Toolbox},
-    view::{camera::Rig, tiles},
+    tools::{Piece, Preview, Tool, Toolbox},
+    view::{camera::Rig, tiles::Tiling},
 };
 
-/// The longest side of the picture of what a tool holds. Larger pieces are sampled.
-const GHOST_SIDE: u32 = 512;
-/// A pointer further off than this many cells is taken to be only that far.
-const REACH: i32 = 1 << 17;
+/// The longest side of the picture of what a tool holds. Larger pieces are shrunk.
+const GHOST_SIDE: i64 = 512;
 
 /// Between the cells and the window.
-pub(super) struct Projection<'a> {
-    world: &'a World,
-    /// Where the origin of the plane is in the window.
-    origin: Pos2,
+pub(super) struct Projection {
+    tiling: Tiling,
+    /// The camera's origin, and where that is in the window.
+    origin: (I64Vec2, Pos2),
     points_a_cell: f32,
 }
 
-impl<'a> Projection<'a> {
-    pub(super) fn new(context: &Context, scene: &'a Scene, rig: &Rig) -> Self {
+impl Projection {
+    pub(super) fn new(context: &Context, scene: &Scene, rig: &Rig) -> Self {
         let (window, lens, pose) = (context.viewport_rect().size(), rig.lens(), rig.pose());
         let points_a_cell = lens.focal_length() * window.y / pose.distance;
-        let origin = lens.centre * Vec2::new(window.x, window.y) - pose.target.xy() * points_a_cell;
-        Self { world: &scene.now.world, origin: pos2(origin.x, origin.y), points_a_cell }
+        let point = lens.centre * Vec2::new(window.x, window.y) - pose.target.xy() * points_a_cell;
+        Self {
+            tiling: Tiling::of(&scene.now.world),
+            origin: (pose.origin, pos2(point.x, point.y)),
+            points_a_cell,
+        }
     }
 
-    pub(super) fn point_of(&self, place: Vec2) -> Pos2 {
-        let point = tiles::to_plane(self.world, place) * self.points_a_cell;
-        self.origin + egui::vec2(point.x, point.y)
+    /// Where the place `offset` from the corner of `cell` is.
+    fn point_of(&self, cell: I64Vec2, offset: Vec2) -> Pos2 {
+        let point =
+            self.tiling.to_plane((cell - self.origin.0).as_vec2() + offset) * self.points_a_cell;
+        self.origin.1 + egui::vec2(point.x, point.y)
     }
 
-    fn cell_at(&self, point: Pos2) -> IVec2 {
-        let point = (point - self.origin) / self.points_a_cell;
-        tiles::cell_at(self.world, Vec2::new(point.x, point.y))
-            .clamp(IVec2::splat(-REACH), IVec2::splat(REACH))
+    fn cell_at(&self, point: Pos2) -> I64Vec2 {
+        let point = (point - self.origin.1) / self.points_a_cell;
+        let cell = self.origin.0.saturating_add(self.tiling.cell_at(Vec2::new(point.x, point.y)));
+        cell.clamp(Plane::WHOLE.corner, Plane::WHOLE.end() - 1)
     }
 
     /// The corners of `cells`, clockwise from the top left. They are never too near to be seen.
-    fn corners(&self, cells: Region) -> [Pos2; 4] {
-        let extent = cells.extent.xy().as_vec2().max(Vec2::splat(1.0 / self.points_a_cell));
+    fn corners(&self, cells: Area) -> [Pos2; 4] {
+        let extent = cells.extent.as_vec2().max(Vec2::splat(1.0 / self.points_a_cell));
         [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
-            .map(|corner| self.point_of(cells.corner.xy().as_vec2() + corner * extent))
+            .map(|corner| self.point_of(cells.corner, corner * extent))
     }
 
-    fn outline(&self, painter: &Painter, cells: Region, width: f32) {
+    fn outline(&self, painter: &Painter, cells: Area, width: f32) {
         for stroke in [Stroke::new(width + 2.0, theme::WELL), Stroke::new(width, theme::TEXT)] {
             painter.add(Shape::closed_line(self.corners(cells).to_vec(), stroke));
         }
     }
 
     /// Points at one cell.
-    pub(super) fn mark(&self, context: &Context, cell: UVec3) {
-        self.outline(&context.layer_painter(LayerId::background()), Region::of_cell(cell), 3.0);
+    pub(super) fn mark(&self, context: &Context, cell: I64Vec2) {
+        self.outline(&context.layer_painter(LayerId::background()), Area::of_cell(cell), 3.0);
     }
 
-    fn add_box(&self, mesh: &mut Mesh, cells: Region, color: Color32) {
+    fn add_box(&self, mesh: &mut Mesh, cells: Area, color: Color32) {
         let (first, is_textured) =
             (mesh.vertices.len() as u32, mesh.texture_id != egui::TextureId::default());
         let corners = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
@@ -84,7 +88,7 @@ impl<'a> Projection<'a> {
 pub(super) struct Canvas {
     /// Each press of the button is a gesture, even if several fall in one frame.
     stroke: u64,
-    ghost: Option<(Arc<Grid>, TextureHandle)>,
+    ghost: Option<(Arc<Plane>, TextureHandle)>,
 }
 
 fn is_over_world(context: &Context, point: Pos2) -> bool {
@@ -149,7 +153,9 @@ impl Canvas {
         let Some(cell) = pointer.map(|point| projection.cell_at(point)) else { return };
         context.set_cursor_icon(match tools.tool() {
             Tool::Pan => CursorIcon::Grab,
-            Tool::Select if tools.is_on_selection(cell) => CursorIcon::Move,
+            Tool::Select if tools.selection().is_some_and(|selection| selection.contains(cell)) => {
+                CursorIcon::Move
+            }
             _ => CursorIcon::Crosshair,
         });
         match tools.preview(cell, scene) {
@@ -158,26 +164,28 @@ impl Canvas {
                 let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT }
                     .gamma_multiply(0.35);
                 // On a quilt, the marks show on the repeat that the pointer is over.
-                let board = Board::of(scene);
+                let (board, mut mesh) = (tools.board(scene), Mesh::default());
                 let repeat = if board.repeats {
-                    cell.div_euclid(board.size) * board.size
+                    cell - cell.rem_euclid(board.size.as_i64vec2())
                 } else {
-                    IVec2::ZERO
+                    I64Vec2::ZERO
                 };
-                let mut mesh = Mesh::default();
-                boxes.into_iter().for_each(|cells| projection.add_box(&mut mesh, cells, colour));
-                mesh.translate(
-                    projection.point_of(repeat.as_vec2()) - projection.point_of(Vec2::ZERO),
-                );
+                for cells in boxes {
+                    projection.add_box(
+                        &mut mesh,
+                        Area { corner: cells.corner + repeat, ..cells },
+                        colour,
+                    );
+                }
                 painter.add(mesh);
             }
-            Preview::Cells { cells, at } => {
-                let place = Region { corner: at, extent: cells.size().extent() };
-                self.ghost.take_if(|(pictured, _)| !Arc::ptr_eq(pictured, &cells));
+            Preview::Cells { piece, at } => {
+                let place = Area { corner: at, extent: piece.extent };
+                self.ghost.take_if(|(pictured, _)| !Arc::ptr_eq(pictured, &piece.cells));
                 let (_, texture) = self.ghost.get_or_insert_with(|| {
                     (
-                        cells.clone(),
-                        context.load_texture("ghost", picture_of(&cells), TextureOptions::NEAREST),
+                        piece.cells.clone(),
+                        context.load_texture("ghost", picture_of(&piece), TextureOptions::NEAREST),
                     )
                 });
                 let mut mesh = Mesh::with_texture(texture.id());
@@ -189,15 +197,15 @@ impl Canvas {
     }
 }
 
-fn picture_of(cells: &Grid) -> ColorImage {
-    let extent = cells.size().extent().xy();
-    let size = extent.min(UVec2::splat(GHOST_SIDE));
-    let pixels = Region { corner: UVec3::ZERO, extent: size.extend(1) }.cells().map(|pixel| {
-        match cells.get((pixel.xy() * extent / size).extend(0)) {
-            0 => Color32::TRANSPARENT,
-            1 => Color32::WHITE,
-            _ => Color32::GRAY,
-        }
+fn picture_of(piece: &Piece) -> ColorImage {
+    let shrink = i64::BITS - ((piece.extent.max_element() - 1) / GHOST_SIDE).leading_zeros();
+    let extent = (((piece.extent - 1) >> shrink) + 1).as_uvec2();
+    let size = Size::clamped(extent.extend(1), Dimensions::Two);
+    let cells = piece.cells.pictured(I64Vec2::ZERO, size, shrink);
+    let pixels = size.region().cells().map(|pixel| match cells.get(pixel) {
+        0 => Color32::TRANSPARENT,
+        1 => Color32::WHITE,
+        _ => Color32::GRAY,
     });
-    ColorImage::new([size.x as usize, size.y as usize], pixels.collect())
+    ColorImage::new([extent.x as usize, extent.y as usize], pixels.collect())
 }

@@ -4,11 +4,12 @@ use bevy::{input::keyboard::KeyCode, math::Vec3};
 use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use cellarium_engine::Turn;
+use cellarium_formats::Export;
 
 use super::Desk;
 use crate::{
     files::Keep,
-    simulation::{Action, Edit},
+    simulation::{Action, Edit, Pasting},
     tools::{Tool, ToolAction},
 };
 
@@ -54,12 +55,19 @@ commands! {
     REDO: "Redo", [control_shift(Key::Z), control(Key::Y)], Action::Redo;
     NEW: "New empty world…", [control(Key::N)], Action::ChooseNewWorld;
     OPEN: "Open…", [control(Key::O)], Action::ChooseFile;
+    OPEN_FOLDER: "Open a folder…", [control_shift(Key::O)], Action::ChooseFolder;
+    EXPORT_RLE: "Export RLE…", [control(Key::E)], Action::Export(Export::Rle);
+    EXPORT_CELLS: "Export .cells…", [], Action::Export(Export::Cells);
+    EXPORT_RLE3: "Export RLE3…", [], Action::Export(Export::Rle3);
+    EXPORT_CSV: "Export CSV…", [], Action::Export(Export::Csv);
+    ABOUT: "About this pattern", [plain(Key::I)], Action::ToggleAbout;
     SAVE_WORLD: "Save world", [control(Key::S)], Action::Save { keep: Keep::World, always_ask: false };
     SAVE_WORLD_AS: "Save world as…", [], Action::Save { keep: Keep::World, always_ask: true };
     SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Action::Save { keep: Keep::Recipe, always_ask: false };
     SAVE_RECIPE_AS: "Save recipe as…", [], Action::Save { keep: Keep::Recipe, always_ask: true };
     SNAPSHOT: "Snapshot", [plain(Key::P)], Action::Snapshot;
     FRAME: "Frame the cells", [plain(Key::F)], Action::FrameCells;
+    FOLLOW: "Follow the cells", [plain(Key::J)], Action::ToggleFollowing;
     SURFACE: "Tiles or surface", [plain(Key::U)], Action::ToggleSurface;
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Action::ToggleOverlay;
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Action::ToggleFullScreen;
@@ -78,7 +86,8 @@ commands! {
     SELECT_ALL: "Select all", [control(Key::A)], Action::Tool(ToolAction::SelectAll);
     CUT: "Cut", [control(Key::X)], Action::Tool(ToolAction::Cut);
     COPY: "Copy", [control(Key::C)], Action::Tool(ToolAction::Copy);
-    PASTE: "Paste", [control(Key::V)], Action::Tool(ToolAction::Paste);
+    PASTE: "Paste", [control(Key::V)], Action::Paste(Pasting::AsItSuits);
+    PASTE_AS_STAMP: "Paste as a stamp", [control_shift(Key::V)], Action::Paste(Pasting::AsStamp);
     DELETE: "Delete", [plain(Key::Delete), plain(Key::Backspace)], Action::Tool(ToolAction::Delete);
     ROTATE: "Rotate", [plain(Key::O)], Action::Tool(ToolAction::Turn(Turn::Clockwise));
     FLIP_X: "Flip left and right", [plain(Key::X)], Action::Tool(ToolAction::Turn(Turn::FlipX));
@@ -132,7 +141,12 @@ impl Command {
             Action::Undo => desk.simulation.can_undo(),
             Action::Redo => desk.simulation.can_redo(),
             Action::Edit(Edit::Reseed) => desk.scene.recipe.is_random(),
-            Action::ToggleSurface => desk.scene.is_2d(),
+            Action::Edit(Edit::OtherDimensions) => desk.scene.now.world.rule().as_life().is_some(),
+            Action::ToggleSurface => desk.scene.has_surface(),
+            Action::ToggleFollowing => desk.scene.is_open(),
+            Action::Export(format) => format.check(desk.scene.now.world.dimensions()).is_ok(),
+            Action::Paste(Pasting::AsStamp) => desk.scene.is_canvas(),
+            Action::Tool(ToolAction::Copy) => true,
             Action::Tool(action) => desk.scene.is_canvas() && desk.tools.can(action),
             _ => true,
         }

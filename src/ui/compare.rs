@@ -21,9 +21,20 @@ fn short_fate(now: &Snapshot) -> String {
 }
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let size = desk.scene.now.world.size();
+    let scene = desk.scene;
+    let Some(size) = scene.now.world.size() else {
+        ui.label(RichText::new("Open space has no edges to compare.").small().weak());
+        if ui.button("Put the cells on a torus").clicked() {
+            desk.send(Edit::Boundary(Boundary::Torus));
+        }
+        return;
+    };
     let applying = |boundaries: &[Boundary]| -> Vec<_> {
-        boundaries.iter().copied().filter(|boundary| boundary.check_size(size).is_ok()).collect()
+        boundaries
+            .iter()
+            .copied()
+            .filter(|&boundary| scene.check_boundary(boundary).is_ok())
+            .collect()
     };
     widgets::scrolling(ui, |ui| {
         ui.label(
@@ -44,9 +55,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.scope(|ui| {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 21.0);
             row(ui, |ui| _ = ui.weak("Boundary"), "Cells", "Fate", theme::MUTED);
-            let offered = BOUNDARIES
-                .iter()
-                .filter(|(boundary, ..)| desk.scene.is_2d() || boundary.check_size(size).is_ok());
+            let offered = BOUNDARIES.iter().filter(|(boundary, ..)| {
+                *boundary != Boundary::Open && (scene.is_2d() || boundary.check_size(size).is_ok())
+            });
             for &(boundary, name, meaning) in offered {
                 boundary_row(ui, boundary, name, meaning, desk);
             }
@@ -81,7 +92,7 @@ fn row(ui: &mut Ui, name: impl FnOnce(&mut Ui), cells: &str, fate: &str, colour:
 fn boundary_row(ui: &mut Ui, boundary: Boundary, name: &str, meaning: &str, desk: &mut Desk) {
     let (world, mut compared) = (&desk.scene.now.world, desk.scene.boundaries());
     let run = desk.scene.runs().map(|(now, _)| now).find(|now| now.world.boundary() == boundary);
-    let refusal = match boundary.check_size(world.size()) {
+    let refusal = match desk.scene.check_boundary(boundary) {
         Err(error) => Some(widgets::as_sentence(&error.to_string())),
         Ok(()) => (boundary == world.boundary())
             .then(|| "This is the world's own boundary. Change it under World.".to_owned()),

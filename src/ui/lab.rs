@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bevy::math::UVec3;
+use bevy::math::I64Vec2;
 use bevy_egui::egui::{Button, RichText, Sides, Ui, vec2};
 
 use super::{Desk, theme, widgets};
@@ -46,7 +46,7 @@ fn wide(ui: &mut Ui, button: Button) -> bool {
 
 impl Lab {
     /// The cell that the current question is about.
-    pub(super) fn marked_cell(&self, scene: &Scene) -> Option<UVec3> {
+    pub(super) fn marked_cell(&self, scene: &Scene) -> Option<I64Vec2> {
         self.attempt
             .as_ref()?
             .question()

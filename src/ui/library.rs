@@ -1,15 +1,21 @@
-//! The presets, by shelf or by search.
+//! The presets and the opened folders, by shelf or by search.
 
-use bevy_egui::egui::{Align, Label, Layout, RichText, TextEdit, Ui, UiBuilder, vec2};
+use std::sync::Arc;
+
+use bevy_egui::egui::{
+    Align, Button, CursorIcon, Label, Layout, RichText, Sense, TextEdit, Ui, UiBuilder,
+    text::LayoutJob, vec2,
+};
 use cellarium_engine::Dimensions;
 use cellarium_formats::Pattern;
 
 use super::{
-    Desk, theme,
+    Desk, commands, theme,
     thumbnails::{self, Thumbnails},
     widgets,
 };
 use crate::{
+    files::Folder,
     presets::{self, Preset},
     simulation::{Action, Edit},
     source::Source,
@@ -18,41 +24,59 @@ use crate::{
 };
 
 const SHELVES_A_ROW: usize = 4;
+/// Opening one more closes the oldest.
+const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
 const COLUMN_GAP: f32 = 7.0;
 const DESCRIPTION_HEIGHT: f32 = 72.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Shelf {
+    AllPresets,
+    Presets(&'static str),
+    Folder(usize),
+}
+
 pub(super) struct Library {
     search: String,
-    /// The shelf that is showing, or all of them.
-    shelf: Option<&'static str>,
+    shelf: Shelf,
+    folders: Vec<Arc<Folder>>,
     thumbnails: Thumbnails,
 }
 
 impl Library {
     pub(super) fn new(thumbnails: Thumbnails) -> Self {
-        Self { search: String::new(), shelf: None, thumbnails }
+        Self { search: String::new(), shelf: Shelf::AllPresets, folders: Vec::new(), thumbnails }
+    }
+
+    /// Adds `folder`, or brings it up to date, and shows it.
+    pub(super) fn shelve(&mut self, folder: Arc<Folder>) {
+        folder.files.iter().for_each(|file| self.thumbnails.forget(&Source::File(file.clone())));
+        self.folders.retain(|other| other.path != folder.path);
+        self.folders.drain(..self.folders.len().saturating_sub(MOST_FOLDERS - 1));
+        (self.shelf, self.search) = (Shelf::Folder(self.folders.len()), String::new());
+        self.folders.push(folder);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let is_stamping = desk.scene.is_canvas() && desk.tools.tool() == Tool::Stamp;
-        let mut shown = self.shown();
-        shown.retain(|preset| !is_stamping || preset.pattern.rule.dimensions() == Dimensions::Two);
-        let hint = if is_stamping { "Pick a stamp" } else { "Search presets" };
+        let (shown, all) = self.shown(is_stamping);
+        let hint = match self.shelf {
+            _ if is_stamping => "Pick a stamp",
+            Shelf::Folder(_) => "Search this folder",
+            _ => "Search presets",
+        };
         let field =
             widgets::text_field(ui, TextEdit::singleline(&mut self.search).hint_text(hint), false);
-        if field.changed() {
-            self.shelf = None;
+        if field.changed() && matches!(self.shelf, Shelf::Presets(_)) {
+            self.shelf = Shelf::AllPresets;
         }
         let corner = UiBuilder::new()
             .max_rect(field.rect.shrink2(vec2(9.0, 0.0)))
             .layout(Layout::right_to_left(Align::Center));
-        if self.search.chars().count() < 18 {
-            ui.new_child(corner).label(
-                RichText::new(format!("{} of {}", shown.len(), presets::all().len()))
-                    .small()
-                    .weak(),
-            );
+        if self.search.chars().count() < 15 {
+            ui.new_child(corner)
+                .label(RichText::new(format!("{} of {all}", shown.len())).small().weak());
         }
         self.shelves(ui);
         let room = ui.available_rect_before_wrap();
@@ -63,95 +87,183 @@ impl Library {
         widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, is_stamping, desk));
         let mut footer = ui.new_child(UiBuilder::new().max_rect(footer));
         footer.separator();
-        describe(&mut footer, hovered.unwrap_or(&desk.scene.recipe));
+        describe(&mut footer, hovered, desk);
     }
 
-    /// The presets that pass the filters. Shelves take turns, so the first screenful is varied.
-    fn shown(&self) -> Vec<&'static Preset> {
+    /// What passes the filters, and how many there are without them.
+    fn shown(&self, is_stamping: bool) -> (Vec<Source>, usize) {
+        let search = self.search.to_lowercase();
+        let is_found = |text: &str| {
+            let text = text.to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        if let Shelf::Folder(index) = self.shelf {
+            let Folder { path, files, .. } = &*self.folders[index];
+            let found = files.iter().filter(|file| {
+                is_found(&file.strip_prefix(path).unwrap_or(file).to_string_lossy())
+            });
+            return (found.cloned().map(Source::File).collect(), files.len());
+        }
+        let is_shown = |&Preset { id, shelf, ref pattern, .. }: &Preset| {
+            let Pattern { name, description, credit, rule, .. } = pattern;
+            [Shelf::AllPresets, Shelf::Presets(shelf)].contains(&self.shelf)
+                && (!is_stamping || rule.dimensions() == Dimensions::Two)
+                && is_found(&format!(
+                    "{id} {shelf} {name} {description} {credit} {rule} {}",
+                    rule.name().unwrap_or("")
+                ))
+        };
+        // Shelves take turns, so that the first screenful is varied.
         let shelves = presets::all().chunk_by(|a, b| a.shelf == b.shelf);
-        let mut shown: Vec<_> = shelves.flat_map(|shelf| shelf.iter().enumerate()).collect();
+        let mut shown: Vec<_> = shelves
+            .flat_map(|shelf| shelf.iter().enumerate())
+            .filter(|(_, preset)| is_shown(preset))
+            .collect();
         shown.sort_by_key(|&(place, _)| place);
-        shown.into_iter().map(|(_, preset)| preset).filter(|preset| self.shows(preset)).collect()
-    }
-
-    fn shows(&self, Preset { id, shelf, pattern, .. }: &Preset) -> bool {
-        let Pattern { name, description, credit, rule, .. } = pattern;
-        let text = format!(
-            "{id} {shelf} {name} {description} {credit} {rule} {}",
-            rule.name().unwrap_or("")
+        (
+            shown.into_iter().map(|(_, preset)| Source::Preset(preset)).collect(),
+            presets::all().len(),
         )
-        .to_lowercase();
-        self.shelf.is_none_or(|shown| shown == *shelf)
-            && self.search.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 
     fn shelves(&mut self, ui: &mut Ui) {
         let mut shelves: Vec<_> = presets::all().iter().map(|preset| preset.shelf).collect();
         shelves.dedup();
         let labels: Vec<_> = shelves.iter().map(|shelf| words::capitalised(shelf)).collect();
-        let named =
-            shelves.iter().zip(&labels).map(|(&shelf, label)| (Some(shelf), label.as_str(), ""));
-        let options: Vec<_> = [(None, "All", "")].into_iter().chain(named).collect();
+        let named = shelves
+            .iter()
+            .zip(&labels)
+            .map(|(&shelf, label)| (Shelf::Presets(shelf), label.as_str(), ""));
+        let options: Vec<_> = [(Shelf::AllPresets, "All", "")].into_iter().chain(named).collect();
+        let mut chosen = None;
         for row in options.chunks(SHELVES_A_ROW) {
-            if let Some(shelf) = widgets::choice(ui, &self.shelf, row) {
-                (self.shelf, self.search) = (shelf, String::new());
-            }
+            chosen = widgets::choice(ui, &self.shelf, row).or(chosen);
+        }
+        let mut closed = None;
+        for (index, folder) in self.folders.iter().enumerate() {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                let button = Button::new(words::file_name(&folder.path))
+                    .selected(self.shelf == Shelf::Folder(index))
+                    .truncate();
+                let side = theme::CONTROL_HEIGHT;
+                let button = ui.add_sized(vec2(ui.available_width() - side - 3.0, side), button);
+                chosen = button
+                    .on_hover_text(folder.path.display().to_string())
+                    .clicked()
+                    .then_some(Shelf::Folder(index))
+                    .or(chosen);
+                let close = widgets::icon_button(
+                    ui,
+                    side,
+                    &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]],
+                    "Close the folder",
+                    false,
+                );
+                closed = close
+                    .on_hover_text("Take this shelf away")
+                    .clicked()
+                    .then_some(index)
+                    .or(closed);
+            });
+        }
+        if let Some(index) = closed {
+            self.folders.remove(index);
+            chosen = Some(Shelf::AllPresets);
+        }
+        if let Some(shelf) = chosen {
+            (self.shelf, self.search) = (shelf, String::new());
         }
     }
 
-    /// Returns the pattern under the pointer.
+    /// Returns what there is to say of the pattern under the pointer.
     fn grid(
         &mut self,
         ui: &mut Ui,
-        shown: &[&'static Preset],
+        shown: &[Source],
         is_stamping: bool,
         desk: &mut Desk,
-    ) -> Option<&'static Pattern> {
+    ) -> Option<String> {
         if shown.is_empty() {
-            ui.weak("No preset matches. Try a name, a rule, or a word such as glider.");
+            ui.weak("Nothing matches. Try a name, a rule, or a word such as glider.");
         }
         let context = ui.ctx().clone();
         self.thumbnails.collect(&context);
         let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
-        let mut hovered = None;
-        let chosen = match (desk.tools.stamp(), &desk.scene.source) {
-            (Some(stamp), _) if is_stamping => stamp.preset.map(|preset| preset.id),
-            (_, Source::Preset(preset)) => Some(preset.id),
-            _ => None,
+        let chosen = match desk.tools.stamp() {
+            Some(stamp) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
+            _ => Some(desk.scene.source.label()),
         };
+        let mut hovered = None;
         for row in shown.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = COLUMN_GAP;
-                for &preset in row {
-                    let (name, is_chosen) = (&preset.pattern.name, chosen == Some(preset.id));
-                    let tile = widgets::thumbnail(ui, size, name, is_chosen, || {
-                        self.thumbnails.get(preset, &context)
-                    });
-                    hovered = hovered.or(tile.hovered().then_some(&preset.pattern));
-                    match (tile.clicked(), is_stamping) {
-                        (true, true) => desk.send(Action::Tool(ToolAction::PickUp(preset))),
-                        (true, false) => desk.send(Edit::Load(Source::Preset(preset))),
-                        (false, _) => {}
+                for source in row {
+                    let tile = widgets::thumbnail(
+                        ui,
+                        size,
+                        &name_of(source),
+                        chosen == Some(source.label()),
+                        || {
+                            let thumbnail = self.thumbnails.get(source, &context);
+                            thumbnail.texture.as_ref().ok_or(if thumbnail.about.is_some() {
+                                "No picture"
+                            } else {
+                                ""
+                            })
+                        },
+                    );
+                    if tile.hovered() {
+                        hovered = Some(self.about(source, ui));
+                    }
+                    match (tile.clicked(), is_stamping, source) {
+                        (true, true, Source::Preset(preset)) => {
+                            desk.send(Action::Tool(ToolAction::PickUp(preset)))
+                        }
+                        (true, true, _) => desk.send(Action::PickUp(source.clone())),
+                        (true, false, _) => desk.send(Edit::Load(source.clone())),
+                        (false, ..) => {}
                     }
                 }
             });
         }
+        if let Shelf::Folder(index) = self.shelf
+            && let Some(folder) = self.folders.get(index).filter(|folder| folder.is_cut_short)
+        {
+            ui.weak(format!(
+                "These are only its first {} files. Open a folder inside it for the rest.",
+                folder.files.len()
+            ));
+        }
         hovered
+    }
+
+    fn about(&mut self, source: &Source, ui: &Ui) -> String {
+        match (source, &self.thumbnails.get(source, ui.ctx()).about) {
+            (Source::Preset(preset), _) => words::blurb(&preset.pattern),
+            (_, Some(Ok(about) | Err(about))) => {
+                format!("{}: {about}", name_of(source)).trim_end_matches(": ").to_owned()
+            }
+            (_, None) => name_of(source),
+        }
     }
 }
 
-fn describe(ui: &mut Ui, Pattern { name, description, credit, .. }: &Pattern) {
-    let credit = if credit.is_empty() { String::new() } else { format!(" Credit: {credit}.") };
-    let text = match (name.is_empty(), description.is_empty()) {
-        (false, false) => format!("{name}. {description}{credit}"),
-        (true, true) if credit.is_empty() => {
-            "Point at a preset to read about it, and click to play it.".to_owned()
-        }
-        _ => format!("{name}{description}{credit}"),
-    };
-    let text: String = text.chars().take(2000).collect();
-    let mut job = bevy_egui::egui::text::LayoutJob::default();
+fn name_of(source: &Source) -> String {
+    match source {
+        Source::Preset(preset) => preset.pattern.name.clone(),
+        Source::File(path) => words::file_name(path),
+        _ => source.label(),
+    }
+}
+
+/// A few lines on the pattern under the pointer, or else on the one that is playing.
+fn describe(ui: &mut Ui, hovered: Option<String>, desk: &mut Desk) {
+    let own = Some(words::blurb(&desk.scene.recipe)).filter(|text| !text.is_empty());
+    let has_more = hovered.is_none() && own.is_some();
+    let text = hovered.or(own).unwrap_or("Point at a pattern to read about it, and click to play it. You can also paste or drop one here.".to_owned());
+    let mut job = LayoutJob::default();
     RichText::new(text).small().color(theme::MUTED).append_to(
         &mut job,
         ui.style(),
@@ -159,5 +271,16 @@ fn describe(ui: &mut Ui, Pattern { name, description, credit, .. }: &Pattern) {
         Default::default(),
     );
     job.wrap.max_rows = 4;
-    ui.add(Label::new(job).wrap());
+    let label =
+        ui.add(Label::new(job).wrap().show_tooltip_when_elided(false).sense(Sense::click()));
+    if has_more
+        && widgets::tip(
+            label.on_hover_cursor(CursorIcon::PointingHand),
+            "Click to read it all",
+            &commands::ABOUT,
+        )
+        .clicked()
+    {
+        desk.send(Action::ToggleAbout);
+    }
 }

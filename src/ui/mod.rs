@@ -1,5 +1,6 @@
 //! The overlay. Panels only read the simulation, and change it by sending actions.
 
+mod about;
 mod appearance;
 mod canvas;
 mod commands;
@@ -38,14 +39,18 @@ use self::{
     viewport::Pointing,
 };
 use crate::{
+    files::Recent,
     simulation::{Action, Edit, Gesture, Report, Scene, Simulation},
     tools::{ToolAction, Toolbox},
-    view::camera::{Lens, Rig, Steering},
+    view::{
+        camera::{Lens, Rig, Steering},
+        tiles::Tiling,
+    },
     window::Phase,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Overlay::new(Thumbnails::from_the_renderer()))
+    app.insert_resource(Overlay::new(Thumbnails::from_the_renderer(), Recent::in_settings()))
         .add_systems(
             PreUpdate,
             keyboard::read_keys
@@ -97,8 +102,8 @@ struct Overlay {
 }
 
 impl Overlay {
-    fn new(thumbnails: Thumbnails) -> Self {
-        let panels = Panels::new(thumbnails);
+    fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
+        let panels = Panels::new(thumbnails, recent);
         Self {
             is_themed: false,
             gestures: 0,
@@ -132,9 +137,18 @@ impl Overlay {
         rig: &Rig,
     ) -> Vec<Action> {
         let (scene, mut actions) = (simulation.scene(), Vec::new());
-        self.tools.follow(scene);
+        self.tools.follow(scene, rig.pose().middle_cell(Tiling::of(&scene.now.world)));
         if !scene.is_canvas() {
-            self.for_tools.clear();
+            for action in self.for_tools.drain(..) {
+                match action {
+                    ToolAction::Copy => actions.push(Action::Copy(None)),
+                    ToolAction::Hold(_) => self
+                        .panels
+                        .notices
+                        .add(Report::Failure("a stamp needs the tiles of one 2D world".to_owned())),
+                    _ => {}
+                }
+            }
             return actions;
         }
         // A copy must wait for the edit before it, or it would take the old cells.
@@ -143,6 +157,14 @@ impl Overlay {
                 && (simulation.is_editing() || !actions.is_empty())
             {
                 break;
+            }
+            match action {
+                ToolAction::Copy => actions.push(Action::Copy(self.tools.selection())),
+                // The erasure is made after the copy is taken.
+                ToolAction::Cut => {
+                    actions.extend(self.tools.selection().map(|area| Action::Copy(Some(area))))
+                }
+                _ => {}
             }
             match self.tools.act(self.for_tools.remove(0), scene) {
                 Ok(drawing) => actions.extend(drawing.map(|drawing| Edit::Draw(drawing).into())),

@@ -1,17 +1,21 @@
 //! Which panels show, and in what order.
 
+use std::path::PathBuf;
+
 use bevy::utils::default;
 use bevy_egui::egui;
 
 use super::{
-    Desk, appearance, compare, help, lab,
+    Desk, about, appearance, compare, help, lab,
     layout::{self, Layout},
     library, notices, rule, start, theme,
     thumbnails::Thumbnails,
     toolbar, top_bar, transport, viewport, widgets, world,
 };
 use crate::{
+    files::Recent,
     simulation::Action,
+    source::Source,
     tools::{Tool, ToolAction},
     view::camera::Lens,
 };
@@ -20,6 +24,10 @@ use crate::{
 pub(super) struct Panels {
     are_hidden: bool,
     shows_help: bool,
+    about: Option<about::About>,
+    recent: Recent,
+    /// The scene's file when the recent ones were last brought up to date.
+    file: Option<PathBuf>,
     new_world: Option<world::NewWorld>,
     tab: Tab,
     library: library::Library,
@@ -40,10 +48,13 @@ enum Tab {
 }
 
 impl Panels {
-    pub(super) fn new(thumbnails: Thumbnails) -> Self {
+    pub(super) fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
         Self {
             are_hidden: false,
             shows_help: false,
+            about: None,
+            recent,
+            file: None,
             new_world: None,
             tab: Tab::Library,
             library: library::Library::new(thumbnails),
@@ -63,6 +74,12 @@ impl Panels {
                 self.notices.remind_of_hidden_panels(self.are_hidden);
             }
             Action::ToggleHelp => self.shows_help = !self.shows_help,
+            Action::ToggleAbout => self.about = self.about.is_none().then(default),
+            Action::Shelve(folder) => {
+                self.recent.add(&folder.path);
+                self.library.shelve(folder.clone());
+                self.tab = Tab::Library;
+            }
             Action::ChooseNewWorld => self.new_world = Some(default()),
             Action::Tool(ToolAction::Choose(Tool::Stamp)) => self.tab = Tab::Library,
             _ => {}
@@ -72,6 +89,11 @@ impl Panels {
     /// Draws every panel, and returns the lens that clears them.
     pub(super) fn show(&mut self, context: &egui::Context, desk: &mut Desk) -> Lens {
         self.lab.watch(desk);
+        if let Source::File(path) = &desk.scene.source
+            && self.file.as_ref() != Some(path)
+        {
+            self.recent.add(self.file.insert(path.clone()));
+        }
         if desk.scene.is_comparing() {
             compare::captions(context, desk);
         }
@@ -79,7 +101,7 @@ impl Panels {
         let panels = layout.filter(|_| !self.are_hidden);
         if let Some(layout) = panels {
             widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
-                top_bar::show(ui, desk)
+                top_bar::show(ui, &self.recent, desk)
             });
             widgets::panel(context, "library", layout.left, theme::card(), |ui| {
                 self.left(ui, desk)
@@ -98,6 +120,7 @@ impl Panels {
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         self.notices.show(context, below_toolbar, panels.is_some(), desk);
         self.new_world.take_if(|new_world| !new_world.show(context, desk));
+        self.about.take_if(|about| !about.show(context, desk.scene));
         if self.shows_help {
             self.shows_help = help::show(context);
         }

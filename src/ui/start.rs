@@ -70,6 +70,8 @@ pub(super) struct StartEditor {
 impl StartEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let world = &desk.scene.now.world;
+        // In open space, noise that is everywhere fills a box of the usual size.
+        let Ok(room) = desk.scene.recipe.world_size() else { return };
         let (noise, solid) = simple_start(desk.scene);
         let shape = match (noise, solid) {
             (Some(Noise { size: None, .. }), _) => Shape::Everywhere,
@@ -77,25 +79,23 @@ impl StartEditor {
             (None, Some(_)) => Shape::Solid,
             (None, None) => Shape::Drawn,
         };
-        let boxed = |extent: UVec3| {
-            Size::clamped(extent.min(world.size().extent()), world.size().dimensions())
-        };
+        let boxed = |extent: UVec3| Size::clamped(extent.min(room.extent()), room.dimensions());
         if let Some(chosen) = widgets::choice(ui, &shape, &SHAPES) {
-            let suited = noise.unwrap_or(Noise::suiting(world.rule(), world.size(), 0));
+            let suited = noise.unwrap_or(Noise::suiting(world.rule(), room, 0));
             desk.send(Edit::Start(match chosen {
                 Shape::Solid => Part::solid(boxed(
                     suited.size.filter(|_| noise.is_some()).map_or(UVec3::splat(2), Size::extent),
                 )),
                 Shape::Everywhere => Part::random(Noise { size: None, ..suited }),
                 _ => Part::random(Noise {
-                    size: suited.size.or(Some(boxed(world.size().extent() / 2))),
+                    size: suited.size.or(Some(boxed(room.extent() / 2))),
                     ..suited
                 }),
             }));
         }
         if let Some(size) = solid.or(noise.and_then(|noise| noise.size))
             && let Some(sides) = widgets::labelled(ui, "Size", |ui| {
-                self.sides.show(ui, boxed(size.extent()), world.size().extent())
+                self.sides.show(ui, boxed(size.extent()), room.extent())
             })
         {
             let size = boxed(sides);

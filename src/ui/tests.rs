@@ -16,7 +16,7 @@ struct Bench {
 }
 
 fn open(size: Vec2) -> Harness<'static, Bench> {
-    let overlay = Overlay::new(Thumbnails::served_by(|_, _| {}));
+    let overlay = Overlay::new(Thumbnails::served_by(|_, _| {}), default());
     let bench = Bench { app: Rehearsal::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
         let outcome = overlay.show(ui.ctx(), app.simulation(), app.app.world().resource());
@@ -214,4 +214,26 @@ fn an_exercise_takes_predictions_and_marks_them_by_the_world() {
         click(&mut harness, onwards);
     }
     harness.get_by_label("Finished. You predicted 3 of 4.");
+}
+
+#[test]
+fn the_editor_marks_counts_taken_in_part_and_has_sliders_for_a_range() {
+    let mut harness = usual();
+    click(&mut harness, "Try in 2D");
+    let enter = |harness: &mut Harness<Bench>, text| {
+        type_rule(harness, text);
+        harness.key_press(Key::Enter);
+        harness.run_steps(3);
+    };
+    enter(&mut harness, "Just Friends");
+    click(&mut harness, "Born with 2, in part");
+    assert_eq!(harness.state().app.rule(), "B2/S12");
+
+    enter(&mut harness, "Bugs");
+    harness.get_by_label("Range");
+    click(&mut harness, "Circle");
+    assert_eq!(harness.state().app.rule(), "R5,C0,M1,S27..46,B27..36,NC");
+
+    enter(&mut harness, "Life:P300,280");
+    assert_eq!(world::summary(harness.state().app.scene()), "300 × 280, box");
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     simulation::{Action, Edit},
-    tools::{Board, Brush, Symmetry, Tool, ToolAction},
+    tools::{Brush, Symmetry, Tool, ToolAction},
 };
 
 const TOOL_SIDE: f32 = 30.0;
@@ -130,7 +130,7 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
                         format!("{}, made for {}", pattern.name, pattern.rule)
                     }
                     Some(pattern) => format!("{}. Pick another in the library", pattern.name),
-                    None => format!("Pasting {}", widgets::size_text(stamp.cells.size())),
+                    None => format!("Pasting {} × {}", stamp.piece.extent.x, stamp.piece.extent.y),
                 },
             );
         }
@@ -165,7 +165,7 @@ fn brush(ui: &mut Ui, desk: &mut Desk) {
     });
     caption(ui, "Symmetry");
     for (symmetry, name, icon) in SYMMETRIES {
-        let applies = symmetry != Symmetry::Eight || !Board::of(desk.scene).is_hexagonal;
+        let applies = symmetry != Symmetry::Eight || !desk.tools.board(desk.scene).is_hexagonal;
         let button = |ui: &mut Ui| {
             widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, name, symmetry == brush.symmetry)
         };

@@ -10,8 +10,10 @@ use super::{
     theme, widgets,
 };
 use crate::{
+    files::{self, Recent},
     simulation::Action,
     view::{Form, camera::CameraMode},
+    words,
 };
 
 /// Each menu's groups of commands.
@@ -21,9 +23,9 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
         (
             "File",
             &[
-                &[&NEW, &OPEN],
+                &[&NEW, &OPEN, &OPEN_FOLDER],
                 &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
-                &[&SNAPSHOT],
+                &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV, &SNAPSHOT],
                 &[&QUIT],
             ],
         ),
@@ -31,14 +33,20 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
             "Edit",
             &[
                 &[&UNDO, &REDO],
-                &[&CUT, &COPY, &PASTE, &DELETE, &SELECT_ALL],
+                &[&CUT, &COPY, &PASTE, &PASTE_AS_STAMP, &DELETE, &SELECT_ALL],
                 &[&ROTATE, &FLIP_X, &FLIP_Y],
                 &[&RESTART, &RESEED],
                 &[&SURPRISE, &MUTATE],
             ],
         ),
-        ("View", &[&[&PLAY, &STEP, &FASTER, &SLOWER], &[&FRAME, &SURFACE, &OVERLAY, &FULL_SCREEN]]),
-        ("Help", &[&[&HELP]]),
+        (
+            "View",
+            &[
+                &[&PLAY, &STEP, &FASTER, &SLOWER],
+                &[&FRAME, &FOLLOW, &SURFACE, &OVERLAY, &FULL_SCREEN],
+            ],
+        ),
+        ("Help", &[&[&HELP, &ABOUT]]),
     ]
 };
 
@@ -46,7 +54,7 @@ pub(super) fn frame() -> Frame {
     Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(theme::GUTTER as i8, 8))
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+pub(super) fn show(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
     let mut right = ui.new_child(
         UiBuilder::new().max_rect(ui.max_rect()).layout(Layout::right_to_left(Align::Center)),
     );
@@ -57,12 +65,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.label(RichText::new("Cellarium").heading().color(theme::ACCENT));
         ui.add_space(14.0);
         for (name, groups) in MENUS {
-            ui.menu_button(name, |ui| menu(ui, groups, desk));
+            ui.menu_button(name, |ui| menu(ui, groups, recent, desk));
         }
     });
 }
 
-fn menu(ui: &mut Ui, groups: &[&[&Command]], desk: &mut Desk) {
+fn menu(ui: &mut Ui, groups: &[&[&Command]], recent: &Recent, desk: &mut Desk) {
     ui.set_min_width(210.0);
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (0.0, 8.0);
     for (index, group) in groups.iter().enumerate() {
@@ -74,6 +82,22 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], desk: &mut Desk) {
             if ui.add_enabled(command.is_available(desk), item).clicked() {
                 desk.send(command.action.clone());
             }
+            if matches!(command.action, Action::ChooseFolder) {
+                ui.add_enabled_ui(!recent.paths().is_empty(), |ui| {
+                    ui.menu_button("Open recent", |ui| recent_menu(ui, recent, desk))
+                });
+            }
+        }
+    }
+}
+
+fn recent_menu(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
+    ui.set_max_width(320.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for path in recent.paths() {
+        let item = ui.add(Button::new(words::file_name(path)).truncate());
+        if item.on_hover_text(path.display().to_string()).clicked() {
+            desk.send(files::opening(path.clone()));
         }
     }
 }
@@ -86,7 +110,18 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
     button(ui, desk, "Undo", "Go back to just before the last change", &commands::UNDO);
     ui.add_space(theme::GUTTER);
     button(ui, desk, "Frame", "Bring all the cells into view", &commands::FRAME);
-    if desk.scene.is_2d() {
+    if desk.scene.is_open() {
+        let follow = ui.add(Button::new("Follow").selected(desk.rig.is_following()));
+        if widgets::tip(
+            follow,
+            "Go where the cells go, until you pan, zoom or draw",
+            &commands::FOLLOW,
+        )
+        .clicked()
+        {
+            desk.send(Action::ToggleFollowing);
+        }
+    } else if desk.scene.is_2d() {
         let forms = [
             (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
             (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),

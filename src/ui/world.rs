@@ -19,7 +19,10 @@ const LONGEST_SOLID: u32 = 512;
 const LONGEST_FLAT: u32 = 16_384;
 
 pub(super) fn summary(scene: &Scene) -> String {
-    format!("{}, {}", widgets::size_text(scene.now.world.size()), scene.now.world.boundary())
+    let world = &scene.now.world;
+    world.size().map_or("open space".to_owned(), |size| {
+        format!("{}, {}", widgets::size_text(size), world.boundary())
+    })
 }
 
 #[derive(Default)]
@@ -30,22 +33,22 @@ pub(super) struct WorldEditor {
 impl WorldEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let world = &desk.scene.now.world;
-        let size = world.size();
-        let (usual, longest, rows) =
-            if desk.scene.is_2d() { (SQUARES, LONGEST_FLAT, 2) } else { (CUBES, LONGEST_SOLID, 1) };
-        let even = |side| Size::clamped(UVec3::splat(side), size.dimensions());
+        let (dimensions, is_2d) = (world.dimensions(), desk.scene.is_2d());
+        let (usual, longest) = if is_2d { (SQUARES, LONGEST_FLAT) } else { (CUBES, LONGEST_SOLID) };
+        let sized = |extent| Size::clamped(extent, dimensions);
         let clicked = widgets::choice(
             ui,
-            &size.extent(),
-            &usual.map(|(side, label)| (even(side).extent(), label, "")),
+            &world.size(),
+            &usual.map(|(side, label)| (Some(sized(UVec3::splat(side))), label, "")),
         );
-        let typed =
-            widgets::labelled(ui, "Size", |ui| self.sides.show(ui, size, UVec3::splat(longest)));
-        if let Some(extent) = clicked.or(typed) {
-            desk.send(Edit::Size(Size::clamped(extent, size.dimensions())));
-        }
-        // The second row holds the twists, which only a flat world can have.
-        for row in BOUNDARIES.chunks(5).take(rows) {
+        let typed = world.size().and_then(|size| {
+            widgets::labelled(ui, "Size", |ui| self.sides.show(ui, size, UVec3::splat(longest)))
+        });
+        desk.actions
+            .extend(clicked.flatten().or(typed.map(sized)).map(|size| Edit::Size(size).into()));
+        // The second row is what only a flat world can have.
+        let (plain, flat) = BOUNDARIES.split_at(5);
+        for row in [plain, flat].into_iter().take(if is_2d { 2 } else { 1 }) {
             if let Some(boundary) = widgets::choice(ui, &world.boundary(), row) {
                 desk.send(Edit::Boundary(boundary));
             }
@@ -90,11 +93,17 @@ impl NewWorld {
                 });
                 self.size = typed.map_or(self.size, flat);
                 let row = ui.horizontal(|ui| {
-                    (ui.add(widgets::primary("Create")).clicked(), ui.button("Cancel").clicked())
+                    (
+                        ui.add(widgets::primary("Create")).clicked(),
+                        ui.button("Use open space").on_hover_text("No size and no edges").clicked(),
+                        ui.button("Cancel").clicked(),
+                    )
                 });
-                let (creates, cancels) = row.inner;
-                desk.actions.extend(creates.then_some(Edit::New(self.size).into()));
-                creates || cancels
+                let (creates, opens, cancels) = row.inner;
+                desk.actions.extend(
+                    (creates || opens).then_some(Edit::New(creates.then_some(self.size)).into()),
+                );
+                creates || opens || cancels
             },
         );
         !modal.inner && !modal.should_close()

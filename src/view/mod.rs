@@ -15,7 +15,7 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use cellarium_engine::Dimensions;
+use cellarium_engine::{Dimensions, Universe};
 use cellarium_formats::{Appearance, Viewpoint};
 
 use self::{
@@ -42,10 +42,10 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    pub(crate) fn of(world: &cellarium_engine::World, appearance: &Appearance) -> Self {
-        match world.size().dimensions() {
+    pub(crate) fn of(world: &Universe, appearance: &Appearance) -> Self {
+        match world.dimensions() {
             Dimensions::Three => Self::Voxels,
-            Dimensions::Two if appearance.surface => Self::Surface,
+            Dimensions::Two if appearance.surface && world.finite().is_some() => Self::Surface,
             Dimensions::Two => Self::Tiles,
         }
     }

@@ -224,3 +224,60 @@ fn each_trial_is_the_run_of_its_seed() {
     );
     assert!(printed(here(), &format!("{run} --seed 4 --trials 3"), "").contains(&summary));
 }
+
+#[test]
+fn a_file_is_converted_by_its_extension_and_what_is_lost_is_said() {
+    let (folder, acorn) = (tempfile::tempdir().unwrap(), "#N Acorn\nx = 7, y = 3\nbo$3bo$2o2b3o!");
+    let board = |arguments: &str, input| {
+        printed(folder.path(), &format!("run {arguments} --print board"), input)
+            .split_once('\n')
+            .unwrap()
+            .1
+            .to_owned()
+    };
+    for (name, lost) in [
+        ("a.ron", ""),
+        ("a.RLE", ""),
+        ("a.cells", "the generation is lost"),
+        ("a.csv", "only the cells"),
+    ] {
+        let notices = String::from_utf8(
+            output(folder.path(), &format!("run - -n 100 -o {name}"), acorn).stderr,
+        )
+        .unwrap();
+        assert!(
+            notices.contains(lost) && notices.is_empty() == lost.is_empty(),
+            "{name}: {notices}"
+        );
+        assert_eq!(board(&format!("{name} -n 50"), ""), board("- -n 150", acorn), "{name}");
+    }
+}
+
+#[test]
+fn an_open_world_has_the_size_of_its_cells() {
+    let gliders = "bo$2bo$3o1000000000$1000000000bbo$1000000000b2bo$1000000000b3o!";
+    let last = &json_lines("run - -n 4000 --max-memory 16KiB", gliders)[0];
+    assert_eq!(
+        json!([last["size"], last["boundary"], last["population"]]),
+        json!([[1_000_000_003, 1_000_000_005], "open", 10])
+    );
+}
+
+#[test]
+fn an_open_world_stops_whole_at_its_limit_and_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = output(
+        folder.path(),
+        "run gosper-gun -n 999999 --max-memory 32KiB --print json -o last.rle",
+        "",
+    );
+    assert!(
+        String::from_utf8(run.stderr).unwrap().contains("limit of 32 KiB")
+            && run.status.code() == Some(1)
+    );
+    let generation = &serde_json::from_slice::<Value>(&run.stdout).unwrap()["generation"];
+    assert_eq!(
+        printed(folder.path(), "run last.rle --print board", ""),
+        printed(here(), &format!("run gosper-gun -n {generation} --print board"), "")
+    );
+}

@@ -178,3 +178,28 @@ fn each_boundary_has_a_surface_of_its_own_with_the_cells_on_it() {
         assert!(pictures[..index].iter().all(|other| picture.difference(other) > 2.0), "{index}");
     }
 }
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn open_space_looks_the_same_however_far_out_and_far_cells_show_together() {
+    let gliders = |places: &[i64]| {
+        let parts: Vec<_> = places
+            .iter()
+            .map(|at| format!(r#"Rle(code: "bo$2bo$3o!", at: [{at}, {at}])"#))
+            .collect();
+        let look = r##"appearance: (palette: Custom(["#ff0000"]), stage: false)"##;
+        render(
+            &format!(r#"rule: "Life", boundary: Open, cells: [{}], {look}"#, parts.join(",")),
+            "200x200",
+        )
+    };
+    let near = gliders(&[0]);
+    assert!(near.share(is_red) > 0.001 && near.difference(&gliders(&[-1 << 50])) < 0.01);
+    let both = gliders(&[0, 1_000_000_000]);
+    for corner in [0..50, 150..200] {
+        assert!(
+            corner.clone().any(|x| corner.clone().any(|y| is_red(both.at(x, y)))),
+            "{corner:?}"
+        );
+    }
+}

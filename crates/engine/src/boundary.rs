@@ -31,6 +31,8 @@ pub enum Boundary {
     Cross,
     /// In a 2D square, top joins left, and bottom joins right. Golly's `:S`.
     Sphere,
+    /// In 2D, endless empty space. Only an [`OpenWorld`](crate::OpenWorld) has it.
+    Open,
 }
 
 /// How two opposite edges meet.
@@ -45,12 +47,12 @@ enum Seam {
 /// A name that is not a [`Boundary`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "there is no boundary `{0}`; use torus, box, box-1, box-2, loop, mobius, klein, klein-x, cross or sphere"
+    "there is no boundary `{0}`; use torus, box, box-1, box-2, loop, mobius, klein, klein-x, cross, sphere or open"
 )]
 pub struct UnknownBoundary(String);
 
 impl Boundary {
-    /// Every boundary.
+    /// Every boundary of a finite world.
     pub const ALL: &[Self] = &[
         Self::Torus,
         Self::Box,
@@ -66,7 +68,7 @@ impl Boundary {
 
     /// Checks that it has a meaning for a world of `size`.
     pub fn check_size(self, size: Size) -> Result<(), WorldError> {
-        if self.is_twisted() && size.dimensions() == Dimensions::Three {
+        if (self.is_twisted() || self == Self::Open) && size.dimensions() == Dimensions::Three {
             Err(WorldError::TwistIn3d { boundary: self })
         } else if self == Self::Sphere && size.extent().x != size.extent().y {
             Err(WorldError::SphereNotSquare { size })
@@ -90,7 +92,7 @@ impl Boundary {
         use Seam::{Flipped, Straight, Wall};
         match self {
             Self::Torus => [Straight; 3],
-            Self::Box | Self::Box1 | Self::Box2 | Self::Sphere => [Wall; 3],
+            Self::Box | Self::Box1 | Self::Box2 | Self::Sphere | Self::Open => [Wall; 3],
             Self::Loop => [Straight, Wall, Wall],
             Self::Mobius => [Flipped, Wall, Wall],
             Self::Klein => [Flipped, Straight, Wall],
@@ -154,6 +156,7 @@ impl fmt::Display for Boundary {
             Self::KleinX => "klein-x",
             Self::Cross => "cross",
             Self::Sphere => "sphere",
+            Self::Open => "open",
         })
     }
 }
@@ -163,6 +166,7 @@ impl FromStr for Boundary {
 
     fn from_str(text: &str) -> Result<Self, UnknownBoundary> {
         match text.to_lowercase().as_str() {
+            "open" => Ok(Self::Open),
             "box-0" => Ok(Self::Box),
             "loop-1" => Ok(Self::Loop),
             "mobius-1" => Ok(Self::Mobius),

@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3};
 
-use crate::{Dimensions, Grid, Region};
+use crate::{Area, Dimensions, Grid, Plane, Region};
 
 /// The side of the blocks by which [`Census::coverage`] is counted. A byte of a word spans one.
 const BLOCK: u32 = 8;
@@ -12,6 +12,7 @@ const BLOCK: u32 = 8;
 pub struct Census {
     population: u64,
     bounds: Option<Region>,
+    area: Option<Area>,
     radius: f32,
     coverage: f32,
     density: f32,
@@ -61,6 +62,7 @@ impl Census {
         Self {
             population,
             bounds,
+            area: bounds.map(Area::from),
             radius: spans
                 .iter()
                 .map(|span| reach(span).length_squared())
@@ -70,6 +72,11 @@ impl Census {
             density: population as f32 / grid.size().volume() as f32,
         }
         .ignoring_coverage_of_small(blocks, grid.size().dimensions())
+    }
+
+    pub(crate) fn of_plane(plane: &Plane) -> Self {
+        let (population, area) = (plane.population(), plane.bounds());
+        Self { population, bounds: None, area, radius: 0.0, coverage: 0.0, density: 0.0 }
     }
 
     /// In a world a few blocks wide, one glider can touch every block.
@@ -83,7 +90,12 @@ impl Census {
         self.population
     }
 
-    /// The smallest box around the cells, unless there are none.
+    /// The smallest box around the cells as seen from the front, unless there are none.
+    pub fn area(&self) -> Option<Area> {
+        self.area
+    }
+
+    /// The smallest box around the cells of a finite world, unless there are none.
     pub fn bounds(&self) -> Option<Region> {
         self.bounds
     }

@@ -16,6 +16,7 @@
 //! ```
 
 mod ages;
+mod area;
 mod boundary;
 mod census;
 mod cycle;
@@ -23,20 +24,29 @@ mod grid;
 mod life;
 mod memory;
 mod noise;
+mod open;
+mod plane;
 mod rule;
 mod search;
 mod size;
+mod stepper;
+mod universe;
 mod world;
 
-pub use ages::Ages;
+pub use ages::{Ageing, Ages};
+pub use area::Area;
 pub use boundary::{Boundary, UnknownBoundary};
 pub use census::{Census, Fate};
 pub use cycle::{Cycle, CycleWatch};
 pub use grid::{Grid, Turn};
-pub use life::{CountSample, Counts, LifeRule, Neighbourhood};
+pub use life::{CountSample, Counts, LifeRule, Neighbourhood, RangedRule, Reach, TableRule, Taken};
 pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;
-pub use rule::{Ambiguity, Reading, Rule, RuleError, RuleFault};
+pub use open::OpenWorld;
+pub use plane::{Plane, Sketch};
+pub use rule::{Ambiguity, BoundedGrid, Reading, Rule, RuleError, RuleFault};
 pub use search::{Find, Search};
 pub use size::{Dimensions, Region, Size, SizeError};
-pub use world::{Stepper, World, WorldError};
+pub use stepper::Stepper;
+pub use universe::Universe;
+pub use world::{World, WorldError};

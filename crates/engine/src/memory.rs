@@ -31,7 +31,7 @@ impl MemoryLimit {
 
     /// Checks, without allocating, that a world of `size` could step under `rule`.
     pub fn admit(self, size: Size, rule: &Rule) -> Result<(), WorldError> {
-        let needed = 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size);
+        let needed = 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size, rule);
         if needed > u128::from(self.0) {
             return Err(WorldError::PastMemoryLimit { size, needed, limit: self });
         }

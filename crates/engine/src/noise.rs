@@ -26,10 +26,13 @@ pub(crate) fn generator(seed: u64) -> Pcg64 {
 impl Noise {
     /// A start from which `rule` is likely to do something in a world of `size`.
     pub fn suiting(rule: &Rule, size: Size, seed: u64) -> Self {
-        let Rule::Life(rule) = rule;
-        if size.dimensions() == Dimensions::Two {
-            return Self { size: None, density: 0.35, seed };
-        }
+        let rule = match rule {
+            Rule::Life(rule) if size.dimensions() == Dimensions::Three => rule,
+            Rule::Ranged(rule) => {
+                return Self { size: None, density: rule.liveliest_density(), seed };
+            }
+            _ => return Self { size: None, density: 0.35, seed },
+        };
         // Aim the typical count just above the lowest that gives birth.
         let lowest_birth = rule.birth().iter().next().unwrap_or(u8::MAX);
         let density = (f64::from(lowest_birth) + 0.5) / f64::from(rule.neighbourhood().size());

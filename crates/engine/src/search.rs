@@ -5,7 +5,7 @@ use rand_pcg::{Pcg64, rand_core::Rng};
 
 use crate::{
     Boundary, Census, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
-    Stepper, World, grid::planes_for, noise::generator,
+    Stepper, World, grid::planes_for, life::table::SQUARES, noise::generator,
 };
 
 /// The side of the world that candidates are tried on.
@@ -39,31 +39,28 @@ impl Search {
 
     /// A rule drawn at random.
     pub fn surprise(&mut self, dimensions: Dimensions) -> Option<Find> {
-        self.first_lively(None, |search| search.random_rule(dimensions))
+        self.first_lively(None, |search| search.random_rule(dimensions).into())
     }
 
     /// A rule one or two switches away from `rule`, tried from `start` if that fits the small world.
     pub fn mutate(&mut self, rule: &Rule, start: Option<Noise>) -> Option<Find> {
-        let &Rule::Life(parent) = rule;
+        let parent = rule.clone();
         let fits = |patch: Size| patch.extent().max_element() <= SIDE / 2;
         self.first_lively(start.filter(|start| start.size.is_none_or(fits)), |search| {
-            loop {
-                let child = (0..=search.below(2)).fold(parent, |rule, _| search.flip_a_count(rule));
-                if child != parent {
-                    return child;
-                }
-            }
+            let mut children = (0..100)
+                .map(|_| (0..=search.below(2)).fold(parent.clone(), |rule, _| search.nudge(rule)));
+            children.find(|child| *child != parent).unwrap_or(parent.clone())
         })
     }
 
     fn first_lively(
         &mut self,
         start: Option<Noise>,
-        mut candidate: impl FnMut(&mut Self) -> LifeRule,
+        mut candidate: impl FnMut(&mut Self) -> Rule,
     ) -> Option<Find> {
         ROUNDS.into_iter().find_map(|(generations, candidates)| {
             (0..candidates).find_map(|_| {
-                let rule = Rule::Life(candidate(self));
+                let rule = candidate(self);
                 let seed = self.random.next_u64() % 10_000;
                 let start =
                     start.unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
@@ -112,6 +109,26 @@ impl Search {
             counts.extend(first..=(first + self.below(high / 5 + 1)).min(high));
         }
         counts.into_iter().collect()
+    }
+
+    /// `rule` with one small change. It never gains birth on 0.
+    fn nudge(&mut self, rule: Rule) -> Rule {
+        match rule {
+            Rule::Life(rule) => self.flip_a_count(rule).into(),
+            Rule::Table(rule) => {
+                rule.with_shape_toggled(1 + self.random.next_u64() as usize % (SQUARES - 1))
+            }
+            Rule::Ranged(rule) => {
+                let step = (rule.most() / 100).max(1);
+                let mut nudged = |count: u32| {
+                    (count + step * u32::from(self.below(3))).saturating_sub(step).max(1)
+                };
+                let [birth, survival] = [rule.birth(), rule.survival()].map(|runs| {
+                    runs.iter().map(|run| nudged(*run.start())..=nudged(*run.end())).collect()
+                });
+                Rule::Ranged(rule.with_counts(birth, survival))
+            }
+        }
     }
 
     fn flip_a_count(&mut self, rule: LifeRule) -> LifeRule {
@@ -167,7 +184,7 @@ mod tests {
             let parent: Rule = text.parse().unwrap();
             let find = Search::new(3).mutate(&parent, None).unwrap();
             assert_lasts(&find, 24);
-            let (Rule::Life(a), Rule::Life(b)) = (parent, find.rule);
+            let (a, b) = (parent.as_life().unwrap(), find.rule.as_life().unwrap());
             let differing =
                 |a: Counts, b: Counts| (0..27).filter(|&n| a.contains(n) != b.contains(n)).count();
             let switches = differing(a.birth(), b.birth()) + differing(a.survival(), b.survival());

@@ -1,9 +1,9 @@
-//! A world, and what steps it.
+//! A finite world.
 
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Census, Dimensions, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for, life,
+    Boundary, Census, Dimensions, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for,
     memory::in_units,
 };
 
@@ -14,8 +14,8 @@ use crate::{
 pub struct World {
     rule: Rule,
     boundary: Boundary,
-    cells: Arc<Grid>,
-    generation: u64,
+    pub(crate) cells: Arc<Grid>,
+    pub(crate) generation: u64,
 }
 
 /// Why a world can't be made or changed.
@@ -69,6 +69,29 @@ pub enum WorldError {
         /// The size.
         size: Size,
     },
+    /// A boundary that has no meaning under the rule.
+    #[error("{boundary} does not suit this rule: {reason}")]
+    Unsuited {
+        /// The boundary.
+        boundary: Boundary,
+        /// Why not, and what would work.
+        reason: &'static str,
+    },
+    /// The open boundary, where only a finite world will do.
+    #[error("an open world has no size, and this needs a finite one")]
+    NotFinite,
+    /// An open world has more cells than are allowed.
+    #[error("the cells need more than the memory limit of {limit}; raise it with --max-memory")]
+    OpenPastLimit {
+        /// The limit in force.
+        limit: MemoryLimit,
+    },
+    /// An open world is allowed, but larger than the system can give.
+    #[error("the cells need more than the limit of this machine's memory")]
+    OpenOutOfMemory,
+    /// A cell past [`Plane::REACH`](crate::Plane::REACH).
+    #[error("a cell lies past the limit of 2^61 from the origin")]
+    OutOfReach,
     /// A cell is in a state that the rule lacks.
     #[error("a cell has a state above {}, the last state of {rule}", rule.states() - 1)]
     StateTooHigh {
@@ -85,11 +108,20 @@ pub enum WorldError {
     },
 }
 
+fn check_edges(rule: &Rule, boundary: Boundary, size: Size) -> Result<(), WorldError> {
+    boundary.check_size(size)?;
+    if boundary == Boundary::Open {
+        Err(WorldError::NotFinite)
+    } else {
+        rule.check_boundary(boundary)
+    }
+}
+
 impl World {
     /// A world at generation 0.
     pub fn new(rule: Rule, boundary: Boundary, mut cells: Grid) -> Result<Self, WorldError> {
         rule.check_size(cells.size())?;
-        boundary.check_size(cells.size())?;
+        check_edges(&rule, boundary, cells.size())?;
         if !cells.fits_states(rule.states()) {
             return Err(WorldError::StateTooHigh { rule });
         }
@@ -132,6 +164,7 @@ impl World {
     /// Changes the rule and keeps the cells. Those that have faded past its last state are gone.
     pub fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
         rule.check_size(self.size())?;
+        rule.check_boundary(self.boundary)?;
         if rule.states() != self.rule.states() {
             limit.admit(self.size(), &rule)?;
             self.cells = Arc::new(self.cells.with_states(rule.states()));
@@ -142,7 +175,7 @@ impl World {
 
     /// Changes the boundary and keeps the cells.
     pub fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
-        boundary.check_size(self.size())?;
+        check_edges(&self.rule, boundary, self.size())?;
         self.boundary = boundary;
         Ok(())
     }
@@ -177,38 +210,5 @@ impl World {
         }
         self.cells = Arc::new(resized);
         Ok(())
-    }
-}
-
-/// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
-#[derive(Default)]
-pub struct Stepper {
-    kernel: life::Kernel,
-    /// Grids of past generations, each written over once no snapshot shares it.
-    retired: Vec<Arc<Grid>>,
-}
-
-impl Stepper {
-    /// Enough to never allocate while a view and its renderer each hold a snapshot.
-    const MOST_RETIRED: usize = 3;
-
-    /// Advances `world` by one generation.
-    pub fn step(&mut self, world: &mut World) {
-        let Rule::Life(rule) = world.rule;
-        let mut next = self.spare_like(&world.cells);
-        self.kernel.step(rule, world.boundary, &world.cells, &mut next);
-        self.retired.push(std::mem::replace(&mut world.cells, Arc::new(next)));
-        if self.retired.len() > Self::MOST_RETIRED {
-            self.retired.remove(0);
-        }
-        world.generation = world.generation.saturating_add(1);
-    }
-
-    fn spare_like(&mut self, model: &Grid) -> Grid {
-        let (size, planes) = (model.size(), model.planes().len());
-        self.retired.retain(|grid| grid.size() == size && grid.planes().len() == planes);
-        (self.retired.iter().rposition(|grid| Arc::strong_count(grid) == 1))
-            .and_then(|unshared| Arc::into_inner(self.retired.remove(unshared)))
-            .unwrap_or_else(|| Grid::empty(size, planes))
     }
 }

@@ -1,12 +1,12 @@
-//! What can be wrong with a pattern, and what is worth telling about one that isn't.
+//! What can be wrong with a pattern.
 
-use std::{fmt, ops::Range};
+use std::ops::Range;
 
-use cellarium_engine::{Ambiguity, RuleError, Size, SizeError, WorldError};
+use cellarium_engine::{RuleError, Size, SizeError, WorldError};
 
 use crate::{FILE_LIMIT, ron_file::VERSION};
 
-/// A pattern that can't be read, built or written. [`RonFile::locate`](crate::RonFile::locate)
+/// A pattern that can't be read, built or written. [`PatternFile::locate`](crate::PatternFile::locate)
 /// finds its place in the file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{fault}")]
@@ -121,30 +121,47 @@ pub enum Fault {
     /// `Packed` data that does not unpack to its size.
     #[error("the packed cells are damaged: {0}")]
     Damaged(String),
-}
-
-/// Something that was taken one way and could have been meant another.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Notice {
-    /// The rule's text has two readings.
-    Rule(Ambiguity),
-    /// Bytes that are not text were replaced.
-    NotUnicode,
-    /// A seed was given for a start with nothing random in it.
-    NothingToSeed,
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rule(ambiguity) => ambiguity.fmt(f),
-            Self::NotUnicode => {
-                f.write_str("some characters were not UTF-8 and show as �; save the file as UTF-8")
-            }
-            Self::NothingToSeed => f.write_str(
-                "the seed changes nothing, because these cells are written out and not random",
-            ),
-        }
-    }
+    /// A place below 0 in a finite world.
+    #[error(
+        "a cell at {0} does not fit in a finite world, whose places count from 0 at the corner"
+    )]
+    BeforeCorner(i64),
+    /// A bounded grid after the rule, and a size or a boundary that is not the same.
+    #[error(
+        "the rule's `:` suffix gives another size or boundary than the file's own fields; keep only one"
+    )]
+    GridDiffers,
+    /// A gzip file whose last bytes claim more than [`FILE_LIMIT`].
+    #[error("by its last bytes, the file unpacks past the limit of {} MiB, unless it was cut off", FILE_LIMIT >> 20)]
+    TooLargeOrCutOff,
+    /// A gzip file that does not unpack.
+    #[error("the gzip data is damaged: {0}")]
+    Gzip(String),
+    /// A file that is allowed, but larger than the system can hold.
+    #[error("the file unpacks past the limit of this machine's memory")]
+    OutOfMemory,
+    /// Bytes that are not text.
+    #[error(
+        "this is not text; unpack a zip file first, and save a document as plain text in UTF-8"
+    )]
+    NotText,
+    /// Text with no cells in any format.
+    #[error(
+        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Macrocell, MCell, RLE3, grids of 0 and 1, and RON"
+    )]
+    NoCells,
+    /// A rule in another program's file that is wrong, or that only other programs run.
+    #[error("the rule `{text}` can't be run: {cause}")]
+    ForeignRule {
+        /// The rule as written.
+        text: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A line that its format does not allow.
+    #[error("{0}")]
+    Line(&'static str),
+    /// A world of a kind that a format has no place for.
+    #[error("{0}")]
+    Unwritable(&'static str),
 }

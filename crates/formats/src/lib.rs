@@ -2,29 +2,37 @@
 //!
 //! ```
 //! use cellarium_engine::MemoryLimit;
-//! use cellarium_formats::RonFile;
+//! use cellarium_formats::PatternFile;
 //!
-//! let file = RonFile::decode(br#"(rule: "Life", cells: [Rows(rows: ["OOO"])])"#)?;
-//! let pattern = file.pattern(&mut Vec::new())?;
-//! assert_eq!(pattern.world(MemoryLimit::DEFAULT)?.cells().population(), 3);
+//! let file = PatternFile::decode(b"x = 3, y = 1, rule = Life\n3o!")?;
+//! let pattern = file.pattern(MemoryLimit::DEFAULT, &mut Vec::new())?;
+//! assert_eq!(pattern.universe(MemoryLimit::DEFAULT)?.population(), 3);
 //! # Ok::<(), cellarium_formats::PatternError>(())
 //! ```
 
 mod appearance;
 mod error;
+mod export;
+mod file;
+mod import;
+mod notice;
 mod overrides;
 mod part;
 mod pattern;
 mod presentation;
 mod ron_file;
+mod text;
 
 pub use appearance::{Appearance, Axis, Colour, ColourBy, Palette, Slice, Tiles};
-pub use error::{Fault, Notice, PatternError};
+pub use error::{Fault, PatternError};
+pub use export::Export;
+pub use file::PatternFile;
+pub use notice::Notice;
 pub use overrides::Overrides;
 pub use part::Part;
 pub use pattern::Pattern;
 pub use presentation::{Ending, Speed, Viewpoint};
 pub use ron_file::RonFile;
 
-/// The most bytes that a pattern file may have.
+/// The most bytes that a pattern file may have, once unpacked.
 pub const FILE_LIMIT: u64 = 512 << 20;

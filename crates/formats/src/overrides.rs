@@ -1,6 +1,6 @@
 //! Changes to a pattern that are asked for beside it, as on the command line.
 
-use cellarium_engine::{Boundary, Noise, Rule, Size};
+use cellarium_engine::{Boundary, Dimensions, Noise, Reading, Rule, Size};
 
 use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
@@ -8,7 +8,7 @@ use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Overrides {
-    /// A rule's text or name.
+    /// A rule's text or name. A bounded grid after it gives a size and a boundary.
     pub rule: Option<String>,
     /// A size, in which the cells are centred.
     pub size: Option<Size>,
@@ -23,7 +23,8 @@ pub struct Overrides {
 impl Overrides {
     /// The rule alone as a pattern, if one is given. It still needs [`apply`](Self::apply).
     pub fn rule_alone(&self, notices: &mut Vec<Notice>) -> Result<Option<Pattern>, PatternError> {
-        let read = |text| read_rule(text, self.size, notices).map(Pattern::new);
+        let read =
+            |text| read_rule(text, self.size, notices).map(|reading| Pattern::new(reading.rule));
         self.rule.as_deref().map(read).transpose()
     }
 
@@ -34,26 +35,50 @@ impl Overrides {
         notices: &mut Vec<Notice>,
     ) -> Result<Pattern, PatternError> {
         let world = self.size.map_or_else(|| pattern.world_size(), Ok)?;
+        let (mut size, mut boundary) = (self.size, self.boundary);
         if let Some(text) = &self.rule {
-            pattern.rule = read_rule(text, Some(world), notices)?;
-        } else if self.size.is_some() && world.dimensions() != pattern.rule.dimensions() {
+            let Reading { rule, grid, .. } = read_rule(text, Some(world), notices)?;
+            (size, boundary) = (
+                size.or(grid.map(|grid| grid.size())),
+                boundary.or(grid.map(|grid| grid.boundary())),
+            );
+            pattern.rule = rule;
+            notices.retain(|notice| !matches!(notice, Notice::RuleTaken(_)));
+        } else if size.is_some() && world.dimensions() != pattern.rule.dimensions() {
             // A text such as B3/S23 takes the dimensions of its world.
-            pattern.rule = read_rule(&pattern.rule.to_string(), Some(world), notices)?;
+            pattern.rule = read_rule(&pattern.rule.to_string(), Some(world), notices)?.rule;
         }
         if let Some(density) = self.random {
             pattern.cells = Some(vec![Part::random(Noise { size: None, density, seed: 0 })]);
             (pattern.start, pattern.generation) = (None, 0);
         }
-        if let Some(size) = self.size {
+        let is_open = pattern.boundary == Boundary::Open;
+        let needs_edges = self.rule.is_some()
+            && (pattern.rule.has_birth_on_0() || pattern.rule.dimensions() == Dimensions::Three);
+        let takes_torus = is_open && boundary.is_none() && (size.is_some() || needs_edges);
+        let boundary =
+            boundary.unwrap_or(if takes_torus { Boundary::Torus } else { pattern.boundary });
+        if is_open && boundary != Boundary::Open && size.is_none() {
+            size = Some(pattern.enclosing_size(0, boundary == Boundary::Sphere)?);
+        } else if !is_open && boundary == Boundary::Open {
+            // The cells keep their places.
+            pattern.size = Some(pattern.world_size()?);
+        }
+        if let Some(size) = size {
             pattern.rule.check_size(size).map_err(|error| Place::Nowhere.blame(error))?;
             // Cells that were given no size, and fit this one, stay where they were put.
             let cells = pattern.cells.as_deref().unwrap_or_default();
-            if pattern.size.is_none() && room_for(cells, size, Place::Cells)? == size {
+            if !is_open && pattern.size.is_none() && room_for(cells, size, Place::Cells)? == size {
                 pattern.size = Some(size);
             }
-            pattern.resize(size)?;
+            if is_open && boundary == Boundary::Open {
+                pattern.size = Some(size)
+            } else {
+                pattern.resize(size)?
+            }
+            notices.extend(takes_torus.then_some(Notice::Enclosed(size)));
         }
-        pattern.boundary = self.boundary.unwrap_or(pattern.boundary);
+        pattern.boundary = boundary;
         match self.seed {
             Some(seed) if pattern.is_random() => pattern.reseed(seed)?,
             Some(_) => notices.push(Notice::NothingToSeed),
@@ -68,9 +93,11 @@ pub(crate) fn read_rule(
     text: &str,
     size: Option<Size>,
     notices: &mut Vec<Notice>,
-) -> Result<Rule, PatternError> {
-    let reading = Rule::read(text, size.map(Size::dimensions))
+) -> Result<Reading, PatternError> {
+    let reading = Rule::read_with_grid(text, size.map(Size::dimensions))
         .map_err(|error| Place::Nowhere.blame(error))?;
-    notices.extend(reading.ambiguity.map(Notice::Rule).filter(|notice| !notices.contains(notice)));
-    Ok(reading.rule)
+    notices.extend(
+        reading.ambiguity.clone().map(Notice::Rule).filter(|notice| !notices.contains(notice)),
+    );
+    Ok(reading)
 }

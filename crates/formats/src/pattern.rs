@@ -1,12 +1,14 @@
 //! A world as it is written down.
 
-use cellarium_engine::{Boundary, Dimensions, Grid, MemoryLimit, Noise, Rule, Size, World};
-use glam::UVec3;
+use cellarium_engine::{
+    Boundary, Dimensions, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe, World, WorldError,
+};
+use glam::{I64Vec3, UVec3};
 
 use crate::{
     Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
-    part::{lay_down, recentre, room_for},
+    part::{Frame, lay_down, lay_out, live_span, recentre, room_for, size_near},
 };
 
 /// A preset, a hand-written pattern or a saved world.
@@ -15,13 +17,14 @@ use crate::{
 pub struct Pattern {
     /// What it is called, or nothing.
     pub name: String,
-    /// A sentence or two about it, or nothing.
+    /// What is said about it, or nothing.
     pub description: String,
     /// Who found it, or nothing.
     pub credit: String,
     /// The rule.
     pub rule: Rule,
-    /// The size. Without it, the usual one, or larger if the cells need it.
+    /// The size. Without it, the usual one, or larger if the cells need it. In an open world it is
+    /// only the box that parts are centred in and that noise fills.
     pub size: Option<Size>,
     /// What lies beyond the edges.
     pub boundary: Boundary,
@@ -64,42 +67,70 @@ impl Pattern {
         }
     }
 
-    /// The size of its world.
+    /// The size of its world, or of the box that noise fills if that is open.
     pub fn world_size(&self) -> Result<Size, PatternError> {
-        let usual = match self.rule.dimensions() {
-            Dimensions::Two => Size::clamped(UVec3::splat(256), Dimensions::Two),
-            Dimensions::Three => Size::clamped(UVec3::splat(128), Dimensions::Three),
-        };
-        self.size.map_or_else(
-            || room_for(self.cells.as_deref().unwrap_or_default(), usual, Place::Cells),
-            Ok,
-        )
+        let usual = usual_size(self.rule.dimensions());
+        match self.size {
+            None if !self.is_open() => {
+                room_for(self.cells.as_deref().unwrap_or_default(), usual, Place::Cells)
+            }
+            size => Ok(size.unwrap_or(usual)),
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        self.boundary == Boundary::Open
+    }
+
+    fn frame(&self) -> Result<Frame, PatternError> {
+        if self.is_open() {
+            Ok(Frame::Open(self.size))
+        } else {
+            self.world_size().map(Frame::Finite)
+        }
     }
 
     /// Writes out the size and cells that were left to default, so that they outlast a change of rule.
     pub fn spell_out(&mut self) -> Result<(), PatternError> {
         let size = self.world_size()?;
-        self.size = Some(size);
+        if !self.is_open() {
+            self.size = Some(size);
+        }
         self.cells.get_or_insert_with(|| suited_start(&self.rule, size));
         Ok(())
     }
 
-    /// Builds its world. One past `limit` is refused before anything is allocated.
-    pub fn world(&self, limit: MemoryLimit) -> Result<World, PatternError> {
+    /// Its world's size, if the rule and the boundary suit that and each other.
+    fn checked_size(&self) -> Result<Size, PatternError> {
         let size = self.world_size()?;
         self.rule.check_size(size).map_err(|error| Place::Size.blame(error))?;
-        self.boundary.check_size(size).map_err(|error| Place::Boundary.blame(error))?;
+        let edges = self.boundary.check_size(size).and(self.rule.check_boundary(self.boundary));
+        edges.map(|()| size).map_err(|error| Place::Boundary.blame(error))
+    }
+
+    /// Builds its world, which must be finite. One past `limit` is refused before anything is allocated.
+    pub fn world(&self, limit: MemoryLimit) -> Result<World, PatternError> {
+        if self.is_open() {
+            return Err(Place::Boundary.blame(WorldError::NotFinite));
+        }
+        let size = self.checked_size()?;
         let suited = suited_start(&self.rule, size);
-        let grid = lay_down(
-            self.cells.as_ref().unwrap_or(&suited),
-            size,
-            self.rule.states(),
-            Place::Cells,
-            || Grid::for_rule(size, &self.rule, limit).map_err(|error| Place::Size.blame(error)),
-        )?;
+        let grid = lay_down(self.cells.as_ref().unwrap_or(&suited), size, &self.rule, limit)?;
         let world = World::new(self.rule.clone(), self.boundary, grid)
             .map_err(|error| Place::Rule.blame(error))?;
         Ok(world.at_generation(self.generation))
+    }
+
+    /// Builds its world, finite or open. One past `limit` is refused before anything is allocated.
+    pub fn universe(&self, limit: MemoryLimit) -> Result<Universe, PatternError> {
+        if !self.is_open() {
+            return self.world(limit).map(Universe::from);
+        }
+        let suited = suited_start(&self.rule, self.checked_size()?);
+        let cells = lay_out(self.cells.as_ref().unwrap_or(&suited), self.size, &self.rule, limit)?;
+        let world = OpenWorld::new(self.rule.clone(), cells, limit)
+            .map_err(|error| Place::Rule.blame(error))?;
+        Ok(world.at_generation(self.generation).into())
     }
 
     /// The rule and the start, without the cells that they have since led to.
@@ -112,16 +143,21 @@ impl Pattern {
 
     /// This pattern with every cell of `world`, which has grown from it.
     pub fn with_world(self, world: &World) -> Self {
+        self.with_universe(&world.clone().into())
+    }
+
+    /// As [`with_world`](Self::with_world), for a world of any kind.
+    pub fn with_universe(self, world: &Universe) -> Self {
         let recipe = self.recipe();
-        let start =
-            recipe.cells.clone().unwrap_or_else(|| suited_start(&recipe.rule, world.size()));
+        let size = world.size().or(recipe.size);
+        let suited = || suited_start(&recipe.rule, size.unwrap_or(usual_size(world.dimensions())));
         Self {
             rule: world.rule().clone(),
-            size: Some(world.size()),
+            size,
             boundary: world.boundary(),
             generation: world.generation(),
-            cells: Some(Part::of_cells(world.cells()).into_iter().collect()),
-            start: (recipe.generation == 0).then_some(start),
+            cells: Some(Part::of_universe(world).into_iter().collect()),
+            start: (recipe.generation == 0).then(|| recipe.cells.clone().unwrap_or_else(suited)),
             showcase: 0,
             ..recipe
         }
@@ -129,8 +165,8 @@ impl Pattern {
 
     /// Changes the size and centres the cells, unless they would not fit.
     pub fn resize(&mut self, size: Size) -> Result<(), PatternError> {
-        let old = self.world_size()?;
-        if self.size == Some(size) {
+        let old = self.frame()?;
+        if self.size == Some(size) && self.is_within(size)? {
             return Ok(());
         }
         let (mut cells, mut start) = (self.cells.clone(), self.start.clone());
@@ -142,8 +178,43 @@ impl Pattern {
             }
         }
         (self.size, self.cells, self.start) = (Some(size), cells, start);
-        (self.camera.target, self.camera.distance) = (None, None);
+        self.camera.reframe();
         Ok(())
+    }
+
+    /// Whether an open pattern's cells lie within `size` where they are. A finite one is taken at its word.
+    fn is_within(&self, size: Size) -> Result<bool, PatternError> {
+        let mut is_within = true;
+        for parts in [&self.cells, &self.start].into_iter().flatten().filter(|_| self.is_open()) {
+            is_within &= live_span(parts, self.frame()?)?
+                .is_none_or(|live| Frame::Finite(size).check_holds(live).is_ok());
+        }
+        Ok(is_within)
+    }
+
+    /// A size for an open pattern that is given edges: its own if its cells lie within that, or else
+    /// the usual one, or larger if they and a `margin` on every side need it.
+    pub(crate) fn enclosing_size(
+        &self,
+        margin: i64,
+        is_square: bool,
+    ) -> Result<Size, PatternError> {
+        let dimensions = self.rule.dimensions();
+        if let Some(size) = self.size.filter(|size| size.dimensions() == dimensions)
+            && self.is_within(size)?
+        {
+            return Ok(size);
+        }
+        let live = live_span(self.cells.as_deref().unwrap_or_default(), self.frame()?)?
+            .unwrap_or_default();
+        let extent = live
+            .extent
+            .saturating_add(I64Vec3::splat(2 * margin))
+            .max(usual_size(dimensions).extent().as_i64vec3());
+        Ok(size_near(
+            if is_square { I64Vec3::splat(extent.max_element()) } else { extent },
+            dimensions,
+        ))
     }
 
     /// Whether any of its cells are random.
@@ -159,6 +230,10 @@ impl Pattern {
         }
         Ok(())
     }
+}
+
+fn usual_size(dimensions: Dimensions) -> Size {
+    Size::clamped(UVec3::splat(if dimensions == Dimensions::Two { 256 } else { 128 }), dimensions)
 }
 
 fn suited_start(rule: &Rule, size: Size) -> Vec<Part> {

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use cellarium_engine::Plane;
+use glam::{I64Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 /// Reads a number, and refuses one outside `range`.
@@ -78,16 +79,27 @@ pub struct Viewpoint {
     /// Cells from the target. Without it, the camera keeps all the cells in view.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "distance")]
     pub distance: Option<f32>,
+    /// In an open world, the cell that `target` is counted from.
+    #[serde(skip_serializing_if = "crate::ron_file::is_default", with = "cell")]
+    pub origin: I64Vec2,
 }
 
 impl Viewpoint {
-    /// How far from the origin, in cells, a camera can be.
+    /// How far from the origin, in cells, a target can be.
     pub const REACH: f32 = 100_000.0;
+
+    /// The longest distance, from which all of an open world is in view.
+    pub const FURTHEST: f32 = 1e20;
+
+    /// Lets the camera find the cells by itself, from the same side.
+    pub fn reframe(&mut self) {
+        (self.target, self.distance, self.origin) = (None, None, I64Vec2::ZERO);
+    }
 }
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { yaw: 30.0, pitch: 22.0, target: None, distance: None }
+        Self { yaw: 30.0, pitch: 22.0, target: None, distance: None, origin: I64Vec2::ZERO }
     }
 }
 
@@ -100,7 +112,7 @@ fn pitch<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
 }
 
 fn distance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    number_in(from, 0.1..=Viewpoint::REACH).map(Some)
+    number_in(from, 0.1..=Viewpoint::FURTHEST).map(Some)
 }
 
 /// A point as `[x, y, z]`, like every other place in a file. RON would write a tuple.
@@ -125,6 +137,25 @@ mod point {
                 "a target is [x, y, z], each within {}",
                 Viewpoint::REACH
             ))),
+        }
+    }
+}
+
+/// A cell as `[x, y]`.
+mod cell {
+    use super::*;
+
+    pub(super) fn serialize<S: serde::Serializer>(
+        cell: &I64Vec2,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        cell.to_array().to_vec().serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<I64Vec2, D::Error> {
+        match Vec::<i64>::deserialize(from)?[..] {
+            [x, y] if Plane::WHOLE.contains(I64Vec2 { x, y }) => Ok(I64Vec2 { x, y }),
+            _ => Err(Error::custom("an origin is [x, y], each within 2^61")),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Dimensions, Rule, Size};
+use cellarium_engine::{Boundary, Dimensions, Rule, Size};
 use cellarium_formats::{Overrides, Pattern};
 
 use super::Draft;
@@ -35,7 +35,7 @@ impl Draft {
     pub(super) fn start_here(&mut self) {
         let recipe = self.edit_recipe();
         (recipe.cells, recipe.generation) = (Some(Vec::new()), 0);
-        self.scene.drawn = Some(self.scene.now.world.cells().clone());
+        self.scene.drawn = Some(self.scene.now.world.clone());
         self.scene.begin(self.scene.now.world.clone().at_generation(0));
     }
 
@@ -47,19 +47,23 @@ impl Draft {
     }
 
     /// An empty world, paused. It keeps what it can of a 2D scene's rule, boundary and look.
-    pub(super) fn start_empty(&mut self, size: Size) -> Result<(), Problem> {
+    pub(super) fn start_empty(&mut self, size: Option<Size>) -> Result<(), Problem> {
         let old = &self.scene.now.world;
         let mut pattern = Pattern::new("Life".parse::<Rule>()?);
-        if old.size().dimensions() == Dimensions::Two {
+        pattern.boundary = match size {
+            None => Boundary::Open,
+            Some(size) if self.scene.has_surface() && old.boundary().check_size(size).is_ok() => {
+                old.boundary()
+            }
+            Some(_) => Boundary::Torus,
+        };
+        if old.dimensions() == Dimensions::Two {
             (pattern.rule, pattern.appearance) =
                 (old.rule().clone(), self.scene.appearance.clone());
-            pattern.boundary =
-                old.boundary().check_size(size).map_or(pattern.boundary, |()| old.boundary());
         }
-        (pattern.size, pattern.cells, pattern.appearance.surface) =
-            (Some(size), Some(Vec::new()), false);
-        self.limits.check_drawable(size, &pattern.rule)?;
-        let world = pattern.world(self.limits.memory)?;
+        (pattern.size, pattern.cells, pattern.appearance.surface) = (size, Some(Vec::new()), false);
+        size.map_or(Ok(()), |size| self.limits.check_drawable(size, &pattern.rule))?;
+        let world = pattern.universe(self.limits.memory)?;
         let opened = Opened { pattern, world, notices: Vec::new() };
         (self.scene, self.plays) =
             (Scene::new(Source::RuleAlone, Overrides::default(), opened), Some(false));

@@ -2,17 +2,17 @@
 //! leaves the running world alone.
 
 mod cells;
+mod edges;
 mod rivals;
+mod rule;
 mod size;
 
 use std::sync::Arc;
 
-use cellarium_engine::{
-    Boundary, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size, Stepper,
-};
+use cellarium_engine::Stepper;
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
-use super::{Edit, Report, RuleChange, Scene};
+use super::{Edit, Report, Scene};
 use crate::{
     lab::Question,
     problem::Problem,
@@ -49,8 +49,8 @@ impl Draft {
 
     /// The scene after `edit`, or why it was not made.
     pub(super) fn apply(mut self, edit: Edit) -> Result<Self, Report> {
-        let flashed =
-            self.scene.now.world.rule().flashes() && !matches!(edit, Edit::Load(_) | Edit::Reload);
+        let flashed = self.scene.now.world.rule().flashes()
+            && !matches!(edit, Edit::Load(_) | Edit::LoadRule(_) | Edit::Reload);
         let mut compared =
             if self.scene.is_comparing() { self.scene.boundaries() } else { Vec::new() };
         if !matches!(edit, Edit::Draw(_)) {
@@ -58,6 +58,7 @@ impl Draft {
         }
         match edit {
             Edit::Rule(change) => self.change_rule(change)?,
+            Edit::RuleOnGrid(rule, grid) => self.change_rule_and_grid(rule, grid)?,
             Edit::Boundary(boundary) => {
                 // The old boundary gives way to the new, unless that was a rival, when they swap.
                 if !compared.is_empty() && !compared.contains(&boundary) {
@@ -81,6 +82,7 @@ impl Draft {
             Edit::Surprise => self.surprise()?,
             Edit::Mutate => self.mutate()?,
             Edit::Load(source) => self.load(source, Overrides::default())?,
+            Edit::LoadRule(text) => self.load_rule(text)?,
             Edit::Reload => self.reload()?,
             Edit::SetUp(question) => {
                 compared = question.boundaries().to_vec();
@@ -98,12 +100,12 @@ impl Draft {
     /// try again, so the best of a few is taken where that is quick.
     pub(super) fn replay(mut self) -> Result<Self, Problem> {
         self.write_down_drawn_start();
-        let tries = if self.scene.now.world.size().volume() <= 1 << 22 { 4 } else { 1 };
+        let tries = if self.scene.now.world.volume() <= 1 << 22 { 4 } else { 1 };
         let mut stepper = Stepper::default();
         let mut population_soon = |recipe: &Pattern| {
-            let mut world = recipe.world(self.limits.memory).ok().filter(|_| tries > 1)?;
-            (0..50).for_each(|_| stepper.step(&mut world));
-            Some(world.cells().population())
+            let mut world = recipe.universe(self.limits.memory).ok().filter(|_| tries > 1)?;
+            (0..50).try_for_each(|_| stepper.advance(&mut world)).ok()?;
+            Some(world.population())
         };
         if self.scene.recipe.is_random() {
             let recipes = (0..tries).filter_map(|_| {
@@ -137,7 +139,7 @@ impl Draft {
     }
 
     fn restart(&mut self) -> Result<(), Problem> {
-        let world = self.scene.recipe.world(self.limits.memory)?;
+        let world = self.scene.recipe.universe(self.limits.memory)?;
         self.plays = self.plays.or(self.scene.fate.map(|_| true));
         self.scene.begin(world);
         Ok(())
@@ -159,108 +161,10 @@ impl Draft {
         self.restart()
     }
 
-    fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
-        self.limits.check_drawable(self.scene.now.world.size(), &rule)?;
-        let mut world = self.scene.now.world.clone();
-        world.set_rule(rule.clone(), self.limits.memory)?;
-        self.scene.now = self.scene.now.edited(world);
-        self.edit_recipe().rule = rule;
-        Ok(())
-    }
-
-    fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
-        let rule = match (change, self.scene.now.world.rule().as_life()) {
-            (RuleChange::Replace(rule), _) => rule,
-            (_, None) => return Err(Problem::new("this rule has no counts to switch")),
-            (RuleChange::ToggleBirth(count), Some(rule)) => {
-                rule.with_birth(rule.birth().toggled(count)).into()
-            }
-            (RuleChange::ToggleSurvival(count), Some(rule)) => {
-                rule.with_survival(rule.survival().toggled(count)).into()
-            }
-            (RuleChange::States(states), Some(rule)) => rule.with_states(states).into(),
-            (RuleChange::Neighbourhood(neighbourhood), Some(rule)) => {
-                self.with_neighbourhood(rule, neighbourhood)
-            }
-        };
-        self.set_rule(rule)?;
-        let has_ended =
-            self.scene.fate == Some(Fate::Died) || self.scene.fate_to_announce().is_some();
-        if self.restarts_on_change || has_ended { self.restart() } else { Ok(()) }
-    }
-
-    fn change_boundary(&mut self, boundary: Boundary) -> Result<(), Problem> {
-        let mut world = self.scene.now.world.clone();
-        world.set_boundary(boundary)?;
-        self.edit_recipe().boundary = boundary;
-        self.scene.now = self.scene.now.edited(world);
-        Ok(())
-    }
-
-    fn change_dimensions(&mut self) -> Result<(), Problem> {
-        let rule = self
-            .scene
-            .now
-            .world
-            .rule()
-            .as_life()
-            .ok_or(Problem::new("this rule has no counts to carry over"))?;
+    fn load_rule(&mut self, text: String) -> Result<(), Problem> {
         let mut overrides = Overrides::default();
-        overrides.rule =
-            Some(self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string());
-        let palette = self.scene.appearance.palette.clone();
-        self.load(Source::RuleAlone, overrides)?;
-        self.scene.appearance.palette = palette;
-        Ok(())
-    }
-
-    /// `rule` with other neighbours, and a note if it loses counts by that.
-    fn with_neighbourhood(&mut self, rule: LifeRule, neighbourhood: Neighbourhood) -> Rule {
-        let narrowed = rule.with_neighbourhood(neighbourhood);
-        if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
-            self.notes.push(format!(
-                "Counts above {} were switched off. Undo brings them back.",
-                neighbourhood.size()
-            ));
-        }
-        narrowed.into()
-    }
-
-    fn surprise(&mut self) -> Result<(), Problem> {
-        let find = Search::new(rand::random()).surprise(self.scene.now.world.size().dimensions());
-        self.adopt(
-            find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
-        )?;
-        self.scene.appearance.colour_by = None;
-        Ok(())
-    }
-
-    fn mutate(&mut self) -> Result<(), Problem> {
-        let start = match self.scene.recipe.cells.as_deref() {
-            Some([only]) => only.as_noise(),
-            _ => None,
-        };
-        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start);
-        self.adopt(
-            find.ok_or(Problem::new("every rule tried near this one died or filled its world"))?,
-        )
-    }
-
-    /// Starts a found rule from the cells that it was tried on.
-    fn adopt(&mut self, Find { rule, mut start, .. }: Find) -> Result<(), Problem> {
-        let world = self.scene.now.world.size();
-        start.size = start
-            .size
-            .map(|patch| Size::clamped(patch.extent().min(world.extent()), world.dimensions()));
-        self.set_rule(rule)?;
-        let recipe = self.edit_recipe();
-        (recipe.name, recipe.description, recipe.credit) = Default::default();
-        (recipe.camera.target, recipe.camera.distance) = (None, None);
-        if matches!(self.scene.source, Source::Preset(_)) {
-            self.scene.source = Source::RuleAlone;
-        }
-        (self.scene.staging, self.plays) = (rand::random(), Some(true));
-        self.start_from(Part::random(start))
+        overrides.rule = Some(text);
+        self.load(Source::RuleAlone, overrides)
     }
 
     fn load(&mut self, source: Source, overrides: Overrides) -> Result<(), Problem> {

@@ -1,6 +1,6 @@
 //! Keeps the runs of a comparison on one start and one rule.
 
-use cellarium_engine::{Boundary, MemoryLimit};
+use cellarium_engine::{Boundary, MemoryLimit, WorldError};
 
 use super::Draft;
 use crate::{
@@ -11,24 +11,27 @@ use crate::{
 impl Draft {
     /// `boundaries`, if each has a meaning for this world.
     pub(super) fn admit_rivals(&self, boundaries: Vec<Boundary>) -> Result<Vec<Boundary>, Problem> {
-        let size = self.scene.now.world.size();
-        boundaries.iter().try_for_each(|boundary| boundary.check_size(size))?;
+        if self.scene.is_open() && !boundaries.is_empty() {
+            return Err(Problem::new(
+                "open space has no edges to compare; give the world a size first",
+            ));
+        }
+        boundaries.iter().try_for_each(|&boundary| self.scene.check_boundary(boundary))?;
         Ok(boundaries)
     }
 
     /// Starts again under the scene's own boundary and each of `boundaries` that still has a meaning.
     pub(super) fn line_up(&mut self, boundaries: &[Boundary]) -> Result<(), Problem> {
-        let own = self.scene.now.world.clone();
+        self.scene.rivals.clear();
+        let Some(own) = self.scene.now.world.finite().cloned() else { return Ok(()) };
         let mut others: Vec<_> = Boundary::ALL
             .iter()
             .copied()
             .filter(|&other| boundaries.contains(&other) && other != own.boundary())
             .collect();
-        for left_out in others.extract_if(.., |other| other.check_size(own.size()).is_err()) {
-            self.notes
-                .push(format!("A {} world has no {left_out}, so that is left out.", own.size()));
+        for left_out in others.extract_if(.., |other| self.scene.check_boundary(*other).is_err()) {
+            self.notes.push(format!("This size and rule have no {left_out}, so that is left out."));
         }
-        self.scene.rivals.clear();
         if others.is_empty() {
             return Ok(());
         }
@@ -43,10 +46,11 @@ impl Draft {
         })?;
         self.write_down_drawn_start();
         self.restart()?;
+        let start = self.scene.now.world.finite().cloned().ok_or(WorldError::NotFinite)?;
         for boundary in others {
-            let mut world = self.scene.now.world.clone();
+            let mut world = start.clone();
             world.set_boundary(boundary)?;
-            let now = Snapshot::of(world);
+            let now = Snapshot::of(world.into());
             self.scene.rivals.push(Rival { curve: Curve::starting_at(&now), now });
         }
         Ok(())

@@ -1,7 +1,9 @@
 //! A switch for each neighbour count, with a bar for how common it is.
 
-use bevy_egui::egui::{Align2, Rect, Sense, TextStyle, Ui, WidgetInfo, WidgetType, vec2};
-use cellarium_engine::Counts;
+use bevy_egui::egui::{
+    Align2, Rect, Sense, Shape, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo, WidgetType, vec2,
+};
+use cellarium_engine::Taken;
 
 use crate::ui::theme;
 
@@ -13,7 +15,7 @@ pub(in crate::ui) fn count_switches(
     ui: &mut Ui,
     verb: &str,
     most: u8,
-    on: Counts,
+    taken: Taken,
     cells: &[u32],
 ) -> Option<u8> {
     let width = (ui.available_width() + SPACING) / f32::from(COLUMNS);
@@ -26,10 +28,18 @@ pub(in crate::ui) fn count_switches(
     for count in 0..=most {
         let corner = grid.min + pitch * vec2((count % COLUMNS).into(), (count / COLUMNS).into());
         let rect = Rect::from_min_size(corner, pitch - vec2(SPACING, SPACING));
-        let (switch, is_on) =
-            (ui.interact(rect, ui.id().with((verb, count)), Sense::click()), on.contains(count));
+        let (switch, is_on) = (
+            ui.interact(rect, ui.id().with((verb, count)), Sense::click()),
+            taken.wholly.contains(count),
+        );
+        let is_partly_on = taken.partly.contains(count);
         switch.widget_info(|| {
-            WidgetInfo::selected(WidgetType::Checkbox, true, is_on, format!("{verb} {count}"))
+            WidgetInfo::selected(
+                WidgetType::Checkbox,
+                true,
+                is_on,
+                format!("{verb} {count}{}", if is_partly_on { ", in part" } else { "" }),
+            )
         });
         let (fill, text, bar) = match (is_on, switch.hovered()) {
             (true, _) => (theme::ACCENT, theme::ON_ACCENT, theme::DEEP_ACCENT),
@@ -38,6 +48,23 @@ pub(in crate::ui) fn count_switches(
         };
         let painter = ui.painter();
         painter.rect_filled(rect, theme::ROUNDING - 1, fill);
+        if is_partly_on {
+            // A corner turned down, and an outline, so that it does not go by colour alone.
+            let corner = rect.shrink(1.0).right_top();
+            let points = vec![
+                corner - vec2(11.0, 0.0),
+                corner - vec2(2.0, 0.0),
+                corner + vec2(0.0, 2.0),
+                corner + vec2(0.0, 11.0),
+            ];
+            painter.add(Shape::convex_polygon(points, theme::ACCENT, Stroke::NONE));
+            painter.rect_stroke(
+                rect,
+                theme::ROUNDING - 1,
+                (1.5, theme::ACCENT),
+                StrokeKind::Inside,
+            );
+        }
         painter.text(
             rect.center() - vec2(0.0, 2.0),
             Align2::CENTER_CENTER,
@@ -62,6 +89,9 @@ pub(in crate::ui) fn count_switches(
             ui.label(format!(
                 "{verb} {count}. About {share:.0}% of such cells have this count now."
             ));
+            if is_partly_on {
+                ui.label("Only some shapes of these neighbours count. Click to take them all.");
+            }
         });
     }
     clicked

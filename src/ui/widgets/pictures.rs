@@ -1,8 +1,8 @@
 //! Controls that are mostly a picture.
 
 use bevy_egui::egui::{
-    Color32, Image, Mesh, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode,
-    TextureHandle, Ui, Vec2, WidgetInfo, WidgetText, WidgetType, lerp, pos2, vec2,
+    Align2, Color32, Image, Mesh, Rect, Response, Sense, Stroke, StrokeKind, TextStyle,
+    TextWrapMode, TextureHandle, Ui, Vec2, WidgetInfo, WidgetText, WidgetType, lerp, pos2, vec2,
 };
 use cellarium_formats::{Colour, Palette};
 
@@ -15,21 +15,30 @@ fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
     }
 }
 
-/// A picture of `size` over `name`. The picture is asked for only if it would be seen.
+/// A picture of `size`, or a word in its place, over `name`. It is asked for only if it would be seen.
 pub(in crate::ui) fn thumbnail<'a>(
     ui: &mut Ui,
     size: Vec2,
     name: &str,
     is_chosen: bool,
-    picture: impl FnOnce() -> Option<&'a TextureHandle>,
+    picture: impl FnOnce() -> Result<&'a TextureHandle, &'a str>,
 ) -> Response {
     let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, 22.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, name));
     if ui.is_rect_visible(whole) {
         let rect = Rect::from_min_size(whole.min, size);
         match picture() {
-            Some(texture) => Image::new(texture).corner_radius(theme::ROUNDING).paint_at(ui, rect),
-            None => drop(ui.painter().rect_filled(rect, theme::ROUNDING, theme::CONTROL)),
+            Ok(texture) => Image::new(texture).corner_radius(theme::ROUNDING).paint_at(ui, rect),
+            Err(word) => {
+                ui.painter().rect_filled(rect, theme::ROUNDING, theme::CONTROL);
+                ui.painter().text(
+                    rect.center(),
+                    Align2::CENTER_CENTER,
+                    word,
+                    TextStyle::Small.resolve(ui.style()),
+                    theme::MUTED,
+                );
+            }
         }
         outline(ui, rect, &response, is_chosen);
         let caption = WidgetText::from(name).into_galley(

@@ -1,5 +1,6 @@
 //! Orbiting and flying. Input moves a goal, and the camera eases after it.
 
+mod flat;
 mod lens;
 mod pose;
 #[cfg(test)]
@@ -11,7 +12,7 @@ use cellarium_formats::Viewpoint;
 pub(crate) use self::{lens::Lens, pose::Pose};
 use super::Form;
 use crate::{
-    simulation::{Action, Scene, Simulation},
+    simulation::{Action, Edit, Scene, Simulation},
     window::Phase,
 };
 
@@ -132,31 +133,30 @@ impl Rig {
         self.throttle
     }
 
+    /// Whether it goes where the cells go.
+    pub(crate) fn is_following(&self) -> bool {
+        self.following.is_some_and(|viewpoint| viewpoint.target.is_none())
+    }
+
     /// The camera as a file keeps it. One that follows the cells goes on following them.
     pub(crate) fn viewpoint(&self) -> Viewpoint {
         let mut viewpoint = self.goal.viewpoint();
         if let Some(following) = self.following {
-            (viewpoint.target, viewpoint.distance) = (following.target, following.distance);
+            (viewpoint.target, viewpoint.distance, viewpoint.origin) =
+                (following.target, following.distance, following.origin);
         }
         viewpoint
     }
 
     fn act(&mut self, action: &Action, scene: &Scene) {
         match *action {
-            // Cells that wander over a plane would drag the view about, so they are not followed.
-            Action::FrameCells if scene.form() == Form::Tiles => {
-                let world = &scene.now.world;
-                let cells = Pose::over(
-                    world,
-                    scene.now.census.bounds().unwrap_or(world.size().region()),
-                    self.lens(),
-                );
-                let whole = Pose::over(world, world.size().region(), self.lens());
-                let distance = (cells.distance * 1.1 + 8.0).min(whole.distance);
-                (self.goal, self.following) = (
-                    if distance < whole.distance { Pose { distance, ..cells } } else { whole },
-                    None,
-                );
+            Action::FrameCells if scene.form() == Form::Tiles => self.frame_tiles(scene),
+            Action::ToggleFollowing if scene.is_open() => {
+                self.following = (!self.is_following()).then(Viewpoint::default)
+            }
+            // The cells must stay put under the pointer.
+            Action::Adjust(Edit::Draw(_), _) if scene.is_open() => {
+                (self.goal, self.following) = (self.pose, None)
             }
             Action::FrameCells => {
                 (self.following, self.mode) = (Some(Viewpoint::default()), CameraMode::Orbit)
@@ -168,7 +168,8 @@ impl Rig {
 
     fn take_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
         self.is_touched = true;
-        let longest_side = scene.now.world.size().extent().max_element() as f32;
+        let Some(size) = scene.now.world.size() else { return };
+        let longest_side = size.extent().max_element() as f32;
         let furthest = 20.0 * longest_side + 100.0;
         let mut goal = self.goal.orbited(steering.orbit * Vec2::new(-1.0, 1.0) * ORBIT_TURN);
         goal = goal.orbited(steering.look * Vec2::new(-1.0, 1.0) * LOOK_TURN).with_eye(goal.eye());
@@ -182,7 +183,7 @@ impl Rig {
                 * longest_side
                 * self.throttle
                 * if steering.is_boosted { BOOST } else { 1.0 };
-            let middle = scene.now.world.size().region().middle();
+            let middle = size.region().middle();
             let eye = middle
                 + (goal.eye() + heading * speed * seconds - middle).clamp_length_max(furthest);
             // A later orbit turns about the depth of the middle, or something near once that is passed.
@@ -205,24 +206,6 @@ impl Rig {
         self.goal = goal;
     }
 
-    /// Pans, and zooms about the pointer.
-    fn take_flat_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
-        let (world, focal_length) = (&scene.now.world, self.lens().focal_length());
-        let furthest = 8.0 * Pose::over(world, world.size().region(), self.lens()).distance;
-        let distance =
-            (self.goal.distance / steering.zoom.exp()).clamp(CLOSEST, furthest.max(CLOSEST));
-        let keys = Vec2::new(steering.thrust.x, -steering.thrust.z)
-            * seconds
-            * if steering.is_boosted { 2.0 } else { 0.7 };
-        let shift = steering.zoom_about * (self.goal.distance - distance)
-            + (keys - steering.pan) * distance;
-        let middle = world.size().region().middle().with_z(0.0);
-        let target = middle
-            + (self.goal.target + shift.extend(0.0) / focal_length - middle)
-                .clamp_length_max(furthest);
-        (self.goal, self.following) = (Pose { target, distance, ..self.goal }, None);
-    }
-
     /// Moves the camera on by `seconds`, and says whether it has further to go.
     fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
@@ -242,7 +225,10 @@ impl Rig {
         }
         let share = |rate: f32| 1.0 - (-rate * seconds).exp();
         let mut rest = self.goal;
-        if let Some(viewpoint) = &self.following {
+        if scene.is_open() {
+            self.roam(simulation);
+            rest = self.goal;
+        } else if let Some(viewpoint) = &self.following {
             let framed = Pose::from_viewpoint(
                 viewpoint,
                 self.form,

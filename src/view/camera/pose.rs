@@ -2,22 +2,27 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use bevy::math::{FloatExt, Vec2, Vec3, vec3};
-use cellarium_engine::{Census, Dimensions, Region, World};
+use bevy::math::{FloatExt, I64Vec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use cellarium_engine::{Area, Census, Dimensions, Plane, Universe};
 use cellarium_formats::Viewpoint;
 
 use super::{Lens, lens::HALF_ANGLE};
-use crate::view::{Form, surface, tiles};
+use crate::view::{Form, surface, tiles::Tiling};
 
 /// The least that is framed, so that one cell does not fill the window.
 const LEAST_RADIUS: f32 = 5.0;
 /// The room for the marks on two opposite edges of a board, in picture heights.
 const EDGE_MARKS: f32 = 0.045;
 
+/// The least width and height of an open world that is framed.
+const LEAST_OPEN: i64 = 40;
+
 /// A camera that looks at a target from some distance. Orbiting turns it about the target, and
 /// flying about the eye, so either starts where the other left off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
+    /// In an open world, the cell that `target` is counted from.
+    pub(crate) origin: I64Vec2,
     pub(crate) target: Vec3,
     pub(crate) distance: f32,
     /// Radians around the vertical.
@@ -27,24 +32,17 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// Where `viewpoint` puts the camera. What it leaves out frames the cells, or in 2D the whole world.
+    /// Where `viewpoint` puts the camera. What it leaves out frames the cells, or all of a finite 2D world.
     pub(crate) fn from_viewpoint(
         viewpoint: &Viewpoint,
         form: Form,
-        world: &World,
+        world: &Universe,
         census: &Census,
         lens: Lens,
     ) -> Self {
-        let size = world.size();
-        if form == Form::Tiles {
-            let whole = Self::over(world, size.region(), lens);
-            let target = viewpoint.target.map_or(whole.target, |target| target.with_z(0.0));
-            return Self {
-                target,
-                distance: viewpoint.distance.unwrap_or(whole.distance),
-                ..whole
-            };
-        }
+        let Some(size) = world.size().filter(|_| form != Form::Tiles) else {
+            return Self::head_on(viewpoint, world, census, lens);
+        };
         let (middle, radius) = match census.bounds() {
             _ if form == Form::Surface => (size.region().middle(), surface::radius(size)),
             Some(bounds) => (bounds.middle(), census.radius()),
@@ -53,6 +51,7 @@ impl Pose {
         let target = viewpoint.target.unwrap_or(middle);
         let reach = (radius + target.distance(middle)).hypot(LEAST_RADIUS);
         Self {
+            origin: I64Vec2::ZERO,
             target,
             distance: viewpoint.distance.unwrap_or(reach / HALF_ANGLE.sin()),
             yaw: viewpoint.yaw.to_radians(),
@@ -60,12 +59,32 @@ impl Pose {
         }
     }
 
+    fn head_on(viewpoint: &Viewpoint, world: &Universe, census: &Census, lens: Lens) -> Self {
+        let cells = census.area().unwrap_or_default();
+        // Cells in open space are given room to move.
+        let margin = ((LEAST_OPEN - cells.extent.max_element()) / 2)
+            .max(cells.extent.max_element() / 12 + 6);
+        let mut pose = Self::over(
+            world,
+            if world.open().is_some() { cells.widened(margin) } else { world.area() },
+            lens,
+        );
+        if let Some(target) = viewpoint.target {
+            pose.origin = if world.open().is_some() { viewpoint.origin } else { I64Vec2::ZERO };
+            pose.target = target.with_z(0.0);
+        }
+        Self { distance: viewpoint.distance.unwrap_or(pose.distance), ..pose }
+    }
+
     /// Head on to a 2D world, with `cells` just in view.
-    pub(crate) fn over(world: &World, cells: Region, lens: Lens) -> Self {
-        let (middle, extent) = tiles::on_plane(world, cells);
+    pub(crate) fn over(world: &Universe, cells: Area, lens: Lens) -> Self {
+        let origin = if world.open().is_some() { cells.middle() } else { I64Vec2::ZERO };
+        let (middle, extent) =
+            Tiling::of(world).on_plane(Area { corner: cells.corner - origin, ..cells });
         let room = (lens.room - EDGE_MARKS).max(lens.room / 2.0);
         let side = (extent / room * lens.side).max_element() + 0.4;
         Self {
+            origin,
             target: middle.extend(0.0),
             distance: side / 2.0 / HALF_ANGLE.tan(),
             yaw: 0.0,
@@ -79,8 +98,21 @@ impl Pose {
         viewpoint.yaw = (self.yaw % TAU).to_degrees().clamp(-360.0, 360.0);
         viewpoint.pitch = self.pitch.to_degrees().clamp(-90.0, 90.0);
         viewpoint.target = Some(self.target.clamp_length_max(Viewpoint::REACH * 0.99));
-        viewpoint.distance = Some(self.distance.clamp(0.1, Viewpoint::REACH));
+        viewpoint.distance = Some(self.distance.clamp(0.1, Viewpoint::FURTHEST));
+        viewpoint.origin = self.origin;
         viewpoint
+    }
+
+    /// The cell in the middle of a view of tiles, or the nearest that a world can have.
+    pub(crate) fn middle_cell(self, tiling: Tiling) -> I64Vec2 {
+        let cell = self.origin.saturating_add(tiling.cell_at(self.target.xy()));
+        cell.clamp(Plane::WHOLE.corner, Plane::WHOLE.end() - 1)
+    }
+
+    /// The same view of an open world, counted from `origin`.
+    pub(super) fn counted_from(self, origin: I64Vec2, tiling: Tiling) -> Self {
+        let shift = tiling.to_plane((self.origin - origin).as_vec2());
+        Self { origin, target: self.target + shift.extend(0.0), ..self }
     }
 
     pub(crate) fn forward(self) -> Vec3 {
@@ -104,8 +136,8 @@ impl Pose {
     }
 
     /// How far in among the cells the eye is, from 0 when well clear of them to 1.
-    pub(crate) fn immersion(self, world: &World, census: &Census) -> f32 {
-        if world.size().dimensions() == Dimensions::Two {
+    pub(crate) fn immersion(self, world: &Universe, census: &Census) -> f32 {
+        if world.dimensions() == Dimensions::Two {
             return 0.0;
         }
         let radii = census
@@ -128,9 +160,10 @@ impl Pose {
         Self { target: eye + self.forward() * self.distance, ..self }
     }
 
-    /// `share` of the way to `goal`.
+    /// `share` of the way to `goal`, which has the same origin.
     pub(crate) fn towards(self, goal: Self, share: f32) -> Self {
         Self {
+            origin: self.origin,
             target: self.target.lerp(goal.target, share),
             distance: self.distance.lerp(goal.distance, share),
             yaw: self.yaw.lerp(goal.yaw, share),

@@ -87,3 +87,17 @@ fn in_2d_the_cell_under_the_pointer_stays_there_as_it_zooms() {
     steer_for(&mut app, Steering { zoom: 1.0, zoom_about: pointer, ..default() }, 1, 30);
     assert!(under_pointer(&app).distance(before) < 0.01 && pose(&app).distance < far / 2.0);
 }
+
+#[test]
+fn it_follows_a_glider_through_open_space_until_panned() {
+    let mut app = Rehearsal::open(preset("glider"));
+    let lag = |app: &Rehearsal| {
+        (app.scene().now.census.area().unwrap().middle() - pose(app).origin).abs().max_element()
+    };
+    app.send(Action::SetSpeed(cellarium_formats::Speed::per_second(400.0)));
+    app.play(4, 30);
+    assert!(lag(&app) < 6 && pose(&app).origin.x > 390, "{:?}", pose(&app));
+    app.app.insert_resource(Steering { pan: Vec2::X / 100.0, ..default() });
+    app.play(1, 30);
+    assert!(lag(&app) > 80);
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cellarium_engine::{Ages, Dimensions, Grid};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages};
 
-use super::{Gpu, Shot, bind, buffer};
+use super::{Gpu, Staged, bind, buffer};
 
 /// A shot's cells, and their ages if it has them.
 pub(in crate::view) struct Cells {
@@ -19,12 +19,12 @@ struct Planes {
     copied: Option<Arc<Grid>>,
 }
 
-fn grids(shot: &Shot) -> [Option<&Arc<Grid>>; 2] {
+fn grids<'a>(shot: &'a Staged) -> [Option<&'a Arc<Grid>>; 2] {
     [Some(shot.world.cells()), shot.ages.as_ref().map(Ages::levels)]
 }
 
 impl Cells {
-    pub(super) fn new(gpu: &Gpu, shot: &Shot) -> Self {
+    pub(super) fn new(gpu: &Gpu, shot: &Staged) -> Self {
         let [states, ages] = grids(shot).map(|grid| {
             // A binding can't be empty.
             let bytes = grid.map_or(4, |grid| grid.planes().map(size_of_val).sum::<usize>());
@@ -37,7 +37,7 @@ impl Cells {
         Self { states, ages }
     }
 
-    pub(super) fn has_room_for(&self, shot: &Shot) -> bool {
+    pub(super) fn has_room_for(&self, shot: &Staged) -> bool {
         let shape = |grid: Option<&Arc<Grid>>| grid.map(|grid| (grid.size(), grid.planes().len()));
         [&self.states, &self.ages].map(|planes| shape(planes.copied.as_ref()))
             == grids(shot).map(shape)
@@ -55,7 +55,7 @@ impl Cells {
     }
 
     /// Copies the cells of `shot`, and says whether they are new.
-    pub(super) fn update(&mut self, gpu: &Gpu, shot: &Shot) -> bool {
+    pub(super) fn update(&mut self, gpu: &Gpu, shot: &Staged) -> bool {
         let [states, ages] = grids(shot);
         self.ages.update(gpu, ages, shot);
         self.states.update(gpu, states, shot)
@@ -65,7 +65,7 @@ impl Cells {
 impl Planes {
     /// Copies `grid`, and says whether it is new. In 3D the shaders read only the layers that have
     /// cells, and one more each side for counting neighbours, so no others are sent.
-    fn update(&mut self, gpu: &Gpu, grid: Option<&Arc<Grid>>, shot: &Shot) -> bool {
+    fn update(&mut self, gpu: &Gpu, grid: Option<&Arc<Grid>>, shot: &Staged) -> bool {
         let is_copied = |grid| self.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, grid));
         let Some(grid) = grid.filter(|grid| !is_copied(grid)) else { return false };
         let size = grid.size();

@@ -8,6 +8,7 @@ mod film;
 mod limits;
 mod offscreen;
 mod shot;
+mod staged;
 mod uniform;
 
 use std::ops::Range;
@@ -18,7 +19,7 @@ use wgpu::{
 };
 
 use self::uniform::SceneUniform;
-pub(super) use self::{cells::Cells, film::Film};
+pub(super) use self::{cells::Cells, film::Film, staged::Staged};
 pub(crate) use self::{
     limits::{DeviceLimits, Undrawable},
     offscreen::{Offscreen, Picture, find_adapter},
@@ -117,10 +118,11 @@ impl Renderer {
                 .map(|corner| (corner * film.size().as_vec2()).round().as_uvec2());
             let pixels =
                 URect { min, max }.intersect(URect::new(0, rows.start, film.size().x, rows.end));
-            if !pixels.is_empty() {
-                loaded.take_if(|loaded| {
-                    loaded.form != shot.form() || !loaded.cells.has_room_for(shot)
-                });
+            if !pixels.is_empty()
+                && let Some(shot) = &Staged::of(shot, film.size())
+            {
+                loaded
+                    .take_if(|loaded| loaded.form != shot.form || !loaded.cells.has_room_for(shot));
                 loaded
                     .get_or_insert_with(|| Loaded::new(&self.gpu, shot))
                     .expose(&self.gpu, shot, film, pixels, sample);
@@ -135,8 +137,8 @@ impl Renderer {
 }
 
 impl Loaded {
-    fn new(gpu: &Gpu, shot: &Shot) -> Self {
-        let (form, cells) = (shot.form(), Cells::new(gpu, shot));
+    fn new(gpu: &Gpu, shot: &Staged) -> Self {
+        let (form, cells) = (shot.form, Cells::new(gpu, shot));
         let method = match form {
             Form::Tiles => Method::Tiles(cells.resources(gpu, &gpu.tiles.get_bind_group_layout(0))),
             Form::Voxels => Method::Voxels(Pyramid::new(gpu, &cells, shot.world.size())),
@@ -145,7 +147,7 @@ impl Loaded {
         Self { form, cells, method }
     }
 
-    fn expose(&mut self, gpu: &Gpu, shot: &Shot, film: &Film, pixels: URect, sample: u32) {
+    fn expose(&mut self, gpu: &Gpu, shot: &Staged, film: &Film, pixels: URect, sample: u32) {
         let uniform = SceneUniform::new(shot, film.size(), pixels, sample);
         gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
         let cells_are_new = self.cells.update(gpu, shot);

@@ -134,7 +134,7 @@ impl Offscreen {
         size: UVec2,
         samples: u32,
     ) -> Result<Picture, GraphicsError> {
-        for Shot { world, .. } in shots {
+        for world in shots.iter().filter_map(|shot| shot.world.finite()) {
             self.limits.admit(world.size(), world.rule().states())?;
         }
         self.admit_picture(size)?;

@@ -2,14 +2,14 @@
 
 use bevy::{
     color::{ColorToComponents, LinearRgba, Srgba},
-    math::{IVec3, URect, UVec2, UVec3, Vec2, Vec3, vec2},
+    math::{IVec3, URect, UVec2, UVec3, Vec2, Vec3},
 };
 use bytemuck::{Pod, Zeroable};
-use cellarium_engine::Region;
+use cellarium_engine::{Neighbourhood, Rule};
 use cellarium_formats::{Colour, ColourBy, Palette, Tiles};
 
-use super::Shot;
-use crate::view::tiles;
+use super::Staged;
+use crate::view::tiles::{self, Tiling};
 
 /// `Scene` in `assets/shaders/scene.wgsl`, where the fields are described.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,22 +46,16 @@ pub(super) struct SceneUniform {
 }
 
 impl SceneUniform {
-    pub(super) fn new(shot: &Shot, film: UVec2, pixels: URect, sample: u32) -> Self {
-        let Shot { world, census, ages, appearance, pose, lens } = shot;
+    pub(super) fn new(shot: &Staged, film: UVec2, pixels: URect, sample: u32) -> Self {
+        let Staged { world, census, ages, appearance, pose, lens, spread, .. } = shot;
         let size = world.size().extent();
-        let bounds = census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
+
         let colours = appearance.palette.colours();
         let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
         for (slot, &Colour([red, green, blue])) in palette.iter_mut().zip(&colours) {
             *slot = LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array().map(f32::sqrt);
         }
-        let (neighbours, crowded) = world.rule().as_life().map_or((0, 1), |rule| {
-            let bit = |offset: IVec3| 1 << (offset + 1).dot(IVec3::new(1, 3, 9));
-            let highest = rule.birth().iter().chain(rule.survival().iter()).max().unwrap_or(0);
-            // A cell that can be seen has an open side, so the highest counts never show.
-            let most_seen = rule.neighbourhood().size() * 3 / 4 + 1;
-            (rule.neighbourhood().offsets().map(bit).sum(), (highest + 2).min(most_seen))
-        });
+        let (neighbours, crowded) = neighbours_shown(world.rule());
         let stride = 2 * world.cells().stride() as u32;
         Self {
             eye: pose.eye(),
@@ -75,9 +69,9 @@ impl SceneUniform {
             flags: u32::from(appearance.shading)
                 | u32::from(appearance.fading) << 1
                 | u32::from(appearance.stage) << 2
-                | u32::from(tiles::is_hexagonal(world)) << 3
+                | u32::from(Tiling::new(world.rule(), None).is_hexagonal()) << 3
                 | u32::from(appearance.tiles == Tiles::Discs) << 4
-                | u32::from(tiles::is_quilt(world, appearance)) << 5
+                | u32::from(tiles::is_quilt(world.boundary(), appearance)) << 5
                 | u32::from(ages.is_some()) << 6
                 | u32::from(ages.is_some() && appearance.trails) << 7,
             size,
@@ -86,10 +80,10 @@ impl SceneUniform {
             stride,
             clip_high: shot.visible().end(),
             plane_words: stride * size.y * size.z,
-            middle: bounds.middle(),
-            radius: census.radius().max(1.0),
+            middle: spread.middle,
+            radius: spread.radius.max(1.0),
             centre: lens.centre * film.as_vec2(),
-            heights: vec2(bounds.corner.y as f32, bounds.end().y as f32),
+            heights: spread.heights,
             pixels: [pixels.min, pixels.max],
             sample,
             states: world.rule().states().into(),
@@ -108,4 +102,18 @@ impl SceneUniform {
             palette,
         }
     }
+}
+
+/// `Scene.neighbours` and `Scene.crowded`. A rule of longer range is shown by the nearest eight.
+fn neighbours_shown(rule: &Rule) -> (u32, u8) {
+    let neighbourhood = rule.neighbourhood().unwrap_or(Neighbourhood::Square);
+    let bit = |offset: IVec3| 1 << (offset + 1).dot(IVec3::new(1, 3, 9));
+    let highest =
+        rule.as_life().and_then(|rule| rule.birth().iter().chain(rule.survival().iter()).max());
+    // A cell that can be seen has an open side, so the highest counts never show.
+    let most_seen = neighbourhood.size() * 3 / 4 + 1;
+    (
+        neighbourhood.offsets().map(bit).sum(),
+        highest.map_or(most_seen, |highest| most_seen.min(highest + 2)),
+    )
 }

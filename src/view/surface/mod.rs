@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Boundary, Size, World};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
-use super::renderer::{Cells, Film, Gpu, Shot, bind, buffer};
+use super::renderer::{Cells, Film, Gpu, Staged, bind, buffer};
 
 pub(super) const SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
@@ -166,7 +166,7 @@ impl Skin {
     pub(super) fn draw(
         &mut self,
         gpu: &Gpu,
-        shot: &Shot,
+        shot: &Staged,
         film: &Film,
         pixels: URect,
         encoder: &mut wgpu::CommandEncoder,

@@ -4,7 +4,7 @@ use bevy::math::{UVec3, uvec3};
 use cellarium_engine::{Region, Size};
 use wgpu::{BindGroup, BindingResource, TextureDimension, TextureFormat};
 
-use super::renderer::{Cells, Gpu, Shot, bind, texture};
+use super::renderer::{Cells, Gpu, Staged, bind, texture};
 
 pub(super) const PYRAMID_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
@@ -91,7 +91,7 @@ impl Pyramid {
         &mut self,
         gpu: &Gpu,
         cells_are_new: bool,
-        shot: &Shot,
+        shot: &Staged,
         pass: &mut wgpu::ComputePass,
     ) {
         let wanted = (shot.appearance.fading, shot.visible());

@@ -1,7 +1,11 @@
 //! When a world starts to repeat, and how often.
 
+mod board;
 mod watch;
 
+use std::convert::Infallible;
+
+use self::board::Board;
 pub use self::watch::CycleWatch;
 use crate::World;
 
@@ -25,44 +29,61 @@ impl Cycle {
         limit: u64,
         mut step: impl FnMut(&mut World),
     ) -> Option<Self> {
+        let Ok(cycle) = Self::try_run_until(world, limit, |world| {
+            step(world);
+            Ok::<_, Infallible>(())
+        });
+        cycle
+    }
+
+    /// As [`run_until`](Self::run_until), for a world of any kind. If `step` fails, `world` is left
+    /// where that happened.
+    pub fn try_run_until<W: Board, E>(
+        world: &mut W,
+        limit: u64,
+        mut step: impl FnMut(&mut W) -> Result<(), E>,
+    ) -> Result<Option<Self>, E> {
         let start = world.clone();
-        let period = find_period(world, limit, &mut step)?;
+        let Some(period) = find_period(world, limit, &mut step)? else { return Ok(None) };
         // Two worlds one period apart first agree when the earlier one enters the cycle.
         let mut earlier = start.clone();
         *world = start;
-        (0..period).for_each(|_| step(world));
+        (0..period).try_for_each(|_| step(world))?;
         for _ in period..limit {
-            if earlier.cells() == world.cells() {
+            if earlier.has_cells_of(world) {
                 break;
             }
-            step(&mut earlier);
-            step(world);
+            step(&mut earlier)?;
+            step(world)?;
         }
-        (earlier.cells() == world.cells())
-            .then(|| Self { settled_at: earlier.generation(), period })
+        Ok(earlier.has_cells_of(world).then(|| Self { settled_at: earlier.generation(), period }))
     }
 }
 
 /// Brent's method: each board is compared with a landmark, which moves up at each power of two.
 /// It finds the period of any cycle that closes within `limit` generations, and of some later
 /// ones. If it finds none, `world` is left `limit` generations on.
-fn find_period(world: &mut World, limit: u64, step: &mut impl FnMut(&mut World)) -> Option<u64> {
+fn find_period<W: Board, E>(
+    world: &mut W,
+    limit: u64,
+    step: &mut impl FnMut(&mut W) -> Result<(), E>,
+) -> Result<Option<u64>, E> {
     let (mut landmark, mut landmark_at) = (world.clone(), 0);
     for advanced in 1..=limit {
-        step(world);
-        if world.cells() == landmark.cells() {
-            return Some(advanced - landmark_at);
+        step(world)?;
+        if world.has_cells_of(&landmark) {
+            return Ok(Some(advanced - landmark_at));
         }
         if advanced.is_power_of_two() {
             (landmark, landmark_at) = (world.clone(), advanced);
         }
     }
     // A cycle may have closed unseen. If so, the last board is on it, and comes again in time.
+    // Every board of such a cycle has been stepped before, so one that can't be is on none.
     let mut scout = world.clone();
-    (1..=limit).find(|_| {
-        step(&mut scout);
-        scout.cells() == world.cells()
-    })
+    let mut periods = (1..=limit)
+        .map_while(|period| step(&mut scout).ok().map(|()| (period, scout.has_cells_of(world))));
+    Ok(periods.find(|&(_, is_back)| is_back).map(|(period, _)| period))
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! Finds the cycle of a world that someone else is stepping.
 
-use std::hash::BuildHasher;
-
-use crate::{Cycle, Grid, World};
+use super::Board;
+use crate::{Cycle, World};
 
 /// The generations between checkpoints. A short cycle is confirmed from one, not from the start.
 const CHECKPOINT_SPACING: u64 = 16;
@@ -15,53 +14,49 @@ const STEPS_A_TURN: std::ops::RangeInclusive<u128> = 8..=4096;
 /// Hashes only propose a period. The boards are then stepped again and compared, so the answer is
 /// exact. It holds at most five boards, however long it watches.
 #[derive(Clone, Debug)]
-pub struct CycleWatch {
-    start: World,
+pub struct CycleWatch<W = World> {
+    start: W,
     /// The last two, earliest first.
-    checkpoints: [World; 2],
+    checkpoints: [W; 2],
     /// Gosper's table: entry k is the hash and generation of the last board whose count has k
     /// trailing zeros. Some entry that lies on a cycle always outlasts its period.
     hashes: Vec<(u64, u64)>,
     /// The boards that have gone into `hashes`.
     count: u64,
-    verdict: Verdict,
+    verdict: Verdict<W>,
     /// Whether a proposal has failed, so that the cycle may have begun unseen.
     was_misled: bool,
-    hash: fn(&Grid) -> u64,
+    hash: fn(&W) -> u64,
 }
 
 #[derive(Clone, Debug)]
-enum Verdict {
+enum Verdict<W> {
     Open,
-    Proposed(Trial),
+    Proposed(Trial<W>),
     Found(Cycle),
 }
 
 /// Two worlds that are brought one period apart, and then first agree where the cycle begins.
 #[derive(Clone, Debug)]
-struct Trial {
-    earlier: World,
-    later: World,
+struct Trial<W> {
+    earlier: W,
+    later: W,
     period: u64,
     /// The generation by which they must agree.
     deadline: u64,
 }
 
-fn hash(grid: &Grid) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(grid.words())
-}
-
-impl CycleWatch {
+impl<W: Board> CycleWatch<W> {
     /// Begins to watch at `world`. Start a new one whenever its rule, boundary or cells are changed.
-    pub fn new(world: &World) -> Self {
-        Self::hashing_by(hash, world)
+    pub fn new(world: &W) -> Self {
+        Self::hashing_by(W::hash_of_cells, world)
     }
 
-    fn hashing_by(hash: fn(&Grid) -> u64, world: &World) -> Self {
+    fn hashing_by(hash: fn(&W) -> u64, world: &W) -> Self {
         Self {
             start: world.clone(),
             checkpoints: [world.clone(), world.clone()],
-            hashes: vec![(hash(world.cells()), world.generation())],
+            hashes: vec![(hash(world), world.generation())],
             count: 1,
             verdict: Verdict::Open,
             was_misled: false,
@@ -76,7 +71,7 @@ impl CycleWatch {
     }
 
     /// Takes in the next generation. It may call `step` on worlds of its own, a bounded number of times.
-    pub fn observe(&mut self, world: &World, step: impl FnMut(&mut World)) {
+    pub fn observe(&mut self, world: &W, step: impl FnMut(&mut W)) {
         if matches!(self.verdict, Verdict::Open) {
             self.look_for_a_match(world);
         }
@@ -92,11 +87,11 @@ impl CycleWatch {
         self.verdict = verdict;
     }
 
-    fn look_for_a_match(&mut self, world: &World) {
-        let (hash, now) = ((self.hash)(world.cells()), world.generation());
+    fn look_for_a_match(&mut self, world: &W) {
+        let (hash, now) = ((self.hash)(world), world.generation());
         let matches = self.hashes.iter().filter(|&&(old, then)| old == hash && then < now);
         if let Some(period) = matches.map(|(_, then)| now - then).min() {
-            let is_before_the_cycle = |checkpoint: &&World| {
+            let is_before_the_cycle = |checkpoint: &&W| {
                 !self.was_misled && checkpoint.generation() <= now.saturating_sub(2 * period)
             };
             let from = self.checkpoints.iter().rfind(is_before_the_cycle).unwrap_or(&self.start);
@@ -115,14 +110,14 @@ impl CycleWatch {
     }
 }
 
-impl Trial {
+impl<W: Board> Trial<W> {
     /// Does one turn's work, and gives the verdict if that was the last of it.
-    fn advance(&mut self, mut step: impl FnMut(&mut World)) -> Option<Verdict> {
-        let steps = CELLS_A_TURN / self.later.size().volume();
+    fn advance(&mut self, mut step: impl FnMut(&mut W)) -> Option<Verdict<W>> {
+        let steps = CELLS_A_TURN / self.later.volume().max(1);
         for _ in 0..steps.clamp(*STEPS_A_TURN.start(), *STEPS_A_TURN.end()) {
             let Self { earlier, later, period, deadline } = self;
             if later.generation() - earlier.generation() == *period {
-                if earlier.cells() == later.cells() {
+                if earlier.has_cells_of(later) {
                     let cycle = Cycle { settled_at: earlier.generation(), period: *period };
                     return Some(Verdict::Found(cycle));
                 }
@@ -142,7 +137,7 @@ mod tests {
     use proptest::{prelude::*, sample::select};
 
     use super::*;
-    use crate::{Boundary, MemoryLimit, Noise, Rule, Size, Stepper};
+    use crate::{Boundary, Grid, MemoryLimit, Noise, Rule, Size, Stepper};
 
     fn noise(rule: &str, size: &str, boundary: Boundary, seed: u64) -> Option<World> {
         let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
@@ -152,7 +147,7 @@ mod tests {
     }
 
     /// What a watch has found by generation `end`.
-    fn watched(mut world: World, hash: fn(&Grid) -> u64, end: u64) -> Option<Cycle> {
+    fn watched(mut world: World, hash: fn(&World) -> u64, end: u64) -> Option<Cycle> {
         let (mut watch, mut stepper) = (CycleWatch::hashing_by(hash, &world), Stepper::default());
         while world.generation() < end {
             stepper.step(&mut world);
@@ -175,8 +170,8 @@ mod tests {
             let mut stepper = Stepper::default();
             let Some(cycle) = Cycle::run_until(&mut world.clone(), 1000, |world| stepper.step(world)) else { return Ok(()) };
             let end = cycle.settled_at + 2 * cycle.period;
-            prop_assert_eq!(watched(world.clone(), hash, end - 1), Some(cycle));
-            for bad_hash in [Grid::population, |grid: &Grid| hash(grid) % 64] {
+            prop_assert_eq!(watched(world.clone(), World::hash_of_cells, end - 1), Some(cycle));
+            for bad_hash in [|world: &World| world.cells().population(), |world: &World| world.hash_of_cells() % 64] {
                 let found = watched(world.clone(), bad_hash, end + 40);
                 prop_assert!(found.is_none_or(|found| found == cycle), "{found:?} for {cycle:?}");
             }

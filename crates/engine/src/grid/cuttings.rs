@@ -80,7 +80,7 @@ impl Grid {
 }
 
 /// Swaps the two quarters off the diagonal, then those of each quarter, and so on down.
-fn transpose(rows: &mut [u64; 64]) {
+pub(crate) fn transpose(rows: &mut [u64; 64]) {
     let mut left = low_bits(32);
     for side in [32, 16, 8, 4, 2, 1] {
         for top in (0..64).filter(|row| row & side == 0) {

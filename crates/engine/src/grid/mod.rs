@@ -16,6 +16,7 @@ use std::fmt;
 use glam::UVec3;
 
 pub use self::cuttings::Turn;
+pub(crate) use self::cuttings::transpose;
 use crate::{MemoryLimit, Region, Rule, Size, WorldError};
 
 /// The state of every cell: 0 is empty, 1 alive, and the rest fading.
@@ -41,6 +42,17 @@ pub(crate) fn stride_of(size: Size) -> usize {
 /// A word with its lowest `bits` bits set, for `bits` from 1 up.
 pub(crate) fn low_bits(bits: u32) -> u64 {
     u64::MAX >> 64_u32.saturating_sub(bits)
+}
+
+/// Of 64 cells, given as one word for each plane, those whose state is `states` or more.
+pub(crate) fn beyond(planes: impl ExactSizeIterator<Item = u64>, states: u16) -> u64 {
+    if states >> planes.len() != 0 {
+        return 0;
+    }
+    planes.enumerate().fold(u64::MAX, |at_least, (bit, plane)| match states >> bit & 1 {
+        1 => plane & at_least,
+        _ => plane | at_least,
+    })
 }
 
 impl Grid {
@@ -177,13 +189,7 @@ impl Grid {
 
     /// The cells of the word at `index` whose state is `states` or more.
     fn beyond(&self, index: usize, states: u16) -> u64 {
-        if states >> self.planes != 0 {
-            return 0;
-        }
-        self.planes().enumerate().fold(u64::MAX, |at_least, (bit, plane)| match states >> bit & 1 {
-            1 => plane[index] & at_least,
-            _ => plane[index] | at_least,
-        })
+        beyond(self.planes().map(|plane| plane[index]), states)
     }
 
     /// Whether every state is below `states`.

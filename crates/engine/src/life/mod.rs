@@ -1,14 +1,19 @@
 //! The life-like family: cells that are born, survive and fade by their count of live neighbours.
 
 mod counts;
+pub(crate) mod isotropic;
 mod kernel;
 mod neighbourhood;
 mod plain;
+mod ranged;
 mod rule;
 mod sample;
+pub(crate) mod table;
 
 pub use counts::Counts;
-pub(crate) use kernel::{Kernel, scratch_bytes};
+pub(crate) use kernel::{Chunk, Kernel, scratch_bytes};
 pub use neighbourhood::Neighbourhood;
+pub use ranged::{RangedRule, Reach};
 pub use rule::LifeRule;
 pub use sample::CountSample;
+pub use table::{TableRule, Taken};

@@ -14,16 +14,60 @@ pub(super) fn count(grid: &Grid, boundary: Boundary, neighbours: Neighbourhood, 
 
 /// The generation after `grid`.
 #[cfg(test)]
-pub(super) fn step(rule: crate::LifeRule, boundary: Boundary, grid: &Grid) -> Grid {
+pub(super) fn step(rule: &crate::Rule, boundary: Boundary, grid: &Grid) -> Grid {
     let mut next = grid.clone();
     for cell in grid.size().region().cells() {
-        let count = count(grid, boundary, rule.neighbourhood(), cell);
         let state = match grid.get(cell) {
-            0 => u8::from(rule.birth().contains(count)),
-            1 if rule.survival().contains(count) => 1,
+            0 => u8::from(lives(rule, boundary, grid, cell)),
+            1 if lives(rule, boundary, grid, cell) => 1,
             state => ((u16::from(state) + 1) % rule.states()) as u8,
         };
         next.set(cell, state);
     }
     next
+}
+
+/// Whether `cell` is born, or survives.
+#[cfg(test)]
+fn lives(rule: &crate::Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
+    use glam::{IVec3, i64vec3};
+
+    use crate::{Reach, Rule};
+
+    let (is_alive, here, extent) =
+        (grid.get(cell) == 1, cell.as_i64vec3(), grid.size().extent().as_i64vec3());
+    match rule {
+        Rule::Life(rule) => {
+            let counts = if is_alive { rule.survival() } else { rule.birth() };
+            counts.contains(count(grid, boundary, rule.neighbourhood(), cell))
+        }
+        Rule::Table(rule) => {
+            let is_set = |offset: &IVec3| {
+                boundary
+                    .resolve(here + offset.as_i64vec3(), grid.size())
+                    .is_some_and(|cell| grid.get(cell) == 1)
+            };
+            let square = Neighbourhood::Square.offsets().chain([IVec3::ZERO]).filter(is_set);
+            rule.lives(square.map(super::table::bit_of).sum())
+        }
+        Rule::Ranged(rule) => {
+            let (range, mut count) = (i64::from(rule.range()), 0);
+            for (x, y) in (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))) {
+                let is_within = match rule.reach() {
+                    Reach::Square => true,
+                    Reach::Diamond => x.abs() + y.abs() <= range,
+                    Reach::Circle => (x as f64).hypot(y as f64) < range as f64 + 0.5,
+                };
+                let place = here + i64vec3(x, y, 0);
+                let wrapped = place.rem_euclid(extent);
+                let is_seen = (wrapped.x == place.x || boundary.joins_rows())
+                    && (wrapped.y == place.y || boundary == Boundary::Torus);
+                let is_counted = is_within && is_seen && ((x, y) != (0, 0) || rule.counts_middle());
+                count += u32::from(is_counted && grid.get(wrapped.as_uvec3()) == 1);
+            }
+            (if is_alive { rule.survival() } else { rule.birth() })
+                .iter()
+                .any(|run| run.contains(&count))
+        }
+    }
 }

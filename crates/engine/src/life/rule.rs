@@ -78,11 +78,6 @@ impl LifeRule {
             .then(|| format!("B{birth}S{survival}G{}{letter}", self.states - 1))
     }
 
-    /// Whether empty space is born all at once and then dies all at once, over and over.
-    pub(crate) fn flashes(self) -> bool {
-        self.birth.contains(0) && !self.survival.contains(self.neighbourhood.size())
-    }
-
     pub(crate) fn sentence(self) -> String {
         let of =
             format!("of its {} {} alive", self.neighbourhood.size(), self.neighbourhood.noun());
@@ -96,11 +91,31 @@ impl LifeRule {
             }
             (None, None) => "No cell is born, and every live one".to_owned(),
         };
-        match self.states - 2 {
-            0 => format!("{life} dies at once."),
-            1 => format!("{life} fades for 1 generation."),
-            fading => format!("{life} fades for {fading} generations."),
+        format!("{life} {}.", fading_in_words(self.states))
+    }
+
+    pub(crate) fn to_golly(self) -> String {
+        let letter = self.neighbourhood.letter();
+        if self.neighbourhood.dimensions() == Dimensions::Three {
+            let list = |counts: Counts| counts.to_string().replace('-', "..");
+            let letter = letter.replace('M', "").replace('N', "F");
+            return format!("3D{}/{}{letter}", list(self.survival), list(self.birth));
         }
+        match self.states {
+            2 => self.to_string(),
+            states => {
+                format!("{}/{}/{states}{letter}", self.survival.digits(), self.birth.digits())
+            }
+        }
+    }
+}
+
+/// What becomes of a cell that does not survive.
+pub(super) fn fading_in_words(states: u16) -> String {
+    match states - 2 {
+        0 => "dies at once".to_owned(),
+        1 => "fades for 1 generation".to_owned(),
+        fading => format!("fades for {fading} generations"),
     }
 }
 

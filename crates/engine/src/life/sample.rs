@@ -1,10 +1,10 @@
 //! How common each neighbour count is.
 
-use glam::UVec3;
+use glam::{I64Vec2, UVec3, i64vec2};
 use rand_pcg::rand_core::Rng;
 
 use super::plain;
-use crate::{Census, Region, Rule, World, noise::generator};
+use crate::{Area, Census, Plane, Region, Universe, World, noise::generator};
 
 /// The most cells that are looked at.
 const SAMPLES: u32 = 3000;
@@ -37,15 +37,35 @@ impl CountSample {
         sample
     }
 
-    fn add(&mut self, world: &World, cell: UVec3) {
-        let Rule::Life(rule) = world.rule();
-        let tally = match world.cells().get(cell) {
-            0 => &mut self.empty,
-            1 => &mut self.alive,
-            _ => return,
+    /// As [`of`](Self::of), for a world of any kind.
+    pub fn of_universe(world: &Universe, census: &Census) -> Self {
+        let (mut sample, rule) = (Self::default(), world.rule());
+        let (Some(neighbourhood), Some(area)) = (rule.neighbourhood(), census.area()) else {
+            return sample;
         };
-        let count = plain::count(world.cells(), world.boundary(), rule.neighbourhood(), cell);
-        if let Some(cells) = tally.get_mut(usize::from(count)) {
+        let cells = match world {
+            Universe::Finite(world) => return Self::of(world, census),
+            Universe::Open(world) => world.cells(),
+        };
+        for cell in places_on(cells, area.widened(1)) {
+            let is_alive =
+                |offset: &glam::IVec3| cells.get(cell + offset.truncate().as_i64vec2()) == 1;
+            sample.tally(cells.get(cell), || neighbourhood.offsets().filter(is_alive).count());
+        }
+        sample
+    }
+
+    fn add(&mut self, world: &World, cell: UVec3) {
+        if let Some(neighbourhood) = world.rule().neighbourhood() {
+            let count =
+                || plain::count(world.cells(), world.boundary(), neighbourhood, cell).into();
+            self.tally(world.cells().get(cell), count);
+        }
+    }
+
+    fn tally(&mut self, state: u8, count: impl FnOnce() -> usize) {
+        let tally = [&mut self.empty, &mut self.alive].into_iter().nth(state.into());
+        if let Some(cells) = tally.and_then(|tally| tally.get_mut(count())) {
             *cells += 1;
         }
     }
@@ -59,4 +79,18 @@ impl CountSample {
     pub fn alive(&self) -> &[u32] {
         &self.alive
     }
+}
+
+/// Every cell of `area` if they are few, and otherwise some from the blocks of `cells`.
+fn places_on(cells: &Plane, area: Area) -> Vec<I64Vec2> {
+    if area.volume() <= SAMPLES.into() {
+        return area.cells().collect();
+    }
+    let mut random = generator(0);
+    let place = |_| {
+        let bits = random.next_u64();
+        cells.keys[(bits >> 12) as usize % cells.keys.len()].corner()
+            + i64vec2(bits as i64 & 63, bits as i64 >> 6 & 63)
+    };
+    (0..SAMPLES).map(place).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::Rule;
+use crate::{RangedRule, Rule, SizeError};
 
 /// A text that is not a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,16 +24,68 @@ pub enum RuleFault {
     Empty,
     /// A word that names no rule.
     #[error("no rule is named `{0}`; {advice}", advice = match super::names::nearest(.0) {
-        Some(name) => format!("did you mean {name}?"),
-        None => "write one like B3/S23 or 4/4/5/M".to_owned(),
+        Some(name) => format!("rule tables are not supported; did you mean {name}?"),
+        None => "rule tables are not supported, so write one like B3/S23 or 4/4/5/M".to_owned(),
     })]
     UnknownName(String),
     /// A kind of rule that other programs run.
     #[error("{0} are not supported; write a rule like B3/S23 or 4/4/5/M")]
     Unsupported(&'static str),
-    /// Golly's way to give a size and boundary.
-    #[error("a `:` suffix is not supported; give the size and the boundary on their own")]
+    /// A size and a boundary, where only a rule was wanted.
+    #[error("a `:` suffix gives a size and a boundary, which have no place here")]
     GridSuffix,
+    /// A suffix that names no grid.
+    #[error(
+        "this is not a bounded grid; write one like :T30,20, :P30,20, :K30,20*, :C30,20 or :S30"
+    )]
+    BadGrid,
+    /// A grid whose edges join with a shift.
+    #[error("bounded grids with a shift are not supported; write one like :T30,20")]
+    GridShift,
+    /// A grid with a side of 0.
+    #[error(
+        "an endless side, written as 0, is not supported; give both sides, or no suffix for open space"
+    )]
+    EndlessSide,
+    /// A grid that no world could be as large as.
+    #[error(transparent)]
+    GridSize(SizeError),
+    /// A grid after a 3D rule.
+    #[error("a bounded grid is 2D, and this rule is 3D")]
+    GridIn3d,
+    /// An isotropic letter that its count lacks.
+    #[error("{count} neighbours have no shape `{letter}`; {}", match known.as_str() {
+        "" => "they take no letters".to_owned(),
+        known => format!("their letters are {known}"),
+    })]
+    NoSuchShape {
+        /// The count.
+        count: u8,
+        /// The letter as written.
+        letter: char,
+        /// The letters that the count has.
+        known: String,
+    },
+    /// A MAP of the wrong length.
+    #[error("a MAP has 86, 22 or 6 characters, and this has {0}")]
+    MapLength(usize),
+    /// Too short or too long a range for Larger than Life.
+    #[error("a range of {0} is outside the limit of 1 to {max}", max = RangedRule::MAX_RANGE)]
+    Range(String),
+    /// A neighbourhood that Larger than Life has only in other programs.
+    #[error("this neighbourhood is not supported; use NM, NN or NC")]
+    Reach,
+    /// Larger than Life without birth or without survival.
+    #[error("Larger than Life needs both S and B, as in R5,C0,M1,S34..58,B34..45,NM")]
+    RangedLists,
+    /// Counts of Larger than Life that run backwards or too high.
+    #[error("the counts {run} can't happen; they must ascend, within 0 to {most}")]
+    Run {
+        /// The counts as written.
+        run: String,
+        /// The highest count.
+        most: u32,
+    },
     /// A character with no meaning in its place.
     #[error("`{0}` has no meaning here; write a rule like B3/S23 or 4-7/6-8/10/M")]
     Unexpected(char),

@@ -3,14 +3,23 @@
 mod error;
 mod names;
 mod parse;
+mod parse_ranged;
+mod parse_table;
+mod suffix;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::{fmt, str::FromStr};
 
 pub use error::{Ambiguity, RuleError, RuleFault};
 
-use crate::{Dimensions, LifeRule, Size, WorldError};
+pub use suffix::BoundedGrid;
+
+use crate::{
+    Boundary, Dimensions, LifeRule, Neighbourhood, RangedRule, Size, TableRule, WorldError,
+    life::table::SQUARES,
+};
 
 /// What makes the next generation. It is written and read as one line of text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +27,10 @@ use crate::{Dimensions, LifeRule, Size, WorldError};
 pub enum Rule {
     /// Birth and survival by neighbour count.
     Life(LifeRule),
+    /// Birth and survival by where the neighbours are: isotropic or MAP.
+    Table(TableRule),
+    /// Birth and survival by the count within some range: Larger than Life.
+    Ranged(RangedRule),
 }
 
 /// How a text was understood.
@@ -28,15 +41,35 @@ pub struct Reading {
     pub rule: Rule,
     /// Another way that the text could have been meant, which the person should hear of.
     pub ambiguity: Option<Ambiguity>,
+    /// The size and the boundary, if the text gave them.
+    pub grid: Option<BoundedGrid>,
+}
+
+impl Reading {
+    fn plainly(rule: Rule) -> Self {
+        Self { rule, ambiguity: None, grid: None }
+    }
 }
 
 impl Rule {
     /// Reads a rule or its name. A text that could be 2D or 3D takes the dimensions of `world`.
     pub fn read(text: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
-        match names::look_up(text, world) {
-            Some(reading) => Ok(reading),
-            None => parse::read(text, world),
+        match text.find(':') {
+            Some(colon) => Err(RuleError { span: colon..text.len(), fault: RuleFault::GridSuffix }),
+            None => names::look_up(text, world).map_or_else(|| parse::read(text, world), Ok),
         }
+    }
+
+    /// As [`read`](Self::read), but the text may end in one of Golly's bounded grids.
+    pub fn read_with_grid(text: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
+        let Some((rule, suffix)) = text.split_once(':') else { return Self::read(text, world) };
+        let reading = Self::read(rule, Some(Dimensions::Two))?;
+        let grid = match reading.rule.dimensions() {
+            Dimensions::Two => BoundedGrid::read(suffix),
+            Dimensions::Three => Err(RuleFault::GridIn3d),
+        };
+        let grid = grid.map_err(|fault| RuleError { span: rule.len()..text.len(), fault })?;
+        Ok(Reading { grid: Some(grid), ..reading })
     }
 
     /// The rule's well-known name, if it has one.
@@ -44,34 +77,98 @@ impl Rule {
         names::name_of(self)
     }
 
-    /// The rule, if it is life-like.
+    /// The rule, if it goes by the count of the nearest neighbours alone.
     pub fn as_life(&self) -> Option<LifeRule> {
-        let Self::Life(rule) = self;
+        let Self::Life(rule) = self else { return None };
         Some(*rule)
+    }
+
+    /// The cells that it looks at, if they all touch the cell.
+    pub fn neighbourhood(&self) -> Option<Neighbourhood> {
+        match self {
+            Self::Life(rule) => Some(rule.neighbourhood()),
+            Self::Table(rule) => Some(rule.neighbourhood()),
+            Self::Ranged(_) => None,
+        }
     }
 
     /// Whether it is for flat worlds or solid ones.
     pub fn dimensions(&self) -> Dimensions {
-        let Self::Life(rule) = self;
-        rule.neighbourhood().dimensions()
+        self.neighbourhood().map_or(Dimensions::Two, Neighbourhood::dimensions)
     }
 
     /// The number of states that a cell can have.
     pub fn states(&self) -> u16 {
-        let Self::Life(rule) = self;
-        rule.states()
+        match self {
+            Self::Life(rule) => rule.states(),
+            Self::Table(rule) => rule.states(),
+            Self::Ranged(rule) => rule.states(),
+        }
+    }
+
+    /// The rule with another number of states, from 2 to 256.
+    pub fn with_states(self, states: u16) -> Self {
+        match self {
+            Self::Life(rule) => Self::Life(rule.with_states(states)),
+            Self::Table(rule) => Self::Table(rule.with_states(states)),
+            Self::Ranged(rule) => Self::Ranged(rule.with_states(states)),
+        }
+    }
+
+    /// Whether a cell with no live neighbours is born.
+    pub fn has_birth_on_0(&self) -> bool {
+        match self {
+            Self::Life(rule) => rule.birth().contains(0),
+            Self::Table(rule) => rule.lives(0),
+            Self::Ranged(rule) => rule.lives(false, 0),
+        }
     }
 
     /// Whether the whole world would flash on and off under it.
     pub fn flashes(&self) -> bool {
-        let Self::Life(rule) = self;
-        rule.flashes()
+        let survives_a_full_world = match self {
+            Self::Life(rule) => rule.survival().contains(rule.neighbourhood().size()),
+            Self::Table(rule) => rule.lives(SQUARES - 1),
+            Self::Ranged(rule) => {
+                rule.survival().last().is_some_and(|run| *run.end() == rule.most())
+            }
+        };
+        self.has_birth_on_0() && !survives_a_full_world
     }
 
-    /// What the rule does, in one plain sentence.
+    /// What the rule does, in a plain sentence or two.
     pub fn sentence(&self) -> String {
-        let Self::Life(rule) = self;
-        rule.sentence()
+        match self {
+            Self::Life(rule) => rule.sentence(),
+            Self::Table(rule) => rule.sentence(),
+            Self::Ranged(rule) => rule.sentence(),
+        }
+    }
+
+    /// The rule as Golly spells it. Golly's 3D rules have two states, so a 3D rule's are left out.
+    pub fn to_golly(&self) -> String {
+        match self {
+            Self::Life(rule) => rule.to_golly(),
+            Self::Table(rule) => rule.to_golly(),
+            Self::Ranged(rule) => rule.to_string(),
+        }
+    }
+
+    /// Checks that `boundary` has a meaning under the rule.
+    pub fn check_boundary(&self, boundary: Boundary) -> Result<(), WorldError> {
+        let reason = match self {
+            _ if boundary == Boundary::Open && self.has_birth_on_0() => {
+                "birth on 0 neighbours would fill endless space at once; use a finite world, such as a torus"
+            }
+            Self::Table(_) if boundary.wall_weight() > 0 => {
+                "its walls add to a count, and this rule goes by where the neighbours are; use box"
+            }
+            Self::Ranged(_) if boundary.wall_weight() > 0 || boundary.is_twisted() => {
+                "it is defined only one cell past the edge, and Larger than Life looks further; use torus, box, loop or open"
+            }
+            _ => return Ok(()),
+        };
+        Err(WorldError::Unsuited { boundary, reason })
     }
 
     /// Checks that the rule and `size` are both 2D or both 3D.
@@ -91,8 +188,11 @@ impl From<LifeRule> for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Life(rule) = self;
-        rule.fmt(f)
+        match self {
+            Self::Life(rule) => rule.fmt(f),
+            Self::Table(rule) => rule.fmt(f),
+            Self::Ranged(rule) => rule.fmt(f),
+        }
     }
 }
 

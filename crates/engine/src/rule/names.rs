@@ -27,6 +27,16 @@ const NAMES: &[(&str, &str)] = &[
     ("34 Life", "B34/S34"),
     ("Brian's Brain", "B2/S/C3"),
     ("Star Wars", "B2/S345/C4"),
+    ("Just Friends", "B2-a/S12"),
+    ("tlife", "B3/S2-i34q"),
+    ("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+    ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
     ("Pyroclastic", "4-7/6-8/10/M"),
     ("445", "4/4/5/M"),
     ("678 678", "6-8/6-8/3/M"),
@@ -83,7 +93,7 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
     let (name, rule) =
         (named.iter().find(|(_, rule)| Some(rule.dimensions()) == world)).or(named.first())?;
     let ambiguity = (named.len() > 1 && world.is_none()).then_some(Ambiguity::SharedName(name));
-    Some(Reading { rule: rule.clone(), ambiguity })
+    Some(Reading { ambiguity, ..Reading::plainly(rule.clone()) })
 }
 
 /// The name most like `text`, if any is close.

@@ -1,22 +1,15 @@
 //! Reads the many spellings of a life-like rule.
 
-use std::ops::Range;
-
-use super::{Ambiguity, Reading, RuleError, RuleFault};
-use crate::{Counts, Dimensions, LifeRule, Neighbourhood, Rule};
+use super::{
+    Ambiguity, Reading, RuleError, RuleFault,
+    text::{Span, Text, is_number},
+};
+use crate::{
+    Counts, Dimensions, LifeRule, Neighbourhood, TableRule,
+    life::{isotropic::LETTERS, table::MIDDLE},
+};
 
 const SEPARATORS: [char; 2] = ['/', '_'];
-const ISOTROPIC_LETTERS: &str = "cekainyqjrtwz";
-
-/// A range of bytes in [`Text::tidy`].
-type Span = Range<usize>;
-
-/// A rule's text in lower case and without spaces, which remembers where each byte came from.
-struct Text<'a> {
-    original: &'a str,
-    tidy: String,
-    origins: Vec<usize>,
-}
 
 /// Where each part of a rule is written.
 #[derive(Default)]
@@ -30,6 +23,12 @@ struct Parts {
 
 pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
     let text = Text::new(original)?;
+    if text.tidy.starts_with("map") {
+        return text.map().map(Reading::plainly);
+    }
+    if text.is_ranged() {
+        return text.ranged().map(Reading::plainly);
+    }
     text.refuse_other_kinds()?;
     if text.tidy.len() == 4 && is_number(&text.tidy) {
         return text.bays();
@@ -43,8 +42,25 @@ pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading,
         Some(list) => text.digits(list, neighbourhood),
         None => Ok(Counts::default()),
     };
-    let (survival, birth) = (counts(&parts.survival)?, counts(&parts.birth)?);
-    let rule = Rule::from(LifeRule::new(neighbourhood, birth, survival, text.states(&parts)?));
+    let letter_in =
+        |list: &Span| Some(list.start + text.tidy[list.clone()].find(|c| LETTERS.contains(c))?);
+    let letter = [&parts.birth, &parts.survival].into_iter().flatten().find_map(letter_in);
+    let rule = match letter.filter(|_| !is_solid) {
+        Some(at) if named.is_some() => {
+            let kind = "isotropic letters on 4 or 6 neighbours";
+            return Err(text.error(at..at + 1, RuleFault::Unsupported(kind)));
+        }
+        Some(_) => {
+            let shapes = |list: &Option<Span>| text.shapes(list.clone().unwrap_or_default());
+            let taken = [shapes(&parts.birth)?, shapes(&parts.survival)?];
+            let lives = |square: usize| taken[square / MIDDLE % 2][square & !MIDDLE];
+            TableRule::isotropic(lives, text.states(&parts)?)
+        }
+        None => {
+            let (survival, birth) = (counts(&parts.survival)?, counts(&parts.birth)?);
+            LifeRule::new(neighbourhood, birth, survival, text.states(&parts)?).into()
+        }
+    };
     let has_long_list =
         [&parts.birth, &parts.survival].into_iter().flatten().any(|list| list.len() > 1);
     let ambiguity = if parts.wait.is_some() {
@@ -54,11 +70,7 @@ pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading,
     } else {
         None
     };
-    Ok(Reading { rule, ambiguity })
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+    Ok(Reading { ambiguity, ..Reading::plainly(rule) })
 }
 
 fn solid_neighbourhood(letters: &str) -> Option<Neighbourhood> {
@@ -72,63 +84,13 @@ fn solid_neighbourhood(letters: &str) -> Option<Neighbourhood> {
     }
 }
 
-impl<'a> Text<'a> {
-    fn new(original: &'a str) -> Result<Self, RuleError> {
-        let mut text = Self { original, tidy: String::new(), origins: Vec::new() };
-        for (origin, c) in original.char_indices().filter(|(_, c)| !c.is_whitespace()) {
-            // Word processors turn the hyphen of a range into a dash.
-            let tidy = if "–−".contains(c) { '-' } else { c.to_ascii_lowercase() };
-            if !tidy.is_ascii() {
-                return Err(RuleError {
-                    span: origin..origin + c.len_utf8(),
-                    fault: RuleFault::Unexpected(c),
-                });
-            }
-            text.tidy.push(tidy);
-            text.origins.push(origin);
-        }
-        if text.tidy.is_empty() {
-            return Err(RuleError { span: 0..original.len(), fault: RuleFault::Empty });
-        }
-        Ok(text)
-    }
-
-    /// An error about `span`. An empty span points at the character before it.
-    fn error(&self, span: Span, fault: RuleFault) -> RuleError {
-        let last = span.end.clamp(1, self.tidy.len()) - 1;
-        let end = self.original.ceil_char_boundary(self.origins[last] + 1);
-        RuleError { span: self.origins[span.start.min(last)]..end, fault }
-    }
-
-    fn unexpected(&self, at: usize) -> RuleError {
-        let is_letter = |c: char| ISOTROPIC_LETTERS.contains(c);
-        let after_count = self.tidy[..at].ends_with(|c: char| c.is_ascii_digit());
-        let is_isotropic = after_count
-            && self.tidy.starts_with(['b', 's'])
-            && self.tidy[at..].trim_start_matches('-').starts_with(is_letter);
-        let written = self.original[self.origins[at]..].chars().next().unwrap_or_default();
-        let fault = match is_isotropic {
-            true => RuleFault::Unsupported("isotropic letters"),
-            false => RuleFault::Unexpected(written),
-        };
-        self.error(at..at + 1, fault)
-    }
-
+impl Text<'_> {
     fn refuse_other_kinds(&self) -> Result<(), RuleError> {
         let tidy = self.tidy.as_str();
-        if let Some(colon) = tidy.find(':') {
-            return Err(self.error(colon..tidy.len(), RuleFault::GridSuffix));
-        }
-        let starts_range = tidy
-            .strip_prefix('r')
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let is_five_numbers = tidy.split(',').count() == 5 && tidy.split(',').all(is_number);
         let letters = tidy.bytes().take_while(u8::is_ascii_alphabetic).count();
         let is_word = letters >= 2 && !tidy[..letters].chars().all(|c| "bsgvh".contains(c));
-        let fault = if tidy.starts_with("map") {
-            RuleFault::Unsupported("MAP rules")
-        } else if (starts_range && tidy.contains(',')) || is_five_numbers {
-            RuleFault::Unsupported("Larger than Life rules")
+        let fault = if tidy.strip_prefix('w').is_some_and(is_number) {
+            RuleFault::Unsupported("Wolfram's one-dimensional rules")
         } else if tidy.starts_with("lenia") || tidy.starts_with("smoothlife") {
             RuleFault::Unsupported("continuous rules")
         } else if is_word {
@@ -143,10 +105,7 @@ impl<'a> Text<'a> {
     fn bays(&self) -> Result<Reading, RuleError> {
         let range = |at: usize| self.range(at..at + 1, at + 1..at + 2, Neighbourhood::Cube);
         let (survival, birth) = (range(0)?, range(2)?);
-        Ok(Reading {
-            rule: LifeRule::new(Neighbourhood::Cube, birth, survival, 2).into(),
-            ambiguity: None,
-        })
+        Ok(Reading::plainly(LifeRule::new(Neighbourhood::Cube, birth, survival, 2).into()))
     }
 
     /// The lists and states, and the neighbourhood if the text settles it.
@@ -158,8 +117,7 @@ impl<'a> Text<'a> {
         {
             return (start..body.len(), Some(named));
         }
-        let is_dash =
-            |at: usize| !tidy[at + 1..].starts_with(|c: char| ISOTROPIC_LETTERS.contains(c));
+        let is_dash = |at: usize| !tidy[at + 1..].starts_with(|c: char| LETTERS.contains(c));
         let has_range = tidy.contains("..") || tidy.match_indices('-').any(|(at, _)| is_dash(at));
         let is_solid = start > 0 || has_range || tidy.contains(',') || tidy.ends_with(['m', 'f']);
         let end = tidy.len() - if tidy.ends_with("vn") && is_solid { 2 } else { 1 };
@@ -172,15 +130,6 @@ impl<'a> Text<'a> {
             ("h", false) => (0..end, Some(Neighbourhood::Hexagon)),
             _ => (0..tidy.len(), None),
         }
-    }
-
-    /// The pieces of `span` between any of `separators`.
-    fn split(&self, span: Span, separators: &[char]) -> impl Iterator<Item = Span> {
-        self.tidy[span.clone()].split(separators).scan(span.start, |start, piece| {
-            let span = *start..*start + piece.len();
-            *start = span.end + 1;
-            Some(span)
-        })
     }
 
     fn parts(&self, body: Span) -> Result<Parts, RuleError> {
@@ -238,22 +187,7 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    /// The number in `span`, or `u16::MAX` if it is larger.
-    fn number(&self, span: Span) -> Result<u16, RuleError> {
-        let digits = &self.tidy[span.clone()];
-        match digits.find(|c: char| !c.is_ascii_digit()) {
-            Some(stray) => Err(self.unexpected(span.start + stray)),
-            None if digits.is_empty() => Err(self.error(span, RuleFault::MissingNumber)),
-            None => Ok(digits.parse().unwrap_or(u16::MAX)),
-        }
-    }
-
-    /// What is written in `span`, cut to a length that suits a message.
-    fn quote(&self, span: &Span) -> String {
-        self.tidy[span.clone()].chars().take(20).collect()
-    }
-
-    fn count(&self, span: Span, neighbourhood: Neighbourhood) -> Result<u8, RuleError> {
+    pub(super) fn count(&self, span: Span, neighbourhood: Neighbourhood) -> Result<u8, RuleError> {
         let most = neighbourhood.size();
         match self.number(span.clone())? {
             count if count <= most.into() => Ok(count as u8),
@@ -284,14 +218,8 @@ impl<'a> Text<'a> {
     fn whole_numbers(&self, list: Span, neighbourhood: Neighbourhood) -> Result<Counts, RuleError> {
         let mut counts = Counts::default();
         for item in self.split(list.clone(), &[',']).filter(|_| !list.is_empty()) {
-            let written = &self.tidy[item.clone()];
-            let (low, high) =
-                written.split_once("..").or(written.split_once('-')).unwrap_or((written, written));
-            let range = self.range(
-                item.start..item.start + low.len(),
-                item.end - high.len()..item.end,
-                neighbourhood,
-            )?;
+            let (low, high) = self.ends(item);
+            let range = self.range(low, high, neighbourhood)?;
             counts = counts.iter().chain(range.iter()).collect();
         }
         Ok(counts)
@@ -309,8 +237,18 @@ impl<'a> Text<'a> {
                     );
                 }
             };
-        match self.number(span.clone())?.saturating_add(added) {
-            states @ 2..=LifeRule::MAX_STATES => Ok(states),
+        self.states_in(span, added, fault)
+    }
+
+    /// The number in `span` and `added`, if a rule can have that many states.
+    pub(super) fn states_in(
+        &self,
+        span: &Span,
+        added: u32,
+        fault: fn(String) -> RuleFault,
+    ) -> Result<u16, RuleError> {
+        match u16::try_from(self.number(span.clone())?.saturating_add(added)) {
+            Ok(states @ 2..=LifeRule::MAX_STATES) => Ok(states),
             _ => Err(self.error(span.clone(), fault(self.quote(span)))),
         }
     }

@@ -45,6 +45,17 @@ fn every_spelling_is_written_back_in_one_form() {
         ("3D0..6/1,3F", "0-6/1,3/2/N"),
         ("3D4/3H", "4/3/2/H"),
         ("4555", "4-5/5/2/M"),
+        ("B2-a/S12", "B2-a/S12"),
+        ("b2CEIKN s12", "B2-a/S12"),
+        ("B2S2C3", "B2/S2c3"),
+        ("12/2-a/5", "B2-a/S12/C5"),
+        ("B3/S2aceikn3", "B3/S23"),
+        ("mapARYXfw==/C3", "MAPARYXfw/3"),
+        ("MAP/////w", "MAP/////w"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("R5,C2,S33-57,B34-45", "R5,C0,M0,S33..57,B34..45,NM"),
+        ("r2,c3,s9,2-4,5,b,nc", "R2,C3,S2-5,9,B,NC"),
+        ("R2,C0,M1,S3,5,B4,NN", "R2,C2,S2,4,B4,NN"),
         ("life", "B3/S23"),
         ("Day & Night", "B3678/S34678"),
         ("brian’s brain", "B2/S/C3"),
@@ -89,9 +100,17 @@ fn errors_point_at_the_fault() {
         ("B3S23G256", "256", "1 to 255"),
         ("B3/B4", "B4", "twice"),
         ("B3/S2é", "é", "no meaning"),
-        ("B2-a/S12", "-", "isotropic"),
-        ("B2S2C3", "C", "isotropic"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("B2z/S12", "z", "letters are aceikn"),
+        ("B2a/S8c", "c", "no letters"),
+        ("B2a/S1V", "a", "4 or 6 neighbours"),
+        ("MAPAAAA", "MAPAAAA", "86, 22 or 6"),
+        ("MAPAA?AAA", "?", "no meaning"),
+        ("R501,C0,M1,S1..2,B3..4,NM", "501", "limit of 1 to 500"),
+        ("R1,C0,M0,S1..9,B3..4,NM", "1..9", "0 to 8"),
+        ("R2,C0,M0,S5..4,B3..4,NM", "5..4", "ascend"),
+        ("R2,C2,S5,B3,NX", "NX", "NM, NN or NC"),
+        ("R2,C2,S5", "R2,C2,S5", "both S and B"),
+        ("W110", "W110", "one-dimensional"),
         ("B3/S23:T30,20", ":T30,20", "suffix"),
         ("Codd", "Codd", "Codd"),
         ("Hihglife", "Hihglife", "did you mean HighLife?"),
@@ -102,6 +121,42 @@ fn errors_point_at_the_fault() {
         assert_eq!(&text[error.span.clone()], culprit, "{text}");
         assert!(error.to_string().contains(mentions), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_suffix_gives_the_size_and_the_boundary_or_is_refused_by_name() {
+    let grid = |suffix| {
+        Rule::read_with_grid(&format!("Life{suffix}"), None).map(|reading| reading.grid.unwrap())
+    };
+    for (suffix, size, boundary) in [
+        (":T30,20", "30x20", "torus"),
+        (":P30,20", "30x20", "box"),
+        (":K30,20*", "30x20", "klein"),
+        (":K30*,20", "30x20", "klein-x"),
+        (":C30,20", "30x20", "cross"),
+        (":S30", "30x30", "sphere"),
+    ] {
+        let grid = grid(suffix).unwrap();
+        let written = [grid.size().to_string(), grid.boundary().to_string(), grid.to_string()];
+        assert_eq!(written, [size, boundary, suffix]);
+    }
+    assert_eq!(grid(": t 7"), grid(":T7,7"));
+    for (suffix, mentions) in [
+        (":T30+1,20", "shift"),
+        (":T0,20", "endless"),
+        (":S3,4", ":S30"),
+        (":T9999999999", "limit"),
+    ] {
+        assert!(grid(suffix).unwrap_err().to_string().contains(mentions), "{suffix}");
+    }
+}
+
+#[test]
+fn a_count_taken_in_part_is_marked_and_switches_on_whole() {
+    let Ok(Rule::Table(rule)) = "B2-a3/S12".parse() else { panic!("it is isotropic") };
+    assert_eq!([rule.birth().wholly, rule.birth().partly].map(Counts::digits), ["3", "2"]);
+    assert_eq!(rule.with_birth_toggled(2).to_string(), "B23/S12");
+    assert_eq!(rule.with_survival_toggled(2).to_string(), "B2-a3/S1");
 }
 
 #[test]
@@ -121,8 +176,8 @@ proptest! {
     #![proptest_config(ProptestConfig::with_cases(20_000))]
 
     #[test]
-    fn no_text_panics(text in "(3D)?[0-9BSCGMVNHfea/_,.:é –-]{0,10}") {
-        if let Err(error) = Rule::read(&text, None) {
+    fn no_text_panics(text in "(3D|MAP|R2,|R1,S,B|B3:)?[0-9BSCGMVNHKTfea/_,.:*=é –-]{0,10}") {
+        if let Err(error) = Rule::read_with_grid(&text, None) {
             prop_assert!(text.get(error.span).is_some());
         }
     }

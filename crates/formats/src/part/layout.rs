@@ -1,155 +1,170 @@
-//! Where each part goes in a world of some size.
+//! Where each part goes in a world.
 
-use cellarium_engine::{Dimensions, Grid, Region, Size, WorldError};
-use glam::UVec3;
+use cellarium_engine::{Dimensions, Plane, Size, WorldError};
+use glam::{I64Vec3, i64vec3};
 
-use super::{Part, Shape, middle_layer, packed};
+use super::{Measure, Part, Shape, Span, size_near};
 use crate::{Fault, PatternError, error::Place};
 
+/// What noise with no size covers in an open world with none.
+const OPEN_NOISE: I64Vec3 = i64vec3(256, 256, 1);
+
+/// What parts are centred in.
+#[derive(Clone, Copy)]
+pub(crate) enum Frame {
+    Finite(Size),
+    /// Parts may reach past the size. Without one, they are centred on the origin.
+    Open(Option<Size>),
+}
+
+impl Frame {
+    fn extent(self) -> I64Vec3 {
+        match self {
+            Self::Finite(size) | Self::Open(Some(size)) => size.extent().as_i64vec3(),
+            Self::Open(None) => I64Vec3::Z,
+        }
+    }
+
+    /// The layer that flat things lie in.
+    pub(super) fn middle_layer(self) -> i64 {
+        (self.extent().z - 1) / 2
+    }
+
+    fn centred(self, extent: I64Vec3) -> I64Vec3 {
+        let corner = (self.extent() - extent).div_euclid(I64Vec3::splat(2));
+        if matches!(self, Self::Open(_)) { corner.with_z(0) } else { corner.max(I64Vec3::ZERO) }
+    }
+
+    /// Checks that the world has all of `cells`.
+    pub(crate) fn check_holds(self, cells: Span) -> Result<(), Fault> {
+        let (lowest, end) = (cells.corner.min_element(), cells.end());
+        match self {
+            Self::Open(_) if cells.corner.z != 0 || end.z > 1 => Err(Fault::NotFlat),
+            _ if lowest < -Plane::REACH || end.max_element() > Plane::REACH => {
+                Err(WorldError::OutOfReach.into())
+            }
+            Self::Open(_) => Ok(()),
+            Self::Finite(size) if size.dimensions() == Dimensions::Two && end.z > 1 => {
+                Err(Fault::NotFlat)
+            }
+            Self::Finite(_) if lowest < 0 => Err(Fault::BeforeCorner(lowest)),
+            Self::Finite(size) if end.cmpgt(self.extent()).any() => {
+                Size::new(&[end.max_element(), 1])?;
+                Err(Fault::DoesNotFit {
+                    size,
+                    needed: size_near(end.max(self.extent()), size.dimensions()),
+                })
+            }
+            Self::Finite(_) => Ok(()),
+        }
+    }
+}
+
 /// A part, measured and placed. It may reach outside the world.
-struct Footprint {
+pub(super) struct Footprint {
     /// All that is written, in the world's coordinates.
-    written: Region,
+    pub(super) written: Span,
     /// The cells that are not empty, from the corner of `written`.
-    live: Option<Region>,
-    highest_state: u16,
+    live: Option<Span>,
+    pub(super) highest_state: u16,
 }
 
 impl Footprint {
-    fn of(part: &Part, size: Size) -> Result<Self, Fault> {
-        let (mut extent, mut live, mut highest_state) = (UVec3::ZERO, None::<Region>, 0);
-        part.runs(middle_layer(size), &mut |run| {
-            extent = extent.max(run.cells.end());
-            highest_state = highest_state.max(run.state);
-            if run.state > 0 {
-                live = Some(live.map_or(run.cells, |live| live.union(run.cells)));
+    fn of(part: &Part, frame: Frame) -> Result<Self, Fault> {
+        let mut measure = Measure::default();
+        part.runs(frame.middle_layer(), &mut |run| measure.add(run))?;
+        let solid = |extent, highest_state| Measure {
+            end: extent,
+            live: Some(Span { corner: I64Vec3::ZERO, extent }),
+            highest_state,
+        };
+        let Measure { end: mut extent, live, highest_state } = match &part.0 {
+            Shape::Solid { size, .. }
+            | Shape::Packed { size, .. }
+            | Shape::Random { size: Some(size), .. } => solid(size.0.extent().as_i64vec3(), 1),
+            Shape::Held { cells, bounds, .. } => {
+                solid(bounds.extent.extend(1), cells.highest_state().into())
             }
-        })?;
-        if let Shape::Solid { size, .. }
-        | Shape::Packed { size, .. }
-        | Shape::Random { size: Some(size), .. } = part.0
-        {
-            (extent, live) = (size.0.extent(), Some(size.0.region()));
-        }
-        let centred = size.extent().saturating_sub(extent) / 2;
-        let corner = match (&part.0, part.at()) {
+            _ => measure,
+        };
+        let centred = frame.centred(extent);
+        let mut corner = match (&part.0, part.at()) {
             (_, Some(at)) => at.in_layer(if part.is_everywhere() { 0 } else { centred.z }),
-            (Shape::Points { .. } | Shape::Random { size: None, .. }, None) => UVec3::ZERO,
+            (Shape::Points { .. } | Shape::Random { size: None, .. }, None) => I64Vec3::ZERO,
             (_, None) => centred,
         };
-        if part.is_everywhere() {
-            extent = size.extent().saturating_sub(corner).max(UVec3::ONE);
+        match frame {
+            _ if !part.is_everywhere() => {}
+            Frame::Open(None) => {
+                (corner, extent) =
+                    (part.at().map_or(frame.centred(OPEN_NOISE), |_| corner), OPEN_NOISE)
+            }
+            _ => extent = (frame.extent() - corner).max(I64Vec3::ONE),
         }
-        Ok(Self { written: Region { corner, extent }, live, highest_state })
-    }
-
-    fn check_fits(&self, size: Size) -> Result<(), Fault> {
-        let end = self.written.end();
-        if size.dimensions() == Dimensions::Two && end.z > 1 {
-            Err(Fault::NotFlat)
-        } else if end.cmpgt(size.extent()).any() {
-            Err(Fault::DoesNotFit {
-                size,
-                needed: Size::clamped(end.max(size.extent()), size.dimensions()),
-            })
-        } else {
-            Ok(())
-        }
+        Ok(Self { written: Span { corner, extent }, live, highest_state })
     }
 
     /// The cells that are not empty, in the world's coordinates.
-    fn live_in_world(&self) -> Option<Region> {
-        self.live
-            .map(|live| Region { corner: live.corner.saturating_add(self.written.corner), ..live })
+    pub(super) fn live_in_world(&self) -> Option<Span> {
+        self.live.map(|live| live.moved(self.written.corner))
     }
 }
 
 /// Names the place in a file of the part with some index.
-type PlaceOf = fn(usize) -> Place;
+pub(super) type PlaceOf = fn(usize) -> Place;
 
-fn footprints(parts: &[Part], size: Size, place: PlaceOf) -> Result<Vec<Footprint>, PatternError> {
+pub(super) fn footprints(
+    parts: &[Part],
+    frame: Frame,
+    place: PlaceOf,
+) -> Result<Vec<Footprint>, PatternError> {
     let measure =
-        |(index, part)| Footprint::of(part, size).map_err(|fault| place(index).blame(fault));
+        |(index, part)| Footprint::of(part, frame).map_err(|fault| place(index).blame(fault));
     parts.iter().enumerate().map(measure).collect()
+}
+
+fn all_live(footprints: &[Footprint]) -> Option<Span> {
+    footprints.iter().filter_map(Footprint::live_in_world).reduce(Span::union)
+}
+
+/// The box around the cells of `parts`, less any noise that is everywhere.
+pub(crate) fn live_span(parts: &[Part], frame: Frame) -> Result<Option<Span>, PatternError> {
+    Ok(all_live(&footprints(parts, frame, Place::Cells)?))
 }
 
 /// `least`, made larger where `parts` need it.
 pub(crate) fn room_for(parts: &[Part], least: Size, place: PlaceOf) -> Result<Size, PatternError> {
-    let ends =
-        footprints(parts, least, place)?.into_iter().map(|footprint| footprint.written.end());
-    Ok(Size::clamped(ends.fold(least.extent(), UVec3::max), least.dimensions()))
+    let ends = footprints(parts, Frame::Finite(least), place)?
+        .into_iter()
+        .map(|footprint| footprint.written.end());
+    Ok(size_near(ends.fold(least.extent().as_i64vec3(), I64Vec3::max), least.dimensions()))
 }
 
-/// Checks `parts` against a world of `size` with so many states, and only then asks for its grid
-/// and lays them down.
-pub(crate) fn lay_down(
-    parts: &[Part],
-    size: Size,
-    states: u16,
-    place: PlaceOf,
-    grid: impl FnOnce() -> Result<Grid, PatternError>,
-) -> Result<Grid, PatternError> {
-    let footprints = footprints(parts, size, place)?;
-    let last = states - 1;
-    for (index, footprint) in footprints.iter().enumerate() {
-        footprint.check_fits(size).map_err(|fault| place(index).blame(fault))?;
-        if footprint.highest_state > last {
-            return Err(place(index).blame(Fault::State { state: footprint.highest_state, last }));
-        }
-    }
-    let mut grid = grid()?;
-    for (index, (part, footprint)) in parts.iter().zip(&footprints).enumerate() {
-        draw(part, footprint.written, &mut grid, last)
-            .map_err(|fault| place(index).blame(fault))?;
-    }
-    Ok(grid)
-}
-
-fn draw(part: &Part, region: Region, grid: &mut Grid, last_state: u16) -> Result<(), Fault> {
-    if let Some(noise) = part.as_noise() {
-        noise.scatter(grid, region);
-    }
-    match &part.0 {
-        Shape::Solid { .. } => grid.fill(region, 1),
-        Shape::Packed { planes, data, .. } => {
-            packed::unpack(data, *planes, grid, region, last_state)?
-        }
-        _ => {}
-    }
-    part.runs(middle_layer(grid.size()), &mut |run| {
-        if run.state > 0 {
-            grid.fill(
-                Region { corner: run.cells.corner + region.corner, ..run.cells },
-                run.state as u8,
-            );
-        }
-    })
-}
-
-/// Moves `parts` from a world of size `old` to the centre of one of size `new`, all together.
+/// Moves `parts` from their places in `old` to the centre of a world of size `new`, all together.
 pub(crate) fn recentre(
     parts: &mut Vec<Part>,
-    old: Size,
+    old: Frame,
     new: Size,
     place: PlaceOf,
 ) -> Result<(), PatternError> {
     let footprints = footprints(parts, old, place)?;
-    let all_live = footprints.iter().filter_map(Footprint::live_in_world).reduce(Region::union);
+    let all = all_live(&footprints).unwrap_or_default();
+    if all.extent.cmpgt(new.extent().as_i64vec3()).any() {
+        let dimensions = if all.extent.z > 1 { Dimensions::Three } else { new.dimensions() };
+        Size::new(&[all.extent.max_element(), 1]).map_err(|error| Place::Nowhere.blame(error))?;
+        return Err(Place::Nowhere.blame(WorldError::CellsDoNotFit {
+            cells: size_near(all.extent, dimensions),
+            size: new,
+        }));
+    }
     let is_alone = footprints.iter().filter(|footprint| footprint.live.is_some()).count() == 1;
     let mut moved = Vec::new();
     for (index, (mut part, footprint)) in parts.iter().cloned().zip(footprints).enumerate() {
-        if let (Some(live), Some(here), Some(all)) =
-            (footprint.live, footprint.live_in_world(), all_live)
-        {
-            let dimensions = if all.extent.z > 1 { Dimensions::Three } else { new.dimensions() };
-            let refusal = WorldError::CellsDoNotFit {
-                cells: Size::clamped(all.extent, dimensions),
-                size: new,
-            };
-            let centred = new.centre(all.extent).ok_or_else(|| Place::Nowhere.blame(refusal))?;
+        if let (Some(live), Some(here)) = (footprint.live, footprint.live_in_world()) {
             // One part alone needs no `at`, which keeps a recipe short.
             let needs_place = !is_alone || matches!(part.0, Shape::Points { .. });
-            let to = needs_place.then_some(centred.corner + (here.corner - all.corner));
+            let to = needs_place
+                .then(|| Frame::Finite(new).centred(all.extent) + (here.corner - all.corner));
             part.move_to(live, to, old, new.dimensions())
                 .map_err(|fault| place(index).blame(fault))?;
         } else if !part.is_everywhere() {

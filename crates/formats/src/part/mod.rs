@@ -1,19 +1,25 @@
 //! The pieces that a pattern's cells are written as.
 
+mod draw;
 mod layout;
 mod packed;
 mod position;
-mod rle;
+pub(crate) mod rle;
 mod rows;
+mod run;
 
-use cellarium_engine::{Census, Dimensions, Grid, Noise, Region, Size};
-use glam::UVec3;
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use std::sync::Arc;
+
+use cellarium_engine::{Area, Census, Dimensions, Grid, Noise, Plane, Size, Universe};
+use glam::{I64Vec2, I64Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use self::position::Position;
 pub(crate) use self::{
-    layout::{lay_down, recentre, room_for},
+    draw::{lay_down, lay_out},
+    layout::{Frame, live_span, recentre, room_for},
     position::Sides,
+    run::{Measure, Run, Span, Visit, size_near},
 };
 use crate::Fault;
 
@@ -21,7 +27,7 @@ use crate::Fault;
 const LARGEST_AS_RLE: u128 = 4096;
 
 /// Some cells, centred in the world unless they say where they go.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Part(Shape);
 
@@ -63,6 +69,32 @@ enum Shape {
         planes: u8,
         data: String,
     },
+    /// Cells in memory, which lie in `bounds` of their plane. They are written as `Rle` or `Packed`.
+    #[serde(skip)]
+    Held {
+        cells: Arc<Plane>,
+        bounds: Area,
+        at: Option<Position>,
+    },
+}
+
+impl Serialize for Part {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let &Shape::Held { ref cells, bounds, at } = &self.0 else { return self.0.serialize(to) };
+        let size = size_near(bounds.extent.extend(1), Dimensions::Two);
+        let is_dense = bounds.volume() <= 2 * 64 * 64 * cells.block_count() as u128
+            && bounds.volume() == size.volume();
+        if is_dense && bounds.volume() > LARGEST_AS_RLE {
+            let grid = cells.pictured(bounds.corner, size, 0);
+            let (planes, data) = (grid.planes().len() as u8, packed::pack(&grid, size.region()));
+            return Shape::Packed { size: Sides(size), at, planes, data }.serialize(to);
+        }
+        Shape::Rle {
+            code: rle::write(bounds.corner.extend(0), |visit| Run::each_on_plane(cells, visit)),
+            at,
+        }
+        .serialize(to)
+    }
 }
 
 fn even_chance() -> f64 {
@@ -75,19 +107,6 @@ fn chance<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
         density => {
             Err(Error::custom(format!("a density is from 0 to 1, such as 0.3, not {density}")))
         }
-    }
-}
-
-/// Cells of one state, side by side.
-#[derive(Clone, Copy)]
-struct Run {
-    cells: Region,
-    state: u16,
-}
-
-impl Run {
-    fn new(first: UVec3, length: u32, state: u16) -> Self {
-        Self { cells: Region { corner: first, extent: UVec3::ONE.with_x(length) }, state }
     }
 }
 
@@ -106,14 +125,36 @@ impl Part {
     pub fn of_cells(grid: &Grid) -> Option<Self> {
         let bounds = Census::of(grid).bounds()?;
         let size = Size::clamped(bounds.extent, grid.size().dimensions());
-        let at = Some(Position::new(bounds.corner, size.dimensions()));
+        let at = Some(Position::new(bounds.corner.as_i64vec3(), size.dimensions()));
         if size.volume() > LARGEST_AS_RLE {
             let (planes, data) = (grid.planes().len() as u8, packed::pack(grid, bounds));
             return Some(Self(Shape::Packed { size: Sides(size), at, planes, data }));
         }
-        let runs =
-            bounds.cells().map(|cell| Run::new(cell - bounds.corner, 1, grid.get(cell).into()));
-        Some(Self(Shape::Rle { code: rle::write(runs), at }))
+        let code = rle::write(bounds.corner.as_i64vec3(), |visit| Run::each_in_grid(grid, visit));
+        Some(Self(Shape::Rle { code, at }))
+    }
+
+    /// Every cell of `world` in its place, unless it has none.
+    pub fn of_universe(world: &Universe) -> Option<Self> {
+        match world.open() {
+            Some(open) => Self::held(open.cells().clone(), I64Vec2::ZERO),
+            None => Self::of_cells(world.finite()?.cells()),
+        }
+    }
+
+    /// `cells`, moved by `shift`, unless there are none.
+    pub(crate) fn held(cells: Arc<Plane>, shift: I64Vec2) -> Option<Self> {
+        let bounds = cells.bounds()?;
+        let at = Some(Position::new((bounds.corner + shift).extend(0), Dimensions::Two));
+        Some(Self(Shape::Held { cells, bounds, at }))
+    }
+
+    /// Cells in layers, which `runs` gives in reading order, with their origin at `at`.
+    pub(crate) fn layered(at: I64Vec3, runs: impl Fn(Visit)) -> Self {
+        Self(Shape::Rle {
+            code: rle::write(I64Vec3::ZERO, runs),
+            at: Some(Position::new(at, Dimensions::Three)),
+        })
     }
 
     /// The size of the box, if this is a filled one.
@@ -140,7 +181,8 @@ impl Part {
             | Shape::Rle { at, .. }
             | Shape::Solid { at, .. }
             | Shape::Random { at, .. }
-            | Shape::Packed { at, .. } => at,
+            | Shape::Packed { at, .. }
+            | Shape::Held { at, .. } => at,
         }
     }
 
@@ -151,7 +193,7 @@ impl Part {
 
     /// Calls `visit` with each run of a part that is written cell by cell, empty runs included.
     /// Flat points lie in layer `flat_layer`.
-    fn runs(&self, flat_layer: u32, visit: &mut dyn FnMut(Run)) -> Result<(), Fault> {
+    fn runs(&self, flat_layer: i64, visit: Visit) -> Result<(), Fault> {
         match &self.0 {
             Shape::Rows { rows, .. } => rows::read(rows, visit),
             Shape::Rle { code, .. } => rle::read(code, visit),
@@ -159,7 +201,10 @@ impl Part {
                 points.iter().for_each(|point| visit(Run::new(point.in_layer(flat_layer), 1, 1)));
                 Ok(())
             }
-            Shape::Solid { .. } | Shape::Random { .. } | Shape::Packed { .. } => Ok(()),
+            Shape::Solid { .. }
+            | Shape::Random { .. }
+            | Shape::Packed { .. }
+            | Shape::Held { .. } => Ok(()),
         }
     }
 
@@ -167,40 +212,35 @@ impl Part {
     /// since they may no longer fit.
     fn move_to(
         &mut self,
-        live: Region,
-        to: Option<UVec3>,
-        old: Size,
+        live: Span,
+        to: Option<I64Vec3>,
+        old: Frame,
         dimensions: Dimensions,
     ) -> Result<(), Fault> {
         let position = to.map(|to| Position::new(to, dimensions));
         let mut runs = Vec::new();
-        self.runs(middle_layer(old), &mut |run| runs.push(run))?;
+        self.runs(old.middle_layer(), &mut |run| runs.push(run))?;
         let has_margins =
-            runs.iter().any(|run| live.union(run.cells) != live) || live.corner != UVec3::ZERO;
-        let cropped = runs.into_iter().filter(|run| run.state > 0).map(|mut run| {
-            run.cells.corner -= live.corner;
-            run
-        });
+            runs.iter().any(|run| live.union(run.cells) != live) || live.corner != I64Vec3::ZERO;
         match &mut self.0 {
             Shape::Points { points } => {
-                let to = to.unwrap_or_default();
-                *points =
-                    cropped.map(|run| Position::new(run.cells.corner + to, dimensions)).collect();
+                let shift = to.unwrap_or_default() - live.corner;
+                *points = runs
+                    .iter()
+                    .map(|run| Position::new(run.cells.corner + shift, dimensions))
+                    .collect();
             }
             Shape::Rows { .. } | Shape::Rle { .. } if has_margins => {
-                self.0 = Shape::Rle { code: rle::write(cropped), at: position };
+                let code = rle::write(live.corner, |visit| runs.iter().copied().for_each(visit));
+                self.0 = Shape::Rle { code, at: position };
             }
             Shape::Rows { at, .. }
             | Shape::Rle { at, .. }
             | Shape::Solid { at, .. }
             | Shape::Random { at, .. }
-            | Shape::Packed { at, .. } => *at = position,
+            | Shape::Packed { at, .. }
+            | Shape::Held { at, .. } => *at = position,
         }
         Ok(())
     }
-}
-
-/// The layer that flat things lie in.
-fn middle_layer(size: Size) -> u32 {
-    (size.extent().z - 1) / 2
 }

@@ -1,95 +1,191 @@
 //! Run-length encoding, with Golly's letters for states and `/` for the next layer.
 
-use cellarium_engine::{Size, SizeError};
-use glam::{UVec3, uvec3};
+use std::fmt::Write;
 
-use super::Run;
+use cellarium_engine::{Plane, WorldError};
+use glam::{I64Vec3, i64vec3};
+
+use super::{Run, Visit};
 use crate::Fault;
 
-/// States 1 to 24 are `A` to `X`. Each further 24 take a prefix, from `p` to `y`.
+/// States 1 to 24 are `A` to `X`. Each further 24 take a prefix.
 const LETTERS: u16 = 24;
 
-pub(super) fn read(code: &str, visit: &mut dyn FnMut(Run)) -> Result<(), Fault> {
-    let mut cursor = UVec3::ZERO;
-    let mut count: Option<i64> = None;
-    let mut prefix = 0;
-    for (index, found) in code.chars().enumerate().filter(|(_, c)| !c.is_whitespace()) {
-        let length = count.unwrap_or(1);
-        let advanced = |from: u32| match length.saturating_add(from.into()) {
-            to if to > Size::MAX_SIDE.into() => Err(SizeError::TooLong(to)),
-            to => Ok(to as u32),
-        };
-        let state = match (found, prefix) {
-            ('A'..='X', _) => Some(prefix * LETTERS + (found as u16 - 'A' as u16) + 1),
-            ('b' | '.', 0) => Some(0),
-            ('o', 0) => Some(1),
-            ('$' | '/', 0) => None,
-            ('!', _) => break,
-            ('0'..='9', 0) => {
-                count = Some(
-                    count.unwrap_or(0).saturating_mul(10).saturating_add(found as i64 - '0' as i64),
-                );
-                continue;
-            }
-            ('p'..='y', 0) => {
-                prefix = found as u16 - 'p' as u16 + 1;
-                continue;
-            }
-            _ => return Err(Fault::RleCharacter { position: index + 1, found }),
-        };
-        match (state, found) {
-            _ if length == 0 => {}
-            (Some(state), _) => {
-                let end = advanced(cursor.x)?;
-                visit(Run::new(cursor, end - cursor.x, state));
-                cursor.x = end;
-            }
-            (None, '$') => cursor = uvec3(0, advanced(cursor.y)?, cursor.z),
-            (None, _) => cursor = uvec3(0, 0, advanced(cursor.z)?),
-        }
-        (count, prefix) = (None, 0);
-    }
-    if count.is_some() || prefix > 0 { Err(Fault::RleUnfinished) } else { Ok(()) }
+/// What the letters mean.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// `b` and `o`, and prefixes from `p` to `y`. A prefix on its own is a live cell.
+    #[default]
+    Golly,
+    /// Golly's `b` and `o` in upper case.
+    Capitals,
+    /// Prefixes from `a` to `j`.
+    MCell,
 }
 
-/// The code for `runs`, which come in reading order.
-pub(super) fn write(runs: impl Iterator<Item = Run>) -> String {
-    let runs: Vec<_> = runs.filter(|run| run.state > 0).collect();
-    let is_two_state = runs.iter().all(|run| run.state == 1);
-    let symbol = |state: u16| match (state, is_two_state) {
-        (0, true) => "b".to_owned(),
-        (_, true) => "o".to_owned(),
-        (0, false) => ".".to_owned(),
-        (_, false) => {
-            let (prefix, letter) = (((state - 1) / LETTERS) as u8, ((state - 1) % LETTERS) as u8);
-            let prefix = (prefix > 0).then_some(b'p' - 1 + prefix);
-            prefix.into_iter().chain([b'A' + letter]).map(char::from).collect()
-        }
-    };
-    let mut code = String::new();
-    let mut repeat = |count: u32, symbol: &str| match count {
-        0 => {}
-        1 => code.push_str(symbol),
-        _ => code.push_str(&format!("{count}{symbol}")),
-    };
-    let mut cursor = UVec3::ZERO;
-    let continues = |a: &Run, b: &Run| {
-        a.state == b.state && b.cells.corner == a.cells.corner.with_x(a.cells.end().x)
-    };
-    for joined in runs.chunk_by(continues) {
-        let first = joined[0].cells.corner;
-        let length = joined.iter().map(|run| run.cells.extent.x).sum();
-        repeat(first.z - cursor.z, "/");
-        if first.z > cursor.z {
-            cursor = UVec3::ZERO;
-        }
-        repeat(first.y - cursor.y, "$");
-        if first.y > cursor.y {
-            cursor.x = 0;
-        }
-        repeat(first.x - cursor.x, &symbol(0));
-        repeat(length, &symbol(joined[0].state));
-        cursor = first + UVec3::X * length;
+/// Reads code a character at a time, so that it can be broken anywhere.
+#[derive(Default)]
+pub(crate) struct Decoder {
+    dialect: Dialect,
+    cursor: I64Vec3,
+    count: Option<i64>,
+    prefix: u16,
+    characters: usize,
+}
+
+impl Decoder {
+    pub(crate) fn new(dialect: Dialect) -> Self {
+        Self { dialect, ..Self::default() }
     }
-    code + "!"
+
+    /// Takes any character but the closing `!`.
+    #[inline]
+    pub(crate) fn feed(&mut self, found: char, visit: Visit) -> Result<(), Fault> {
+        self.characters += 1;
+        if found.is_whitespace() {
+            return Ok(());
+        }
+        if self.prefix > 0 && !matches!(found, 'A'..='X') {
+            self.emit(1, visit)?;
+        }
+        match (found, self.dialect) {
+            ('0'..='9', _) => {
+                self.count = Some(
+                    self.count
+                        .unwrap_or(0)
+                        .saturating_mul(10)
+                        .saturating_add(found as i64 - '0' as i64),
+                );
+            }
+            ('a'..='j', Dialect::MCell) => self.prefix = found as u16 - 'a' as u16 + 1,
+            ('b' | '.', _) | ('B', Dialect::Capitals) => self.emit(0, visit)?,
+            ('o', _) | ('O', Dialect::Capitals) => self.emit(1, visit)?,
+            ('A'..='X', _) => {
+                self.emit(self.prefix * LETTERS + (found as u16 - 'A' as u16) + 1, visit)?
+            }
+            ('p'..='y', _) => self.prefix = found as u16 - 'p' as u16 + 1,
+            ('$' | '/', _) if self.count == Some(0) => self.count = None,
+            ('$', _) => self.cursor = i64vec3(0, self.advanced(self.cursor.y)?, self.cursor.z),
+            ('/', _) => self.cursor = i64vec3(0, 0, self.advanced(self.cursor.z)?),
+            _ => return Err(Fault::RleCharacter { position: self.characters, found }),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, visit: Visit) -> Result<(), Fault> {
+        match (self.prefix, self.count) {
+            (0, None) => Ok(()),
+            (0, Some(_)) => Err(Fault::RleUnfinished),
+            _ => self.emit(1, visit),
+        }
+    }
+
+    fn advanced(&mut self, from: i64) -> Result<i64, Fault> {
+        let to = from.saturating_add(self.count.take().unwrap_or(1));
+        if to > 2 * Plane::REACH { Err(WorldError::OutOfReach.into()) } else { Ok(to) }
+    }
+
+    fn emit(&mut self, state: u16, visit: Visit) -> Result<(), Fault> {
+        let end = self.advanced(self.cursor.x)?;
+        if end > self.cursor.x {
+            visit(Run::new(self.cursor, end - self.cursor.x, state));
+        }
+        (self.cursor.x, self.prefix) = (end, 0);
+        Ok(())
+    }
+}
+
+pub(super) fn read(code: &str, visit: Visit) -> Result<(), Fault> {
+    let mut decoder = Decoder::default();
+    code.chars()
+        .take_while(|&found| found != '!')
+        .try_for_each(|found| decoder.feed(found, visit))?;
+    decoder.finish(visit)
+}
+
+/// Writes runs that come in reading order.
+pub(crate) struct Encoder {
+    code: String,
+    is_two_state: bool,
+    line_length: usize,
+    line_start: usize,
+    cursor: I64Vec3,
+    /// The last run, which the next may lengthen.
+    pending: Option<Run>,
+}
+
+impl Encoder {
+    pub(crate) fn new(is_two_state: bool, line_length: Option<usize>) -> Self {
+        let line_length = line_length.unwrap_or(usize::MAX);
+        Self {
+            code: String::new(),
+            is_two_state,
+            line_length,
+            line_start: 0,
+            cursor: I64Vec3::ZERO,
+            pending: None,
+        }
+    }
+
+    pub(crate) fn push(&mut self, run: Run) {
+        match &mut self.pending {
+            _ if run.state == 0 => {}
+            Some(last)
+                if last.state == run.state
+                    && run.cells.corner == last.cells.corner.with_x(last.cells.end().x) =>
+            {
+                last.cells.extent.x += run.cells.extent.x;
+            }
+            pending => pending.replace(run).into_iter().for_each(|last| self.write(last)),
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> String {
+        self.pending.take().into_iter().for_each(|last| self.write(last));
+        self.repeat(1, b"!");
+        self.code
+    }
+
+    fn write(&mut self, Run { cells, state }: Run) {
+        let first = cells.corner;
+        if first.z > self.cursor.z {
+            self.repeat(first.z - self.cursor.z, b"/");
+            self.cursor = I64Vec3::ZERO;
+        }
+        if first.y > self.cursor.y {
+            self.repeat(first.y - self.cursor.y, b"$");
+            self.cursor.x = 0;
+        }
+        self.repeat(first.x - self.cursor.x, if self.is_two_state { b"b" } else { b"." });
+        let letters =
+            [b'p' - 1 + ((state - 1) / LETTERS) as u8, b'A' + ((state - 1) % LETTERS) as u8];
+        self.repeat(
+            cells.extent.x,
+            if self.is_two_state { b"o" } else { &letters[usize::from(state <= LETTERS)..] },
+        );
+        self.cursor = first.with_x(cells.end().x);
+    }
+
+    fn repeat(&mut self, count: i64, symbol: &[u8]) {
+        let start = self.code.len();
+        match count {
+            0 => return,
+            1 => {}
+            _ => write!(self.code, "{count}").expect("writing to memory can't fail"),
+        }
+        self.code.extend(symbol.iter().copied().map(char::from));
+        if self.code.len() - self.line_start > self.line_length {
+            self.code.insert(start, '\n');
+            self.line_start = start + 1;
+        }
+    }
+}
+
+/// One line of code for `runs`, with `origin` as its corner.
+pub(super) fn write(origin: I64Vec3, runs: impl Fn(Visit)) -> String {
+    let mut is_two_state = true;
+    runs(&mut |run| is_two_state &= run.state <= 1);
+    let mut encoder = Encoder::new(is_two_state, None);
+    runs(&mut |run| encoder.push(run.moved(-origin)));
+    encoder.finish()
 }

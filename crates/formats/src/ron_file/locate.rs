@@ -25,7 +25,7 @@ struct Sources<'a> {
     start: Option<Vec<&'a RawValue>>,
 }
 
-pub(super) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> {
+pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> {
     let sources = || options().from_str::<Sources>(text).ok();
     let source = match error.place.clone() {
         Place::Nowhere => None,

@@ -1,11 +1,11 @@
 //! The fields of a pattern file, as they are spelt.
 
-use cellarium_engine::Boundary;
+use cellarium_engine::{Boundary, Reading};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{VERSION, is_default};
 use crate::{
-    Appearance, Ending, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
+    Appearance, Ending, Fault, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
     overrides::read_rule, part::Sides,
 };
 
@@ -23,8 +23,7 @@ pub(super) struct Fields {
     rule: String,
     #[serde(skip_serializing_if = "is_default")]
     size: Option<Sides>,
-    #[serde(default)]
-    boundary: Edges,
+    boundary: Option<Edges>,
     #[serde(default, skip_serializing_if = "is_default")]
     generation: u64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -50,10 +49,9 @@ pub(super) struct VersionOnly {
     pub(super) version: u64,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename = "boundary")]
 enum Edges {
-    #[default]
     Torus,
     Box(#[serde(deserialize_with = "wall_weight")] u8),
     Loop,
@@ -62,6 +60,25 @@ enum Edges {
     KleinX,
     Cross,
     Sphere,
+    Open,
+}
+
+impl From<Edges> for Boundary {
+    fn from(edges: Edges) -> Self {
+        match edges {
+            Edges::Torus => Self::Torus,
+            Edges::Box(0) => Self::Box,
+            Edges::Box(1) => Self::Box1,
+            Edges::Box(_) => Self::Box2,
+            Edges::Loop => Self::Loop,
+            Edges::Mobius => Self::Mobius,
+            Edges::Klein => Self::Klein,
+            Edges::KleinX => Self::KleinX,
+            Edges::Cross => Self::Cross,
+            Edges::Sphere => Self::Sphere,
+            Edges::Open => Self::Open,
+        }
+    }
 }
 
 fn wall_weight<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
@@ -87,7 +104,7 @@ impl Fields {
             credit: pattern.credit,
             rule: pattern.rule.to_string(),
             size: pattern.size.map(Sides),
-            boundary: match pattern.boundary {
+            boundary: Some(match pattern.boundary {
                 Boundary::Torus => Edges::Torus,
                 Boundary::Box => Edges::Box(0),
                 Boundary::Box1 => Edges::Box(1),
@@ -98,8 +115,9 @@ impl Fields {
                 Boundary::KleinX => Edges::KleinX,
                 Boundary::Cross => Edges::Cross,
                 Boundary::Sphere => Edges::Sphere,
+                Boundary::Open => Edges::Open,
                 other => unreachable!("{other} has no spelling, which the round-trip test catches"),
-            },
+            }),
             generation: pattern.generation,
             showcase: pattern.showcase,
             speed: pattern.speed,
@@ -113,26 +131,22 @@ impl Fields {
 
     pub(super) fn into_pattern(self, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
         let size = self.size.map(|sides| sides.0);
-        let rule = read_rule(&self.rule, size, notices)
+        let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
             .map_err(|error| PatternError { place: Place::Rule, ..error })?;
+        let boundary = self.boundary.map(Boundary::from);
+        if grid.is_some_and(|grid| {
+            size.is_some_and(|size| size != grid.size())
+                || boundary.is_some_and(|boundary| boundary != grid.boundary())
+        }) {
+            return Err(Place::Rule.blame(Fault::GridDiffers));
+        }
         Ok(Pattern {
             name: self.name,
             description: self.description,
             credit: self.credit,
             rule,
-            size,
-            boundary: match self.boundary {
-                Edges::Torus => Boundary::Torus,
-                Edges::Box(0) => Boundary::Box,
-                Edges::Box(1) => Boundary::Box1,
-                Edges::Box(_) => Boundary::Box2,
-                Edges::Loop => Boundary::Loop,
-                Edges::Mobius => Boundary::Mobius,
-                Edges::Klein => Boundary::Klein,
-                Edges::KleinX => Boundary::KleinX,
-                Edges::Cross => Boundary::Cross,
-                Edges::Sphere => Boundary::Sphere,
-            },
+            size: size.or(grid.map(|grid| grid.size())),
+            boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or_default(),
             generation: self.generation,
             cells: self.cells,
             start: self.start,

@@ -4,7 +4,7 @@ use cellarium_engine::{Boundary, Census, Cycle, MemoryLimit, Stepper};
 use glam::ivec3;
 use serde_json::Value;
 
-use crate::{after, live_cells, pattern, world};
+use crate::{after, later, live_cells, pattern, universe, world};
 
 #[test]
 fn small_worlds_end_as_an_independent_program_says() {
@@ -85,4 +85,22 @@ fn the_gliders_of_carter_bays_move_as_published() {
         ));
         assert_eq!(live_cells(&after(period, start)), live_cells(&moved), "{rule}");
     }
+}
+
+#[test]
+fn methuselahs_in_open_space() {
+    for (code, generations, population) in
+        [("b2o$2o$bo!", 100, 121), ("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)]
+    {
+        assert_eq!(later(generations, universe(code)).population(), population, "{code}");
+    }
+}
+
+#[test]
+fn two_gliders_a_billion_cells_apart_take_two_blocks() {
+    let world = later(
+        8,
+        universe("#CXRLE Pos=9,9\nbo$2bo$3o1000000000$1000000001bo$1000000002bo$1000000000b3o!"),
+    );
+    assert_eq!((world.population(), world.open().unwrap().cells().block_count()), (10, 2));
 }

@@ -1,12 +1,16 @@
 //! Pattern files, from bytes to stepped worlds and back.
 #![cfg(test)]
 
+mod any_bytes;
+mod exporting;
+mod golly;
+mod importing;
 mod known_answers;
 mod reading;
 mod saving;
 
-use cellarium_engine::{MemoryLimit, Stepper, World};
-use cellarium_formats::{Pattern, PatternError, RonFile};
+use cellarium_engine::{MemoryLimit, Plane, Stepper, Universe, World};
+use cellarium_formats::{Notice, Pattern, PatternError, PatternFile, RonFile};
 
 fn pattern(text: &str) -> Pattern {
     RonFile::decode(text.as_bytes()).unwrap().pattern(&mut Vec::new()).unwrap()
@@ -29,4 +33,28 @@ fn after(generations: u64, mut world: World) -> World {
 fn live_cells(world: &World) -> Vec<[u32; 3]> {
     let cells = world.size().region().cells();
     cells.filter(|&cell| world.cells().get(cell) > 0).map(|cell| cell.to_array()).collect()
+}
+
+/// A file in any format: its pattern, its world and its notices.
+fn try_open(bytes: impl AsRef<[u8]>) -> Result<(Pattern, Universe, Vec<Notice>), PatternError> {
+    let mut notices = Vec::new();
+    let pattern =
+        PatternFile::decode(bytes.as_ref())?.pattern(MemoryLimit::DEFAULT, &mut notices)?;
+    let world = pattern.universe(MemoryLimit::DEFAULT)?;
+    Ok((pattern, world, notices))
+}
+
+fn universe(text: &str) -> Universe {
+    try_open(text).unwrap_or_else(|error| panic!("{text}: {error}")).1
+}
+
+fn later(generations: u64, mut world: Universe) -> Universe {
+    let mut stepper = Stepper::default();
+    (0..generations).for_each(|_| stepper.advance(&mut world).unwrap());
+    world
+}
+
+/// The cells of a 2D world, wherever they are.
+fn shape(world: &Universe) -> Plane {
+    world.cut_out(world.census().area().unwrap_or_default(), MemoryLimit::DEFAULT).unwrap()
 }

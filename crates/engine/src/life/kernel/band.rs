@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::{IVec3, uvec3};
+use glam::{IVec3, ivec3, uvec3};
 
 use super::{
     Step,
     circuit::Wires,
+    fading,
     halo::{self, WALL_BITS},
     lanes::{Buffer, CHUNK, add_numbers, chunks, load_number, vectors},
     slab::{self, Slab},
@@ -49,16 +50,24 @@ impl Scratch {
         let last_word = low_bits((step.from.size().extent().x - 1) % 64 + 1);
         self.inside.chunks_exact_mut(stride).for_each(|row| row[stride - 1] = last_word);
         self.offsets.clear();
-        self.offsets.extend(step.rule.neighbourhood().offsets());
+        self.offsets.extend(step.circuit.counted.into_iter().flat_map(Neighbourhood::offsets));
     }
 
     /// Sets the circuit's inputs for the chunk from word `first` of the strip in layer `z`.
     #[inline(always)]
     fn count<S: Simd>(&mut self, simd: S, step: &Step, z: usize, first: usize) {
         let slabs = [&self.slabs[z % 3], &self.slabs[(z + 1) % 3], &self.slabs[(z + 2) % 3]];
+        let Some(counted) = step.circuit.counted else {
+            for (bit, input) in (0..).zip(self.wires.square()) {
+                input
+                    .0
+                    .copy_from_slice(slabs[1].alive_at(ivec3(1 - bit % 3, 1 - bit / 3, 0), first));
+            }
+            return;
+        };
         self.wires.alive().copy_from_slice(slabs[1].alive_at(IVec3::ZERO, first));
         let count = self.wires.count();
-        match step.rule.neighbourhood() {
+        match counted {
             Neighbourhood::Square => slab::count_square(simd, slabs[1], first, count),
             Neighbourhood::Cube => slab::count_cube(simd, slabs, first, count),
             _ => slab::count_offsets(simd, slabs, &self.offsets, first, count),
@@ -138,36 +147,8 @@ impl Band<'_> {
     ) {
         let (length, offset) = (lives.len(), index - band_start);
         let inside = &inside[..length];
-        if let [only] = self.planes.as_mut_slice() {
-            let next = &mut only[offset..][..length];
-            (0..length).for_each(|word| next[word] = lives[word] & inside[word]);
-            return;
-        }
-        // No state is above the last, so a cell is in it if it has all of its set bits.
-        let last_state = step.rule.states() - 1;
-        let (mut odd, mut fading, mut expired) = ([0; CHUNK], [0; CHUNK], [u64::MAX; CHUNK]);
-        for (bit, plane) in step.from.planes().enumerate() {
-            let now = &plane[index..][..length];
-            let seen = if bit == 0 { &mut odd } else { &mut fading };
-            (0..length).for_each(|word| seen[word] |= now[word]);
-            if last_state >> bit & 1 == 1 {
-                (0..length).for_each(|word| expired[word] &= now[word]);
-            }
-        }
-        // A cell that ages has 1 added to its state, with the carry rippling up the planes.
-        let (mut ages, mut carry) = ([0; CHUNK], odd);
-        let next = &mut self.planes[0][offset..][..length];
-        for word in 0..length {
-            let alive = lives[word] & inside[word] & !fading[word];
-            ages[word] = (odd[word] | fading[word]) & !alive & !expired[word];
-            next[word] = alive | (ages[word] & !odd[word]);
-        }
-        for (plane, next) in step.from.planes().zip(&mut self.planes).skip(1) {
-            let (now, next) = (&plane[index..][..length], &mut next[offset..][..length]);
-            for word in 0..length {
-                next[word] = ages[word] & (now[word] ^ carry[word]);
-                carry[word] &= now[word];
-            }
-        }
+        let now = step.from.planes().map(|plane| &plane[index..]);
+        let next = self.planes.iter_mut().map(|plane| &mut plane[offset..]);
+        fading::write(step.states, length, |word| lives[word] & inside[word], now, next);
     }
 }

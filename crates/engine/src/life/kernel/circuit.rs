@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use fearless_simd::prelude::*;
 
 use super::lanes::{CHUNK, Chunk, load, store, vectors};
-use crate::{LifeRule, Neighbourhood};
+use crate::{
+    LifeRule, Neighbourhood,
+    life::table::{MIDDLE, SQUARES, Square, mask_of},
+};
 
 /// The bits of a neighbour count.
 pub(super) const COUNT_BITS: usize = 5;
@@ -15,7 +18,8 @@ const NEVER: usize = 0;
 const ALWAYS: usize = 1;
 const ALIVE: usize = 2;
 const COUNT: usize = 3;
-const FIRST_GATE: usize = COUNT + COUNT_BITS;
+/// A circuit that reads a whole square has its nine cells there instead.
+const FIRST_GATE: usize = ALIVE + 9;
 
 /// Passes on the wire `high` where the wire `select` is set, and `low` elsewhere.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,12 +29,14 @@ struct Gate {
     high: usize,
 }
 
-/// Says from a cell's count, and whether it is alive, if it is born or survives.
+/// Says if a cell is born or survives.
 ///
 /// It is the rule's reduced binary decision diagram, with one gate for each node.
 pub(super) struct Circuit {
     gates: Vec<Gate>,
     output: usize,
+    /// The cells whose count it reads, with whether the cell is alive. Without them it reads a square.
+    pub(super) counted: Option<Neighbourhood>,
 }
 
 /// The value of each wire, for the cells of one chunk.
@@ -43,7 +49,7 @@ pub(super) fn counts_itself(neighbourhood: Neighbourhood) -> bool {
 }
 
 impl Circuit {
-    pub(super) fn compile(rule: LifeRule) -> Self {
+    pub(super) fn by_count(rule: LifeRule) -> Self {
         let own = u8::from(counts_itself(rule.neighbourhood()));
         let table: Vec<bool> = (0..1 << COUNT_BITS)
             .flat_map(|sum: u8| {
@@ -52,8 +58,25 @@ impl Circuit {
                 [rule.birth().contains(sum), survives]
             })
             .collect();
-        let mut circuit = Self { gates: Vec::new(), output: NEVER };
-        circuit.output = circuit.wire_for(&table, &mut HashMap::new());
+        Self::of_table(&table, Some(rule.neighbourhood()))
+    }
+
+    pub(super) fn by_square(lives: impl Fn(Square) -> bool) -> Self {
+        Self::of_table(&(0..SQUARES).map(lives).collect::<Vec<_>>(), None)
+    }
+
+    /// A 2D rule by count, as one that reads a square.
+    pub(super) fn by_count_in_square(rule: LifeRule) -> Self {
+        let mask = mask_of(rule.neighbourhood());
+        Self::by_square(|square| {
+            let counts = if square & MIDDLE == 0 { rule.birth() } else { rule.survival() };
+            counts.contains((square & mask).count_ones() as u8)
+        })
+    }
+
+    fn of_table(table: &[bool], counted: Option<Neighbourhood>) -> Self {
+        let mut circuit = Self { gates: Vec::new(), output: NEVER, counted };
+        circuit.output = circuit.wire_for(table, &mut HashMap::new());
         circuit
     }
 
@@ -106,6 +129,12 @@ impl Wires {
     /// The inputs that hold each cell's count, lowest bit first.
     #[inline(always)]
     pub(super) fn count(&mut self) -> &mut [Chunk] {
-        &mut self.0[COUNT..FIRST_GATE]
+        &mut self.0[COUNT..COUNT + COUNT_BITS]
+    }
+
+    /// The inputs that hold each bit of a [`Square`].
+    #[inline(always)]
+    pub(super) fn square(&mut self) -> &mut [Chunk] {
+        &mut self.0[ALIVE..FIRST_GATE]
     }
 }

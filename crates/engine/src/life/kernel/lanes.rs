@@ -17,9 +17,13 @@ pub(super) const LANES: usize = 8;
 pub(super) const CHUNK: usize = 64;
 
 /// One bit for each cell of a chunk.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Chunk(pub(super) [u64; CHUNK]);
+pub(crate) struct Chunk(pub(crate) [u64; CHUNK]);
+
+impl Chunk {
+    pub(crate) const EMPTY: Self = Self([0; CHUNK]);
+}
 
 /// Words that start on a cache line.
 #[derive(Default)]

@@ -5,9 +5,12 @@
 //! a slab, so vectors are full however narrow the world is.
 
 mod band;
+mod blocks;
 mod circuit;
+mod fading;
 mod halo;
 mod lanes;
+mod ranged;
 mod slab;
 #[cfg(test)]
 mod tests;
@@ -15,11 +18,14 @@ mod tests;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+pub(crate) use self::lanes::Chunk;
 use self::{
     band::{Band, Scratch},
     circuit::Circuit,
 };
-use crate::{Boundary, Grid, LifeRule, Size, grid::stride_of};
+use crate::{
+    Boundary, Grid, MemoryLimit, Neighbourhood, Plane, Rule, Size, WorldError, grid::stride_of,
+};
 
 /// The words in a strip, when its rows are short enough.
 const STRIP_WORDS: usize = 512;
@@ -36,7 +42,7 @@ struct Tuning {
 
 /// What every band of one step reads.
 struct Step<'a> {
-    rule: LifeRule,
+    states: u16,
     circuit: &'a Circuit,
     boundary: Boundary,
     from: &'a Grid,
@@ -46,8 +52,40 @@ struct Step<'a> {
 /// The buffers and the compiled rule, kept between steps.
 #[derive(Default)]
 pub(crate) struct Kernel {
-    compiled: Option<(LifeRule, Circuit)>,
+    compiled: Compiled,
     scratch: Vec<Scratch>,
+    blocks: blocks::Scratch,
+}
+
+/// The last rule, whether it was for an open world, and its circuit.
+#[derive(Default)]
+struct Compiled(Option<(Rule, bool, Circuit)>);
+
+/// How a rule is stepped.
+enum Method<'a> {
+    Circuit(&'a Circuit),
+    Ranged(&'a crate::RangedRule),
+}
+
+impl Compiled {
+    fn method<'a>(&'a mut self, rule: &'a Rule, is_open: bool) -> Method<'a> {
+        let kept = self
+            .0
+            .take()
+            .filter(|(compiled, was_open, _)| (compiled, *was_open) == (rule, is_open));
+        let circuit = match (kept, rule) {
+            (_, Rule::Ranged(rule)) => return Method::Ranged(rule),
+            (Some((.., circuit)), _) => circuit,
+            (None, Rule::Table(rule)) => Circuit::by_square(|square| rule.lives(square)),
+            (None, &Rule::Life(rule))
+                if is_open && rule.neighbourhood() != Neighbourhood::Square =>
+            {
+                Circuit::by_count_in_square(rule)
+            }
+            (None, &Rule::Life(rule)) => Circuit::by_count(rule),
+        };
+        Method::Circuit(&self.0.insert((rule.clone(), is_open, circuit)).2)
+    }
 }
 
 fn strip_rows(size: Size) -> usize {
@@ -55,13 +93,16 @@ fn strip_rows(size: Size) -> usize {
 }
 
 /// The working memory of one thread.
-pub(crate) fn scratch_bytes(size: Size) -> u128 {
-    Scratch::bytes(strip_rows(size), stride_of(size))
+pub(crate) fn scratch_bytes(size: Size, rule: &Rule) -> u128 {
+    match rule {
+        Rule::Ranged(rule) => ranged::scratch_bytes(rule),
+        _ => Scratch::bytes(strip_rows(size), stride_of(size)),
+    }
 }
 
 impl Kernel {
     /// Writes the generation after `from` into `to`, which has the same shape.
-    pub(crate) fn step(&mut self, rule: LifeRule, boundary: Boundary, from: &Grid, to: &mut Grid) {
+    pub(crate) fn step(&mut self, rule: &Rule, boundary: Boundary, from: &Grid, to: &mut Grid) {
         // A band is kept large beside its scratch, so that threads add little memory.
         let band_words = BAND_WORDS.max(256 * from.stride());
         let tuning = Tuning {
@@ -72,17 +113,47 @@ impl Kernel {
         self.step_tuned(tuning, rule, boundary, from, to);
     }
 
+    /// Writes the generation after `from` into `to`, which has as many planes, unless it would be past `limit`.
+    pub(crate) fn step_open(
+        &mut self,
+        rule: &Rule,
+        from: &Plane,
+        to: &mut Plane,
+        limit: MemoryLimit,
+    ) -> Result<(), WorldError> {
+        self.step_open_at(Level::new(), rule, from, to, limit)
+    }
+
+    fn step_open_at(
+        &mut self,
+        level: Level,
+        rule: &Rule,
+        from: &Plane,
+        to: &mut Plane,
+        limit: MemoryLimit,
+    ) -> Result<(), WorldError> {
+        match self.compiled.method(rule, true) {
+            Method::Circuit(circuit) => {
+                self.blocks.step(level, circuit, rule.states(), from, to, limit)
+            }
+            Method::Ranged(rule) => ranged::step_open(level, rule, from, to, limit),
+        }
+    }
+
     fn step_tuned(
         &mut self,
         tuning: Tuning,
-        rule: LifeRule,
+        rule: &Rule,
         boundary: Boundary,
         from: &Grid,
         to: &mut Grid,
     ) {
-        self.compiled.take_if(|(compiled, _)| *compiled != rule);
-        let (_, circuit) = self.compiled.get_or_insert_with(|| (rule, Circuit::compile(rule)));
-        let step = Step { rule, circuit, boundary, from, strip_rows: tuning.strip_rows };
+        let circuit = match self.compiled.method(rule, false) {
+            Method::Circuit(circuit) => circuit,
+            Method::Ranged(rule) => return ranged::step(tuning.level, rule, boundary, from, to),
+        };
+        let step =
+            Step { states: rule.states(), circuit, boundary, from, strip_rows: tuning.strip_rows };
         let mut bands = split(to, tuning.bands);
         self.scratch.resize_with(bands.len(), Scratch::default);
         let run = |(band, scratch): (&mut Band, &mut Scratch)| {

@@ -55,7 +55,7 @@ impl Slab {
             &mut self.west,
             &mut self.east,
         );
-        if counts_itself(step.rule.neighbourhood()) {
+        if step.circuit.counted.is_some_and(counts_itself) {
             self.sum_rows(simd, words);
             self.sum_squares(simd, rows.len() * self.stride);
         }

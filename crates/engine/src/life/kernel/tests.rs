@@ -5,7 +5,10 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use rand_pcg::rand_core::Rng;
 
 use super::*;
-use crate::{Counts, Dimensions, Neighbourhood, grid::planes_for, life::plain, noise::generator};
+use crate::{
+    Counts, Dimensions, LifeRule, RangedRule, Reach, TableRule, grid::planes_for, life::plain,
+    noise::generator,
+};
 
 /// Every SIMD level that this machine can run.
 fn levels() -> Vec<Level> {
@@ -20,7 +23,43 @@ fn levels() -> Vec<Level> {
     lower.into_iter().flatten().chain([best]).collect()
 }
 
-fn rules() -> impl Strategy<Value = LifeRule> {
+fn rules() -> impl Strategy<Value = Rule> {
+    prop_oneof![3 => life_rules().prop_map(Rule::Life), 1 => table_rules()]
+}
+
+fn table_rules() -> impl Strategy<Value = Rule> {
+    (
+        select(Neighbourhood::all(Dimensions::Two)),
+        prop::collection::vec(any::<u8>(), 64),
+        select(&[2, 2, 3, 9]),
+    )
+        .prop_map(|(neighbourhood, bits, states)| TableRule::map(neighbourhood, &bits, states))
+}
+
+fn ranged_rules() -> impl Strategy<Value = Rule> {
+    let reaches = select(&[Reach::Square, Reach::Diamond, Reach::Circle]);
+    (select(&[1, 2, 3, 7, 33]), reaches, any::<bool>(), select(&[2, 5]), any::<u64>()).prop_map(
+        |(range, reach, counts_middle, states, seed)| {
+            let (rule, mut random) =
+                (RangedRule::new(range, reach, counts_middle).with_states(states), generator(seed));
+            // Many short runs, so that a count that is off by one shows.
+            let mut runs = || {
+                (1..=rule.most())
+                    .filter(|_| random.next_u32().is_multiple_of(2))
+                    .map(|count| count..=count)
+                    .collect()
+            };
+            let (birth, survival) = if counts_middle {
+                (vec![1..=rule.most() / 4], vec![2..=rule.most() / 3])
+            } else {
+                (runs(), runs())
+            };
+            Rule::Ranged(rule.with_counts(birth, survival))
+        },
+    )
+}
+
+fn life_rules() -> impl Strategy<Value = LifeRule> {
     let neighbourhoods = [Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat();
     let counts =
         || any::<u32>().prop_map(|set| (0..27).filter(|n| set >> n & 1 == 1).collect::<Counts>());
@@ -48,7 +87,7 @@ fn soup(size: Size, states: u16, alive: u32, seed: u64) -> Grid {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 900, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1200, max_global_rejects: 10_000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn the_kernel_equals_the_plain_stepper(
@@ -61,17 +100,17 @@ proptest! {
         alive in 1..=8_u32,
         seed: u64,
     ) {
-        let size = Size::clamped(uvec3(width, height, depth), rule.neighbourhood().dimensions());
+        let size = Size::clamped(uvec3(width, height, depth), rule.dimensions());
         let size = if boundary == Boundary::Sphere { Size::clamped(uvec3(height, height, depth), size.dimensions()) } else { size };
-        prop_assume!(boundary.check_size(size).is_ok());
+        prop_assume!(boundary.check_size(size).and(rule.check_boundary(boundary)).is_ok());
         let mut now = soup(size, rule.states(), alive, seed);
         let mut kernel = Kernel::default();
         for _ in 0..2 {
-            let expected = plain::step(rule, boundary, &now);
+            let expected = plain::step(&rule, boundary, &now);
             for level in levels() {
                 for bands in 1..=3 {
                     let mut next = now.clone();
-                    kernel.step_tuned(Tuning { level, bands, strip_rows }, rule, boundary, &now, &mut next);
+                    kernel.step_tuned(Tuning { level, bands, strip_rows }, &rule, boundary, &now, &mut next);
                     prop_assert_eq!(&next, &expected, "{:?} in {} bands", level, bands);
                 }
             }
@@ -86,14 +125,83 @@ fn one_kernel_serves_changing_worlds_on_any_number_of_threads() {
     for (text, size) in
         [("4-7/6-8/10/M", "65x130x200"), ("B3/S23", "513x6000"), ("1/1/2/H", "2x513x63")]
     {
-        let crate::Rule::Life(rule) = text.parse().unwrap();
+        let rule: Rule = text.parse().unwrap();
         let now = soup(size.parse().unwrap(), rule.states(), 2, 5);
-        let expected = plain::step(rule, Boundary::Box1, &now);
+        let expected = plain::step(&rule, Boundary::Box1, &now);
         for threads in 1..=3 {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let mut next = now.clone();
-            pool.install(|| kernel.step(rule, Boundary::Box1, &now, &mut next));
+            pool.install(|| kernel.step(&rule, Boundary::Box1, &now, &mut next));
             assert_eq!(next, expected, "{text} on {threads} threads");
         }
     }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
+
+    #[test]
+    fn larger_than_life_equals_the_plain_stepper(
+        rule in ranged_rules(),
+        boundary in select(&[Boundary::Torus, Boundary::Box, Boundary::Loop]),
+        size in select(&["1x1", "5x3", "64x9", "300x4", "7x300", "65x66"]),
+        seed: u64,
+    ) {
+        let now = soup(size.parse().unwrap(), rule.states(), 2, seed);
+        let expected = plain::step(&rule, boundary, &now);
+        for level in levels() {
+            let mut next = now.clone();
+            Kernel::default().step_tuned(Tuning { level, bands: 1, strip_rows: 1 }, &rule, boundary, &now, &mut next);
+            prop_assert_eq!(&next, &expected, "{:?}", level);
+        }
+    }
+
+    /// The finite kernel is held to the plain stepper above.
+    #[test]
+    fn an_open_world_equals_a_box_whose_walls_are_never_reached(
+        rules in prop::collection::vec(prop_oneof![3 => rules(), 1 => ranged_rules()], 12),
+        patch in select(&["1x1", "64x64", "130x70"]),
+        corner in select(&[0, -64, -1, 37, 1 << 40]),
+        seed: u64,
+    ) {
+        for rule in rules.iter().filter(|rule| rule.dimensions() == Dimensions::Two && !rule.has_birth_on_0()) {
+            let patch = soup(patch.parse().unwrap(), rule.states(), 3, seed);
+            let mut now = Grid::empty("330x270".parse().unwrap(), planes_for(rule.states()));
+            now.copy_from(&patch, patch.size().region(), uvec3(100, 100, 0));
+            let opened = |grid: &Grid| {
+                let lay = |sketch: &mut crate::Sketch| sketch.lay_grid(grid, grid.size().region(), glam::I64Vec2::splat(corner - 100));
+                Plane::sketched(rule.states(), MemoryLimit::DEFAULT, lay).unwrap()
+            };
+            let (mut kernel, mut next) = (Kernel::default(), opened(&now));
+            for _ in 0..3 {
+                let (before, plane) = (now.clone(), opened(&now));
+                kernel.step(rule, Boundary::Box, &before, &mut now);
+                for level in levels() {
+                    kernel.step_open_at(level, rule, &plane, &mut next, MemoryLimit::DEFAULT).unwrap();
+                    prop_assert_eq!(&next, &opened(&now), "{} at {:?}", rule, level);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_open_world_is_the_same_on_any_number_of_threads() {
+    let (rule, now): (Rule, _) =
+        ("B2-a/S12/C3".parse().unwrap(), soup("4000x3600".parse().unwrap(), 3, 2, 1));
+    let whole =
+        |sketch: &mut crate::Sketch| sketch.lay_grid(&now, now.size().region(), Default::default());
+    let plane = Plane::sketched(3, MemoryLimit::DEFAULT, whole).unwrap();
+    let [one, two, three] = [1, 2, 3].map(|threads| {
+        let (pool, mut next) = (
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(),
+            Plane::empty(3),
+        );
+        pool.install(|| {
+            Kernel::default().step_open(&rule, &plane, &mut next, MemoryLimit::DEFAULT)
+        })
+        .unwrap();
+        next
+    });
+    assert!(one == two && one == three && one != plane);
 }

@@ -1,10 +1,15 @@
 //! How long each cell has been as it is.
 
+mod any;
+
 use std::sync::Arc;
 
+pub use self::any::Ageing;
 use crate::{Grid, Size, World};
 
 const PLANES: usize = 4;
+/// The most memory that ages may take.
+const MOST_BYTES: u128 = 128 << 20;
 
 /// For each cell, a level from 0 to 15 that grows with the time since it was born or emptied.
 ///
@@ -13,10 +18,29 @@ const PLANES: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Ages(Arc<Grid>);
 
+/// What the step to `generation` does to a word of levels, given which of its cells have changed.
+fn older(generation: u64) -> impl Fn([u64; PLANES], u64, u64) -> [u64; PLANES] + Copy {
+    let when = |every: u64| if generation.is_multiple_of(every) { u64::MAX } else { 0 };
+    let (at_4th, at_16th) = (when(4), when(16));
+    move |levels, changed, _| {
+        let [one, two, four, eight] = levels;
+        let mut carry = (!eight | !four & at_4th | at_16th) & !(one & two & four & eight);
+        levels.map(|plane| {
+            let sum = plane ^ carry;
+            carry &= plane;
+            sum & !changed
+        })
+    }
+}
+
+fn redrawn(levels: [u64; PLANES], changed: u64, occupied: u64) -> [u64; PLANES] {
+    levels.map(|plane| plane & !changed | changed & !occupied)
+}
+
 impl Ages {
     /// Whether a world of `size` is small enough: its ages take at most 128 MiB.
     pub fn suit(size: Size) -> bool {
-        Grid::bytes_for(size, 1 << PLANES) <= 128 << 20
+        Grid::bytes_for(size, 1 << PLANES) <= MOST_BYTES
     }
 
     /// Ages at which `cells` are newborn, and the rest have always been empty.
@@ -36,24 +60,12 @@ impl Ages {
 
     /// Moves on by the generation that led from `before` to `world`.
     pub fn advance(&mut self, before: &Grid, world: &World) {
-        let when = |every: u64| if world.generation().is_multiple_of(every) { u64::MAX } else { 0 };
-        let (at_4th, at_16th) = (when(4), when(16));
-        self.update(before, world.cells(), |levels, changed, _| {
-            let [one, two, four, eight] = levels;
-            let mut carry = (!eight | !four & at_4th | at_16th) & !(one & two & four & eight);
-            levels.map(|plane| {
-                let sum = plane ^ carry;
-                carry &= plane;
-                sum & !changed
-            })
-        });
+        self.update(before, world.cells(), older(world.generation()));
     }
 
     /// Takes in cells that were drawn or erased. An erased one leaves no trail.
     pub fn redraw(&mut self, before: &Grid, after: &Grid) {
-        self.update(before, after, |levels, changed, occupied| {
-            levels.map(|plane| plane & !changed | changed & !occupied)
-        });
+        self.update(before, after, redrawn);
     }
 
     /// Replaces each word of levels, given which of its cells have changed and which are occupied.

@@ -1,12 +1,14 @@
 //! The rule, as text and as switches. Each follows the other.
 
+mod switches;
+
 use std::ops::Range;
 
 use bevy_egui::egui::{
     FontId, Key, RichText, Stroke, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo,
     WidgetType, text::LayoutJob,
 };
-use cellarium_engine::{Dimensions, LifeRule, Neighbourhood, Reading, Rule};
+use cellarium_engine::{Dimensions, Reading, Rule};
 
 use super::{Desk, commands, theme, widgets};
 use crate::simulation::{Action, Edit, RuleChange};
@@ -16,21 +18,6 @@ use crate::simulation::{Action, Edit, RuleChange};
 const TYPING_PAUSE: f64 = 0.6;
 /// Far more than any rule needs.
 const LONGEST_TEXT: usize = 400;
-
-const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 8] = [
-    (Neighbourhood::Square, "All 8", "Every cell that touches"),
-    (Neighbourhood::Cross, "4 sides", "The 4 cells that share a side (V)"),
-    (Neighbourhood::Hexagon, "6 hexagons", "Cells are hexagons, each with 6 around it (H)"),
-    (Neighbourhood::Cube, "All 26", "Every cell that touches (M)"),
-    (Neighbourhood::Faces, "Faces", "The 6 cells that share a face (N)"),
-    (Neighbourhood::Edges, "Edges", "The 12 cells that share only an edge (E)"),
-    (Neighbourhood::Corners, "Corners", "The 8 cells that share only a corner (C)"),
-    (
-        Neighbourhood::Hexahedral,
-        "Hex",
-        "Hexahedral: the 12 neighbours of closely packed spheres (H)",
-    ),
-];
 
 /// What is wrong with the text, and where.
 struct Mistake {
@@ -47,6 +34,7 @@ pub(super) struct RuleEditor {
     typed_at: Option<f64>,
     /// What Escape goes back to.
     before_typing: Option<Rule>,
+    switches: switches::Switches,
 }
 
 impl RuleEditor {
@@ -54,14 +42,7 @@ impl RuleEditor {
         let rule = desk.scene.now.world.rule();
         widgets::title(ui, "Rule", rule.name().unwrap_or_default());
         self.text_field(ui, desk);
-        if let Some(rule) = rule.as_life() {
-            if let Some(bsg) = rule.to_bsg() {
-                let tooltip = "The same rule, with G the generations that a dead cell waits";
-                ui.label(RichText::new(format!("In BSG form: {bsg}")).small().weak())
-                    .on_hover_text(tooltip);
-            }
-            switches(ui, rule, desk);
-        }
+        self.switches.show(ui, desk);
         self.explanation(ui, rule);
         ui.horizontal(|ui| {
             let mut restarts = desk.simulation.restarts_on_change();
@@ -78,8 +59,10 @@ impl RuleEditor {
             (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
             (&commands::MUTATE, "Find such a rule one or two switches from this one"),
         ];
-        let buttons = widgets::button_row(ui, &offers.map(|(command, _)| (command.name, false)));
-        for (button, (command, what)) in buttons.into_iter().zip(offers) {
+        let offers: Vec<_> =
+            offers.into_iter().filter(|(command, _)| command.is_available(desk)).collect();
+        let labels: Vec<_> = offers.iter().map(|(command, _)| (command.name, false)).collect();
+        for (button, (command, what)) in widgets::button_row(ui, &labels).into_iter().zip(offers) {
             if widgets::tip(button, what, command).clicked() {
                 desk.send(command.action.clone());
             }
@@ -122,13 +105,17 @@ impl RuleEditor {
             (self.text, self.typed_at) = (before.to_string(), Some(now));
         }
         let reading = read(&self.text, dimensions).ok();
-        let waits =
-            reading.as_ref().is_some_and(|reading| self.waits_for_enter(&reading.rule, running));
+        let waits = reading.as_ref().is_some_and(|reading| {
+            reading.grid.is_some() || self.waits_for_enter(&reading.rule, running)
+        });
         let is_due = self
             .typed_at
             .take_if(|&mut at| !field.has_focus() || (now - at > TYPING_PAUSE && !waits))
             .is_some();
         match reading {
+            Some(Reading { rule, grid: Some(grid), .. }) if is_due => {
+                desk.adjust(Edit::RuleOnGrid(rule, grid))
+            }
             Some(reading) if is_due && reading.rule != *running => {
                 desk.adjust(Edit::Rule(RuleChange::Replace(reading.rule)))
             }
@@ -160,6 +147,10 @@ impl RuleEditor {
     fn explanation(&self, ui: &mut Ui, running: &Rule) {
         let (colour, sentence) = match read(&self.text, running.dimensions()) {
             Err(mistake) => (theme::WRONG, widgets::as_sentence(&mistake.message)),
+            Ok(Reading { grid: Some(grid), .. }) if self.typed_at.is_some() => (
+                theme::ACCENT,
+                format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary()),
+            ),
             Ok(Reading { rule, .. })
                 if self.typed_at.is_some() && self.waits_for_enter(&rule, running) =>
             {
@@ -184,7 +175,7 @@ impl RuleEditor {
 
 /// Reads `text` for a running world, which can't change its dimensions.
 fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
-    match Rule::read(text, Some(dimensions)) {
+    match Rule::read_with_grid(text, Some(dimensions)) {
         Ok(reading) if reading.rule.dimensions() == dimensions => Ok(reading),
         Ok(Reading { rule, .. }) => Err(Mistake {
             span: 0..text.len(),
@@ -212,30 +203,4 @@ fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
     job.append(&text[wrong.clone()], 0.0, marked);
     job.append(&text[wrong.end..], 0.0, plain);
     job
-}
-
-fn switches(ui: &mut Ui, rule: LifeRule, desk: &mut Desk) {
-    let (most, counts) = (rule.neighbourhood().size(), &desk.scene.now.counts);
-    let is_alike = |(other, ..): &(Neighbourhood, _, _)| {
-        other.dimensions() == rule.neighbourhood().dimensions()
-    };
-    let alike: Vec<_> = NEIGHBOURHOODS.into_iter().filter(is_alike).collect();
-    let neighbourhood = widgets::choice(ui, &rule.neighbourhood(), &alike);
-    ui.weak("An empty cell is born with");
-    let birth = widgets::count_switches(ui, "Born with", most, rule.birth(), counts.empty());
-    ui.weak("A live cell survives with");
-    let survival =
-        widgets::count_switches(ui, "Survives with", most, rule.survival(), counts.alive());
-    let clicks = [
-        birth.map(RuleChange::ToggleBirth),
-        survival.map(RuleChange::ToggleSurvival),
-        neighbourhood.map(RuleChange::Neighbourhood),
-    ];
-    clicks.into_iter().flatten().for_each(|change| desk.send(Edit::Rule(change)));
-    let range = 2..=LifeRule::MAX_STATES;
-    if let Some(states) = widgets::labelled(ui, "States", |ui| {
-        widgets::slider_with_number(ui, rule.states(), range, true, "")
-    }) {
-        desk.adjust(Edit::Rule(RuleChange::States(states)));
-    }
 }

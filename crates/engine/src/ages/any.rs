@@ -1,0 +1,109 @@
+//! The ages of a world of any kind.
+
+use std::sync::Arc;
+
+use glam::I64Vec2;
+
+use super::{Ages, MOST_BYTES, PLANES, older, redrawn};
+use crate::{Plane, Size, Universe, life::Chunk, plane::occupied};
+
+/// The [`Ages`] of a finite world or an open one. A clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Ageing(Levels);
+
+#[derive(Clone, Debug)]
+enum Levels {
+    Finite(Ages),
+    /// With every bit flipped, so that what has long been as it is takes no memory.
+    Open(Arc<Plane>),
+}
+
+impl Ageing {
+    /// Whether `world` is small enough for its ages to be kept.
+    pub fn suits(world: &Universe) -> bool {
+        world.size().map_or(world.volume() * PLANES as u128 / 8 <= MOST_BYTES, Ages::suit)
+    }
+
+    /// Ages at which the cells of `world` are newborn, and the rest have always been empty.
+    pub fn of(world: &Universe) -> Self {
+        Self(match world {
+            Universe::Finite(world) => Levels::Finite(Ages::of(world.cells())),
+            Universe::Open(world) => {
+                let nothing = Plane::with_planes(PLANES);
+                Levels::Open(updated(&nothing, &nothing, world.cells(), redrawn).into())
+            }
+        })
+    }
+
+    /// Moves on by the generation that led from `before` to `after`.
+    pub fn advance(&mut self, before: &Universe, after: &Universe) {
+        self.update(before, after, older(after.generation()));
+    }
+
+    /// Takes in cells that were drawn or erased. An erased one leaves no trail.
+    pub fn redraw(&mut self, before: &Universe, after: &Universe) {
+        self.update(before, after, redrawn);
+    }
+
+    fn update(
+        &mut self,
+        before: &Universe,
+        after: &Universe,
+        next: impl Fn([u64; PLANES], u64, u64) -> [u64; PLANES],
+    ) {
+        match (&mut self.0, before, after) {
+            (Levels::Finite(ages), Universe::Finite(before), Universe::Finite(after))
+                if before.size() == after.size() =>
+            {
+                ages.update(before.cells(), after.cells(), next);
+            }
+            (Levels::Open(levels), Universe::Open(before), Universe::Open(after)) => {
+                *levels = updated(levels, before.cells(), after.cells(), next).into();
+            }
+            _ => *self = Self::of(after),
+        }
+    }
+
+    /// The ages of a finite world, or of the part of an open one that has `size` and starts at `corner`.
+    pub fn pictured(&self, corner: I64Vec2, size: Size) -> Ages {
+        match &self.0 {
+            Levels::Finite(ages) => ages.clone(),
+            Levels::Open(levels) => {
+                let mut grid = levels.pictured(corner, size, 0);
+                let inside = crate::grid::low_bits((size.extent().x - 1) % 64 + 1);
+                let stride = grid.stride();
+                for row in grid.planes_mut().flat_map(|plane| plane.chunks_exact_mut(stride)) {
+                    row.iter_mut().for_each(|word| *word = !*word);
+                    row[stride - 1] &= inside;
+                }
+                Ages(grid.into())
+            }
+        }
+    }
+}
+
+fn updated(
+    levels: &Plane,
+    before: &Plane,
+    after: &Plane,
+    next: impl Fn([u64; PLANES], u64, u64) -> [u64; PLANES],
+) -> Plane {
+    let mut plane = Plane::with_planes(PLANES);
+    plane.keys = [&levels.keys[..], &before.keys, &after.keys].concat();
+    plane.keys.sort();
+    plane.keys.dedup();
+    for &key in &plane.keys {
+        let [was, is] = [before, after].map(|cells| cells.find(key).map_or([0; 64], occupied));
+        let mut block = levels
+            .find(key)
+            .and_then(|block| block.try_into().ok())
+            .unwrap_or([Chunk::EMPTY; PLANES]);
+        for y in 0..64 {
+            let words = next(std::array::from_fn(|bit| !block[bit].0[y]), was[y] ^ is[y], is[y]);
+            (0..PLANES).for_each(|bit| block[bit].0[y] = !words[bit]);
+        }
+        plane.chunks.extend(block);
+    }
+    plane.drop_empty_blocks();
+    plane
+}

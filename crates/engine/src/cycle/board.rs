@@ -1,0 +1,61 @@
+//! What finding a cycle needs to know of a world.
+
+use std::hash::{BuildHasher, Hash};
+
+use crate::{Universe, World};
+
+/// A [`World`] or a [`Universe`]. It is not exported, so nothing else can be one.
+pub trait Board: Clone {
+    fn generation(&self) -> u64;
+    /// The cells that a step goes through.
+    fn volume(&self) -> u128;
+    fn has_cells_of(&self, other: &Self) -> bool;
+    fn hash_of_cells(&self) -> u64;
+}
+
+fn hash(cells: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(cells)
+}
+
+impl Board for World {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn volume(&self) -> u128 {
+        self.size().volume()
+    }
+
+    fn has_cells_of(&self, other: &Self) -> bool {
+        self.cells == other.cells
+    }
+
+    fn hash_of_cells(&self) -> u64 {
+        hash(self.cells.words())
+    }
+}
+
+impl Board for Universe {
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn volume(&self) -> u128 {
+        self.volume()
+    }
+
+    fn has_cells_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Finite(a), Self::Finite(b)) => a.has_cells_of(b),
+            (Self::Open(a), Self::Open(b)) => a.cells == b.cells,
+            _ => false,
+        }
+    }
+
+    fn hash_of_cells(&self) -> u64 {
+        match self {
+            Self::Finite(world) => world.hash_of_cells(),
+            Self::Open(world) => hash(&world.cells),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! 2D rules that go by where the neighbours are, and not only by how many.
+
+use std::fmt;
+
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+use glam::IVec3;
+
+use super::{isotropic, rule::fading_in_words};
+use crate::{Counts, LifeRule, Neighbourhood, Rule};
+
+/// Which cells of a 3x3 square are alive, in reading order from bit 8 down.
+pub(crate) type Square = usize;
+/// The bit of the cell itself.
+pub(crate) const MIDDLE: Square = 1 << 4;
+/// The number of different squares.
+pub(crate) const SQUARES: usize = 512;
+
+/// The bit of the cell at `offset` from the middle.
+pub(crate) fn bit_of(offset: IVec3) -> Square {
+    1 << (4 - offset.x - 3 * offset.y)
+}
+
+/// The bits of the neighbours.
+pub(crate) fn mask_of(neighbourhood: Neighbourhood) -> Square {
+    neighbourhood.offsets().map(bit_of).sum()
+}
+
+/// An isotropic or MAP rule: for each way that a cell and its neighbours can be alive, whether
+/// the cell is born or survives. Cells fade as under a [`LifeRule`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TableRule {
+    outcomes: [u64; SQUARES / 64],
+    neighbourhood: Neighbourhood,
+    states: u16,
+    is_map: bool,
+}
+
+/// The counts on which a rule lets a cell live.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Taken {
+    /// Those that do wherever the neighbours are.
+    pub wholly: Counts,
+    /// Those that do only in some arrangements.
+    pub partly: Counts,
+}
+
+impl From<Counts> for Taken {
+    fn from(wholly: Counts) -> Self {
+        Self { wholly, partly: Counts::default() }
+    }
+}
+
+impl TableRule {
+    /// The rule by `lives`, which turning or mirroring a square must not change. It is a plain
+    /// life-like rule if only the count matters.
+    pub(crate) fn isotropic(lives: impl Fn(Square) -> bool, states: u16) -> Rule {
+        let neighbourhood = Neighbourhood::Square;
+        let rule = Self { outcomes: [0; 8], neighbourhood, states, is_map: false };
+        rule.with_outcomes(lives)
+    }
+
+    /// The rule by a MAP's bits, of which there is one for each square within `neighbourhood`.
+    pub(crate) fn map(neighbourhood: Neighbourhood, bits: &[u8], states: u16) -> Rule {
+        let rule = Self { outcomes: [0; 8], neighbourhood, states, is_map: true };
+        let cells = rule.map_cells();
+        rule.with_outcomes(|square| {
+            let index =
+                cells.iter().fold(0, |index, cell| index << 1 | usize::from(square & cell != 0));
+            bits[index / 8] << (index % 8) & 0x80 != 0
+        })
+    }
+
+    fn with_outcomes(mut self, lives: impl Fn(Square) -> bool) -> Rule {
+        self.outcomes.fill(0);
+        for square in (0..SQUARES).filter(|&square| lives(square)) {
+            self.outcomes[square / 64] |= 1 << (square % 64);
+        }
+        let (birth, survival) = (self.birth(), self.survival());
+        if self.is_map || [birth.partly, survival.partly] != [Counts::default(); 2] {
+            return Rule::Table(self);
+        }
+        LifeRule::new(self.neighbourhood, birth.wholly, survival.wholly, self.states).into()
+    }
+
+    /// Whether the middle of `square` is born or survives.
+    pub(crate) fn lives(&self, square: Square) -> bool {
+        self.outcomes[square / 64] >> (square % 64) & 1 == 1
+    }
+
+    /// The bit of each cell that makes up the index of a MAP, highest first.
+    fn map_cells(&self) -> Vec<Square> {
+        let seen = mask_of(self.neighbourhood) | MIDDLE;
+        let mut cells: Vec<_> =
+            (0..9).rev().map(|bit| 1 << bit).filter(|cell| cell & seen != 0).collect();
+        // Golly reads the rows of a two-state hexagonal MAP from the bottom up, and no other.
+        if self.neighbourhood == Neighbourhood::Hexagon && self.states == 2 {
+            cells = [&cells[5..], &cells[2..5], &cells[..2]].concat();
+        }
+        cells
+    }
+
+    /// The squares with nothing outside the neighbourhood, ascending.
+    fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        let seen = mask_of(self.neighbourhood) | MIDDLE;
+        (0..SQUARES).filter(move |square| square & !seen == 0)
+    }
+
+    fn taken(&self, middle: Square) -> Taken {
+        let mut outcomes = [[false; 2]; 9];
+        for square in self.squares().filter(|square| square & MIDDLE == middle) {
+            outcomes[(square ^ middle).count_ones() as usize][usize::from(self.lives(square))] =
+                true;
+        }
+        let with =
+            |wanted| (0..9).filter(|&count| outcomes[usize::from(count)] == wanted).collect();
+        Taken { wholly: with([false, true]), partly: with([true, true]) }
+    }
+
+    /// The counts on which an empty cell is born.
+    pub fn birth(&self) -> Taken {
+        self.taken(0)
+    }
+
+    /// The counts on which a live cell stays.
+    pub fn survival(&self) -> Taken {
+        self.taken(MIDDLE)
+    }
+
+    /// The cells that it looks at.
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// The number of states, with empty and alive.
+    pub fn states(&self) -> u16 {
+        self.states
+    }
+
+    pub(crate) fn with_states(self, states: u16) -> Self {
+        Self { states: states.clamp(2, LifeRule::MAX_STATES), ..self }
+    }
+
+    /// The rule with birth on `count` off if it was wholly on, and otherwise wholly on.
+    pub fn with_birth_toggled(self, count: u8) -> Rule {
+        self.toggled(0, count)
+    }
+
+    /// The rule with survival on `count` off if it was wholly on, and otherwise wholly on.
+    pub fn with_survival_toggled(self, count: u8) -> Rule {
+        self.toggled(MIDDLE, count)
+    }
+
+    fn toggled(self, middle: Square, count: u8) -> Rule {
+        let (was_on, mask) =
+            (self.taken(middle).wholly.contains(count), mask_of(self.neighbourhood));
+        self.with_outcomes(|square| match (square & MIDDLE, (square & mask).count_ones() as u8) {
+            switched if switched == (middle, count) => !was_on,
+            _ => self.lives(square),
+        })
+    }
+
+    /// The rule with the other outcome for `square` and its turned and mirrored images.
+    pub(crate) fn with_shape_toggled(self, square: Square) -> Rule {
+        let seen = mask_of(self.neighbourhood) | MIDDLE;
+        let images = isotropic::images(square).map(|image| image & seen);
+        self.with_outcomes(|other| self.lives(other) != images.contains(&(other & seen)))
+    }
+
+    pub(crate) fn sentence(&self) -> String {
+        let words = |Taken { wholly, partly }| match (wholly.in_words(), partly.in_words()) {
+            (Some(wholly), Some(partly)) => format!("with {wholly}, or some shapes of {partly}"),
+            (Some(wholly), None) => format!("with {wholly}"),
+            (None, Some(partly)) => format!("with some shapes of {partly}"),
+            (None, None) => "never".to_owned(),
+        };
+        format!(
+            "Where the neighbours are matters. A cell is born {}; survives {}; and otherwise {}.",
+            words(self.birth()),
+            words(self.survival()),
+            fading_in_words(self.states)
+        )
+    }
+
+    pub(crate) fn to_golly(self) -> String {
+        if self.is_map || self.states == 2 {
+            return self.to_string();
+        }
+        format!("{}/{}/{}", self.letters(MIDDLE), self.letters(0), self.states)
+    }
+
+    fn letters(&self, middle: Square) -> String {
+        isotropic::write(|neighbours| self.lives(neighbours | middle))
+    }
+}
+
+impl fmt::Display for TableRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_map {
+            let double = |squares: Vec<Square>, cell| {
+                squares.into_iter().flat_map(|square| [square, square | cell]).collect()
+            };
+            let squares = self.map_cells().into_iter().fold(vec![0], double);
+            let byte = |eight: &[Square]| {
+                eight.iter().fold(0, |byte, &square| byte << 1 | u8::from(self.lives(square)))
+            };
+            let bytes: Vec<_> = squares.chunks(8).map(byte).collect();
+            write!(f, "MAP{}", BASE64_STANDARD_NO_PAD.encode(bytes))?;
+        } else {
+            write!(f, "B{}/S{}", self.letters(0), self.letters(MIDDLE))?;
+        }
+        match self.states {
+            2 => Ok(()),
+            states => write!(f, "/{}{states}", if self.is_map { "" } else { "C" }),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Writes worlds for other programs.
+
+mod rle;
+mod rows;
+
+use cellarium_engine::{Boundary, BoundedGrid, Dimensions, Rule, Universe};
+
+use crate::{Fault, Notice, Pattern, PatternError, RonFile, error::Place, part::Span, text::Text};
+
+/// Golly reads a line of 20,000 bytes as several, and the rest of a comment would become cells.
+const LONGEST_COMMENT: usize = 4000;
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Export {
+    /// The pattern file, which keeps everything.
+    Ron,
+    /// Golly's extended RLE, for 2D worlds.
+    Rle,
+    /// Plaintext, for 2D worlds.
+    Cells,
+    /// Golly's RLE3, for 3D worlds.
+    Rle3,
+    /// The state of every cell.
+    Csv,
+}
+
+impl Export {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Ron, Self::Rle, Self::Cells, Self::Rle3, Self::Csv];
+
+    /// The extension of its files.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Ron => "ron",
+            Self::Rle => "rle",
+            Self::Cells => "cells",
+            Self::Rle3 => "rle3",
+            Self::Csv => "csv",
+        }
+    }
+
+    /// The format whose files end in `extension`, in whatever case.
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+
+    /// Checks that it can hold a world of so many dimensions.
+    pub fn check(self, dimensions: Dimensions) -> Result<(), PatternError> {
+        let reason = match (self, dimensions) {
+            (Self::Rle | Self::Cells, Dimensions::Three) => {
+                "this format is 2D, and the world is 3D; use .rle3, .csv or .ron"
+            }
+            (Self::Rle3, Dimensions::Two) => {
+                "RLE3 is 3D, and the world is 2D; use .rle, .cells, .csv or .ron"
+            }
+            _ => return Ok(()),
+        };
+        Err(Place::Nowhere.blame(Fault::Unwritable(reason)))
+    }
+
+    /// The text for `world`, which has grown from `pattern`. What it can't keep of the world is noted.
+    pub fn write(
+        self,
+        pattern: &Pattern,
+        world: &Universe,
+        notices: &mut Vec<Notice>,
+    ) -> Result<String, PatternError> {
+        self.check(world.dimensions())?;
+        let mut lost = Vec::new();
+        let text = match self {
+            Self::Ron => return Ok(RonFile::of(&pattern.clone().with_universe(world))?.0.into()),
+            Self::Rle => rle::flat(pattern, world, &mut lost),
+            Self::Rle3 => rle::solid(pattern, world, &mut lost),
+            Self::Cells => rows::plaintext(pattern, world, &mut lost)?,
+            Self::Csv => rows::csv(world, &mut lost)?,
+        };
+        notices.extend(lost.into_iter().map(Notice::Lost));
+        Ok(Text::written(text)?.into())
+    }
+}
+
+/// The box around the cells, which is empty if there are none.
+fn live_span(world: &Universe) -> Span {
+    let census = world.census();
+    census.bounds().map(Span::from).or(census.area().map(Span::from)).unwrap_or_default()
+}
+
+/// The name, the credit and the description, each line after its one of `marks`.
+fn comments(pattern: &Pattern, marks: [&str; 3]) -> String {
+    let mut text = String::new();
+    for (mark, field) in
+        marks.into_iter().zip([&pattern.name, &pattern.credit, &pattern.description])
+    {
+        for mut line in
+            field.lines().flat_map(|line| line.split(|c: char| c.is_control() && c != '\t'))
+        {
+            loop {
+                let (piece, rest) = line.split_at(line.floor_char_boundary(LONGEST_COMMENT));
+                text += format!("{mark} {piece}").trim_end();
+                text.push('\n');
+                line = rest;
+                if line.is_empty() {
+                    break;
+                }
+            }
+        }
+    }
+    text
+}
+
+/// The rule and the bounded grid of a 2D world, as Golly spells them.
+fn golly_rule(world: &Universe, lost: &mut Vec<String>) -> String {
+    let (rule, boundary) = (world.rule(), world.boundary());
+    if rule.has_birth_on_0() {
+        lost.push("Golly shows rules with birth on 0 neighbours differently".to_owned());
+    }
+    let Some(size) = world.size() else { return rule.to_golly() };
+    if matches!(rule, Rule::Ranged(rule) if size.sides().iter().any(|&side| side < 2 * u32::from(rule.range())))
+    {
+        lost.push(
+            "the size is lost: a grid opens at least twice as wide as the rule's range".to_owned(),
+        );
+    }
+    let grid = BoundedGrid::new(size, boundary).or_else(|| {
+        lost.push(format!("the boundary is lost: Golly has no {boundary}, so the file says box"));
+        BoundedGrid::new(size, Boundary::Box)
+    });
+    rule.to_golly() + &grid.map(|grid| grid.to_string()).unwrap_or_default()
+}

@@ -1,0 +1,85 @@
+//! The formats that spell out every cell: plaintext and CSV.
+
+use cellarium_engine::Universe;
+use glam::{I64Vec3, i64vec3};
+
+use super::{comments, golly_rule, live_span};
+use crate::{
+    FILE_LIMIT, Fault, Pattern, PatternError,
+    error::Place,
+    part::{Run, Span},
+};
+
+/// Adds every cell of a finite world to `text`, or the box around the cells of an open one.
+/// `cell` writes one of at least `width` bytes, and is told whether it ends its row.
+fn spell(
+    world: &Universe,
+    width: u128,
+    text: &mut String,
+    cell: impl Fn(&mut String, u16, bool),
+) -> Result<(), PatternError> {
+    let Span { corner, extent } =
+        world.size().map_or_else(|| live_span(world), |size| size.region().into());
+    let extent = extent.max(I64Vec3::ONE);
+    if extent.to_array().iter().fold(width, |bytes, &side| bytes.saturating_mul(side as u128))
+        > FILE_LIMIT.into()
+    {
+        return Err(Place::Nowhere.blame(Fault::Unwritable(
+            "written cell by cell, this world is past the limit of 512 MiB; use RLE or .ron",
+        )));
+    }
+    let mut next = 0;
+    let mut write_up_to = |end: i64, state| {
+        for index in next..end {
+            if index > 0 && index % (extent.x * extent.y) == 0 {
+                text.push('\n');
+            }
+            cell(text, state, (index + 1) % extent.x == 0);
+        }
+        next = end;
+    };
+    Run::each_in(world, &mut |run| {
+        let first = (run.cells.corner - corner).dot(i64vec3(1, extent.x, extent.x * extent.y));
+        write_up_to(first, 0);
+        write_up_to(first + run.cells.extent.x, run.state);
+    });
+    write_up_to(extent.element_product(), 0);
+    Ok(())
+}
+
+pub(super) fn plaintext(
+    pattern: &Pattern,
+    world: &Universe,
+    lost: &mut Vec<String>,
+) -> Result<String, PatternError> {
+    // The rule comes first, so that no line of a description can be taken for it.
+    let rule = golly_rule(world, lost);
+    let mut text = format!("!Rule: {rule}\n{}", comments(pattern, ["!Name:", "!Author:", "!"]));
+    if rule != "B3/S23" {
+        lost.push("the rule and the edges are only a comment in a .cells file, which Golly does not read; RLE keeps them".to_owned());
+    }
+    if world.rule().states() > 2 {
+        lost.push("the fading cells are lost: a .cells file has two states".to_owned());
+    }
+    if world.generation() > 0 {
+        lost.push("the generation is lost: a .cells file starts at 0".to_owned());
+    }
+    spell(world, 1, &mut text, |text, state, ends_row| {
+        text.push(if state == 1 { 'O' } else { '.' });
+        text.extend(ends_row.then_some('\n'));
+    })?;
+    Ok(text)
+}
+
+pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, PatternError> {
+    lost.push("the rule, the boundary, the generation and the comments are lost: CSV keeps only the cells".to_owned());
+    let (mut text, states) = (
+        String::new(),
+        (0..world.rule().states()).map(|state| state.to_string()).collect::<Vec<_>>(),
+    );
+    spell(world, 2, &mut text, |text, state, ends_row| {
+        text.push_str(&states[usize::from(state)]);
+        text.push(if ends_row { '\n' } else { ',' });
+    })?;
+    Ok(text)
+}

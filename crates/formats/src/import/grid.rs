@@ -1,0 +1,222 @@
+//! A number for each cell: `board`, CSV, TSV and the like.
+
+use cellarium_engine::{Boundary, Dimensions, LifeRule};
+use glam::{I64Vec3, i64vec3};
+
+use super::{
+    Draft,
+    lines::{is_blank, spaced_lines, strip_word, tidy},
+    picture,
+};
+use crate::{
+    Fault, Notice, PatternError,
+    error::Place,
+    part::{Measure, Run, Visit, size_near},
+};
+
+const SEPARATORS: [char; 4] = [';', '\t', ',', '|'];
+
+/// The number in a line such as `Generation 4:`.
+pub(super) fn generation_in(line: &str) -> Option<&str> {
+    strip_word(line, "Generation ")?
+        .strip_suffix(':')
+        .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// The fields of `line`. Only a separator that is not a space can leave one empty.
+fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_bracket = |c| "[]{}".contains(c);
+    // A row of a program's list ends in a bracket, and perhaps a comma.
+    let line = if line.contains(is_bracket) {
+        line.trim_matches(|c| is_bracket(c) || c == ',' || is_blank(c))
+    } else {
+        line
+    };
+    let separator = SEPARATORS.into_iter().find(|&separator| {
+        line.contains(separator) && (separator != '\t' || !line.trim().contains(' '))
+    });
+    let split =
+        line.split(move |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator));
+    split
+        .map(|field| field.trim_matches(|c| c == '"' || is_blank(c)))
+        .filter(move |field| separator.is_some() || !field.is_empty())
+}
+
+/// The number that `field` stands for.
+fn value(field: &str) -> Option<f64> {
+    match field.as_bytes() {
+        [] => Some(0.0),
+        &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
+        _ if field.eq_ignore_ascii_case("true")
+            || (field.chars().count() == 1 && picture::LIVE.contains(field)) =>
+        {
+            Some(1.0)
+        }
+        _ if field.eq_ignore_ascii_case("false")
+            || (field.chars().count() == 1 && picture::EMPTY.contains(field)) =>
+        {
+            Some(0.0)
+        }
+        _ => field
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|_| field.contains(|c: char| c.is_ascii_digit())),
+    }
+}
+
+/// Whether `line` is cells, or so nearly that the rest must be a mistake.
+pub(super) fn is_row(line: &str) -> bool {
+    let (mut cells, mut others, mut all) = (0, 0, 0);
+    for field in fields(line) {
+        all += 1;
+        if !field.is_empty() {
+            *if value(field).is_some() { &mut cells } else { &mut others } += 1;
+        }
+    }
+    all > 0 && (others == 0 || cells > others) && !line.starts_with("# ") && line != "#"
+}
+
+/// How the rows of one file are written.
+#[derive(Clone, Copy)]
+struct Sheet<'a> {
+    text: &'a str,
+    /// Whether the digits stand side by side, with nothing between them.
+    is_packed: bool,
+    /// The rows and columns at the start that only number the others.
+    numbering: (usize, usize),
+}
+
+impl<'a> Sheet<'a> {
+    fn of(text: &'a str) -> Self {
+        let mut sheet = Self { text, is_packed: false, numbering: (0, 0) };
+        let rows = sheet.rows().map(|(_, row)| row);
+        sheet.is_packed =
+            rows.clone().all(|row| tidy(row).bytes().all(|digit| b"01".contains(&digit)));
+        let is_binary = |row, skipped| {
+            fields(row).skip(skipped).all(|field| value(field).is_some_and(|state| state <= 1.0))
+        };
+        let first = rows.clone().next().unwrap_or_default();
+        let has_corner = fields(first).next() == Some("");
+        if counts_up(fields(first).skip(has_corner.into()))
+            && rows.clone().nth(1).is_some()
+            && rows.clone().skip(1).all(|row| is_binary(row, has_corner.into()))
+        {
+            sheet.numbering = (1, has_corner.into());
+        } else if counts_up(rows.clone().filter_map(|row| fields(row).next()))
+            && fields(first).nth(1).is_some()
+            && rows.clone().all(|row| is_binary(row, 1))
+        {
+            sheet.numbering = (0, 1);
+        }
+        sheet
+    }
+
+    /// Each row, and whether a blank line is above it.
+    fn rows(self) -> impl Iterator<Item = (bool, &'a str)> + Clone {
+        let marked = spaced_lines(self.text).scan(false, |follows_blank, line| {
+            Some((
+                std::mem::replace(follows_blank, tidy(line).is_empty() && !line.contains('\t')),
+                line,
+            ))
+        });
+        marked
+            .filter(|(_, line)| is_row(line) && (line.contains('\t') || !tidy(line).is_empty()))
+            .skip(self.numbering.0)
+    }
+
+    /// The rows of each layer, if blank lines part them into several of one height.
+    fn layer_height(self) -> Option<i64> {
+        let height = self.rows().skip(1).position(|(follows_blank, _)| follows_blank)? + 1;
+        let is_even = self
+            .rows()
+            .enumerate()
+            .skip(1)
+            .all(|(row, (follows_blank, _))| follows_blank == (row % height == 0));
+        (height > 1 && is_even && self.rows().count().is_multiple_of(height))
+            .then_some(height as i64)
+    }
+
+    fn runs(
+        self,
+        draft: &Draft,
+        layer_height: Option<i64>,
+        visit: Visit,
+    ) -> Result<(), PatternError> {
+        for (y, (_, row)) in (0..).zip(self.rows()) {
+            let first =
+                layer_height.map_or(i64vec3(0, y, 0), |height| i64vec3(0, y % height, y / height));
+            if self.is_packed {
+                (0..).zip(tidy(row).bytes()).for_each(|(x, digit)| {
+                    visit(Run::new(first.with_x(x), 1, (digit - b'0').into()))
+                });
+                continue;
+            }
+            for (x, field) in (0..).zip(fields(row).skip(self.numbering.1)) {
+                let state = value(field).filter(|state| {
+                    state.fract() == 0.0 && (0.0..LifeRule::MAX_STATES.into()).contains(state)
+                });
+                let fault = || {
+                    draft.blame(field, Fault::Line("this is not a state; write 0 for an empty cell, 1 for a live one, and up to 255 for fading ones"))
+                };
+                visit(Run::new(first.with_x(x), 1, state.ok_or_else(fault)? as u16));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether `fields` are 0, 1, 2 and so on, or the same from 1.
+fn counts_up<'a>(fields: impl Iterator<Item = &'a str> + Clone) -> bool {
+    fields.clone().nth(2).is_some()
+        && [0, 1].into_iter().any(|first: u32| {
+            fields.clone().zip(first..).all(|(field, number)| field.parse() == Ok(number))
+        })
+}
+
+pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
+    let (mut text, mut boards) = (draft.text, 0);
+    for line in draft.lines() {
+        if let Some(generation) = generation_in(line) {
+            draft.set_generation(generation)?;
+            (text, boards) = (
+                &draft.text[line.as_ptr().addr() + line.len() - draft.text.as_ptr().addr()..],
+                boards + 1,
+            );
+        } else if !is_row(line) {
+            draft.stray(line.trim_end_matches(SEPARATORS))?;
+        }
+    }
+    if boards > 1 {
+        draft.notice(Notice::Reading("the file has several boards, and the last was read"));
+    }
+    let sheet = Sheet::of(text);
+    if sheet.numbering != (0, 0) {
+        draft.notice(Notice::Reading(
+            "the first row or column counts upwards, so it was read as headings and not as cells",
+        ));
+    }
+    let (layer_height, mut measure) = (sheet.layer_height(), Measure::default());
+    sheet.runs(draft, layer_height, &mut |run| measure.add(run))?;
+    if measure.end == I64Vec3::ZERO {
+        return Err(Place::Nowhere.blame(Fault::NoCells));
+    }
+    if layer_height.is_some() {
+        draft.notice(Notice::Reading(
+            "blank lines part the rows evenly, so they were read as the layers of a 3D world",
+        ));
+        draft.pattern.boundary = Boundary::Torus;
+    }
+    if !draft.has_rule && (layer_height.is_some() || measure.highest_state > 1) {
+        draft.set_rule(layer_height.map_or("B3/S23", |_| "4555"), Dimensions::Two)?;
+        draft.pattern.rule = draft.pattern.rule.clone().with_states(measure.highest_state + 1);
+        draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
+    }
+    draft.pattern.size.get_or_insert(size_near(measure.end, draft.pattern.rule.dimensions()));
+    if draft.pattern.rule.dimensions() == Dimensions::Three {
+        draft.pattern.boundary = Boundary::Torus;
+    }
+    draft
+        .set_cells(|draft, visit| sheet.runs(draft, layer_height, visit), |_, _| I64Vec3::ZERO)
+        .map(drop)
+}

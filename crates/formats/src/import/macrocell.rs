@@ -1,0 +1,173 @@
+//! Golly's Macrocell: a quadtree, one node a line, whose nodes share their children.
+
+use cellarium_engine::{Area, Dimensions, Plane, Sketch};
+use glam::{I64Vec2, i64vec2};
+
+use super::{
+    Draft,
+    lines::{numbers, strip_word, tagged},
+};
+use crate::{Fault, PatternError, error::Place, part::Span};
+
+/// A node of level n is 2^n cells a side. This one is a block of an open world.
+const BLOCK_LEVEL: u32 = 6;
+const LEAF_LEVEL: u32 = 3;
+const HIGHEST_LEVEL: u32 = 62;
+
+/// North-west, north-east, south-west and south-east.
+const QUARTERS: [I64Vec2; 4] = [I64Vec2::ZERO, I64Vec2::X, I64Vec2::Y, I64Vec2::ONE];
+
+enum Cells {
+    /// Eight rows of eight.
+    Rows([u8; 8]),
+    States([u8; 4]),
+    /// Line numbers among the nodes, from 1, or 0 for an empty quarter.
+    Nodes([usize; 4]),
+}
+
+/// It knows what it would unpack to, so that too much is refused before any is.
+struct Node {
+    level: u32,
+    cells: Cells,
+    live: Option<Area>,
+    blocks: u128,
+}
+
+struct Tree(Vec<Node>);
+
+fn is_leaf(line: &str) -> bool {
+    line.starts_with(['.', '*', '$'])
+}
+
+fn is_branch(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit()) && !line.contains(char::is_alphabetic)
+}
+
+fn moved(area: Area, by: I64Vec2) -> Area {
+    Area { corner: area.corner + by, ..area }
+}
+
+pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
+    for line in draft.lines().filter(|line| !is_leaf(line) && !is_branch(line)) {
+        match tagged(line) {
+            Some(('R', rule)) => draft.set_rule(rule, Dimensions::Two)?,
+            Some(('G', generation)) => draft.set_generation(generation)?,
+            _ if strip_word(line, "#FRAME").is_some() => {
+                return Err(draft.blame(
+                    line,
+                    Fault::Line("Golly's timelines are not supported; save one generation"),
+                ));
+            }
+            _ if strip_word(line, "[M2]").is_some() => {}
+            _ => draft.stray(line)?,
+        }
+    }
+    let mut tree = Tree(Vec::new());
+    for line in draft.lines().filter(|line| is_leaf(line) || is_branch(line)) {
+        let node = if is_leaf(line) { leaf(line) } else { tree.branch(draft, line) };
+        tree.0.push(node.map_err(|fault| draft.blame(line, fault))?);
+    }
+    let Some(root @ &Node { live: Some(live), .. }) = tree.0.last() else { return Ok(()) };
+    // Golly's y runs up inside its tree, which puts the origin one row further up.
+    let corner = draft.origin() - (1 << (root.level - 1)) + I64Vec2::Y;
+    draft.check_holds(Span::from(moved(live, corner)))?;
+    let (states, limit) = (draft.pattern.rule.states(), draft.limit);
+    let plane = Plane::admit(root.blocks, states, limit)
+        .and_then(|()| Plane::sketched(states, limit, |sketch| tree.draw(root, corner, sketch)));
+    draft.set_plane(plane.map_err(|error| Place::Nowhere.blame(error))?);
+    Ok(())
+}
+
+fn leaf(line: &str) -> Result<Node, Fault> {
+    let (mut rows, mut live, mut cell) = ([0; 8], None::<Area>, I64Vec2::ZERO);
+    for mark in line.chars().filter(|c| !c.is_whitespace()) {
+        match mark {
+            '$' => cell = i64vec2(-1, cell.y + 1),
+            '.' => {}
+            '*' if cell.max_element() < 8 => {
+                rows[cell.y as usize] |= 1 << cell.x;
+                live =
+                    Some(live.map_or(Area::of_cell(cell), |live| live.union(Area::of_cell(cell))));
+            }
+            _ => {
+                return Err(Fault::Line(
+                    "a leaf of Macrocell is up to 8 rows of up to 8 `.` and `*`, each ending in `$`",
+                ));
+            }
+        }
+        cell.x += 1;
+    }
+    Ok(Node { level: LEAF_LEVEL, cells: Cells::Rows(rows), live, blocks: live.is_some().into() })
+}
+
+impl Tree {
+    fn get(&self, number: usize) -> Option<&Node> {
+        self.0.get(number.checked_sub(1)?)
+    }
+
+    fn branch(&self, draft: &Draft, line: &str) -> Result<Node, Fault> {
+        let [level, quarters @ ..] = numbers::<5>(line).ok_or(Fault::Line(
+            "a node of Macrocell is five whole numbers: a level and four quarters",
+        ))?;
+        let level = u32::try_from(level).ok().filter(|level| (1..=HIGHEST_LEVEL).contains(level));
+        let level = level.ok_or(Fault::Line("a node's level is from 1 to the limit of 62"))?;
+        let cells = if level == 1 {
+            let states = quarters.map(|state| draft.state(state.try_into().unwrap_or(u16::MAX)));
+            states.iter().try_for_each(|&state| draft.check_state(state))?;
+            Cells::States(states.map(|state| state as u8))
+        } else {
+            Cells::Nodes(quarters.map(|number| number as usize))
+        };
+        let mut node = Node { level, cells, live: None, blocks: 0 };
+        for (index, quarter) in QUARTERS.into_iter().enumerate() {
+            let (live, blocks) = match &node.cells {
+                Cells::States(states) if states[index] > 0 => {
+                    (Some(Area::of_cell(I64Vec2::ZERO)), 1)
+                }
+                Cells::Nodes(numbers) if numbers[index] > 0 => {
+                    let child = self.get(numbers[index]).filter(|child| child.level + 1 == level);
+                    child
+                        .map(|child| (child.live, child.blocks))
+                        .ok_or(Fault::Line("a quarter must be an earlier node, one level lower"))?
+                }
+                _ => continue,
+            };
+            node.live = node
+                .live
+                .into_iter()
+                .chain(live.map(|live| moved(live, quarter << (level - 1))))
+                .reduce(Area::union);
+            node.blocks =
+                if level > BLOCK_LEVEL { node.blocks + blocks } else { node.blocks.max(blocks) };
+        }
+        Ok(node)
+    }
+
+    fn draw(&self, node: &Node, corner: I64Vec2, sketch: &mut Sketch) {
+        let Some(live) = node.live else { return };
+        match &node.cells {
+            _ if node.level <= BLOCK_LEVEL && sketch.is_surveying() => {
+                sketch.fill(moved(live, corner), 1)
+            }
+            Cells::Rows(rows) => (0..)
+                .zip(rows)
+                .for_each(|(y, &row)| sketch.overlay(corner + i64vec2(0, y), &[row.into()])),
+            Cells::States(states) => {
+                for (quarter, &state) in
+                    QUARTERS.into_iter().zip(states).filter(|&(_, &state)| state > 0)
+                {
+                    sketch.fill(Area::of_cell(corner + quarter), state);
+                }
+            }
+            Cells::Nodes(numbers) => {
+                for (quarter, child) in
+                    QUARTERS.into_iter().zip(numbers.map(|number| self.get(number)))
+                {
+                    child.into_iter().for_each(|child| {
+                        self.draw(child, corner + (quarter << (node.level - 1)), sketch)
+                    });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Cells drawn as rows of marks: plaintext `.cells`, and its kin.
+
+use glam::{I64Vec3, i64vec3};
+
+use super::{
+    Draft,
+    lines::{is_blank, spaced_lines, tidy},
+};
+use crate::{
+    Fault, Notice, PatternError,
+    error::Place,
+    part::{Run, Visit},
+};
+
+pub(super) const LIVE: &str = "Oo*Xx#@+█■●◼⬛•";
+pub(super) const EMPTY: &str = "._-·□○◻⬜░";
+
+fn is_mark(c: char) -> bool {
+    c == '.' || c == 'O' || LIVE.contains(c) || EMPTY.contains(c)
+}
+
+/// Whether `line` is all marks.
+pub(super) fn is_row(line: &str) -> bool {
+    !line.is_empty() && line.chars().all(|c| is_mark(c) || is_blank(c))
+}
+
+/// Whether `line` is a row, or so nearly that the rest must be a mistake.
+pub(super) fn is_nearly_row(line: &str) -> bool {
+    let is_mostly_marks =
+        || 2 * line.chars().filter(|&c| is_mark(c)).count() >= line.chars().count();
+    is_row(line)
+        || (!line.starts_with(['#', '!'])
+            && line.contains('.')
+            && !line.contains(' ')
+            && is_mostly_marks())
+}
+
+pub(super) fn read_row(
+    draft: &Draft,
+    row: &str,
+    spaces_are_cells: bool,
+    first: I64Vec3,
+    visit: Visit,
+) -> Result<(), PatternError> {
+    let cells = row
+        .char_indices()
+        .filter(|&(_, c)| !is_blank(c) || (spaces_are_cells && c.is_whitespace()));
+    for (x, (at, mark)) in (0..).zip(cells) {
+        if !is_mark(mark) && !is_blank(mark) {
+            let fault = Fault::Line(
+                "this is not a cell; write `.` for an empty cell and `O` for a live one",
+            );
+            return Err(draft.blame(&row[at..at + mark.len_utf8()], fault));
+        }
+        visit(Run::new(
+            first.saturating_add(i64vec3(x, 0, 0)),
+            1,
+            (mark != '.' && LIVE.contains(mark)).into(),
+        ));
+    }
+    Ok(())
+}
+
+/// The marks that one picture is drawn with.
+#[derive(Clone, Copy)]
+struct Marks {
+    /// Without one, spaces are the empty cells.
+    empty: Option<char>,
+    has_hashes: bool,
+}
+
+impl Marks {
+    fn of<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let rows = lines.filter(|line| is_row(line));
+        let with_life = rows.clone().filter(|row| row.contains(|c| LIVE.contains(c)));
+        let empty = EMPTY.chars().find(|&mark| with_life.clone().any(|row| row.contains(mark)));
+        let has_hashes = !rows.clone().any(|row| row.contains(|c| c != '#' && LIVE.contains(c)));
+        Self {
+            empty: empty.or_else(|| rows.clone().any(|row| row.contains('.')).then_some('.')),
+            has_hashes,
+        }
+    }
+
+    /// Whether `line` is a row, and not a ruled line or a comment that is made of other marks.
+    fn draw(self, line: &str) -> bool {
+        let is_ruled = line.chars().all(|c| EMPTY.contains(c) && Some(c) != self.empty);
+        is_nearly_row(line) && !is_ruled && (self.has_hashes || !line.starts_with('#'))
+    }
+}
+
+pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
+    let marks = Marks::of(draft.lines());
+    let (mut rows, mut gaps, mut blanks) = (0, 0, 0);
+    for line in draft.lines() {
+        if marks.draw(line) {
+            (gaps, rows, blanks) = (gaps + usize::from(rows > 0 && blanks > 0), rows + 1, 0);
+        } else {
+            blanks += usize::from(line.is_empty());
+            draft.stray(line)?;
+        }
+    }
+    if rows == 0 {
+        return Err(Place::Nowhere.blame(Fault::NoCells));
+    }
+    if gaps > 0 {
+        draft.notice(Notice::Reading("blank lines between the rows were read as empty rows"));
+    }
+    let runs = |draft: &Draft, visit: Visit| {
+        let lines = spaced_lines(draft.text).skip_while(|line| !marks.draw(tidy(line)));
+        for (y, line) in
+            (0..).zip(lines.filter(|line| marks.draw(tidy(line)) || tidy(line).is_empty()))
+        {
+            let is_spaced = marks.empty.is_none() && is_row(line);
+            read_row(
+                draft,
+                if is_spaced { line } else { tidy(line) },
+                is_spaced,
+                i64vec3(0, y, 0),
+                visit,
+            )?;
+        }
+        Ok(())
+    };
+    let centred = |draft: &Draft, end: I64Vec3| {
+        draft.grid().map_or(I64Vec3::ZERO, |_| (draft.origin() - end.truncate() / 2).extend(0))
+    };
+    draft.set_cells(runs, |draft, measure| centred(draft, measure.end)).map(drop)
+}

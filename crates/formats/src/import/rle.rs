@@ -1,0 +1,279 @@
+//! RLE, with Golly's extensions, and its RLE3.
+
+use cellarium_engine::{Boundary, Dimensions, Size};
+use glam::{I64Vec3, i64vec3};
+
+use super::{
+    Draft,
+    lines::{is_blank, lines, numbers, setting, strip_key, strip_word},
+};
+use crate::{
+    Fault, Notice, PatternError,
+    error::Place,
+    part::{
+        Measure, Run, Visit,
+        rle::{Decoder, Dialect},
+    },
+};
+
+/// What Golly takes for RLE3 that gives no size or rule.
+const USUAL_SIDE: i64 = 100;
+const USUAL_3D_RULE: &str = "3D5..7/6";
+
+/// A line such as `x = 3, y = 3, rule = B3/S23`.
+#[derive(Default)]
+pub(super) struct Header<'a> {
+    /// Each is 0 unless it is given.
+    extent: I64Vec3,
+    rule: Option<&'a str>,
+    /// Code on the same line, as when its line ends were lost.
+    code: &'a str,
+}
+
+pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
+    if line.starts_with(['#', '!']) || !line.contains('=') {
+        return None;
+    }
+    let is_separator = |c: char| is_blank(c) || ",;".contains(c);
+    let mut rest = line
+        .match_indices(['x', 'X'])
+        .map(|(at, _)| &line[at..])
+        .find(|rest| strip_key(rest, "x").is_some())?;
+    let (mut header, mut sides) = (Header::default(), 0);
+    while let Some((axis, value)) = ["x", "y", "z"]
+        .iter()
+        .enumerate()
+        .find_map(|(axis, key)| Some((axis, strip_key(rest, key)?)))
+    {
+        let (number, after) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
+        (header.extent[axis], rest, sides) =
+            (number.parse().unwrap_or(0), after.trim_start_matches(is_separator), sides + 1);
+    }
+    let has_code = |word: &&str| word.contains(['$', '!']);
+    let code_at = rest
+        .split_whitespace()
+        .find(has_code)
+        .map_or(rest.len(), |word| word.as_ptr().addr() - rest.as_ptr().addr());
+    let (settings, code) = rest.split_at(code_at);
+    let rule =
+        settings.match_indices(['r', 'R']).find_map(|(at, _)| strip_word(&settings[at..], "rule"));
+    // What follows the sides is the rule even without its key, so that it is never run as Life.
+    header.rule =
+        Some(rule.unwrap_or(settings).trim_start_matches(['=', ':']).trim_matches(is_separator))
+            .filter(|rule| !rule.is_empty());
+    header.code = code;
+    (sides > 1 || rule.is_some()).then_some(header)
+}
+
+/// `line` up to its `!` or a comment, and the rest of it.
+fn split_code(line: &str) -> (&str, &str) {
+    line.split_at(line.find(['!', '#']).unwrap_or(line.len()))
+}
+
+/// Whether `line` is code, or so nearly that the rest must be a mistake.
+fn is_code(line: &str) -> bool {
+    let (code, rest) = split_code(line);
+    let (mut fitting, mut all) =
+        (usize::from(rest.starts_with('!')), usize::from(rest.starts_with('!')));
+    for (at, byte) in code.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        let is_prefix = || {
+            matches!(byte, b'p'..=b'y')
+                && matches!(code.as_bytes().get(at + 1), Some(b'A'..=b'X') | None)
+        };
+        fitting += usize::from(
+            matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'/' | b'A'..=b'X')
+                || is_prefix(),
+        );
+        all += 1;
+    }
+    all > 0
+        && (fitting == all
+            || (5 * fitting >= 3 * all && (code.contains('$') || !code.contains(' ')))
+            || (code.contains('$') && !code.contains(' ')))
+}
+
+/// Whether `line` is plainly code, even with no header above it.
+pub(super) fn can_begin(line: &str) -> bool {
+    let (code, rest) = split_code(line);
+    let is_counted = code.contains(|c: char| c.is_ascii_digit())
+        && code.contains(['o', 'b', 'A'])
+        && !code.contains(' ');
+    let is_plain_end =
+        rest == "!" && !code.is_empty() && code.chars().all(|c| "0123456789bo.ABO".contains(c));
+    (code.contains('$') || is_counted || is_plain_end) && is_code(line)
+}
+
+/// The pieces of code in `body`, up to the `!`.
+fn pieces(body: &str) -> impl Iterator<Item = &str> {
+    lines(body).filter(|line| is_code(line)).map(|line| split_code(line).0)
+}
+
+pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
+    let text = draft.text;
+    let from = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
+    let has_header = draft
+        .lines()
+        .take_while(|line| !(can_begin(line) && line.contains('$') && header_in(line).is_none()))
+        .any(|line| header_in(line).is_some());
+    let (mut header, mut position, mut solid, mut start) =
+        (Header::default(), None, None, text.len());
+    let mut above = Vec::new();
+    for line in draft.lines().filter(|line| !line.is_empty()) {
+        if let Some(found) = header_in(line) {
+            start = if found.code.is_empty() { from(line) + line.len() } else { from(found.code) };
+            header = found;
+            break;
+        } else if !has_header && can_begin(line) {
+            start = from(line);
+            break;
+        }
+        let settings = strip_word(line, "#CXRLE");
+        let cube = strip_word(line, "3D").filter(|rest| {
+            rest.is_empty()
+                || ["version", "size", "pos"].iter().any(|key| setting(rest, key).is_some())
+        });
+        let Some(settings) = settings.or(cube) else {
+            above.push(line);
+            continue;
+        };
+        (solid, position) = (solid.or(cube), setting(settings, "pos").or(position));
+        setting(settings, "gen").map_or(Ok(()), |generation| draft.set_generation(generation))?;
+    }
+    let is_solid = solid.is_some() || header.extent.z > 0;
+    if let Some(rule) = header.rule {
+        draft.set_rule(rule, if is_solid { Dimensions::Three } else { Dimensions::Two })?;
+    }
+    above.into_iter().try_for_each(|line| draft.comment(line))?;
+    let body = sort_body(draft, &text[start..], header.extent != I64Vec3::ZERO)?;
+    if is_solid && !draft.has_rule {
+        draft.set_rule(USUAL_3D_RULE, Dimensions::Three)?;
+        draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
+    }
+    if is_solid || draft.pattern.rule.dimensions() == Dimensions::Three {
+        set_cube(draft, solid.unwrap_or_default(), header.extent)?;
+    }
+    let corner = corner(draft, position, header.extent)?;
+    let has_capitals =
+        draft.pattern.rule.states() == 2 && pieces(body).any(|piece| piece.contains('O'));
+    let dialect = if has_capitals { Dialect::Capitals } else { Dialect::Golly };
+    let measure: Measure = draft
+        .set_cells(|draft, visit| decode(draft, pieces(body), dialect, visit), |_, _| corner)?;
+    if !text[from(body) + body.len()..].starts_with('!') && measure.end.y < header.extent.y {
+        draft.notice(Notice::Reading("the code has no closing `!`, and fewer rows than its header says, so it may have been cut off"));
+    }
+    Ok(())
+}
+
+/// Keeps the comments among and after the code of `rest`, and returns it up to the `!`.
+fn sort_body<'a>(
+    draft: &mut Draft<'a>,
+    rest: &'a str,
+    expects_cells: bool,
+) -> Result<&'a str, PatternError> {
+    let (mut lines, mut has_code) = (lines(rest), false);
+    while let Some(line) = lines.next() {
+        let (code, after) = split_code(line);
+        if !is_code(line) {
+            draft.stray(line)?;
+            continue;
+        }
+        has_code = true;
+        if !after.starts_with('!') {
+            draft.stray(after)?;
+            continue;
+        }
+        for line in [&after[1..]].into_iter().filter(|line| !line.is_empty()).chain(lines) {
+            match header_in(line) {
+                Some(_) if expects_cells => draft.notice(Notice::Reading(
+                    "the text has several patterns, and the first was read",
+                )),
+                _ => {}
+            }
+            draft.pattern.description += line.strip_prefix("#C").unwrap_or(line).trim();
+            draft.pattern.description.push('\n');
+        }
+        return Ok(&rest[..code.as_ptr().addr() + code.len() - rest.as_ptr().addr()]);
+    }
+    if has_code || !expects_cells { Ok(rest) } else { Err(Place::Nowhere.blame(Fault::NoCells)) }
+}
+
+/// Makes the world RLE3's cubic torus.
+fn set_cube(draft: &mut Draft, settings: &str, extent: I64Vec3) -> Result<(), PatternError> {
+    if let Some(version) = setting(settings, "version").filter(|&version| version != "1") {
+        return Err(draft.blame(version, Fault::Line("only version 1 of RLE3 can be read")));
+    }
+    let size = match setting(settings, "size") {
+        Some(text) => {
+            let side = text.parse().map_err(|_| {
+                draft.blame(text, Fault::Line("a size is one whole number, as in size=40"))
+            })?;
+            Size::new(&[side; 3]).map_err(|error| draft.blame(text, error))?
+        }
+        None => Size::new(&[extent.max_element().max(USUAL_SIDE); 3])
+            .map_err(|error| Place::Nowhere.blame(error))?,
+    };
+    draft.pattern.rule.check_size(size).map_err(|error| Place::Nowhere.blame(error))?;
+    (draft.pattern.size, draft.pattern.boundary) = (Some(size), Boundary::Torus);
+    Ok(())
+}
+
+/// Where Golly puts the corner of the code.
+fn corner(draft: &Draft, position: Option<&str>, extent: I64Vec3) -> Result<I64Vec3, PatternError> {
+    let unreadable = |text| {
+        draft.blame(
+            text,
+            Fault::Line("a position is whole numbers between commas, within the limit of 2^61"),
+        )
+    };
+    Ok(match (position, draft.grid()) {
+        (Some(text), _) if draft.pattern.rule.dimensions() == Dimensions::Three => {
+            numbers(text).ok_or_else(|| unreadable(text))?.into()
+        }
+        (Some(text), _) => {
+            let [x, y] = numbers(text).ok_or_else(|| unreadable(text))?;
+            i64vec3(x, y, 0).saturating_add(draft.origin().extend(0))
+        }
+        (None, Some(grid))
+            if draft.pattern.rule.dimensions() == Dimensions::Two
+                && extent.truncate().min_element() > 0
+                && extent.truncate().cmple(grid).all() =>
+        {
+            (draft.origin() - extent.truncate() / 2).extend(0)
+        }
+        (None, _) => I64Vec3::ZERO,
+    })
+}
+
+/// Visits the runs of `pieces`, which are slices of the draft's text.
+pub(super) fn decode<'a>(
+    draft: &Draft,
+    pieces: impl Iterator<Item = &'a str>,
+    dialect: Dialect,
+    visit: Visit,
+) -> Result<(), PatternError> {
+    let (mut decoder, mut last) = (Decoder::new(dialect), &draft.text[..0]);
+    for piece in pieces {
+        for (at, found) in piece.char_indices().filter(|&(_, c)| !is_blank(c)) {
+            let mut state = 0;
+            let fed = decoder.feed(found, &mut |run| {
+                state = draft.state(run.state);
+                visit(Run { state, ..run });
+            });
+            last = &piece[at..at + found.len_utf8()];
+            // MCell's states past the rule's are only colours.
+            let checked = fed.and_then(|()| {
+                if dialect == Dialect::MCell { Ok(()) } else { draft.check_state(state) }
+            });
+            checked.map_err(|fault| match fault {
+                Fault::RleCharacter { .. } => draft.blame(
+                    last,
+                    Fault::Line(
+                        "RLE has no such character; it takes counts, b, o, state letters, $ and !",
+                    ),
+                ),
+                fault => draft.blame(last, fault),
+            })?;
+        }
+    }
+    decoder.finish(visit).map_err(|fault| draft.blame(last, fault))
+}

@@ -1,0 +1,111 @@
+//! Turns parts into cells. Every part is checked before anything is allocated.
+
+use std::sync::Arc;
+
+use cellarium_engine::{Dimensions, Grid, MemoryLimit, Plane, Rule, Size, Sketch};
+
+use super::{Frame, Part, Shape, Span, layout::footprints, packed, size_near};
+use crate::{Fault, PatternError, error::Place};
+
+/// Where each part is written, if the world has room for it and its states.
+fn checked(parts: &[Part], frame: Frame, rule: &Rule) -> Result<Vec<Span>, PatternError> {
+    let (footprints, last) = (footprints(parts, frame, Place::Cells)?, rule.states() - 1);
+    for (index, footprint) in footprints.iter().enumerate() {
+        let mut spans = footprint.live_in_world().into_iter().chain([footprint.written]);
+        spans
+            .try_for_each(|cells| frame.check_holds(cells))
+            .map_err(|fault| Place::Cells(index).blame(fault))?;
+        if footprint.highest_state > last {
+            return Err(
+                Place::Cells(index).blame(Fault::State { state: footprint.highest_state, last })
+            );
+        }
+    }
+    Ok(footprints.iter().map(|footprint| footprint.written).collect())
+}
+
+/// The cells of a finite world.
+pub(crate) fn lay_down(
+    parts: &[Part],
+    size: Size,
+    rule: &Rule,
+    limit: MemoryLimit,
+) -> Result<Grid, PatternError> {
+    let spans = checked(parts, Frame::Finite(size), rule)?;
+    let mut grid = Grid::for_rule(size, rule, limit).map_err(|error| Place::Size.blame(error))?;
+    for (index, (part, span)) in parts.iter().zip(spans).enumerate() {
+        draw(part, span, &mut grid, rule).map_err(|fault| Place::Cells(index).blame(fault))?;
+    }
+    Ok(grid)
+}
+
+fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Result<(), Fault> {
+    if let Some(noise) = part.as_noise() {
+        noise.scatter(grid, span.region());
+    }
+    match &part.0 {
+        Shape::Solid { .. } => grid.fill(span.region(), 1),
+        Shape::Packed { planes, data, .. } => {
+            packed::unpack(data, *planes, grid, span.region(), rule.states() - 1)?
+        }
+        Shape::Held { cells, bounds, .. } => {
+            cells.lay_on(grid, span.corner - bounds.corner.extend(0))
+        }
+        _ => {}
+    }
+    part.runs(Frame::Finite(grid.size()).middle_layer(), &mut |run| {
+        if run.state > 0 {
+            grid.fill(run.cells.moved(span.corner).region(), run.state as u8);
+        }
+    })
+}
+
+/// The cells of an open world.
+pub(crate) fn lay_out(
+    parts: &[Part],
+    size: Option<Size>,
+    rule: &Rule,
+    limit: MemoryLimit,
+) -> Result<Arc<Plane>, PatternError> {
+    let spans = checked(parts, Frame::Open(size), rule)?;
+    if let ([Part(Shape::Held { cells, bounds, .. })], [span]) = (parts, &spans[..])
+        && span.area() == *bounds
+    {
+        return Ok(cells.clone());
+    }
+    let plane = Plane::drawn(rule.states(), limit, |sketch| {
+        (parts.iter().zip(&spans).enumerate()).try_for_each(|(index, (part, &span))| {
+            sketch_part(part, span, sketch, rule, limit)
+                .map_err(|fault| Place::Cells(index).blame(fault))
+        })
+    })?;
+    plane.map(Arc::new).map_err(|error| Place::Cells(0).blame(error))
+}
+
+fn sketch_part(
+    part: &Part,
+    span: Span,
+    sketch: &mut Sketch,
+    rule: &Rule,
+    limit: MemoryLimit,
+) -> Result<(), Fault> {
+    match &part.0 {
+        Shape::Solid { .. } => sketch.fill(span.area(), 1),
+        Shape::Random { .. } | Shape::Packed { .. } if sketch.is_surveying() => {
+            sketch.fill(span.area(), 1)
+        }
+        Shape::Random { .. } | Shape::Packed { .. } => {
+            let size = size_near(span.extent, Dimensions::Two);
+            let mut grid = Grid::for_rule(size, rule, limit)?;
+            draw(part, size.region().into(), &mut grid, rule)?;
+            sketch.lay_grid(&grid, size.region(), span.area().corner);
+        }
+        Shape::Held { cells, bounds, .. } => sketch.lay(cells, span.area().corner - bounds.corner),
+        _ => {}
+    }
+    part.runs(0, &mut |run| {
+        if run.state > 0 {
+            sketch.fill(run.cells.moved(span.corner).area(), run.state as u8);
+        }
+    })
+}

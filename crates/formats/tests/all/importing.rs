@@ -1,0 +1,195 @@
+//! Other programs' files, as people save and paste them.
+
+use std::io::Write;
+
+use cellarium_engine::{Boundary, MemoryLimit, Stepper};
+use cellarium_formats::{Notice, PatternFile};
+use flate2::{Compression, write::GzEncoder};
+use glam::i64vec2;
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+};
+
+use crate::{any_bytes, shape, try_open, universe};
+
+/// Each is the same glider, under Life.
+const GLIDERS: &[&str] = &[
+    "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+    "#N Glider\n#O Guy\n#C It walks.\nx=3,y=3,rule=23/3\nbo$2b\no$3\no!\nFound in 1969, at a cost of $0.",
+    "X = 3, Y = 3, RULE = B3/S23\nBO$2BO$3O!",
+    "My glider\n\n   x = 99, y = 1\n\n   bo$2bo$\n#C between\n   3o",
+    "> x = 3, y = 3\n> bo$2bo$3o!",
+    "[code]x = 3, y = 3, rule = Life\nbo$2bo$3o![/code]",
+    "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+    "bo$2bo$3o!",
+    "#CXRLE Pos=-70,9 Gen=0\nx = 4, y = 3, rule = LifeHistory\nBA$2BCD$2AE!",
+    "!Name: Glider\n!\n.O\n..O\nOOO",
+    ". * .\n. . *\n* * *",
+    "A glider:\n_X_\n__X\nXXX\nEnjoy",
+    ".#.\n..#\n###",
+    " O\n  O\nOOO",
+    "#Life 1.05\n#D It walks.\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***",
+    "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1",
+    "1 0\n2 1\n0 2\n1 2\n2 2",
+    "[M2] (mine)\n#R B3/S23\n.*$..*$***$\n4 0 1 0 0",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D It walks.\n#L .A$..A\n#L $3A",
+    "Generation 0:\n0 1 0\n0 0 1\n1 1 1",
+    "0,1,0\n0,0,1\n1,1,1",
+    "A title;;\n;1;\n;;1\n1;1;1",
+    "0\t1\t0\n0\t0\t1\n1\t1\t1",
+    "\"0\",\"1.0\",\"0\"\nFALSE,FALSE,TRUE\n1,1,1",
+    "010\n001\n111",
+    "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]",
+    "(rule: \"Life\", boundary: Open, cells: [Rle(code: \"bo$2bo$3o!\", at: [-5, -900])])",
+];
+
+/// Others that hold more than a glider does.
+const RICHER: &[&str] = &[
+    "#CXRLE Pos=-2,-1 Gen=7\nx = 4, y = 2, rule = 345/2/30:K9,8*\nApB$2.2X!",
+    "x = 3, y = 1, rule = R2,C3,M1,S2..9,B3..5,NC:T9,9\nABA!",
+    "x = 3, y = 1, rule = B02-a3/S1e2\n3o!",
+    "3D version=1 size=5 pos=1,1,1 gen=2\nx=2 y=2 z=2 rule=3D4,5/5\n2o$o/bo!",
+    "[M2]\n#R /2/3\n#G 9\n1 1 2 0 1\n2 1 0 0 1\n3 2 2 0 2",
+    "#MCell 4\n#GAME Generations\n#RULE 345/2/4\n#BOARD 9x8\n#WRAP 1\n#L AB$2C",
+    "0 1 0\n2 0 0\n\n1 1 0\n0 0 1\n",
+];
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+    gzip.write_all(bytes).unwrap();
+    gzip.finish().unwrap()
+}
+
+#[test]
+fn every_format_gives_the_same_glider_however_it_was_saved() {
+    let glider = shape(&universe(r#"(rule: "Life", cells: [Rows(rows: [".O.", "..O", "OOO"])])"#));
+    for text in GLIDERS {
+        let utf16: Vec<u8> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let windows = format!("\u{feff}\r\n{}\r\n\r\n", text.replace('\n', "\r\n"));
+        for bytes in [
+            text.as_bytes(),
+            &utf16,
+            windows.as_bytes(),
+            text.replace('\n', "\r").as_bytes(),
+            &gzipped(text.as_bytes()),
+        ] {
+            let (_, world, _) = try_open(bytes).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(
+                (shape(&world), world.rule().name(), world.boundary()),
+                (glider.clone(), Some("Life"), Boundary::Open),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn names_credits_comments_places_and_generations_are_kept() {
+    let (pattern, ..) = try_open(GLIDERS[1]).unwrap();
+    assert_eq!(
+        [pattern.name, pattern.credit, pattern.description],
+        ["Glider", "Guy", "It walks.\nFound in 1969, at a cost of $0."]
+    );
+    let world = universe(RICHER[0]);
+    assert_eq!((world.generation(), world.boundary()), (7, Boundary::Klein));
+    assert_eq!(
+        [i64vec2(2, 3), i64vec2(3, 3), i64vec2(5, 4)].map(|cell| world.get(cell)),
+        [1, 26, 24]
+    );
+}
+
+#[test]
+fn a_reading_that_could_be_otherwise_is_told() {
+    for (text, words) in [
+        (GLIDERS[8], "LifeHistory"),
+        (GLIDERS[11], "read as comments"),
+        (GLIDERS[16], "Life 1.06"),
+        (RICHER[2], "Golly shows such rules differently"),
+        (RICHER[6], "layers of a 3D world"),
+        ("x = 3, y = 9\nbo$2bo", "cut off"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "the first was read"),
+    ] {
+        let notices = try_open(text).unwrap().2;
+        assert!(
+            notices.iter().any(|notice| notice.to_string().contains(words)),
+            "{text}: {notices:?}"
+        );
+    }
+    assert_eq!(try_open(GLIDERS[1]).unwrap().2, Vec::<Notice>::new());
+    assert_eq!(universe(RICHER[2]).boundary(), Boundary::Torus);
+}
+
+#[test]
+fn bad_files_are_refused_by_cause_and_at_the_fault() {
+    let doubling: String =
+        (4..50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    for (text, words, culprit) in [
+        ("x = 1, y = 1, rule = WireWorld\nA!", "`WireWorld`", "WireWorld"),
+        ("x = 1, y = 1, WireWorld\nA!", "`WireWorld`", "WireWorld"),
+        ("@RULE Mine\n@TABLE\n0,1,0", "rule table", "Mine"),
+        ("#MCell 4\n#GAME Margolus\n#L A", "`Margolus`", "Margolus"),
+        ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "shift", "B3/S23:T9+1,9"),
+        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "endless side", "B3/S23:T0,9"),
+        ("x = 1, y = 1, rule = R501,C0,M1,S1..2,B1..2,NM\no!", "limit of 1 to 500", "R501"),
+        ("x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "do not fit", ""),
+        ("x = 3, y = 1\nooC!", "state 3", "C"),
+        ("x = 3, y = 2\n3o$o?o!", "no such character", "?"),
+        ("x = 1, y = 1\n999999999999o!", "memory limit", ""),
+        ("x = 1, y = 1\n99999999999999999999999o!", "limit of 2^61", "o"),
+        (".O.\n.Q.\nOOO", "not a cell", "Q"),
+        ("0,1,0\n0,0.5,1", "not a state", "0.5"),
+        ("[M2]\n*$\n5 1 0 0 0", "one level lower", "5 1"),
+        (&format!("[M2]\n*$\n{doubling}"), "memory limit", ""),
+        ("local g = golly()\nlocal p = [[\nx = 1, y = 1\no!]]", "script", ""),
+        ("Dear all,\nthanks!", "no cells", ""),
+        ("PK\u{3}\u{4}\0\0zip", "zip", ""),
+    ] {
+        let error = try_open(text).expect_err(text);
+        assert!(error.to_string().contains(words), "{text}: {error}");
+        let span = PatternFile::decode(text.as_bytes()).unwrap().locate(&error).unwrap_or_default();
+        assert!(text[span].starts_with(culprit), "{text}");
+    }
+}
+
+#[test]
+fn gzip_that_is_damaged_or_unpacks_past_the_limit_is_refused() {
+    let whole = gzipped(GLIDERS[1].as_bytes());
+    assert!(try_open(&whole[..whole.len() - 12]).unwrap_err().to_string().contains("damaged"));
+    let bomb = gzipped(&[b'b'; 1 << 20]).repeat(513);
+    assert!(try_open(bomb).unwrap_err().to_string().contains("limit of 512 MiB"));
+}
+
+#[test]
+fn an_open_world_stops_whole_at_its_limit() {
+    let (pattern, ..) = try_open("x = 1, y = 1, rule = B1/S012345678\no!").unwrap();
+    let (mut world, mut stepper) =
+        (pattern.universe(MemoryLimit::from_bytes(20_000)).unwrap(), Stepper::default());
+    let (before, error) =
+        (0..1000).find_map(|_| Some(world.clone()).zip(stepper.advance(&mut world).err())).unwrap();
+    assert!(error.to_string().contains("memory limit"));
+    assert_eq!(world, before);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(20_000) })]
+
+    #[test]
+    fn mutated_files_never_panic(
+        text in select([GLIDERS, RICHER].concat()),
+        edits in prop::collection::vec((any::<Index>(), 0..3_usize, "[0-9]{0,20}|[-$/!#=:,;.*obAOpx é\n\t]{0,4}"), 1..4),
+    ) {
+        let mut bytes = text.as_bytes().to_vec();
+        for (index, length, text) in edits {
+            let at = index.index(bytes.len() + 1);
+            bytes.splice(at..(at + length).min(bytes.len()), text.bytes());
+        }
+        any_bytes::check(&bytes);
+    }
+
+    #[test]
+    fn arbitrary_bytes_never_panic(bytes: Vec<u8>) {
+        any_bytes::check(&bytes);
+    }
+}

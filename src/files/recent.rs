@@ -1,0 +1,57 @@
+//! The files and folders that were last opened.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use bevy::tasks::IoTaskPool;
+use etcetera::BaseStrategy;
+
+use crate::disk;
+
+const MOST: usize = 10;
+
+/// By default, it is forgotten when the window closes.
+#[derive(Default)]
+pub(crate) struct Recent {
+    paths: Vec<PathBuf>,
+    kept_in: Option<PathBuf>,
+}
+
+impl Recent {
+    /// The list in the person's own settings. One that can't be read is begun again.
+    pub(crate) fn in_settings() -> Self {
+        let kept_in = etcetera::choose_base_strategy()
+            .ok()
+            .map(|home| home.config_dir().join("cellarium/recent.ron"));
+        let paths =
+            kept_in.as_ref().and_then(|file| ron::de::from_bytes(&fs::read(file).ok()?).ok());
+        Self { paths: paths.unwrap_or_default(), kept_in }
+    }
+
+    /// The latest comes first.
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub(crate) fn add(&mut self, path: &Path) {
+        // RON holds only names that are text.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+        else {
+            return;
+        };
+        self.paths.retain(|other| *other != path);
+        self.paths.insert(0, path);
+        self.paths.truncate(MOST);
+        let (Some(file), Ok(text)) = (self.kept_in.clone(), ron::to_string(&self.paths)) else {
+            return;
+        };
+        // A list that can't be kept is not worth an interruption.
+        let keep = async move {
+            let _ = file.parent().map(fs::create_dir_all);
+            let _ = disk::replace(&file, |to| to.write_all(text.as_bytes()));
+        };
+        IoTaskPool::get().spawn(keep).detach();
+    }
+}

@@ -1,0 +1,107 @@
+//! Edits of the rule.
+
+use cellarium_engine::{Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size};
+use cellarium_formats::Part;
+
+use super::Draft;
+use crate::{problem::Problem, simulation::RuleChange, source::Source};
+
+impl Draft {
+    pub(super) fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
+        let mut world = self.scene.now.world.clone();
+        world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
+        world.set_rule(rule.clone(), self.limits.memory)?;
+        self.scene.now = self.scene.now.edited(world);
+        self.edit_recipe().rule = rule;
+        Ok(())
+    }
+
+    pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
+        let rule = match (change, self.scene.now.world.rule().clone()) {
+            (RuleChange::Replace(rule), _) => rule,
+            (RuleChange::States(states), rule) => rule.with_states(states),
+            (RuleChange::ToggleBirth(count), Rule::Life(rule)) => {
+                rule.with_birth(rule.birth().toggled(count)).into()
+            }
+            (RuleChange::ToggleSurvival(count), Rule::Life(rule)) => {
+                rule.with_survival(rule.survival().toggled(count)).into()
+            }
+            (RuleChange::ToggleBirth(count), Rule::Table(rule)) => rule.with_birth_toggled(count),
+            (RuleChange::ToggleSurvival(count), Rule::Table(rule)) => {
+                rule.with_survival_toggled(count)
+            }
+            (RuleChange::Neighbourhood(neighbourhood), Rule::Life(rule)) => {
+                self.with_neighbourhood(rule, neighbourhood)
+            }
+            _ => return Err(Problem::new("this rule has no such switch")),
+        };
+        self.set_rule(rule)?;
+        let has_ended =
+            self.scene.fate == Some(Fate::Died) || self.scene.fate_to_announce().is_some();
+        if self.restarts_on_change || has_ended { self.restart() } else { Ok(()) }
+    }
+
+    pub(super) fn change_dimensions(&mut self) -> Result<(), Problem> {
+        let rule = self
+            .scene
+            .now
+            .world
+            .rule()
+            .as_life()
+            .ok_or(Problem::new("this rule has no counts to carry over"))?;
+        let text = self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string();
+        let palette = self.scene.appearance.palette.clone();
+        self.load_rule(text)?;
+        self.scene.appearance.palette = palette;
+        Ok(())
+    }
+
+    /// `rule` with other neighbours, and a note if it loses counts by that.
+    fn with_neighbourhood(&mut self, rule: LifeRule, neighbourhood: Neighbourhood) -> Rule {
+        let narrowed = rule.with_neighbourhood(neighbourhood);
+        if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
+            self.notes.push(format!(
+                "Counts above {} were switched off. Undo brings them back.",
+                neighbourhood.size()
+            ));
+        }
+        narrowed.into()
+    }
+
+    pub(super) fn surprise(&mut self) -> Result<(), Problem> {
+        let find = Search::new(rand::random()).surprise(self.scene.now.world.dimensions());
+        self.adopt(
+            find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
+        )?;
+        self.scene.appearance.colour_by = None;
+        Ok(())
+    }
+
+    pub(super) fn mutate(&mut self) -> Result<(), Problem> {
+        let start = match self.scene.recipe.cells.as_deref() {
+            Some([only]) => only.as_noise(),
+            _ => None,
+        };
+        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start);
+        self.adopt(
+            find.ok_or(Problem::new("every rule tried near this one died or filled its world"))?,
+        )
+    }
+
+    /// Starts a found rule from the cells that it was tried on.
+    fn adopt(&mut self, Find { rule, mut start, .. }: Find) -> Result<(), Problem> {
+        let world = self.scene.recipe.world_size()?;
+        start.size = start
+            .size
+            .map(|patch| Size::clamped(patch.extent().min(world.extent()), world.dimensions()));
+        self.set_rule(rule)?;
+        let recipe = self.edit_recipe();
+        (recipe.name, recipe.description, recipe.credit) = Default::default();
+        recipe.camera.reframe();
+        if matches!(self.scene.source, Source::Preset(_)) {
+            self.scene.source = Source::RuleAlone;
+        }
+        (self.scene.staging, self.plays) = (rand::random(), Some(true));
+        self.start_from(Part::random(start))
+    }
+}

@@ -1,0 +1,153 @@
+//! Pressing, dragging and letting go with a tool. The pointer's cell may be outside the world.
+
+use bevy::math::I64Vec2;
+use cellarium_engine::Area;
+
+use super::{Board, Brush, Cutting, Drawing, Piece, Tool, Toolbox, hold};
+use crate::simulation::Scene;
+
+/// A drag under way.
+#[derive(Clone)]
+pub(super) enum Grip {
+    Stroke { last: I64Vec2, state: u8 },
+    Shape { from: I64Vec2 },
+    Selecting { from: I64Vec2 },
+    Moving { from: I64Vec2, piece: Piece },
+}
+
+/// What letting go, or a click, would do.
+pub(crate) enum Preview {
+    None,
+    Marks(Vec<Area>),
+    Cells { piece: Piece, at: I64Vec2 },
+}
+
+/// The cell of the world that a fine brush at `cell` touches.
+fn brush_at(cell: I64Vec2, board: Board) -> Option<I64Vec2> {
+    let (fine, cell) = (Brush::default(), board.local(cell));
+    fine.cells(fine.line(cell, cell), board).first().map(|touched| touched.corner)
+}
+
+impl Toolbox {
+    /// The button goes down on `cell`.
+    pub(crate) fn press(
+        &mut self,
+        cell: I64Vec2,
+        scene: &Scene,
+        is_playing: bool,
+    ) -> Option<Drawing> {
+        let (board, world) = (self.board(scene), &scene.now.world);
+        let under = brush_at(cell, board).filter(|_| self.brush.width == 1 && !is_playing);
+        self.grip = match self.tool {
+            // As with a pencil in other editors, a click on a live cell takes it away.
+            Tool::Draw => Some(Grip::Stroke {
+                last: cell,
+                state: under.is_none_or(|under| world.get(under) != 1).into(),
+            }),
+            Tool::Erase | Tool::Spray => {
+                Some(Grip::Stroke { last: cell, state: (self.tool == Tool::Spray).into() })
+            }
+            Tool::Line | Tool::Rectangle => Some(Grip::Shape { from: cell }),
+            Tool::Select => match self.selection.filter(|selection| selection.contains(cell)) {
+                Some(selection) => Piece::cut_from(world, selection)
+                    .ok()
+                    .map(|piece| Grip::Moving { from: cell, piece }),
+                None => {
+                    self.selection = None;
+                    Some(Grip::Selecting { from: cell })
+                }
+            },
+            Tool::Stamp => {
+                let Preview::Cells { piece, at } = self.preview(cell, scene) else { return None };
+                if self.stamp().is_some_and(|stamp| stamp.preset.is_none()) {
+                    // A paste is laid down once, and stays selected so that it can be moved.
+                    let pasted = piece
+                        .check_fits(world)
+                        .ok()
+                        .map(|()| Area { corner: at, extent: piece.extent });
+                    (self.tool, self.selection, self.stamp) = (Tool::Select, pasted, None);
+                }
+                return Some(Drawing::Place { piece, at });
+            }
+            Tool::Pan => None,
+        };
+        self.stroke_to(cell, board)
+    }
+
+    /// The pointer moves to `cell`.
+    pub(crate) fn drag(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
+        match self.grip {
+            Some(Grip::Stroke { last, .. }) if last != cell => {
+                return self.stroke_to(cell, self.board(scene));
+            }
+            // A click selects nothing.
+            Some(Grip::Selecting { from }) if from != cell || self.selection.is_some() => {
+                let [from, to] =
+                    [from, cell].map(|corner| Area::of_cell(hold(corner, I64Vec2::ONE, scene)));
+                self.selection = Some(from.union(to));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// The button comes up on `cell`.
+    pub(crate) fn release(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
+        let preview = self.grip.as_ref().map(|_| self.preview(cell, scene));
+        match (self.grip.take()?, preview?) {
+            (Grip::Shape { .. }, Preview::Marks(boxes)) if !boxes.is_empty() => {
+                Some(Drawing::Paint { boxes, state: 1 })
+            }
+            (Grip::Moving { .. }, Preview::Cells { at, .. }) => {
+                let from = self.selection.filter(|selection| selection.corner != at)?;
+                self.selection = Some(Area { corner: at, ..from });
+                Some(Drawing::Move { from, to: at, turn: None })
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_dragging(&self) -> bool {
+        self.grip.is_some()
+    }
+
+    /// What to show under a pointer at `cell`.
+    pub(crate) fn preview(&self, cell: I64Vec2, scene: &Scene) -> Preview {
+        let (board, brush) = (self.board(scene), self.brush);
+        let (here, marks) = (board.local(cell), |marks| Preview::Marks(brush.cells(marks, board)));
+        let held = |piece: &Piece, corner| Preview::Cells {
+            piece: piece.clone(),
+            at: hold(corner, piece.extent, scene),
+        };
+        match (&self.grip, self.tool, self.selection, self.stamp()) {
+            (Some(Grip::Shape { from }), Tool::Rectangle, ..) => {
+                marks(brush.rectangle(board.local(*from), here))
+            }
+            (Some(Grip::Shape { from }), ..) => marks(brush.line(board.local(*from), here)),
+            (Some(Grip::Moving { from, piece }), _, Some(selection), _) => {
+                held(piece, selection.corner + (cell - *from))
+            }
+            (.., Some(Cutting { piece, .. })) => {
+                let cell =
+                    if board.repeats { cell.rem_euclid(board.size.as_i64vec2()) } else { cell };
+                held(piece, cell - piece.extent / 2)
+            }
+            (_, Tool::Spray, ..) => marks(brush.nozzle().line(here, here)),
+            (_, Tool::Rectangle, ..) => marks(brush.rectangle(here, here)),
+            (_, Tool::Draw | Tool::Erase | Tool::Line, ..) => marks(brush.line(here, here)),
+            _ => Preview::None,
+        }
+    }
+
+    fn stroke_to(&mut self, cell: I64Vec2, board: Board) -> Option<Drawing> {
+        let Some(Grip::Stroke { last, state }) = &mut self.grip else { return None };
+        let (from, to) = (board.local(std::mem::replace(last, cell)), board.local(cell));
+        let marks = if self.tool == Tool::Spray {
+            self.brush.spray(from, to)
+        } else {
+            self.brush.line(from, to)
+        };
+        let boxes = self.brush.cells(marks, board);
+        (!boxes.is_empty()).then_some(Drawing::Paint { boxes, state: *state })
+    }
+}

@@ -1,0 +1,146 @@
+//! The controls of each kind of rule.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{RichText, Ui};
+use cellarium_engine::{LifeRule, Neighbourhood, RangedRule, Reach, Rule, Taken};
+
+use crate::{
+    simulation::{Edit, RuleChange},
+    ui::{Desk, widgets},
+};
+
+const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 8] = [
+    (Neighbourhood::Square, "All 8", "Every cell that touches"),
+    (Neighbourhood::Cross, "4 sides", "The 4 cells that share a side (V)"),
+    (Neighbourhood::Hexagon, "6 hexagons", "Cells are hexagons, each with 6 around it (H)"),
+    (Neighbourhood::Cube, "All 26", "Every cell that touches (M)"),
+    (Neighbourhood::Faces, "Faces", "The 6 cells that share a face (N)"),
+    (Neighbourhood::Edges, "Edges", "The 12 cells that share only an edge (E)"),
+    (Neighbourhood::Corners, "Corners", "The 8 cells that share only a corner (C)"),
+    (
+        Neighbourhood::Hexahedral,
+        "Hex",
+        "Hexahedral: the 12 neighbours of closely packed spheres (H)",
+    ),
+];
+
+const REACHES: [(Reach, &str, &str); 3] = [
+    (Reach::Square, "Square", "Every cell within the range along both axes (NM)"),
+    (Reach::Diamond, "Diamond", "The cells within so many steps (NN)"),
+    (Reach::Circle, "Circle", "The cells within the range as the crow flies (NC)"),
+];
+
+#[derive(Default)]
+pub(super) struct Switches {
+    /// The rule when the range began to be dragged. Scaling its counts step by step would let them drift.
+    before_drag: Option<RangedRule>,
+}
+
+impl Switches {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let rule = desk.scene.now.world.rule();
+        match rule {
+            &Rule::Life(rule) => life(ui, rule, desk),
+            Rule::Table(rule) => {
+                counts(ui, rule.neighbourhood(), rule.birth(), rule.survival(), desk)
+            }
+            Rule::Ranged(rule) => self.ranged(ui, rule, desk),
+            _ => {}
+        }
+        if let Some(states) = slider(ui, "States", rule.states(), 2..=LifeRule::MAX_STATES, true) {
+            desk.adjust(Edit::Rule(RuleChange::States(states)));
+        }
+    }
+
+    fn ranged(&mut self, ui: &mut Ui, rule: &RangedRule, desk: &mut Desk) {
+        self.before_drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        let (range, reach, mut counts_middle) = (rule.range(), rule.reach(), rule.counts_middle());
+        let mut changed = widgets::choice(ui, &reach, &REACHES)
+            .map(|reach| rule.rescaled(range, reach, counts_middle));
+        if let Some(range) = slider(ui, "Range", range, 1..=RangedRule::MAX_RANGE, true) {
+            changed = Some(self.before_drag.get_or_insert(rule.clone()).rescaled(
+                range,
+                reach,
+                counts_middle,
+            ));
+        }
+        if let ([birth], [survival]) = (rule.birth(), rule.survival()) {
+            // Open space has no birth on 0.
+            let born = run(ui, "Born from", birth, desk.scene.is_open().into()..=rule.most());
+            let survives = run(ui, "Stays from", survival, 0..=rule.most());
+            if born.is_some() || survives.is_some() {
+                let [birth, survival] =
+                    [born.unwrap_or(birth.clone()), survives.unwrap_or(survival.clone())];
+                changed = Some(rule.clone().with_counts(vec![birth], vec![survival]));
+            }
+            if widgets::checkbox(ui, &mut counts_middle, "A cell counts itself").changed() {
+                let other = rule.rescaled(range, reach, counts_middle);
+                changed = Some(other.with_counts(rule.birth().to_vec(), rule.survival().to_vec()));
+            }
+        } else {
+            ui.label(
+                RichText::new("Its counts are lists, so edit them in the text.").small().weak(),
+            );
+        }
+        if let Some(rule) = changed {
+            desk.adjust(Edit::Rule(RuleChange::Replace(Rule::Ranged(rule))));
+        }
+    }
+}
+
+fn slider<T: bevy_egui::egui::emath::Numeric>(
+    ui: &mut Ui,
+    name: &str,
+    value: T,
+    range: RangeInclusive<T>,
+    is_logarithmic: bool,
+) -> Option<T> {
+    widgets::labelled(ui, name, |ui| {
+        widgets::slider_with_number(ui, value, range, is_logarithmic, "")
+    })
+}
+
+/// The two ends of a run of counts, each of which pushes the other.
+fn run(
+    ui: &mut Ui,
+    name: &str,
+    run: &RangeInclusive<u32>,
+    within: RangeInclusive<u32>,
+) -> Option<RangeInclusive<u32>> {
+    let (low, high) = run.clone().into_inner();
+    let from = slider(ui, name, low, within.clone(), false).map(|low| low..=high.max(low));
+    from.or(slider(ui, "    up to", high, within, false).map(|high| low.min(high)..=high))
+}
+
+fn life(ui: &mut Ui, rule: LifeRule, desk: &mut Desk) {
+    if let Some(bsg) = rule.to_bsg() {
+        let tooltip = "The same rule, with G the generations that a dead cell waits";
+        ui.label(RichText::new(format!("In BSG form: {bsg}")).small().weak())
+            .on_hover_text(tooltip);
+    }
+    let is_alike = |(other, ..): &(Neighbourhood, _, _)| {
+        other.dimensions() == rule.neighbourhood().dimensions()
+    };
+    let alike: Vec<_> = NEIGHBOURHOODS.into_iter().filter(is_alike).collect();
+    if let Some(neighbourhood) = widgets::choice(ui, &rule.neighbourhood(), &alike) {
+        desk.send(Edit::Rule(RuleChange::Neighbourhood(neighbourhood)));
+    }
+    counts(ui, rule.neighbourhood(), rule.birth().into(), rule.survival().into(), desk);
+}
+
+fn counts(
+    ui: &mut Ui,
+    neighbourhood: Neighbourhood,
+    birth: Taken,
+    survival: Taken,
+    desk: &mut Desk,
+) {
+    let (most, sample) = (neighbourhood.size(), &desk.scene.now.counts);
+    ui.weak("An empty cell is born with");
+    let birth = widgets::count_switches(ui, "Born with", most, birth, sample.empty());
+    ui.weak("A live cell survives with");
+    let survival = widgets::count_switches(ui, "Survives with", most, survival, sample.alive());
+    let clicks = [birth.map(RuleChange::ToggleBirth), survival.map(RuleChange::ToggleSurvival)];
+    clicks.into_iter().flatten().for_each(|change| desk.send(Edit::Rule(change)));
+}

@@ -1,0 +1,129 @@
+//! Takes the thumbnails. Those of presets are kept in the user's cache.
+
+use std::{
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    path::PathBuf,
+    sync::mpsc::{Receiver, Sender},
+    time::Duration,
+};
+
+use bevy::math::UVec2;
+use bevy_egui::egui::Context;
+use cellarium_engine::{Dimensions, MemoryLimit, Stepper};
+use cellarium_formats::Overrides;
+use etcetera::BaseStrategy;
+
+use crate::{
+    disk,
+    presets::Preset,
+    problem::Problem,
+    source::{Limits, Opened, Source},
+    view::renderer::{Offscreen, Picture, SHADERS, Shot},
+    words,
+};
+
+const PIXELS: UVec2 = UVec2::new(256, 224);
+pub(in crate::ui) const ASPECT: f32 = PIXELS.x as f32 / PIXELS.y as f32;
+const SAMPLES: u32 = 4;
+/// How long the device is kept after the last request.
+const KEEP_DEVICE: Duration = Duration::from_secs(10);
+/// The memory, and the cells stepped, that a picture is worth.
+const MEMORY: MemoryLimit = MemoryLimit::from_bytes(512 << 20);
+const MOST_STEPPED: u128 = 1 << 32;
+
+/// A source, and whom to wake when its picture is ready.
+pub(in crate::ui) type Request = (Source, Context);
+
+pub(in crate::ui) struct Delivery {
+    pub(super) label: String,
+    pub(super) picture: Option<Picture>,
+    pub(super) about: Result<String, String>,
+}
+
+pub(super) fn serve(requested: Receiver<Request>, deliver: Sender<Delivery>) {
+    let (mut offscreen, mut waiting) = (None, Vec::new());
+    loop {
+        if waiting.is_empty() {
+            let request = requested.recv_timeout(KEEP_DEVICE).or_else(|_| {
+                offscreen = None;
+                requested.recv()
+            });
+            let Ok(request) = request else { return };
+            waiting.push(request);
+        }
+        // What was asked for last is what has been scrolled to, and it is taken from the top.
+        let first_new = waiting.len();
+        waiting.extend(requested.try_iter());
+        waiting[first_new..].reverse();
+        let Some((source, context)) = waiting.pop() else { continue };
+        let (picture, about) = match cached_or_taken(&source, &mut offscreen) {
+            Ok((picture, about)) => (Some(picture), Ok(about)),
+            Err(problem) => (None, Err(problem.cause().to_owned())),
+        };
+        let _ = deliver.send(Delivery { label: source.label(), picture, about });
+        context.request_repaint();
+    }
+}
+
+fn cached_or_taken(
+    source: &Source,
+    offscreen: &mut Option<Offscreen>,
+) -> Result<(Picture, String), Problem> {
+    let &Source::Preset(preset) = source else { return take(source, offscreen) };
+    let path = cache_path(preset);
+    if let Some(cached) = path.as_ref().and_then(|path| Picture::read_png(&fs::read(path).ok()?)) {
+        return Ok((cached, words::blurb(&preset.pattern)));
+    }
+    let (picture, about) = take(source, offscreen)?;
+    // Without a cache, the picture is only made again next time.
+    if let Some(path) =
+        path.filter(|path| path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok()))
+    {
+        let _ = disk::replace(&path, |to| picture.write_png(to));
+    }
+    Ok((picture, about))
+}
+
+fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, String), Problem> {
+    let Opened { mut pattern, world, .. } =
+        source.open(&Overrides::default(), Limits { memory: MEMORY, device: None })?;
+    if !pattern.appearance.quilt && (world.finite().is_some() || pattern.camera.target.is_none()) {
+        pattern.camera.reframe();
+    }
+    // At this size the marks on a board's edges are only clutter, unless the edges are the point.
+    let is_board = world.dimensions() == Dimensions::Two;
+    pattern.appearance.stage &=
+        !is_board || world.size().is_none_or(|size| size.extent().max_element() <= 48);
+    let offscreen = match offscreen {
+        Some(offscreen) => offscreen,
+        None => offscreen.insert(Offscreen::new()?),
+    };
+    let (mut stepper, mut stepped) = (Stepper::default(), 0);
+    let generations = pattern.showcase.min(100_000);
+    let mut shot = Shot::grown(world, &pattern, generations, ASPECT, |world| {
+        stepped += world.volume();
+        if stepped > MOST_STEPPED { Ok(()) } else { stepper.advance(world) }
+    })?;
+    // So small a picture can't spare a margin.
+    shot.lens.side *= if shot.world.open().is_some() {
+        1.2
+    } else if pattern.appearance.stage || !is_board {
+        1.04
+    } else {
+        1.28
+    };
+    Ok((offscreen.take(&[shot], PIXELS, SAMPLES)?, words::blurb(&pattern)))
+}
+
+/// A name that changes with whatever the picture depends on.
+fn cache_path(preset: &Preset) -> Option<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    (env!("CARGO_PKG_VERSION"), preset.file.text(), SHADERS).hash(&mut hasher);
+    let cache = etcetera::choose_base_strategy().ok()?.cache_dir();
+    Some(cache.join("cellarium/thumbnails").join(format!(
+        "{}-{:016x}.png",
+        preset.id,
+        hasher.finish()
+    )))
+}
