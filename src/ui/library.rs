@@ -23,7 +23,7 @@ use crate::{
     words,
 };
 
-const SHELVES_A_ROW: usize = 4;
+const SHELVES_A_ROW: usize = 3;
 /// Opening one more closes the oldest.
 const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
