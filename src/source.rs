@@ -133,6 +133,11 @@ impl Source {
 
     fn read(&self) -> Result<Option<PatternFile>, Problem> {
         let reader: Box<dyn Read> = match self {
+            Self::File(path) if path.is_dir() => {
+                return Err(Problem::new(
+                    "this is a folder; name a file in it, or browse it with `cellarium FOLDER`",
+                ));
+            }
             Self::File(path) => {
                 let file = File::open(path)?;
                 if file.metadata()?.len() > FILE_LIMIT {

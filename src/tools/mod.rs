@@ -28,7 +28,7 @@ use crate::{
 /// What the stamp holds until something else is picked.
 const FIRST_STAMP: &str = "glider";
 /// Half the side of the square of an open world that a brush can reach.
-const OPEN_REACH: i64 = 1 << 16;
+pub(crate) const OPEN_REACH: i64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 
 use super::{Desk, commands, theme};
 use crate::{
-    tools::Tool,
+    tools::{OPEN_REACH, Tool},
     view::{Form, camera::CameraMode},
 };
 
@@ -17,10 +17,13 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
     let text = match desk.rig.mode() {
         _ if desk.scene.is_canvas() && desk.tools.tool() != Tool::Pan => {
             let what = match desk.tools.tool() {
-                Tool::Erase => "Drag to erase",
                 Tool::Select if desk.tools.selection().is_some() => "Drag the selection to move it",
                 Tool::Select => "Drag to select",
                 Tool::Stamp => "Click to place",
+                _ if desk.scene.is_open() && desk.rig.pose().distance > OPEN_REACH as f32 => {
+                    "Zoom in to draw"
+                }
+                Tool::Erase => "Drag to erase",
                 _ => "Drag to draw",
             };
             format!("{what}  ·  Right drag to pan  ·  Scroll to zoom")

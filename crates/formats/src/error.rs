@@ -123,7 +123,7 @@ pub enum Fault {
     Damaged(String),
     /// A place below 0 in a finite world.
     #[error(
-        "a cell at {0} does not fit in a finite world, whose places count from 0 at the corner"
+        "a cell at {0} does not fit in a finite world, whose places count from 0 at the corner; use a larger grid, or open space"
     )]
     BeforeCorner(i64),
     /// A bounded grid after the rule, and a size or a boundary that is not the same.

@@ -47,7 +47,7 @@ impl fmt::Display for Notice {
             ),
             Self::Enclosed(size) => write!(
                 f,
-                "open space has no size and suits only 2D rules without birth on 0, so this runs on a {size} torus; --boundary gives other edges"
+                "the size or the rule that was asked for needs edges, so this runs on a {size} torus; --boundary gives others"
             ),
             Self::BirthOn0(size) => write!(
                 f,

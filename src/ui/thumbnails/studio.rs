@@ -19,7 +19,10 @@ use crate::{
     presets::Preset,
     problem::Problem,
     source::{Limits, Opened, Source},
-    view::{camera::Pose, renderer::{Offscreen, Picture, SHADERS, Shot}},
+    view::{
+        camera::Pose,
+        renderer::{Offscreen, Picture, SHADERS, Shot},
+    },
     words,
 };
 
@@ -106,10 +109,13 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
         if stepped > MOST_STEPPED { Ok(()) } else { stepper.advance(world) }
     })?;
     // A file's cells may be a speck on a large board.
-if let Some(cells) = shot.census.area().filter(|_| is_board && matches!(source, Source::File(_))) {
-shot.pose = Pose::over(&shot.world, cells.widened(cells.extent.max_element() / 8 + 4), shot.lens);
-}
-// So small a picture can't spare a margin.
+    if let Some(cells) =
+        shot.census.area().filter(|_| is_board && matches!(source, Source::File(_)))
+    {
+        shot.pose =
+            Pose::over(&shot.world, cells.widened(cells.extent.max_element() / 8 + 4), shot.lens);
+    }
+    // So small a picture can't spare a margin.
     shot.lens.side *= if shot.world.open().is_some() {
         1.2
     } else if pattern.appearance.stage || !is_board {

@@ -42,8 +42,15 @@ pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading,
         Some(list) => text.digits(list, neighbourhood),
         None => Ok(Counts::default()),
     };
-    let letter_in =
-        |list: &Span| Some(list.start + text.tidy[list.clone()].find(|c| LETTERS.contains(c))?);
+    let letter_in = |list: &Span| {
+        Some(
+            list.start
+                + text.tidy[list.clone()].find(|c| {
+                    LETTERS.contains(c)
+                        || (named == Some(Neighbourhood::Hexagon) && "omp".contains(c))
+                })?,
+        )
+    };
     let letter = [&parts.birth, &parts.survival].into_iter().flatten().find_map(letter_in);
     let rule = match letter.filter(|_| !is_solid) {
         Some(at) if named.is_some() => {

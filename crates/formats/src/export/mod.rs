@@ -116,6 +116,9 @@ fn golly_rule(world: &Universe, lost: &mut Vec<String>) -> String {
     if rule.has_birth_on_0() {
         lost.push("Golly shows rules with birth on 0 neighbours differently".to_owned());
     }
+    if matches!(rule, Rule::Ranged(rule) if !rule.has_single_runs()) {
+        lost.push("Golly 3 can't read Larger than Life with lists of counts".to_owned());
+    }
     let Some(size) = world.size() else { return rule.to_golly() };
     if matches!(rule, Rule::Ranged(rule) if size.sides().iter().any(|&side| side < 2 * u32::from(rule.range())))
     {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use cellarium_engine::{Boundary, BoundedGrid, Dimensions, MemoryLimit, Plane, Rule, Size};
 use glam::{I64Vec2, I64Vec3, UVec3};
 
-use super::lines::{self, strip_key, tagged};
+use super::{
+    lines::{self, strip_key, strip_word, tagged},
+    picture,
+};
 use crate::{
     Fault, Notice, Part, Pattern, PatternError,
     error::Place,
@@ -82,7 +85,9 @@ impl<'a> Draft<'a> {
             && lines::numbers::<2>(text).is_some()
         {
             // A place for the corner, which Golly too leaves aside.
-        } else if let Some(text) = named("Rr", "rule").filter(|_| !self.has_rule) {
+        } else if let Some(text) =
+            named("Rr", "rule").or_else(|| rule_in(text)).filter(|_| !self.has_rule)
+        {
             self.set_rule(text, Dimensions::Two)?;
         } else if !text.is_empty() || !description.is_empty() {
             description.push_str(text);
@@ -96,7 +101,12 @@ impl<'a> Draft<'a> {
         if line.is_empty() {
             return Ok(());
         }
-        if !line.starts_with(['#', '!']) && strip_key(line, "rule").is_none() {
+        if !line.starts_with(['#', '!'])
+            && strip_key(line, "rule").or_else(|| rule_in(line)).is_none()
+        {
+            if picture::is_foreign_row(line) {
+                return Err(self.blame(line, Fault::Line("these look like cells, in marks that don't go together; write `.` for an empty cell and `O` for a live one")));
+            }
             self.strays.get_or_insert((line, 0)).1 += 1;
         }
         self.comment(line)
@@ -235,4 +245,15 @@ impl<'a> Draft<'a> {
         notices.append(&mut self.notices);
         Ok(pattern)
     }
+}
+
+/// The rule that a comment gives, if it says nothing else: as `rule = X`, `Rule X` or just `B36/S23`.
+fn rule_in(comment: &str) -> Option<&str> {
+    let is_bare = || {
+        comment.starts_with(['B', 'b']) && comment.contains('/') && comment.parse::<Rule>().is_ok()
+    };
+    let rule = strip_key(comment, "rule")
+        .or_else(|| strip_word(comment, "rule "))
+        .or_else(|| is_bare().then_some(comment));
+    rule.filter(|rule| !rule.is_empty() && !rule.contains(' '))
 }

@@ -16,7 +16,11 @@ use crate::{
 /// Whether text that does not say so is a list of points, and not a grid of two columns.
 pub(super) fn is_point_list(text: &str) -> bool {
     let mut rows = lines(text).filter(|line| super::grid::is_row(line));
-    let is_point = |line: &str| !line.contains(',') && numbers::<2>(line).is_some();
+    // Two columns between commas are as likely to be a table of states.
+    let has_commas = lines(text).any(|line| {
+        line.eq_ignore_ascii_case("x,y") || line.contains(",-") || line.starts_with('-')
+    });
+    let is_point = |line: &str| (has_commas || !line.contains(',')) && numbers::<2>(line).is_some();
     let is_no_state =
         |line| numbers::<2>(line).is_some_and(|point| point.iter().any(|n| !(0..=1).contains(n)));
     !lines(text).any(|line| super::grid::generation_in(line).is_some())
@@ -24,9 +28,15 @@ pub(super) fn is_point_list(text: &str) -> bool {
         && rows.any(is_no_state)
 }
 
+/// `line` without a remark at its end.
+fn bare(line: &str) -> &str {
+    line.split_once(" #").map_or(line, |(cells, _)| cells)
+}
+
 fn is_point(line: &str) -> bool {
+    let line = bare(line);
     line.contains(|c: char| c.is_ascii_digit())
-        && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,".contains(c))
+        && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,−–".contains(c))
 }
 
 fn is_row(line: &str) -> bool {
@@ -74,9 +84,9 @@ fn runs(draft: &Draft, visit: Visit) -> Result<(), PatternError> {
         match block_in(line) {
             Some("") => {}
             Some(text) => row = place(text)?,
-            None if is_point(line) => visit(Run::new(place(line)?, 1, 1)),
+            None if is_point(line) => visit(Run::new(place(bare(line))?, 1, 1)),
             None if is_row(line) => {
-                picture::read_row(draft, line, false, row, visit)?;
+                picture::read_row(draft, line, None, row, visit)?;
                 row.y = row.y.saturating_add(1);
             }
             None => {}

@@ -26,7 +26,7 @@ pub(super) fn tidy(line: &str) -> &str {
         return &line[..0];
     }
     let line = strip_word(line, "[code]").unwrap_or(line);
-    line.strip_suffix("[/code]").unwrap_or(line)
+    ["[/code]", "<br>"].iter().fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line))
 }
 
 /// What follows `word` at the start of `line`, in whatever case.

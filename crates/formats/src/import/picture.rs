@@ -35,16 +35,17 @@ pub(super) fn is_nearly_row(line: &str) -> bool {
             && is_mostly_marks())
 }
 
+/// `also_empty` is a mark, or a space, that in this picture is an empty cell.
 pub(super) fn read_row(
     draft: &Draft,
     row: &str,
-    spaces_are_cells: bool,
+    also_empty: Option<char>,
     first: I64Vec3,
     visit: Visit,
 ) -> Result<(), PatternError> {
     let cells = row
         .char_indices()
-        .filter(|&(_, c)| !is_blank(c) || (spaces_are_cells && c.is_whitespace()));
+        .filter(|&(_, c)| !is_blank(c) || (also_empty == Some(' ') && c.is_whitespace()));
     for (x, (at, mark)) in (0..).zip(cells) {
         if !is_mark(mark) && !is_blank(mark) {
             let fault = Fault::Line(
@@ -55,7 +56,7 @@ pub(super) fn read_row(
         visit(Run::new(
             first.saturating_add(i64vec3(x, 0, 0)),
             1,
-            (mark != '.' && LIVE.contains(mark)).into(),
+            (mark != '.' && LIVE.contains(mark) && Some(mark) != also_empty).into(),
         ));
     }
     Ok(())
@@ -75,10 +76,10 @@ impl Marks {
         let with_life = rows.clone().filter(|row| row.contains(|c| LIVE.contains(c)));
         let empty = EMPTY.chars().find(|&mark| with_life.clone().any(|row| row.contains(mark)));
         let has_hashes = !rows.clone().any(|row| row.contains(|c| c != '#' && LIVE.contains(c)));
-        Self {
-            empty: empty.or_else(|| rows.clone().any(|row| row.contains('.')).then_some('.')),
-            has_hashes,
-        }
+        let has = |mark: char| rows.clone().any(|row| row.contains(mark));
+        let noughts =
+            || ['O', 'o'].into_iter().find(|&nought| has(nought) && "Xx*#@".chars().any(has));
+        Self { empty: empty.or_else(|| has('.').then_some('.')).or_else(noughts), has_hashes }
     }
 
     /// Whether `line` is a row, and not a ruled line or a comment that is made of other marks.
@@ -102,6 +103,11 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     if rows == 0 {
         return Err(Place::Nowhere.blame(Fault::NoCells));
     }
+    if marks.empty.is_some_and(|empty| LIVE.contains(empty)) {
+        draft.notice(Notice::Reading(
+            "the rows are noughts and crosses, and the noughts were read as empty",
+        ));
+    }
     if gaps > 0 {
         draft.notice(Notice::Reading("blank lines between the rows were read as empty rows"));
     }
@@ -114,7 +120,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             read_row(
                 draft,
                 if is_spaced { line } else { tidy(line) },
-                is_spaced,
+                if is_spaced { Some(' ') } else { marks.empty },
                 i64vec3(0, y, 0),
                 visit,
             )?;
@@ -125,4 +131,12 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         draft.grid().map_or(I64Vec3::ZERO, |_| (draft.origin() - end.truncate() / 2).extend(0))
     };
     draft.set_cells(runs, |draft, measure| centred(draft, measure.end)).map(drop)
+}
+
+/// Whether `line` can only be cells, though in marks that its format does not have.
+pub(super) fn is_foreign_row(line: &str) -> bool {
+    let is_live = |c| LIVE.contains(c) || "01".contains(c);
+    line.chars().all(|c| is_mark(c) || is_blank(c) || "01b|".contains(c))
+        && line.contains(is_live)
+        && line.contains(['.', 'b', '|'])
 }

@@ -6,6 +6,7 @@ use glam::{I64Vec3, i64vec3};
 use super::{
     Draft,
     lines::{is_blank, lines, numbers, setting, strip_key, strip_word},
+    picture,
 };
 use crate::{
     Fault, Notice, PatternError,
@@ -35,10 +36,11 @@ pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
         return None;
     }
     let is_separator = |c: char| is_blank(c) || ",;".contains(c);
-    let mut rest = line
-        .match_indices(['x', 'X'])
-        .map(|(at, _)| &line[at..])
-        .find(|rest| strip_key(rest, "x").is_some())?;
+    // A selection that starts late may have missed the x.
+    let starts_a_side =
+        |&at: &usize| ["x", "y"].iter().any(|key| strip_key(&line[at..], key).is_some());
+    let (before, mut rest) = line
+        .split_at(line.match_indices(['x', 'X', 'y', 'Y']).map(|(at, _)| at).find(starts_a_side)?);
     let (mut header, mut sides) = (Header::default(), 0);
     while let Some((axis, value)) = ["x", "y", "z"]
         .iter()
@@ -57,6 +59,15 @@ pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
     let (settings, code) = rest.split_at(code_at);
     let rule =
         settings.match_indices(['r', 'R']).find_map(|(at, _)| strip_word(&settings[at..], "rule"));
+    let rule =
+        rule.or_else(|| strip_key(before, "rule").map(|rule| rule.trim_end_matches(is_separator)));
+    if rule.is_none()
+        && before.contains(char::is_alphabetic)
+        && settings.contains(char::is_alphabetic)
+    {
+        // It is a sentence that speaks of an x and a y.
+        return None;
+    }
     // What follows the sides is the rule even without its key, so that it is never run as Life.
     header.rule =
         Some(rule.unwrap_or(settings).trim_start_matches(['=', ':']).trim_matches(is_separator))
@@ -156,8 +167,21 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let has_capitals =
         draft.pattern.rule.states() == 2 && pieces(body).any(|piece| piece.contains('O'));
     let dialect = if has_capitals { Dialect::Capitals } else { Dialect::Golly };
-    let measure: Measure = draft
-        .set_cells(|draft, visit| decode(draft, pieces(body), dialect, visit), |_, _| corner)?;
+    let lines_are_rows = header.extent.y > 1
+        && !body.contains('$')
+        && pieces(body).nth(1).is_some()
+        && pieces(body).all(picture::is_row);
+    if lines_are_rows {
+        draft
+            .notice(Notice::Reading("the code has no `$`, so each of its lines was read as a row"));
+    }
+    let runs = |draft: &Draft, visit: Visit| match lines_are_rows {
+        true => (0..)
+            .zip(pieces(body))
+            .try_for_each(|(y, row)| picture::read_row(draft, row, None, i64vec3(0, y, 0), visit)),
+        false => decode(draft, pieces(body), dialect, visit),
+    };
+    let measure: Measure = draft.set_cells(runs, |_, _| corner)?;
     if !text[from(body) + body.len()..].starts_with('!') && measure.end.y < header.extent.y {
         draft.notice(Notice::Reading("the code has no closing `!`, and fewer rows than its header says, so it may have been cut off"));
     }

@@ -42,6 +42,11 @@ const GLIDERS: &[&str] = &[
     "010\n001\n111",
     "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]",
     "(rule: \"Life\", boundary: Open, cells: [Rle(code: \"bo$2bo$3o!\", at: [-5, -900])])",
+    "OXO\nOOX\nXXX",
+    "x = 3, y = 3\n.O.\n..O\nOOO!",
+    "#Life 1.06\n1 0 # its nose\n2 1\n0 2\n1 2\n2 2",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
+    "I set x = 5, y = 5 and got this<br>\nx = 3, y = 3, rule = B3/S23<br>\nbo$2bo$3o!<br>",
 ];
 
 /// Others that hold more than a glider does.
@@ -101,6 +106,19 @@ fn names_credits_comments_places_and_generations_are_kept() {
 }
 
 #[test]
+fn a_rule_out_of_its_place_is_never_taken_for_life() {
+    for above in ["rule = {}, x = 3, y = 1", "= 3, y = 1, rule = {}", "#Rule {}", "#C rule = {}"] {
+        let file = |rule| format!("{}\n3o!", above.replace("{}", rule));
+        assert_eq!(universe(&file("B36/S23")).rule().name(), Some("HighLife"), "{above}");
+        assert!(
+            try_open(file("WireWorld")).unwrap_err().to_string().contains("`WireWorld`"),
+            "{above}"
+        );
+    }
+    assert_eq!(universe("B36/S23\nbo$3o!").rule().name(), Some("HighLife"));
+}
+
+#[test]
 fn a_reading_that_could_be_otherwise_is_told() {
     for (text, words) in [
         (GLIDERS[8], "LifeHistory"),
@@ -143,6 +161,9 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
         ("[M2]\n*$\n5 1 0 0 0", "one level lower", "5 1"),
         (&format!("[M2]\n*$\n{doubling}"), "memory limit", ""),
         ("local g = golly()\nlocal p = [[\nx = 1, y = 1\no!]]", "script", ""),
+        (".1.\n..1\n111", "look like cells", ".1."),
+        ("#Life 1.06\n0 −1", "two whole numbers", "0 −1"),
+        ("x = 1, y = 1, rule = B2o/S2m34H\no!", "isotropic letters", "B2o"),
         ("Dear all,\nthanks!", "no cells", ""),
         ("PK\u{3}\u{4}\0\0zip", "zip", ""),
     ] {
