@@ -6,6 +6,7 @@ use std::{
 };
 
 use bevy::{
+    asset::AssetEventSystems,
     log::{Level, LogPlugin},
     prelude::*,
     window::{MonitorSelection, WindowMode},
@@ -80,6 +81,8 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
             view::plugin,
             ui::plugin,
         ))
+        // Otherwise a new glyph reaches the screen a frame late, and there may be no next frame.
+        .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
         .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
     app.world_mut().write_message_batch(folder.map(Action::OpenFolder));
     match app.run() {

@@ -112,8 +112,9 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
     area = max(area, vec4(0.0)) * vec4(1.0, f32(has(FADING)), 1.0, f32(has(TRAILS)));
     let total = area.x + area.y;
     let whole = (high.x - low.x) * (high.y - low.y);
-    // Even one cell lifts its pixel, so that a lone glider stays in sight.
-    let strength = max(total / whole, 0.2 * saturate(total) + 0.8 * total / whole * saturate(total));
+    // Even one cell lifts its pixel, so that a lone glider stays in sight. A soup would be washed out by more.
+    let least = select(0.2, 0.9, has(FEW_CELLS) && side > 1.0);
+    let strength = max(total / whole, mix(least, 1.0, total / whole) * saturate(total));
     let cell = vec3(vec2i(middle), 0);
     var live = palette(select(0.25, 0.75 * area.z / max(area.x, 1e-6), scene.colour_by == BY_AGE));
     // One cell can speak for the others only if their colour goes by where they are.

@@ -54,6 +54,7 @@ const DISCS = 16u;
 const QUILT = 32u;
 const AGES = 64u;
 const TRAILS = 128u;
+const FEW_CELLS = 256u;
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 // The engine's bit planes, as they are.

@@ -27,7 +27,8 @@ pub(super) struct WorldArgs {
     /// Such as 64x64 or 64x64x64. The cells are centred in it
     #[arg(long, help_heading = WORLD)]
     size: Option<String>,
-    /// torus, box, box-1, box-2 or loop; in 2D also mobius, klein, klein-x, cross, sphere or open
+    /// torus, box, box-1, box-2 or loop; in 2D also mobius, klein, klein-x, cross, sphere or open.
+    /// `run` also takes all
     #[arg(long, help_heading = WORLD)]
     boundary: Option<String>,
     /// Fill the world with noise of this density, from 0 to 1

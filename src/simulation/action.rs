@@ -192,6 +192,8 @@ pub(crate) enum Report {
     },
     /// Another pattern is showing, so earlier failures and offers no longer apply.
     Loaded,
+    /// An edit was made, so earlier refusals no longer apply.
+    Edited,
 }
 
 impl From<Problem> for Report {

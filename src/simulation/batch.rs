@@ -12,7 +12,7 @@ use bevy::{
 };
 use cellarium_engine::{Stepper, WorldError};
 
-use super::{Goal, Scene, Snapshot, snapshot::Stepping};
+use super::{Goal, Scene, scene::Run, snapshot::Stepping};
 
 #[derive(Default)]
 struct Signals {
@@ -23,7 +23,7 @@ struct Signals {
 /// What a batch hands back.
 pub(super) struct Finish {
     pub(super) stepper: Stepper,
-    pub(super) last: Vec<Snapshot>,
+    pub(super) last: Vec<Run>,
     /// Why the world can go no further.
     pub(super) stop: Option<WorldError>,
 }
@@ -31,7 +31,7 @@ pub(super) struct Finish {
 /// A task that steps a scene's worlds together, and shows its progress at most once a frame.
 pub(super) struct Batch {
     task: Task<Finish>,
-    progress: SyncCell<Receiver<Vec<Snapshot>>>,
+    progress: SyncCell<Receiver<Vec<Run>>>,
     signals: Arc<Signals>,
 }
 
@@ -45,13 +45,18 @@ impl Batch {
     ) -> Self {
         let (show, progress) = sync_channel(1);
         let signals = Arc::new(Signals::default());
-        let (from, needs_ages): (Vec<_>, _) =
-            (scene.runs().map(|(now, _)| now.clone()).collect(), scene.appearance.needs_ages());
+        let (from, needs_ages): (Vec<_>, _) = (
+            scene
+                .runs()
+                .map(|(now, curve)| Run { now: now.clone(), curve: curve.clone() })
+                .collect(),
+            scene.appearance.needs_ages(),
+        );
         let task = AsyncComputeTaskPool::get().spawn({
             let signals = signals.clone();
             async move {
                 let mut runs: Vec<_> =
-                    from.into_iter().map(|now| Stepping::from(now, needs_ages)).collect();
+                    from.into_iter().map(|run| Stepping::from(run, needs_ages)).collect();
                 let mut stop = None;
                 for left in (0..generations).rev() {
                     stop = runs.iter_mut().try_for_each(|run| run.step(&mut stepper)).err();
@@ -66,10 +71,10 @@ impl Batch {
                     }
                     if signals.wants_snapshot.swap(false, Ordering::Relaxed) {
                         // If the last one is still unseen, this one is not needed.
-                        let _ = show.try_send(runs.iter().map(Stepping::snapshot).collect());
+                        let _ = show.try_send(runs.iter_mut().map(Stepping::snapshot).collect());
                     }
                 }
-                Finish { stepper, last: runs.iter().map(Stepping::snapshot).collect(), stop }
+                Finish { stepper, last: runs.iter_mut().map(Stepping::snapshot).collect(), stop }
             }
         });
         Self { task, progress: SyncCell::new(progress), signals }
@@ -86,7 +91,7 @@ impl Batch {
     }
 
     /// A generation on the way, if there is a new one.
-    pub(super) fn progress(&mut self) -> Option<Vec<Snapshot>> {
+    pub(super) fn progress(&mut self) -> Option<Vec<Run>> {
         self.signals.wants_snapshot.store(true, Ordering::Relaxed);
         self.progress.get().try_recv().ok()
     }

@@ -34,6 +34,10 @@ impl Curve {
         self.add(point(snapshot));
     }
 
+    pub(super) fn record(&mut self, generation: u64, population: u64) {
+        self.add([generation as f64, population as f64]);
+    }
+
     fn add(&mut self, point: [f64; 2]) {
         if let [.., before, latest] = self.points[..]
             && latest[0] - before[0] < self.spacing

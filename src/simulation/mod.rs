@@ -31,6 +31,7 @@ use self::{
     batch::{Batch, Finish},
     edit::Draft,
     history::History,
+    scene::Run,
 };
 use crate::{
     problem::Problem,
@@ -261,7 +262,7 @@ impl Simulation {
         }
     }
 
-    fn show(&mut self, later: Vec<Snapshot>) {
+    fn show(&mut self, later: Vec<Run>) {
         let had_ended = self.scene.fate.is_some();
         self.scene.advance_to(later);
         // Whoever set the goal will say what became of the world.
@@ -277,7 +278,10 @@ impl Simulation {
     fn accept(&mut self, draft: Draft, cause: Cause) {
         let before = mem::replace(&mut self.scene, draft.scene);
         match cause {
-            Cause::Edit(gesture) => self.history.record(before, gesture),
+            Cause::Edit(gesture) => {
+                self.history.record(before, gesture);
+                self.reports.push(Report::Edited);
+            }
             Cause::Load => {
                 self.history.record(before, None);
                 self.reports.push(Report::Loaded);

@@ -12,9 +12,9 @@ use crate::{
     words,
 };
 
-/// The scene's start and rule under another boundary.
+/// A world as it is, and its population so far.
 #[derive(Clone)]
-pub(super) struct Rival {
+pub(super) struct Run {
     pub(super) now: Snapshot,
     pub(super) curve: Curve,
 }
@@ -32,7 +32,8 @@ pub(crate) struct Scene {
     pub(super) drawn: Option<Universe>,
     pub(crate) now: Snapshot,
     pub(crate) curve: Curve,
-    pub(super) rivals: Vec<Rival>,
+    /// Its start and rule under other boundaries.
+    pub(super) rivals: Vec<Run>,
     pub(crate) appearance: Appearance,
     pub(crate) speed: Speed,
     pub(crate) ending: Ending,
@@ -86,13 +87,10 @@ impl Scene {
     }
 
     /// Moves on to a later generation of the same [`runs`](Self::runs).
-    pub(super) fn advance_to(&mut self, mut later: Vec<Snapshot>) {
-        for (rival, later) in self.rivals.iter_mut().zip(later.drain(1..)) {
-            rival.curve.push(&later);
-            rival.now = later;
-        }
-        let Some(later) = later.pop() else { return };
-        self.curve.push(&later);
+    pub(super) fn advance_to(&mut self, mut later: Vec<Run>) {
+        self.rivals = later.split_off(1);
+        let Some(Run { now: later, curve }) = later.pop() else { return };
+        self.curve = curve;
         // A flashing world is empty or full by turns, and neither is its end. Nor does one that
         // began empty die, or one of several end the comparison.
         let can_end = !later.world.rule().flashes()

@@ -4,8 +4,11 @@ use cellarium_engine::{
     Ageing, Census, CountSample, Cycle, CycleWatch, Stepper, Universe, WorldError,
 };
 
-/// A world of up to this many cells always keeps its ages, so that they show the moment they are asked for.
-const ALWAYS_AGED: u128 = 1 << 18;
+use super::{Curve, scene::Run};
+
+/// A world of up to this many cells has every generation on its plot. It always keeps its ages too,
+/// so that they show the moment they are asked for.
+const SMALL: u128 = 1 << 18;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
@@ -17,7 +20,7 @@ pub(crate) struct Snapshot {
 }
 
 /// A snapshot being stepped, whose census and counts are out of date.
-pub(super) struct Stepping(Snapshot);
+pub(super) struct Stepping(Snapshot, Curve);
 
 impl Snapshot {
     /// The beginning of a run.
@@ -41,14 +44,14 @@ impl Snapshot {
 }
 
 impl Stepping {
-    pub(super) fn from(mut snapshot: Snapshot, needs_ages: bool) -> Self {
+    pub(super) fn from(Run { now: mut snapshot, curve }: Run, needs_ages: bool) -> Self {
         let world = &snapshot.world;
         // An open world may grow without end.
-        let is_small = world.size().is_some_and(|size| size.volume() <= ALWAYS_AGED);
+        let is_small = world.size().is_some_and(|size| size.volume() <= SMALL);
         let keeps_ages = is_small || (needs_ages && Ageing::suits(world));
         snapshot.ages =
             keeps_ages.then(|| snapshot.ages.take().unwrap_or_else(|| Ageing::of(world)));
-        Self(snapshot)
+        Self(snapshot, curve)
     }
 
     pub(super) fn step(&mut self, stepper: &mut Stepper) -> Result<(), WorldError> {
@@ -57,6 +60,9 @@ impl Stepping {
         stepper.advance(world)?;
         ages.take_if(|_| !Ageing::suits(world));
         ages.iter_mut().for_each(|ages| ages.advance(&before, world));
+        if world.volume() <= SMALL {
+            self.1.record(world.generation(), world.population());
+        }
         // It only steps again what has been stepped before.
         watch.observe(world, |world| drop(stepper.advance(world)));
         Ok(())
@@ -66,12 +72,16 @@ impl Stepping {
         (self.0.world.generation(), self.0.cycle())
     }
 
-    pub(super) fn snapshot(&self) -> Snapshot {
+    pub(super) fn snapshot(&mut self) -> Run {
         let census = self.0.world.census();
-        Snapshot {
+        let now = Snapshot {
             census,
             counts: CountSample::of_universe(&self.0.world, &census),
             ..self.0.clone()
+        };
+        if now.world.volume() > SMALL {
+            self.1.push(&now);
         }
+        Run { now, curve: self.1.clone() }
     }
 }

@@ -280,6 +280,7 @@ fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
     app.play(1, 30);
     app.send(Edit::Compare(vec![Boundary::Klein, Boundary::Box]));
     assert_eq!(fates(&mut app), [(107, 2, 23), (213, 2, 11), (549, 2, 7)]);
+    assert!(app.scene().runs().all(|(_, curve)| curve.points().len() > 250));
     let generation = app.world().generation();
     assert!(app.scene().runs().all(|(now, _)| now.world.generation() == generation));
 

@@ -57,10 +57,16 @@ fn row(left: i32, right: i32, y: i32) -> IRect {
 }
 
 /// Every cell on the way from `from` to `to`, each touching the last.
-fn path(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
-    let steps = (to - from).abs().max_element();
-    let along = move |step| (to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1));
-    (0..=steps).map(move |step| from + along(step).round().as_ivec2())
+fn path(from: IVec2, to: IVec2, is_hexagonal: bool) -> impl Iterator<Item = IVec2> {
+    let way = to - from;
+    // Hexagons don't touch to the north-east, so going that way takes a step along each axis.
+    let is_across = is_hexagonal && way.x.signum() == -way.y.signum();
+    let steps = if is_across { way.abs().element_sum() } else { way.abs().max_element() };
+    let along = move |step| way.as_dvec2() * f64::from(step) / f64::from(steps.max(1));
+    (0..=steps).map(move |step| {
+        let cell = along(step).round().as_ivec2();
+        from + if is_across { cell.with_y(way.y.signum() * (step - cell.x.abs())) } else { cell }
+    })
 }
 
 impl Brush {
@@ -77,12 +83,12 @@ impl Brush {
     }
 
     /// The tip, swept from `from` to `to`, as one mark for each row.
-    pub(super) fn line(self, from: IVec2, to: IVec2) -> Marks {
+    pub(super) fn line(self, from: IVec2, to: IVec2, board: Board) -> Marks {
         let tip = self.tip();
         let top = from.y.min(to.y) + tip[0].min.y;
         let height = (to.y - from.y).abs() + self.width as i32;
         let mut rows: Marks = (top..top + height).map(|y| row(i32::MAX, i32::MIN, y)).collect();
-        for cell in path(from, to) {
+        for cell in path(from, to, board.is_hexagonal) {
             for part in &tip {
                 let row = &mut rows[(cell.y + part.min.y - top) as usize];
                 (row.min.x, row.max.x) =
@@ -113,8 +119,8 @@ impl Brush {
     }
 
     /// Random cells of the band from `from` to `to`.
-    pub(super) fn spray(self, from: IVec2, to: IVec2) -> Marks {
-        let rows = self.nozzle().line(from, to).into_iter();
+    pub(super) fn spray(self, from: IVec2, to: IVec2, board: Board) -> Marks {
+        let rows = self.nozzle().line(from, to, board).into_iter();
         let cells =
             rows.flat_map(|band| (band.min.x..band.max.x).map(move |x| row(x, x + 1, band.min.y)));
         cells.filter(|_| rand::random_bool(SPRAY_DENSITY)).collect()

@@ -215,6 +215,11 @@ impl Toolbox {
     }
 
     fn turn(&mut self, turn: Turn, scene: &Scene) -> Result<Option<Drawing>, Problem> {
+        if self.board(scene).is_hexagonal && self.can(&ToolAction::Turn(turn)) {
+            return Err(Problem::new(
+                "hexagons can't be rotated or flipped, since a square's turns would change which of them touch",
+            ));
+        }
         if let (Tool::Stamp, Some(stamp)) = (self.tool, &mut self.stamp) {
             stamp.piece = stamp.piece.turned(turn)?;
         }

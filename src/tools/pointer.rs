@@ -25,7 +25,7 @@ pub(crate) enum Preview {
 /// The cell of the world that a fine brush at `cell` touches.
 fn brush_at(cell: I64Vec2, board: Board) -> Option<I64Vec2> {
     let (fine, cell) = (Brush::default(), board.local(cell));
-    fine.cells(fine.line(cell, cell), board).first().map(|touched| touched.corner)
+    fine.cells(fine.line(cell, cell, board), board).first().map(|touched| touched.corner)
 }
 
 impl Toolbox {
@@ -123,7 +123,7 @@ impl Toolbox {
             (Some(Grip::Shape { from }), Tool::Rectangle, ..) => {
                 marks(brush.rectangle(board.local(*from), here))
             }
-            (Some(Grip::Shape { from }), ..) => marks(brush.line(board.local(*from), here)),
+            (Some(Grip::Shape { from }), ..) => marks(brush.line(board.local(*from), here, board)),
             (Some(Grip::Moving { from, piece }), _, Some(selection), _) => {
                 held(piece, selection.corner + (cell - *from))
             }
@@ -132,9 +132,9 @@ impl Toolbox {
                     if board.repeats { cell.rem_euclid(board.size.as_i64vec2()) } else { cell };
                 held(piece, cell - piece.extent / 2)
             }
-            (_, Tool::Spray, ..) => marks(brush.nozzle().line(here, here)),
+            (_, Tool::Spray, ..) => marks(brush.nozzle().line(here, here, board)),
             (_, Tool::Rectangle, ..) => marks(brush.rectangle(here, here)),
-            (_, Tool::Draw | Tool::Erase | Tool::Line, ..) => marks(brush.line(here, here)),
+            (_, Tool::Draw | Tool::Erase | Tool::Line, ..) => marks(brush.line(here, here, board)),
             _ => Preview::None,
         }
     }
@@ -143,9 +143,9 @@ impl Toolbox {
         let Some(Grip::Stroke { last, state }) = &mut self.grip else { return None };
         let (from, to) = (board.local(std::mem::replace(last, cell)), board.local(cell));
         let marks = if self.tool == Tool::Spray {
-            self.brush.spray(from, to)
+            self.brush.spray(from, to, board)
         } else {
-            self.brush.line(from, to)
+            self.brush.line(from, to, board)
         };
         let boxes = self.brush.cells(marks, board);
         (!boxes.is_empty()).then_some(Drawing::Paint { boxes, state: *state })

@@ -246,3 +246,15 @@ fn open_space_is_drawn_on_however_far_apart_the_marks_are() {
     (0..2).for_each(|_| easel.app.send(Action::Undo));
     assert_eq!(easel.population(), 3);
 }
+
+#[test]
+fn a_stroke_on_hexagons_has_no_gaps_and_they_are_not_turned() {
+    let mut easel = Easel::new("4x4");
+    easel.app.send(Edit::Rule(crate::simulation::RuleChange::Replace("B2/S34H".parse().unwrap())));
+    easel.drag(&[(0, 3), (3, 0)]);
+    assert_eq!(easel.picture(), "...O ..OO .OO. OO..");
+    easel.act(ToolAction::SelectAll);
+    assert!(
+        easel.try_to(ToolAction::Turn(Turn::FlipX)).unwrap_err().to_string().contains("hexagons")
+    );
+}

@@ -34,10 +34,9 @@ enum Stage {
 
 fn set_up(question: &'static Question, desk: &mut Desk) {
     desk.send(Edit::SetUp(question));
-    if let Some(symmetry) = question.drawn_with {
-        desk.send(Action::Tool(ToolAction::Choose(Tool::Draw)));
-        desk.send(Action::Tool(ToolAction::SetBrush(Brush { width: 1, symmetry })));
-    }
+    let symmetry = question.drawn_with.unwrap_or_default();
+    desk.send(Action::Tool(ToolAction::Choose(Tool::Draw)));
+    desk.send(Action::Tool(ToolAction::SetBrush(Brush { width: 1, symmetry })));
 }
 
 fn wide(ui: &mut Ui, button: Button) -> bool {

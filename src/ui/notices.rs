@@ -31,6 +31,9 @@ impl Notices {
         if report == Report::Loaded {
             return self.0.clear();
         }
+        if report == Report::Edited {
+            return self.0.retain(|notice| !matches!(notice.report, Report::Failure(_)));
+        }
         if matches!(report, Report::FileChanged(_)) {
             // What was wrong with the file may be so no longer.
             self.0.clear();
@@ -132,7 +135,7 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             desk.actions.extend(cuts.then_some(Edit::Crop(size).into()));
             !cuts && !keeps
         }),
-        Report::Loaded => false,
+        Report::Loaded | Report::Edited => false,
     }
 }
 

@@ -63,11 +63,13 @@ impl Form {
 /// What the camera sees of each run now.
 pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
     let scene = simulation.scene();
+    let mut appearance = scene.appearance.clone();
+    appearance.quilt &= !scene.is_comparing();
     let shots = scene.runs().zip(rig.lenses(scene.runs().count())).map(|((now, _), lens)| Shot {
         world: now.world.clone(),
         census: now.census,
         ages: now.ages.clone().filter(|_| scene.appearance.needs_ages()),
-        appearance: scene.appearance.clone(),
+        appearance: appearance.clone(),
         pose: rig.pose(),
         lens,
     });

@@ -5,7 +5,7 @@ use cellarium_engine::{Boundary, MemoryLimit, WorldError};
 use super::Draft;
 use crate::{
     problem::Problem,
-    simulation::{Curve, Snapshot, scene::Rival},
+    simulation::{Curve, Snapshot, scene::Run},
 };
 
 impl Draft {
@@ -51,7 +51,7 @@ impl Draft {
             let mut world = start.clone();
             world.set_boundary(boundary)?;
             let now = Snapshot::of(world.into());
-            self.scene.rivals.push(Rival { curve: Curve::starting_at(&now), now });
+            self.scene.rivals.push(Run { curve: Curve::starting_at(&now), now });
         }
         Ok(())
     }

@@ -108,21 +108,14 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
         stepped += world.volume();
         if stepped > MOST_STEPPED { Ok(()) } else { stepper.advance(world) }
     })?;
-    // A file's cells may be a speck on a large board.
-    if let Some(cells) =
-        shot.census.area().filter(|_| is_board && matches!(source, Source::File(_)))
-    {
+    // The cells may be a speck on a file's large board, or in the room that open space gives them.
+    let is_roomy = matches!(source, Source::File(_)) || shot.world.open().is_some();
+    if let Some(cells) = shot.census.area().filter(|_| is_board && is_roomy) {
         shot.pose =
             Pose::over(&shot.world, cells.widened(cells.extent.max_element() / 8 + 4), shot.lens);
     }
     // So small a picture can't spare a margin.
-    shot.lens.side *= if shot.world.open().is_some() {
-        1.2
-    } else if pattern.appearance.stage || !is_board {
-        1.04
-    } else {
-        1.28
-    };
+    shot.lens.side *= if pattern.appearance.stage || !is_board { 1.04 } else { 1.28 };
     Ok((offscreen.take(&[shot], PIXELS, SAMPLES)?, words::blurb(&pattern)))
 }
 

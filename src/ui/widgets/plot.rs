@@ -19,7 +19,8 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
     let (first, last) = (points[0][0], points[points.len() - 1][0]);
     let highest = highest_of(1);
     // A curve that starts high is kept under the caption.
-    let under_caption = 1.0 - 20.0 / f64::from(rect.height());
+    let is_tall = rect.height() > 100.0;
+    let under_caption = 1.0 - if is_tall { 36.0 } else { 20.0 } / f64::from(rect.height());
     let headroom = if highest_of(3) > under_caption * highest { 1.0 / under_caption } else { 1.08 };
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
     let plot = Plot::new(ui.id().with("population"))
@@ -53,6 +54,12 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
             plot.line(line.width(1.5));
         }
     });
-    let caption = RichText::new("Population").small().weak();
+    let scale = format!(
+        "Up to {}, over generations {} to {}",
+        words::cells(highest as u64),
+        HumanCount(first as u64),
+        HumanCount(last as u64)
+    );
+    let caption = RichText::new(if is_tall { &scale } else { "Population" }).small().weak();
     ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
 }

@@ -11,6 +11,9 @@ use cellarium_formats::{Colour, ColourBy, Palette, Tiles};
 use super::Staged;
 use crate::view::tiles::{self, Tiling};
 
+/// So few that, seen from afar, each is drawn at nearly full brightness.
+const FEW_CELLS: u64 = 500;
+
 /// `Scene` in `assets/shaders/scene.wgsl`, where the fields are described.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -73,7 +76,8 @@ impl SceneUniform {
                 | u32::from(appearance.tiles == Tiles::Discs) << 4
                 | u32::from(tiles::is_quilt(world.boundary(), appearance)) << 5
                 | u32::from(ages.is_some()) << 6
-                | u32::from(ages.is_some() && appearance.trails) << 7,
+                | u32::from(ages.is_some() && appearance.trails) << 7
+                | u32::from(census.population() <= FEW_CELLS) << 8,
             size,
             planes: world.cells().planes().len() as u32,
             clip_low: shot.visible().corner,
