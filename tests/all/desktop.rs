@@ -73,13 +73,16 @@ impl Desktop {
         run("xdotool", arguments);
     }
 
-    /// Clicks a control once it has lit up under the pointer.
+    /// Clicks a control once it has lit up under the pointer, and waits for it to answer.
     pub(crate) fn click(&self, x: usize, y: usize) {
         let around = format!("160x120+{}+{}", x.saturating_sub(80).min(1120), y.saturating_sub(60));
         let before = self.look_at(&around);
         self.xdotool(&format!("mousemove {x} {y}"));
-        eventually("the control lights up", || (self.look_at(&around) != before).then_some(()));
+        let other_than = |look: &Image| Some(self.look_at(&around)).filter(|now| now != look);
+        let lit = eventually("the control lights up", || other_than(&before));
         self.xdotool("click 1");
+        // egui takes a click to be wherever the pointer is at the end of that frame.
+        eventually("the control answers", || other_than(&lit));
     }
 
     pub(crate) fn wait_for_title(&self, title: &str) {
