@@ -1,11 +1,11 @@
 //! Where the cells are, and whether the world has died or filled.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, uvec3};
 
-use crate::{Area, Dimensions, Grid, Plane, Region};
+use crate::{Area, Dimensions, Grid, Plane, Region, grid::SLAT};
 
-/// The side of the blocks by which [`Census::coverage`] is counted. A byte of a word spans one.
-const BLOCK: u32 = 8;
+/// The side of the blocks by which [`Census::coverage`] is counted. A byte of a slat spans one.
+const BLOCK: u32 = SLAT as u32;
 
 /// A summary of the cells at one generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,43 +31,15 @@ pub enum Fate {
 impl Census {
     /// Surveys `grid`, a word at a time.
     pub fn of(grid: &Grid) -> Self {
-        let (extent, stride) = (grid.size().extent(), grid.stride());
-        let blocks = extent.map(|side| side.div_ceil(BLOCK));
-        let mut row = vec![0; stride];
-        let mut block_layer = vec![0_u64; stride * blocks.y as usize];
-        let mut covered = 0;
-        // The ends of the occupied part of each row are enough for both the box and the sphere.
-        let mut spans = Vec::new();
-        for first in grid.size().region().rows() {
-            grid.occupied(grid.word_index(first), &mut row);
-            if let Some((left, right)) = span(&row) {
-                spans.push(Region {
-                    corner: first.with_x(left),
-                    extent: UVec3::ONE.with_x(right - left),
-                });
-                let block_row = &mut block_layer[(first.y / BLOCK) as usize * stride..];
-                block_row.iter_mut().zip(&row).for_each(|(blocks, cells)| *blocks |= cells);
-            }
-            let layer_ends = first.y + 1 == extent.y;
-            if layer_ends && ((first.z + 1) % BLOCK == 0 || first.z + 1 == extent.z) {
-                let bytes: &[u8] = bytemuck::cast_slice(&block_layer);
-                covered += bytes.iter().filter(|&&block| block != 0).count();
-                block_layer.fill(0);
-            }
-        }
-        let bounds = spans.iter().copied().reduce(Region::union);
-        let middle = bounds.map_or(Vec3::ZERO, Region::middle);
-        let reach = |span: &Region| (span.middle() - middle).abs() + span.extent.as_vec3() / 2.0;
+        let blocks = grid.size().extent().map(|side| side.div_ceil(BLOCK));
+        let (boxes, covered) = survey(grid);
+        let bounds = boxes.iter().copied().reduce(Region::union);
         let population = grid.population();
         Self {
             population,
             bounds,
             area: bounds.map(Area::from),
-            radius: spans
-                .iter()
-                .map(|span| reach(span).length_squared())
-                .fold(0.0, f32::max)
-                .sqrt(),
+            radius: bounds.map_or(0.0, |bounds| radius(grid, &boxes, bounds.middle())),
             coverage: covered as f32 / blocks.as_vec3().element_product(),
             density: population as f32 / grid.size().volume() as f32,
         }
@@ -124,18 +96,79 @@ impl Census {
     }
 }
 
+/// The box around the cells of each slat that has any, and the number of blocks that have any.
+fn survey(grid: &Grid) -> (Vec<Region>, usize) {
+    let stride = grid.stride();
+    let (mut rows, mut columns) = (vec![0; SLAT * stride], vec![0; stride]);
+    // For one layer of blocks, which columns of each row of them have cells.
+    let (mut blocks, mut block_layer) = (vec![0_u64; stride * grid.slats_a_layer()], 0);
+    let count_and_clear = |blocks: &mut [u64]| {
+        blocks
+            .iter_mut()
+            .flat_map(|word| std::mem::take(word).to_ne_bytes())
+            .filter(|&block| block != 0)
+            .count()
+    };
+    let (mut boxes, mut covered) = (Vec::new(), 0);
+    for slat in grid.marked_slats() {
+        let words = grid.words_of(slat);
+        let rows = &mut rows[..words.len()];
+        grid.occupied(words.start, rows);
+        columns.fill(0);
+        rows.chunks_exact(stride).for_each(|row| add_to(&mut columns, row));
+        let (Some((left, right)), Some((first, end))) = (span(&columns), span(rows)) else {
+            continue;
+        };
+        let [top, bottom] = [first, end - 1].map(|bit| (bit / 64 / stride) as u32);
+        boxes.push(Region {
+            corner: slat.corner + uvec3(left as u32, top, 0),
+            extent: uvec3((right - left) as u32, bottom + 1 - top, 1),
+        });
+        if std::mem::replace(&mut block_layer, slat.corner.z / BLOCK) != block_layer {
+            covered += count_and_clear(&mut blocks);
+        }
+        add_to(&mut blocks[(slat.corner.y / BLOCK) as usize * stride..], &columns);
+    }
+    (boxes, covered + count_and_clear(&mut blocks))
+}
+
+fn add_to(all: &mut [u64], more: &[u64]) {
+    all.iter_mut().zip(more).for_each(|(all, more)| *all |= more);
+}
+
+/// How far from `middle` the cells in `boxes` reach. Only a box that could beat the rest is read again.
+fn radius(grid: &Grid, boxes: &[Region], middle: Vec3) -> f32 {
+    let reach = |cells: Region| {
+        ((cells.middle() - middle).abs() + cells.extent.as_vec3() / 2.0).length_squared()
+    };
+    let (mut row, mut furthest) = (vec![0; grid.stride()], 0_f32);
+    for &cells in boxes {
+        if reach(cells) <= furthest {
+            continue;
+        }
+        for first in cells.rows() {
+            grid.occupied(grid.word_index(first.with_x(0)), &mut row);
+            if let Some((left, right)) = span(&row) {
+                furthest = furthest.max(reach(Region {
+                    corner: first.with_x(left as u32),
+                    extent: UVec3::ONE.with_x((right - left) as u32),
+                }));
+            }
+        }
+    }
+    furthest.sqrt()
+}
+
 /// The first set bit of `row`, and one past the last.
-fn span(row: &[u64]) -> Option<(u32, u32)> {
+fn span(row: &[u64]) -> Option<(usize, usize)> {
     let first = row.iter().position(|&word| word != 0)?;
     let last = row.iter().rposition(|&word| word != 0)?;
-    let left = first as u32 * 64 + row[first].trailing_zeros();
-    Some((left, last as u32 * 64 + 64 - row[last].leading_zeros()))
+    let left = first * 64 + row[first].trailing_zeros() as usize;
+    Some((left, last * 64 + 64 - row[last].leading_zeros() as usize))
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::uvec3;
-
     use super::*;
     use crate::Noise;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Grid, OpenWorld, Plane, Universe, World, WorldError, life};
+use crate::{Grid, InstructionSet, OpenWorld, Plane, Universe, World, WorldError, life};
 
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
 #[derive(Default)]
@@ -40,6 +40,17 @@ impl<Cells> Retired<Cells> {
 }
 
 impl Stepper {
+    /// A stepper that keeps to `instructions`.
+    pub fn using(instructions: InstructionSet) -> Self {
+        Self { kernel: life::Kernel::using(instructions), ..Self::default() }
+    }
+
+    /// Advances `world` by one generation, a cell at a time. It is very slow, and is what every other step is checked against.
+    pub fn step_plainly(world: &mut World) {
+        world.cells = Arc::new(life::plain::step(world.rule(), world.boundary(), &world.cells));
+        world.generation = world.generation.saturating_add(1);
+    }
+
     /// Advances a finite `world` by one generation.
     pub fn step(&mut self, world: &mut World) {
         let (size, planes) = (world.size(), world.cells.planes().len());

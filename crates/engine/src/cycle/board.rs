@@ -31,7 +31,7 @@ impl Board for World {
     }
 
     fn hash_of_cells(&self) -> u64 {
-        hash(self.cells.words())
+        hash(&self.cells)
     }
 }
 

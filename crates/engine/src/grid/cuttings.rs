@@ -59,6 +59,7 @@ impl Grid {
         let extent = self.size.extent();
         let mut copy =
             Self::empty(Size::clamped(extent.yxz(), self.size.dimensions()), self.planes);
+        copy.marks.fill(true);
         let blocks = uvec3(extent.x.div_ceil(64), extent.y.div_ceil(64), extent.z);
         for plane in 0..self.planes {
             for block in (Region { corner: UVec3::ZERO, extent: blocks }).cells() {

@@ -10,23 +10,28 @@
 //! Each row starts on a word, and the bits past its end are always 0.
 
 mod cuttings;
+mod slats;
+mod words;
 
 use std::fmt;
 
 use glam::UVec3;
 
 pub use self::cuttings::Turn;
-pub(crate) use self::cuttings::transpose;
+use self::words::Words;
+pub(crate) use self::{cuttings::transpose, slats::SLAT, words::LINE};
 use crate::{MemoryLimit, Region, Rule, Size, WorldError};
 
 /// The state of every cell: 0 is empty, 1 alive, and the rest fading.
 ///
 /// Methods that take a cell or a region panic if it lies outside the grid.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Grid {
     size: Size,
     planes: usize,
-    words: Vec<u64>,
+    words: Words,
+    /// For each slat, whether it may have cells.
+    marks: Vec<bool>,
 }
 
 /// The bits that hold `states` different states.
@@ -64,7 +69,9 @@ impl Grid {
 
     pub(crate) fn empty(size: Size, planes: usize) -> Self {
         let rows = size.extent().y as usize * size.extent().z as usize;
-        Self { size, planes, words: vec![0; planes * rows * stride_of(size)] }
+        let marks =
+            vec![false; (size.extent().y as usize).div_ceil(SLAT) * size.extent().z as usize];
+        Self { size, planes, words: Words::zeroed(planes * rows * stride_of(size)), marks }
     }
 
     /// The bytes that a grid of `size` takes with so many states.
@@ -90,13 +97,17 @@ impl Grid {
     }
 
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
-        let plane_words = self.plane_words();
-        self.words.chunks_exact_mut(plane_words)
+        self.marks.fill(true);
+        self.planes_and_marks_mut().0
     }
 
-    /// Every plane, end to end.
-    pub(crate) fn words(&self) -> &[u64] {
-        &self.words
+    /// Every plane, end to end, and then a [`LINE`] of zeros.
+    pub(crate) fn padded_words(&self) -> &[u64] {
+        self.words.padded()
+    }
+
+    pub(crate) fn plane_count(&self) -> usize {
+        self.planes
     }
 
     pub(crate) fn plane_words(&self) -> usize {
@@ -154,6 +165,8 @@ impl Grid {
     fn write_bits(&mut self, first: UVec3, mask: u64, bits_of_plane: impl Fn(usize) -> u64) {
         let (index, shift) = (self.word_index(first), first.x % 64);
         assert!(mask & !low_bits(self.size.extent().x - first.x) == 0, "past the end of a row");
+        let slat = first.z as usize * self.slats_a_layer() + first.y as usize / SLAT;
+        self.marks[slat] |= mask != 0;
         let (mask, plane_words) = (u128::from(mask) << shift, self.plane_words());
         for plane in 0..self.planes {
             let bits = u128::from(bits_of_plane(plane)) << shift;
@@ -194,16 +207,19 @@ impl Grid {
 
     /// Whether every state is below `states`.
     pub fn fits_states(&self, states: u16) -> bool {
-        states >> self.planes != 0 || (0..self.plane_words()).all(|at| self.beyond(at, states) == 0)
+        states >> self.planes != 0
+            || self.marked_words().flatten().all(|at| self.beyond(at, states) == 0)
     }
 
     /// A copy with room for exactly `states`. Cells in a later state are left empty.
     pub(crate) fn with_states(&self, states: u16) -> Self {
         let mut copy = Self::empty(self.size, planes_for(states));
-        for (to, from) in copy.planes_mut().zip(self.planes()) {
-            for (index, (to, from)) in to.iter_mut().zip(from).enumerate() {
-                *to = from & !self.beyond(index, states);
-            }
+        let (planes, marks) = copy.planes_and_marks_mut();
+        marks.copy_from_slice(&self.marks);
+        for (to, from) in planes.zip(self.planes()) {
+            self.marked_words()
+                .flatten()
+                .for_each(|at| to[at] = from[at] & !self.beyond(at, states));
         }
         copy
     }
@@ -226,9 +242,12 @@ impl Grid {
     fn count_occupied(&self) -> u64 {
         let mut buffer = [0; 256];
         let mut population = 0;
-        for first in (0..self.plane_words()).step_by(buffer.len()) {
-            self.occupied(first, &mut buffer);
-            population += buffer.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        for words in self.marked_words() {
+            for first in words.clone().step_by(256) {
+                let cells = &mut buffer[..(words.end - first).min(256)];
+                self.occupied(first, cells);
+                population += cells.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+            }
         }
         population
     }

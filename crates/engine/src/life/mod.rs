@@ -4,14 +4,14 @@ mod counts;
 pub(crate) mod isotropic;
 mod kernel;
 mod neighbourhood;
-mod plain;
+pub(crate) mod plain;
 mod ranged;
 mod rule;
 mod sample;
 pub(crate) mod table;
 
 pub use counts::Counts;
-pub(crate) use kernel::{Chunk, Kernel, scratch_bytes};
+pub(crate) use kernel::{Chunk, Extent, Kernel, scratch_bytes};
 pub use neighbourhood::Neighbourhood;
 pub use ranged::{RangedRule, Reach};
 pub use rule::LifeRule;

@@ -1,8 +1,8 @@
 //! The rule, one cell at a time. This is the specification that the kernel is tested against.
 
-use glam::UVec3;
+use glam::{IVec3, UVec3, i64vec3};
 
-use crate::{Boundary, Grid, Neighbourhood};
+use crate::{Boundary, Grid, Neighbourhood, Reach, Rule};
 
 /// The count that the rule sees at `cell`.
 pub(super) fn count(grid: &Grid, boundary: Boundary, neighbours: Neighbourhood, cell: UVec3) -> u8 {
@@ -13,8 +13,7 @@ pub(super) fn count(grid: &Grid, boundary: Boundary, neighbours: Neighbourhood, 
 }
 
 /// The generation after `grid`.
-#[cfg(test)]
-pub(super) fn step(rule: &crate::Rule, boundary: Boundary, grid: &Grid) -> Grid {
+pub(crate) fn step(rule: &Rule, boundary: Boundary, grid: &Grid) -> Grid {
     let mut next = grid.clone();
     for cell in grid.size().region().cells() {
         let state = match grid.get(cell) {
@@ -28,12 +27,7 @@ pub(super) fn step(rule: &crate::Rule, boundary: Boundary, grid: &Grid) -> Grid 
 }
 
 /// Whether `cell` is born, or survives.
-#[cfg(test)]
-fn lives(rule: &crate::Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
-    use glam::{IVec3, i64vec3};
-
-    use crate::{Reach, Rule};
-
+fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
     let (is_alive, here, extent) =
         (grid.get(cell) == 1, cell.as_i64vec3(), grid.size().extent().as_i64vec3());
     match rule {

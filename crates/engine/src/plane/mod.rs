@@ -13,7 +13,11 @@ mod sketch;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, ops::Range};
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    ops::Range,
+};
 
 use glam::{I64Vec2, i64vec2};
 
@@ -21,7 +25,7 @@ pub use self::sketch::Sketch;
 use crate::{
     Area, MemoryLimit, WorldError,
     grid::{beyond, planes_for},
-    life::Chunk,
+    life::{Chunk, Extent},
 };
 
 /// The side of a block.
@@ -46,11 +50,13 @@ impl Key {
 
 /// The state of every cell of an endless plane. Memory follows the cells, and not the distance
 /// between them.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Plane {
     pub(crate) planes: usize,
     pub(crate) keys: Vec<Key>,
     pub(crate) chunks: Vec<Chunk>,
+    /// Where each block's cells are, if the step that made them found that out. Otherwise it is empty.
+    pub(crate) extents: Vec<Extent>,
 }
 
 /// The cells of a block that are not empty.
@@ -113,7 +119,7 @@ impl Plane {
     }
 
     pub(crate) fn with_planes(planes: usize) -> Self {
-        Self { planes, keys: Vec::new(), chunks: Vec::new() }
+        Self { planes, keys: Vec::new(), chunks: Vec::new(), extents: Vec::new() }
     }
 
     /// Checks, without allocating, that a world of so many blocks of 64 by 64 could be stepped.
@@ -130,6 +136,7 @@ impl Plane {
 
     /// Gives it a block for each of its keys. What the blocks hold is left as it was, or empty.
     pub(crate) fn fit_blocks(&mut self) -> Result<(), WorldError> {
+        self.extents.clear();
         let chunks = self.keys.len() * self.planes;
         (self.chunks.try_reserve_exact(chunks.saturating_sub(self.chunks.len())))
             .map_err(|_| WorldError::OpenOutOfMemory)?;
@@ -304,6 +311,20 @@ fn state_in(block: &[Chunk], x: u32, y: usize) -> u8 {
 /// The cells of row `y` whose state is `states` or more.
 fn cells_beyond(block: &[Chunk], y: usize, states: u16) -> u64 {
     beyond(block.iter().map(|plane| plane.0[y]), states)
+}
+
+impl PartialEq for Plane {
+    fn eq(&self, other: &Self) -> bool {
+        (self.planes, &self.keys, &self.chunks) == (other.planes, &other.keys, &other.chunks)
+    }
+}
+
+impl Eq for Plane {}
+
+impl Hash for Plane {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.keys, &self.chunks).hash(state);
+    }
 }
 
 impl fmt::Debug for Plane {

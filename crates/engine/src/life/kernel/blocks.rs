@@ -1,13 +1,14 @@
-//! Steps an open world a block at a time. A block has one word for each row, so it is one chunk.
+//! Steps an open world: finds the blocks that may have cells next, and shares them between threads.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
 use super::{
-    circuit::{Circuit, Wires},
+    Logic,
+    block::{Around, Decision, Extent},
+    circuit::Wires,
     fading,
-    lanes::{Bits, CHUNK, Chunk, LANES, add, add_three, load, store},
-    slab::store_count,
+    lanes::{CHUNK, Chunk, Wide, has_cells},
 };
 use crate::{
     MemoryLimit, Plane, WorldError,
@@ -16,23 +17,26 @@ use crate::{
 
 /// The least work, in blocks, that repays waking another thread.
 const SHARE: usize = 1024;
-/// The vectors in a chunk.
-const VECTORS: usize = CHUNK / LANES;
-
 /// What is kept between steps.
 #[derive(Default)]
 pub(super) struct Scratch {
     wires: Vec<Wires>,
     /// With more than two states, which cells of each block are alive.
     alive: Vec<Chunk>,
+    /// For a plane that does not know its own.
+    extents: Vec<Extent>,
+    /// The blocks that a live cell of another touches.
+    touched: Vec<Key>,
 }
 
 /// What every share of one step reads.
 struct Step<'a> {
-    circuit: &'a Circuit,
+    logic: &'a Logic,
     states: u16,
     from: &'a Plane,
     alive: &'a [Chunk],
+    extents: &'a [Extent],
+    touched: &'a [Key],
 }
 
 /// The cells of `block` that are in state 1.
@@ -63,7 +67,7 @@ impl Scratch {
     pub(super) fn step(
         &mut self,
         level: Level,
-        circuit: &Circuit,
+        logic: &Logic,
         states: u16,
         from: &Plane,
         to: &mut Plane,
@@ -75,8 +79,14 @@ impl Scratch {
             self.alive.extend(from.blocks().map(|(_, block)| alive_in(block)));
         }
         let alive = if from.planes > 1 { &self.alive } else { &from.chunks };
-        let step = Step { circuit, states, from, alive };
-        dispatch!(level, _simd => step.find_keys(&mut to.keys));
+        self.extents.clear();
+        if from.extents.is_empty() {
+            dispatch!(level, simd => for block in alive { self.extents.push(Extent::of(simd, block)); });
+        }
+        let extents = if from.extents.is_empty() { &self.extents } else { &from.extents };
+        find_touched(&from.keys, alive, extents, &mut self.touched);
+        merge(&from.keys, &self.touched, &mut to.keys);
+        let step = Step { logic, states, from, alive, extents, touched: &self.touched };
         make_room(to, states, limit)?;
 
         let shares = match to.keys.len() / SHARE {
@@ -85,110 +95,142 @@ impl Scratch {
         };
         let share = to.keys.len().div_ceil(shares).max(1);
         self.wires.resize_with(shares, Wires::default);
-        let run = |((keys, chunks), wires): ((&[Key], &mut [Chunk]), &mut Wires)| {
-            dispatch!(level, simd => step.write(simd, keys, chunks, wires));
-        };
+        let run = |keys: &mut [Key],
+                   chunks: &mut [Chunk],
+                   wires: &mut Wires,
+                   extents: &mut Vec<Extent>| dispatch!(level, simd => step.write(simd, keys, chunks, wires, extents));
         if shares == 1 {
-            run(((&to.keys, &mut to.chunks), &mut self.wires[0]));
+            let kept = run(&mut to.keys, &mut to.chunks, &mut self.wires[0], &mut to.extents);
+            to.keys.truncate(kept);
+            to.chunks.truncate(kept * to.planes);
         } else {
             let chunks = to.chunks.par_chunks_mut(share * to.planes);
-            to.keys.par_chunks(share).zip(chunks).zip(&mut self.wires).for_each(run);
+            to.keys.par_chunks_mut(share).zip(chunks).zip(&mut self.wires).for_each(
+                |((keys, chunks), wires)| {
+                    let kept = run(keys, chunks, wires, &mut Vec::new());
+                    chunks[kept * from.planes..].fill(Chunk::EMPTY);
+                },
+            );
+            dispatch!(level, _simd => to.drop_empty_blocks());
         }
-        dispatch!(level, _simd => to.drop_empty_blocks());
         Ok(())
     }
 }
 
-impl Step<'_> {
-    /// The blocks that have cells, and those that a live cell touches.
-    #[inline(always)]
-    fn find_keys(&self, keys: &mut Vec<Key>) {
-        keys.clear();
-        for (key, alive) in self.from.keys.iter().zip(self.alive) {
-            let columns = alive.0.iter().fold(0, |columns, row| columns | row);
-            for (y, row) in
-                [(key.y - 1, alive.0[0]), (key.y, columns), (key.y + 1, alive.0[CHUNK - 1])]
-            {
-                if row != 0 || y == key.y {
-                    let (left, right) = (key.x - (row & 1) as i64, key.x + (row >> 63) as i64);
-                    (left..right + 1).for_each(|x| keys.push(Key { y, x }));
+/// Lists, in order, the blocks that a live cell of another touches.
+fn find_touched(keys: &[Key], alive: &[Chunk], extents: &[Extent], touched: &mut Vec<Key>) {
+    const ENDS: u64 = 1 | 1 << 63;
+    touched.clear();
+    for ((key, alive), extent) in keys.iter().zip(alive).zip(extents) {
+        if (extent.columns | extent.rows) & ENDS == 0 {
+            continue;
+        }
+        for (y, row) in
+            [(key.y - 1, alive.0[0]), (key.y, extent.columns), (key.y + 1, alive.0[CHUNK - 1])]
+        {
+            for (x, touches) in [
+                (key.x - 1, row & 1 != 0),
+                (key.x, row != 0 && y != key.y),
+                (key.x + 1, row >> 63 != 0),
+            ] {
+                if touches {
+                    touched.push(Key { y, x });
                 }
             }
         }
-        keys.sort();
-        keys.dedup();
     }
+    touched.sort();
+    touched.dedup();
+}
 
+/// Writes the keys that are in either of two ascending lists.
+fn merge(keys: &[Key], mut others: &[Key], merged: &mut Vec<Key>) {
+    merged.clear();
+    for &key in keys {
+        while let Some((&other, rest)) = others.split_first().filter(|&(&other, _)| other <= key) {
+            merged.extend((other < key).then_some(other));
+            others = rest;
+        }
+        merged.push(key);
+    }
+    merged.extend(others);
+}
+
+impl Step<'_> {
+    /// Steps the blocks at `keys`. Those that then have cells are moved to the front, and counted.
+    /// Their `extents` are listed too, where stepping finds those out.
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, keys: &[Key], chunks: &mut [Chunk], wires: &mut Wires) {
+    fn write<S: Simd>(
+        &self,
+        simd: S,
+        keys: &mut [Key],
+        chunks: &mut [Chunk],
+        wires: &mut Wires,
+        extents: &mut Vec<Extent>,
+    ) -> usize {
         static NOBODY: Chunk = Chunk::EMPTY;
-        let Some(first) = keys.first() else { return };
-        wires.fit(self.circuit);
-        let known = &self.from.keys;
+        let Some(&first) = keys.first() else { return 0 };
+        if let Logic::Circuit(circuit) = self.logic {
+            wires.fit(circuit);
+        }
+        let (known, planes, mut kept) = (&self.from.keys, self.from.planes, 0);
         // The keys ascend, so the search for each row of neighbours only ever moves on.
         let mut cursors = [known.partition_point(|key| key.y < first.y - 1); 3];
-        for (key, next) in keys.iter().zip(chunks.chunks_exact_mut(self.from.planes)) {
-            let (mut around, mut now) = ([[&NOBODY; 3]; 3], None);
-            for (row, cursor) in cursors.iter_mut().enumerate() {
+        let (mut own, mut touched) =
+            (cursors[0], &self.touched[self.touched.partition_point(|&key| key < first)..]);
+        for index in 0..keys.len() {
+            let key = keys[index];
+            while known.get(own).is_some_and(|&other| other < key) {
+                own += 1;
+            }
+            let now = Some(own).filter(|&own| known.get(own) == Some(&key));
+            let mut around = Around { alive: [[&NOBODY; 3]; 3], extents: Default::default() };
+            if let Some(own) = now {
+                (around.alive[1][1], around.extents[1]) = (&self.alive[own], self.extents[own]);
+            }
+            let is_touched = touched.first() == Some(&key);
+            touched = &touched[usize::from(is_touched)..];
+            for (row, cursor) in cursors.iter_mut().enumerate().take(if is_touched { 3 } else { 0 })
+            {
                 let leftmost = Key { y: key.y + row as i64 - 1, x: key.x - 1 };
                 while known.get(*cursor).is_some_and(|&other| other < leftmost) {
                     *cursor += 1;
                 }
-                let mut index = *cursor;
+                let mut at = *cursor;
                 while let Some(other) =
-                    known.get(index).filter(|other| other.y == leftmost.y && other.x <= key.x + 1)
+                    known.get(at).filter(|other| other.y == leftmost.y && other.x <= key.x + 1)
                 {
-                    around[row][(other.x - leftmost.x) as usize] = &self.alive[index];
-                    now = if other == key { Some(self.from.block(index)) } else { now };
-                    index += 1;
+                    let side = (other.x - leftmost.x) as usize;
+                    around.alive[row][side] = &self.alive[at];
+                    if row == 1 {
+                        around.extents[side] = self.extents[at];
+                    }
+                    at += 1;
                 }
             }
-            self.set_inputs(simd, &around, wires);
-            fading::write_block(self.states, self.circuit.run(simd, wires), now, next);
-        }
-    }
-
-    /// Sets the circuit's inputs for the block in the middle of `around`.
-    #[inline(always)]
-    fn set_inputs<S: Simd>(&self, simd: S, around: &[[&Chunk; 3]; 3], wires: &mut Wires) {
-        let mut above = beside(simd, around[0], CHUNK - LANES);
-        let mut level = beside(simd, around[1], 0);
-        for vector in 0..VECTORS {
-            let at = vector * LANES;
-            let below = match vector + 1 {
-                VECTORS => beside(simd, around[2], 0),
-                _ => beside(simd, around[1], at + LANES),
-            };
-            if self.circuit.counted.is_some() {
-                let [a, b, c] = [
-                    add(above[0], above[1], above[2]),
-                    add(level[0], level[1], level[2]),
-                    add(below[0], below[1], below[2]),
-                ];
-                let rows = [
-                    [a[0].slide::<7>(b[0]), a[1].slide::<7>(b[1])],
-                    b,
-                    [b[0].slide::<1>(c[0]), b[1].slide::<1>(c[1])],
-                ];
-                store(level[1], wires.alive(), at);
-                store_count(add_three(simd, rows), wires.count(), at);
-            } else {
-                let inputs = wires.square();
-                for column in 0..3 {
-                    store(above[column].slide::<7>(level[column]), &mut inputs[8 - column].0, at);
-                    store(level[column], &mut inputs[5 - column].0, at);
-                    store(level[column].slide::<1>(below[column]), &mut inputs[2 - column].0, at);
+            let (next, mut extent) = (&mut chunks[kept * planes..][..planes], None);
+            match self.logic {
+                Logic::Pairs(pairs) => pairs.run(Decision {
+                    simd,
+                    around: &around,
+                    lives: &mut next[0],
+                    extent: extent.insert(Extent::default()),
+                }),
+                Logic::Circuit(circuit) => {
+                    around.set_inputs(simd, wires);
+                    circuit.run(simd, wires, &mut next[0].0);
                 }
             }
-            (above, level) = (level, below);
+            fading::write_block(Wide(simd), self.states, now.map(|at| self.from.block(at)), next);
+            let extent = extent.filter(|_| self.states == 2);
+            if extent
+                .map_or_else(|| has_cells(bytemuck::cast_slice(next)), |extent| extent.rows != 0)
+            {
+                extents.extend(extent);
+                keys[kept] = key;
+                kept += 1;
+            }
         }
+        kept
     }
-}
-
-/// For the rows from `at` of the middle block: whether each cell's western neighbour is alive,
-/// whether it is itself, and whether its eastern neighbour is.
-#[inline(always)]
-fn beside<S: Simd>(simd: S, [west, middle, east]: [&Chunk; 3], at: usize) -> [Bits<S>; 3] {
-    let here = load(simd, &middle.0, at);
-    [here << 1 | load(simd, &west.0, at) >> 63, here, here >> 1 | load(simd, &east.0, at) << 63]
 }

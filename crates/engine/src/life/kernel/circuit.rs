@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{CHUNK, Chunk, load, store, vectors};
+use super::{
+    lanes::{CHUNK, Chunk, choose, sweep},
+    slab::Count,
+};
 use crate::{
     LifeRule, Neighbourhood,
-    life::table::{MIDDLE, SQUARES, Square, mask_of},
+    life::table::{SQUARES, Square},
 };
 
 /// The bits of a neighbour count.
@@ -43,14 +46,10 @@ pub(super) struct Circuit {
 #[derive(Default)]
 pub(super) struct Wires(Vec<Chunk>);
 
-/// Whether the kernel's count for `neighbourhood` takes in the cell itself, as sums of whole rows do.
-pub(super) fn counts_itself(neighbourhood: Neighbourhood) -> bool {
-    matches!(neighbourhood, Neighbourhood::Square | Neighbourhood::Cube)
-}
-
 impl Circuit {
     pub(super) fn by_count(rule: LifeRule) -> Self {
-        let own = u8::from(counts_itself(rule.neighbourhood()));
+        // A cube is counted from sums of whole rows, which take in the cell itself.
+        let own = u8::from(rule.neighbourhood() == Neighbourhood::Cube);
         let table: Vec<bool> = (0..1 << COUNT_BITS)
             .flat_map(|sum: u8| {
                 let survives =
@@ -63,15 +62,6 @@ impl Circuit {
 
     pub(super) fn by_square(lives: impl Fn(Square) -> bool) -> Self {
         Self::of_table(&(0..SQUARES).map(lives).collect::<Vec<_>>(), None)
-    }
-
-    /// A 2D rule by count, as one that reads a square.
-    pub(super) fn by_count_in_square(rule: LifeRule) -> Self {
-        let mask = mask_of(rule.neighbourhood());
-        Self::by_square(|square| {
-            let counts = if square & MIDDLE == 0 { rule.birth() } else { rule.survival() };
-            counts.contains((square & mask).count_ones() as u8)
-        })
     }
 
     fn of_table(table: &[bool], counted: Option<Neighbourhood>) -> Self {
@@ -97,20 +87,58 @@ impl Circuit {
         }
     }
 
-    /// Runs the gates on the inputs in `wires`, and returns the output.
+    /// Runs the gates on the inputs in `wires`, and fills `output`, which is at most a chunk.
     #[inline(always)]
-    pub(super) fn run<'a, S: Simd>(&self, simd: S, wires: &'a mut Wires) -> &'a Chunk {
-        for (index, gate) in self.gates.iter().enumerate() {
-            let (known, unknown) = wires.0.split_at_mut(FIRST_GATE + index);
+    pub(super) fn run<S: Simd>(&self, simd: S, wires: &mut Wires, output: &mut [u64]) {
+        // The last gate is the output, if there is any gate.
+        let is_direct = output.len() == CHUNK && self.output >= FIRST_GATE;
+        for (wire, gate) in (FIRST_GATE..).zip(&self.gates) {
+            let (known, unknown) = wires.0.split_at_mut(wire);
+            let to = [if is_direct && wire == self.output {
+                &mut output[..]
+            } else {
+                &mut unknown[0].0
+            }];
             let (select, low, high) =
-                (&known[gate.select].0, &known[gate.low].0, &known[gate.high].0);
-            let output = &mut unknown[0].0;
-            for at in vectors() {
-                let (low, high) = (load(simd, low, at), load(simd, high, at));
-                store(low ^ (load(simd, select, at) & (low ^ high)), output, at);
+                (&known[gate.select].0[..], &known[gate.low].0[..], &known[gate.high].0[..]);
+            match (gate.low, gate.high) {
+                (NEVER, _) => sweep(
+                    simd,
+                    CHUNK,
+                    [select, high],
+                    to,
+                    #[inline(always)]
+                    |[select, high]| [select & high],
+                ),
+                (_, NEVER) => sweep(
+                    simd,
+                    CHUNK,
+                    [select, low],
+                    to,
+                    #[inline(always)]
+                    |[select, low]| [!select & low],
+                ),
+                (_, ALWAYS) => sweep(
+                    simd,
+                    CHUNK,
+                    [select, low],
+                    to,
+                    #[inline(always)]
+                    |[select, low]| [select | low],
+                ),
+                _ => sweep(
+                    simd,
+                    CHUNK,
+                    [select, low, high],
+                    to,
+                    #[inline(always)]
+                    |[select, low, high]| [choose(select, low, high)],
+                ),
             }
         }
-        &wires.0[self.output]
+        if !is_direct {
+            output.copy_from_slice(&wires.0[self.output].0[..output.len()]);
+        }
     }
 }
 
@@ -128,8 +156,12 @@ impl Wires {
 
     /// The inputs that hold each cell's count, lowest bit first.
     #[inline(always)]
-    pub(super) fn count(&mut self) -> &mut [Chunk] {
-        &mut self.0[COUNT..COUNT + COUNT_BITS]
+    pub(super) fn count(&mut self) -> Count<'_> {
+        let mut bits: Count = Default::default();
+        bits.iter_mut()
+            .zip(&mut self.0[COUNT..COUNT + COUNT_BITS])
+            .for_each(|(bit, wire)| *bit = &mut wire.0);
+        bits
     }
 
     /// The inputs that hold each bit of a [`Square`].

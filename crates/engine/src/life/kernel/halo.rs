@@ -5,13 +5,44 @@ use std::ops::Range;
 use glam::{i64vec3, uvec3};
 
 use super::{Step, lanes::Buffer};
+use crate::grid::{LINE, SLAT};
 
 /// The bits of what walls can add to a count: six walls of weight 2.
 pub(super) const WALL_BITS: usize = 4;
 
+/// The words before and after the live cells of a strip, which can be read and mean nothing.
+pub(super) const MARGIN: usize = 32;
+
+/// Which cells are alive in `rows` of layer `z` and in the rows above and below, between margins.
+/// They are gathered in `buffer`, unless the grid holds just that.
+#[inline(always)]
+pub(super) fn alive<'a>(
+    step: &Step<'a>,
+    rows: &Range<usize>,
+    z: i64,
+    buffer: &'a mut Buffer,
+) -> &'a [u64] {
+    let (extent, stride) = (step.from.size().extent(), step.from.stride());
+    let words = (rows.len() + 2) * stride;
+    if step.states == 2
+        && rows.start > 0
+        && rows.end < extent.y as usize
+        && (0..extent.z.into()).contains(&z)
+    {
+        let first = (z as usize * extent.y as usize + rows.start - 1) * stride;
+        if let Some(alive) =
+            step.from.padded_words().get(first.wrapping_sub(MARGIN)..first + words + MARGIN + LINE)
+        {
+            return alive;
+        }
+    }
+    gather_alive(step, rows, z, &mut buffer[MARGIN..][..words]);
+    buffer
+}
+
 /// Writes which cells are alive in `rows` of layer `z`, and in the row above and the row below.
 #[inline(always)]
-pub(super) fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [u64]) {
+fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [u64]) {
     let (above, rest) = out.split_at_mut(step.from.stride());
     let (inside, below) = rest.split_at_mut(rows.len() * step.from.stride());
     let first = rows.start as i64;
@@ -25,11 +56,17 @@ pub(super) fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [
             continue;
         };
         let index = step.from.word_index(cell);
-        for (bit, plane) in step.from.planes().enumerate() {
-            let words = &plane[index..][..out.len()];
-            match bit {
-                0 => out.copy_from_slice(words),
-                _ => out.iter_mut().zip(words).for_each(|(alive, fading)| *alive &= !fading),
+        let plane = |bit: usize| &step.from.padded_words()[bit * step.from.plane_words() + index..];
+        match step.from.plane_count() {
+            1 => out.copy_from_slice(&plane(0)[..out.len()]),
+            planes => {
+                out.iter_mut()
+                    .zip(plane(0))
+                    .zip(plane(1))
+                    .for_each(|((alive, odd), fading)| *alive = odd & !fading);
+                for bit in 2..planes {
+                    out.iter_mut().zip(plane(bit)).for_each(|(alive, fading)| *alive &= !fading);
+                }
             }
         }
     }
@@ -49,30 +86,45 @@ fn gather_across_twist(step: &Step, y: i64, out: &mut [u64]) {
     }
 }
 
-/// Corrects the first cell of each row in `west` and the last in `east`, which were shifted in
-/// from the rows before and after.
+/// Lists, for each row of `alive`, the cell before its first, and the cell after its last in the last one's bit.
 #[inline(always)]
-pub(super) fn join_row_ends(
+pub(super) fn beyond_row_ends(
     step: &Step,
     rows: &Range<usize>,
     alive: &[u64],
-    west: &mut [u64],
-    east: &mut [u64],
+    beyond: &mut Vec<[u64; 2]>,
 ) {
     let (stride, width) = (step.from.stride(), step.from.size().extent().x);
     let last_bit = (width - 1) % 64;
-    let (is_twisted, joins) = (step.boundary.is_twisted(), u64::from(step.boundary.joins_rows()));
-    let shifted = west.chunks_exact_mut(stride).zip(east.chunks_exact_mut(stride));
-    for (y, (row, (west, east))) in
-        (rows.start as i64 - 1..).zip(alive.chunks_exact(stride).zip(shifted))
-    {
-        let (before, after) = match is_twisted {
-            true => (alive_at(step, -1, y), alive_at(step, width.into(), y)),
-            false => (row[stride - 1] >> last_bit & joins, row[0] & joins),
-        };
-        west[0] = row[0] << 1 | before;
-        east[stride - 1] = row[stride - 1] >> 1 | after << last_bit;
+    beyond.clear();
+    if step.boundary.is_twisted() {
+        let places = rows.start as i64 - 1..rows.end as i64 + 1;
+        return beyond.extend(
+            places.map(|y| [alive_at(step, -1, y), alive_at(step, width.into(), y) << last_bit]),
+        );
     }
+    let joins = u64::from(step.boundary.joins_rows());
+    beyond.extend((0..rows.len() + 2).map(|row| {
+        [
+            alive[(row + 1) * stride - 1] >> last_bit & joins,
+            (alive[row * stride] & joins) << last_bit,
+        ]
+    }));
+}
+
+/// Whether `rows` of layer `z` may have cells, or any next to them.
+pub(super) fn is_near_cells(step: &Step, rows: &Range<usize>, z: usize) -> bool {
+    // Every edge is taken to join its opposite, which at worst steps an empty strip.
+    let (depth, slats) = (step.from.size().extent().z as usize, step.from.slats_a_layer());
+    let (first, end) = (rows.start / SLAT, rows.end.div_ceil(SLAT));
+    let (above, below) =
+        (first.checked_sub(1).unwrap_or(slats - 1), if end == slats { 0 } else { end });
+    [z, z.checked_sub(1).unwrap_or(depth - 1), if z + 1 == depth { 0 } else { z + 1 }]
+        .into_iter()
+        .any(|z| {
+            let marks = step.from.marks(z);
+            marks[above] || marks[below] || marks[first..end].contains(&true)
+        })
 }
 
 /// Writes what the walls add to the count of each cell in `rows` of layer `z`.

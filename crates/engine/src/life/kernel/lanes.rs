@@ -3,16 +3,85 @@
 //! Everything that touches a vector is `#[inline(always)]`, so that it is compiled for the
 //! instruction set that `dispatch!` chose.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{BitAnd, BitOr, BitXor, Deref, DerefMut, Not, Shl, Shr};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
-/// One bit for each of 512 cells.
-pub(super) type Bits<S> = u64x8<S>;
+use crate::grid::LINE;
 
-/// The words in a vector.
-pub(super) const LANES: usize = 8;
+/// One register of cells, a bit for each.
+pub(super) type Vector<S> = <S as Simd>::u64s;
+
+/// A word or a vector of cells.
+pub(super) trait Bits:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+}
+
+impl<T> Bits for T where
+    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
+{
+}
+
+/// A way to take some words at once.
+pub(super) trait Lanes: Copy {
+    type Cells: Bits + Shl<u32, Output = Self::Cells> + Shr<u32, Output = Self::Cells>;
+    const WORDS: usize;
+    fn splat(self, word: u64) -> Self::Cells;
+    /// The first words of `words`.
+    fn load(self, words: &[u64]) -> Self::Cells;
+    fn store(cells: Self::Cells, words: &mut [u64]);
+}
+
+/// A register at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Wide<S>(pub(super) S);
+
+/// A word at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Single;
+
+impl<S: Simd> Lanes for Wide<S> {
+    type Cells = Vector<S>;
+    const WORDS: usize = Vector::<S>::LEN;
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Vector<S> {
+        Vector::<S>::splat(self.0, word)
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u64]) -> Vector<S> {
+        Vector::<S>::from_slice(self.0, &words[..Self::WORDS])
+    }
+
+    #[inline(always)]
+    fn store(cells: Vector<S>, words: &mut [u64]) {
+        cells.store_slice(&mut words[..Self::WORDS]);
+    }
+}
+
+impl Lanes for Single {
+    type Cells = u64;
+    const WORDS: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> u64 {
+        word
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u64]) -> u64 {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn store(cells: u64, words: &mut [u64]) {
+        words[0] = cells;
+    }
+}
+
 /// The words that go through the rule's circuit together.
 pub(super) const CHUNK: usize = 64;
 
@@ -32,19 +101,7 @@ pub(super) struct Buffer(Vec<Chunk>);
 impl Buffer {
     /// Makes room for `words`, and for whole chunks that start anywhere among them.
     pub(super) fn fit(&mut self, words: usize) {
-        self.0.resize(words.div_ceil(CHUNK) + 2, Chunk::zeroed());
-    }
-
-    /// The chunk that starts at word `first`.
-    #[inline(always)]
-    pub(super) fn chunk(&self, first: usize) -> &[u64] {
-        &self[first..][..CHUNK]
-    }
-
-    /// The chunk that starts at word `first`.
-    #[inline(always)]
-    pub(super) fn chunk_mut(&mut self, first: usize) -> &mut [u64] {
-        &mut self[first..][..CHUNK]
+        self.0.resize(words.div_ceil(CHUNK) + 1, Chunk::EMPTY);
     }
 }
 
@@ -64,36 +121,54 @@ impl DerefMut for Buffer {
     }
 }
 
-/// Where each vector of a chunk starts.
+/// Writes what `logic` makes of each vector of `inputs` to `outputs`, for `words` rounded up to a line.
 #[inline(always)]
-pub(super) fn vectors() -> impl Iterator<Item = usize> {
-    (0..CHUNK / LANES).map(|vector| vector * LANES)
+pub(super) fn sweep<S: Simd, const I: usize, const O: usize>(
+    simd: S,
+    words: usize,
+    inputs: [&[u64]; I],
+    outputs: [&mut [u64]; O],
+    logic: impl Fn([Vector<S>; I]) -> [Vector<S>; O],
+) {
+    // Cutting every slice to one length first leaves no check in the loop.
+    let (lines, lanes) = (words.div_ceil(LINE), Vector::<S>::LEN);
+    let mut from: [&[[u64; LINE]]; I] = [&[]; I];
+    for (from, input) in from.iter_mut().zip(inputs) {
+        *from = &input.as_chunks().0[..lines];
+    }
+    let mut to: [&mut [[u64; LINE]]; O] = std::array::from_fn(|_| Default::default());
+    for (to, output) in to.iter_mut().zip(outputs) {
+        *to = &mut output.as_chunks_mut().0[..lines];
+    }
+    for line in 0..lines {
+        for part in 0..LINE / lanes {
+            let mut vectors = [Vector::<S>::splat(simd, 0); I];
+            for (vector, from) in vectors.iter_mut().zip(&from) {
+                *vector = Vector::<S>::from_slice(simd, &from[line][part * lanes..][..lanes]);
+            }
+            for (vector, to) in logic(vectors).iter().zip(&mut to) {
+                vector.store_slice(&mut to[line][part * lanes..][..lanes]);
+            }
+        }
+    }
 }
 
+/// `high` where `select` is set, and `low` elsewhere.
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, words: &[u64], at: usize) -> Bits<S> {
-    Bits::from_slice(simd, &words[at..at + LANES])
-}
-
-#[inline(always)]
-pub(super) fn store<S: Simd>(bits: Bits<S>, words: &mut [u64], at: usize) {
-    bits.store_slice(&mut words[at..at + LANES]);
+pub(super) fn choose<B: Bits>(select: B, low: B, high: B) -> B {
+    low ^ (select & (low ^ high))
 }
 
 /// The low and high bits of `a + b + c`.
 #[inline(always)]
-pub(super) fn add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> [Bits<S>; 2] {
+pub(super) fn add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
     [a ^ b ^ c, (a & b) | (c & (a ^ b))]
 }
 
 /// The sum of two numbers, lowest bit first. It must fit in `N` bits.
 #[inline(always)]
-pub(super) fn add_numbers<S: Simd, const N: usize>(
-    simd: S,
-    a: &[Bits<S>],
-    b: &[Bits<S>],
-) -> [Bits<S>; N] {
-    let zero = Bits::splat(simd, 0);
+pub(super) fn add_numbers<B: Bits, const N: usize>(a: &[B], b: &[B]) -> [B; N] {
+    let zero = a[0] & !a[0];
     let (mut sum, mut carry) = ([zero; N], zero);
     for (bit, sum) in sum.iter_mut().enumerate() {
         [*sum, carry] = add(*a.get(bit).unwrap_or(&zero), *b.get(bit).unwrap_or(&zero), carry);
@@ -103,38 +178,18 @@ pub(super) fn add_numbers<S: Simd, const N: usize>(
 
 /// The sum of three numbers of `M` bits. It must fit in `N` bits.
 #[inline(always)]
-pub(super) fn add_three<S: Simd, const M: usize, const N: usize>(
-    simd: S,
-    [a, b, c]: [[Bits<S>; M]; 3],
-) -> [Bits<S>; N] {
-    let mut sums = [Bits::splat(simd, 0); N];
+pub(super) fn add_three<B: Bits, const M: usize, const N: usize>([a, b, c]: [[B; M]; 3]) -> [B; N] {
+    let mut sums = [a[0] & !a[0]; N];
     let mut carries = sums;
     for bit in 0..M {
         [sums[bit], carries[bit + 1]] = add(a[bit], b[bit], c[bit]);
     }
-    add_numbers(simd, &sums, &carries)
+    add_numbers(&sums, &carries)
 }
 
-/// The number whose bits are the vectors at `at` in `chunks`.
 #[inline(always)]
-pub(super) fn load_number<S: Simd, const N: usize>(
-    simd: S,
-    chunks: &[&[u64]; N],
-    at: usize,
-) -> [Bits<S>; N] {
-    let mut number = [Bits::splat(simd, 0); N];
-    for (bit, chunk) in number.iter_mut().zip(chunks) {
-        *bit = load(simd, chunk, at);
-    }
-    number
-}
-
-/// The chunks that start at word `first` in each of `buffers`.
-#[inline(always)]
-pub(super) fn chunks<const N: usize>(buffers: &[Buffer; N], first: usize) -> [&[u64]; N] {
-    let mut chunks = [&[][..]; N];
-    for (chunk, buffer) in chunks.iter_mut().zip(buffers) {
-        *chunk = buffer.chunk(first);
-    }
-    chunks
+pub(super) fn has_cells(words: &[u64]) -> bool {
+    let (lines, rest) = words.as_chunks::<LINE>();
+    lines.iter().any(|line| line.iter().fold(0, |all, word| all | word) != 0)
+        || rest.iter().any(|&word| word != 0)
 }

@@ -1,34 +1,44 @@
 //! The bit-sliced stepper: one bit of a vector for each cell, and adders made of logic operations.
 //!
 //! A world is cut into bands, one for each thread, and a band into strips of rows that fit the
-//! cache. A strip is swept through the layers with three [`Slab`]s in hand. Rows lie end to end in
-//! a slab, so vectors are full however narrow the world is.
+//! cache. A strip with no cells near it is not stepped. In 2D, a rule by count goes down the strip's
+//! `columns`. Any other strip is swept through the layers with three slabs in hand, whose counts go
+//! through a circuit. Rows lie end to end in a slab, so vectors are full however narrow the world is.
 
 mod band;
+mod block;
 mod blocks;
 mod circuit;
+mod columns;
 mod fading;
 mod halo;
 mod lanes;
+mod pairs;
 mod ranged;
+mod rows;
 mod slab;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
-pub(crate) use self::lanes::Chunk;
 use self::{
     band::{Band, Scratch},
     circuit::Circuit,
+    pairs::Pairs,
 };
+pub(crate) use self::{block::Extent, lanes::Chunk};
 use crate::{
-    Boundary, Grid, MemoryLimit, Neighbourhood, Plane, Rule, Size, WorldError, grid::stride_of,
+    Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Neighbourhood, Plane, Rule,
+    Size, WorldError,
+    grid::{SLAT, stride_of},
 };
 
-/// The words in a strip, when its rows are short enough.
-const STRIP_WORDS: usize = 512;
+/// The words in a strip, when its rows are short enough: few where slabs are kept of it, and more
+/// where it is only read, down its columns.
+const SLAB_WORDS: usize = 512;
+const COLUMNS_WORDS: usize = 2048;
 /// The least work, in words, that repays waking another thread.
 const BAND_WORDS: usize = 16_384;
 
@@ -37,78 +47,124 @@ const BAND_WORDS: usize = 16_384;
 struct Tuning {
     level: Level,
     bands: usize,
+    /// A whole number of slats.
     strip_rows: usize,
 }
 
 /// What every band of one step reads.
 struct Step<'a> {
     states: u16,
-    circuit: &'a Circuit,
+    logic: &'a Logic,
+    /// Whether a circuit's count is made from sums of whole rows, and not cell by cell.
+    sums_rows: bool,
+    /// Whether nothing can be born away from the cells and from the opposite edges.
+    skips_empty_space: bool,
     boundary: Boundary,
     from: &'a Grid,
     strip_rows: usize,
 }
 
+impl<'a> Step<'a> {
+    fn new(
+        rule: &Rule,
+        logic: &'a Logic,
+        boundary: Boundary,
+        from: &'a Grid,
+        strip_rows: usize,
+    ) -> Self {
+        let sums_rows = rule.neighbourhood() == Some(Neighbourhood::Cube);
+        let skips_empty_space =
+            !rule.has_birth_on_0() && boundary.wall_weight() == 0 && !boundary.is_twisted();
+        Self {
+            states: rule.states(),
+            logic,
+            sums_rows,
+            skips_empty_space,
+            boundary,
+            from,
+            strip_rows,
+        }
+    }
+}
+
 /// The buffers and the compiled rule, kept between steps.
 #[derive(Default)]
 pub(crate) struct Kernel {
+    instructions: InstructionSet,
     compiled: Compiled,
+
     scratch: Vec<Scratch>,
     blocks: blocks::Scratch,
 }
 
-/// The last rule, whether it was for an open world, and its circuit.
+/// The last rule and boundary, and their logic.
 #[derive(Default)]
-struct Compiled(Option<(Rule, bool, Circuit)>);
+struct Compiled(Option<(Rule, Boundary, Logic)>);
+
+/// What says whether a cell lives, made when the rule changes.
+enum Logic {
+    Pairs(Box<Pairs>),
+    Circuit(Circuit),
+}
 
 /// How a rule is stepped.
 enum Method<'a> {
-    Circuit(&'a Circuit),
+    Logic(&'a Logic),
     Ranged(&'a crate::RangedRule),
 }
 
 impl Compiled {
-    fn method<'a>(&'a mut self, rule: &'a Rule, is_open: bool) -> Method<'a> {
-        let kept = self
-            .0
-            .take()
-            .filter(|(compiled, was_open, _)| (compiled, *was_open) == (rule, is_open));
-        let circuit = match (kept, rule) {
+    fn method<'a>(&'a mut self, rule: &'a Rule, boundary: Boundary) -> Method<'a> {
+        let kept =
+            self.0.take().filter(|(compiled, within, _)| (compiled, *within) == (rule, boundary));
+        let logic = match (kept, rule) {
             (_, Rule::Ranged(rule)) => return Method::Ranged(rule),
-            (Some((.., circuit)), _) => circuit,
-            (None, Rule::Table(rule)) => Circuit::by_square(|square| rule.lives(square)),
-            (None, &Rule::Life(rule))
-                if is_open && rule.neighbourhood() != Neighbourhood::Square =>
-            {
-                Circuit::by_count_in_square(rule)
+            (Some((.., logic)), _) => logic,
+            (None, Rule::Table(rule)) => {
+                Logic::Circuit(Circuit::by_square(|square| rule.lives(square)))
             }
-            (None, &Rule::Life(rule)) => Circuit::by_count(rule),
+            (None, &Rule::Life(rule)) => Logic::of(rule, boundary),
         };
-        Method::Circuit(&self.0.insert((rule.clone(), is_open, circuit)).2)
+        Method::Logic(&self.0.insert((rule.clone(), boundary, logic)).2)
     }
 }
 
-fn strip_rows(size: Size) -> usize {
-    (STRIP_WORDS / stride_of(size)).max(8).min(size.extent().y as usize)
+impl Logic {
+    fn of(rule: LifeRule, boundary: Boundary) -> Self {
+        match rule.neighbourhood().dimensions() == Dimensions::Two && boundary.wall_weight() == 0 {
+            true => Self::Pairs(Pairs::of(rule).into()),
+            false => Self::Circuit(Circuit::by_count(rule)),
+        }
+    }
+}
+
+fn strip_rows(size: Size, rule: &Rule) -> usize {
+    let is_by_columns = rule.dimensions() == Dimensions::Two && rule.as_life().is_some();
+    let words = if is_by_columns { COLUMNS_WORDS } else { SLAB_WORDS };
+    (words / stride_of(size)).clamp(1, size.extent().y as usize).next_multiple_of(SLAT)
 }
 
 /// The working memory of one thread.
 pub(crate) fn scratch_bytes(size: Size, rule: &Rule) -> u128 {
     match rule {
         Rule::Ranged(rule) => ranged::scratch_bytes(rule),
-        _ => Scratch::bytes(strip_rows(size), stride_of(size)),
+        _ => Scratch::bytes(strip_rows(size, rule), stride_of(size)),
     }
 }
 
 impl Kernel {
+    pub(crate) fn using(instructions: InstructionSet) -> Self {
+        Self { instructions, ..Self::default() }
+    }
+
     /// Writes the generation after `from` into `to`, which has the same shape.
     pub(crate) fn step(&mut self, rule: &Rule, boundary: Boundary, from: &Grid, to: &mut Grid) {
         // A band is kept large beside its scratch, so that threads add little memory.
         let band_words = BAND_WORDS.max(256 * from.stride());
         let tuning = Tuning {
-            level: Level::new(),
+            level: self.instructions.level,
             bands: (from.plane_words() / band_words).clamp(1, rayon::current_num_threads()),
-            strip_rows: strip_rows(from.size()),
+            strip_rows: strip_rows(from.size(), rule),
         };
         self.step_tuned(tuning, rule, boundary, from, to);
     }
@@ -121,7 +177,7 @@ impl Kernel {
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
-        self.step_open_at(Level::new(), rule, from, to, limit)
+        self.step_open_at(self.instructions.level, rule, from, to, limit)
     }
 
     fn step_open_at(
@@ -132,10 +188,8 @@ impl Kernel {
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
-        match self.compiled.method(rule, true) {
-            Method::Circuit(circuit) => {
-                self.blocks.step(level, circuit, rule.states(), from, to, limit)
-            }
+        match self.compiled.method(rule, Boundary::Open) {
+            Method::Logic(logic) => self.blocks.step(level, logic, rule.states(), from, to, limit),
             Method::Ranged(rule) => ranged::step_open(level, rule, from, to, limit),
         }
     }
@@ -148,16 +202,15 @@ impl Kernel {
         from: &Grid,
         to: &mut Grid,
     ) {
-        let circuit = match self.compiled.method(rule, false) {
-            Method::Circuit(circuit) => circuit,
+        let logic = match self.compiled.method(rule, boundary) {
+            Method::Logic(logic) => logic,
             Method::Ranged(rule) => return ranged::step(tuning.level, rule, boundary, from, to),
         };
-        let step =
-            Step { states: rule.states(), circuit, boundary, from, strip_rows: tuning.strip_rows };
+        let step = Step::new(rule, logic, boundary, from, tuning.strip_rows);
         let mut bands = split(to, tuning.bands);
         self.scratch.resize_with(bands.len(), Scratch::default);
         let run = |(band, scratch): (&mut Band, &mut Scratch)| {
-            dispatch!(tuning.level, simd => band.step(simd, &step, scratch));
+            band.step(tuning.level, &step, scratch);
         };
         match bands.as_mut_slice() {
             [only] => run((only, &mut self.scratch[0])),
@@ -172,17 +225,20 @@ fn split(grid: &mut Grid, count: usize) -> Vec<Band<'_>> {
     let (height, depth) = (extent.y as usize, extent.z as usize);
     let by_rows = depth == 1;
     let (length, rows_each) = if by_rows { (height, 1) } else { (depth, height) };
-    let share = length.div_ceil(count);
+    let share = length.div_ceil(count).next_multiple_of(if by_rows { SLAT } else { 1 });
+    let band_slats = if by_rows { share / SLAT } else { share * grid.slats_a_layer() };
     let band_words = share * rows_each * grid.stride();
+    let (planes, marks) = grid.planes_and_marks_mut();
     let mut bands: Vec<_> = (0..length)
         .step_by(share)
-        .map(|first| {
+        .zip(marks.chunks_mut(band_slats))
+        .map(|(first, marks)| {
             let part = first..(first + share).min(length);
             let (rows, layers) = if by_rows { (part, 0..1) } else { (0..height, part) };
-            Band { rows, layers, planes: Vec::new() }
+            Band { rows, layers, planes: Vec::new(), marks }
         })
         .collect();
-    for plane in grid.planes_mut() {
+    for plane in planes {
         for (band, words) in bands.iter_mut().zip(plane.chunks_mut(band_words)) {
             band.planes.push(words);
         }

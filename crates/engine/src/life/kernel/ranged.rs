@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{
     blocks::{alive_in, make_room},
     fading,
-    lanes::{CHUNK, Chunk},
+    lanes::{CHUNK, Chunk, Single},
 };
 use crate::{
     Area, Boundary, Grid, MemoryLimit, Plane, RangedRule, WorldError,
@@ -192,7 +192,7 @@ pub(super) fn step(
             lives[..length].copy_from_slice(&planes[0][first..][..length]);
             let now = from.planes().map(|plane| &plane[band * side * stride + first..]);
             let next = planes.iter_mut().map(|plane| &mut plane[first..]);
-            fading::write(rule.states(), length, |word| lives[word], now, next);
+            fading::write(Single, rule.states(), &lives[..length], now, next);
         }
     });
 }
@@ -255,7 +255,7 @@ pub(super) fn step_open(
             chunks[(y / CHUNK * blocks as usize + word) * planes].0[y % CHUNK] = lives;
         });
         for (&key, next) in keys.iter().zip(chunks.chunks_exact_mut(planes)) {
-            fading::write_block(rule.states(), &{ next[0] }, from.find(key), next);
+            fading::write_block(Single, rule.states(), from.find(key), next);
         }
     });
     to.drop_empty_blocks();

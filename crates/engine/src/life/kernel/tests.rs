@@ -12,15 +12,7 @@ use crate::{
 
 /// Every SIMD level that this machine can run.
 fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let lower = [
-        Some(Level::baseline()),
-        #[cfg(target_arch = "x86_64")]
-        best.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(target_arch = "x86_64")]
-        best.as_avx2().map(Level::Avx2),
-    ];
-    lower.into_iter().flatten().chain([best]).collect()
+    InstructionSet::available().into_iter().map(|instructions| instructions.level).collect()
 }
 
 fn rules() -> impl Strategy<Value = Rule> {
@@ -93,10 +85,10 @@ proptest! {
     fn the_kernel_equals_the_plain_stepper(
         rule in rules(),
         boundary in select(Boundary::ALL),
-        width in select(&[1, 2, 3, 63, 64, 65, 128, 513]),
+        width in select(&[1, 2, 3, 63, 64, 65, 128, 250, 500, 513, 2100]),
         height in select(&[1, 2, 3, 7, 18, 65]),
         depth in select(&[1, 2, 3, 5]),
-        strip_rows in select(&[1, 2, 8, 100]),
+        strip_rows in select(&[8, 16, 104]),
         alive in 1..=8_u32,
         seed: u64,
     ) {
@@ -179,6 +171,11 @@ proptest! {
                 for level in levels() {
                     kernel.step_open_at(level, rule, &plane, &mut next, MemoryLimit::DEFAULT).unwrap();
                     prop_assert_eq!(&next, &opened(&now), "{} at {:?}", rule, level);
+                    // A plane that was stepped to also knows where its cells are.
+                    let (mut later, mut expected) = (plane.clone(), plane.clone());
+                    kernel.step_open_at(level, rule, &next, &mut later, MemoryLimit::DEFAULT).unwrap();
+                    kernel.step_open_at(level, rule, &opened(&now), &mut expected, MemoryLimit::DEFAULT).unwrap();
+                    prop_assert_eq!(later, expected);
                 }
             }
         }
@@ -204,4 +201,55 @@ fn a_large_open_world_is_the_same_on_any_number_of_threads() {
         next
     });
     assert!(one == two && one == three && one != plane);
+}
+
+proptest! {
+#![proptest_config(ProptestConfig { cases: 300, max_global_rejects: 10_000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+    /// Each generation is written over the last but one, whose cells lay elsewhere.
+    #[test]
+    fn a_few_cells_step_alike_wherever_they_lie_in_empty_space(
+        rule in rules(),
+        boundary in select(Boundary::ALL),
+        width in select(&[9, 70]),
+        corner in (0..3_u32, 0..43_u32, 0..7_u32),
+        bands in 1..=3_usize,
+        seed: u64,
+    ) {
+        let size = Size::clamped(uvec3(width, 45, 8), rule.dimensions());
+        prop_assume!(boundary.check_size(size).and(rule.check_boundary(boundary)).is_ok());
+        let patch = soup(Size::clamped(uvec3(5, 3, 2), size.dimensions()), rule.states(), 4, seed);
+        let (mut now, mut next) = (Grid::empty(size, planes_for(rule.states())), soup(size, rule.states(), 1, seed));
+        let corner = uvec3(corner.0 * width, corner.1, corner.2).min(size.extent() - patch.size().extent());
+        now.copy_from(&patch, patch.size().region(), corner);
+        let (mut kernel, tuning) = (Kernel::default(), Tuning { level: Level::new(), bands, strip_rows: 8 });
+        for _ in 0..4 {
+            kernel.step_tuned(tuning, &rule, boundary, &now, &mut next);
+            let expected = plain::step(&rule, boundary, &now);
+            prop_assert!(next == expected && next.planes().eq(expected.planes()));
+            prop_assert_eq!(next.population(), size.region().cells().filter(|&cell| expected.get(cell) > 0).count() as u64);
+            std::mem::swap(&mut now, &mut next);
+        }
+    }
+
+    }
+
+#[test]
+fn every_choice_of_pairs_equals_the_plain_stepper() {
+    let (now, mut random) = (soup("600x9".parse().unwrap(), 2, 4, 1), generator(1));
+    for pairs in (0..32).cycle().take(128) {
+        let mut counts = || {
+            (0..9)
+                .filter(|count| {
+                    pairs >> (count / 2) & 1 == 1 && !random.next_u32().is_multiple_of(3)
+                })
+                .collect()
+        };
+        let rule = Rule::Life(LifeRule::new(Neighbourhood::Square, counts(), counts(), 2));
+        for instructions in InstructionSet::available() {
+            let mut next = now.clone();
+            Kernel::using(instructions).step(&rule, Boundary::Torus, &now, &mut next);
+            assert_eq!(next, plain::step(&rule, Boundary::Torus, &now), "{rule} on {instructions}");
+        }
+    }
 }

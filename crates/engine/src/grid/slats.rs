@@ -1,0 +1,138 @@
+//! Which parts of a grid are worth looking at.
+//!
+//! A slat is eight rows of one layer, or what is left of it. One that is not marked has no cells,
+//! so work on a grid follows its cells and not its size. One that is marked may be empty too.
+
+use std::{
+    hash::{Hash, Hasher},
+    ops::Range,
+};
+
+use glam::uvec3;
+
+use crate::{Grid, Region};
+
+/// The rows in a slat.
+pub(crate) const SLAT: usize = 8;
+
+impl Grid {
+    /// The slats in a layer.
+    pub(crate) fn slats_a_layer(&self) -> usize {
+        (self.size.extent().y as usize).div_ceil(SLAT)
+    }
+
+    /// The marks of layer `z`, from the top.
+    pub(crate) fn marks(&self, z: usize) -> &[bool] {
+        &self.marks[z * self.slats_a_layer()..][..self.slats_a_layer()]
+    }
+
+    /// The planes, and the marks, which the caller must keep true to them.
+    pub(crate) fn planes_and_marks_mut(
+        &mut self,
+    ) -> (impl Iterator<Item = &mut [u64]>, &mut [bool]) {
+        let plane_words = self.plane_words();
+        (self.words.chunks_exact_mut(plane_words), &mut self.marks)
+    }
+
+    /// The cells of each slat whose number `is_wanted`, in reading order.
+    fn slats(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Region> {
+        let (extent, each) = (self.size.extent(), self.slats_a_layer());
+        (0..self.marks.len()).filter(move |&slat| is_wanted(slat)).map(move |slat| {
+            let corner = uvec3(0, (slat % each * SLAT) as u32, (slat / each) as u32);
+            Region { corner, extent: uvec3(extent.x, (extent.y - corner.y).min(SLAT as u32), 1) }
+        })
+    }
+
+    pub(crate) fn marked_slats(&self) -> impl Iterator<Item = Region> {
+        self.slats(|slat| self.marks[slat])
+    }
+
+    /// Where in a plane the words of `slat` are.
+    pub(crate) fn words_of(&self, slat: Region) -> Range<usize> {
+        let first = self.word_index(slat.corner);
+        first..first + slat.extent.y as usize * self.stride()
+    }
+
+    /// Where in a plane the marked slats are.
+    pub(super) fn marked_words(&self) -> impl Iterator<Item = Range<usize>> {
+        joined(self.marked_slats().map(|slat| self.words_of(slat)), 0)
+    }
+
+    fn differing_slats(&self, other: &Self) -> impl Iterator<Item = Range<usize>> {
+        let slats = self.slats(|slat| self.marks[slat] || other.marks[slat]);
+        slats.map(|slat| self.words_of(slat)).filter(|words| {
+            self.planes().zip(other.planes()).any(|(a, b)| a[words.clone()] != b[words.clone()])
+        })
+    }
+
+    /// Runs of words, counted from the start of a plane, that cover every cell that is not as in
+    /// `earlier`. Runs at most `gap` words apart are joined. Without `earlier`, or if that has
+    /// another shape, they cover every cell that is not empty.
+    pub fn changes_since(&self, earlier: Option<&Self>, gap: usize) -> Vec<Range<usize>> {
+        match earlier.filter(|earlier| (earlier.size, earlier.planes) == (self.size, self.planes)) {
+            Some(earlier) => joined(self.differing_slats(earlier), gap).collect(),
+            None => joined(self.marked_words(), gap).collect(),
+        }
+    }
+}
+
+fn joined(
+    runs: impl Iterator<Item = Range<usize>>,
+    gap: usize,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut runs = runs.peekable();
+    std::iter::from_fn(move || {
+        let mut run = runs.next()?;
+        while let Some(next) = runs.next_if(|next| next.start - run.end <= gap) {
+            run.end = next.end;
+        }
+        Some(run)
+    })
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, self.planes) == (other.size, other.planes)
+            && self.differing_slats(other).next().is_none()
+    }
+}
+
+impl Eq for Grid {}
+
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for words in self.marked_slats().map(|slat| self.words_of(slat)) {
+            for (bit, plane) in self.planes().map(|plane| &plane[words.clone()]).enumerate() {
+                if plane.iter().any(|&word| word != 0) {
+                    (words.start + bit * self.plane_words(), plane).hash(state);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::hash::BuildHasher;
+
+    use super::*;
+
+    #[test]
+    fn changes_cover_what_differs_and_an_emptied_slat_makes_no_difference() {
+        let mut earlier = Grid::empty("100x20x3".parse().unwrap(), 2);
+        earlier.set(uvec3(5, 1, 0), 1);
+        earlier.set(uvec3(70, 19, 1), 2);
+        let mut later = earlier.clone();
+        later.set(uvec3(0, 9, 2), 3);
+        later.set(uvec3(0, 9, 2), 0);
+        let hash = |grid: &Grid| foldhash::fast::FixedState::default().hash_one(grid);
+        assert_eq!((&later, hash(&later)), (&earlier, hash(&earlier)));
+
+        later.set(uvec3(70, 19, 1), 0);
+        later.set(uvec3(0, 9, 2), 2);
+        assert_ne!(later, earlier);
+        assert_eq!(later.changes_since(Some(&earlier), 15), [72..80, 96..112]);
+        assert_eq!(later.changes_since(Some(&earlier), 16).len(), 1);
+        assert_eq!(earlier.changes_since(None, 0), [0..16, 72..80]);
+    }
+}
