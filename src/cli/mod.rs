@@ -1,5 +1,6 @@
 //! The command line: arguments lead to the window or a subcommand.
 
+mod bench;
 mod presets;
 mod print;
 mod render;
@@ -48,6 +49,7 @@ enum Command {
     Run(run::Run),
     Render(render::Render),
     Presets(presets::Presets),
+    Bench(bench::Bench),
 }
 
 /// Runs Cellarium with this process's arguments. The code is 0, 1 for bad input or 2 for bad usage.
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Presets(presets)) => presets.execute(),
+        Some(Command::Bench(bench)) => bench.execute(),
         None => open_window(cli.world),
     };
     let Err(problem) = outcome else { return ExitCode::SUCCESS };
@@ -65,7 +68,7 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
-    let commands = ["run", "render", "presets"];
+    let commands = ["run", "render", "presets", "bench"];
     if let Some(name) = world.missing_source()
         && let Some(command) =
             commands.into_iter().find(|command| strsim::damerau_levenshtein(command, name) <= 1)

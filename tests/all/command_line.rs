@@ -122,6 +122,8 @@ fn bad_input_exits_1_and_bad_usage_2_with_the_cause() {
         ("run coral -n 999999999 -o no/such/folder.ron", 1, "folder does not exist"),
         ("run coral --every 0", 2, "--every"),
         ("run coral --print xml", 2, "summary, board, json, csv"),
+        ("bench --only nothing", 1, "life, 2d-any"),
+        ("bench --simd mmx", 2, "this machine has"),
         ("render coral", 2, "--output"),
     ] {
         let run = output(here(), arguments, "");
@@ -279,5 +281,21 @@ fn an_open_world_stops_whole_at_its_limit_and_is_saved() {
     assert_eq!(
         printed(folder.path(), "run last.rle --print board", ""),
         printed(here(), &format!("run gosper-gun -n {generation} --print board"), "")
+    );
+}
+
+#[test]
+fn bench_gives_a_rate_for_each_row_that_is_asked_for() {
+    let results: Value =
+        serde_json::from_str(&printed(here(), "bench --json --only blob --repeats 1", "")).unwrap();
+    let [row] = &results["rows"].as_array().unwrap()[..] else { panic!("{results}") };
+    assert_eq!(
+        json!([row["id"], row["size"], row["blob"]]),
+        json!(["1024-blob", "1024x1024x1024", 32])
+    );
+    assert!(
+        row["cells_per_second"].is_f64()
+            && results["copy_cells_per_second"].is_f64()
+            && results["simd"].is_string()
     );
 }

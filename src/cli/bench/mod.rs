@@ -1,0 +1,158 @@
+//! `cellarium bench`.
+
+mod work;
+
+use std::{
+    fs,
+    hint::black_box,
+    io::{self, Write},
+    num::NonZeroUsize,
+    time::Instant,
+};
+
+use cellarium_engine::InstructionSet;
+use clap::Args;
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use self::work::{WORKS, Work};
+use super::is_still_read;
+use crate::problem::Problem;
+
+/// Far more than any cache holds.
+const COPIED_BYTES: usize = 256 << 20;
+
+/// Time the stepper on this machine
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The vector instructions to keep to, such as avx2 [default: the best here]
+    #[arg(long, value_name = "SET", value_parser = instruction_set)]
+    simd: Option<InstructionSet>,
+    /// Only the rows whose id has this in it
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// How many times each row is timed
+    #[arg(long, value_name = "N", default_value = "5")]
+    repeats: NonZeroUsize,
+}
+
+#[derive(Serialize)]
+struct Results {
+    machine: String,
+    simd: String,
+    /// The cells a second of a stepper that only copied one bit for each from memory to memory.
+    copy_cells_per_second: f64,
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    work: Work,
+    cells_per_second: f64,
+}
+
+fn instruction_set(name: &str) -> Result<InstructionSet, String> {
+    let available = InstructionSet::available();
+    let names: Vec<_> = available.iter().map(ToString::to_string).collect();
+    let found = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+    found
+        .map(|index| available[index])
+        .ok_or_else(|| format!("this machine has {}", names.join(", ")))
+}
+
+impl Bench {
+    pub(super) fn execute(self) -> Result<(), Problem> {
+        let instructions = self.simd.unwrap_or_default();
+        let works: Vec<_> = WORKS
+            .iter()
+            .filter(|work| work.id.contains(self.only.as_deref().unwrap_or_default()))
+            .collect();
+        if works.is_empty() {
+            let ids: Vec<_> = WORKS.iter().map(|work| work.id).collect();
+            return Err(Problem::new(format!(
+                "no row has that in its id; they are {}",
+                ids.join(", ")
+            ))
+            .about("--only"));
+        }
+        let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats.get() as u64));
+        works.iter().try_for_each(|work| work.check(instructions))?;
+        // Taking turns spreads any drift in the machine's speed over every row.
+        let mut rates = vec![Vec::new(); works.len()];
+        for _ in 0..self.repeats.get() {
+            for (work, rates) in works.iter().zip(&mut rates) {
+                rates.push(work.cells_a_second(instructions)?);
+                bar.inc(1);
+            }
+        }
+        bar.finish_and_clear();
+        let rows = works
+            .into_iter()
+            .zip(rates)
+            .map(|(&work, rates)| Row { work, cells_per_second: median(rates) });
+        let results = Results {
+            machine: machine(),
+            simd: instructions.to_string(),
+            copy_cells_per_second: copy_rate(),
+            rows: rows.collect(),
+        };
+        let text = if self.json { serde_json::to_string(&results)? } else { results.table() };
+        is_still_read(writeln!(io::stdout(), "{text}")).map(drop)
+    }
+}
+
+impl Results {
+    fn table(&self) -> String {
+        let line = |id: &str, rule: &str, size: &str, threads: &str, rate: &str| {
+            format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9}  {rule}")
+        };
+        let rows = self.rows.iter().map(|Row { work, cells_per_second }| {
+            line(
+                work.id,
+                work.rule,
+                work.size,
+                &work.threads.to_string(),
+                &format!("{:.1}", cells_per_second / 1e9),
+            )
+        });
+        format!(
+            "{}, on {}\nCopying memory, at one bit a cell: {:.1} billion cells a second\n{}{}",
+            self.machine,
+            self.simd,
+            self.copy_cells_per_second / 1e9,
+            line("Id", "Rule", "Size", "Threads", "Gcell/s"),
+            rows.collect::<String>()
+        )
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn copy_rate() -> f64 {
+    let (from, mut to) = (vec![1_u8; COPIED_BYTES], vec![2_u8; COPIED_BYTES]);
+    let rates = (0..5).map(|_| {
+        let began = Instant::now();
+        black_box(&mut to).copy_from_slice(black_box(&from));
+        8.0 * COPIED_BYTES as f64 / began.elapsed().as_secs_f64()
+    });
+    median(rates.collect())
+}
+
+/// The processor's name where Linux gives it, and otherwise the kind of system.
+fn machine() -> String {
+    let processors = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let name = processors.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    format!(
+        "{}, {cores} cores, {}",
+        name.map_or(std::env::consts::ARCH, |(_, name)| name.trim()),
+        std::env::consts::OS
+    )
+}

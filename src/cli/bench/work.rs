@@ -1,0 +1,99 @@
+//! What `bench` times.
+
+use std::time::Instant;
+
+use bevy::math::UVec3;
+use cellarium_engine::{
+    Boundary, Dimensions, Grid, InstructionSet, MemoryLimit, Noise, Rule, Size, Stepper, World,
+};
+use serde::Serialize;
+
+use crate::problem::Problem;
+
+/// It stays busy, and its circuit is small.
+const BUSY: &str = "4-6/3/2/M";
+/// Counts with no order to them, which make as large a circuit as any rule's.
+const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/2/M";
+
+/// A rule on a torus, from 30% noise.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Work {
+    pub(super) id: &'static str,
+    pub(super) rule: &'static str,
+    pub(super) size: &'static str,
+    /// The side of the cube that the noise is in, unless it is everywhere.
+    blob: Option<u32>,
+    pub(super) threads: usize,
+    generations: u64,
+}
+
+const fn work(id: &'static str, rule: &'static str, size: &'static str, generations: u64) -> Work {
+    Work { id, rule, size, blob: None, threads: 1, generations }
+}
+
+pub(super) const WORKS: &[Work] = &[
+    work("life", "B3/S23", "4096x4096", 512),
+    work("2d-any", "B1357/S02468", "4096x4096", 256),
+    work("2d-hexagons", "B135/S0246H", "4096x4096", 256),
+    work("life-large", "B3/S23", "16384x16384", 96),
+    work("2d-fading", "345/2/4", "4096x4096", 256),
+    work("2d-isotropic", "B2-a3ijn/S12ek4", "4096x4096", 64),
+    work("3d", BUSY, "256x256x256", 128),
+    work("3d-any", TANGLED, "256x256x256", 128),
+    work("3d-faces", "0,2,5/1,3/2/N", "256x256x256", 128),
+    work("3d-odd", BUSY, "250x250x250", 128),
+    work("3d-fading", "4-7/6-8/10/M", "256x256x256", 64),
+    work("512", BUSY, "512x512x512", 48),
+    work("512-any", TANGLED, "512x512x512", 48),
+    Work { threads: 2, ..work("512-threads", BUSY, "512x512x512", 48) },
+    work("1024", BUSY, "1024x1024x1024", 10),
+    Work { blob: Some(32), ..work("1024-blob", BUSY, "1024x1024x1024", 10) },
+];
+
+impl Work {
+    fn start(&self, size: Size) -> Result<World, Problem> {
+        let rule: Rule = self.rule.parse()?;
+        let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT)?;
+        let region =
+            self.blob.and_then(|side| size.centre(UVec3::splat(side))).unwrap_or(size.region());
+        Noise { size: None, density: 0.3, seed: 0 }.scatter(&mut cells, region);
+        Ok(World::new(rule, Boundary::Torus, cells)?)
+    }
+
+    /// Advances `world` as `run` would, and returns the seconds that it took.
+    fn advance(
+        &self,
+        world: &mut World,
+        generations: u64,
+        instructions: InstructionSet,
+    ) -> Result<f64, Problem> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        Ok(pool.install(|| {
+            let (mut stepper, began) = (Stepper::using(instructions), Instant::now());
+            (0..generations).for_each(|_| stepper.step(world));
+            began.elapsed().as_secs_f64()
+        }))
+    }
+
+    /// Checks a smaller case against the plain stepper.
+    pub(super) fn check(&self, instructions: InstructionSet) -> Result<(), Problem> {
+        let is_flat = self.size.parse::<Size>()?.dimensions() == Dimensions::Two;
+        let mut world = self.start(if is_flat { "600x70" } else { "70x60x40" }.parse()?)?;
+        let mut expected = world.clone();
+        self.advance(&mut world, 2, instructions)?;
+        (0..2).for_each(|_| Stepper::step_plainly(&mut expected));
+        (world == expected).then_some(()).ok_or_else(|| {
+            Problem::new(format!(
+                "{} gave wrong cells on {instructions}; please report this",
+                self.rule
+            ))
+        })
+    }
+
+    /// Every cell of the world counts, whether or not it had to be looked at.
+    pub(super) fn cells_a_second(&self, instructions: InstructionSet) -> Result<f64, Problem> {
+        let mut world = self.start(self.size.parse()?)?;
+        let seconds = self.advance(&mut world, self.generations, instructions)?;
+        Ok(world.size().volume() as f64 * self.generations as f64 / seconds)
+    }
+}
