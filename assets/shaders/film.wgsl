@@ -20,7 +20,11 @@ fn jitter() -> vec2f {
 }
 
 fn is_wanted(pixel: vec2u) -> bool {
-    return all(pixel < scene.end_pixel);
+    var is_hidden = false;
+    for (var box = 0; box < 4; box++) {
+        is_hidden |= all(pixel >= scene.hidden[box].xy) & all(pixel < scene.hidden[box].zw);
+    }
+    return all(pixel < scene.end_pixel) & !is_hidden;
 }
 
 // Adds a sample to a pixel, and develops the mean into the picture.

@@ -10,6 +10,8 @@
 @group(0) @binding(5) var brick_mist: texture_3d<f32>;
 @group(0) @binding(6) var chunks_out: texture_storage_3d<rg32uint, write>;
 @group(0) @binding(7) var chunk_mist_out: texture_storage_3d<rgba8unorm, write>;
+// Where the part that is being built starts. Each coordinate is even.
+@group(0) @binding(9) var<uniform> first_chunk: vec3u;
 
 // The cells of the word at `first` that are drawn (x) and alive (y).
 fn drawn_and_alive(first: vec3i) -> vec2u {
@@ -23,7 +25,8 @@ fn drawn_and_alive(first: vec3i) -> vec2u {
 
 // One invocation makes the eight bricks that share words.
 @compute @workgroup_size(1, 8, 8)
-fn make_bricks(@builtin(global_invocation_id) id: vec3u) {
+fn make_bricks(@builtin(global_invocation_id) offset: vec3u) {
+    let id = first_chunk * vec3(1u, 8u, 8u) / 2u + offset;
     if any(id.yz >= textureDimensions(bricks_out).yz) {
         return;
     }
@@ -47,7 +50,8 @@ fn make_bricks(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(4, 4, 4)
-fn make_chunks(@builtin(global_invocation_id) id: vec3u) {
+fn make_chunks(@builtin(global_invocation_id) offset: vec3u) {
+    let id = first_chunk + offset;
     if any(id >= textureDimensions(chunks_out)) {
         return;
     }

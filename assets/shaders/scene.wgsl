@@ -43,6 +43,8 @@ struct Scene {
     // In 2D, how the left, right, top and bottom are marked: 1 and 2 for the two pairs of joined
     // edges, negative if the arrow points back, or 10 plus the weight of a wall.
     edges: vec4f,
+    // The corners of boxes of pixels that nobody will see.
+    hidden: array<vec4u, 4>,
     palette: array<vec4f, 8>,
 }
 

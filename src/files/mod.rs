@@ -171,7 +171,7 @@ fn begin_errands(
                     (current_shots(&simulation, &rig), window.physical_size().max(UVec2::ONE));
                 let name = format!("{}-{}", file_stem(scene), scene.now.world.generation());
                 let errand = async move {
-                    snapshot::save(&shots, pixels, &name)
+                    snapshot::save(shots, pixels, &name)
                         .map(|path| Outcome::Told(format!("Saved {}", path.display())))
                 };
                 errands.snapshot = Some(IoTaskPool::get().spawn(errand));

@@ -12,9 +12,10 @@ use crate::{
 
 /// Takes `shots` at full quality, and saves it under a name that no file has yet: in the person's
 /// `Pictures` folder, or the current one if there is none.
-pub(super) fn save(shots: &[Shot], pixels: UVec2, name: &str) -> Result<PathBuf, Problem> {
+pub(super) fn save(mut shots: Vec<Shot>, pixels: UVec2, name: &str) -> Result<PathBuf, Problem> {
+    shots.iter_mut().for_each(|shot| shot.lens.hidden = Default::default());
     let mut offscreen = Offscreen::new()?;
-    let picture = offscreen.take(shots, offscreen.limits().fit_picture(pixels), FULL_SAMPLES)?;
+    let picture = offscreen.take(&shots, offscreen.limits().fit_picture(pixels), FULL_SAMPLES)?;
     let pictures =
         std::env::home_dir().map(|home| home.join("Pictures")).filter(|folder| folder.is_dir());
     let folder = pictures.map_or_else(std::env::current_dir, Ok)?;

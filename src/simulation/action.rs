@@ -73,6 +73,7 @@ pub(crate) enum Action {
     ToggleOverlay,
     ToggleHelp,
     ToggleAbout,
+    ToggleRates,
     ToggleFullScreen,
     Quit,
 }

@@ -70,6 +70,7 @@ commands! {
     FOLLOW: "Follow the cells", [plain(Key::J)], Action::ToggleFollowing;
     SURFACE: "Tiles or surface", [plain(Key::U)], Action::ToggleSurface;
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Action::ToggleOverlay;
+    RATES: "Hide or show the rates", [plain(Key::F3)], Action::ToggleRates;
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Action::ToggleFullScreen;
     HELP: "List the keys", [plain(Key::Questionmark), plain(Key::F1)], Action::ToggleHelp;
     QUIT: "Quit", [control(Key::Q)], Action::Quit;

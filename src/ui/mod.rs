@@ -12,6 +12,7 @@ mod layout;
 mod library;
 mod notices;
 mod panels;
+mod rates;
 mod rule;
 mod start;
 #[cfg(test)]

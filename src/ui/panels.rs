@@ -8,7 +8,7 @@ use bevy_egui::egui;
 use super::{
     Desk, about, appearance, compare, help, lab,
     layout::{self, Layout},
-    library, notices, rule, start, theme,
+    library, notices, rates, rule, start, theme,
     thumbnails::Thumbnails,
     toolbar, top_bar, transport, viewport, widgets, world,
 };
@@ -25,6 +25,7 @@ pub(super) struct Panels {
     are_hidden: bool,
     shows_help: bool,
     about: Option<about::About>,
+    rates: Option<rates::Rates>,
     recent: Recent,
     /// The scene's file when the recent ones were last brought up to date.
     file: Option<PathBuf>,
@@ -53,6 +54,7 @@ impl Panels {
             are_hidden: false,
             shows_help: false,
             about: None,
+            rates: None,
             recent,
             file: None,
             new_world: None,
@@ -75,6 +77,7 @@ impl Panels {
             }
             Action::ToggleHelp => self.shows_help = !self.shows_help,
             Action::ToggleAbout => self.about = self.about.is_none().then(default),
+            Action::ToggleRates => self.rates = self.rates.is_none().then(default),
             Action::Shelve(folder) => {
                 self.recent.add(&folder.path);
                 self.library.shelve(folder.clone());
@@ -117,6 +120,7 @@ impl Panels {
         }
         let clear =
             layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, desk));
+        self.rates.iter_mut().for_each(|rates| rates.show(context, clear, desk));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         self.notices.show(context, below_toolbar, panels.is_some(), desk);
         self.new_world.take_if(|new_world| !new_world.show(context, desk));
@@ -126,7 +130,7 @@ impl Panels {
         }
         let above_hint = clear
             .with_max_y(clear.bottom() - if desk.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 });
-        viewport::lens(context, above_hint, panels.is_some())
+        viewport::lens(context, above_hint, panels)
     }
 
     fn left(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {

@@ -237,3 +237,17 @@ fn the_editor_marks_counts_taken_in_part_and_has_sliders_for_a_range() {
     enter(&mut harness, "Life:P300,280");
     assert_eq!(world::summary(harness.state().app.scene()), "300 × 280, box");
 }
+
+#[test]
+fn the_read_out_gives_the_rates_until_the_world_rests() {
+    let mut harness = usual();
+    harness.state_mut().overlay.act(&Action::ToggleRates);
+    harness.run_steps(2);
+    harness.state_mut().app.play(1, 30);
+    harness.run_steps(22);
+    harness.get_by_label_contains("20 frames/s  ·  1");
+    harness.state_mut().app.send(Action::TogglePlay);
+    harness.state_mut().app.play(3, 30);
+    harness.run_steps(2);
+    harness.get_by_label("At rest");
+}

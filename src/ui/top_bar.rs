@@ -43,7 +43,7 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
             "View",
             &[
                 &[&PLAY, &STEP, &FASTER, &SLOWER],
-                &[&FRAME, &FOLLOW, &SURFACE, &OVERLAY, &FULL_SCREEN],
+                &[&FRAME, &FOLLOW, &SURFACE, &OVERLAY, &RATES, &FULL_SCREEN],
             ],
         ),
         ("Help", &[&[&HELP, &ABOUT]]),

@@ -4,7 +4,7 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Context, Id, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
 
-use super::Desk;
+use super::{Desk, layout::Layout};
 use crate::{
     tools::Tool,
     view::{
@@ -69,10 +69,16 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
 }
 
 /// The lens that frames things in `clear`. It glides when the panels come and go.
-pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
+pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Lens {
     let window = context.viewport_rect();
-    let covered = context.animate_bool_with_time(Id::new("overlaid"), is_overlaid, 0.2);
+    let covered = context.animate_bool_with_time(Id::new("overlaid"), panels.is_some(), 0.2);
     let framed = window.lerp_towards(&clear, covered);
+    // What shows past a panel's round corners is drawn.
+    let share = |panel: Rect| {
+        let [min, max] = [panel.shrink(3.0).min, panel.shrink(3.0).max]
+            .map(|corner| to_bevy(corner.to_vec2() / window.size()));
+        bevy::math::Rect { min, max }
+    };
     // Few shapes fill their sphere, so it may reach a little under the side panels.
     let side = (framed.height() * 0.94).min(framed.width() * 1.12) / window.height().max(1.0);
     Lens {
@@ -80,6 +86,9 @@ pub(super) fn lens(context: &Context, clear: Rect, is_overlaid: bool) -> Lens {
         side: side.max(0.1),
         room: to_bevy(framed.size() * egui::vec2(0.98, 0.98) / window.height().max(1.0))
             .max(Vec2::splat(0.1)),
+        hidden: panels
+            .map(|layout| [layout.top, layout.left, layout.right, layout.bottom].map(share))
+            .unwrap_or_default(),
         ..Lens::filling(window.width().max(1.0) / window.height().max(1.0))
     }
 }

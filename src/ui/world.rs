@@ -10,13 +10,13 @@ use crate::{
     words::BOUNDARIES,
 };
 
-const CUBES: [(u32, &str); 5] =
-    [(32, "32³"), (64, "64³"), (128, "128³"), (256, "256³"), (512, "512³")];
-const SQUARES: [(u32, &str); 5] =
-    [(25, "25²"), (64, "64²"), (256, "256²"), (1024, "1024²"), (4096, "4096²")];
+const CUBES: [(u32, &str); 6] =
+    [(32, "32³"), (64, "64³"), (128, "128³"), (256, "256³"), (512, "512³"), (1024, "1024³")];
+const SQUARES: [(u32, &str); 6] =
+    [(25, "25²"), (64, "64²"), (256, "256²"), (1024, "1024²"), (4096, "4096²"), (32_768, "32768²")];
 /// The longest sides that the panel offers. Files and `--size` may go further.
-const LONGEST_SOLID: u32 = 512;
-const LONGEST_FLAT: u32 = 16_384;
+const LONGEST_SOLID: u32 = 1024;
+const LONGEST_FLAT: u32 = 32_768;
 
 pub(super) fn summary(scene: &Scene) -> String {
     let world = &scene.now.world;

@@ -4,6 +4,7 @@ pub(crate) mod camera;
 mod pacing;
 mod pass;
 pub(crate) mod renderer;
+mod stopwatch;
 mod surface;
 pub(crate) mod tiles;
 mod voxels;
@@ -27,7 +28,7 @@ use self::{
 use crate::{simulation::Simulation, window::Phase};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(pass::plugin)
+    app.add_plugins((pass::plugin, stopwatch::plugin))
         .add_systems(Startup, set_up)
         .add_systems(PostUpdate, plan.in_set(Phase::Draw));
 }

@@ -20,6 +20,8 @@ pub(crate) struct Lens {
     pub(crate) aspect: f32,
     /// The part of the picture that it draws, in shares like `centre`.
     pub(crate) pane: Rect,
+    /// The parts that panels cover, which need not be drawn.
+    pub(crate) hidden: [Rect; 4],
 }
 
 impl Lens {
@@ -31,6 +33,7 @@ impl Lens {
             room: Vec2::new(aspect, 1.0) * 0.96,
             aspect,
             pane: Rect::new(0.0, 0.0, 1.0, 1.0),
+            hidden: Default::default(),
         }
     }
 

@@ -133,6 +133,10 @@ impl Rig {
         self.throttle
     }
 
+    pub(crate) fn is_moving(&self) -> bool {
+        self.was_moving
+    }
+
     /// Whether it goes where the cells go.
     pub(crate) fn is_following(&self) -> bool {
         self.following.is_some_and(|viewpoint| viewpoint.target.is_none())

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Ages, Dimensions, Grid};
+use cellarium_engine::{Ages, Grid};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages};
 
 use super::{Gpu, Staged, bind, buffer};
+
+/// Unchanged words up to this many are sent along, which is quicker than one more write.
+const GAP: usize = 2048;
 
 /// A shot's cells, and their ages if it has them.
 pub(in crate::view) struct Cells {
@@ -30,9 +33,7 @@ impl Cells {
             let bytes = grid.map_or(4, |grid| grid.planes().map(size_of_val).sum::<usize>());
             let words =
                 buffer(&gpu.device, bytes as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-            let mut planes = Planes { words, copied: None };
-            planes.update(gpu, grid, shot);
-            planes
+            Planes { words, copied: None }
         });
         Self { states, ages }
     }
@@ -57,36 +58,29 @@ impl Cells {
     /// Copies the cells of `shot`, and says whether they are new.
     pub(super) fn update(&mut self, gpu: &Gpu, shot: &Staged) -> bool {
         let [states, ages] = grids(shot);
-        self.ages.update(gpu, ages, shot);
-        self.states.update(gpu, states, shot)
+        self.ages.update(gpu, ages);
+        self.states.update(gpu, states)
     }
 }
 
 impl Planes {
-    /// Copies `grid`, and says whether it is new. In 3D the shaders read only the layers that have
-    /// cells, and one more each side for counting neighbours, so no others are sent.
-    fn update(&mut self, gpu: &Gpu, grid: Option<&Arc<Grid>>, shot: &Staged) -> bool {
+    /// Copies what has changed in `grid`, and says whether anything has.
+    fn update(&mut self, gpu: &Gpu, grid: Option<&Arc<Grid>>) -> bool {
         let is_copied = |grid| self.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, grid));
         let Some(grid) = grid.filter(|grid| !is_copied(grid)) else { return false };
-        let size = grid.size();
-        let layers = match (size.dimensions(), shot.census.bounds()) {
-            (Dimensions::Two, _) => 0..1,
-            (_, Some(bounds)) => {
-                bounds.corner.z.saturating_sub(1)..(bounds.end().z + 1).min(size.extent().z)
-            }
-            (_, None) => 0..0,
-        };
-        let layer = grid.stride() * size.extent().y as usize;
-        let (first, end) = (layers.start as usize * layer, layers.end as usize * layer);
+        // A new buffer is all zeros, like the grid where it has no cells.
+        let changes = grid.changes_since(self.copied.as_deref(), GAP);
         for (index, plane) in grid.planes().enumerate() {
-            let offset = (index * plane.len() + first) * size_of::<u64>();
-            gpu.queue.write_buffer(
-                &self.words,
-                offset as u64,
-                bytemuck::cast_slice(&plane[first..end]),
-            );
+            for words in &changes {
+                let offset = (index * plane.len() + words.start) * size_of::<u64>();
+                gpu.queue.write_buffer(
+                    &self.words,
+                    offset as u64,
+                    bytemuck::cast_slice(&plane[words.clone()]),
+                );
+            }
         }
         self.copied = Some(grid.clone());
-        true
+        !changes.is_empty()
     }
 }

@@ -45,6 +45,7 @@ pub(super) struct SceneUniform {
     colours: u32,
     film: Vec2,
     edges: [f32; 4],
+    hidden: [[UVec2; 2]; 4],
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
 
@@ -103,6 +104,11 @@ impl SceneUniform {
             colours: colours.len() as u32,
             film: film.as_vec2(),
             edges: tiles::edge_marks(world.boundary()),
+            // A pixel at the rim is blended with the next as the picture is stretched.
+            hidden: lens.hidden.map(|part| {
+                [part.min * film.as_vec2() + 2.0, part.max * film.as_vec2() - 2.0]
+                    .map(|corner| corner.as_uvec2())
+            }),
             palette,
         }
     }

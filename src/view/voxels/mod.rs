@@ -1,10 +1,9 @@
 //! Draws a 3D world by marching rays through an occupancy pyramid over its packed cells.
 
-use bevy::math::{UVec3, uvec3};
 use cellarium_engine::{Region, Size};
-use wgpu::{BindGroup, BindingResource, TextureDimension, TextureFormat};
+use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat};
 
-use super::renderer::{Cells, Gpu, Staged, bind, texture};
+use super::renderer::{Cells, Gpu, Staged, bind, buffer, texture};
 
 pub(super) const PYRAMID_SHADER: &str = concat!(
     include_str!("../../../assets/shaders/scene.wgsl"),
@@ -25,7 +24,8 @@ pub(super) const SHADER: &str = concat!(
 pub(super) const FANOUT: u32 = 4;
 
 pub(super) struct Pyramid {
-    chunks: UVec3,
+    /// The first chunk of those that are being built.
+    first_chunk: Buffer,
     for_bricks: BindGroup,
     for_chunks: BindGroup,
     for_tracing: BindGroup,
@@ -45,13 +45,20 @@ impl Pyramid {
         };
         let ([brick_masks, brick_mist], [chunk_masks, chunk_mist]) =
             (level(chunks * FANOUT), level(chunks));
-        let view = BindingResource::TextureView;
+        let first_chunk = buffer(device, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        let (view, first) = (BindingResource::TextureView, (9, first_chunk.as_entire_binding()));
         let (scene, [words, ages]) = ((0, gpu.uniform.as_entire_binding()), cells.bindings());
         Self {
             for_bricks: bind(
                 device,
                 &gpu.make_bricks.get_bind_group_layout(0),
-                [scene.clone(), words.clone(), (2, view(&brick_masks)), (3, view(&brick_mist))],
+                [
+                    scene.clone(),
+                    words.clone(),
+                    (2, view(&brick_masks)),
+                    (3, view(&brick_mist)),
+                    first.clone(),
+                ],
             ),
             for_chunks: bind(
                 device,
@@ -61,6 +68,7 @@ impl Pyramid {
                     (5, view(&brick_mist)),
                     (6, view(&chunk_masks)),
                     (7, view(&chunk_mist)),
+                    first,
                 ],
             ),
             for_tracing: bind(
@@ -77,7 +85,7 @@ impl Pyramid {
                     (6, BindingResource::Sampler(&gpu.sampler)),
                 ],
             ),
-            chunks,
+            first_chunk,
             built_for: None,
         }
     }
@@ -86,7 +94,7 @@ impl Pyramid {
         &self.for_tracing
     }
 
-    /// Builds the pyramid again if the cells are new, or others of them are to be drawn.
+    /// Builds the pyramid again, wherever there are or were cells, if they are new or others of them are to be drawn.
     pub(super) fn update(
         &mut self,
         gpu: &Gpu,
@@ -95,12 +103,15 @@ impl Pyramid {
         pass: &mut wgpu::ComputePass,
     ) {
         let wanted = (shot.appearance.fading, shot.visible());
-        if self.built_for.replace(wanted) == Some(wanted) && !cells_are_new {
-            return;
-        }
-        let for_bricks =
-            uvec3(self.chunks.x / 2, self.chunks.y.div_ceil(2), self.chunks.z.div_ceil(2));
-        let for_chunks = self.chunks.map(|side| side.div_ceil(4));
+        let built = self.built_for.replace(wanted);
+        let boxes = [wanted].into_iter().chain(built).map(|(_, cells)| cells);
+        let stale = boxes.filter(|cells| cells.extent.min_element() > 0).reduce(Region::union);
+        let Some(stale) = stale.filter(|_| cells_are_new || built != Some(wanted)) else { return };
+        // A group of `make_bricks` spans two chunks each way, and one of `make_chunks` four.
+        let first = stale.corner / (2 * FANOUT * FANOUT) * 2;
+        let chunks = stale.end().map(|end| end.div_ceil(FANOUT * FANOUT)) - first;
+        gpu.queue.write_buffer(&self.first_chunk, 0, bytemuck::bytes_of(&first));
+        let [for_bricks, for_chunks] = [2, 4].map(|span| chunks.map(|side| side.div_ceil(span)));
         for (pipeline, resources, groups) in [
             (&gpu.make_bricks, &self.for_bricks, for_bricks),
             (&gpu.make_chunks, &self.for_chunks, for_chunks),
