@@ -95,14 +95,16 @@ impl<S: Simd> Loop for Decision<'_, S> {
             let at = (left.trailing_zeros() as usize).min(CHUNK - 1 - words);
             let these = low_bits(words as u32) << at;
             let middle = column::<_, AROUND>(lanes, level[1], at);
-            let mut sides = [Row::of::<AROUND>(lanes.splat(0), lanes.splat(0), lanes.splat(0)); 2];
-            if beyond & (these << 1 | these >> 1) != 0 {
-                sides = [
+            let cells = if beyond & (these << 1 | these >> 1) == 0 {
+                let nobody = Row::of::<AROUND>(lanes.splat(0), lanes.splat(0), lanes.splat(0));
+                beside::<Wide<S>, USED>(&terms, nobody, middle, nobody)
+            } else {
+                let (west, east) = (
                     column::<_, AROUND>(lanes, level[0], at),
                     column::<_, AROUND>(lanes, level[2], at),
-                ];
-            }
-            let cells = beside::<Wide<S>, USED>(&terms, sides[0], middle, sides[1]);
+                );
+                beside::<Wide<S>, USED>(&terms, west, middle, east)
+            };
             Wide::<S>::store(cells, &mut lives.0[at..]);
             tally.add(cells, at);
             left &= !these;

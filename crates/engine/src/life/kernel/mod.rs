@@ -115,17 +115,20 @@ enum Method<'a> {
 
 impl Compiled {
     fn method<'a>(&'a mut self, rule: &'a Rule, boundary: Boundary) -> Method<'a> {
-        let kept =
-            self.0.take().filter(|(compiled, within, _)| (compiled, *within) == (rule, boundary));
-        let logic = match (kept, rule) {
+        self.0.take_if(|(compiled, within, _)| (&*compiled, *within) != (rule, boundary));
+        let logic = match (&mut self.0, rule) {
             (_, Rule::Ranged(rule)) => return Method::Ranged(rule),
-            (Some((.., logic)), _) => logic,
-            (None, Rule::Table(rule)) => {
-                Logic::Circuit(Circuit::by_square(|square| rule.lives(square)))
+            (Some((.., logic)), _) => return Method::Logic(logic),
+            (none, Rule::Table(table)) => none.insert((
+                rule.clone(),
+                boundary,
+                Logic::Circuit(Circuit::by_square(|square| table.lives(square))),
+            )),
+            (none, &Rule::Life(life)) => {
+                none.insert((rule.clone(), boundary, Logic::of(life, boundary)))
             }
-            (None, &Rule::Life(rule)) => Logic::of(rule, boundary),
         };
-        Method::Logic(&self.0.insert((rule.clone(), boundary, logic)).2)
+        Method::Logic(&logic.2)
     }
 }
 
