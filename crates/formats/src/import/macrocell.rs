@@ -1,5 +1,7 @@
 //! Golly's Macrocell: a quadtree, one node a line, whose nodes share their children.
 
+use std::cell::OnceCell;
+
 use cellarium_engine::{Area, Dimensions, Plane, Sketch};
 use glam::{I64Vec2, i64vec2};
 
@@ -31,6 +33,8 @@ struct Node {
     cells: Cells,
     live: Option<Area>,
     blocks: u128,
+    /// At the level of a block, its rows, once it has been drawn. A node may be drawn very many times.
+    rows: OnceCell<Option<Box<[u64; 64]>>>,
 }
 
 struct Tree(Vec<Node>);
@@ -97,7 +101,13 @@ fn leaf(line: &str) -> Result<Node, Fault> {
         }
         cell.x += 1;
     }
-    Ok(Node { level: LEAF_LEVEL, cells: Cells::Rows(rows), live, blocks: live.is_some().into() })
+    Ok(Node {
+        level: LEAF_LEVEL,
+        cells: Cells::Rows(rows),
+        live,
+        blocks: live.is_some().into(),
+        rows: OnceCell::new(),
+    })
 }
 
 impl Tree {
@@ -118,7 +128,7 @@ impl Tree {
         } else {
             Cells::Nodes(quarters.map(|number| number as usize))
         };
-        let mut node = Node { level, cells, live: None, blocks: 0 };
+        let mut node = Node { level, cells, live: None, blocks: 0, rows: OnceCell::new() };
         for (index, quarter) in QUARTERS.into_iter().enumerate() {
             let (live, blocks) = match &node.cells {
                 Cells::States(states) if states[index] > 0 => {
@@ -143,8 +153,41 @@ impl Tree {
         Ok(node)
     }
 
+    /// Sets the cells of `node` in the rows of a block, unless it has states.
+    fn gather(&self, node: &Node, corner: I64Vec2, block: &mut [u64; 64]) -> Option<()> {
+        match &node.cells {
+            Cells::Rows(rows) => block[corner.y as usize..]
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(word, &row)| *word |= u64::from(row) << corner.x),
+            Cells::States(_) => return None,
+            Cells::Nodes(numbers) => {
+                for (quarter, child) in
+                    QUARTERS.into_iter().zip(numbers.map(|number| self.get(number)))
+                {
+                    child.map_or(Some(()), |child| {
+                        self.gather(child, corner + (quarter << (node.level - 1)), block)
+                    })?;
+                }
+            }
+        }
+        Some(())
+    }
+
     fn draw(&self, node: &Node, corner: I64Vec2, sketch: &mut Sketch) {
         let Some(live) = node.live else { return };
+        let gathered = || {
+            let mut block = Box::new([0; 64]);
+            self.gather(node, I64Vec2::ZERO, &mut block).map(|()| block)
+        };
+        if node.level == BLOCK_LEVEL
+            && !sketch.is_surveying()
+            && let Some(rows) = node.rows.get_or_init(gathered)
+        {
+            return (0..)
+                .zip(rows.iter())
+                .for_each(|(y, &row)| sketch.overlay(corner + i64vec2(0, y), &[row]));
+        }
         match &node.cells {
             _ if node.level <= BLOCK_LEVEL && sketch.is_surveying() => {
                 sketch.fill(moved(live, corner), 1)
