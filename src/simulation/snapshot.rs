@@ -4,7 +4,7 @@ use cellarium_engine::{
     Ageing, Census, CountSample, Cycle, CycleWatch, Stepper, Universe, WorldError,
 };
 
-use super::{Curve, scene::Run};
+use super::scene::Run;
 
 /// A world of up to this many cells has every generation on its plot. It always keeps its ages too,
 /// so that they show the moment they are asked for.
@@ -19,8 +19,8 @@ pub(crate) struct Snapshot {
     watch: CycleWatch<Universe>,
 }
 
-/// A snapshot being stepped, whose census and counts are out of date.
-pub(super) struct Stepping(Snapshot, Curve);
+/// A run being stepped, whose census and counts are out of date.
+pub(super) struct Stepping(Run);
 
 impl Snapshot {
     /// The beginning of a run.
@@ -51,17 +51,17 @@ impl Stepping {
         let keeps_ages = is_small || (needs_ages && Ageing::suits(world));
         snapshot.ages =
             keeps_ages.then(|| snapshot.ages.take().unwrap_or_else(|| Ageing::of(world)));
-        Self(snapshot, curve)
+        Self(Run { now: snapshot, curve })
     }
 
     pub(super) fn step(&mut self, stepper: &mut Stepper) -> Result<(), WorldError> {
-        let Snapshot { world, ages, watch, .. } = &mut self.0;
+        let Run { now: Snapshot { world, ages, watch, .. }, curve } = &mut self.0;
         let before = world.clone();
         stepper.advance(world)?;
         ages.take_if(|_| !Ageing::suits(world));
         ages.iter_mut().for_each(|ages| ages.advance(&before, world));
         if world.volume() <= SMALL {
-            self.1.record(world.generation(), world.population());
+            curve.record(world.generation(), world.population());
         }
         // It only steps again what has been stepped before.
         watch.observe(world, |world| drop(stepper.advance(world)));
@@ -69,19 +69,16 @@ impl Stepping {
     }
 
     pub(super) fn progress(&self) -> (u64, Option<Cycle>) {
-        (self.0.world.generation(), self.0.cycle())
+        (self.0.now.world.generation(), self.0.now.cycle())
     }
 
     pub(super) fn snapshot(&mut self) -> Run {
-        let census = self.0.world.census();
-        let now = Snapshot {
-            census,
-            counts: CountSample::of_universe(&self.0.world, &census),
-            ..self.0.clone()
-        };
+        let Run { now, curve } = &mut self.0;
+        now.census = now.world.census();
+        now.counts = CountSample::of_universe(&now.world, &now.census);
         if now.world.volume() > SMALL {
-            self.1.push(&now);
+            curve.push(now);
         }
-        Run { now, curve: self.1.clone() }
+        self.0.clone()
     }
 }

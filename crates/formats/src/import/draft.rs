@@ -51,7 +51,8 @@ impl<'a> Draft<'a> {
         lines::lines(self.text)
     }
 
-    fn offset_of(&self, piece: &str) -> usize {
+    /// Where `piece`, which is a slice of the text, starts in it.
+    pub(super) fn offset_of(&self, piece: &str) -> usize {
         piece.as_ptr().addr() - self.text.as_ptr().addr()
     }
 

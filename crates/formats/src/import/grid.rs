@@ -179,10 +179,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     for line in draft.lines() {
         if let Some(generation) = generation_in(line) {
             draft.set_generation(generation)?;
-            (text, boards) = (
-                &draft.text[line.as_ptr().addr() + line.len() - draft.text.as_ptr().addr()..],
-                boards + 1,
-            );
+            (text, boards) = (&draft.text[draft.offset_of(line) + line.len()..], boards + 1);
         } else if !is_row(line) {
             draft.stray(line.trim_end_matches(SEPARATORS))?;
         }

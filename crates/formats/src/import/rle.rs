@@ -121,7 +121,7 @@ fn pieces(body: &str) -> impl Iterator<Item = &str> {
 
 pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let text = draft.text;
-    let from = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
+
     let has_header = draft
         .lines()
         .take_while(|line| !(can_begin(line) && line.contains('$') && header_in(line).is_none()))
@@ -131,11 +131,15 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let mut above = Vec::new();
     for line in draft.lines().filter(|line| !line.is_empty()) {
         if let Some(found) = header_in(line) {
-            start = if found.code.is_empty() { from(line) + line.len() } else { from(found.code) };
+            start = if found.code.is_empty() {
+                draft.offset_of(line) + line.len()
+            } else {
+                draft.offset_of(found.code)
+            };
             header = found;
             break;
         } else if !has_header && can_begin(line) {
-            start = from(line);
+            start = draft.offset_of(line);
             break;
         }
         let settings = strip_word(line, "#CXRLE");
@@ -182,7 +186,9 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         false => decode(draft, pieces(body), dialect, visit),
     };
     let measure: Measure = draft.set_cells(runs, |_, _| corner)?;
-    if !text[from(body) + body.len()..].starts_with('!') && measure.end.y < header.extent.y {
+    if !text[draft.offset_of(body) + body.len()..].starts_with('!')
+        && measure.end.y < header.extent.y
+    {
         draft.notice(Notice::Reading("the code has no closing `!`, and fewer rows than its header says, so it may have been cut off"));
     }
     Ok(())
@@ -216,7 +222,7 @@ fn sort_body<'a>(
             draft.pattern.description += line.strip_prefix("#C").unwrap_or(line).trim();
             draft.pattern.description.push('\n');
         }
-        return Ok(&rest[..code.as_ptr().addr() + code.len() - rest.as_ptr().addr()]);
+        return Ok(&draft.text[draft.offset_of(rest)..draft.offset_of(code) + code.len()]);
     }
     if has_code || !expects_cells { Ok(rest) } else { Err(Place::Nowhere.blame(Fault::NoCells)) }
 }

@@ -191,7 +191,7 @@ impl Band<'_> {
                     } else {
                         &mut scratch.lives[..words.len()]
                     };
-                    scratch.reader.strip(step, &rows, 0).decide(simd, pairs, lives);
+                    scratch.reader.strip(step, &rows).decide(simd, pairs, lives);
                 }
                 Logic::Circuit(circuit) => {
                     for near in unloaded.max(z as i64 - reach)..z as i64 + reach + 1 {

@@ -131,7 +131,7 @@ pub(super) fn sweep<S: Simd, const I: usize, const O: usize>(
     logic: impl Fn([Vector<S>; I]) -> [Vector<S>; O],
 ) {
     // Cutting every slice to one length first leaves no check in the loop.
-    let (lines, lanes) = (words.div_ceil(LINE), Vector::<S>::LEN);
+    let (lines, lanes) = (words.div_ceil(LINE), Wide::<S>::WORDS);
     let mut from: [&[[u64; LINE]]; I] = [&[]; I];
     for (from, input) in from.iter_mut().zip(inputs) {
         *from = &input.as_chunks().0[..lines];
@@ -142,12 +142,12 @@ pub(super) fn sweep<S: Simd, const I: usize, const O: usize>(
     }
     for line in 0..lines {
         for part in 0..LINE / lanes {
-            let mut vectors = [Vector::<S>::splat(simd, 0); I];
+            let mut vectors = [Wide(simd).splat(0); I];
             for (vector, from) in vectors.iter_mut().zip(&from) {
-                *vector = Vector::<S>::from_slice(simd, &from[line][part * lanes..][..lanes]);
+                *vector = Wide(simd).load(&from[line][part * lanes..]);
             }
             for (vector, to) in logic(vectors).iter().zip(&mut to) {
-                vector.store_slice(&mut to[line][part * lanes..][..lanes]);
+                Wide::<S>::store(*vector, &mut to[line][part * lanes..]);
             }
         }
     }

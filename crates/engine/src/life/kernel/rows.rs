@@ -72,15 +72,10 @@ impl RowReader {
         }
     }
 
-    /// `rows` of layer `z`, which may lie just outside the world, and what is around them.
+    /// `rows` of a 2D world, and what is around them.
     #[inline(always)]
-    pub(super) fn strip<'a>(
-        &'a mut self,
-        step: &Step<'a>,
-        rows: &Range<usize>,
-        z: i64,
-    ) -> Strip<'a> {
-        let alive = halo::alive(step, rows, z, &mut self.alive);
+    pub(super) fn strip<'a>(&'a mut self, step: &Step<'a>, rows: &Range<usize>) -> Strip<'a> {
+        let alive = halo::alive(step, rows, 0, &mut self.alive);
         halo::beyond_row_ends(step, rows, &alive[MARGIN..], &mut self.beyond);
         Strip {
             alive,
