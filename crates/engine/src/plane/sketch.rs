@@ -128,6 +128,12 @@ impl Sketch {
         self.survey.is_some()
     }
 
+    /// Whether what has been drawn so far is already too much, so that the rest may be left out.
+    #[inline]
+    pub fn is_refused(&self) -> bool {
+        self.survey.as_ref().is_some_and(|survey| survey.refusal.is_some())
+    }
+
     /// Sets the cells of `mask` in row `y` of a block to the bits that `bits` gives for each plane.
     fn write(&mut self, block: usize, y: usize, mask: u64, bits: impl Fn(usize) -> u64) {
         let planes = self.plane.planes;

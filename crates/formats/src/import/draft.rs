@@ -1,6 +1,6 @@
 //! A pattern, as a reader finds out about it.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use cellarium_engine::{Boundary, BoundedGrid, Dimensions, MemoryLimit, Plane, Rule, Size};
 use glam::{I64Vec2, I64Vec3, UVec3};
@@ -26,6 +26,8 @@ pub(super) struct Draft<'a> {
     pub(super) pattern: Pattern,
     /// Whether the file has given the rule. Otherwise it is Life.
     pub(super) has_rule: bool,
+    /// Set once the cells are known to be too many, so that a reader need not go through the rest.
+    pub(super) is_past_limit: Cell<bool>,
     is_history: bool,
     notices: Vec<Notice>,
     /// The first line among the cells that was taken as a comment, and how many were.
@@ -41,6 +43,7 @@ impl<'a> Draft<'a> {
             limit,
             pattern,
             has_rule: false,
+            is_past_limit: Cell::new(false),
             is_history: false,
             notices: Vec::new(),
             strays: None,
@@ -195,34 +198,47 @@ impl<'a> Draft<'a> {
         frame.check_holds(live).map_err(|fault| Place::Nowhere.blame(fault))
     }
 
-    /// Takes the cells that `runs` gives, moved by what `place` makes of their measure.
+    /// Takes the cells that `runs` gives, moved by what `place` makes of their measure. Open space
+    /// has nothing to centre them in, so there `place` is asked before they are measured.
     pub(super) fn set_cells(
         &mut self,
         runs: impl Fn(&Self, Visit) -> Result<(), PatternError>,
         place: impl FnOnce(&Self, Measure) -> I64Vec3,
     ) -> Result<Measure, PatternError> {
         let mut measure = Measure::default();
-        runs(self, &mut |run| measure.add(run))?;
-        let (Some(live), shift) = (measure.live, place(self, measure)) else { return Ok(measure) };
-        self.check_holds(live.moved(shift))?;
-        self.check_state(measure.highest_state).map_err(|fault| Place::Nowhere.blame(fault))?;
-        if self.pattern.rule.dimensions() == Dimensions::Three {
+        let is_solid = self.pattern.rule.dimensions() == Dimensions::Three;
+        if is_solid || self.grid().is_some() {
+            runs(self, &mut |run| measure.add(run))?;
+        }
+        let shift = place(self, measure);
+        self.check_cells(measure, shift)?;
+        if is_solid {
             // The runs have been read once, so they won't fail now.
-            let part = Part::layered(shift + live.corner, |visit| {
-                drop(runs(self, &mut |run| visit(run.moved(-live.corner))))
-            });
-            self.pattern.cells = Some(vec![part]);
+            let part = |live: Span| {
+                Part::layered(shift + live.corner, |visit| {
+                    drop(runs(self, &mut |run| visit(run.moved(-live.corner))))
+                })
+            };
+            self.pattern.cells = Some(measure.live.map(part).into_iter().collect());
             return Ok(measure);
         }
         let plane = Plane::drawn(self.pattern.rule.states(), self.limit, |sketch| {
             runs(self, &mut |run| {
+                measure.add(run);
                 if run.state > 0 {
                     sketch.fill(run.cells.moved(shift).area(), run.state as u8);
+                    self.is_past_limit.set(sketch.is_refused());
                 }
-            })
+            })?;
+            self.check_cells(measure, shift)
         })?;
         self.set_plane(plane.map_err(|error| Place::Nowhere.blame(error))?);
         Ok(measure)
+    }
+
+    fn check_cells(&self, measure: Measure, shift: I64Vec3) -> Result<(), PatternError> {
+        measure.live.map_or(Ok(()), |live| self.check_holds(live.moved(shift)))?;
+        self.check_state(measure.highest_state).map_err(|fault| Place::Nowhere.blame(fault))
     }
 
     pub(super) fn set_plane(&mut self, cells: Plane) {

@@ -78,12 +78,20 @@ pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
 
 /// `line` up to its `!` or a comment, and the rest of it.
 fn split_code(line: &str) -> (&str, &str) {
-    line.split_at(line.find(['!', '#']).unwrap_or(line.len()))
+    // A search for one character is many times faster than one for either.
+    let end = line.find('!').unwrap_or(line.len());
+    line.split_at(line[..end].find('#').unwrap_or(end))
 }
 
 /// Whether `line` is code, or so nearly that the rest must be a mistake.
 fn is_code(line: &str) -> bool {
     let (code, rest) = split_code(line);
+    // With no early exit, this is done a vector at a time.
+    let is_usual =
+        |byte: u8| byte.is_ascii_digit() | (byte == b'b') | (byte == b'o') | (byte == b'$');
+    if code.bytes().fold(!code.is_empty(), |all, byte| all & is_usual(byte)) {
+        return true;
+    }
     let (mut fitting, mut all) =
         (usize::from(rest.starts_with('!')), usize::from(rest.starts_with('!')));
     for (at, byte) in code.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
@@ -168,8 +176,9 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         set_cube(draft, solid.unwrap_or_default(), header.extent)?;
     }
     let corner = corner(draft, position, header.extent)?;
-    let has_capitals =
-        draft.pattern.rule.states() == 2 && pieces(body).any(|piece| piece.contains('O'));
+    let has_capitals = draft.pattern.rule.states() == 2
+        && body.contains('O')
+        && pieces(body).any(|piece| piece.contains('O'));
     let dialect = if has_capitals { Dialect::Capitals } else { Dialect::Golly };
     let lines_are_rows = header.extent.y > 1
         && !body.contains('$')
@@ -282,27 +291,30 @@ pub(super) fn decode<'a>(
     visit: Visit,
 ) -> Result<(), PatternError> {
     let (mut decoder, mut last) = (Decoder::new(dialect), &draft.text[..0]);
+    // MCell's states past the rule's are only colours.
+    let states = if dialect == Dialect::MCell { u16::MAX } else { draft.pattern.rule.states() };
     for piece in pieces {
-        for (at, found) in piece.char_indices().filter(|&(_, c)| !is_blank(c)) {
+        for (at, found) in
+            piece.char_indices().filter(|&(_, c)| c.is_ascii_graphic() || !is_blank(c))
+        {
             let mut state = 0;
             let fed = decoder.feed(found, &mut |run| {
                 state = draft.state(run.state);
                 visit(Run { state, ..run });
             });
             last = &piece[at..at + found.len_utf8()];
-            // MCell's states past the rule's are only colours.
-            let checked = fed.and_then(|()| {
-                if dialect == Dialect::MCell { Ok(()) } else { draft.check_state(state) }
-            });
-            checked.map_err(|fault| match fault {
-                Fault::RleCharacter { .. } => draft.blame(
-                    last,
-                    Fault::Line(
+            match fed {
+                Ok(()) if draft.is_past_limit.get() => return Ok(()),
+                Ok(()) if state < states => {}
+                Ok(()) => draft.check_state(state).map_err(|fault| draft.blame(last, fault))?,
+                Err(Fault::RleCharacter { .. }) => {
+                    let fault = Fault::Line(
                         "RLE has no such character; it takes counts, b, o, state letters, $ and !",
-                    ),
-                ),
-                fault => draft.blame(last, fault),
-            })?;
+                    );
+                    return Err(draft.blame(last, fault));
+                }
+                Err(fault) => return Err(draft.blame(last, fault)),
+            }
         }
     }
     decoder.finish(visit).map_err(|fault| draft.blame(last, fault))

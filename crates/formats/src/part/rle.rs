@@ -39,8 +39,12 @@ impl Decoder {
     }
 
     /// Takes any character but the closing `!`.
-    #[inline]
-    pub(crate) fn feed(&mut self, found: char, visit: Visit) -> Result<(), Fault> {
+    #[inline(always)]
+    pub(crate) fn feed(
+        &mut self,
+        found: char,
+        visit: &mut (impl FnMut(Run) + ?Sized),
+    ) -> Result<(), Fault> {
         self.characters += 1;
         if found.is_whitespace() {
             return Ok(());
@@ -85,7 +89,8 @@ impl Decoder {
         if to > 2 * Plane::REACH { Err(WorldError::OutOfReach.into()) } else { Ok(to) }
     }
 
-    fn emit(&mut self, state: u16, visit: Visit) -> Result<(), Fault> {
+    #[inline(always)]
+    fn emit(&mut self, state: u16, visit: &mut (impl FnMut(Run) + ?Sized)) -> Result<(), Fault> {
         let end = self.advanced(self.cursor.x)?;
         if end > self.cursor.x {
             visit(Run::new(self.cursor, end - self.cursor.x, state));
