@@ -1,8 +1,11 @@
 //! What steps worlds.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use crate::{Grid, InstructionSet, OpenWorld, Plane, Universe, World, WorldError, life};
+use crate::{Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World, WorldError, life};
+
+/// With fewer blocks, finding those that repeat takes longer than stepping them.
+const REPAYS_A_LINEAGE: usize = 48;
 
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
 #[derive(Default)]
@@ -10,6 +13,14 @@ pub struct Stepper {
     kernel: life::Kernel,
     grids: Retired<Grid>,
     planes: Retired<Plane>,
+    last_open: Option<OpenStep>,
+}
+
+/// A step of an open world. If the next goes on from it, whatever repeats need not be worked out again.
+struct OpenStep {
+    rule: Rule,
+    from: Arc<Plane>,
+    to: Weak<Plane>,
 }
 
 /// The cells of past generations, each written over once no snapshot shares it.
@@ -72,12 +83,27 @@ impl Stepper {
 
     fn step_open(&mut self, world: &mut OpenWorld) -> Result<(), WorldError> {
         let planes = world.cells.planes;
+        let last = self.last_open.take().filter(|last| {
+            last.to.as_ptr() == Arc::as_ptr(&world.cells) && last.rule == world.rule
+        });
         let mut next = self
             .planes
             .spare(|plane| plane.planes == planes)
             .unwrap_or_else(|| Plane::with_planes(planes));
-        self.kernel.step_open(&world.rule, &world.cells, &mut next, world.limit)?;
+        let lineage =
+            life::Lineage { now: &world.cells, earlier: last.as_ref().map(|last| &*last.from) };
+        self.kernel.step_open(&world.rule, lineage, &mut next, world.limit)?;
+        let from = world.cells.clone();
         self.planes.replace(&mut world.cells, next);
+        // Keeping it takes a third copy of the cells, which the limit does not count.
+        let has_room =
+            Plane::admit(2 * from.block_count() as u128, world.rule.states(), world.limit).is_ok();
+        if has_room && from.block_count() >= REPAYS_A_LINEAGE {
+            self.last_open =
+                Some(OpenStep { rule: world.rule.clone(), from, to: Arc::downgrade(&world.cells) });
+        } else if !has_room && last.is_some() {
+            self.planes = Retired::default();
+        }
         world.generation = world.generation.saturating_add(1);
         Ok(())
     }

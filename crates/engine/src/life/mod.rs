@@ -11,7 +11,7 @@ mod sample;
 pub(crate) mod table;
 
 pub use counts::Counts;
-pub(crate) use kernel::{Chunk, Extent, Kernel, scratch_bytes};
+pub(crate) use kernel::{Chunk, Extent, Kernel, Lineage, scratch_bytes};
 pub use neighbourhood::Neighbourhood;
 pub use ranged::{RangedRule, Reach};
 pub use rule::LifeRule;

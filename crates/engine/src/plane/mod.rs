@@ -14,6 +14,7 @@ mod sketch;
 mod tests;
 
 use std::{
+    cmp::Ordering,
     fmt,
     hash::{Hash, Hasher},
     ops::Range,
@@ -32,10 +33,26 @@ use crate::{
 pub(crate) const BLOCK: i64 = 64;
 
 /// Which block. Keys are ordered as text is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     pub(crate) y: i64,
     pub(crate) x: i64,
+}
+
+impl Ord for Key {
+    /// As one number, which takes no branch.
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let number = |key: &Self| i128::from(key.y) << 64 | i128::from((key.x ^ i64::MIN) as u64);
+        number(self).cmp(&number(other))
+    }
+}
+
+impl PartialOrd for Key {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Key {

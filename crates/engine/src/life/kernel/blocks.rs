@@ -9,6 +9,7 @@ use super::{
     circuit::Wires,
     fading,
     lanes::{CHUNK, Chunk, Wide, has_cells},
+    stirred::{Cursor, list_stirred, list_touched, list_vanished},
 };
 use crate::{
     MemoryLimit, Plane, WorldError,
@@ -20,13 +21,29 @@ const SHARE: usize = 1024;
 /// What is kept between steps.
 #[derive(Default)]
 pub(super) struct Scratch {
-    wires: Vec<Wires>,
+    shares: Vec<Share>,
     /// With more than two states, which cells of each block are alive.
     alive: Vec<Chunk>,
     /// For a plane that does not know its own.
     extents: Vec<Extent>,
     /// The blocks that a live cell of another touches.
     touched: Vec<Key>,
+    /// The blocks whose surroundings are not as they were two generations ago, if that is known.
+    stirred: Option<Vec<Key>>,
+}
+
+/// What one thread keeps.
+#[derive(Default)]
+struct Share {
+    wires: Wires,
+    stirred: Vec<Key>,
+}
+
+/// The generation to step from, and the one before it if the last step led from that to this.
+#[derive(Clone, Copy)]
+pub(crate) struct Lineage<'a> {
+    pub(crate) now: &'a Plane,
+    pub(crate) earlier: Option<&'a Plane>,
 }
 
 /// What every share of one step reads.
@@ -37,6 +54,8 @@ struct Step<'a> {
     alive: &'a [Chunk],
     extents: &'a [Extent],
     touched: &'a [Key],
+    earlier: Option<&'a Plane>,
+    stirred: Option<&'a [Key]>,
 }
 
 /// The cells of `block` that are in state 1.
@@ -69,7 +88,7 @@ impl Scratch {
         level: Level,
         logic: &Logic,
         states: u16,
-        from: &Plane,
+        Lineage { now: from, earlier }: Lineage,
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
@@ -86,7 +105,17 @@ impl Scratch {
         let extents = if from.extents.is_empty() { &self.extents } else { &from.extents };
         find_touched(&from.keys, alive, extents, &mut self.touched);
         merge(&from.keys, &self.touched, &mut to.keys);
-        let step = Step { logic, states, from, alive, extents, touched: &self.touched };
+        let stirred = self.stirred.take().filter(|_| earlier.is_some());
+        let step = Step {
+            logic,
+            states,
+            from,
+            alive,
+            extents,
+            touched: &self.touched,
+            earlier,
+            stirred: stirred.as_deref(),
+        };
         make_room(to, states, limit)?;
 
         let shares = match to.keys.len() / SHARE {
@@ -94,24 +123,39 @@ impl Scratch {
             shares => shares.min(rayon::current_num_threads()),
         };
         let share = to.keys.len().div_ceil(shares).max(1);
-        self.wires.resize_with(shares, Wires::default);
+        self.shares.resize_with(shares, Share::default);
+        self.shares.iter_mut().for_each(|share| share.stirred.clear());
+        earlier
+            .into_iter()
+            .for_each(|earlier| list_vanished(earlier, &to.keys, &mut self.shares[0].stirred));
         let run = |keys: &mut [Key],
                    chunks: &mut [Chunk],
-                   wires: &mut Wires,
-                   extents: &mut Vec<Extent>| dispatch!(level, simd => step.write(simd, keys, chunks, wires, extents));
+                   share: &mut Share,
+                   extents: &mut Vec<Extent>| dispatch!(level, simd => step.write(simd, keys, chunks, share, extents));
         if shares == 1 {
-            let kept = run(&mut to.keys, &mut to.chunks, &mut self.wires[0], &mut to.extents);
+            let kept = run(&mut to.keys, &mut to.chunks, &mut self.shares[0], &mut to.extents);
             to.keys.truncate(kept);
             to.chunks.truncate(kept * to.planes);
+            // A block that was copied may have come without its extent.
+            if to.extents.len() < kept {
+                to.extents.clear();
+            }
         } else {
             let chunks = to.chunks.par_chunks_mut(share * to.planes);
-            to.keys.par_chunks_mut(share).zip(chunks).zip(&mut self.wires).for_each(
-                |((keys, chunks), wires)| {
-                    let kept = run(keys, chunks, wires, &mut Vec::new());
+            to.keys.par_chunks_mut(share).zip(chunks).zip(&mut self.shares).for_each(
+                |((keys, chunks), share)| {
+                    let kept = run(keys, chunks, share, &mut Vec::new());
                     chunks[kept * from.planes..].fill(Chunk::EMPTY);
                 },
             );
             dispatch!(level, _simd => to.drop_empty_blocks());
+        }
+        if earlier.is_some() {
+            let stirred = self.stirred.insert(stirred.unwrap_or_default());
+            stirred.clear();
+            self.shares.iter().for_each(|share| stirred.extend(&share.stirred));
+            stirred.sort();
+            stirred.dedup();
         }
         Ok(())
     }
@@ -122,21 +166,8 @@ fn find_touched(keys: &[Key], alive: &[Chunk], extents: &[Extent], touched: &mut
     const ENDS: u64 = 1 | 1 << 63;
     touched.clear();
     for ((key, alive), extent) in keys.iter().zip(alive).zip(extents) {
-        if (extent.columns | extent.rows) & ENDS == 0 {
-            continue;
-        }
-        for (y, row) in
-            [(key.y - 1, alive.0[0]), (key.y, extent.columns), (key.y + 1, alive.0[CHUNK - 1])]
-        {
-            for (x, touches) in [
-                (key.x - 1, row & 1 != 0),
-                (key.x, row != 0 && y != key.y),
-                (key.x + 1, row >> 63 != 0),
-            ] {
-                if touches {
-                    touched.push(Key { y, x });
-                }
-            }
+        if (extent.columns | extent.rows) & ENDS != 0 {
+            list_touched(*key, [alive.0[0], extent.columns, alive.0[CHUNK - 1]], touched);
         }
     }
     touched.sort();
@@ -165,7 +196,7 @@ impl Step<'_> {
         simd: S,
         keys: &mut [Key],
         chunks: &mut [Chunk],
-        wires: &mut Wires,
+        Share { wires, stirred }: &mut Share,
         extents: &mut Vec<Extent>,
     ) -> usize {
         static NOBODY: Chunk = Chunk::EMPTY;
@@ -173,23 +204,34 @@ impl Step<'_> {
         if let Logic::Circuit(circuit) = self.logic {
             wires.fit(circuit);
         }
-        let (known, planes, mut kept) = (&self.from.keys, self.from.planes, 0);
+        let (known, planes, mut kept) = (&self.from.keys[..], self.from.planes, 0);
         // The keys ascend, so the search for each row of neighbours only ever moves on.
         let mut cursors = [known.partition_point(|key| key.y < first.y - 1); 3];
-        let (mut own, mut touched) =
-            (cursors[0], &self.touched[self.touched.partition_point(|&key| key < first)..]);
+        let [mut own, mut touched, mut earlier, mut restless] = [
+            known,
+            self.touched,
+            self.earlier.map_or(&[], |earlier| &earlier.keys),
+            self.stirred.unwrap_or_default(),
+        ]
+        .map(Cursor::new);
         for index in 0..keys.len() {
             let key = keys[index];
-            while known.get(own).is_some_and(|&other| other < key) {
-                own += 1;
+            let before = earlier.find(key).zip(self.earlier);
+            if self.stirred.is_some() && restless.find(key).is_none() {
+                if let Some((at, earlier)) = before {
+                    chunks[kept * planes..][..planes].copy_from_slice(earlier.block(at));
+                    extents.extend(earlier.extents.get(at));
+                    keys[kept] = key;
+                    kept += 1;
+                }
+                continue;
             }
-            let now = Some(own).filter(|&own| known.get(own) == Some(&key));
+            let now = own.find(key);
             let mut around = Around { alive: [[&NOBODY; 3]; 3], extents: Default::default() };
             if let Some(own) = now {
                 (around.alive[1][1], around.extents[1]) = (&self.alive[own], self.extents[own]);
             }
-            let is_touched = touched.first() == Some(&key);
-            touched = &touched[usize::from(is_touched)..];
+            let is_touched = touched.find(key).is_some();
             for (row, cursor) in cursors.iter_mut().enumerate().take(if is_touched { 3 } else { 0 })
             {
                 let leftmost = Key { y: key.y + row as i64 - 1, x: key.x - 1 };
@@ -222,6 +264,9 @@ impl Step<'_> {
                 }
             }
             fading::write_block(Wide(simd), self.states, now.map(|at| self.from.block(at)), next);
+            if self.earlier.is_some() {
+                list_stirred(key, next, before.map(|(at, earlier)| earlier.block(at)), stirred);
+            }
             let extent = extent.filter(|_| self.states == 2);
             if extent
                 .map_or_else(|| has_cells(bytemuck::cast_slice(next)), |extent| extent.rows != 0)

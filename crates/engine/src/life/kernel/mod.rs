@@ -17,6 +17,7 @@ mod pairs;
 mod ranged;
 mod rows;
 mod slab;
+mod stirred;
 #[cfg(test)]
 mod tests;
 
@@ -28,7 +29,7 @@ use self::{
     circuit::Circuit,
     pairs::Pairs,
 };
-pub(crate) use self::{block::Extent, lanes::Chunk};
+pub(crate) use self::{block::Extent, blocks::Lineage, lanes::Chunk};
 use crate::{
     Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Neighbourhood, Plane, Rule,
     Size, WorldError,
@@ -176,7 +177,7 @@ impl Kernel {
     pub(crate) fn step_open(
         &mut self,
         rule: &Rule,
-        from: &Plane,
+        from: Lineage,
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
@@ -187,13 +188,13 @@ impl Kernel {
         &mut self,
         level: Level,
         rule: &Rule,
-        from: &Plane,
+        from: Lineage,
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
         match self.compiled.method(rule, Boundary::Open) {
             Method::Logic(logic) => self.blocks.step(level, logic, rule.states(), from, to, limit),
-            Method::Ranged(rule) => ranged::step_open(level, rule, from, to, limit),
+            Method::Ranged(rule) => ranged::step_open(level, rule, from.now, to, limit),
         }
     }
 

@@ -169,15 +169,64 @@ proptest! {
                 let (before, plane) = (now.clone(), opened(&now));
                 kernel.step(rule, Boundary::Box, &before, &mut now);
                 for level in levels() {
-                    kernel.step_open_at(level, rule, &plane, &mut next, MemoryLimit::DEFAULT).unwrap();
+                    kernel.step_open_at(level, rule, alone(&plane), &mut next, MemoryLimit::DEFAULT).unwrap();
                     prop_assert_eq!(&next, &opened(&now), "{} at {:?}", rule, level);
                     // A plane that was stepped to also knows where its cells are.
                     let (mut later, mut expected) = (plane.clone(), plane.clone());
-                    kernel.step_open_at(level, rule, &next, &mut later, MemoryLimit::DEFAULT).unwrap();
-                    kernel.step_open_at(level, rule, &opened(&now), &mut expected, MemoryLimit::DEFAULT).unwrap();
+                    kernel.step_open_at(level, rule, alone(&next), &mut later, MemoryLimit::DEFAULT).unwrap();
+                    kernel.step_open_at(level, rule, alone(&opened(&now)), &mut expected, MemoryLimit::DEFAULT).unwrap();
                     prop_assert_eq!(later, expected);
                 }
             }
+        }
+    }
+}
+
+fn alone(now: &Plane) -> Lineage<'_> {
+    Lineage { now, earlier: None }
+}
+
+/// A fresh stepper knows no earlier generation, and so steps every block.
+#[test]
+fn copying_the_blocks_that_repeat_changes_nothing() {
+    let cases = [
+        ("B3/S23", "450x400", 3000),
+        ("B36/S23", "450x400", 900),
+        ("B3/S23/C4", "450x400", 150),
+        ("B2-a/S12", "450x400", 400),
+        ("B3/S23", "3000x3000", 12),
+    ];
+    for (seed, (rule, size, generations)) in (0..).zip(cases) {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = soup(size.parse().unwrap(), rule.states(), 2, seed);
+        let start = crate::World::new(rule.clone(), Boundary::Box, cells).unwrap();
+        let mut world =
+            crate::Universe::from(crate::OpenWorld::of(&start, MemoryLimit::DEFAULT).unwrap());
+        let mut stepper = crate::Stepper::default();
+        for generation in 0..generations {
+            match generation % 97 {
+                40 => world
+                    .fill(
+                        &[crate::Area {
+                            corner: glam::i64vec2(62, 63),
+                            extent: glam::i64vec2(3, 1),
+                        }],
+                        1,
+                    )
+                    .unwrap(),
+                70 => world
+                    .set_rule(
+                        "B3/S238".parse::<Rule>().unwrap().with_states(rule.states()),
+                        MemoryLimit::DEFAULT,
+                    )
+                    .unwrap(),
+                75 => world.set_rule(rule.clone(), MemoryLimit::DEFAULT).unwrap(),
+                _ => {}
+            }
+            let mut expected = world.clone();
+            crate::Stepper::default().advance(&mut expected).unwrap();
+            stepper.advance(&mut world).unwrap();
+            assert_eq!(world, expected, "{rule}");
         }
     }
 }
@@ -195,7 +244,7 @@ fn a_large_open_world_is_the_same_on_any_number_of_threads() {
             Plane::empty(3),
         );
         pool.install(|| {
-            Kernel::default().step_open(&rule, &plane, &mut next, MemoryLimit::DEFAULT)
+            Kernel::default().step_open(&rule, alone(&plane), &mut next, MemoryLimit::DEFAULT)
         })
         .unwrap();
         next
