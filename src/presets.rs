@@ -136,6 +136,19 @@ mod tests {
     }
 
     #[test]
+    fn the_flat_creatures_keep_their_mass_for_two_thousand_steps() {
+        for id in ["orbium", "gyrorbium", "scutium", "paraptera", "kronium", "smooth-glider"] {
+            let (mut world, mut stepper) = (
+                find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap(),
+                Stepper::default(),
+            );
+            let start = world.census().amount();
+            (0..2000).for_each(|_| stepper.advance(&mut world).unwrap());
+            assert!((world.census().amount() / start - 1.0).abs() < 0.2, "{id}");
+        }
+    }
+
+    #[test]
     fn no_preset_has_died_or_filled_by_its_showcase() {
         for Preset { id, pattern, .. } in all() {
             let mut world = pattern.universe(MemoryLimit::DEFAULT).unwrap();

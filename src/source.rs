@@ -8,7 +8,10 @@ use std::{
 };
 
 use cellarium_engine::{Boundary, MemoryLimit, Rule, Size, Universe};
-use cellarium_formats::{FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternError, PatternFile};
+use cellarium_formats::{
+    Creature, CreatureList, FILE_LIMIT, Fault, Notice, Overrides, Pattern, PatternError,
+    PatternFile,
+};
 
 use crate::{
     presets::{self, Preset},
@@ -24,8 +27,17 @@ pub(crate) enum Source {
     /// Text from the clipboard.
     Pasted(Arc<str>),
     Preset(&'static Preset),
+    /// One entry of a list, by its index.
+    Creature(Arc<Listing>, usize),
     /// Nothing but the rule among the overrides.
     RuleAlone,
+}
+
+/// A list of creatures, and where it came from.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    pub(crate) label: String,
+    pub(crate) creatures: CreatureList,
 }
 
 /// How large a world may be.
@@ -41,12 +53,14 @@ pub(crate) struct Opened {
     pub(crate) pattern: Pattern,
     pub(crate) world: Universe,
     pub(crate) notices: Vec<Notice>,
+    /// The list that it is from, if the source is one.
+    pub(crate) listing: Option<Arc<Listing>>,
 }
 
 impl Limits {
     /// Checks that the device, if there is one, can draw such a world.
     pub(crate) fn check_drawable(self, size: Size, rule: &Rule) -> Result<(), Problem> {
-        Ok(self.device.map_or(Ok(()), |device| device.admit(size, rule.states()))?)
+        Ok(self.device.map_or(Ok(()), |device| device.admit(size, rule))?)
     }
 }
 
@@ -97,9 +111,30 @@ impl Source {
             _ => in_file(error),
         };
         let mut notices = Vec::new();
-        let written = match &file {
-            Some(file) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
-            None => overrides
+        let creatures = file.as_ref().map_or(Ok(None), PatternFile::creatures).map_err(in_file)?;
+        let written = match (&file, &creatures, &overrides.pick) {
+            (_, Some(list), Some(choice)) => list
+                .pick(choice, &mut notices)
+                .and_then(|creature| creature.pattern(limits.memory))
+                .map_err(in_file)?,
+            (_, None, Some(_)) => {
+                return Err(Problem::new(
+                    "this chooses from a list of Lenia creatures, and the source is not one",
+                )
+                .about("--pick"));
+            }
+            // The first that can be run stands for the list.
+            (_, Some(list), None) => {
+                let mut patterns =
+                    list.all().iter().map(|creature| creature.pattern(limits.memory));
+                patterns
+                    .find(Result::is_ok)
+                    .unwrap_or_else(|| list.all()[0].pattern(limits.memory))
+                    .map_err(in_file)?
+            }
+            (Some(file), ..) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
+            _ if let Some(creature) = self.creature() => creature.pattern(limits.memory)?,
+            _ => overrides
                 .rule_alone(&mut notices)
                 .map_err(in_options)?
                 .ok_or(Problem::new("no rule was given"))?,
@@ -117,7 +152,14 @@ impl Source {
         }
         let world = pattern.universe(limits.memory).map_err(in_options)?;
         pattern.spell_out().map_err(in_options)?;
-        Ok(Opened { pattern, world, notices })
+        let listing =
+            creatures.map(|creatures| Arc::new(Listing { label: self.label(), creatures }));
+        Ok(Opened { pattern, world, notices, listing })
+    }
+
+    pub(crate) fn creature(&self) -> Option<&Creature> {
+        let Self::Creature(listing, index) = self else { return None };
+        listing.creatures.all().get(*index)
     }
 
     /// What to call it in a message.
@@ -127,6 +169,7 @@ impl Source {
             Self::StandardInput => "standard input".to_owned(),
             Self::Pasted(_) => "the pasted text".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
+            Self::Creature(listing, index) => format!("{}, number {}", listing.label, index + 1),
             Self::RuleAlone => "--rule".to_owned(),
         }
     }
@@ -148,7 +191,7 @@ impl Source {
             Self::StandardInput => Box::new(io::stdin()),
             Self::Pasted(text) => Box::new(text.as_bytes()),
             Self::Preset(preset) => return Ok(Some(preset.file.clone().into())),
-            Self::RuleAlone => return Ok(None),
+            Self::RuleAlone | Self::Creature(..) => return Ok(None),
         };
         let mut bytes = Vec::new();
         reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Boundary, Cycle};
+use cellarium_engine::{Boundary, Census, Cycle};
 use cellarium_formats::{Notice, Pattern};
 use indicatif::HumanCount;
 
@@ -59,6 +59,20 @@ pub(crate) fn short_fate(cycle: Option<Cycle>, population: u64) -> String {
 /// So many cells.
 pub(crate) fn cells(count: u64) -> String {
     format!("{} {}", HumanCount(count), if count == 1 { "cell" } else { "cells" })
+}
+
+/// A population, or a mass.
+pub(crate) fn amount(amount: f64) -> String {
+    if amount.fract() == 0.0 || amount >= 1000.0 {
+        HumanCount(amount.round() as u64).to_string()
+    } else {
+        format!("{amount:.1}")
+    }
+}
+
+/// What is plotted of a world with `census`.
+pub(crate) fn amount_name(census: &Census) -> &'static str {
+    if census.spread().is_some() { "Mass" } else { "Population" }
 }
 
 /// A width and a height, as `30x20`.

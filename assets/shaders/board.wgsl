@@ -1,15 +1,6 @@
-// The colour of a 2D world at any place. Edges are smoothed by their distance, so one sample a
+// The colour of a life-like 2D world at any place. Edges are smoothed by their distance, so one sample a
 // pixel is enough.
 
-const OUTSIDE = vec3(0.003, 0.0036, 0.007);
-const BOARD = vec3(0.015, 0.018, 0.033);
-const GRID = vec3(0.034, 0.041, 0.072);
-const WALL = vec3(0.30, 0.33, 0.44);
-// The two pairs of joined edges: blue and amber, which any eye tells apart.
-const FIRST_SEAM = vec3(0.15, 0.48, 1.0);
-const SECOND_SEAM = vec3(1.0, 0.43, 0.07);
-// The height of a row of hexagons that are 1 wide.
-const HEXAGON_ROW = 0.8660254;
 // The most rows, and words of a row, that one pixel reads.
 const MOST_READ = 48;
 
@@ -103,7 +94,7 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
             let word = alive_and_fading(index);
             var kinds = vec4(word, 0u, 0u);
             if has(AGES) {
-                let old = ages[3u * scene.plane_words + index];
+                let old = extras[3u * scene.plane_words + index];
                 kinds = vec4(word, word.x & old, ~(word.x | word.y | old));
             }
             area += height * cells_between(kinds, x, low.x, high.x);

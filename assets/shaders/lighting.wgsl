@@ -4,14 +4,6 @@
 @group(0) @binding(5) var chunk_mist: texture_3d<f32>;
 @group(0) @binding(6) var smoothly: sampler;
 
-const UP = vec3(0.0, -1.0, 0.0);
-const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
-const SUNLIGHT = vec3(1.0, 0.96, 0.88) * 1.5;
-const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
-const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
-// A light with no shadow opposite the sun, so that the far side keeps its form.
-const TO_FILL = vec3(0.80, -0.15, 0.58);
-const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
 // The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
 const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
 
@@ -49,15 +41,6 @@ fn grain(cell: vec3i) -> f32 {
     var hash = dot(vec3u(cell), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
     hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
     return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
-}
-
-// Rolls bright light off towards white, and leaves the hue of all else alone.
-fn tone(light: vec3f) -> vec3f {
-    const KNEE = 0.7;
-    let peak = max(largest(light), KNEE);
-    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    let excess = peak - rolled;
-    return mix(light * rolled / peak, vec3(rolled), excess / (excess + 4.0));
 }
 
 // The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it.

@@ -6,41 +6,6 @@
 // Enough to cross 1024 cells cornerwise one at a time, and far below the 65,535 turns after which
 // Mesa's software driver ends a shader's loops.
 const MOST_STEPS = 3072;
-const NEVER = 1e30;
-
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
-    inverse: vec3f,
-}
-
-struct Hit {
-    // NEVER if nothing was hit.
-    distance: f32,
-    cell: vec3i,
-    normal: vec3f,
-}
-
-fn ray_from(origin: vec3f, towards: vec3f) -> Ray {
-    let unit = normalize(towards);
-    let direction = select(unit, vec3(1e-7), abs(unit) < vec3(1e-7));
-    return Ray(origin, direction, 1.0 / direction);
-}
-
-fn largest(v: vec3f) -> f32 {
-    return max(v.x, max(v.y, v.z));
-}
-
-fn smallest(v: vec3f) -> f32 {
-    return min(v.x, min(v.y, v.z));
-}
-
-// How far along the ray it enters and leaves the box on each axis.
-fn slabs(ray: Ray, low: vec3f, high: vec3f) -> mat2x3f {
-    let a = (low - ray.origin) * ray.inverse;
-    let b = (high - ray.origin) * ray.inverse;
-    return mat2x3(min(a, b), max(a, b));
-}
 
 // -1 if `part` of a mask is set. Otherwise log2 of the side of the largest empty cube around it.
 fn emptiness(mask: vec2u, part: vec3i) -> i32 {

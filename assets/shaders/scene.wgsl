@@ -35,7 +35,7 @@ struct Scene {
     colour_by: u32,
     // Bit x + 3y + 9z is set if the cell at (x, y, z) - 1 is a neighbour.
     neighbours: u32,
-    // The count that gets the last colour.
+    // The count that gets the last colour, or the value that gets the first.
     crowded: f32,
     colours: u32,
     // The size of the whole picture.
@@ -43,6 +43,10 @@ struct Scene {
     // In 2D, how the left, right, top and bottom are marked: 1 and 2 for the two pairs of joined
     // edges, negative if the arrow points back, or 10 plus the weight of a wall.
     edges: vec4f,
+    // In 3D, how far a torus is rolled back, to bring what is followed to its middle.
+    roll: vec3f,
+    // The value at which a continuous world has a surface, or 0 if it glows.
+    level: f32,
     // The corners of boxes of pixels that nobody will see.
     hidden: array<vec4u, 4>,
     palette: array<vec4f, 8>,
@@ -57,12 +61,13 @@ const QUILT = 32u;
 const AGES = 64u;
 const TRAILS = 128u;
 const FEW_CELLS = 256u;
+const ROLLED = 512u;
 
 @group(0) @binding(0) var<uniform> scene: Scene;
-// The engine's bit planes, as they are.
+// The engine's bit planes, or its word for each cell, as they are.
 @group(0) @binding(1) var<storage, read> cells: array<u32>;
-// With AGES, four more planes that hold the level of each cell's age.
-@group(0) @binding(8) var<storage, read> ages: array<u32>;
+// With AGES, four more planes that hold the level of each cell's age. Other families have other uses for it.
+@group(0) @binding(8) var<storage, read> extras: array<u32>;
 
 fn has(flag: u32) -> bool {
     return (scene.flags & flag) != 0u;

@@ -15,15 +15,15 @@ fn floor_presence(point: vec3f) -> f32 {
     return 1.0 - smoothstep(0.25, 1.9, length(point.xz - size.xz / 2.0) / largest(size));
 }
 
-fn shade_floor(ray: Ray, distance: f32, sun: f32) -> vec3f {
+// `under` is the share of the space just above it that is filled.
+fn shade_floor(ray: Ray, distance: f32, sun: f32, under: f32) -> vec3f {
     let point = ray.origin + ray.direction * distance;
     let spacing = exp2(max(0.0, floor(log2(largest(vec3f(scene.size)))) - 4.0));
     let blur = distance / scene.focal * sqrt(1.0 + ray.direction.xz * ray.direction.xz * ray.inverse.y * ray.inverse.y);
-    let gap = abs(fract(point.xz / spacing + 0.5) - 0.5) * spacing;
+    let gap = abs(fract((point.xz + scene.roll.xz) / spacing + 0.5) - 0.5) * spacing;
     let lines = saturate(1.0 - gap / blur) * saturate(1.0 - 5.0 * blur / spacing);
     var colour = mix(FLOOR, LINES, 0.075 * max(lines.x, lines.y));
     if has(SHADING) {
-        let under = mist_at(chunk_mist, 16.0, point + UP * 8.0).x;
         colour *= mix(0.36, 1.0, sun) * (1.0 - 0.7 * under);
     }
     return mix(sky(ray.direction), colour, floor_presence(point));

@@ -33,7 +33,7 @@ fn trace(@builtin(global_invocation_id) id: vec3u) {
     var light = board_at(place, pixels);
     if has(STAGE) {
         let span = vec2f(scene.size.xy) * pixels;
-        let centred = place * pixels - span / 2.0;
+        let centred = (place - board_corner()) * pixels - span / 2.0;
         // The points of hexagons reach past the edge.
         let reach = span / 2.0 + select(0.0, 0.2 * pixels, has(HEXAGONS));
         light = edge(light, scene.edges.x, centred.y, -centred.x - reach.x, 2.0 * reach.y);

@@ -1,6 +1,7 @@
 //! The ways that `run` prints a world.
 
 use std::{
+    fmt::Display,
     io::{self, Write},
     time::Duration,
 };
@@ -84,6 +85,8 @@ struct Record<Size> {
     step_seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mass: Option<f64>,
     /// These two are absent unless asked for, and null until found.
     #[serde(skip_serializing_if = "Option::is_none")]
     settled_at: Option<Option<u64>>,
@@ -106,6 +109,7 @@ impl<Size> Record<Size> {
             population: world.population(),
             step_seconds: stepping.as_secs_f64(),
             seed,
+            mass: world.continuous().map(|world| world.cells().mass()),
             settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
             period: cycle.map(|cycle| cycle.map(|cycle| cycle.period)),
         }
@@ -178,6 +182,9 @@ impl<W: Write> Printer<W> {
         }
         let population = HumanCount(world.population());
         write!(self.out, "Generation {}: population {population}", HumanCount(world.generation()))?;
+        if let Some(world) = world.continuous() {
+            write!(self.out, ", mass {:.3}", world.cells().mass())?;
+        }
         match stepping {
             Duration::ZERO => writeln!(self.out),
             _ => writeln!(self.out, ", after {stepping:.1?} of stepping"),
@@ -186,15 +193,22 @@ impl<W: Write> Printer<W> {
 
     fn board(&mut self, world: &Universe) -> io::Result<()> {
         writeln!(self.out, "Generation {}:", world.generation())?;
-        let Some(finite) = world.finite() else {
+        let Some(size) = world.size() else {
             let area = world.census().area().unwrap_or_default();
             return (area.corner.y..area.end().y).try_for_each(|y| {
                 self.row((area.corner.x..area.end().x).map(|x| world.get(I64Vec2 { x, y })))
             });
         };
-        let (size, extent) = (finite.size(), finite.size().extent());
+        let extent = size.extent();
         for row in size.region().rows() {
-            self.row((0..extent.x).map(|x| finite.cells().get(row.with_x(x))))?;
+            let cells = (0..extent.x).map(|x| row.with_x(x));
+            match world {
+                Universe::Finite(world) => self.row(cells.map(|cell| world.cells().get(cell)))?,
+                Universe::Continuous(world) => {
+                    self.row(cells.map(|cell| world.cells().get(cell)))?
+                }
+                _ => {}
+            }
             if row.y + 1 == extent.y && size.dimensions() == Dimensions::Three {
                 writeln!(self.out)?;
             }
@@ -202,7 +216,7 @@ impl<W: Write> Printer<W> {
         Ok(())
     }
 
-    fn row(&mut self, mut states: impl Iterator<Item = u8>) -> io::Result<()> {
+    fn row(&mut self, mut states: impl Iterator<Item = impl Display>) -> io::Result<()> {
         states.next().map_or(Ok(()), |first| write!(self.out, "{first}"))?;
         states.try_for_each(|state| write!(self.out, " {state}"))?;
         writeln!(self.out)

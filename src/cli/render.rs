@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::math::UVec2;
-use cellarium_engine::{Ageing, Dimensions, Size};
+use cellarium_engine::{Ageing, Dimensions, Family, Size};
 use clap::Args;
 
 use super::{runner::Runner, tell, world::WorldArgs};
@@ -74,7 +74,10 @@ impl Render {
         if self.surface && !pattern.appearance.surface {
             (pattern.appearance.surface, pattern.camera) = (true, Form::Surface.usual_viewpoint());
         }
-        if pattern.appearance.needs_ages() && !Ageing::suits(&world) {
+        if pattern.appearance.needs_ages()
+            && world.rule().family() == Family::LifeLike
+            && !Ageing::suits(&world)
+        {
             tell(
                 "notice: this world is too large for ages and trails, so it is drawn without them",
             );

@@ -94,7 +94,7 @@ impl Run {
         let Opened { mut pattern, world, .. } = self.world.open(&self.world.source()?, None)?;
         if let Some((path, format)) = output {
             format
-                .check(world.dimensions())
+                .check_rule(world.rule())
                 .map_err(|error| Problem::new(error).about(path.display()))?;
         }
         let boundaries =
@@ -214,9 +214,7 @@ fn every_boundary(pattern: &mut Pattern) -> Result<Vec<Boundary>, Problem> {
         *pattern = edges.apply(pattern.clone(), &mut Vec::new())?;
     }
     let size = pattern.world_size()?;
-    let applies = |&boundary: &Boundary| {
-        boundary.check_size(size).and(pattern.rule.check_boundary(boundary)).is_ok()
-    };
+    let applies = |&boundary: &Boundary| pattern.rule.check_edges(boundary, Some(size)).is_ok();
     Ok(Boundary::ALL.iter().copied().filter(applies).collect())
 }
 

@@ -1,16 +1,19 @@
 //! The arguments that choose a world, which every command shares.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use cellarium_engine::{Boundary, MemoryLimit, Size};
-use cellarium_formats::Overrides;
+use cellarium_formats::{Fault, Overrides};
 use clap::{Args, builder::RangedU64ValueParser};
 
-use super::tell;
+use super::{is_still_read, tell};
 use crate::{
     presets,
     problem::Problem,
-    source::{Limits, Opened, Source},
+    source::{Limits, Listing, Opened, Source},
     view::renderer::DeviceLimits,
 };
 
@@ -21,6 +24,9 @@ const WORLD: &str = "World (each overrides the source)";
 pub(super) struct WorldArgs {
     /// A pattern file in any format, `-` for standard input, or a preset's id [default: pyroclastic]
     source: Option<PathBuf>,
+    /// From a list of Lenia creatures, the one with this code, name or number. Without it they are listed
+    #[arg(long, value_name = "CREATURE")]
+    pick: Option<String>,
     /// A rule or its name, such as 4/4/5/M, B3/S23 or HighLife. Alone, it gets a random start
     #[arg(long, help_heading = WORLD)]
     rule: Option<String>,
@@ -31,7 +37,7 @@ pub(super) struct WorldArgs {
     /// `run` also takes all
     #[arg(long, help_heading = WORLD)]
     boundary: Option<String>,
-    /// Fill the world with noise of this density, from 0 to 1
+    /// Fill the world with noise of this density, from 0 to 1. In a continuous world it is blobs
     #[arg(long, value_name = "DENSITY", allow_negative_numbers = true, help_heading = WORLD)]
     random: Option<f64>,
     /// The seed of the random cells
@@ -73,7 +79,7 @@ impl WorldArgs {
     /// These describe the world, as a file's fields do, so a wrong one is bad input and not bad usage.
     pub(super) fn overrides(&self) -> Result<Overrides, Problem> {
         let mut overrides = Overrides::default();
-        overrides.rule = self.rule.clone();
+        (overrides.rule, overrides.pick) = (self.rule.clone(), self.pick.clone());
         let size = self.size.as_deref().map(str::parse::<Size>).transpose();
         overrides.size = size.map_err(|error| Problem::new(error).about("--size"))?;
         let boundary = self.boundary.as_deref().map(str::parse::<Boundary>).transpose();
@@ -104,7 +110,33 @@ impl WorldArgs {
     ) -> Result<Opened, Problem> {
         self.start_threads()?;
         let opened = source.open(&self.overrides()?, self.limits(device))?;
+        if let Some(listing) = opened
+            .listing
+            .as_ref()
+            .filter(|listing| self.pick.is_none() && listing.creatures.all().len() > 1)
+        {
+            is_still_read(io::stdout().write_all(choices(listing, self.max_memory).as_bytes()))?;
+            return Err(
+                Problem::new(Fault::Unpicked(listing.creatures.all().len())).about(&listing.label)
+            );
+        }
         opened.notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
         Ok(opened)
     }
+}
+
+/// A line for each creature of `listing`, with its rule or else why it can't be run.
+fn choices(listing: &Listing, limit: MemoryLimit) -> String {
+    let lines = listing.creatures.all().iter().map(|creature| {
+        let rule = creature
+            .pattern(limit)
+            .map_or_else(|error| error.to_string(), |pattern| pattern.rule.to_string());
+        format!(
+            "{:>4}  {:<10} {:<42} {rule}\n",
+            creature.number(),
+            creature.code(),
+            creature.name()
+        )
+    });
+    lines.collect()
 }

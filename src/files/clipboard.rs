@@ -8,14 +8,14 @@ use bevy::{
     window::RequestRedraw,
 };
 use bevy_egui::EguiClipboard;
-use cellarium_engine::{Area, OpenWorld, Rule, Universe};
+use cellarium_engine::{Area, Family, OpenWorld, Rule};
 use cellarium_formats::{Export, Pattern};
 
 use crate::{
     problem::Problem,
     simulation::{Action, Edit, Pasting, Report, RuleChange, Scene, Simulation},
     source::{Limits, Source},
-    tools::{Piece, ToolAction},
+    tools::{Cells, Piece, ToolAction},
     words,
 };
 
@@ -34,21 +34,33 @@ struct Copied {
     note: String,
 }
 
-/// The cells of `area` as RLE with no edges, or else the whole world.
+/// The cells of `area`, or else the whole world: as RLE if they are life-like, and otherwise as RON.
 fn write(scene: &Scene, area: Option<Area>, limits: Limits) -> Result<Copied, Problem> {
     let (mut pattern, mut world) = (scene.pattern(), scene.now.world.clone());
+    let mut format = if scene.is_2d() { Export::Rle } else { Export::Rle3 };
     if let Some(area) = area {
         pattern = Pattern::new(world.rule().clone());
-        let cells = Piece::cut_from(&world, area)?.cells;
-        // Birth on 0 has no open space, so its selection is written under Life.
-        let rule = if world.rule().has_birth_on_0() {
-            "Life".parse::<Rule>()?.with_states(world.rule().states())
-        } else {
-            pattern.rule.clone()
-        };
-        world = Universe::from(OpenWorld::new(rule, cells, limits.memory)?);
+        match Piece::cut_from(&world, area)?.cells {
+            Cells::States(cells) => {
+                // Birth on 0 has no open space, so its selection is written under Life.
+                let rule = if world.rule().has_birth_on_0() {
+                    "Life".parse::<Rule>()?.with_states(world.rule().states())
+                } else {
+                    pattern.rule.clone()
+                };
+                world = OpenWorld::new(rule, cells, limits.memory)?.into();
+            }
+            cells => {
+                (pattern.size, pattern.cells) =
+                    (world.size(), Some(cells.to_part().into_iter().collect()));
+                world = pattern.universe(limits.memory)?;
+            }
+        }
     }
-    let (format, mut lost) = (if scene.is_2d() { Export::Rle } else { Export::Rle3 }, Vec::new());
+    if format.check_rule(world.rule()).is_err() {
+        format = Export::Ron;
+    }
+    let mut lost = Vec::new();
     let text = format.write(&pattern, &world, &mut lost)?.into();
     let what = format!(
         "Copied {} as {}",
@@ -65,7 +77,12 @@ fn as_rule(text: &str) -> Option<&str> {
         .split_once('=')
         .filter(|(key, _)| key.trim().eq_ignore_ascii_case("rule"))
         .map_or(line, |(_, rule)| rule.trim());
-    let is_meant = || line.contains('/') && !line.contains(['$', '!', '=', '(']);
+    let starts_with = |name: &str| line.to_lowercase().starts_with(name);
+    let is_meant = || {
+        starts_with("lenia ")
+            || starts_with("smoothlife ")
+            || (line.contains('/') && !line.contains(['$', '!', '=', '(']))
+    };
     (line.len() <= LONGEST_RULE
         && !line.contains('\n')
         && (is_meant() || Rule::read_with_grid(line, None).is_ok()))
@@ -83,8 +100,11 @@ fn paste(text: &Arc<str>, pasting: Pasting, scene: &Scene) -> Result<Action, Pro
         });
     };
     let dimensions = scene.now.world.dimensions();
-    let reading =
-        Rule::read_with_grid(rule, None).or_else(|_| Rule::read_with_grid(rule, Some(dimensions)));
+    // Only a life-like text can say which dimensions it is for.
+    let reading = Rule::read_with_grid(rule, None)
+        .ok()
+        .filter(|reading| reading.rule.family() == Family::LifeLike)
+        .map_or_else(|| Rule::read_with_grid(rule, Some(dimensions)), Ok);
     let reading = reading.map_err(|error| Problem::new(error).about("the pasted rule"))?;
     Ok(Action::Edit(match reading.grid {
         // Loading it also tells of any doubt.

@@ -1,10 +1,16 @@
-//! A folder of patterns, as a shelf of the library.
+//! A folder of patterns, or a list of creatures, as a shelf of the library.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use walkdir::WalkDir;
 
-use crate::problem::Problem;
+use crate::{
+    problem::Problem,
+    source::{Listing, Source},
+};
 
 /// The most files on a shelf, and the most names that are looked through to find them.
 const MOST_FILES: usize = 2000;
@@ -14,12 +20,23 @@ const MOST_NAMES: usize = 50_000;
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
     /// Every file in it or below it that is not hidden, since a name does not tell a format.
-    pub(crate) files: Vec<PathBuf>,
+    pub(crate) entries: Vec<Source>,
     /// Whether there are more files than those.
     pub(crate) is_cut_short: bool,
 }
 
 impl Folder {
+    pub(crate) fn of(listing: &Arc<Listing>) -> Self {
+        let count = listing.creatures.all().len();
+        let entries =
+            (0..count.min(MOST_FILES)).map(|index| Source::Creature(listing.clone(), index));
+        Self {
+            path: listing.label.clone().into(),
+            entries: entries.collect(),
+            is_cut_short: count > MOST_FILES,
+        }
+    }
+
     pub(super) fn list(path: &Path) -> Result<Self, Problem> {
         let path = path
             .canonicalize()
@@ -35,10 +52,10 @@ impl Folder {
             .take(MOST_NAMES)
             .map(walkdir::DirEntry::into_path)
             .filter(|path| path.is_file());
-        let files: Vec<_> = files.take(MOST_FILES).collect();
+        let files: Vec<_> = files.take(MOST_FILES).map(Source::File).collect();
         if files.is_empty() {
             return Err(Problem::new("this folder has no files").about(path.display()));
         }
-        Ok(Self { files, is_cut_short: names.next().is_some(), path })
+        Ok(Self { entries: files, is_cut_short: names.next().is_some(), path })
     }
 }

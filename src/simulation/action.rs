@@ -3,7 +3,7 @@
 use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::Message;
-use cellarium_engine::{Area, Boundary, BoundedGrid, Cycle, Neighbourhood, Rule, Size};
+use cellarium_engine::{Area, Boundary, BoundedGrid, Cycle, Law, Neighbourhood, Rule, Size};
 use cellarium_formats::{Appearance, Ending, Export, Part, Speed};
 
 use crate::{
@@ -171,6 +171,7 @@ pub(crate) enum RuleChange {
     ToggleSurvival(u8),
     States(u16),
     Neighbourhood(Neighbourhood),
+    Law(Law),
 }
 
 impl From<Edit> for Action {

@@ -1,4 +1,4 @@
-//! Population against generation, in bounded memory.
+//! Population, or mass, against generation, in bounded memory.
 
 use super::Snapshot;
 
@@ -22,7 +22,7 @@ pub(crate) enum Trend {
 }
 
 fn point(snapshot: &Snapshot) -> [f64; 2] {
-    [snapshot.world.generation() as f64, snapshot.census.population() as f64]
+    [snapshot.world.generation() as f64, snapshot.census.amount()]
 }
 
 impl Curve {
@@ -34,8 +34,8 @@ impl Curve {
         self.add(point(snapshot));
     }
 
-    pub(super) fn record(&mut self, generation: u64, population: u64) {
-        self.add([generation as f64, population as f64]);
+    pub(super) fn record(&mut self, generation: u64, amount: f64) {
+        self.add([generation as f64, amount]);
     }
 
     fn add(&mut self, point: [f64; 2]) {

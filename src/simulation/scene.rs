@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Boundary, Census, Dimensions, Fate, Universe, WorldError};
+use cellarium_engine::{Boundary, Census, Dimensions, Family, Fate, Universe, WorldError};
 use cellarium_formats::{Appearance, Ending, Overrides, Part, Pattern, Speed};
 
 use super::{Curve, Goal, Snapshot};
 use crate::{
-    source::{Opened, Source},
-    view::Form,
+    source::{Listing, Opened, Source},
+    view::{Form, tiles},
     words,
 };
 
@@ -25,6 +25,8 @@ pub(crate) struct Scene {
     pub(crate) source: Source,
     /// What the command line changed, which a reload changes again.
     pub(super) overrides: Overrides,
+    /// The list that its file is, if it is one.
+    pub(crate) listing: Option<Arc<Listing>>,
     /// What a restart builds. Its rule, size and boundary follow the world's.
     pub(crate) recipe: Arc<Pattern>,
     /// A start that was drawn, which stands in for the recipe's cells. Writing it into the recipe
@@ -51,12 +53,13 @@ impl Scene {
     pub(crate) fn new(
         source: Source,
         overrides: Overrides,
-        Opened { pattern, world, .. }: Opened,
+        Opened { pattern, world, listing, .. }: Opened,
     ) -> Self {
         let now = Snapshot::of(world);
         Self {
             source,
             overrides,
+            listing,
             curve: Curve::starting_at(&now),
             appearance: pattern.appearance.clone(),
             speed: pattern.speed,
@@ -142,8 +145,21 @@ impl Scene {
     /// Checks that the world, at its size and under its rule, could have `boundary`.
     pub(crate) fn check_boundary(&self, boundary: Boundary) -> Result<(), WorldError> {
         let world = &self.now.world;
-        world.size().map_or(Ok(()), |size| boundary.check_size(size))?;
-        world.rule().check_boundary(boundary)
+        world.rule().check_edges(boundary, world.size())
+    }
+
+    pub(crate) fn family(&self) -> Family {
+        self.now.world.rule().family()
+    }
+
+    /// Whether `boundary` is worth offering. A life-like rule that lacks one can be edited into one that has it.
+    pub(crate) fn family_has(&self, boundary: Boundary) -> bool {
+        self.family() == Family::LifeLike || self.check_boundary(boundary).is_ok()
+    }
+
+    /// Whether the camera can stay with its centre of mass across the seams.
+    pub(crate) fn can_track(&self) -> bool {
+        tiles::is_rolled(&self.now.world) && self.form() != Form::Surface && !self.is_comparing()
     }
 
     pub(crate) fn form(&self) -> Form {

@@ -48,7 +48,7 @@ impl Stepping {
         let world = &snapshot.world;
         // An open world may grow without end.
         let is_small = world.size().is_some_and(|size| size.volume() <= SMALL);
-        let keeps_ages = is_small || (needs_ages && Ageing::suits(world));
+        let keeps_ages = (is_small || needs_ages) && Ageing::suits(world);
         snapshot.ages =
             keeps_ages.then(|| snapshot.ages.take().unwrap_or_else(|| Ageing::of(world)));
         Self(Run { now: snapshot, curve })
@@ -61,7 +61,8 @@ impl Stepping {
         ages.take_if(|_| !Ageing::suits(world));
         ages.iter_mut().for_each(|ages| ages.advance(&before, world));
         if world.volume() <= SMALL {
-            curve.record(world.generation(), world.population());
+            let mass = world.continuous().map(|world| world.cells().mass());
+            curve.record(world.generation(), mass.unwrap_or_else(|| world.population() as f64));
         }
         // It only steps again what has been stepped before.
         watch.observe(world, |world| drop(stepper.advance(world)));

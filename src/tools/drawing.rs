@@ -1,9 +1,9 @@
 //! A change that a tool makes to the cells.
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Area, Turn, Universe};
+use cellarium_engine::{Area, Dab, Turn, Universe};
 
-use super::Piece;
+use super::{Piece, reach};
 use crate::{problem::Problem, words};
 
 /// It is applied later and on another thread, so it checks itself against the world that it finds.
@@ -12,6 +12,11 @@ pub(crate) enum Drawing {
     Paint {
         boxes: Vec<Area>,
         state: u8,
+    },
+    /// Touches each cell of `path` with a soft brush.
+    Dab {
+        path: Vec<Area>,
+        dab: Dab,
     },
     /// Lays cells down with their corner at `at`. Their empty cells erase nothing.
     Place {
@@ -36,6 +41,10 @@ impl Drawing {
                 boxes.extend(more);
                 true
             }
+            (Self::Dab { path, dab }, Self::Dab { path: more, dab: same }) if dab == same => {
+                path.extend(more);
+                true
+            }
             _ => false,
         }
     }
@@ -49,8 +58,15 @@ impl Drawing {
             Self::Place { piece, at } => {
                 piece.check_fits(world)?;
                 check_inside(Area { corner: *at, extent: piece.extent }, world)?;
-                Ok(world.lay(&piece.cells, *at)?)
+                piece.lay(world, *at)
             }
+            Self::Dab { path, dab } => match world {
+                Universe::Continuous(world) => {
+                    world.dab(path.iter().flat_map(|cells| cells.cells()), *dab);
+                    Ok(())
+                }
+                _ => Err(Problem::new("the soft brush is for continuous worlds")),
+            },
             Self::Move { from, to, turn } => {
                 check_inside(*from, world)?;
                 let lifted = Piece::cut_from(world, *from)?;
@@ -63,7 +79,7 @@ impl Drawing {
 }
 
 fn check_inside(cells: Area, world: &Universe) -> Result<(), Problem> {
-    if cells.intersection(world.area()) == cells {
+    if cells.intersection(reach(world)) == cells {
         return Ok(());
     }
     Err(Problem::new(format!(

@@ -8,13 +8,13 @@ mod pointer;
 mod tests;
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Area, MemoryLimit, Turn};
+use cellarium_engine::{Area, Family, MemoryLimit, Turn, Universe};
 
 use self::pointer::Grip;
 pub(crate) use self::{
     brush::{Board, Brush, Symmetry},
     drawing::Drawing,
-    piece::Piece,
+    piece::{Cells, Piece},
     pointer::Preview,
 };
 use crate::{
@@ -25,8 +25,9 @@ use crate::{
     words,
 };
 
-/// What the stamp holds until something else is picked.
-const FIRST_STAMP: &str = "glider";
+/// What the stamp holds in each family until something else is picked.
+const FIRST_STAMPS: [(Family, &str); 2] =
+    [(Family::LifeLike, "glider"), (Family::Continuous, "orbium")];
 /// Half the side of the square of an open world that a brush can reach.
 pub(crate) const OPEN_REACH: i64 = 1 << 16;
 
@@ -49,6 +50,10 @@ pub(crate) enum ToolAction {
     Choose(Tool),
     SetBrush(Brush),
     Widen(i32),
+    /// Sets what the soft brush raises cells to.
+    SetStrength(f32),
+    /// Turns a continuous stamp to so many degrees.
+    SetAngle(f32),
     PickUp(&'static Preset),
     /// Takes cells to be laid down once.
     Hold(Piece),
@@ -70,6 +75,10 @@ pub(crate) struct Cutting {
     pub(crate) piece: Piece,
     /// The preset that they came from, unless they were pasted.
     pub(crate) preset: Option<&'static Preset>,
+    /// In degrees.
+    pub(crate) angle: f32,
+    /// The cells at no angle. Turning a turned copy would blur them.
+    upright: Piece,
 }
 
 /// The chosen tool, and all that it holds.
@@ -77,6 +86,9 @@ pub(crate) struct Cutting {
 pub(crate) struct Toolbox {
     tool: Tool,
     brush: Brush,
+    /// What the brush was sized for.
+    family: Option<Family>,
+    strength: f32,
     selection: Option<Area>,
     stamp: Option<Cutting>,
     clipboard: Option<Piece>,
@@ -88,17 +100,23 @@ pub(crate) struct Toolbox {
 }
 
 impl Cutting {
-    fn of(preset: &'static Preset) -> Result<Self, Problem> {
-        Ok(Self {
-            piece: Piece::of(&preset.pattern.universe(MemoryLimit::DEFAULT)?)?,
-            preset: Some(preset),
-        })
+    fn pose(&mut self, angle: f32, scene: &Scene) {
+        (self.piece, self.angle) = (self.upright.posed(angle, &scene.now.world), angle);
     }
+}
+
+/// Where a tool can work. A torus that is rolled shows places past its edges.
+fn reach(world: &Universe) -> Area {
+    world.area().widened(if tiles::is_rolled(world) {
+        16 * world.area().extent.max_element()
+    } else {
+        0
+    })
 }
 
 /// The corner of a box of `extent` that is as near to `corner` as it can be in the world.
 fn hold(corner: I64Vec2, extent: I64Vec2, scene: &Scene) -> I64Vec2 {
-    let world = scene.now.world.area();
+    let world = reach(&scene.now.world);
     corner.min(world.end() - extent).max(world.corner)
 }
 
@@ -109,6 +127,10 @@ impl Toolbox {
 
     pub(crate) fn brush(&self) -> Brush {
         self.brush
+    }
+
+    pub(crate) fn strength(&self) -> f32 {
+        self.strength
     }
 
     pub(crate) fn selection(&self) -> Option<Area> {
@@ -138,7 +160,8 @@ impl Toolbox {
             corner: area.corner,
             size: area.extent.as_ivec2(),
             is_hexagonal: Tiling::of(world).is_hexagonal(),
-            repeats: tiles::is_quilt(world.boundary(), &scene.appearance),
+            repeats: tiles::is_quilt(world.boundary(), &scene.appearance)
+                || tiles::is_rolled(world),
         }
     }
 
@@ -147,6 +170,16 @@ impl Toolbox {
         let is_new = std::mem::replace(&mut self.staging, scene.staging) != scene.staging;
         if is_new || !scene.is_canvas() {
             (self.selection, self.grip) = (None, None);
+        }
+        if self.family.replace(scene.family()) != Some(scene.family()) {
+            let radius =
+                scene.now.world.rule().as_continuous().map_or(1.0, |rule| rule.law().radius());
+            (self.brush.width, self.strength) = ((radius as u32).min(Brush::WIDEST), 0.6);
+            if self.stamp.take_if(|stamp| stamp.piece.cells.family() != scene.family()).is_some()
+                && self.tool == Tool::Stamp
+            {
+                self.tool = Tool::Draw;
+            }
         }
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
         if self.grip.is_none() && (is_new || is_far || self.brush.symmetry == Symmetry::None) {
@@ -163,16 +196,24 @@ impl Toolbox {
         let erasure =
             self.selection.map(|selection| Drawing::Paint { boxes: vec![selection], state: 0 });
         match action {
-            ToolAction::Choose(tool) => self.choose(tool)?,
+            ToolAction::Choose(tool) => self.choose(tool, scene)?,
             ToolAction::SetBrush(brush) => self.brush = brush,
             ToolAction::Widen(by) => {
                 self.brush.width =
                     self.brush.width.saturating_add_signed(by).clamp(1, Brush::WIDEST)
             }
-            ToolAction::PickUp(preset) => self.pick_up(Cutting::of(preset)?, scene)?,
-            ToolAction::Hold(piece) => self.pick_up(Cutting { piece, preset: None }, scene)?,
+            ToolAction::SetStrength(strength) => self.strength = strength,
+            ToolAction::SetAngle(angle) => {
+                self.stamp.iter_mut().for_each(|stamp| stamp.pose(angle, scene))
+            }
+            ToolAction::PickUp(preset) => self.pick_up(
+                Piece::of(&preset.pattern.universe(MemoryLimit::DEFAULT)?)?,
+                Some(preset),
+                scene,
+            )?,
+            ToolAction::Hold(piece) => self.pick_up(piece, None, scene)?,
             ToolAction::SelectAll => {
-                self.choose(Tool::Select)?;
+                self.choose(Tool::Select, scene)?;
                 self.selection =
                     if scene.is_open() { scene.now.census.area() } else { Some(world.area()) };
             }
@@ -188,30 +229,45 @@ impl Toolbox {
                 let piece = self.clipboard.clone().ok_or(Problem::new(
                     "there is nothing to paste; copy some cells, a pattern's text or a rule",
                 ))?;
-                self.pick_up(Cutting { piece, preset: None }, scene)?;
+                self.pick_up(piece, None, scene)?;
             }
             ToolAction::Delete => return Ok(erasure),
             ToolAction::Turn(turn) => return self.turn(turn, scene),
             ToolAction::Cancel if self.grip.is_some() => self.grip = None,
-            ToolAction::Cancel if self.tool == Tool::Stamp => self.choose(Tool::Draw)?,
+            ToolAction::Cancel if self.tool == Tool::Stamp => self.choose(Tool::Draw, scene)?,
             ToolAction::Cancel => self.selection = None,
         }
         Ok(None)
     }
 
-    fn choose(&mut self, tool: Tool) -> Result<(), Problem> {
+    fn choose(&mut self, tool: Tool, scene: &Scene) -> Result<(), Problem> {
+        if tool == Tool::Stamp && self.stamp.is_none() {
+            let first = FIRST_STAMPS
+                .iter()
+                .find(|(family, _)| *family == scene.family())
+                .and_then(|(_, id)| presets::find(id));
+            self.act(
+                ToolAction::PickUp(first.ok_or(Problem::new(
+                    "there is nothing to stamp; select and copy some cells",
+                ))?),
+                scene,
+            )?;
+        }
         (self.tool, self.grip) = (tool, None);
         self.selection.take_if(|_| !matches!(tool, Tool::Select | Tool::Pan));
-        if tool == Tool::Stamp && self.stamp.is_none() {
-            self.stamp = presets::find(FIRST_STAMP).map(Cutting::of).transpose()?;
-        }
         Ok(())
     }
 
-    fn pick_up(&mut self, cutting: Cutting, scene: &Scene) -> Result<(), Problem> {
-        cutting.piece.check_fits(&scene.now.world)?;
-        self.stamp = Some(cutting);
-        self.choose(Tool::Stamp)
+    fn pick_up(
+        &mut self,
+        upright: Piece,
+        preset: Option<&'static Preset>,
+        scene: &Scene,
+    ) -> Result<(), Problem> {
+        let piece = upright.posed(0.0, &scene.now.world);
+        piece.check_fits(&scene.now.world)?;
+        self.stamp = Some(Cutting { piece, preset, angle: 0.0, upright });
+        self.choose(Tool::Stamp, scene)
     }
 
     fn turn(&mut self, turn: Turn, scene: &Scene) -> Result<Option<Drawing>, Problem> {
@@ -221,7 +277,16 @@ impl Toolbox {
             ));
         }
         if let (Tool::Stamp, Some(stamp)) = (self.tool, &mut self.stamp) {
-            stamp.piece = stamp.piece.turned(turn)?;
+            stamp.upright = stamp.upright.turned(turn)?;
+            // A mirror reverses the angle.
+            stamp.pose(
+                if turn == Turn::Clockwise {
+                    stamp.angle
+                } else {
+                    (-stamp.angle).rem_euclid(360.0)
+                },
+                scene,
+            );
         }
         let Some(from) = self.selection else { return Ok(None) };
         let (extent, room) =

@@ -1,10 +1,10 @@
 //! Pressing, dragging and letting go with a tool. The pointer's cell may be outside the world.
 
 use bevy::math::I64Vec2;
-use cellarium_engine::Area;
+use cellarium_engine::{Area, Dab, Family};
 
-use super::{Board, Brush, Cutting, Drawing, Piece, Tool, Toolbox, hold};
-use crate::simulation::Scene;
+use super::{Board, Brush, Cutting, Drawing, Piece, Tool, Toolbox, brush::Marks, hold};
+use crate::{simulation::Scene, view::tiles};
 
 /// A drag under way.
 #[derive(Clone)]
@@ -37,7 +37,8 @@ impl Toolbox {
         is_playing: bool,
     ) -> Option<Drawing> {
         let (board, world) = (self.board(scene), &scene.now.world);
-        let under = brush_at(cell, board).filter(|_| self.brush.width == 1 && !is_playing);
+        let under = brush_at(cell, board)
+            .filter(|_| self.brush.width == 1 && !is_playing && scene.family() == Family::LifeLike);
         self.grip = match self.tool {
             // As with a pencil in other editors, a click on a live cell takes it away.
             Tool::Draw => Some(Grip::Stroke {
@@ -71,20 +72,22 @@ impl Toolbox {
             }
             Tool::Pan => None,
         };
-        self.stroke_to(cell, board)
+        self.stroke_to(cell, scene)
     }
 
     /// The pointer moves to `cell`.
     pub(crate) fn drag(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         match self.grip {
             Some(Grip::Stroke { last, .. }) if last != cell => {
-                return self.stroke_to(cell, self.board(scene));
+                return self.stroke_to(cell, scene);
             }
             // A click selects nothing.
             Some(Grip::Selecting { from }) if from != cell || self.selection.is_some() => {
                 let [from, to] =
                     [from, cell].map(|corner| Area::of_cell(hold(corner, I64Vec2::ONE, scene)));
-                self.selection = Some(from.union(to));
+                let both = from.union(to);
+                self.selection =
+                    Some(Area { extent: both.extent.min(scene.now.world.area().extent), ..both });
             }
             _ => {}
         }
@@ -95,8 +98,8 @@ impl Toolbox {
     pub(crate) fn release(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         let preview = self.grip.as_ref().map(|_| self.preview(cell, scene));
         match (self.grip.take()?, preview?) {
-            (Grip::Shape { .. }, Preview::Marks(boxes)) if !boxes.is_empty() => {
-                Some(Drawing::Paint { boxes, state: 1 })
+            (Grip::Shape { from }, _) => {
+                self.painting(|brush| self.shape(brush, from, cell, scene), 1, scene)
             }
             (Grip::Moving { .. }, Preview::Cells { at, .. }) => {
                 let from = self.selection.filter(|selection| selection.corner != at)?;
@@ -105,6 +108,11 @@ impl Toolbox {
             }
             _ => None,
         }
+    }
+
+    /// Whether the brush has a soft edge.
+    pub(crate) fn is_soft(&self, scene: &Scene) -> bool {
+        scene.family() == Family::Continuous && self.tool != Tool::Spray
     }
 
     pub(crate) fn is_dragging(&self) -> bool {
@@ -120,16 +128,16 @@ impl Toolbox {
             at: hold(corner, piece.extent, scene),
         };
         match (&self.grip, self.tool, self.selection, self.stamp()) {
-            (Some(Grip::Shape { from }), Tool::Rectangle, ..) => {
-                marks(brush.rectangle(board.local(*from), here))
-            }
-            (Some(Grip::Shape { from }), ..) => marks(brush.line(board.local(*from), here, board)),
+            (Some(Grip::Shape { from }), ..) => marks(self.shape(brush, *from, cell, scene)),
             (Some(Grip::Moving { from, piece }), _, Some(selection), _) => {
                 held(piece, selection.corner + (cell - *from))
             }
             (.., Some(Cutting { piece, .. })) => {
-                let cell =
-                    if board.repeats { cell.rem_euclid(board.size.as_i64vec2()) } else { cell };
+                let cell = if board.repeats && !tiles::is_rolled(&scene.now.world) {
+                    cell.rem_euclid(board.size.as_i64vec2())
+                } else {
+                    cell
+                };
                 held(piece, cell - piece.extent / 2)
             }
             (_, Tool::Spray, ..) => marks(brush.nozzle().line(here, here, board)),
@@ -139,15 +147,54 @@ impl Toolbox {
         }
     }
 
-    fn stroke_to(&mut self, cell: I64Vec2, board: Board) -> Option<Drawing> {
-        let Some(Grip::Stroke { last, state }) = &mut self.grip else { return None };
-        let (from, to) = (board.local(std::mem::replace(last, cell)), board.local(cell));
-        let marks = if self.tool == Tool::Spray {
-            self.brush.spray(from, to, board)
+    /// The line or the rectangle between two cells.
+    fn shape(&self, brush: Brush, from: I64Vec2, to: I64Vec2, scene: &Scene) -> Marks {
+        let board = self.board(scene);
+        let (from, to) = (board.local(from), board.local(to));
+        if self.tool == Tool::Rectangle {
+            brush.rectangle(from, to)
         } else {
-            self.brush.line(from, to, board)
+            brush.line(from, to, board)
+        }
+    }
+
+    fn stroke_to(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
+        let board = self.board(scene);
+        let Some(Grip::Stroke { last, state }) = &mut self.grip else { return None };
+        let (from, to, state) =
+            (board.local(std::mem::replace(last, cell)), board.local(cell), *state);
+        self.painting(
+            |brush| {
+                if self.tool == Tool::Spray {
+                    brush.spray(from, to, board)
+                } else {
+                    brush.line(from, to, board)
+                }
+            },
+            state,
+            scene,
+        )
+    }
+
+    /// What gives `state` to the cells that the brush `marks`. A soft brush marks only its own path.
+    fn painting(
+        &self,
+        marks: impl FnOnce(Brush) -> Marks,
+        state: u8,
+        scene: &Scene,
+    ) -> Option<Drawing> {
+        let is_soft = self.is_soft(scene);
+        let brush = if is_soft { Brush { width: 1, ..self.brush } } else { self.brush };
+        let boxes =
+            Some(brush.cells(marks(brush), self.board(scene))).filter(|boxes| !boxes.is_empty())?;
+        let dab = Dab {
+            radius: self.brush.width as f32 / 2.0,
+            value: (state > 0).then_some(self.strength),
         };
-        let boxes = self.brush.cells(marks, board);
-        (!boxes.is_empty()).then_some(Drawing::Paint { boxes, state: *state })
+        Some(if is_soft {
+            Drawing::Dab { path: boxes, dab }
+        } else {
+            Drawing::Paint { boxes, state }
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! Colours, lighting, and the ways to see inside.
 
 use bevy_egui::egui::Ui;
-use cellarium_engine::{Ageing, Boundary};
-use cellarium_formats::{Appearance, Axis, ColourBy, Palette, Slice, Tiles};
+use cellarium_engine::{Ageing, Boundary, Family};
+use cellarium_formats::{Appearance, Axis, ColourBy, Layer, Palette, Slice, Tiles};
 
 use super::{Desk, theme, widgets};
 use crate::{
@@ -27,7 +27,29 @@ const SLICES: [(Option<Axis>, &str, &str); 4] = [
     (Some(Axis::Z), "Z", "Cut across the depth, and hide the side that you are on"),
 ];
 
+const LAYERS: [(Layer, &str, &str); 3] = [
+    (Layer::Cells, "Cells", "The value of each cell, from 0 to 1"),
+    (
+        Layer::Sensed,
+        "What they sense",
+        "The weighted mean around each cell. The middle of the palette is about what it grows on",
+    ),
+    (Layer::Growth, "Growth", "Cells grow inside the white line, and fade outside it"),
+];
+const VOLUMES: [(bool, &str, &str); 2] = [
+    (false, "Glowing volume", "See through the cells"),
+    (true, "Lit surface", "Draw where the cells reach some level"),
+];
+
 pub(super) fn summary(scene: &Scene) -> String {
+    let look = &scene.appearance;
+    if scene.family() == Family::Continuous {
+        let layer =
+            LAYERS.iter().find(|(layer, ..)| *layer == look.layer).map_or("", |(_, name, _)| name);
+        let shown =
+            if scene.is_2d() { layer } else { VOLUMES[usize::from(look.level.is_some())].1 };
+        return format!("{}, {}", look.palette, shown.to_lowercase());
+    }
     let current = scene.appearance.colouring(scene.now.world.rule());
     let colouring = COLOURINGS.iter().find(|(by, ..)| *by == current);
     format!(
@@ -40,19 +62,67 @@ pub(super) fn summary(scene: &Scene) -> String {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let mut look = desk.scene.appearance.clone();
     palettes(ui, &mut look.palette);
-    let colouring = look.colouring(desk.scene.now.world.rule());
-    look.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(look.colour_by);
-    if desk.scene.is_2d() {
-        flat(ui, &mut look, desk.scene)
-    } else {
-        solid(ui, &mut look)
-    }
-    if look.needs_ages() && !Ageing::suits(&desk.scene.now.world) {
-        ui.weak("This world is too large for ages and trails.");
+    match (desk.scene.family(), desk.scene.is_2d()) {
+        (Family::Continuous, true) => field(ui, &mut look, desk.scene),
+        (Family::Continuous, false) => volume(ui, &mut look),
+        _ => life_like(ui, &mut look, desk.scene),
     }
     if look != desk.scene.appearance {
         desk.send(Action::SetAppearance(look));
     }
+}
+
+fn life_like(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
+    let colouring = look.colouring(scene.now.world.rule());
+    look.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(look.colour_by);
+    if scene.is_2d() {
+        flat(ui, look, scene)
+    } else {
+        solid(ui, look)
+    }
+    if look.needs_ages() && !Ageing::suits(&scene.now.world) {
+        ui.weak("This world is too large for ages and trails.");
+    }
+}
+
+fn field(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
+    look.layer = widgets::choice(ui, &look.layer, &LAYERS).unwrap_or(look.layer);
+    ui.horizontal(|ui| {
+        widgets::checkbox(ui, &mut look.shading, "Relief")
+            .on_hover_text("Light the values as if they were heights");
+        widgets::checkbox(ui, &mut look.stage, "Dots")
+            .on_hover_text("Dots that show motion, and marks that show how the edges join");
+        if scene.form() != Form::Surface {
+            quilt(ui, look, scene);
+        }
+    });
+}
+
+fn volume(ui: &mut Ui, look: &mut Appearance) {
+    if let Some(has_surface) = widgets::choice(ui, &look.level.is_some(), &VOLUMES) {
+        look.level = has_surface.then_some(0.3);
+    }
+    if let Some(level) = &mut look.level {
+        let slider = |ui: &mut Ui| widgets::fine_slider(ui, (*level).into(), 0.01..=0.99, false, 2);
+        *level = widgets::labelled(ui, "Level", slider).map_or(*level, |level| level as f32);
+    }
+    share(ui, "Glow", &mut look.glow);
+    ui.horizontal(|ui| {
+        widgets::checkbox(ui, &mut look.shading, "Shading")
+            .on_hover_text("Sun and shadow, or flat colours");
+        widgets::checkbox(ui, &mut look.stage, "Floor")
+            .on_hover_text("The floor and the outline of the world");
+    });
+    slice(ui, look);
+}
+
+fn quilt(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
+    ui.add_enabled_ui(scene.now.world.boundary() == Boundary::Torus, |ui| {
+        widgets::checkbox(ui, &mut look.quilt, "Quilt")
+    })
+    .inner
+    .on_hover_text("Repeat the torus across the window")
+    .on_disabled_hover_text("Only a torus repeats");
 }
 
 fn solid(ui: &mut Ui, look: &mut Appearance) {
@@ -72,6 +142,10 @@ fn solid(ui: &mut Ui, look: &mut Appearance) {
     look.hollow = row.inner.unwrap_or(look.hollow);
     row.response
         .on_hover_text("Cells this near the camera are hidden, so that you can see while inside");
+    slice(ui, look);
+}
+
+fn slice(ui: &mut Ui, look: &mut Appearance) {
     if let Some(axis) = widgets::labelled(ui, "Slice", |ui| {
         widgets::choice(ui, &look.slice.map(|slice| slice.axis), &SLICES)
     }) {
@@ -102,12 +176,7 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
                 .on_hover_text("Light and sheen, or flat colours");
             return;
         }
-        ui.add_enabled_ui(scene.now.world.boundary() == Boundary::Torus, |ui| {
-            widgets::checkbox(ui, &mut look.quilt, "Quilt")
-        })
-        .inner
-        .on_hover_text("Repeat the torus across the window")
-        .on_disabled_hover_text("Only a torus repeats");
+        quilt(ui, look, scene);
     });
 }
 

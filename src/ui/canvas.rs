@@ -1,7 +1,5 @@
 //! Brings the pointer to the drawing tools, and shows over the tiles what they hold.
 
-use std::sync::Arc;
-
 use bevy::math::{I64Vec2, Vec2, Vec3Swizzles};
 use bevy_egui::egui::{
     self, Color32, ColorImage, Context, CursorIcon, Event, LayerId, Mesh, Order, Painter,
@@ -12,7 +10,7 @@ use cellarium_engine::{Area, Dimensions, Plane, Size};
 use super::theme;
 use crate::{
     simulation::{Action, Edit, Gesture, Scene, Simulation},
-    tools::{Piece, Preview, Tool, Toolbox},
+    tools::{Cells, Piece, Preview, Tool, Toolbox},
     view::{camera::Rig, tiles::Tiling},
 };
 
@@ -88,7 +86,7 @@ impl Projection {
 pub(super) struct Canvas {
     /// Each press of the button is a gesture, even if several fall in one frame.
     stroke: u64,
-    ghost: Option<(Arc<Plane>, TextureHandle)>,
+    ghost: Option<(Cells, TextureHandle)>,
 }
 
 fn is_over_world(context: &Context, point: Pos2) -> bool {
@@ -160,6 +158,17 @@ impl Canvas {
         });
         match tools.preview(cell, scene) {
             Preview::None => {}
+            Preview::Marks(_)
+                if tools.is_soft(scene)
+                    && !(tools.is_dragging()
+                        && matches!(tools.tool(), Tool::Line | Tool::Rectangle)) =>
+            {
+                ring(
+                    &painter,
+                    projection.point_of(cell, Vec2::splat(0.5)),
+                    tools.brush().width as f32 / 2.0 * projection.points_a_cell,
+                );
+            }
             Preview::Marks(boxes) => {
                 let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT }
                     .gamma_multiply(0.35);
@@ -181,7 +190,7 @@ impl Canvas {
             }
             Preview::Cells { piece, at } => {
                 let place = Area { corner: at, extent: piece.extent };
-                self.ghost.take_if(|(pictured, _)| !Arc::ptr_eq(pictured, &piece.cells));
+                self.ghost.take_if(|(pictured, _)| !pictured.is_shared_with(&piece.cells));
                 let (_, texture) = self.ghost.get_or_insert_with(|| {
                     (
                         piece.cells.clone(),
@@ -197,15 +206,33 @@ impl Canvas {
     }
 }
 
+/// The outline of a round brush.
+pub(super) fn ring(painter: &Painter, middle: Pos2, radius: f32) {
+    for stroke in [Stroke::new(3.0, theme::WELL.gamma_multiply(0.5)), Stroke::new(1.0, theme::TEXT)]
+    {
+        painter.circle_stroke(middle, radius.max(2.0), stroke);
+    }
+}
+
 fn picture_of(piece: &Piece) -> ColorImage {
     let shrink = i64::BITS - ((piece.extent.max_element() - 1) / GHOST_SIDE).leading_zeros();
     let extent = (((piece.extent - 1) >> shrink) + 1).as_uvec2();
     let size = Size::clamped(extent.extend(1), Dimensions::Two);
-    let cells = piece.cells.pictured(I64Vec2::ZERO, size, shrink);
-    let pixels = size.region().cells().map(|pixel| match cells.get(pixel) {
-        0 => Color32::TRANSPARENT,
-        1 => Color32::WHITE,
-        _ => Color32::GRAY,
-    });
-    ColorImage::new([extent.x as usize, extent.y as usize], pixels.collect())
+    let pixels = size.region().cells();
+    let pixels = match &piece.cells {
+        Cells::States(cells) => {
+            let cells = cells.pictured(I64Vec2::ZERO, size, shrink);
+            pixels
+                .map(|pixel| match cells.get(pixel) {
+                    0 => Color32::TRANSPARENT,
+                    1 => Color32::WHITE,
+                    _ => Color32::GRAY,
+                })
+                .collect()
+        }
+        Cells::Values(cells, _) => pixels
+            .map(|pixel| Color32::WHITE.gamma_multiply(cells.get(pixel << shrink).sqrt()))
+            .collect(),
+    };
+    ColorImage::new([extent.x as usize, extent.y as usize], pixels)
 }

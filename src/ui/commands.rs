@@ -3,7 +3,7 @@
 use bevy::{input::keyboard::KeyCode, math::Vec3};
 use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
 
-use cellarium_engine::Turn;
+use cellarium_engine::{Family, Rule, Turn};
 use cellarium_formats::Export;
 
 use super::Desk;
@@ -142,10 +142,13 @@ impl Command {
             Action::Undo => desk.simulation.can_undo(),
             Action::Redo => desk.simulation.can_redo(),
             Action::Edit(Edit::Reseed) => desk.scene.recipe.is_random(),
-            Action::Edit(Edit::OtherDimensions) => desk.scene.now.world.rule().as_life().is_some(),
+            Action::Edit(Edit::OtherDimensions) => {
+                matches!(desk.scene.now.world.rule(), Rule::Life(_) | Rule::Continuous(_))
+            }
+            Action::Edit(Edit::Surprise | Edit::Mutate) => desk.scene.family() == Family::LifeLike,
             Action::ToggleSurface => desk.scene.has_surface(),
-            Action::ToggleFollowing => desk.scene.is_open(),
-            Action::Export(format) => format.check(desk.scene.now.world.dimensions()).is_ok(),
+            Action::ToggleFollowing => desk.scene.is_open() || desk.scene.can_track(),
+            Action::Export(format) => format.check_rule(desk.scene.now.world.rule()).is_ok(),
             Action::Paste(Pasting::AsStamp) => desk.scene.is_canvas(),
             Action::Tool(ToolAction::Copy) => true,
             Action::Tool(action) => desk.scene.is_canvas() && desk.tools.can(action),

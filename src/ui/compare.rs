@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{self, Align2, Context, FontId, Label, LayerId, RichText, Sides, Ui, vec2};
 use cellarium_engine::Boundary;
-use indicatif::HumanCount;
 
 use super::{Desk, theme, widgets};
 use crate::{
@@ -54,9 +53,17 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         }
         ui.scope(|ui| {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 21.0);
-            row(ui, |ui| _ = ui.weak("Boundary"), "Cells", "Fate", theme::MUTED);
+            row(
+                ui,
+                |ui| _ = ui.weak("Boundary"),
+                if scene.now.census.spread().is_some() { "Mass" } else { "Cells" },
+                "Fate",
+                theme::MUTED,
+            );
             let offered = BOUNDARIES.iter().filter(|(boundary, ..)| {
-                *boundary != Boundary::Open && (scene.is_2d() || boundary.check_size(size).is_ok())
+                *boundary != Boundary::Open
+                    && (scene.is_2d() || boundary.check_size(size).is_ok())
+                    && scene.family_has(*boundary)
             });
             for &(boundary, name, meaning) in offered {
                 boundary_row(ui, boundary, name, meaning, desk);
@@ -111,7 +118,7 @@ fn boundary_row(ui: &mut Ui, boundary: Boundary, name: &str, meaning: &str, desk
             desk.send(Edit::Compare(compared));
         }
     };
-    let cells = run.map(|now| HumanCount(now.census.population()).to_string());
+    let cells = run.map(|now| words::amount(now.census.amount()));
     row(
         ui,
         tick,

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     Align, Button, CursorIcon, Label, Layout, RichText, Sense, TextEdit, Ui, UiBuilder,
     text::LayoutJob, vec2,
 };
-use cellarium_engine::Dimensions;
+use cellarium_engine::{Dimensions, Family};
 use cellarium_formats::Pattern;
 
 use super::{
@@ -23,7 +23,7 @@ use crate::{
     words,
 };
 
-const SHELVES_A_ROW: usize = 3;
+const SHELVES_A_ROW: usize = 4;
 /// Opening one more closes the oldest.
 const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
@@ -51,7 +51,7 @@ impl Library {
 
     /// Adds `folder`, or brings it up to date, and shows it.
     pub(super) fn shelve(&mut self, folder: Arc<Folder>) {
-        folder.files.iter().for_each(|file| self.thumbnails.forget(&Source::File(file.clone())));
+        folder.entries.iter().for_each(|entry| self.thumbnails.forget(entry));
         self.folders.retain(|other| other.path != folder.path);
         self.folders.drain(..self.folders.len().saturating_sub(MOST_FOLDERS - 1));
         (self.shelf, self.search) = (Shelf::Folder(self.folders.len()), String::new());
@@ -60,10 +60,10 @@ impl Library {
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let is_stamping = desk.scene.is_canvas() && desk.tools.tool() == Tool::Stamp;
-        let (shown, all) = self.shown(is_stamping);
+        let (shown, all) = self.shown(is_stamping.then(|| desk.scene.family()));
         let hint = match self.shelf {
             _ if is_stamping => "Pick a stamp",
-            Shelf::Folder(_) => "Search this folder",
+            Shelf::Folder(_) => "Search this shelf",
             _ => "Search presets",
         };
         let field =
@@ -91,23 +91,31 @@ impl Library {
     }
 
     /// What passes the filters, and how many there are without them.
-    fn shown(&self, is_stamping: bool) -> (Vec<Source>, usize) {
+    fn shown(&self, stamped: Option<Family>) -> (Vec<Source>, usize) {
         let search = self.search.to_lowercase();
         let is_found = |text: &str| {
             let text = text.to_lowercase();
             search.split_whitespace().all(|word| text.contains(word))
         };
         if let Shelf::Folder(index) = self.shelf {
-            let Folder { path, files, .. } = &*self.folders[index];
-            let found = files.iter().filter(|file| {
-                is_found(&file.strip_prefix(path).unwrap_or(file).to_string_lossy())
+            let Folder { path, entries, .. } = &*self.folders[index];
+            let found = entries.iter().filter(|entry| match (entry, entry.creature()) {
+                (_, Some(creature)) => {
+                    is_found(&[creature.code(), creature.name(), creature.lineage()].join(" "))
+                }
+                (Source::File(file), _) => {
+                    is_found(&file.strip_prefix(path).unwrap_or(file).to_string_lossy())
+                }
+                _ => true,
             });
-            return (found.cloned().map(Source::File).collect(), files.len());
+            return (found.cloned().collect(), entries.len());
         }
         let is_shown = |&Preset { id, shelf, ref pattern, .. }: &Preset| {
             let Pattern { name, description, credit, rule, .. } = pattern;
             [Shelf::AllPresets, Shelf::Presets(shelf)].contains(&self.shelf)
-                && (!is_stamping || rule.dimensions() == Dimensions::Two)
+                && stamped.is_none_or(|family| {
+                    (family, Dimensions::Two) == (rule.family(), rule.dimensions())
+                })
                 && is_found(&format!(
                     "{id} {shelf} {name} {description} {credit} {rule} {}",
                     rule.name().unwrap_or("")
@@ -232,8 +240,8 @@ impl Library {
             && let Some(folder) = self.folders.get(index).filter(|folder| folder.is_cut_short)
         {
             ui.weak(format!(
-                "These are only its first {} files. Open a folder inside it for the rest.",
-                folder.files.len()
+                "These are only its first {}. Open a smaller folder or list for the rest.",
+                folder.entries.len()
             ));
         }
         hovered
@@ -242,6 +250,7 @@ impl Library {
     fn about(&mut self, source: &Source, ui: &Ui) -> String {
         match (source, &self.thumbnails.get(source, ui.ctx()).about) {
             (Source::Preset(preset), _) => words::blurb(&preset.pattern),
+            (Source::Creature(..), Some(Ok(about) | Err(about))) => about.clone(),
             (_, Some(Ok(about) | Err(about))) => {
                 format!("{}: {about}", name_of(source)).trim_end_matches(": ").to_owned()
             }
@@ -254,7 +263,9 @@ fn name_of(source: &Source) -> String {
     match source {
         Source::Preset(preset) => preset.pattern.name.clone(),
         Source::File(path) => words::file_name(path),
-        _ => source.label(),
+        _ => {
+            source.creature().map_or_else(|| source.label(), |creature| creature.name().to_owned())
+        }
     }
 }
 

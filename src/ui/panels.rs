@@ -1,6 +1,6 @@
 //! Which panels show, and in what order.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use bevy::utils::default;
 use bevy_egui::egui;
@@ -13,9 +13,9 @@ use super::{
     toolbar, top_bar, transport, viewport, widgets, world,
 };
 use crate::{
-    files::Recent,
+    files::{Folder, Recent},
     simulation::Action,
-    source::Source,
+    source::{Listing, Source},
     tools::{Tool, ToolAction},
     view::camera::Lens,
 };
@@ -29,6 +29,8 @@ pub(super) struct Panels {
     recent: Recent,
     /// The scene's file when the recent ones were last brought up to date.
     file: Option<PathBuf>,
+    /// The list that was last put on a shelf.
+    listing: Option<Arc<Listing>>,
     new_world: Option<world::NewWorld>,
     tab: Tab,
     library: library::Library,
@@ -57,6 +59,7 @@ impl Panels {
             rates: None,
             recent,
             file: None,
+            listing: None,
             new_world: None,
             tab: Tab::Library,
             library: library::Library::new(thumbnails),
@@ -96,6 +99,15 @@ impl Panels {
             && self.file.as_ref() != Some(path)
         {
             self.recent.add(self.file.insert(path.clone()));
+        }
+        if let Some(listing) = &desk.scene.listing
+            && !self
+                .listing
+                .replace(listing.clone())
+                .is_some_and(|last| Arc::ptr_eq(&last, listing))
+        {
+            self.library.shelve(Folder::of(listing).into());
+            self.tab = Tab::Library;
         }
         if desk.scene.is_comparing() {
             compare::captions(context, desk);

@@ -251,3 +251,30 @@ fn the_read_out_gives_the_rates_until_the_world_rests() {
     harness.run_steps(2);
     harness.get_by_label("At rest");
 }
+
+#[test]
+fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
+    let mut harness = usual();
+    type_rule(&mut harness, "smoothlife R=6 b=0.2..0.3 d=0.25..0.45");
+    harness.run_steps(20);
+    assert_eq!(harness.state().app.rule(), "4-7/6-8/10/M", "a new world waits for Enter");
+    harness.key_press(Key::Enter);
+    harness.run_steps(4);
+    assert_eq!(harness.state().app.universe().continuous().unwrap().size().sides(), [128; 3]);
+    click(&mut harness, "Mix results");
+    assert_eq!(
+        harness.get_by_label("Rule text").value().as_deref(),
+        Some("smoothlife R=6 b=0.2..0.3 d=0.25..0.45 mix=results")
+    );
+
+    harness.state_mut().app.send(Edit::Load(preset("orbium")));
+    harness.run_steps(3);
+    let before = harness.state().app.universe();
+    click(&mut harness, "+");
+    click(&mut harness, "Gaussian");
+    assert_eq!(
+        harness.state().app.rule(),
+        "lenia R=13 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential"
+    );
+    assert!(harness.state().app.universe().shares_cells_with(&before));
+}

@@ -2,6 +2,8 @@
 
 use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, vec2};
 
+use cellarium_engine::Family;
+
 use super::{
     Desk,
     commands::{self, Command},
@@ -123,9 +125,23 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
         }
         (_, Some(stamp)) => {
             turns(ui, desk);
+            if desk.scene.family() == Family::Continuous {
+                let angle = slider(ui, "Angle", |ui| {
+                    widgets::slider_with_number(ui, stamp.angle, 0.0..=360.0, false, "°")
+                });
+                desk.actions.extend(angle.map(|angle| Action::Tool(ToolAction::SetAngle(angle))));
+            }
             caption(
                 ui,
                 match stamp.preset.map(|preset| &preset.pattern) {
+                    Some(pattern) if desk.scene.family() == Family::Continuous => {
+                        pattern.name.clone()
+                            + if pattern.rule == *desk.scene.now.world.rule() {
+                                ""
+                            } else {
+                                ", of another rule"
+                            }
+                    }
                     Some(pattern) if pattern.rule != *desk.scene.now.world.rule() => {
                         format!("{}, made for {}", pattern.name, pattern.rule)
                     }
@@ -155,15 +171,36 @@ fn turns(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
+/// A slider of a fixed width, after its name.
+fn slider<T>(ui: &mut Ui, name: &str, slider: impl FnOnce(&mut Ui) -> T) -> T {
+    caption(ui, name);
+    ui.allocate_ui(vec2(124.0, theme::CONTROL_HEIGHT), |ui| {
+        ui.spacing_mut().item_spacing.x = theme::GAP;
+        slider(ui)
+    })
+    .inner
+}
+
 fn brush(ui: &mut Ui, desk: &mut Desk) {
     let mut brush = desk.tools.brush();
-    caption(ui, "Size");
-    ui.allocate_ui(vec2(140.0, theme::CONTROL_HEIGHT), |ui| {
-        ui.spacing_mut().item_spacing.x = theme::GAP;
-        brush.width = widgets::slider_with_number(ui, brush.width, 1..=Brush::WIDEST, true, "")
-            .unwrap_or(brush.width);
-    });
-    caption(ui, "Symmetry");
+    brush.width = slider(ui, "Size", |ui| {
+        widgets::slider_with_number(ui, brush.width, 1..=Brush::WIDEST, true, "")
+    })
+    .unwrap_or(brush.width);
+    if desk.scene.family() == Family::Continuous
+        && !matches!(desk.tools.tool(), Tool::Erase | Tool::Spray)
+    {
+        let strength = slider(ui, "Value", |ui| {
+            widgets::fine_slider(ui, desk.tools.strength().into(), 0.01..=1.0, false, 2)
+        });
+        desk.actions.extend(
+            strength.map(|strength| Action::Tool(ToolAction::SetStrength(strength as f32))),
+        );
+        ui.add_space(theme::GAP);
+    } else {
+        caption(ui, "Symmetry");
+    }
+
     for (symmetry, name, icon) in SYMMETRIES {
         let applies = symmetry != Symmetry::Eight || !desk.tools.board(desk.scene).is_hexagonal;
         let button = |ui: &mut Ui| {

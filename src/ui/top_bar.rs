@@ -110,18 +110,17 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
     button(ui, desk, "Undo", "Go back to just before the last change", &commands::UNDO);
     ui.add_space(theme::GUTTER);
     button(ui, desk, "Frame", "Bring all the cells into view", &commands::FRAME);
-    if desk.scene.is_open() {
-        let follow = ui.add(Button::new("Follow").selected(desk.rig.is_following()));
-        if widgets::tip(
-            follow,
-            "Go where the cells go, until you pan, zoom or draw",
-            &commands::FOLLOW,
-        )
-        .clicked()
+    if commands::FOLLOW.is_available(desk) {
+        let is_on =
+            if desk.scene.is_open() { desk.rig.is_following() } else { desk.rig.is_tracking() };
+        let follow = ui.add(Button::new("Follow").selected(is_on));
+        if widgets::tip(follow, "Go where the cells go, until you pan or draw", &commands::FOLLOW)
+            .clicked()
         {
             desk.send(Action::ToggleFollowing);
         }
-    } else if desk.scene.is_2d() {
+    }
+    if desk.scene.has_surface() {
         let forms = [
             (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
             (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),

@@ -113,11 +113,11 @@ fn figures(scene: &Scene) -> [(String, String); 3] {
     let whose = if scene.is_comparing() {
         words::boundary_name(scene.now.world.boundary())
     } else {
-        "Population"
+        words::amount_name(&scene.now.census)
     };
     [
         ("Generation".to_owned(), HumanCount(scene.now.world.generation()).to_string()),
-        (whose.to_owned(), HumanCount(population).to_string()),
+        (whose.to_owned(), words::amount(scene.now.census.amount())),
         fate,
     ]
 }

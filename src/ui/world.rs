@@ -1,8 +1,8 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{Context, Id, Modal, RichText, Ui};
-use cellarium_engine::{Dimensions, Size};
+use bevy_egui::egui::{Button, Context, Id, Modal, RichText, Ui};
+use cellarium_engine::{Boundary, Dimensions, Family, Size};
 
 use super::{Desk, theme, widgets};
 use crate::{
@@ -14,9 +14,24 @@ const CUBES: [(u32, &str); 6] =
     [(32, "32³"), (64, "64³"), (128, "128³"), (256, "256³"), (512, "512³"), (1024, "1024³")];
 const SQUARES: [(u32, &str); 6] =
     [(25, "25²"), (64, "64²"), (256, "256²"), (1024, "1024²"), (4096, "4096²"), (32_768, "32768²")];
+/// The same for the families that take a word for each cell.
+const DENSE_CUBES: [(u32, &str); 6] =
+    [(48, "48³"), (64, "64³"), (96, "96³"), (128, "128³"), (192, "192³"), (256, "256³")];
+const DENSE_SQUARES: [(u32, &str); 6] =
+    [(64, "64²"), (128, "128²"), (256, "256²"), (512, "512²"), (1024, "1024²"), (2048, "2048²")];
 /// The longest sides that the panel offers. Files and `--size` may go further.
 const LONGEST_SOLID: u32 = 1024;
 const LONGEST_FLAT: u32 = 32_768;
+
+fn usual_sides(scene: &Scene, dimensions: Dimensions) -> [(u32, &'static str); 6] {
+    let is_dense = scene.family() != Family::LifeLike && scene.now.world.dimensions() == dimensions;
+    match (dimensions, is_dense) {
+        (Dimensions::Two, false) => SQUARES,
+        (Dimensions::Two, true) => DENSE_SQUARES,
+        (_, false) => CUBES,
+        (_, true) => DENSE_CUBES,
+    }
+}
 
 pub(super) fn summary(scene: &Scene) -> String {
     let world = &scene.now.world;
@@ -34,7 +49,8 @@ impl WorldEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let world = &desk.scene.now.world;
         let (dimensions, is_2d) = (world.dimensions(), desk.scene.is_2d());
-        let (usual, longest) = if is_2d { (SQUARES, LONGEST_FLAT) } else { (CUBES, LONGEST_SOLID) };
+        let (usual, longest) =
+            (usual_sides(desk.scene, dimensions), if is_2d { LONGEST_FLAT } else { LONGEST_SOLID });
         let sized = |extent| Size::clamped(extent, dimensions);
         let clicked = widgets::choice(
             ui,
@@ -49,7 +65,14 @@ impl WorldEditor {
         // The second row is what only a flat world can have.
         let (plain, flat) = BOUNDARIES.split_at(5);
         for row in [plain, flat].into_iter().take(if is_2d { 2 } else { 1 }) {
-            if let Some(boundary) = widgets::choice(ui, &world.boundary(), row) {
+            let row: Vec<_> = row
+                .iter()
+                .copied()
+                .filter(|&(boundary, ..)| desk.scene.family_has(boundary))
+                .collect();
+            if !row.is_empty()
+                && let Some(boundary) = widgets::choice(ui, &world.boundary(), &row)
+            {
                 desk.send(Edit::Boundary(boundary));
             }
         }
@@ -86,7 +109,8 @@ impl NewWorld {
                 ui.spacing_mut().item_spacing.y = theme::GUTTER;
                 ui.heading("New empty world");
                 let flat = |extent| Size::clamped(extent, Dimensions::Two);
-                let usual = SQUARES.map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
+                let usual = usual_sides(desk.scene, Dimensions::Two)
+                    .map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
                 self.size = widgets::choice(ui, &self.size, &usual).unwrap_or(self.size);
                 let typed = widgets::labelled(ui, "Size", |ui| {
                     self.sides.show(ui, self.size, UVec3::splat(LONGEST_FLAT))
@@ -95,7 +119,12 @@ impl NewWorld {
                 let row = ui.horizontal(|ui| {
                     (
                         ui.add(widgets::primary("Create")).clicked(),
-                        ui.button("Use open space").on_hover_text("No size and no edges").clicked(),
+                        ui.add_enabled(
+                            !desk.scene.is_2d() || desk.scene.family_has(Boundary::Open),
+                            Button::new("Use open space"),
+                        )
+                        .on_hover_text("No size and no edges")
+                        .clicked(),
                         ui.button("Cancel").clicked(),
                     )
                 });

@@ -46,7 +46,7 @@ impl Form {
     pub(crate) fn of(world: &Universe, appearance: &Appearance) -> Self {
         match world.dimensions() {
             Dimensions::Three => Self::Voxels,
-            Dimensions::Two if appearance.surface && world.finite().is_some() => Self::Surface,
+            Dimensions::Two if appearance.surface && world.size().is_some() => Self::Surface,
             Dimensions::Two => Self::Tiles,
         }
     }

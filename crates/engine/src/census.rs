@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3, uvec3};
 
-use crate::{Area, Dimensions, Grid, Plane, Region, grid::SLAT};
+use crate::{Area, Dimensions, Field, Grid, Plane, Region, Spread, grid::SLAT};
 
 /// The side of the blocks by which [`Census::coverage`] is counted. A byte of a slat spans one.
 const BLOCK: u32 = SLAT as u32;
@@ -16,6 +16,7 @@ pub struct Census {
     radius: f32,
     coverage: f32,
     density: f32,
+    spread: Option<Spread>,
 }
 
 /// How a world has run out of things to show.
@@ -42,13 +43,41 @@ impl Census {
             radius: bounds.map_or(0.0, |bounds| radius(grid, &boxes, bounds.middle())),
             coverage: covered as f32 / blocks.as_vec3().element_product(),
             density: population as f32 / grid.size().volume() as f32,
+            spread: None,
         }
         .ignoring_coverage_of_small(blocks, grid.size().dimensions())
     }
 
     pub(crate) fn of_plane(plane: &Plane) -> Self {
         let (population, area) = (plane.population(), plane.bounds());
-        Self { population, bounds: None, area, radius: 0.0, coverage: 0.0, density: 0.0 }
+        Self {
+            population,
+            bounds: None,
+            area,
+            radius: 0.0,
+            coverage: 0.0,
+            density: 0.0,
+            spread: None,
+        }
+    }
+
+    pub(crate) fn of_field(field: &Field) -> Self {
+        let spread = Spread::of(field);
+        Self {
+            density: (spread.mass / field.size().volume() as f64) as f32,
+            spread: Some(spread),
+            ..Self::of(&field.occupied())
+        }
+    }
+
+    /// The mass, and where it is, if the world is continuous.
+    pub fn spread(&self) -> Option<Spread> {
+        self.spread
+    }
+
+    /// How much there is in the world: the mass if it has one, and otherwise the population.
+    pub fn amount(&self) -> f64 {
+        self.spread.map_or(self.population as f64, |spread| spread.mass)
     }
 
     /// In a world a few blocks wide, one glider can touch every block.
@@ -86,7 +115,9 @@ impl Census {
     /// filled the world by staying everywhere.
     pub fn fate_since(&self, start: &Self) -> Option<Fate> {
         const NEARLY_ALL: f32 = 0.9;
-        let has_spread = self.coverage >= NEARLY_ALL && start.coverage < NEARLY_ALL;
+        // Blobs that are everywhere still leave wide gaps.
+        let everywhere = if self.spread.is_some() { 0.25 } else { NEARLY_ALL };
+        let has_spread = self.coverage >= NEARLY_ALL && start.coverage < everywhere;
         let is_packed = self.density >= NEARLY_ALL && start.density < NEARLY_ALL;
         if self.population == 0 {
             Some(Fate::Died)

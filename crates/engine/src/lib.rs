@@ -19,7 +19,9 @@ mod ages;
 mod area;
 mod boundary;
 mod census;
+mod continuous;
 mod cycle;
+mod dense;
 mod grid;
 mod instruction_set;
 mod life;
@@ -38,7 +40,12 @@ pub use ages::{Ageing, Ages};
 pub use area::Area;
 pub use boundary::{Boundary, UnknownBoundary};
 pub use census::{Census, Fate};
+pub use continuous::{
+    Aspect, ContinuousRule, ContinuousWorld, Core, Dab, Field, Growth, Law, Lenia, Mix, SmoothLife,
+    Spread,
+};
 pub use cycle::{Cycle, CycleWatch};
+pub use dense::{Cell, DenseWorld, Kind, Lattice};
 pub use grid::{Grid, Turn};
 pub use instruction_set::InstructionSet;
 pub use life::{CountSample, Counts, LifeRule, Neighbourhood, RangedRule, Reach, TableRule, Taken};
@@ -46,7 +53,7 @@ pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;
 pub use open::OpenWorld;
 pub use plane::{Plane, Sketch};
-pub use rule::{Ambiguity, BoundedGrid, Reading, Rule, RuleError, RuleFault};
+pub use rule::{Ambiguity, BoundedGrid, Family, Reading, Rule, RuleError, RuleFault};
 pub use search::{Find, Search};
 pub use size::{Dimensions, Region, Size, SizeError};
 pub use stepper::Stepper;

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Grid, Rule, Size, WorldError, life};
+use crate::{Grid, Rule, Size, WorldError, continuous, life};
 
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
@@ -31,7 +31,10 @@ impl MemoryLimit {
 
     /// Checks, without allocating, that a world of `size` could step under `rule`.
     pub fn admit(self, size: Size, rule: &Rule) -> Result<(), WorldError> {
-        let needed = 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size, rule);
+        let needed = match rule {
+            Rule::Continuous(rule) => continuous::bytes_to_step(size, rule),
+            _ => 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size, rule),
+        };
         if needed > u128::from(self.0) {
             return Err(WorldError::PastMemoryLimit { size, needed, limit: self });
         }

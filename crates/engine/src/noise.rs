@@ -10,7 +10,7 @@ use crate::{Dimensions, Grid, Region, Rule, Size};
 pub struct Noise {
     /// The box that they fall in, or everywhere.
     pub size: Option<Size>,
-    /// The chance that a cell is alive, from 0 to 1.
+    /// The chance that a cell is alive, from 0 to 1. In a continuous world, how much of it the blobs would cover.
     pub density: f64,
     /// The same seed gives the same cells.
     pub seed: u64,
@@ -31,6 +31,7 @@ impl Noise {
             Rule::Ranged(rule) => {
                 return Self { size: None, density: rule.liveliest_density(), seed };
             }
+            Rule::Continuous(_) => return Self { size: None, density: 0.4, seed },
             _ => return Self { size: None, density: 0.35, seed },
         };
         // Aim the typical count just above the lowest that gives birth.

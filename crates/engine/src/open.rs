@@ -48,6 +48,7 @@ impl OpenWorld {
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), WorldError> {
+        rule.check_family(crate::Family::LifeLike)?;
         if rule.dimensions() == Dimensions::Three {
             return Err(WorldError::TwistIn3d { boundary: Boundary::Open });
         }

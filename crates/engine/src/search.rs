@@ -42,8 +42,9 @@ impl Search {
         self.first_lively(None, |search| search.random_rule(dimensions).into())
     }
 
-    /// A rule one or two switches away from `rule`, tried from `start` if that fits the small world.
+    /// A rule one or two switches away from a life-like `rule`, tried from `start` if that fits the small world.
     pub fn mutate(&mut self, rule: &Rule, start: Option<Noise>) -> Option<Find> {
+        rule.check_family(crate::Family::LifeLike).ok()?;
         let parent = rule.clone();
         let fits = |patch: Size| patch.extent().max_element() <= SIDE / 2;
         self.first_lively(start.filter(|start| start.size.is_none_or(fits)), |search| {
@@ -128,6 +129,7 @@ impl Search {
                 });
                 Rule::Ranged(rule.with_counts(birth, survival))
             }
+            other => other,
         }
     }
 

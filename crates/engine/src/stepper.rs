@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use crate::{Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World, WorldError, life};
+use crate::{
+    Aspect, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World,
+    WorldError, continuous, life,
+};
 
 /// With fewer blocks, finding those that repeat takes longer than stepping them.
 const REPAYS_A_LINEAGE: usize = 48;
@@ -10,7 +13,10 @@ const REPAYS_A_LINEAGE: usize = 48;
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
 #[derive(Default)]
 pub struct Stepper {
+    instructions: InstructionSet,
     kernel: life::Kernel,
+    convolver: continuous::Kernel,
+    fields: Retired<Field>,
     grids: Retired<Grid>,
     planes: Retired<Plane>,
     last_open: Option<OpenStep>,
@@ -53,7 +59,7 @@ impl<Cells> Retired<Cells> {
 impl Stepper {
     /// A stepper that keeps to `instructions`.
     pub fn using(instructions: InstructionSet) -> Self {
-        Self { kernel: life::Kernel::using(instructions), ..Self::default() }
+        Self { instructions, kernel: life::Kernel::using(instructions), ..Self::default() }
     }
 
     /// Advances `world` by one generation, a cell at a time. It is very slow, and is what every other step is checked against.
@@ -77,8 +83,48 @@ impl Stepper {
         match world {
             Universe::Finite(world) => self.step(world),
             Universe::Open(world) => self.step_open(world)?,
+            Universe::Continuous(world) => {
+                let next = self.convolved(world, None);
+                self.fields.replace(&mut world.cells, next);
+                world.generation = world.generation.saturating_add(1);
+            }
         }
         Ok(())
+    }
+
+    /// As [`advance`](Self::advance), by the slow steppers that the others are checked against. An open world has none.
+    pub fn advance_plainly(world: &mut Universe) -> Result<(), WorldError> {
+        match world {
+            Universe::Finite(world) => Self::step_plainly(world),
+            Universe::Open(_) => return Err(WorldError::NotFinite),
+            Universe::Continuous(world) => {
+                world.cells = Arc::new(continuous::plain::step(
+                    world.continuous_rule(),
+                    world.boundary,
+                    &world.cells,
+                ));
+                world.generation = world.generation.saturating_add(1);
+            }
+        }
+        Ok(())
+    }
+
+    /// An `aspect` of every cell of `world`.
+    pub fn aspect_of(&mut self, world: &ContinuousWorld, aspect: Aspect) -> Field {
+        self.convolved(world, Some(aspect))
+    }
+
+    fn convolved(&mut self, world: &ContinuousWorld, aspect: Option<Aspect>) -> Field {
+        let spare = self.fields.spare(|field| field.size() == world.size());
+        let mut next = spare.unwrap_or_else(|| Field::empty(world.size()));
+        self.convolver.run(
+            self.instructions.level,
+            (world.continuous_rule(), world.boundary),
+            aspect,
+            &world.cells,
+            &mut next,
+        );
+        next
     }
 
     fn step_open(&mut self, world: &mut OpenWorld) -> Result<(), WorldError> {

@@ -5,22 +5,35 @@ use std::sync::Arc;
 use glam::I64Vec2;
 
 use crate::{
-    Area, Boundary, Census, Dimensions, Grid, MemoryLimit, OpenWorld, Plane, Rule, Size, World,
-    WorldError,
+    Area, Boundary, Census, ContinuousWorld, DenseWorld, Dimensions, Family, Grid, MemoryLimit,
+    OpenWorld, Plane, Rule, Size, World, WorldError, world::check_edges,
 };
 
-/// A finite world or an open one. A clone is a cheap snapshot.
+/// A `match` on a universe, in which every kind of [`DenseWorld`] shares the last arm.
+macro_rules! by_kind {
+    ($universe:expr, Finite($a:pat) => $finite:expr, Open($b:pat) => $open:expr, Dense($c:pat) => $dense:expr $(,)?) => {
+        match $universe {
+            Universe::Finite($a) => $finite,
+            Universe::Open($b) => $open,
+            Universe::Continuous($c) => $dense,
+        }
+    };
+}
+
+/// A world of any family, finite or open. A clone is a cheap snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Universe {
-    /// With a size and edges.
+    /// Life-like, with a size and edges.
     Finite(World),
-    /// With neither.
+    /// Life-like, with neither.
     Open(OpenWorld),
+    /// Lenia or SmoothLife.
+    Continuous(ContinuousWorld),
 }
 
 impl Universe {
-    /// The world, if it is finite.
+    /// The world, if it is life-like and finite.
     pub fn finite(&self) -> Option<&World> {
         let Self::Finite(world) = self else { return None };
         Some(world)
@@ -32,22 +45,25 @@ impl Universe {
         Some(world)
     }
 
+    /// The world, if it is continuous.
+    pub fn continuous(&self) -> Option<&ContinuousWorld> {
+        let Self::Continuous(world) = self else { return None };
+        Some(world)
+    }
+
     /// The rule that makes the next generation.
     pub fn rule(&self) -> &Rule {
-        match self {
-            Self::Finite(world) => world.rule(),
-            Self::Open(world) => &world.rule,
-        }
+        by_kind!(self, Finite(world) => world.rule(), Open(world) => &world.rule, Dense(world) => &world.rule)
     }
 
     /// What lies beyond the edges.
     pub fn boundary(&self) -> Boundary {
-        self.finite().map_or(Boundary::Open, World::boundary)
+        by_kind!(self, Finite(world) => world.boundary(), Open(_) => Boundary::Open, Dense(world) => world.boundary)
     }
 
     /// The size, unless it is open.
     pub fn size(&self) -> Option<Size> {
-        self.finite().map(World::size)
+        by_kind!(self, Finite(world) => Some(world.size()), Open(_) => None, Dense(world) => Some(world.size()))
     }
 
     /// Whether it is flat or solid.
@@ -57,42 +73,43 @@ impl Universe {
 
     /// How many steps have been taken.
     pub fn generation(&self) -> u64 {
-        match self {
-            Self::Finite(world) => world.generation,
-            Self::Open(world) => world.generation,
-        }
+        by_kind!(self, Finite(world) => world.generation, Open(world) => world.generation, Dense(world) => world.generation)
     }
 
     /// The same world, counted as `generation`.
     pub fn at_generation(self, generation: u64) -> Self {
-        match self {
-            Self::Finite(world) => world.at_generation(generation).into(),
-            Self::Open(world) => world.at_generation(generation).into(),
-        }
+        by_kind!(self,
+            Finite(world) => world.at_generation(generation).into(),
+            Open(world) => world.at_generation(generation).into(),
+            Dense(world) => DenseWorld { generation, ..world }.into(),
+        )
     }
 
     /// The number of cells that are not empty.
     pub fn population(&self) -> u64 {
-        match self {
-            Self::Finite(world) => world.cells.population(),
-            Self::Open(world) => world.cells.population(),
-        }
+        by_kind!(self,
+            Finite(world) => world.cells.population(),
+            Open(world) => world.cells.population(),
+            Dense(world) => world.cells.population(),
+        )
     }
 
     /// The number of cells that it keeps in memory, empty or not.
     pub fn volume(&self) -> u128 {
-        match self {
-            Self::Finite(world) => world.size().volume(),
-            Self::Open(world) => world.cells.block_count() as u128 * 64 * 64,
-        }
+        by_kind!(self,
+            Finite(world) => world.size().volume(),
+            Open(world) => world.cells.block_count() as u128 * 64 * 64,
+            Dense(world) => world.size().volume(),
+        )
     }
 
     /// The memory that its cells take.
     pub fn bytes(&self) -> u128 {
-        match self {
-            Self::Finite(world) => Grid::bytes_for(world.size(), world.rule().states()),
-            Self::Open(world) => world.cells.bytes(),
-        }
+        by_kind!(self,
+            Finite(world) => Grid::bytes_for(world.size(), world.rule().states()),
+            Open(world) => world.cells.bytes(),
+            Dense(world) => world.cells.bytes().len() as u128,
+        )
     }
 
     /// Where there can be cells, seen from the front.
@@ -105,6 +122,7 @@ impl Universe {
         match self {
             Self::Finite(world) => Census::of(&world.cells),
             Self::Open(world) => Census::of_plane(&world.cells),
+            Self::Continuous(world) => Census::of_field(&world.cells),
         }
     }
 
@@ -113,29 +131,82 @@ impl Universe {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) => Arc::ptr_eq(&a.cells, &b.cells),
             (Self::Open(a), Self::Open(b)) => Arc::ptr_eq(&a.cells, &b.cells),
+            (Self::Continuous(a), Self::Continuous(b)) => Arc::ptr_eq(&a.cells, &b.cells),
             _ => false,
         }
     }
 
     /// Changes the rule and keeps the cells. Those that have faded past its last state are gone.
     pub fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
-        match self {
-            Self::Finite(world) => world.set_rule(rule, limit),
-            Self::Open(world) => world.set_rule(rule),
-        }
+        by_kind!(self,
+            Finite(world) => world.set_rule(rule, limit),
+            Open(world) => world.set_rule(rule),
+            Dense(world) => world.set_rule(rule, limit),
+        )
     }
 
-    /// The state of `cell` in the first layer. It is 0 outside the world.
+    /// Changes the boundary of a world that has edges, and keeps the cells.
+    pub fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
+        by_kind!(self,
+            Finite(world) => world.set_boundary(boundary),
+            Open(_) => Err(WorldError::NotFinite),
+            Dense(world) => check_edges(&world.rule, boundary, world.size()).map(|()| world.boundary = boundary),
+        )
+    }
+
+    /// Changes the size about the middle of the world, and returns how many cells that cut off. An
+    /// open world becomes a torus about the middle of its cells.
+    pub fn crop(&mut self, size: Size, limit: MemoryLimit) -> Result<u64, WorldError> {
+        let before = self.population();
+        by_kind!(self,
+            Finite(world) => _ = world.crop(size, limit)?,
+            Open(world) => *self = world.enclosed(size, Boundary::Torus)?.into(),
+            Dense(world) => world.reframe(size, false, limit)?,
+        );
+        Ok(before - self.population())
+    }
+
+    /// Changes the size and centres the cells, unless they would not fit, when it returns `false`. An
+    /// open world becomes a torus.
+    pub fn resize(&mut self, size: Size, limit: MemoryLimit) -> Result<bool, WorldError> {
+        let mut resized = self.clone();
+        if let (Self::Continuous(world), Some(spread)) = (&mut resized, self.census().spread())
+            && world.boundary == Boundary::Torus
+        {
+            // A creature that lies across a seam would be torn apart.
+            let shift = (world.size().region().middle() - spread.centre).round();
+            world.cells = Arc::new(world.cells.rolled(shift.as_i64vec3()));
+        }
+        let census = resized.census();
+        let needed = census
+            .area()
+            .unwrap_or_default()
+            .extent
+            .extend(census.bounds().map_or(1, |bounds| bounds.extent.z).into());
+        if needed.cmpgt(size.extent().as_i64vec3()).any() {
+            return Ok(false);
+        }
+        by_kind!(&mut resized,
+            Finite(world) => world.resize(size, limit)?,
+            Open(_) => _ = resized.crop(size, limit)?,
+            Dense(world) => world.reframe(size, true, limit)?,
+        );
+        *self = resized;
+        Ok(true)
+    }
+
+    /// The state of `cell` in the first layer. It is 0 outside the world, and 1 for any continuous cell that is not empty.
     pub fn get(&self, cell: I64Vec2) -> u8 {
         match self {
             Self::Finite(world) => Area::of_cell(cell)
                 .within(world.size())
                 .map_or(0, |cell| world.cells.get(cell.corner)),
             Self::Open(world) => world.cells.get(cell),
+            Self::Continuous(world) => (world.cells.get_or_empty(cell.extend(0)) > 0.0).into(),
         }
     }
 
-    /// The cells of `area` in the first layer, moved so that its corner is at the origin.
+    /// The life-like cells of `area` in the first layer, moved so that its corner is at the origin.
     pub fn cut_out(&self, area: Area, limit: MemoryLimit) -> Result<Plane, WorldError> {
         match self {
             Self::Finite(world) => {
@@ -148,6 +219,7 @@ impl Universe {
                 })
             }
             Self::Open(world) => world.cells.cut_out(area, limit),
+            _ => Err(self.not_life_like()),
         }
     }
 
@@ -165,6 +237,9 @@ impl Universe {
             Self::Open(world) => {
                 world.draw(|sketch| inside().for_each(|area| sketch.fill(area, state)))?
             }
+            Self::Continuous(world) => {
+                areas.iter().for_each(|&area| world.draw(area, |_, cell| *cell = state.into()))
+            }
         }
         Ok(())
     }
@@ -176,8 +251,13 @@ impl Universe {
         match self {
             Self::Finite(world) => world.draw(|grid| cells.lay_on(grid, shift.extend(0))),
             Self::Open(world) => world.draw(|sketch| sketch.lay(cells, shift))?,
+            _ => return Err(self.not_life_like()),
         }
         Ok(())
+    }
+
+    fn not_life_like(&self) -> WorldError {
+        WorldError::FamiliesDiffer { cells: Family::LifeLike, rule: self.rule().family() }
     }
 
     fn check_state(&self, state: u8) -> Result<(), WorldError> {
@@ -197,5 +277,11 @@ impl From<World> for Universe {
 impl From<OpenWorld> for Universe {
     fn from(world: OpenWorld) -> Self {
         Self::Open(world)
+    }
+}
+
+impl From<ContinuousWorld> for Universe {
+    fn from(world: ContinuousWorld) -> Self {
+        Self::Continuous(world)
     }
 }

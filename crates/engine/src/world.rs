@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Census, Dimensions, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for,
+    Boundary, Census, Dimensions, Family, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for,
     memory::in_units,
 };
 
@@ -57,6 +57,29 @@ pub enum WorldError {
         /// The size.
         size: Size,
     },
+    /// Cells of one family under a rule of another.
+    #[error(
+        "these cells are {cells}, and the rule is {rule}; give a {cells} rule, or other cells with --random"
+    )]
+    FamiliesDiffer {
+        /// The family of the cells.
+        cells: Family,
+        /// The family of the rule.
+        rule: Family,
+    },
+    /// A kernel that would meet itself.
+    #[error(
+        "the kernel is {width} cells across, wider than the {size} world; use a smaller R or a larger size"
+    )]
+    KernelTooWide {
+        /// The cells along each side of the kernel.
+        width: u32,
+        /// The size of the world.
+        size: Size,
+    },
+    /// A continuous cell that is not from 0 to 1.
+    #[error("a continuous cell must be a number from 0 to 1")]
+    ValueOutOfRange,
     /// A boundary that only flat worlds can have.
     #[error("{boundary} has no meaning in 3D; use torus, box, box-1, box-2 or loop")]
     TwistIn3d {
@@ -108,18 +131,15 @@ pub enum WorldError {
     },
 }
 
-fn check_edges(rule: &Rule, boundary: Boundary, size: Size) -> Result<(), WorldError> {
-    boundary.check_size(size)?;
-    if boundary == Boundary::Open {
-        Err(WorldError::NotFinite)
-    } else {
-        rule.check_boundary(boundary)
-    }
+pub(crate) fn check_edges(rule: &Rule, boundary: Boundary, size: Size) -> Result<(), WorldError> {
+    rule.check_edges(boundary, Some(size))?;
+    if boundary == Boundary::Open { Err(WorldError::NotFinite) } else { Ok(()) }
 }
 
 impl World {
     /// A world at generation 0.
     pub fn new(rule: Rule, boundary: Boundary, mut cells: Grid) -> Result<Self, WorldError> {
+        rule.check_family(Family::LifeLike)?;
         rule.check_size(cells.size())?;
         check_edges(&rule, boundary, cells.size())?;
         if !cells.fits_states(rule.states()) {
@@ -163,6 +183,7 @@ impl World {
 
     /// Changes the rule and keeps the cells. Those that have faded past its last state are gone.
     pub fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
+        rule.check_family(Family::LifeLike)?;
         rule.check_size(self.size())?;
         rule.check_boundary(self.boundary)?;
         if rule.states() != self.rule.states() {

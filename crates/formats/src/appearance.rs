@@ -20,7 +20,7 @@ pub struct Appearance {
     /// How much live cells shine, from 0 to 1.
     #[serde(deserialize_with = "fraction")]
     pub glow: f32,
-    /// Whether there is sun, shadow and occlusion, or flat colour.
+    /// Whether there is sun, shadow and occlusion, or flat colour. A continuous 2D world is lit in relief.
     pub shading: bool,
     /// Whether fading cells are drawn.
     pub fading: bool,
@@ -44,6 +44,12 @@ pub struct Appearance {
     /// A cut through the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Slice>,
+    /// In a continuous 2D world, what the colours show.
+    #[serde(skip_serializing_if = "is_default")]
+    pub layer: Layer,
+    /// In a continuous 3D world, the value at which a surface is drawn. Without it, the cells glow.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "level")]
+    pub level: Option<f32>,
 }
 
 impl Appearance {
@@ -82,12 +88,18 @@ impl Default for Appearance {
             trails: false,
             surface: false,
             slice: None,
+            layer: Layer::Cells,
+            level: None,
         }
     }
 }
 
-fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+pub(crate) fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     number_in(from, 0.0..=1.0)
+}
+
+fn level<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    number_in(from, 0.01..=0.99).map(Some)
 }
 
 fn hollow<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
@@ -108,6 +120,19 @@ pub enum ColourBy {
     Neighbours,
     /// From newborn to old.
     Age,
+}
+
+/// What the colours of a continuous world show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Layer {
+    /// The value of each cell.
+    #[default]
+    Cells,
+    /// The mean that each senses.
+    Sensed,
+    /// How fast each grows or fades.
+    Growth,
 }
 
 /// The shape of a cell in 2D.

@@ -147,7 +147,7 @@ pub enum Fault {
     NotText,
     /// Text with no cells in any format.
     #[error(
-        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Macrocell, MCell, RLE3, grids of 0 and 1, and RON"
+        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Macrocell, MCell, RLE3, grids of numbers, Lenia creature lists, and RON"
     )]
     NoCells,
     /// A rule in another program's file that is wrong, or that only other programs run.
@@ -155,6 +155,27 @@ pub enum Fault {
     ForeignRule {
         /// The rule as written.
         text: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A list of creatures, where one pattern was wanted.
+    #[error("this is a list of {0} creatures; choose one with --pick and its code, name or number")]
+    Unpicked(usize),
+    /// A choice that is not in a list.
+    #[error(
+        "no creature here is `{choice}`; did you mean `{nearest}`? Leave out --pick to list them"
+    )]
+    UnknownCreature {
+        /// The choice as written.
+        choice: String,
+        /// The code or the name most like it.
+        nearest: String,
+    },
+    /// An entry of a list that can't be run.
+    #[error("{name} can't be run: {cause}")]
+    Creature {
+        /// Which one.
+        name: String,
         /// Why not.
         cause: String,
     },

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cellarium_engine::MemoryLimit;
 
 use crate::{
-    Notice, Pattern, PatternError, RonFile,
+    CreatureList, Notice, Pattern, PatternError, RonFile,
     error::Place,
     import::{self, Format},
     ron_file,
@@ -38,6 +38,11 @@ impl PatternFile {
         notices: &mut Vec<Notice>,
     ) -> Result<Pattern, PatternError> {
         self.text.read_by(|text, notices| import::read(self.format, text, limit, notices), notices)
+    }
+
+    /// Its creatures, if it is a list of them.
+    pub fn creatures(&self) -> Result<Option<CreatureList>, PatternError> {
+        (self.format == Format::Creatures).then(|| CreatureList::read(&self.text)).transpose()
     }
 
     /// The bytes of the text that `error` is about, if it is about some.

@@ -11,6 +11,7 @@
 //! ```
 
 mod appearance;
+mod creatures;
 mod error;
 mod export;
 mod file;
@@ -23,7 +24,8 @@ mod presentation;
 mod ron_file;
 mod text;
 
-pub use appearance::{Appearance, Axis, Colour, ColourBy, Palette, Slice, Tiles};
+pub use appearance::{Appearance, Axis, Colour, ColourBy, Layer, Palette, Slice, Tiles};
+pub use creatures::{Creature, CreatureList};
 pub use error::{Fault, PatternError};
 pub use export::Export;
 pub use file::PatternFile;

@@ -31,6 +31,8 @@ pub enum Notice {
     },
     /// The file has two readings, and this says which was taken.
     Reading(&'static str),
+    /// Several creatures of a list go by one code or name. These are their numbers, and the first was taken.
+    Namesakes(Vec<usize>),
     /// What a format can't keep.
     Lost(String),
 }
@@ -68,6 +70,14 @@ impl fmt::Display for Notice {
                 f,
                 "{lines} lines, from line {first_line}, are not cells, so they were read as comments"
             ),
+            Self::Namesakes(numbers) => {
+                let numbers: Vec<_> = numbers.iter().map(usize::to_string).collect();
+                write!(
+                    f,
+                    "the creatures numbered {} all go by that, and the first was taken; --pick also takes a number",
+                    numbers.join(", ")
+                )
+            }
             Self::Reading(taken) => f.write_str(taken),
             Self::Lost(what) => f.write_str(what),
         }

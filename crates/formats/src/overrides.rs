@@ -1,6 +1,6 @@
 //! Changes to a pattern that are asked for beside it, as on the command line.
 
-use cellarium_engine::{Boundary, Dimensions, Noise, Reading, Rule, Size};
+use cellarium_engine::{Boundary, Dimensions, Family, Noise, Reading, Rule, Size};
 
 use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
@@ -18,6 +18,8 @@ pub struct Overrides {
     pub random: Option<f64>,
     /// A seed for the random parts.
     pub seed: Option<u64>,
+    /// The creature to take from a [list](crate::CreatureList::pick), before the rest are applied.
+    pub pick: Option<String>,
 }
 
 impl Overrides {
@@ -54,7 +56,9 @@ impl Overrides {
         }
         let is_open = pattern.boundary == Boundary::Open;
         let needs_edges = self.rule.is_some()
-            && (pattern.rule.has_birth_on_0() || pattern.rule.dimensions() == Dimensions::Three);
+            && (pattern.rule.has_birth_on_0()
+                || pattern.rule.family() != Family::LifeLike
+                || pattern.rule.dimensions() == Dimensions::Three);
         let takes_torus = is_open && boundary.is_none() && (size.is_some() || needs_edges);
         let boundary =
             boundary.unwrap_or(if takes_torus { Boundary::Torus } else { pattern.boundary });

@@ -1,14 +1,15 @@
 //! A world as it is written down.
 
 use cellarium_engine::{
-    Boundary, Dimensions, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe, World, WorldError,
+    Boundary, DenseWorld, Dimensions, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe, World,
+    WorldError,
 };
 use glam::{I64Vec3, UVec3};
 
 use crate::{
     Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
-    part::{Frame, lay_down, lay_out, live_span, recentre, room_for, size_near},
+    part::{Frame, lay_down, lay_down_values, lay_out, live_span, recentre, room_for, size_near},
 };
 
 /// A preset, a hand-written pattern or a saved world.
@@ -104,11 +105,11 @@ impl Pattern {
     fn checked_size(&self) -> Result<Size, PatternError> {
         let size = self.world_size()?;
         self.rule.check_size(size).map_err(|error| Place::Size.blame(error))?;
-        let edges = self.boundary.check_size(size).and(self.rule.check_boundary(self.boundary));
+        let edges = self.rule.check_edges(self.boundary, Some(size));
         edges.map(|()| size).map_err(|error| Place::Boundary.blame(error))
     }
 
-    /// Builds its world, which must be finite. One past `limit` is refused before anything is allocated.
+    /// Builds its world, which must be life-like and finite. One past `limit` is refused before anything is allocated.
     pub fn world(&self, limit: MemoryLimit) -> Result<World, PatternError> {
         if self.is_open() {
             return Err(Place::Boundary.blame(WorldError::NotFinite));
@@ -123,14 +124,21 @@ impl Pattern {
 
     /// Builds its world, finite or open. One past `limit` is refused before anything is allocated.
     pub fn universe(&self, limit: MemoryLimit) -> Result<Universe, PatternError> {
-        if !self.is_open() {
-            return self.world(limit).map(Universe::from);
-        }
-        let suited = suited_start(&self.rule, self.checked_size()?);
-        let cells = lay_out(self.cells.as_ref().unwrap_or(&suited), self.size, &self.rule, limit)?;
-        let world = OpenWorld::new(self.rule.clone(), cells, limit)
-            .map_err(|error| Place::Rule.blame(error))?;
-        Ok(world.at_generation(self.generation).into())
+        let (rule, size) = (self.rule.clone(), self.checked_size()?);
+        let suited = suited_start(&rule, size);
+        let parts = self.cells.as_ref().unwrap_or(&suited);
+        let world = match &self.rule {
+            Rule::Continuous(law) => {
+                DenseWorld::new(rule, self.boundary, lay_down_values(parts, size, law, limit)?)
+                    .map(Universe::from)
+            }
+            _ if self.is_open() => {
+                OpenWorld::new(rule, lay_out(parts, self.size, &self.rule, limit)?, limit)
+                    .map(Universe::from)
+            }
+            _ => Ok(self.world(limit)?.into()),
+        };
+        Ok(world.map_err(|error| Place::Rule.blame(error))?.at_generation(self.generation))
     }
 
     /// The rule and the start, without the cells that they have since led to.

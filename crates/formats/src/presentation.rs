@@ -82,6 +82,9 @@ pub struct Viewpoint {
     /// In an open world, the cell that `target` is counted from.
     #[serde(skip_serializing_if = "crate::ron_file::is_default", with = "cell")]
     pub origin: I64Vec2,
+    /// On a continuous torus, whether the centre of mass is kept in the middle, across the seams.
+    #[serde(skip_serializing_if = "crate::ron_file::is_default")]
+    pub follow: bool,
 }
 
 impl Viewpoint {
@@ -99,7 +102,14 @@ impl Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { yaw: 30.0, pitch: 22.0, target: None, distance: None, origin: I64Vec2::ZERO }
+        Self {
+            yaw: 30.0,
+            pitch: 22.0,
+            target: None,
+            distance: None,
+            origin: I64Vec2::ZERO,
+            follow: false,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use cellarium_engine::InstructionSet;
+use cellarium_engine::{InstructionSet, Size};
 use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -53,6 +53,7 @@ struct Row {
     #[serde(flatten)]
     work: Work,
     cells_per_second: f64,
+    steps_per_second: f64,
 }
 
 fn instruction_set(name: &str) -> Result<InstructionSet, String> {
@@ -90,15 +91,19 @@ impl Bench {
             }
         }
         bar.finish_and_clear();
-        let rows = works
-            .into_iter()
-            .zip(rates)
-            .map(|(&work, rates)| Row { work, cells_per_second: median(rates) });
+        let rows = works.into_iter().zip(rates).map(|(&work, rates)| {
+            let cells_per_second = median(rates);
+            Ok(Row {
+                work,
+                cells_per_second,
+                steps_per_second: cells_per_second / work.size.parse::<Size>()?.volume() as f64,
+            })
+        });
         let results = Results {
             machine: machine(),
             simd: instructions.to_string(),
             copy_cells_per_second: copy_rate(),
-            rows: rows.collect(),
+            rows: rows.collect::<Result<_, Problem>>()?,
         };
         let text = if self.json { serde_json::to_string(&results)? } else { results.table() };
         is_still_read(writeln!(io::stdout(), "{text}")).map(drop)
@@ -107,16 +112,17 @@ impl Bench {
 
 impl Results {
     fn table(&self) -> String {
-        let line = |id: &str, rule: &str, size: &str, threads: &str, rate: &str| {
-            format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9}  {rule}")
+        let line = |id: &str, rule: &str, size: &str, threads: &str, rate: &str, steps: &str| {
+            format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9} {steps:>9}  {rule}")
         };
-        let rows = self.rows.iter().map(|Row { work, cells_per_second }| {
+        let rows = self.rows.iter().map(|Row { work, cells_per_second, steps_per_second }| {
             line(
                 work.id,
                 work.rule,
                 work.size,
                 &work.threads.to_string(),
-                &format!("{:.1}", cells_per_second / 1e9),
+                &format!("{:.2}", cells_per_second / 1e9),
+                &format!("{steps_per_second:.1}"),
             )
         });
         format!(
@@ -124,7 +130,7 @@ impl Results {
             self.machine,
             self.simd,
             self.copy_cells_per_second / 1e9,
-            line("Id", "Rule", "Size", "Threads", "Gcell/s"),
+            line("Id", "Rule", "Size", "Threads", "Gcell/s", "Steps/s"),
             rows.collect::<String>()
         )
     }

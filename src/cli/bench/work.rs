@@ -4,8 +4,10 @@ use std::time::Instant;
 
 use bevy::math::UVec3;
 use cellarium_engine::{
-    Boundary, Dimensions, Grid, InstructionSet, MemoryLimit, Noise, Rule, Size, Stepper, World,
+    Boundary, ContinuousWorld, Dimensions, Family, Grid, InstructionSet, MemoryLimit, Noise, Rule,
+    Size, Stepper, Universe, World,
 };
+use cellarium_formats::{Part, Pattern};
 use serde::Serialize;
 
 use crate::problem::Problem;
@@ -14,6 +16,9 @@ use crate::problem::Problem;
 const BUSY: &str = "4-6/3/2/M";
 /// Counts with no order to them, which make as large a circuit as any rule's.
 const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/2/M";
+
+/// From blobs it stays busy everywhere, in 2D and in 3D.
+const LENIA: &str = "lenia R=8 T=10 m=0.15 s=0.04 b=1";
 
 /// A rule on a torus, from 30% noise.
 #[derive(Clone, Copy, Serialize)]
@@ -48,31 +53,46 @@ pub(super) const WORKS: &[Work] = &[
     Work { threads: 2, ..work("512-threads", BUSY, "512x512x512", 48) },
     work("1024", BUSY, "1024x1024x1024", 10),
     Work { blob: Some(32), ..work("1024-blob", BUSY, "1024x1024x1024", 10) },
+    work("lenia", LENIA, "512x512", 100),
+    work("lenia-3d", LENIA, "128x128x128", 12),
+    work(
+        "smoothlife",
+        "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 mix=results",
+        "512x512",
+        100,
+    ),
 ];
 
 impl Work {
-    fn start(&self, size: Size) -> Result<World, Problem> {
-        let rule: Rule = self.rule.parse()?;
+    fn start(&self, size: Size) -> Result<Universe, Problem> {
+        let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
+        let noise = Noise { size: None, density: 0.3, seed: 0 };
+        if rule.family() != Family::LifeLike {
+            let mut pattern = Pattern::new(rule);
+            (pattern.size, pattern.cells) = (Some(size), Some(vec![Part::random(noise)]));
+            return Ok(pattern.universe(MemoryLimit::DEFAULT)?);
+        }
         let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT)?;
         let region =
             self.blob.and_then(|side| size.centre(UVec3::splat(side))).unwrap_or(size.region());
-        Noise { size: None, density: 0.3, seed: 0 }.scatter(&mut cells, region);
-        Ok(World::new(rule, Boundary::Torus, cells)?)
+        noise.scatter(&mut cells, region);
+        Ok(World::new(rule, Boundary::Torus, cells)?.into())
     }
 
     /// Advances `world` as `run` would, and returns the seconds that it took.
     fn advance(
         &self,
-        world: &mut World,
+        world: &mut Universe,
         generations: u64,
         instructions: InstructionSet,
     ) -> Result<f64, Problem> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         Ok(pool.install(|| {
             let (mut stepper, began) = (Stepper::using(instructions), Instant::now());
-            (0..generations).for_each(|_| stepper.step(world));
-            began.elapsed().as_secs_f64()
-        }))
+            (0..generations)
+                .try_for_each(|_| stepper.advance(world))
+                .map(|()| began.elapsed().as_secs_f64())
+        })?)
     }
 
     /// Checks a smaller case against the plain stepper.
@@ -81,19 +101,27 @@ impl Work {
         let mut world = self.start(if is_flat { "600x70" } else { "70x60x40" }.parse()?)?;
         let mut expected = world.clone();
         self.advance(&mut world, 2, instructions)?;
-        (0..2).for_each(|_| Stepper::step_plainly(&mut expected));
-        (world == expected).then_some(()).ok_or_else(|| {
-            Problem::new(format!(
-                "{} gave wrong cells on {instructions}; please report this",
-                self.rule
-            ))
-        })
+        (0..2).try_for_each(|_| Stepper::advance_plainly(&mut expected))?;
+        let is_near = |(a, b): (&ContinuousWorld, &ContinuousWorld)| {
+            a.cells().cells().iter().zip(b.cells().cells()).all(|(a, b)| (a - b).abs() < 1e-4)
+        };
+        world
+            .continuous()
+            .zip(expected.continuous())
+            .map_or(world == expected, is_near)
+            .then_some(())
+            .ok_or_else(|| {
+                Problem::new(format!(
+                    "{} gave wrong cells on {instructions}; please report this",
+                    self.rule
+                ))
+            })
     }
 
     /// Every cell of the world counts, whether or not it had to be looked at.
     pub(super) fn cells_a_second(&self, instructions: InstructionSet) -> Result<f64, Problem> {
         let mut world = self.start(self.size.parse()?)?;
         let seconds = self.advance(&mut world, self.generations, instructions)?;
-        Ok(world.size().volume() as f64 * self.generations as f64 / seconds)
+        Ok(world.volume() as f64 * self.generations as f64 / seconds)
     }
 }

@@ -11,16 +11,17 @@ const SPARE: i64 = 64;
 
 impl Draft {
     pub(super) fn change_boundary(&mut self, boundary: Boundary) -> Result<(), Problem> {
-        let world = match (self.scene.now.world.finite().cloned(), boundary) {
-            (None, Boundary::Open) => return Ok(()),
-            (None, _) => return self.enclose(boundary),
-            (Some(world), Boundary::Open) => {
+        let mut world = self.scene.now.world.clone();
+        match (&world, boundary) {
+            (Universe::Open(_), Boundary::Open) => return Ok(()),
+            (Universe::Open(_), _) => return self.enclose(boundary),
+            (Universe::Finite(finite), Boundary::Open) => {
                 self.edit_recipe().camera.reframe();
                 self.scene.staging = rand::random();
-                Universe::from(OpenWorld::of(&world, self.limits.memory)?)
+                world = OpenWorld::of(finite, self.limits.memory)?.into();
             }
-            (Some(mut world), _) => world.set_boundary(boundary).map(|()| world.into())?,
-        };
+            _ => world.set_boundary(boundary)?,
+        }
         self.edit_recipe().boundary = boundary;
         self.scene.now = self.scene.now.edited(world);
         Ok(())
@@ -39,7 +40,7 @@ impl Draft {
             let mut cells = Grid::for_rule(size, rule, self.limits.memory)?;
             open.cells().lay_on(&mut cells, I64Vec3::ZERO);
             let world = World::new(rule.clone(), boundary, cells)?;
-            return self.adopt_size(world.at_generation(self.scene.now.world.generation()));
+            return self.adopt_size(world.at_generation(self.scene.now.world.generation()).into());
         }
         let start =
             self.scene.recipe.universe(self.limits.memory)?.census().area().unwrap_or_default();
@@ -50,7 +51,7 @@ impl Draft {
         let size = Size::new(&extent.to_array())?;
         self.limits.check_drawable(size, rule)?;
         self.notes.push(format!("The world is now {size}, which holds every cell."));
-        self.adopt_size(open.enclosed(size, boundary)?)
+        self.adopt_size(open.enclosed(size, boundary)?.into())
     }
 
     pub(super) fn change_rule_and_grid(
@@ -58,6 +59,9 @@ impl Draft {
         rule: Rule,
         grid: BoundedGrid,
     ) -> Result<(), Problem> {
+        if rule.family() != self.scene.family() {
+            return self.load_rule(format!("{rule}{grid}"));
+        }
         let (size, area) = (grid.size(), self.scene.now.census.area().unwrap_or_default());
         if area.extent.cmpgt(size.extent().truncate().as_i64vec2()).any() {
             return Err(Problem::new(format!(

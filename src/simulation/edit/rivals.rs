@@ -1,6 +1,6 @@
 //! Keeps the runs of a comparison on one start and one rule.
 
-use cellarium_engine::{Boundary, MemoryLimit, WorldError};
+use cellarium_engine::{Boundary, MemoryLimit};
 
 use super::Draft;
 use crate::{
@@ -23,7 +23,8 @@ impl Draft {
     /// Starts again under the scene's own boundary and each of `boundaries` that still has a meaning.
     pub(super) fn line_up(&mut self, boundaries: &[Boundary]) -> Result<(), Problem> {
         self.scene.rivals.clear();
-        let Some(own) = self.scene.now.world.finite().cloned() else { return Ok(()) };
+        let own = self.scene.now.world.clone();
+        let Some(size) = own.size() else { return Ok(()) };
         let mut others: Vec<_> = Boundary::ALL
             .iter()
             .copied()
@@ -37,20 +38,19 @@ impl Draft {
         }
         let runs = others.len() as u64 + 1;
         let share = MemoryLimit::from_bytes(self.limits.memory.bytes() / runs);
-        share.admit(own.size(), own.rule()).map_err(|_| {
+        share.admit(size, own.rule()).map_err(|_| {
             Problem::new(format!(
-                "{runs} worlds of {} are past the memory limit of {}; compare fewer, or use a smaller size",
-                own.size(),
+                "{runs} worlds of {size} are past the memory limit of {}; compare fewer, or use a smaller size",
                 self.limits.memory
             ))
         })?;
         self.write_down_drawn_start();
         self.restart()?;
-        let start = self.scene.now.world.finite().cloned().ok_or(WorldError::NotFinite)?;
+
         for boundary in others {
-            let mut world = start.clone();
+            let mut world = self.scene.now.world.clone();
             world.set_boundary(boundary)?;
-            let now = Snapshot::of(world.into());
+            let now = Snapshot::of(world);
             self.scene.rivals.push(Run { curve: Curve::starting_at(&now), now });
         }
         Ok(())

@@ -1,13 +1,18 @@
 //! Edits of the rule.
 
-use cellarium_engine::{Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size};
-use cellarium_formats::Part;
+use cellarium_engine::{
+    ContinuousRule, Family, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
+};
+use cellarium_formats::{Overrides, Part, Pattern};
 
 use super::Draft;
 use crate::{problem::Problem, simulation::RuleChange, source::Source};
 
 impl Draft {
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
+        if rule.family() != self.scene.family() {
+            return self.change_family(rule);
+        }
         let mut world = self.scene.now.world.clone();
         world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
         world.set_rule(rule.clone(), self.limits.memory)?;
@@ -16,9 +21,31 @@ impl Draft {
         Ok(())
     }
 
+    /// No cells carry over from one family to another, so this starts a world of the same dimensions.
+    fn change_family(&mut self, rule: Rule) -> Result<(), Problem> {
+        let mut overrides = Overrides::default();
+        overrides.size = Some(Pattern::new(rule.clone()).world_size()?);
+        overrides.rule = Some(rule.to_string());
+        self.load(Source::RuleAlone, overrides)?;
+        self.notes.push(format!(
+            "This rule is {}, so it has a new world. Undo brings back the old one.",
+            rule.family()
+        ));
+        Ok(())
+    }
+
+    fn check_searchable(&self) -> Result<(), Problem> {
+        (self.scene.family() == Family::LifeLike)
+            .then_some(())
+            .ok_or(Problem::new("only life-like rules can be searched"))
+    }
+
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
         let rule = match (change, self.scene.now.world.rule().clone()) {
             (RuleChange::Replace(rule), _) => rule,
+            (RuleChange::Law(law), rule) => {
+                Rule::Continuous(ContinuousRule::new(law, rule.dimensions())?)
+            }
             (RuleChange::States(states), rule) => rule.with_states(states),
             (RuleChange::ToggleBirth(count), Rule::Life(rule)) => {
                 rule.with_birth(rule.birth().toggled(count)).into()
@@ -42,16 +69,20 @@ impl Draft {
     }
 
     pub(super) fn change_dimensions(&mut self) -> Result<(), Problem> {
-        let rule = self
-            .scene
-            .now
-            .world
-            .rule()
-            .as_life()
-            .ok_or(Problem::new("this rule has no counts to carry over"))?;
-        let text = self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string();
+        let (rule, mut overrides) = (self.scene.now.world.rule().clone(), Overrides::default());
+        overrides.rule = Some(match rule {
+            Rule::Life(rule) => {
+                self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string()
+            }
+            Rule::Continuous(_) => {
+                overrides.size =
+                    Some(if self.scene.is_2d() { "96x96x96" } else { "256x256" }.parse()?);
+                rule.to_string()
+            }
+            _ => return Err(Problem::new("this rule has no counts to carry over")),
+        });
         let palette = self.scene.appearance.palette.clone();
-        self.load_rule(text)?;
+        self.load(Source::RuleAlone, overrides)?;
         self.scene.appearance.palette = palette;
         Ok(())
     }
@@ -69,6 +100,7 @@ impl Draft {
     }
 
     pub(super) fn surprise(&mut self) -> Result<(), Problem> {
+        self.check_searchable()?;
         let find = Search::new(rand::random()).surprise(self.scene.now.world.dimensions());
         self.adopt(
             find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
@@ -78,6 +110,7 @@ impl Draft {
     }
 
     pub(super) fn mutate(&mut self) -> Result<(), Problem> {
+        self.check_searchable()?;
         let start = match self.scene.recipe.cells.as_deref() {
             Some([only]) => only.as_noise(),
             _ => None,

@@ -1,5 +1,6 @@
 //! The rule, as text and as switches. Each follows the other.
 
+mod continuous;
 mod switches;
 
 use std::ops::Range;
@@ -54,7 +55,7 @@ impl RuleEditor {
         let offers = [
             (
                 if desk.scene.is_2d() { &commands::TO_3D } else { &commands::TO_2D },
-                "Try the same counts in a new world",
+                "Try the same numbers in a new world",
             ),
             (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
             (&commands::MUTATE, "Find such a rule one or two switches from this one"),
@@ -134,13 +135,13 @@ impl RuleEditor {
         }
     }
 
-    /// Fewer states erase cells, and a text that has not got to its states yet reads as two.
+    /// Fewer states erase cells, and a text that has not got to its states yet reads as two. Another family replaces them all.
     fn waits_for_enter(&self, typed: &Rule, running: &Rule) -> bool {
         // A 3D rule ends with its neighbourhood, though a C may also be on its way to the states.
         let text = self.text.trim().to_uppercase();
         let is_whole = typed.dimensions() == Dimensions::Three
             && (text.ends_with(['M', 'N', 'V', 'F', 'E', 'H']) || typed.to_string() == text);
-        typed.states() < running.states() && !is_whole
+        (typed.states() < running.states() && !is_whole) || typed.family() != running.family()
     }
 
     /// How the text was understood. It keeps room for three lines, so that the buttons below stay put.
@@ -151,6 +152,17 @@ impl RuleEditor {
                 theme::ACCENT,
                 format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary()),
             ),
+            Ok(Reading { rule, .. })
+                if self.typed_at.is_some() && rule.family() != running.family() =>
+            {
+                (
+                    theme::ACCENT,
+                    format!(
+                        "This rule is {}. Press Enter to start a new world under it.",
+                        rule.family()
+                    ),
+                )
+            }
             Ok(Reading { rule, .. })
                 if self.typed_at.is_some() && self.waits_for_enter(&rule, running) =>
             {
@@ -191,7 +203,9 @@ fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
 /// `text` with its `wrong` part marked, in letters small enough for a field of `width` to hold it.
 fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
     let size = (2.0 * (width - 22.0) / (0.61 * text.len().max(1) as f32)).floor() / 2.0;
-    let font = FontId::monospace(size.clamp(7.5, theme::TEXT_SIZE));
+    // A text of several words can go on to a second line.
+    let wraps = text.contains(' ') && size < 11.0;
+    let font = FontId::monospace(if wraps { 11.5 } else { size.clamp(7.5, theme::TEXT_SIZE) });
     let plain = TextFormat { line_height: Some(16.0), ..TextFormat::simple(font, theme::TEXT) };
     let marked = TextFormat {
         color: theme::WRONG,
@@ -199,6 +213,7 @@ fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
         ..plain.clone()
     };
     let mut job = LayoutJob::default();
+    job.wrap.max_width = if wraps { width - 22.0 } else { f32::INFINITY };
     job.append(&text[..wrong.start], 0.0, plain.clone());
     job.append(&text[wrong.clone()], 0.0, marked);
     job.append(&text[wrong.end..], 0.0, plain);

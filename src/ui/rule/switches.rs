@@ -46,6 +46,7 @@ impl Switches {
                 counts(ui, rule.neighbourhood(), rule.birth(), rule.survival(), desk)
             }
             Rule::Ranged(rule) => self.ranged(ui, rule, desk),
+            Rule::Continuous(rule) => return super::continuous::show(ui, rule, desk),
             _ => {}
         }
         if let Some(states) = slider(ui, "States", rule.states(), 2..=LifeRule::MAX_STATES, true) {

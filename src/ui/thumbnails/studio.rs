@@ -10,7 +10,7 @@ use std::{
 
 use bevy::math::UVec2;
 use bevy_egui::egui::Context;
-use cellarium_engine::{Dimensions, MemoryLimit, Stepper};
+use cellarium_engine::{Area, Dimensions, Family, MemoryLimit, Stepper};
 use cellarium_formats::Overrides;
 use etcetera::BaseStrategy;
 
@@ -91,7 +91,7 @@ fn cached_or_taken(
 fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, String), Problem> {
     let Opened { mut pattern, world, .. } =
         source.open(&Overrides::default(), Limits { memory: MEMORY, device: None })?;
-    if !pattern.appearance.quilt && (world.finite().is_some() || pattern.camera.target.is_none()) {
+    if !pattern.appearance.quilt && (world.size().is_some() || pattern.camera.target.is_none()) {
         pattern.camera.reframe();
     }
     // At this size the marks on a board's edges are only clutter, unless the edges are the point.
@@ -105,12 +105,19 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
     let (mut stepper, mut stepped) = (Stepper::default(), 0);
     let generations = pattern.showcase.min(100_000);
     let mut shot = Shot::grown(world, &pattern, generations, ASPECT, |world| {
-        stepped += world.volume();
+        // Any other cell takes far longer than a life-like one.
+        stepped += world.volume() * if world.rule().family() == Family::LifeLike { 1 } else { 32 };
         if stepped > MOST_STEPPED { Ok(()) } else { stepper.advance(world) }
     })?;
     // The cells may be a speck on a file's large board, or in the room that open space gives them.
-    let is_roomy = matches!(source, Source::File(_)) || shot.world.open().is_some();
-    if let Some(cells) = shot.census.area().filter(|_| is_board && is_roomy) {
+    let is_roomy =
+        matches!(source, Source::File(_) | Source::Creature(..)) || shot.world.open().is_some();
+    let followed =
+        shot.census.spread().filter(|_| pattern.camera.follow).map(|ball| {
+            Area::of_cell(ball.centre.truncate().as_i64vec2()).widened(ball.radius as i64)
+        });
+    let is_roomy = is_roomy || followed.is_some();
+    if let Some(cells) = followed.or(shot.census.area()).filter(|_| is_board && is_roomy) {
         shot.pose =
             Pose::over(&shot.world, cells.widened(cells.extent.max_element() / 8 + 4), shot.lens);
     }

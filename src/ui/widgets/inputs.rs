@@ -99,13 +99,38 @@ pub(in crate::ui) fn slider_with_number<T: Numeric>(
     is_logarithmic: bool,
     suffix: &str,
 ) -> Option<T> {
+    slider_to_decimals(ui, current, range, is_logarithmic, suffix, 0)
+}
+
+/// As [`slider_with_number`], for a number that slides by so many `decimals`.
+pub(in crate::ui) fn fine_slider(
+    ui: &mut Ui,
+    current: f64,
+    range: RangeInclusive<f64>,
+    is_logarithmic: bool,
+    decimals: usize,
+) -> Option<f64> {
+    slider_to_decimals(ui, current, range, is_logarithmic, "", decimals)
+}
+
+fn slider_to_decimals<T: Numeric>(
+    ui: &mut Ui,
+    current: T,
+    range: RangeInclusive<T>,
+    is_logarithmic: bool,
+    suffix: &str,
+    decimals: usize,
+) -> Option<T> {
     let mut value = current;
     let rail = Slider::new(&mut value, range.clone())
         .logarithmic(is_logarithmic)
         .clamping(bevy_egui::egui::SliderClamping::Edits);
-    let is_slid =
-        slider(ui, ui.available_width() - NUMBER_WIDTH - theme::GAP, rail.max_decimals(0))
-            .changed();
+    let is_slid = slider(
+        ui,
+        ui.available_width() - NUMBER_WIDTH - theme::GAP,
+        rail.max_decimals(decimals).smart_aim(decimals == 0),
+    )
+    .changed();
     ui.spacing_mut().button_padding.x = 4.0;
     let number = DragValue::new(&mut value)
         .range(range)
@@ -116,7 +141,7 @@ pub(in crate::ui) fn slider_with_number<T: Numeric>(
             vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT),
             number
                 .custom_formatter(|number, _| format!("{}", number as f32))
-                .speed(0.2)
+                .speed(0.2 / 10_f64.powi(decimals as i32))
                 .suffix(suffix),
         )
         .changed();

@@ -2,6 +2,7 @@
 
 mod containers;
 mod counts;
+mod graphs;
 mod icons;
 mod inputs;
 mod pictures;
@@ -11,8 +12,12 @@ mod sides;
 pub(super) use self::{
     containers::{floating, labelled, panel, scrolling, section, tabs, title},
     counts::count_switches,
+    graphs::{graph, heat_map},
     icons::{Icon, icon_button},
-    inputs::{button_row, checkbox, choice, primary, slider, slider_with_number, text_field, tip},
+    inputs::{
+        button_row, checkbox, choice, fine_slider, primary, slider, slider_with_number, text_field,
+        tip,
+    },
     pictures::{palette_swatch, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},

@@ -36,7 +36,7 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
                 "{plot_name}{} at generation {}",
-                HumanCount(position.y as u64),
+                words::amount(position.y),
                 HumanCount(position.x as u64)
             )),
             HoverPosition::Elsewhere { .. } => None,
@@ -55,11 +55,15 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
         }
     });
     let scale = format!(
-        "Up to {}, over generations {} to {}",
-        words::cells(highest as u64),
+        "{} up to {}, over generations {} to {}",
+        words::amount_name(&scene.now.census),
+        words::amount(highest),
         HumanCount(first as u64),
         HumanCount(last as u64)
     );
-    let caption = RichText::new(if is_tall { &scale } else { "Population" }).small().weak();
+    let caption =
+        RichText::new(if is_tall { &scale } else { words::amount_name(&scene.now.census) })
+            .small()
+            .weak();
     ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
 }

@@ -1,13 +1,16 @@
 //! The camera over tiles: panning, zooming, and following cells through open space.
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
-use cellarium_engine::Plane;
+use cellarium_engine::{Area, Plane};
 use cellarium_formats::Viewpoint;
 
 use super::{CLOSEST, Pose, Rig, Steering};
 use crate::{
     simulation::{Scene, Simulation},
-    view::{Form, tiles::Tiling},
+    view::{
+        Form,
+        tiles::{Tiling, is_rolled},
+    },
 };
 
 /// How far the middle of the cells may stray before the camera goes after it, and how far the
@@ -29,7 +32,11 @@ impl Rig {
                 (self.pose.counted_from(whole.origin, Tiling::of(world)), whole);
             return;
         }
-        let cells = Pose::over(world, census.area().unwrap_or(world.area()), self.lens());
+        let ball =
+            census.spread().filter(|spread| spread.mass > 0.0 && is_rolled(world)).map(|spread| {
+                Area::of_cell(spread.centre.xy().as_i64vec2()).widened(spread.radius as i64)
+            });
+        let cells = Pose::over(world, ball.or(census.area()).unwrap_or(world.area()), self.lens());
         let distance = cells.distance * 1.1 + 8.0;
         self.goal = if distance < whole.distance { Pose { distance, ..cells } } else { whole };
         self.following = None;

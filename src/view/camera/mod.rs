@@ -75,6 +75,8 @@ pub(crate) struct Rig {
     mode: CameraMode,
     /// What keeps the cells in view, until the camera is zoomed, panned or flown.
     following: Option<Viewpoint>,
+    /// Whether the centre of mass of a continuous torus is kept in the middle. Zooming does not end that.
+    is_tracking: bool,
     is_touched: bool,
     /// What the wheel has multiplied the flying speed by.
     throttle: f32,
@@ -99,6 +101,7 @@ impl Rig {
             immersion: pose.immersion(&scene.now.world, &scene.now.census),
             mode: CameraMode::Orbit,
             following: Some(viewpoint),
+            is_tracking: viewpoint.follow && scene.can_track(),
             is_touched: false,
             throttle: 1.0,
             staging: scene.staging,
@@ -142,9 +145,14 @@ impl Rig {
         self.following.is_some_and(|viewpoint| viewpoint.target.is_none())
     }
 
+    pub(crate) fn is_tracking(&self) -> bool {
+        self.is_tracking
+    }
+
     /// The camera as a file keeps it. One that follows the cells goes on following them.
     pub(crate) fn viewpoint(&self) -> Viewpoint {
         let mut viewpoint = self.goal.viewpoint();
+        viewpoint.follow = self.is_tracking;
         if let Some(following) = self.following {
             (viewpoint.target, viewpoint.distance, viewpoint.origin) =
                 (following.target, following.distance, following.origin);
@@ -158,7 +166,9 @@ impl Rig {
             Action::ToggleFollowing if scene.is_open() => {
                 self.following = (!self.is_following()).then(Viewpoint::default)
             }
+            Action::ToggleFollowing if scene.can_track() => self.set_tracking(!self.is_tracking),
             // The cells must stay put under the pointer.
+            Action::Adjust(Edit::Draw(_), _) if self.is_tracking => self.set_tracking(false),
             Action::Adjust(Edit::Draw(_), _) if scene.is_open() => {
                 (self.goal, self.following) = (self.pose, None)
             }
@@ -168,6 +178,34 @@ impl Rig {
             Action::SetCameraMode(mode) => (self.mode, self.is_touched) = (mode, true),
             _ => {}
         }
+    }
+
+    fn set_tracking(&mut self, is_tracking: bool) {
+        (self.is_tracking, self.pose.roll, self.goal.roll) = (is_tracking, Vec3::ZERO, Vec3::ZERO);
+        // Tiles stay where they have got to.
+        self.following.take_if(|_| !is_tracking && self.form == Form::Tiles);
+    }
+
+    /// Moves the camera on by `seconds`, and says whether it has further to go.
+    fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
+        let scene = simulation.scene();
+        if (scene.staging, scene.form(), scene.runs().count())
+            != (self.staging, self.form, self.panes)
+        {
+            *self = Self::staged(scene, self.lens);
+        }
+        let is_panned =
+            self.form == Form::Tiles && (steering.pan, steering.thrust) != (Vec2::ZERO, Vec3::ZERO);
+        if self.is_tracking && (is_panned || !scene.can_track()) {
+            self.set_tracking(false);
+        }
+        self.following.iter_mut().for_each(|viewpoint| viewpoint.follow = self.is_tracking);
+        let has_further = self.ease(steering, simulation, seconds);
+        if self.is_tracking {
+            [self.pose, self.goal] = [self.pose, self.goal]
+                .map(|pose| pose.tracking(self.form, &scene.now.world, &scene.now.census));
+        }
+        has_further
     }
 
     fn take_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
@@ -210,14 +248,8 @@ impl Rig {
         self.goal = goal;
     }
 
-    /// Moves the camera on by `seconds`, and says whether it has further to go.
-    fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
+    fn ease(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
-        if (scene.staging, scene.form(), scene.runs().count())
-            != (self.staging, self.form, self.panes)
-        {
-            *self = Self::staged(scene, self.lens);
-        }
         let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
         if is_steered && self.form == Form::Tiles {
             self.take_flat_steering(steering, scene, seconds);

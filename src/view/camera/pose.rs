@@ -7,7 +7,10 @@ use cellarium_engine::{Area, Census, Dimensions, Plane, Universe};
 use cellarium_formats::Viewpoint;
 
 use super::{Lens, lens::HALF_ANGLE};
-use crate::view::{Form, surface, tiles::Tiling};
+use crate::view::{
+    Form, surface,
+    tiles::{Tiling, is_rolled},
+};
 
 /// The least that is framed, so that one cell does not fill the window.
 const LEAST_RADIUS: f32 = 5.0;
@@ -29,6 +32,8 @@ pub(crate) struct Pose {
     pub(crate) yaw: f32,
     /// Radians above the level.
     pub(crate) pitch: f32,
+    /// How far a 3D torus is rolled back, so that what is followed stays in its middle.
+    pub(crate) roll: Vec3,
 }
 
 impl Pose {
@@ -40,13 +45,42 @@ impl Pose {
         census: &Census,
         lens: Lens,
     ) -> Self {
+        let pose = Self::framing(viewpoint, form, world, census, lens);
+        if viewpoint.follow { pose.tracking(form, world, census) } else { pose }
+    }
+
+    /// The same view, with the centre of mass of a continuous torus in its middle.
+    pub(super) fn tracking(self, form: Form, world: &Universe, census: &Census) -> Self {
+        match (census.spread().zip(world.size()).filter(|_| is_rolled(world)), form) {
+            (Some((spread, _)), Form::Tiles) => Self { target: spread.centre.with_z(0.0), ..self },
+            (Some((spread, size)), Form::Voxels) => {
+                Self { roll: spread.centre - size.region().middle(), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    fn framing(
+        viewpoint: &Viewpoint,
+        form: Form,
+        world: &Universe,
+        census: &Census,
+        lens: Lens,
+    ) -> Self {
         let Some(size) = world.size().filter(|_| form != Form::Tiles) else {
             return Self::head_on(viewpoint, world, census, lens);
         };
         let (middle, radius) = match census.bounds() {
             _ if form == Form::Surface => (size.region().middle(), surface::radius(size)),
-            Some(bounds) => (bounds.middle(), census.radius()),
-            None => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
+            Some(_)
+                if let Some(spread) =
+                    census.spread().filter(|_| viewpoint.follow && is_rolled(world)) =>
+            {
+                (size.region().middle(), 1.1 * spread.radius + 2.0)
+            }
+            // A creature comes and goes through the sides of a torus, so all of that is kept in view.
+            Some(bounds) if !is_rolled(world) => (bounds.middle(), census.radius()),
+            _ => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
         };
         let target = viewpoint.target.unwrap_or(middle);
         let reach = (radius + target.distance(middle)).hypot(LEAST_RADIUS);
@@ -56,6 +90,7 @@ impl Pose {
             distance: viewpoint.distance.unwrap_or(reach / HALF_ANGLE.sin()),
             yaw: viewpoint.yaw.to_radians(),
             pitch: viewpoint.pitch.to_radians(),
+            roll: Vec3::ZERO,
         }
     }
 
@@ -89,6 +124,7 @@ impl Pose {
             distance: side / 2.0 / HALF_ANGLE.tan(),
             yaw: 0.0,
             pitch: 0.0,
+            roll: Vec3::ZERO,
         }
     }
 
@@ -137,7 +173,7 @@ impl Pose {
 
     /// How far in among the cells the eye is, from 0 when well clear of them to 1.
     pub(crate) fn immersion(self, world: &Universe, census: &Census) -> f32 {
-        if world.dimensions() == Dimensions::Two {
+        if world.dimensions() == Dimensions::Two || world.finite().is_none() {
             return 0.0;
         }
         let radii = census
@@ -168,6 +204,7 @@ impl Pose {
             distance: self.distance.lerp(goal.distance, share),
             yaw: self.yaw.lerp(goal.yaw, share),
             pitch: self.pitch.lerp(goal.pitch, share),
+            roll: goal.roll,
         }
     }
 

@@ -1,86 +1,140 @@
-//! The packed cells on the graphics device.
+//! The cells on the graphics device.
 
 use std::sync::Arc;
 
-use cellarium_engine::{Ages, Grid};
+use cellarium_engine::{
+    Ages, Aspect, ContinuousWorld, Dimensions, Family, Grid, Size, Stepper, Universe,
+};
+use cellarium_formats::Layer;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages};
 
-use super::{Gpu, Staged, bind, buffer};
+use super::{Gpu, Staged, bind, buffer, clearance};
 
 /// Unchanged words up to this many are sent along, which is quicker than one more write.
 const GAP: usize = 2048;
+/// Fainter cells than this are not drawn in 3D.
+const FAINTEST: f32 = 0.005;
 
-/// A shot's cells, and their ages if it has them.
+/// A shot's cells, and what else its family's shaders read.
 pub(in crate::view) struct Cells {
-    states: Planes,
-    ages: Planes,
+    shape: Shape,
+    cells: Buffer,
+    extras: Buffer,
+    copied: Option<Copied>,
+    /// For what continuous cells sense.
+    stepper: Stepper,
 }
 
-/// A copy of some grid's bit planes, or of none.
-struct Planes {
-    words: Buffer,
-    copied: Option<Arc<Grid>>,
+#[derive(PartialEq)]
+struct Shape {
+    family: Family,
+    size: Size,
+    /// Of the cells and of the extras.
+    bytes: [u64; 2],
 }
 
-fn grids<'a>(shot: &'a Staged) -> [Option<&'a Arc<Grid>>; 2] {
-    [Some(shot.world.cells()), shot.ages.as_ref().map(Ages::levels)]
+/// What the buffers hold.
+struct Copied {
+    world: Universe,
+    ages: Option<Ages>,
+    layer: Layer,
+}
+
+impl Shape {
+    fn of(shot: &Staged) -> Self {
+        let extras = match &shot.ages {
+            Some(ages) => ages.levels().planes().map(size_of_val).sum::<usize>() as u64,
+            None if shot.world.finite().is_some() || shot.size.dimensions() == Dimensions::Two => 0,
+            None => 4 * clearance::bricks_of(shot.size).as_u64vec3().element_product(),
+        };
+        // A binding can't be empty.
+        Self {
+            family: shot.world.rule().family(),
+            size: shot.size,
+            bytes: [shot.world.bytes() as u64, extras.max(4)],
+        }
+    }
 }
 
 impl Cells {
     pub(super) fn new(gpu: &Gpu, shot: &Staged) -> Self {
-        let [states, ages] = grids(shot).map(|grid| {
-            // A binding can't be empty.
-            let bytes = grid.map_or(4, |grid| grid.planes().map(size_of_val).sum::<usize>());
-            let words =
-                buffer(&gpu.device, bytes as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-            Planes { words, copied: None }
+        let shape = Shape::of(shot);
+        let [cells, extras] = shape.bytes.map(|bytes| {
+            buffer(&gpu.device, bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST)
         });
-        Self { states, ages }
+        Self { shape, cells, extras, copied: None, stepper: Stepper::default() }
     }
 
     pub(super) fn has_room_for(&self, shot: &Staged) -> bool {
-        let shape = |grid: Option<&Arc<Grid>>| grid.map(|grid| (grid.size(), grid.planes().len()));
-        [&self.states, &self.ages].map(|planes| shape(planes.copied.as_ref()))
-            == grids(shot).map(shape)
+        self.shape == Shape::of(shot)
     }
 
-    /// The states and the ages, with their binding numbers in `scene.wgsl`.
+    /// The cells and the extras, with their binding numbers in `scene.wgsl`.
     pub(in crate::view) fn bindings(&self) -> [(u32, BindingResource<'_>); 2] {
-        [(1, self.states.words.as_entire_binding()), (8, self.ages.words.as_entire_binding())]
+        [(1, self.cells.as_entire_binding()), (8, self.extras.as_entire_binding())]
     }
 
-    /// All that `board.wgsl` needs.
+    /// All that `scene.wgsl` needs.
     pub(in crate::view) fn resources(&self, gpu: &Gpu, layout: &BindGroupLayout) -> BindGroup {
-        let [states, ages] = self.bindings();
-        bind(&gpu.device, layout, [(0, gpu.uniform.as_entire_binding()), states, ages])
+        let [cells, extras] = self.bindings();
+        bind(&gpu.device, layout, [(0, gpu.uniform.as_entire_binding()), cells, extras])
     }
 
     /// Copies the cells of `shot`, and says whether they are new.
     pub(super) fn update(&mut self, gpu: &Gpu, shot: &Staged) -> bool {
-        let [states, ages] = grids(shot);
-        self.ages.update(gpu, ages);
-        self.states.update(gpu, states)
+        let now =
+            Copied { world: shot.world.clone(), ages: shot.ages.clone(), layer: shot.layer() };
+        let earlier = self.copied.replace(now);
+        if let Some(world) = shot.world.finite() {
+            let earlier_ages = earlier.as_ref().and_then(|earlier| earlier.ages.as_ref());
+            shot.ages.iter().for_each(|ages| {
+                _ = copy_changes(gpu, &self.extras, ages.levels(), earlier_ages.map(Ages::levels))
+            });
+            return copy_changes(
+                gpu,
+                &self.cells,
+                world.cells(),
+                earlier.as_ref().and_then(|earlier| Some(earlier.world.finite()?.cells())),
+            );
+        }
+        let is_copied = earlier.is_some_and(|Copied { world, layer, .. }| {
+            world.shares_cells_with(&shot.world)
+                && (world.rule(), world.boundary(), layer)
+                    == (shot.world.rule(), shot.world.boundary(), shot.layer())
+        });
+        if let (false, Universe::Continuous(world)) = (is_copied, &shot.world) {
+            self.copy_values(gpu, world, shot.layer());
+        }
+        !is_copied
+    }
+
+    fn copy_values(&mut self, gpu: &Gpu, world: &ContinuousWorld, layer: Layer) {
+        let aspect = match layer {
+            Layer::Sensed => Some(Aspect::Sensed),
+            Layer::Growth => Some(Aspect::Growth),
+            _ => None,
+        };
+        let derived = aspect.map(|aspect| self.stepper.aspect_of(world, aspect));
+        gpu.queue.write_buffer(&self.cells, 0, derived.as_ref().unwrap_or(world.cells()).bytes());
+        if world.size().dimensions() == Dimensions::Three {
+            let gaps = clearance::clearances(world.cells(), |value| value > FAINTEST);
+            gpu.queue.write_buffer(&self.extras, 0, bytemuck::cast_slice(&gaps));
+        }
     }
 }
 
-impl Planes {
-    /// Copies what has changed in `grid`, and says whether anything has.
-    fn update(&mut self, gpu: &Gpu, grid: Option<&Arc<Grid>>) -> bool {
-        let is_copied = |grid| self.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, grid));
-        let Some(grid) = grid.filter(|grid| !is_copied(grid)) else { return false };
-        // A new buffer is all zeros, like the grid where it has no cells.
-        let changes = grid.changes_since(self.copied.as_deref(), GAP);
-        for (index, plane) in grid.planes().enumerate() {
-            for words in &changes {
-                let offset = (index * plane.len() + words.start) * size_of::<u64>();
-                gpu.queue.write_buffer(
-                    &self.words,
-                    offset as u64,
-                    bytemuck::cast_slice(&plane[words.clone()]),
-                );
-            }
-        }
-        self.copied = Some(grid.clone());
-        !changes.is_empty()
+/// Copies the words of `grid` that are not as in `earlier`, and says whether there are any.
+fn copy_changes(gpu: &Gpu, to: &Buffer, grid: &Arc<Grid>, earlier: Option<&Arc<Grid>>) -> bool {
+    if earlier.is_some_and(|earlier| Arc::ptr_eq(earlier, grid)) {
+        return false;
     }
+    // A new buffer is all zeros, like the grid where it has no cells.
+    let changes = grid.changes_since(earlier.map(Arc::as_ref), GAP);
+    for (index, plane) in grid.planes().enumerate() {
+        for words in &changes {
+            let offset = (index * plane.len() + words.start) * size_of::<u64>();
+            gpu.queue.write_buffer(to, offset as u64, bytemuck::cast_slice(&plane[words.clone()]));
+        }
+    }
+    !changes.is_empty()
 }

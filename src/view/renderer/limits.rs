@@ -1,7 +1,7 @@
 //! What the graphics device can hold.
 
 use bevy::math::UVec2;
-use cellarium_engine::{Dimensions, Grid, MemoryLimit, Size};
+use cellarium_engine::{Dimensions, Family, Grid, MemoryLimit, Rule, Size};
 
 use super::Film;
 use crate::view::voxels::FANOUT;
@@ -20,12 +20,12 @@ pub(crate) struct DeviceLimits {
 /// A world that is too large to draw.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
-    "a {size} world with {states} states is past this graphics device's limit of {buffer} for cells and \
+    "a {size} world of {bytes} is past this graphics device's limit of {buffer} for cells and \
      {longest_side} cells a side; use a smaller size"
 )]
 pub(crate) struct Undrawable {
     size: Size,
-    states: u16,
+    bytes: MemoryLimit,
     buffer: MemoryLimit,
     longest_side: u32,
 }
@@ -42,13 +42,21 @@ impl DeviceLimits {
     }
 
     /// Checks, without allocating, that a world of `size` can be drawn.
-    pub(crate) fn admit(self, size: Size, states: u16) -> Result<(), Undrawable> {
+    pub(crate) fn admit(self, size: Size, rule: &Rule) -> Result<(), Undrawable> {
         let longest_side =
             if size.dimensions() == Dimensions::Two { LONGEST_FLAT_SIDE } else { self.world_side };
-        if Grid::bytes_for(size, states) > self.buffer.bytes().into()
-            || size.extent().max_element() > longest_side
-        {
-            return Err(Undrawable { size, states, buffer: self.buffer, longest_side });
+        let bytes = if rule.family() == Family::LifeLike {
+            Grid::bytes_for(size, rule.states())
+        } else {
+            4 * size.volume()
+        };
+        if bytes > self.buffer.bytes().into() || size.extent().max_element() > longest_side {
+            return Err(Undrawable {
+                size,
+                bytes: MemoryLimit::from_bytes(bytes.try_into().unwrap_or(u64::MAX)),
+                buffer: self.buffer,
+                longest_side,
+            });
         }
         Ok(())
     }

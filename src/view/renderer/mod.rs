@@ -4,9 +4,11 @@
 //! go through the same code.
 
 mod cells;
+mod clearance;
 mod film;
 mod limits;
 mod offscreen;
+mod pipelines;
 mod shot;
 mod staged;
 mod uniform;
@@ -18,23 +20,19 @@ use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue, Sampler,
 };
 
-use self::uniform::SceneUniform;
 pub(super) use self::{cells::Cells, film::Film, staged::Staged};
 pub(crate) use self::{
     limits::{DeviceLimits, Undrawable},
     offscreen::{Offscreen, Picture, find_adapter},
+    pipelines::SHADERS,
     shot::Shot,
 };
+use self::{pipelines::Pipelines, uniform::SceneUniform};
 use super::{
     Form,
     surface::{self, Skin},
-    tiles,
-    voxels::{self, Pyramid},
+    voxels::Pyramid,
 };
-
-/// The source of every shader that decides a picture.
-pub(crate) const SHADERS: [&str; 4] =
-    [voxels::PYRAMID_SHADER, voxels::SHADER, tiles::SHADER, surface::SHADER];
 
 /// The samples a pixel has once a picture is finished.
 pub(crate) const FULL_SAMPLES: u32 = 16;
@@ -54,7 +52,8 @@ struct Loaded {
 
 /// How the loaded cells are drawn.
 enum Method {
-    Tiles(BindGroup),
+    /// Straight from the cells.
+    Plain(ComputePipeline, BindGroup),
     Voxels(Pyramid),
     Surface(Skin),
 }
@@ -65,27 +64,11 @@ pub(super) struct Gpu {
     pub(super) queue: Queue,
     pub(super) uniform: Buffer,
     pub(super) sampler: Sampler,
-    pub(super) make_bricks: ComputePipeline,
-    pub(super) make_chunks: ComputePipeline,
-    pub(super) voxels: ComputePipeline,
-    pub(super) tiles: ComputePipeline,
-    pub(super) surface: wgpu::RenderPipeline,
-    pub(super) behind_surface: ComputePipeline,
+    pub(super) pipelines: Pipelines,
 }
 
 impl Renderer {
     pub(crate) fn new(device: Device, queue: Queue) -> Self {
-        let [pyramid, voxels, tiles, surface] = SHADERS.map(|source| shader(&device, source));
-        let pipeline = |module, entry_point| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry_point),
-                layout: None,
-                module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        };
         let gpu = Gpu {
             uniform: buffer(
                 &device,
@@ -97,12 +80,7 @@ impl Renderer {
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
-            make_bricks: pipeline(&pyramid, "make_bricks"),
-            make_chunks: pipeline(&pyramid, "make_chunks"),
-            voxels: pipeline(&voxels, "trace"),
-            tiles: pipeline(&tiles, "trace"),
-            surface: surface::pipeline(&device, &surface),
-            behind_surface: pipeline(&surface, "add_sky"),
+            pipelines: Pipelines::new(&device),
             device,
             queue,
         };
@@ -139,10 +117,18 @@ impl Renderer {
 impl Loaded {
     fn new(gpu: &Gpu, shot: &Staged) -> Self {
         let (form, cells) = (shot.form, Cells::new(gpu, shot));
+        let forms = gpu.pipelines.of(shot.world.rule().family());
+        let plain = |pipeline: &ComputePipeline| {
+            Method::Plain(
+                pipeline.clone(),
+                cells.resources(gpu, &pipeline.get_bind_group_layout(0)),
+            )
+        };
         let method = match form {
-            Form::Tiles => Method::Tiles(cells.resources(gpu, &gpu.tiles.get_bind_group_layout(0))),
-            Form::Voxels => Method::Voxels(Pyramid::new(gpu, &cells, shot.world.size())),
-            Form::Surface => Method::Surface(Skin::new(gpu, &cells, &shot.world)),
+            Form::Tiles => plain(&forms.tiles),
+            Form::Voxels if shot.world.finite().is_none() => plain(&forms.solid),
+            Form::Voxels => Method::Voxels(Pyramid::new(gpu, &cells, shot.size)),
+            Form::Surface => Method::Surface(Skin::new(gpu, &cells, shot)),
         };
         Self { form, cells, method }
     }
@@ -152,8 +138,9 @@ impl Loaded {
         gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
         let cells_are_new = self.cells.update(gpu, shot);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let forms = gpu.pipelines.of(shot.world.rule().family());
         let (pipeline, resources) = match &mut self.method {
-            Method::Tiles(resources) => (&gpu.tiles, resources.clone()),
+            Method::Plain(pipeline, resources) => (&*pipeline, resources.clone()),
             Method::Voxels(pyramid) => {
                 pyramid.update(
                     gpu,
@@ -161,10 +148,10 @@ impl Loaded {
                     shot,
                     &mut encoder.begin_compute_pass(&Default::default()),
                 );
-                (&gpu.voxels, pyramid.for_tracing().clone())
+                (&*forms.solid, pyramid.for_tracing().clone())
             }
             Method::Surface(skin) => {
-                (&gpu.behind_surface, skin.draw(gpu, shot, film, pixels, &mut encoder))
+                (&*forms.behind_surface, skin.draw(gpu, shot, film, pixels, &mut encoder))
             }
         };
         let mut pass = encoder.begin_compute_pass(&Default::default());

@@ -134,8 +134,8 @@ impl Offscreen {
         size: UVec2,
         samples: u32,
     ) -> Result<Picture, GraphicsError> {
-        for world in shots.iter().filter_map(|shot| shot.world.finite()) {
-            self.limits.admit(world.size(), world.rule().states())?;
+        for Shot { world, .. } in shots {
+            world.size().map_or(Ok(()), |size| self.limits.admit(size, world.rule()))?;
         }
         self.admit_picture(size)?;
         let samples = if shots.iter().all(|shot| shot.form() == Form::Tiles) { 1 } else { samples };

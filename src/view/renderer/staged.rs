@@ -2,8 +2,10 @@
 //! part in view.
 
 use bevy::math::{I64Vec2, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, vec2};
-use cellarium_engine::{Ages, Boundary, Census, Dimensions, Grid, OpenWorld, Region, Size, World};
-use cellarium_formats::Appearance;
+use cellarium_engine::{
+    Ages, Boundary, Census, Dimensions, Grid, OpenWorld, Region, Size, Universe, World,
+};
+use cellarium_formats::{Appearance, Layer};
 
 use super::Shot;
 use crate::view::{
@@ -19,7 +21,8 @@ const MOST_BYTES: u128 = 64 << 20;
 const ROUNDING: u32 = 256;
 
 pub(in crate::view) struct Staged<'a> {
-    pub(in crate::view) world: World,
+    pub(in crate::view) world: Universe,
+    pub(in crate::view) size: Size,
     pub(in crate::view) census: &'a Census,
     pub(in crate::view) ages: Option<Ages>,
     pub(in crate::view) appearance: &'a Appearance,
@@ -95,7 +98,7 @@ impl Window {
 impl<'a> Staged<'a> {
     /// `shot`, for a picture of the size `film`.
     pub(super) fn of(shot: &'a Shot, film: UVec2) -> Option<Self> {
-        let Some(world) = shot.world.finite() else {
+        let Some(size) = shot.world.size() else {
             return Self::of_open(shot, shot.world.open()?, film);
         };
         let spread = shot.census.bounds().map(|bounds| Spread {
@@ -103,8 +106,16 @@ impl<'a> Staged<'a> {
             radius: shot.census.radius(),
             heights: vec2(bounds.corner.y as f32, bounds.end().y as f32),
         });
-        let ages = shot.ages.as_ref().map(|ages| ages.pictured(I64Vec2::ZERO, world.size()));
-        Some(Self::new(shot, world.clone(), ages, shot.pose, spread))
+        let ages = shot.ages.as_ref().map(|ages| ages.pictured(I64Vec2::ZERO, size));
+        let followed = shot.census.spread().filter(|_| shot.pose.roll != Vec3::ZERO);
+        let spread = followed
+            .map(|ball| Spread {
+                middle: size.region().middle(),
+                radius: ball.radius,
+                heights: Vec2::ZERO,
+            })
+            .or(spread);
+        Some(Self::new(shot, (shot.world.clone(), size), ages, shot.pose, spread))
     }
 
     fn of_open(shot: &'a Shot, open: &OpenWorld, film: UVec2) -> Option<Self> {
@@ -128,12 +139,12 @@ impl<'a> Staged<'a> {
                 heights: vec2(low.y, high.y),
             }
         });
-        Some(Self::new(shot, world, ages, pose, spread))
+        Some(Self::new(shot, (world.into(), size), ages, pose, spread))
     }
 
     fn new(
         shot: &'a Shot,
-        world: World,
+        (world, size): (Universe, Size),
         ages: Option<Ages>,
         pose: Pose,
         spread: Option<Spread>,
@@ -141,6 +152,7 @@ impl<'a> Staged<'a> {
         let Shot { census, appearance, lens, .. } = shot;
         Self {
             world,
+            size,
             census,
             ages,
             appearance,
@@ -151,14 +163,21 @@ impl<'a> Staged<'a> {
         }
     }
 
+    /// What the colours show. Only a flat world has more than its cells.
+    pub(super) fn layer(&self) -> Layer {
+        if self.form == Form::Voxels { Layer::Cells } else { self.appearance.layer }
+    }
+
     /// The box around the cells, less whichever side of the slice the eye is on.
     pub(in crate::view) fn visible(&self) -> Region {
         let bounds =
             self.census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
+        // Continuous cells blend into the empty ones beside them, and may be rolled.
+        let bounds = if self.world.continuous().is_some() { self.size.region() } else { bounds };
         let (mut low, mut high) = (bounds.corner, bounds.end());
         if let Some(slice) = self.appearance.slice {
             let axis = slice.axis as usize;
-            let plane = (slice.at * self.world.size().extent()[axis] as f32).floor();
+            let plane = (slice.at * self.size.extent()[axis] as f32).floor();
             let cut = (plane as u32).clamp(low[axis], high[axis]);
             *if self.pose.eye()[axis] < plane { &mut low[axis] } else { &mut high[axis] } = cut;
         }

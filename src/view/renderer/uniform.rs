@@ -6,10 +6,13 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Neighbourhood, Rule};
-use cellarium_formats::{Colour, ColourBy, Palette, Tiles};
+use cellarium_formats::{Colour, ColourBy, Layer, Palette, Tiles};
 
 use super::Staged;
-use crate::view::tiles::{self, Tiling};
+use crate::view::{
+    Form,
+    tiles::{self, Tiling},
+};
 
 /// So few that, seen from afar, each is drawn at nearly full brightness.
 const FEW_CELLS: u64 = 500;
@@ -45,6 +48,8 @@ pub(super) struct SceneUniform {
     colours: u32,
     film: Vec2,
     edges: [f32; 4],
+    roll: Vec3,
+    level: f32,
     hidden: [[UVec2; 2]; 4],
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
@@ -52,7 +57,7 @@ pub(super) struct SceneUniform {
 impl SceneUniform {
     pub(super) fn new(shot: &Staged, film: UVec2, pixels: URect, sample: u32) -> Self {
         let Staged { world, census, ages, appearance, pose, lens, spread, .. } = shot;
-        let size = world.size().extent();
+        let size = shot.size.extent();
 
         let colours = appearance.palette.colours();
         let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
@@ -60,7 +65,31 @@ impl SceneUniform {
             *slot = LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array().map(f32::sqrt);
         }
         let (neighbours, crowded) = neighbours_shown(world.rule());
-        let stride = 2 * world.cells().stride() as u32;
+        let (stride, planes) = world.finite().map_or((0, 0), |world| {
+            (2 * world.cells().stride() as u32, world.cells().planes().len() as u32)
+        });
+        let (colour_by, crowded) =
+            match (world.rule().as_continuous(), appearance.colouring(world.rule())) {
+                (Some(rule), _) => match shot.layer() {
+                    // What it grows on is in the middle of the palette.
+                    Layer::Sensed => (1, (2.0 * rule.law().most_nourishing()).min(1.0) as f32),
+                    Layer::Growth => (2, 1.0),
+                    _ => (0, 1.0),
+                },
+                (None, by) => {
+                    let numbered = [
+                        ColourBy::State,
+                        ColourBy::Distance,
+                        ColourBy::Height,
+                        ColourBy::Neighbours,
+                        ColourBy::Age,
+                    ];
+                    (
+                        numbered.iter().position(|&other| other == by).unwrap_or(0) as u32,
+                        crowded.into(),
+                    )
+                }
+            };
         Self {
             eye: pose.eye(),
             // Never so large as to swallow a small pattern, nor less than the camera's own cell.
@@ -78,9 +107,10 @@ impl SceneUniform {
                 | u32::from(tiles::is_quilt(world.boundary(), appearance)) << 5
                 | u32::from(ages.is_some()) << 6
                 | u32::from(ages.is_some() && appearance.trails) << 7
-                | u32::from(census.population() <= FEW_CELLS) << 8,
+                | u32::from(census.population() <= FEW_CELLS) << 8
+                | u32::from(shot.form == Form::Tiles && tiles::is_rolled(world)) << 9,
             size,
-            planes: world.cells().planes().len() as u32,
+            planes,
             clip_low: shot.visible().corner,
             stride,
             clip_high: shot.visible().end(),
@@ -92,18 +122,14 @@ impl SceneUniform {
             pixels: [pixels.min, pixels.max],
             sample,
             states: world.rule().states().into(),
-            colour_by: match appearance.colouring(world.rule()) {
-                ColourBy::Distance => 1,
-                ColourBy::Height => 2,
-                ColourBy::Neighbours => 3,
-                ColourBy::Age => 4,
-                _ => 0,
-            },
+            colour_by,
             neighbours,
-            crowded: crowded.into(),
+            crowded,
             colours: colours.len() as u32,
             film: film.as_vec2(),
             edges: tiles::edge_marks(world.boundary()),
+            roll: pose.roll,
+            level: appearance.level.unwrap_or(0.0),
             // A pixel at the rim is blended with the next as the picture is stretched.
             hidden: lens.hidden.map(|part| {
                 [part.min * film.as_vec2() + 2.0, part.max * film.as_vec2() - 2.0]

@@ -4,19 +4,10 @@ mod shape;
 
 use bevy::math::{URect, UVec2, Vec2, Vec3, uvec2};
 use bytemuck::{Pod, Zeroable};
-use cellarium_engine::{Boundary, Size, World};
+use cellarium_engine::{Boundary, Size};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
 use super::renderer::{Cells, Film, Gpu, Staged, bind, buffer};
-
-pub(super) const SHADER: &str = concat!(
-    include_str!("../../../assets/shaders/scene.wgsl"),
-    include_str!("../../../assets/shaders/colour.wgsl"),
-    include_str!("../../../assets/shaders/film.wgsl"),
-    include_str!("../../../assets/shaders/board.wgsl"),
-    include_str!("../../../assets/shaders/sky.wgsl"),
-    include_str!("../../../assets/shaders/surface.wgsl"),
-);
 
 /// What the mesh is drawn on, in linear light.
 pub(super) const LAYER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -84,11 +75,10 @@ pub(super) fn pipeline(device: &wgpu::Device, module: &wgpu::ShaderModule) -> wg
 }
 
 /// The corners of the patches, row by row, scaled to [`radius`] about the middle of the world.
-fn mesh(world: &World) -> Vec<Vertex> {
-    let (size, sides) = (world.size(), world.size().extent().truncate().as_vec2());
-    let point = |at: Vec2| {
-        shape::point(world.boundary(), sides.y / sides.x, at.clamp(Vec2::ZERO, Vec2::ONE))
-    };
+fn mesh(size: Size, boundary: Boundary) -> Vec<Vertex> {
+    let sides = size.extent().truncate().as_vec2();
+    let point =
+        |at: Vec2| shape::point(boundary, sides.y / sides.x, at.clamp(Vec2::ZERO, Vec2::ONE));
     let vertex = |index| {
         let at = uvec2(index % CORNERS, index / CORNERS).as_vec2() / PATCHES as f32;
         let [across, down] =
@@ -112,11 +102,11 @@ fn mesh(world: &World) -> Vec<Vertex> {
 }
 
 impl Skin {
-    pub(super) fn new(gpu: &Gpu, cells: &Cells, world: &World) -> Self {
+    pub(super) fn new(gpu: &Gpu, cells: &Cells, shot: &Staged) -> Self {
         let room =
             |bytes: usize, usage| buffer(&gpu.device, bytes as u64, usage | BufferUsages::COPY_DST);
         let mut skin = Self {
-            boundary: world.boundary(),
+            boundary: shot.world.boundary(),
             vertices: room(
                 size_of::<[Vertex; (CORNERS * CORNERS) as usize]>(),
                 BufferUsages::VERTEX,
@@ -127,14 +117,17 @@ impl Skin {
             ),
             patches: Vec::new(),
             sorted_for: None,
-            resources: cells.resources(gpu, &gpu.surface.get_bind_group_layout(0)),
+            resources: cells.resources(
+                gpu,
+                &gpu.pipelines.of(shot.world.rule().family()).surface.get_bind_group_layout(0),
+            ),
         };
-        skin.reshape(gpu, world);
+        skin.reshape(gpu, shot);
         skin
     }
 
-    fn reshape(&mut self, gpu: &Gpu, world: &World) {
-        let vertices = mesh(world);
+    fn reshape(&mut self, gpu: &Gpu, shot: &Staged) {
+        let vertices = mesh(shot.size, shot.world.boundary());
         gpu.queue.write_buffer(&self.vertices, 0, bytemuck::cast_slice(&vertices));
         let patch = |index| {
             let first =
@@ -145,7 +138,7 @@ impl Skin {
             )
         };
         self.patches = (0..PATCHES * PATCHES).map(patch).collect();
-        (self.boundary, self.sorted_for) = (world.boundary(), None);
+        (self.boundary, self.sorted_for) = (shot.world.boundary(), None);
     }
 
     /// Glass has to be drawn from the back to the front.
@@ -172,7 +165,7 @@ impl Skin {
         encoder: &mut wgpu::CommandEncoder,
     ) -> BindGroup {
         if self.boundary != shot.world.boundary() {
-            self.reshape(gpu, &shot.world);
+            self.reshape(gpu, shot);
         }
         self.sort(gpu, shot.pose.eye());
         let view = film.layer(&gpu.device);
@@ -186,7 +179,8 @@ impl Skin {
             color_attachments: &[Some(layer)],
             ..Default::default()
         });
-        pass.set_pipeline(&gpu.surface);
+        let forms = gpu.pipelines.of(shot.world.rule().family());
+        pass.set_pipeline(&forms.surface);
         pass.set_bind_group(0, &self.resources, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
@@ -194,6 +188,6 @@ impl Skin {
         pass.draw_indexed(0..6 * PATCHES * PATCHES, 0, 0..1);
         let resources =
             [(0, gpu.uniform.as_entire_binding()), (2, BindingResource::TextureView(view))];
-        bind(&gpu.device, &gpu.behind_surface.get_bind_group_layout(0), resources)
+        bind(&gpu.device, &forms.behind_surface.get_bind_group_layout(0), resources)
     }
 }

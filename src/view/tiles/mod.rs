@@ -2,18 +2,15 @@
 
 mod tiling;
 
-use cellarium_engine::Boundary;
+use cellarium_engine::{Boundary, Universe};
 use cellarium_formats::Appearance;
 
 pub(crate) use self::tiling::Tiling;
 
-pub(super) const SHADER: &str = concat!(
-    include_str!("../../../assets/shaders/scene.wgsl"),
-    include_str!("../../../assets/shaders/colour.wgsl"),
-    include_str!("../../../assets/shaders/film.wgsl"),
-    include_str!("../../../assets/shaders/board.wgsl"),
-    include_str!("../../../assets/shaders/tiles.wgsl"),
-);
+/// Whether `world` is a torus that is shown cut open opposite the camera, wherever that goes.
+pub(crate) fn is_rolled(world: &Universe) -> bool {
+    world.continuous().is_some() && world.boundary() == Boundary::Torus
+}
 
 /// Whether a world with `boundary` is repeated across the picture.
 pub(crate) fn is_quilt(boundary: Boundary, appearance: &Appearance) -> bool {

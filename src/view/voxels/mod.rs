@@ -1,24 +1,9 @@
-//! Draws a 3D world by marching rays through an occupancy pyramid over its packed cells.
+//! Draws a life-like 3D world by marching rays through an occupancy pyramid over its packed cells.
 
-use cellarium_engine::{Region, Size};
+use cellarium_engine::{Family, Region, Size};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat};
 
 use super::renderer::{Cells, Gpu, Staged, bind, buffer, texture};
-
-pub(super) const PYRAMID_SHADER: &str = concat!(
-    include_str!("../../../assets/shaders/scene.wgsl"),
-    include_str!("../../../assets/shaders/pyramid.wgsl"),
-);
-pub(super) const SHADER: &str = concat!(
-    include_str!("../../../assets/shaders/scene.wgsl"),
-    include_str!("../../../assets/shaders/colour.wgsl"),
-    include_str!("../../../assets/shaders/film.wgsl"),
-    include_str!("../../../assets/shaders/march.wgsl"),
-    include_str!("../../../assets/shaders/lighting.wgsl"),
-    include_str!("../../../assets/shaders/sky.wgsl"),
-    include_str!("../../../assets/shaders/stage.wgsl"),
-    include_str!("../../../assets/shaders/trace.wgsl"),
-);
 
 /// The cells along one side of a brick, and the bricks along one side of a chunk.
 pub(super) const FANOUT: u32 = 4;
@@ -51,7 +36,7 @@ impl Pyramid {
         Self {
             for_bricks: bind(
                 device,
-                &gpu.make_bricks.get_bind_group_layout(0),
+                &gpu.pipelines.make_bricks.get_bind_group_layout(0),
                 [
                     scene.clone(),
                     words.clone(),
@@ -62,7 +47,7 @@ impl Pyramid {
             ),
             for_chunks: bind(
                 device,
-                &gpu.make_chunks.get_bind_group_layout(0),
+                &gpu.pipelines.make_chunks.get_bind_group_layout(0),
                 [
                     (4, view(&brick_masks)),
                     (5, view(&brick_mist)),
@@ -73,7 +58,7 @@ impl Pyramid {
             ),
             for_tracing: bind(
                 device,
-                &gpu.voxels.get_bind_group_layout(0),
+                &gpu.pipelines.of(Family::LifeLike).solid.get_bind_group_layout(0),
                 [
                     scene,
                     words,
@@ -113,8 +98,8 @@ impl Pyramid {
         gpu.queue.write_buffer(&self.first_chunk, 0, bytemuck::bytes_of(&first));
         let [for_bricks, for_chunks] = [2, 4].map(|span| chunks.map(|side| side.div_ceil(span)));
         for (pipeline, resources, groups) in [
-            (&gpu.make_bricks, &self.for_bricks, for_bricks),
-            (&gpu.make_chunks, &self.for_chunks, for_chunks),
+            (&gpu.pipelines.make_bricks, &self.for_bricks, for_bricks),
+            (&gpu.pipelines.make_chunks, &self.for_chunks, for_chunks),
         ] {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, resources, &[]);

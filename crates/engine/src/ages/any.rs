@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::I64Vec2;
 
 use super::{Ages, MOST_BYTES, PLANES, older, redrawn};
-use crate::{Plane, Size, Universe, life::Chunk, plane::occupied};
+use crate::{Family, Plane, Size, Universe, life::Chunk, plane::occupied};
 
 /// The [`Ages`] of a finite world or an open one. A clone is cheap.
 #[derive(Clone, Debug)]
@@ -19,9 +19,10 @@ enum Levels {
 }
 
 impl Ageing {
-    /// Whether `world` is small enough for its ages to be kept.
+    /// Whether `world` is life-like, and small enough for its ages to be kept.
     pub fn suits(world: &Universe) -> bool {
-        world.size().map_or(world.volume() * PLANES as u128 / 8 <= MOST_BYTES, Ages::suit)
+        world.rule().family() == Family::LifeLike
+            && world.size().map_or(world.volume() * PLANES as u128 / 8 <= MOST_BYTES, Ages::suit)
     }
 
     /// Ages at which the cells of `world` are newborn, and the rest have always been empty.
@@ -32,6 +33,7 @@ impl Ageing {
                 let nothing = Plane::with_planes(PLANES);
                 Levels::Open(updated(&nothing, &nothing, world.cells(), redrawn).into())
             }
+            _ => Levels::Open(Plane::with_planes(PLANES).into()),
         })
     }
 

@@ -48,6 +48,7 @@ impl Board for Universe {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) => a.has_cells_of(b),
             (Self::Open(a), Self::Open(b)) => a.cells == b.cells,
+            (Self::Continuous(a), Self::Continuous(b)) => a.cells == b.cells,
             _ => false,
         }
     }
@@ -56,6 +57,7 @@ impl Board for Universe {
         match self {
             Self::Finite(world) => world.hash_of_cells(),
             Self::Open(world) => hash(&world.cells),
+            Self::Continuous(world) => hash(&world.cells),
         }
     }
 }

@@ -63,5 +63,6 @@ fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
                 .iter()
                 .any(|run| run.contains(&count))
         }
+        _ => unreachable!("a World has a life-like rule"),
     }
 }

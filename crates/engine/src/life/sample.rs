@@ -46,6 +46,7 @@ impl CountSample {
         let cells = match world {
             Universe::Finite(world) => return Self::of(world, census),
             Universe::Open(world) => world.cells(),
+            _ => return sample,
         };
         for cell in places_on(cells, area.widened(1)) {
             let is_alive =

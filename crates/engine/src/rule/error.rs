@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{RangedRule, Rule, SizeError};
+use crate::{Lenia, RangedRule, Rule, SizeError};
 
 /// A text that is not a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -86,6 +86,51 @@ pub enum RuleFault {
         /// The highest count.
         most: u32,
     },
+    /// A key that the rule does not have.
+    #[error("this rule has no setting `{key}`; it has {known}")]
+    UnknownKey {
+        /// The key as written.
+        key: String,
+        /// The keys that it has.
+        known: String,
+    },
+    /// A key that must be given.
+    #[error(
+        "{0} is missing; write a rule like `lenia R=13 T=10 m=0.15 s=0.015 b=1` or `smoothlife R=12 b=0.278..0.365 d=0.267..0.445`"
+    )]
+    MissingKey(&'static str),
+    /// A word that a setting can't be.
+    #[error("{key} is one of {known}")]
+    UnknownChoice {
+        /// The setting.
+        key: &'static str,
+        /// What it can be.
+        known: String,
+    },
+    /// Something else where a number should be, or one that is not finite.
+    #[error(
+        "`{0}` is not a finite number; write one like 0.15 or 1/3, and each setting as key=value"
+    )]
+    NotANumber(String),
+    /// One number where two should be.
+    #[error("this needs two ends, as in 0.278..0.365")]
+    NotARange,
+    /// A number that a setting can't be.
+    #[error("{key} is out of range at {value}; use {range}")]
+    OutOfRange {
+        /// The setting.
+        key: &'static str,
+        /// The number.
+        value: String,
+        /// What it can be.
+        range: String,
+    },
+    /// More rings than [`Lenia::MAX_PEAKS`].
+    #[error("b lists {0} rings, past the limit of {max}", max = Lenia::MAX_PEAKS)]
+    TooManyPeaks(usize),
+    /// A kernel that gives no cell any weight.
+    #[error("the kernel sums to zero, since no cell lies on a ring with any height; raise b or R")]
+    EmptyKernel,
     /// A character with no meaning in its place.
     #[error("`{0}` has no meaning here; write a rule like B3/S23 or 4-7/6-8/10/M")]
     Unexpected(char),

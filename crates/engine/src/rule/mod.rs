@@ -3,6 +3,7 @@
 mod error;
 mod names;
 mod parse;
+mod parse_continuous;
 mod parse_ranged;
 mod parse_table;
 mod suffix;
@@ -17,8 +18,8 @@ pub use error::{Ambiguity, RuleError, RuleFault};
 pub use suffix::BoundedGrid;
 
 use crate::{
-    Boundary, Dimensions, LifeRule, Neighbourhood, RangedRule, Size, TableRule, WorldError,
-    life::table::SQUARES,
+    Boundary, ContinuousRule, Dimensions, LifeRule, Neighbourhood, RangedRule, Size, TableRule,
+    WorldError, life::table::SQUARES,
 };
 
 /// What makes the next generation. It is written and read as one line of text.
@@ -31,6 +32,27 @@ pub enum Rule {
     Table(TableRule),
     /// Birth and survival by the count within some range: Larger than Life.
     Ranged(RangedRule),
+    /// Growth by weighted means: Lenia or SmoothLife.
+    Continuous(ContinuousRule),
+}
+
+/// A kind of cell, and the rules for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Family {
+    /// Cells that are empty, alive or fading.
+    LifeLike,
+    /// Cells with a value from 0 to 1.
+    Continuous,
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::LifeLike => "life-like",
+            Self::Continuous => "continuous",
+        })
+    }
 }
 
 /// How a text was understood.
@@ -83,35 +105,63 @@ impl Rule {
         Some(*rule)
     }
 
+    /// The rule, if it is Lenia or SmoothLife.
+    pub fn as_continuous(&self) -> Option<&ContinuousRule> {
+        let Self::Continuous(rule) = self else { return None };
+        Some(rule)
+    }
+
+    /// The kind of cell that it is for.
+    pub fn family(&self) -> Family {
+        match self {
+            Self::Life(_) | Self::Table(_) | Self::Ranged(_) => Family::LifeLike,
+            Self::Continuous(_) => Family::Continuous,
+        }
+    }
+
+    /// Checks that it is for `cells`.
+    pub fn check_family(&self, cells: Family) -> Result<(), WorldError> {
+        if self.family() == cells {
+            Ok(())
+        } else {
+            Err(WorldError::FamiliesDiffer { cells, rule: self.family() })
+        }
+    }
+
     /// The cells that it looks at, if they all touch the cell.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
         match self {
             Self::Life(rule) => Some(rule.neighbourhood()),
             Self::Table(rule) => Some(rule.neighbourhood()),
-            Self::Ranged(_) => None,
+            _ => None,
         }
     }
 
     /// Whether it is for flat worlds or solid ones.
     pub fn dimensions(&self) -> Dimensions {
-        self.neighbourhood().map_or(Dimensions::Two, Neighbourhood::dimensions)
+        match self {
+            Self::Continuous(rule) => rule.dimensions(),
+            _ => self.neighbourhood().map_or(Dimensions::Two, Neighbourhood::dimensions),
+        }
     }
 
-    /// The number of states that a cell can have.
+    /// The number of states that a cell can have. For a continuous one they are 0 and 1.
     pub fn states(&self) -> u16 {
         match self {
             Self::Life(rule) => rule.states(),
             Self::Table(rule) => rule.states(),
             Self::Ranged(rule) => rule.states(),
+            Self::Continuous(_) => 2,
         }
     }
 
-    /// The rule with another number of states, from 2 to 256.
+    /// A life-like rule with another number of states, from 2 to 256. Any other is left as it is.
     pub fn with_states(self, states: u16) -> Self {
         match self {
             Self::Life(rule) => Self::Life(rule.with_states(states)),
             Self::Table(rule) => Self::Table(rule.with_states(states)),
             Self::Ranged(rule) => Self::Ranged(rule.with_states(states)),
+            other => other,
         }
     }
 
@@ -121,6 +171,7 @@ impl Rule {
             Self::Life(rule) => rule.birth().contains(0),
             Self::Table(rule) => rule.lives(0),
             Self::Ranged(rule) => rule.lives(false, 0),
+            _ => false,
         }
     }
 
@@ -132,6 +183,7 @@ impl Rule {
             Self::Ranged(rule) => {
                 rule.survival().last().is_some_and(|run| *run.end() == rule.most())
             }
+            _ => return false,
         };
         self.has_birth_on_0() && !survives_a_full_world
     }
@@ -142,6 +194,7 @@ impl Rule {
             Self::Life(rule) => rule.sentence(),
             Self::Table(rule) => rule.sentence(),
             Self::Ranged(rule) => rule.sentence(),
+            Self::Continuous(rule) => rule.sentence(),
         }
     }
 
@@ -150,7 +203,7 @@ impl Rule {
         match self {
             Self::Life(rule) => rule.to_golly(),
             Self::Table(rule) => rule.to_golly(),
-            Self::Ranged(rule) => rule.to_string(),
+            _ => self.to_string(),
         }
     }
 
@@ -166,17 +219,36 @@ impl Rule {
             Self::Ranged(_) if boundary.wall_weight() > 0 || boundary.is_twisted() => {
                 "it is defined only one cell past the edge, and Larger than Life looks further; use torus, box, loop or open"
             }
+            Self::Continuous(_) if !matches!(boundary, Boundary::Torus | Boundary::Box) => {
+                "a continuous world is a torus or a box"
+            }
             _ => return Ok(()),
         };
         Err(WorldError::Unsuited { boundary, reason })
     }
 
-    /// Checks that the rule and `size` are both 2D or both 3D.
-    pub fn check_size(&self, size: Size) -> Result<(), WorldError> {
-        if self.dimensions() == size.dimensions() {
-            return Ok(());
+    /// Checks that `boundary` has a meaning under the rule, and for a world of `size` if it has one.
+    pub fn check_edges(&self, boundary: Boundary, size: Option<Size>) -> Result<(), WorldError> {
+        let by_size = size.map_or(Ok(()), |size| boundary.check_size(size));
+        // Each error lists what would work, and other families have the fewer.
+        if self.family() == Family::LifeLike {
+            by_size.and(self.check_boundary(boundary))
+        } else {
+            self.check_boundary(boundary)
         }
-        Err(WorldError::DimensionsDiffer { rule: self.clone(), size })
+    }
+
+    /// Checks that the rule and `size` are both 2D or both 3D, and that any kernel fits.
+    pub fn check_size(&self, size: Size) -> Result<(), WorldError> {
+        match self {
+            _ if self.dimensions() != size.dimensions() => {
+                Err(WorldError::DimensionsDiffer { rule: self.clone(), size })
+            }
+            Self::Continuous(rule) if size.sides().iter().any(|&side| side < rule.width()) => {
+                Err(WorldError::KernelTooWide { width: rule.width(), size })
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -192,6 +264,7 @@ impl fmt::Display for Rule {
             Self::Life(rule) => rule.fmt(f),
             Self::Table(rule) => rule.fmt(f),
             Self::Ranged(rule) => rule.fmt(f),
+            Self::Continuous(rule) => rule.fmt(f),
         }
     }
 }

@@ -37,6 +37,11 @@ const NAMES: &[(&str, &str)] = &[
     ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
     ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("Orbium", "lenia R=13 T=10 m=0.15 s=0.015 b=1"),
+    ("Lenia", "lenia R=13 T=10 m=0.15 s=0.015 b=1"),
+    ("Smooth glider", "smoothlife R=12 b=0.278..0.365 d=0.267..0.445"),
+    ("SmoothLife", "smoothlife R=12 b=0.278..0.365 d=0.267..0.445"),
+    ("SmoothLifeL", "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 mix=results"),
     ("Pyroclastic", "4-7/6-8/10/M"),
     ("445", "4/4/5/M"),
     ("678 678", "6-8/6-8/3/M"),
@@ -93,7 +98,9 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
     let (name, rule) =
         (named.iter().find(|(_, rule)| Some(rule.dimensions()) == world)).or(named.first())?;
     let ambiguity = (named.len() > 1 && world.is_none()).then_some(Ambiguity::SharedName(name));
-    Some(Reading { ambiguity, ..Reading::plainly(rule.clone()) })
+    // Its text suits either number of dimensions.
+    let anew = rule.as_continuous().and_then(|rule| parse::read(&rule.to_string(), world).ok());
+    anew.or(Some(Reading { ambiguity, ..Reading::plainly(rule.clone()) }))
 }
 
 /// The name most like `text`, if any is close.

@@ -26,6 +26,9 @@ pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading,
     if text.tidy.starts_with("map") {
         return text.map().map(Reading::plainly);
     }
+    if text.is_continuous() {
+        return text.continuous(world.unwrap_or(Dimensions::Two)).map(Reading::plainly);
+    }
     if text.is_ranged() {
         return text.ranged().map(Reading::plainly);
     }
@@ -98,8 +101,6 @@ impl Text<'_> {
         let is_word = letters >= 2 && !tidy[..letters].chars().all(|c| "bsgvh".contains(c));
         let fault = if tidy.strip_prefix('w').is_some_and(is_number) {
             RuleFault::Unsupported("Wolfram's one-dimensional rules")
-        } else if tidy.starts_with("lenia") || tidy.starts_with("smoothlife") {
-            RuleFault::Unsupported("continuous rules")
         } else if is_word {
             RuleFault::UnknownName(self.original.trim().chars().take(40).collect())
         } else {

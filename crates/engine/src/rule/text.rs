@@ -65,6 +65,15 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The letters at the end of `span` that were typed with no space between them.
+    pub(super) fn last_word(&self, span: Span) -> Span {
+        let continues = |at: &usize| {
+            self.tidy.as_bytes()[*at].is_ascii_alphabetic()
+                && (at + 1 == span.end || self.origins[*at] + 1 == self.origins[at + 1])
+        };
+        span.clone().rev().take_while(continues).last().unwrap_or(span.end)..span.end
+    }
+
     /// What is written in `span`, cut to a length that suits a message.
     pub(super) fn quote(&self, span: &Span) -> String {
         self.tidy[span.clone()].chars().take(20).collect()

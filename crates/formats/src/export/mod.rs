@@ -3,7 +3,7 @@
 mod rle;
 mod rows;
 
-use cellarium_engine::{Boundary, BoundedGrid, Dimensions, Rule, Universe};
+use cellarium_engine::{Boundary, BoundedGrid, Dimensions, Family, Rule, Universe};
 
 use crate::{Fault, Notice, Pattern, PatternError, RonFile, error::Place, part::Span, text::Text};
 
@@ -60,6 +60,15 @@ impl Export {
         Err(Place::Nowhere.blame(Fault::Unwritable(reason)))
     }
 
+    /// Checks that it can hold a world under `rule`.
+    pub fn check_rule(self, rule: &Rule) -> Result<(), PatternError> {
+        if rule.family() == Family::LifeLike || matches!(self, Self::Ron | Self::Csv) {
+            return self.check(rule.dimensions());
+        }
+        Err(Place::Nowhere
+            .blame(Fault::Unwritable("this format holds only life-like cells; use .ron or .csv")))
+    }
+
     /// The text for `world`, which has grown from `pattern`. What it can't keep of the world is noted.
     pub fn write(
         self,
@@ -67,7 +76,7 @@ impl Export {
         world: &Universe,
         notices: &mut Vec<Notice>,
     ) -> Result<String, PatternError> {
-        self.check(world.dimensions())?;
+        self.check_rule(world.rule())?;
         let mut lost = Vec::new();
         let text = match self {
             Self::Ron => return Ok(RonFile::of(&pattern.clone().with_universe(world))?.0.into()),

@@ -1,6 +1,6 @@
 //! The formats that spell out every cell: plaintext and CSV.
 
-use cellarium_engine::Universe;
+use cellarium_engine::{Cell, Lattice, Universe};
 use glam::{I64Vec3, i64vec3};
 
 use super::{comments, golly_rule, live_span};
@@ -9,6 +9,33 @@ use crate::{
     error::Place,
     part::{Run, Span},
 };
+
+/// Checks that a file could hold a box of `extent` at `width` bytes a cell.
+fn check_room(extent: I64Vec3, width: u128) -> Result<(), PatternError> {
+    match extent.to_array().iter().fold(width, |bytes, &side| bytes.saturating_mul(side as u128))
+        > FILE_LIMIT.into()
+    {
+        true => Err(Place::Nowhere.blame(Fault::Unwritable(
+            "written cell by cell, this world is past the limit of 512 MiB; use RLE or .ron",
+        ))),
+        false => Ok(()),
+    }
+}
+
+/// Every cell of `lattice` as CSV, with a blank line between layers.
+fn dense_csv<C: Cell>(
+    lattice: &Lattice<C>,
+    word_for: impl Fn(C) -> String,
+) -> Result<String, PatternError> {
+    check_room(lattice.size().extent().as_i64vec3(), 2)?;
+    let mut text = String::new();
+    for (row, cells) in lattice.rows() {
+        text.extend((row.y == 0 && row.z > 0).then_some('\n'));
+        text += &cells.iter().map(|&cell| word_for(cell)).collect::<Vec<_>>().join(",");
+        text.push('\n');
+    }
+    Ok(text)
+}
 
 /// Adds every cell of a finite world to `text`, or the box around the cells of an open one.
 /// `cell` writes one of at least `width` bytes, and is told whether it ends its row.
@@ -21,13 +48,7 @@ fn spell(
     let Span { corner, extent } =
         world.size().map_or_else(|| live_span(world), |size| size.region().into());
     let extent = extent.max(I64Vec3::ONE);
-    if extent.to_array().iter().fold(width, |bytes, &side| bytes.saturating_mul(side as u128))
-        > FILE_LIMIT.into()
-    {
-        return Err(Place::Nowhere.blame(Fault::Unwritable(
-            "written cell by cell, this world is past the limit of 512 MiB; use RLE or .ron",
-        )));
-    }
+    check_room(extent, width)?;
     let mut next = 0;
     let mut write_up_to = |end: i64, state| {
         for index in next..end {
@@ -73,6 +94,9 @@ pub(super) fn plaintext(
 
 pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, PatternError> {
     lost.push("the rule, the boundary, the generation and the comments are lost: CSV keeps only the cells".to_owned());
+    if let Some(world) = world.continuous() {
+        return dense_csv(world.cells(), |value| value.to_string());
+    }
     let (mut text, states) = (
         String::new(),
         (0..world.rule().states()).map(|state| state.to_string()).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! A number for each cell: `board`, CSV, TSV and the like.
 
-use cellarium_engine::{Boundary, Dimensions, LifeRule};
+use cellarium_engine::{Boundary, Dimensions, Field, LifeRule, Rule};
 use glam::{I64Vec3, i64vec3};
 
 use super::{
@@ -9,7 +9,7 @@ use super::{
     picture,
 };
 use crate::{
-    Fault, Notice, PatternError,
+    Fault, Notice, Part, PatternError,
     error::Place,
     part::{Measure, Run, Visit, size_near},
 };
@@ -137,15 +137,36 @@ impl<'a> Sheet<'a> {
             .then_some(height as i64)
     }
 
+    /// Each row, and where its first cell is.
+    fn placed_rows(
+        self,
+        layer_height: Option<i64>,
+    ) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
+        let first = move |y| {
+            layer_height.map_or(i64vec3(0, y, 0), |height| i64vec3(0, y % height, y / height))
+        };
+        (0..).zip(self.rows()).map(move |(y, (_, row))| (first(y), row))
+    }
+
+    /// Each field, and its place.
+    fn placed_fields(
+        self,
+        layer_height: Option<i64>,
+    ) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
+        self.placed_rows(layer_height).flat_map(move |(first, row)| {
+            (0..)
+                .zip(fields(row).skip(self.numbering.1))
+                .map(move |(x, field)| (first.with_x(x), field))
+        })
+    }
+
     fn runs(
         self,
         draft: &Draft,
         layer_height: Option<i64>,
         visit: Visit,
     ) -> Result<(), PatternError> {
-        for (y, (_, row)) in (0..).zip(self.rows()) {
-            let first =
-                layer_height.map_or(i64vec3(0, y, 0), |height| i64vec3(0, y % height, y / height));
+        for (first, row) in self.placed_rows(layer_height) {
             if self.is_packed {
                 (0..).zip(tidy(row).bytes()).for_each(|(x, digit)| {
                     visit(Run::new(first.with_x(x), 1, (digit - b'0').into()))
@@ -194,16 +215,24 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         ));
     }
     let (layer_height, mut measure) = (sheet.layer_height(), Measure::default());
-    sheet.runs(draft, layer_height, &mut |run| measure.add(run))?;
-    if measure.end == I64Vec3::ZERO {
-        return Err(Place::Nowhere.blame(Fault::NoCells));
-    }
+
     if layer_height.is_some() {
         draft.notice(Notice::Reading(
             "blank lines part the rows evenly, so they were read as the layers of a 3D world",
         ));
         draft.pattern.boundary = Boundary::Torus;
     }
+    let is_fraction = |field: &str| {
+        field.len() > 1 && value(field).is_some_and(|value| value > 0.0 && value < 1.0)
+    };
+    if !sheet.is_packed && sheet.placed_fields(layer_height).any(|(_, field)| is_fraction(field)) {
+        return read_values(draft, sheet.placed_fields(layer_height));
+    }
+    sheet.runs(draft, layer_height, &mut |run| measure.add(run))?;
+    if measure.end == I64Vec3::ZERO {
+        return Err(Place::Nowhere.blame(Fault::NoCells));
+    }
+
     if !draft.has_rule && (layer_height.is_some() || measure.highest_state > 1) {
         draft.set_rule(layer_height.map_or("B3/S23", |_| "4555"), Dimensions::Two)?;
         draft.pattern.rule = draft.pattern.rule.clone().with_states(measure.highest_state + 1);
@@ -216,4 +245,37 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     draft
         .set_cells(|draft, visit| sheet.runs(draft, layer_height, visit), |_, _| I64Vec3::ZERO)
         .map(drop)
+}
+
+/// Reads a grid with fractions in it as a continuous world.
+fn read_values<'a>(
+    draft: &mut Draft,
+    fields: impl Iterator<Item = (I64Vec3, &'a str)> + Clone,
+) -> Result<(), PatternError> {
+    let end = fields.clone().fold(I64Vec3::ONE, |end, (cell, _)| end.max(cell + 1));
+    let size = size_near(end, if end.z > 1 { Dimensions::Three } else { Dimensions::Two });
+    let radius = size.sides().iter().map(|side| side.div_ceil(2)).fold(13, u32::min).max(2);
+    let text = if draft.has_rule {
+        draft.pattern.rule.to_string()
+    } else {
+        format!("lenia R={radius} T=10 m=0.15 s=0.015")
+    };
+    draft.pattern.rule = Rule::read(&text, Some(size.dimensions()))
+        .map_err(|error| Place::Nowhere.blame(error))?
+        .rule;
+    if !draft.has_rule {
+        draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
+    }
+    draft.limit.admit(size, &draft.pattern.rule).map_err(|error| Place::Nowhere.blame(error))?;
+    let mut cells = Field::empty(size);
+    for (cell, field) in fields {
+        let fault = || {
+            draft.blame(field, Fault::Line("this grid has fractions, so it is continuous, and each cell must be a number from 0 to 1"))
+        };
+        *cells.get_mut(cell.as_uvec3()) =
+            value(field).filter(|value| (0.0..=1.0).contains(value)).ok_or_else(fault)? as f32;
+    }
+    (draft.pattern.size, draft.pattern.boundary, draft.pattern.cells) =
+        (Some(size), Boundary::Torus, Some(vec![Part::values(&cells)]));
+    Ok(())
 }

@@ -15,7 +15,9 @@ use self::{
     draft::Draft,
     lines::{lines, strip_word},
 };
-use crate::{Fault, Notice, Pattern, PatternError, error::Place, ron_file};
+use crate::{
+    CreatureList, Fault, Notice, Pattern, PatternError, creatures, error::Place, ron_file,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -29,6 +31,8 @@ pub(crate) enum Format {
     Macrocell,
     MCell,
     Grid,
+    /// Bert Chan's JSON.
+    Creatures,
     /// One of Golly's `.rule` files.
     RuleTable,
     /// One of Golly's scripts, which often has patterns among its code.
@@ -40,6 +44,9 @@ impl Format {
     pub(crate) fn of(text: &str) -> Self {
         if text.trim_end_matches('\0').contains('\0') {
             return Self::NotText;
+        }
+        if creatures::is_list(text) {
+            return Self::Creatures;
         }
         let start = text.trim_start();
         let starts_as_ron = ["(", "//", "/*", "#!["].iter().any(|mark| start.starts_with(mark))
@@ -110,6 +117,12 @@ pub(crate) fn read(
 ) -> Result<Pattern, PatternError> {
     let read = match format {
         Format::Ron => return ron_file::read(text, notices),
+        Format::Creatures => {
+            return match CreatureList::read(text)?.all() {
+                [only] => only.pattern(limit),
+                all => Err(Place::Nowhere.blame(Fault::Unpicked(all.len()))),
+            };
+        }
         Format::NotText => return Err(Place::Nowhere.blame(Fault::NotText)),
         Format::Script => {
             return Err(Place::Nowhere.blame(Fault::Line(

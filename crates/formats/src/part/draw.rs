@@ -8,9 +8,15 @@ use super::{Frame, Part, Shape, Span, layout::footprints, packed, size_near};
 use crate::{Fault, PatternError, error::Place};
 
 /// Where each part is written, if the world has room for it and its states.
-fn checked(parts: &[Part], frame: Frame, rule: &Rule) -> Result<Vec<Span>, PatternError> {
+pub(super) fn checked(
+    parts: &[Part],
+    frame: Frame,
+    rule: &Rule,
+) -> Result<Vec<Span>, PatternError> {
     let (footprints, last) = (footprints(parts, frame, Place::Cells)?, rule.states() - 1);
     for (index, footprint) in footprints.iter().enumerate() {
+        let family = parts[index].family().map_or(Ok(()), |family| rule.check_family(family));
+        family.map_err(|error| Place::Cells(index).blame(error))?;
         let mut spans = footprint.live_in_world().into_iter().chain([footprint.written]);
         spans
             .try_for_each(|cells| frame.check_holds(cells))
@@ -39,7 +45,7 @@ pub(crate) fn lay_down(
     Ok(grid)
 }
 
-fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Result<(), Fault> {
+pub(super) fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Result<(), Fault> {
     if let Some(noise) = part.as_noise() {
         noise.scatter(grid, span.region());
     }

@@ -3,7 +3,7 @@
 use cellarium_engine::{Dimensions, Plane, Size, WorldError};
 use glam::{I64Vec3, i64vec3};
 
-use super::{Measure, Part, Shape, Span, size_near};
+use super::{Measure, Part, Run, Shape, Span, size_near, values};
 use crate::{Fault, PatternError, error::Place};
 
 /// What noise with no size covers in an open world with none.
@@ -82,6 +82,13 @@ impl Footprint {
             Shape::Solid { size, .. }
             | Shape::Packed { size, .. }
             | Shape::Random { size: Some(size), .. } => solid(size.0.extent().as_i64vec3(), 1),
+            Shape::Values { rows, .. } => {
+                for (cell, value) in values::placed(rows) {
+                    measure.add(Run::new(cell, 1, (value > 0.0).into()));
+                }
+                // Its blank margins move with it.
+                Measure { live: measure.live.and(solid(measure.end, 1).live), ..measure }
+            }
             Shape::Held { cells, bounds, .. } => {
                 solid(bounds.extent.extend(1), cells.highest_state().into())
             }

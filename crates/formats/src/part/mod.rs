@@ -1,5 +1,6 @@
 //! The pieces that a pattern's cells are written as.
 
+mod dense;
 mod draw;
 mod layout;
 mod packed;
@@ -7,21 +8,25 @@ mod position;
 pub(crate) mod rle;
 mod rows;
 mod run;
+mod values;
 
 use std::sync::Arc;
 
-use cellarium_engine::{Area, Census, Dimensions, Grid, Noise, Plane, Size, Universe};
+use cellarium_engine::{
+    Area, Cell, Census, Dimensions, Family, Field, Grid, Lattice, Noise, Plane, Size, Universe,
+};
 use glam::{I64Vec2, I64Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use self::position::Position;
 pub(crate) use self::{
+    dense::lay_down_values,
     draw::{lay_down, lay_out},
     layout::{Frame, live_span, recentre, room_for},
     position::Sides,
     run::{Measure, Run, Span, Visit, size_near},
 };
-use crate::Fault;
+use self::{position::Position, values::Value};
+use crate::{Fault, ron_file::is_default};
 
 /// Cells that fit in a box of this volume are saved as RLE, which a person can read.
 const LARGEST_AS_RLE: u128 = 4096;
@@ -66,8 +71,16 @@ enum Shape {
         size: Sides,
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        holds: Holds,
+        #[serde(default, skip_serializing_if = "is_default")]
         planes: u8,
         data: String,
+    },
+    Values {
+        rows: Vec<Vec<Value>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<Position>,
     },
     /// Cells in memory, which lie in `bounds` of their plane. They are written as `Rle` or `Packed`.
     #[serde(skip)]
@@ -76,6 +89,15 @@ enum Shape {
         bounds: Area,
         at: Option<Position>,
     },
+}
+
+/// What `Packed` data is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "holds")]
+enum Holds {
+    #[default]
+    States,
+    Values,
 }
 
 impl Serialize for Part {
@@ -87,7 +109,8 @@ impl Serialize for Part {
         if is_dense && bounds.volume() > LARGEST_AS_RLE {
             let grid = cells.pictured(bounds.corner, size, 0);
             let (planes, data) = (grid.planes().len() as u8, packed::pack(&grid, size.region()));
-            return Shape::Packed { size: Sides(size), at, planes, data }.serialize(to);
+            return Shape::Packed { size: Sides(size), at, holds: Holds::States, planes, data }
+                .serialize(to);
         }
         Shape::Rle {
             code: rle::write(bounds.corner.extend(0), |visit| Run::each_on_plane(cells, visit)),
@@ -128,7 +151,13 @@ impl Part {
         let at = Some(Position::new(bounds.corner.as_i64vec3(), size.dimensions()));
         if size.volume() > LARGEST_AS_RLE {
             let (planes, data) = (grid.planes().len() as u8, packed::pack(grid, bounds));
-            return Some(Self(Shape::Packed { size: Sides(size), at, planes, data }));
+            return Some(Self(Shape::Packed {
+                size: Sides(size),
+                at,
+                holds: Holds::States,
+                planes,
+                data,
+            }));
         }
         let code = rle::write(bounds.corner.as_i64vec3(), |visit| Run::each_in_grid(grid, visit));
         Some(Self(Shape::Rle { code, at }))
@@ -136,9 +165,41 @@ impl Part {
 
     /// Every cell of `world` in its place, unless it has none.
     pub fn of_universe(world: &Universe) -> Option<Self> {
-        match world.open() {
-            Some(open) => Self::held(open.cells().clone(), I64Vec2::ZERO),
-            None => Self::of_cells(world.finite()?.cells()),
+        match world {
+            Universe::Open(open) => Self::held(open.cells().clone(), I64Vec2::ZERO),
+            Universe::Continuous(world) => Self::of_lattice(world.cells(), Holds::Values),
+            _ => Self::of_cells(world.finite()?.cells()),
+        }
+    }
+
+    /// Continuous cells, in the centre.
+    pub fn values(cells: &Field) -> Self {
+        Self::packed(cells, Holds::Values, None)
+    }
+
+    fn of_lattice<C: Cell>(cells: &Lattice<C>, holds: Holds) -> Option<Self> {
+        let bounds = Census::of(&cells.occupied()).bounds()?;
+        let at = Position::new(bounds.corner.as_i64vec3(), cells.size().dimensions());
+        Some(Self::packed(&cells.cut_out(bounds), holds, Some(at)))
+    }
+
+    fn packed<C: Cell>(cells: &Lattice<C>, holds: Holds, at: Option<Position>) -> Self {
+        Self(Shape::Packed {
+            size: Sides(cells.size()),
+            at,
+            holds,
+            planes: 0,
+            data: packed::pack_words(cells),
+        })
+    }
+
+    /// The only family that can have these cells, unless any can.
+    fn family(&self) -> Option<Family> {
+        match self.0 {
+            Shape::Values { .. } | Shape::Packed { holds: Holds::Values, .. } => {
+                Some(Family::Continuous)
+            }
+            _ => None,
         }
     }
 
@@ -182,6 +243,7 @@ impl Part {
             | Shape::Solid { at, .. }
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
+            | Shape::Values { at, .. }
             | Shape::Held { at, .. } => at,
         }
     }
@@ -204,6 +266,7 @@ impl Part {
             Shape::Solid { .. }
             | Shape::Random { .. }
             | Shape::Packed { .. }
+            | Shape::Values { .. }
             | Shape::Held { .. } => Ok(()),
         }
     }
@@ -239,6 +302,7 @@ impl Part {
             | Shape::Solid { at, .. }
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
+            | Shape::Values { at, .. }
             | Shape::Held { at, .. } => *at = position,
         }
         Ok(())

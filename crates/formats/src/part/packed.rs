@@ -1,12 +1,13 @@
 //! Any cells, as zlib data in base64.
 //!
 //! Rows come in reading order. A row holds each of its bit planes in turn, lowest first, at eight
-//! cells a byte with the leftmost in the lowest bit.
+//! cells a byte with the leftmost in the lowest bit. Cells that are not life-like take four bytes
+//! each, lowest first.
 
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Cursor, Read, Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use cellarium_engine::{Grid, Region};
+use cellarium_engine::{Cell, Grid, Kind, Lattice, Region, Rule};
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use glam::UVec3;
 
@@ -39,20 +40,16 @@ pub(super) fn unpack(
     region: Region,
     last: u16,
 ) -> Result<(), Fault> {
-    let damaged = |cause: &dyn ToString| Fault::Damaged(cause.to_string());
     if !(1..=8).contains(&planes) {
-        return Err(damaged(&"planes must be 1 to 8"));
+        return Err(damaged("planes must be 1 to 8"));
     }
-    let zlib = BASE64_STANDARD
-        .decode(data.split_whitespace().collect::<String>())
-        .map_err(|e| damaged(&e))?;
-    let mut reader = BufReader::new(ZlibDecoder::new(zlib.as_slice()));
+    let mut reader = unzipped(data)?;
     let (width, row_bytes) = (region.extent.x, region.extent.x.div_ceil(8) as usize);
     let mut bytes = vec![0; row_bytes * usize::from(planes)];
     let mut words = vec![0; planes.into()];
     let room = grid.planes().len();
     for row in region.rows() {
-        reader.read_exact(&mut bytes).map_err(|e| damaged(&e))?;
+        reader.read_exact(&mut bytes).map_err(damaged)?;
         for x in (0..width).step_by(64) {
             for (word, plane) in words.iter_mut().zip(bytes.chunks_exact(row_bytes)) {
                 let cells = plane[x as usize / 8..]
@@ -70,9 +67,53 @@ pub(super) fn unpack(
             grid.overlay(row + UVec3::X * x, &words);
         }
     }
-    // Reading to the end also checks the checksum.
-    match reader.read(&mut [0]).map_err(|e| damaged(&e))? {
+    check_spent(reader)
+}
+
+pub(super) fn pack_words<C: Cell>(cells: &Lattice<C>) -> String {
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    for cells in cells.cells().chunks(1 << 14) {
+        let bytes: Vec<_> =
+            cells.iter().flat_map(|&cell| bytemuck::cast::<C, u32>(cell).to_le_bytes()).collect();
+        zlib.write_all(&bytes).expect("writing to memory can't fail");
+    }
+    BASE64_STANDARD.encode(zlib.finish().expect("writing to memory can't fail"))
+}
+
+/// Lays `data` down in `region`, if `rule` can have such cells.
+pub(super) fn unpack_words<C: Kind>(
+    data: &str,
+    cells: &mut Lattice<C>,
+    region: Region,
+    rule: &Rule,
+) -> Result<(), Fault> {
+    let (mut reader, mut words) = (unzipped(data)?, vec![[0; 4]; region.extent.x as usize]);
+    for first in region.rows() {
+        reader.read_exact(words.as_flattened_mut()).map_err(damaged)?;
+        let row: Vec<C> =
+            words.iter().map(|&word| bytemuck::cast(u32::from_le_bytes(word))).collect();
+        C::check(&row, rule)?;
+        for (x, cell) in (first.x..).zip(row).filter(|&(_, cell)| cell != C::default()) {
+            *cells.get_mut(first.with_x(x)) = cell;
+        }
+    }
+    check_spent(reader)
+}
+
+fn damaged(cause: impl ToString) -> Fault {
+    Fault::Damaged(cause.to_string())
+}
+
+fn unzipped(data: &str) -> Result<impl Read, Fault> {
+    let zlib =
+        BASE64_STANDARD.decode(data.split_whitespace().collect::<String>()).map_err(damaged)?;
+    Ok(BufReader::new(ZlibDecoder::new(Cursor::new(zlib))))
+}
+
+/// Reading to the end also checks the checksum.
+fn check_spent(mut reader: impl Read) -> Result<(), Fault> {
+    match reader.read(&mut [0]).map_err(damaged)? {
         0 => Ok(()),
-        _ => Err(damaged(&"there are more of them than the size says")),
+        _ => Err(damaged("there are more of them than the size says")),
     }
 }

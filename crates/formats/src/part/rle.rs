@@ -100,7 +100,7 @@ impl Decoder {
     }
 }
 
-pub(super) fn read(code: &str, visit: Visit) -> Result<(), Fault> {
+pub(crate) fn read(code: &str, visit: Visit) -> Result<(), Fault> {
     let mut decoder = Decoder::default();
     code.chars()
         .take_while(|&found| found != '!')

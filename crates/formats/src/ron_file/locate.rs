@@ -49,7 +49,9 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
 }
 
 pub(super) fn syntax_error(text: &str, error: &SpannedError) -> PatternError {
-    let (start, end) = (offset_of(text, error.span.start), offset_of(text, error.span.end));
+    let (start, end) = [error.span.start, error.span.end]
+        .map(|Position { line, col }| offset_of(text, line, col))
+        .into();
     // Web pages and word processors put these in, and they look just like what was meant.
     let look_alike = text[end..]
         .chars()
@@ -76,7 +78,9 @@ pub(super) fn syntax_error(text: &str, error: &SpannedError) -> PatternError {
     Place::Bytes(start.min(end)..end).blame(fault)
 }
 
-fn offset_of(text: &str, Position { line, col }: Position) -> usize {
-    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+/// Where a line and a column, each from 1, are in `text`.
+pub(crate) fn offset_of(text: &str, line: usize, col: usize) -> usize {
+    let line_start: usize =
+        text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
     line_start + text[line_start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
 }

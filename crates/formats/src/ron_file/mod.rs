@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 
-pub(crate) use self::locate::span_of;
+pub(crate) use self::locate::{offset_of, span_of};
 use self::schema::{Fields, VersionOnly};
 use crate::{Fault, Notice, Pattern, PatternError, error::Place, text::Text};
 

@@ -1,6 +1,6 @@
 //! What must hold whatever a file has in it. The property tests and the fuzz target share it.
 
-use cellarium_engine::{MemoryLimit, Stepper};
+use cellarium_engine::{MemoryLimit, Rule, Stepper};
 use cellarium_formats::{Export, PatternFile};
 
 const LIMIT: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
@@ -17,13 +17,13 @@ pub(crate) fn check(bytes: &[u8]) {
             return assert!(file.locate(&error).is_none_or(|span| file.text().get(span).is_some()));
         }
     };
-    if world.volume() > 1 << 16 || world.rule().neighbourhood().is_none() {
+    if world.volume() > 1 << 16 || matches!(world.rule(), Rule::Ranged(_)) {
         return;
     }
     let _ = Stepper::default().advance(&mut world);
     for format in [Export::Ron, Export::Rle]
         .into_iter()
-        .filter(|format| format.check(world.dimensions()).is_ok())
+        .filter(|format| format.check_rule(world.rule()).is_ok())
     {
         let mut lost = Vec::new();
         let text = format.write(&pattern, &world, &mut lost).expect("a small world can be written");

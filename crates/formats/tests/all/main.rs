@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod any_bytes;
+mod continuous;
 mod exporting;
 mod golly;
 mod importing;

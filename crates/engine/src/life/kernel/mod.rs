@@ -128,6 +128,7 @@ impl Compiled {
             (none, &Rule::Life(life)) => {
                 none.insert((rule.clone(), boundary, Logic::of(life, boundary)))
             }
+            _ => unreachable!("bit planes are only ever under a life-like rule"),
         };
         Method::Logic(&logic.2)
     }

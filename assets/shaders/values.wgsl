@@ -1,0 +1,35 @@
+// The cells of a continuous world, and the curves that join them up.
+
+// `cell`, which may lie up to a side outside the world, as a torus has it.
+fn wrapped(cell: vec3i) -> vec3i {
+    return cell + select(select(vec3(0), -scene.size, cell >= scene.size), scene.size, cell < vec3(0));
+}
+
+fn value_of(cell: vec3i) -> f32 {
+    let inside = wrapped(cell);
+    let value = bitcast<f32>(cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x]);
+    return select(0.0, value, is_torus() | all(inside == cell));
+}
+
+fn is_torus() -> bool {
+    return scene.edges.x < 10.0;
+}
+
+// The weights of four cells in a row, `t` of the way from the second to the third. This curve goes through the values.
+fn through(t: f32) -> vec4f {
+    return (((vec4(-1.0, 3.0, -3.0, 1.0) * t + vec4(2.0, -5.0, 4.0, -1.0)) * t + vec4(-1.0, 0.0, 1.0, 0.0)) * t + vec4(0.0, 2.0, 0.0, 0.0)) / 2.0;
+}
+
+// This one only goes near them, and has no kinks for light to catch.
+fn near(t: f32) -> vec4f {
+    return (((vec4(-1.0, 3.0, -3.0, 1.0) * t + vec4(3.0, -6.0, 3.0, 0.0)) * t + vec4(-3.0, 0.0, 3.0, 0.0)) * t + vec4(1.0, 4.0, 1.0, 0.0)) / 6.0;
+}
+
+fn slope_of_near(t: f32) -> vec4f {
+    return ((vec4(-1.0, 3.0, -3.0, 1.0) * t + vec4(2.0, -4.0, 2.0, 0.0)) * t + vec4(-1.0, 0.0, 1.0, 0.0)) / 2.0;
+}
+
+// The four cells in a row from `first`.
+fn four_from(first: vec3i) -> vec4f {
+    return vec4(value_of(first), value_of(first + vec3(1, 0, 0)), value_of(first + vec3(2, 0, 0)), value_of(first + vec3(3, 0, 0)));
+}

@@ -1,0 +1,62 @@
+//! The continuous family, Lenia and SmoothLife: cells from 0 to 1 that sense weighted means of those around.
+
+mod fourier;
+mod law;
+mod painting;
+pub(crate) mod plain;
+mod response;
+mod rule;
+mod spread;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::{fourier::bytes_to_step, response::Kernel};
+pub use self::{
+    law::{Core, Growth, Law, Lenia, Mix, SmoothLife},
+    painting::Dab,
+    response::Aspect,
+    rule::ContinuousRule,
+    spread::Spread,
+};
+use crate::{Cell, DenseWorld, Family, Kind, Lattice, Rule, WorldError};
+
+/// A value from 0 to 1 for every cell.
+pub type Field = Lattice<f32>;
+
+/// A world under a [`ContinuousRule`].
+pub type ContinuousWorld = DenseWorld<f32>;
+
+/// A step takes smaller values to be 0. They are below the rounding of the sums, and would
+/// dwindle into the subnormal numbers, which processors are slow at.
+const FAINTEST: f32 = 1.0 / (1 << 24) as f32;
+
+impl Cell for f32 {}
+
+impl Kind for f32 {
+    fn check(cells: &[f32], rule: &Rule) -> Result<(), WorldError> {
+        rule.check_family(Family::Continuous)?;
+        match cells.iter().all(|value| (0.0..=1.0).contains(value)) {
+            true => Ok(()),
+            false => Err(WorldError::ValueOutOfRange),
+        }
+    }
+}
+
+impl Field {
+    /// The sum of the cells.
+    pub fn mass(&self) -> f64 {
+        // Several sums at once keep the adder busy.
+        let mut sums = [0.0; 8];
+        for cells in self.cells().chunks(sums.len()) {
+            sums.iter_mut().zip(cells).for_each(|(sum, &cell)| *sum += f64::from(cell));
+        }
+        sums.iter().sum()
+    }
+}
+
+impl ContinuousWorld {
+    /// The rule.
+    pub fn continuous_rule(&self) -> &ContinuousRule {
+        self.rule.as_continuous().expect("its rule was checked to be continuous")
+    }
+}

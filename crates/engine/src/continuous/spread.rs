@@ -1,0 +1,66 @@
+//! Where the mass of a continuous world is.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::Field;
+
+/// Cells fainter than this are not counted in how far the mass reaches.
+const FAINT: f32 = 0.02;
+/// Along an axis where the mass leans less than this share to one side of a torus, it has no centre.
+const LEAST_LEAN: f32 = 0.1;
+
+/// The mass of a continuous world, and the ball that it lies in if the world is taken as a torus.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The sum of the cells.
+    pub mass: f64,
+    /// The centre of mass, found across the seams. Where there is none, it is the middle of the world.
+    pub centre: Vec3,
+    /// How far the cells reach from there, by the shortest way.
+    pub radius: f32,
+}
+
+impl Spread {
+    pub(crate) fn of(field: &Field) -> Self {
+        let extent = field.size().extent();
+        let [mut across, mut down, mut away] =
+            extent.to_array().map(|side| vec![0.0; side as usize]);
+        for (row, cells) in field.rows() {
+            across.iter_mut().zip(cells).for_each(|(sum, cell)| *sum += cell);
+            let sum: f32 = cells.iter().sum();
+            down[row.y as usize] += sum;
+            away[row.z as usize] += sum;
+        }
+        let (centre, sides) =
+            (Vec3::from_array([across, down, away].map(|sums| centre_of(&sums))), extent.as_vec3());
+        let squared_gaps = |axis: usize| -> Vec<f32> {
+            let gaps = (0..extent[axis]).map(|at| (at as f32 + 0.5 - centre[axis]).abs());
+            gaps.map(|gap| gap.min(sides[axis] - gap).powi(2)).collect()
+        };
+        let [across, down, away] = [0, 1, 2].map(squared_gaps);
+        let reaches = field.rows().filter_map(|(row, cells)| {
+            let gaps =
+                cells.iter().zip(&across).filter(|&(&cell, _)| cell > FAINT).map(|(_, &gap)| gap);
+            Some(gaps.reduce(f32::max)? + down[row.y as usize] + away[row.z as usize])
+        });
+        Self { mass: field.mass(), centre, radius: reaches.fold(0.0, f32::max).sqrt() + 0.5 }
+    }
+}
+
+/// The centre of weights that are strung on a circle.
+fn centre_of(weights: &[f32]) -> f32 {
+    let length = weights.len() as f32;
+    let pulls = weights
+        .iter()
+        .enumerate()
+        .map(|(at, &weight)| weight * Vec2::from_angle(TAU * (at as f32 + 0.5) / length));
+    match pulls.sum::<Vec2>() {
+        pull if pull.length() > LEAST_LEAN * weights.iter().sum::<f32>() => {
+            (pull.to_angle() / TAU).rem_euclid(1.0) * length
+        }
+        _ => length / 2.0,
+    }
+}

@@ -1,0 +1,106 @@
+//! Finite worlds whose cells are more than a few bits.
+
+mod lattice;
+
+use std::sync::Arc;
+
+use glam::{I64Vec2, I64Vec3, UVec3};
+
+pub use self::lattice::{Cell, Lattice};
+use crate::{Area, Boundary, Census, MemoryLimit, Rule, Size, WorldError, world::check_edges};
+
+/// The cells of one family of rules.
+pub trait Kind: Cell {
+    /// Checks that `rule` is of the family, and could have `cells`.
+    fn check(cells: &[Self], rule: &Rule) -> Result<(), WorldError>;
+}
+
+/// A [`Lattice`] under a rule, at some generation. A clone is a cheap snapshot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DenseWorld<C: Kind> {
+    pub(crate) rule: Rule,
+    pub(crate) boundary: Boundary,
+    pub(crate) cells: Arc<Lattice<C>>,
+    pub(crate) generation: u64,
+}
+
+impl<C: Kind> Eq for DenseWorld<C> {}
+
+impl<C: Kind> DenseWorld<C> {
+    /// A world at generation 0.
+    pub fn new(rule: Rule, boundary: Boundary, cells: Lattice<C>) -> Result<Self, WorldError> {
+        C::check(cells.cells(), &rule)?;
+        rule.check_size(cells.size())?;
+        check_edges(&rule, boundary, cells.size())?;
+        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0 })
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Arc<Lattice<C>> {
+        &self.cells
+    }
+
+    /// The size.
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
+        C::check(self.cells.cells(), &rule)?;
+        rule.check_size(self.size())?;
+        limit.admit(self.size(), &rule)?;
+        self.rule = rule;
+        Ok(())
+    }
+
+    /// Changes the size about the middle of the world, or of the cells if `centres_them`.
+    pub(crate) fn reframe(
+        &mut self,
+        size: Size,
+        centres_them: bool,
+        limit: MemoryLimit,
+    ) -> Result<(), WorldError> {
+        self.rule.check_size(size)?;
+        limit.admit(size, &self.rule)?;
+        let bounds = Census::of(&self.cells.occupied()).bounds().filter(|_| centres_them);
+        let kept = bounds.unwrap_or(self.size().region());
+        let margin = (size.extent().as_i64vec3() - kept.extent.as_i64vec3()) / 2;
+        self.cells = Arc::new(self.cells.reframed(kept.corner.as_i64vec3() - margin, size));
+        Ok(())
+    }
+
+    /// Where `place` of the first layer is among the cells. On a torus, any place is somewhere.
+    fn resolve(&self, place: I64Vec2) -> Option<UVec3> {
+        let (place, extent) = (place.extend(0), self.size().extent().as_i64vec3());
+        let cell = place.rem_euclid(extent);
+        (cell == place || self.boundary == Boundary::Torus).then(|| cell.as_uvec3())
+    }
+
+    /// Calls `change` with each place of `area` that is in the world, and the cell there.
+    pub(crate) fn draw(&mut self, area: Area, mut change: impl FnMut(I64Vec2, &mut C)) {
+        for place in area.cells() {
+            if let Some(cell) = self.resolve(place) {
+                change(place, Arc::make_mut(&mut self.cells).get_mut(cell));
+            }
+        }
+    }
+
+    /// The cells of `area` in the first layer. On a torus it may reach past the edges.
+    pub fn cut_out(&self, area: Area) -> Lattice<C> {
+        let size = Size::clamped(area.extent.as_uvec2().extend(1), crate::Dimensions::Two);
+        Lattice::from_fn(size, |cell| {
+            self.resolve(area.corner + cell.truncate().as_i64vec2())
+                .map_or(C::default(), |cell| self.cells.get(cell))
+        })
+    }
+
+    /// Lays `cells` down with their corner at `at`. Empty ones erase nothing.
+    pub fn lay(&mut self, cells: &Lattice<C>, at: I64Vec2) -> Result<(), WorldError> {
+        C::check(cells.cells(), &self.rule)?;
+        self.draw(Area { corner: at, ..cells.size().region().into() }, |place, cell| {
+            let laid = cells.get_or_empty(I64Vec3::from((place - at, 0)));
+            *cell = if laid == C::default() { *cell } else { laid };
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! The plots and the sliders of Lenia and SmoothLife.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{Button, DragValue, Ui, Vec2, vec2};
+use cellarium_engine::{ContinuousRule, Core, Growth, Law, Lenia, Mix, SmoothLife};
+
+use crate::{
+    simulation::{Edit, RuleChange},
+    ui::{Desk, theme, widgets},
+};
+
+/// The panel has room for so many rings. The text takes more.
+const MOST_RINGS: usize = 5;
+const CORES: [(Core, &str, &str); 4] = [
+    (Core::Polynomial, "Poly", "Each ring is a broad hump (kernel=polynomial)"),
+    (Core::Exponential, "Exp", "Each ring is a hump with flatter feet (kernel=exponential)"),
+    (Core::Step, "Step", "Each ring has hard edges (kernel=step)"),
+    (Core::Staircase, "Stairs", "The step, with a half inside it (kernel=staircase)"),
+];
+const GROWTHS: [(Growth, &str, &str); 3] = [
+    (Growth::Polynomial, "Polynomial", "A hump that ends three widths from the mean"),
+    (Growth::Exponential, "Gaussian", "A bell curve (growth=exponential)"),
+    (Growth::Step, "Box", "Full growth within a width of the mean (growth=step)"),
+];
+const TIMES: [(bool, &str, &str); 2] = [
+    (false, "Discrete", "Each step replaces the cell"),
+    (true, "Smooth", "Each step moves the cell by at most dt"),
+];
+const MIXES: [(Mix, &str, &str); 2] = [
+    (Mix::Bounds, "Mix bounds", "The range slides from birth to survival as the disc fills"),
+    (
+        Mix::Results,
+        "Mix results",
+        "The outcome of birth fades into that of survival as the disc fills",
+    ),
+];
+
+pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, desk: &mut Desk) {
+    let sides = desk.scene.now.world.size().map(|size| size.sides()).unwrap_or_default();
+    let radii = 2.0..=sides
+        .iter()
+        .map(|side| f64::from((side - 1) / 2))
+        .fold(ContinuousRule::MAX_RADIUS, f64::min)
+        .max(2.0);
+    let plot = vec2(
+        (ui.available_width() - theme::GAP) / 2.0,
+        (ui.ctx().viewport_rect().height() / 11.0).round(),
+    );
+    let mut law = rule.law().clone();
+    // It is rounded, so that the end of the plot stands still while the mean moves a little.
+    let most_sensed = ((law.most_nourishing() * 1.4 + 0.05) * 5.0).ceil().min(5.0) / 5.0;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y -= 2.0;
+        match &mut law {
+            Law::Lenia(law) => lenia(ui, law, radii, plot, most_sensed),
+            Law::SmoothLife(law) => smooth_life(ui, law, radii, plot, most_sensed),
+        }
+    });
+    if law != *rule.law() {
+        desk.adjust(Edit::Rule(RuleChange::Law(law)));
+    }
+}
+
+/// A slider that spaces a range evenly by ratio, unless that starts at 0.
+fn slider(
+    ui: &mut Ui,
+    [name, tooltip]: [&str; 2],
+    value: &mut f64,
+    range: RangeInclusive<f64>,
+    decimals: usize,
+) {
+    let is_logarithmic = *range.start() > 0.0;
+    let row = ui.scope(|ui| {
+        widgets::labelled(ui, name, |ui| {
+            widgets::fine_slider(ui, *value, range, is_logarithmic, decimals)
+        })
+    });
+    *value = row.inner.unwrap_or(*value);
+    row.response.on_hover_text(tooltip);
+}
+
+fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, most_sensed: f64) {
+    ui.horizontal(|ui| {
+        let words =
+            ["Kernel", &format!("0 to {}", law.radius), "How much a cell counts, by its distance"];
+        widgets::graph(ui, plot, words, 0.0, |along| law.weight(along * law.radius));
+        let words = [
+            "Growth",
+            &format!("0 to {most_sensed}"),
+            "How a cell changes, by the mean that it senses. It grows above the line",
+        ];
+        widgets::graph(ui, plot, words, 0.5, |along| {
+            (law.growth_at(along * most_sensed) + 1.0) / 2.0
+        });
+    });
+    slider(ui, ["Mean m", "What a cell grows fastest on"], &mut law.mean, 0.02..=0.8, 3);
+    slider(
+        ui,
+        ["Width s", "How far from the mean it still grows"],
+        &mut law.spread,
+        0.001..=0.2,
+        4,
+    );
+    slider(
+        ui,
+        ["Radius R", "How far a cell senses, which sets the size of creatures"],
+        &mut law.radius,
+        radii,
+        1,
+    );
+    slider(
+        ui,
+        ["Steps T", "The steps in which a cell can fill. More are smoother and slower"],
+        &mut law.steps,
+        1.0..=100.0,
+        0,
+    );
+    widgets::labelled(ui, "Rings b", |ui| peaks(ui, &mut law.peaks));
+    law.core = widgets::labelled(ui, "Ring shape", |ui| widgets::choice(ui, &law.core, &CORES))
+        .unwrap_or(law.core);
+    law.growth = widgets::labelled(ui, "Curve", |ui| widgets::choice(ui, &law.growth, &GROWTHS))
+        .unwrap_or(law.growth);
+}
+
+fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
+    (
+        ui.spacing_mut().item_spacing.x,
+        ui.spacing_mut().button_padding.x,
+        ui.spacing_mut().interact_size.x,
+    ) = (3.0, 0.0, 0.0);
+    let (button, count) = (vec2(20.0, theme::CONTROL_HEIGHT), peaks.len());
+    let width = (ui.available_width() - 2.0 * button.x - 3.0) / count.min(MOST_RINGS) as f32 - 3.0;
+    for peak in peaks.iter_mut().take(MOST_RINGS) {
+        let number = DragValue::new(peak)
+            .range(0.0..=1.0)
+            .speed(0.005)
+            .max_decimals(2)
+            .update_while_editing(false);
+        ui.add_sized(vec2(width, button.y), number).on_hover_text(
+            "The height of a ring, from the middle outwards. Drag it, or click to type",
+        );
+    }
+    let mut clicked = |label, is_enabled, tooltip| {
+        ui.add_enabled(is_enabled, Button::new(label).min_size(button))
+            .on_hover_text(tooltip)
+            .clicked()
+    };
+    if clicked("−", count > 1, "Take away the outermost ring") {
+        peaks.pop();
+    }
+    peaks.extend(clicked("+", count < MOST_RINGS, "Add a ring").then_some(0.5));
+}
+
+fn smooth_life(
+    ui: &mut Ui,
+    law: &mut SmoothLife,
+    radii: RangeInclusive<f64>,
+    plot: Vec2,
+    most_sensed: f64,
+) {
+    ui.horizontal(|ui| {
+        let words = ["Disc, ring", &format!("0 to {}", law.radius), "How much a cell counts, by its distance: in the disc below the line, and in the ring above it"];
+        widgets::graph(ui, plot, words, 0.5, |along| {
+            let [ring, disc] = law.weights(along * (law.radius + 1.0));
+            (1.0 + ring - disc) / 2.0
+        });
+        let words = ["Transition", &format!("0 to {most_sensed}"), "A cell fills where this is bright. The ring is fuller to the right, and the disc upwards"];
+        widgets::heat_map(ui, plot, words, |along, disc| law.transition(along * most_sensed, disc));
+    });
+    for (name, tooltip, ends) in [
+        ("Born from", "How full the ring must be around an empty disc (b)", &mut law.birth),
+        ("Stays from", "How full the ring must be around a full disc (d)", &mut law.survival),
+    ] {
+        // Each end pushes the other.
+        slider(ui, [name, tooltip], &mut ends[0], 0.0..=0.7, 3);
+        ends[1] = ends[1].max(ends[0]);
+        slider(ui, ["    up to", tooltip], &mut ends[1], 0.0..=0.7, 3);
+        ends[0] = ends[0].min(ends[1]);
+    }
+    slider(
+        ui,
+        ["Radius R", "The outer radius of the ring. The disc's is a third of it"],
+        &mut law.radius,
+        radii,
+        1,
+    );
+    slider(
+        ui,
+        ["Ring edge", "How soft the ends of the two ranges are (an)"],
+        &mut law.ring_softness,
+        0.002..=0.3,
+        3,
+    );
+    slider(
+        ui,
+        ["Disc edge", "How softly an empty disc turns into a full one (am)"],
+        &mut law.disc_softness,
+        0.01..=1.0,
+        3,
+    );
+    ui.columns_const(|[left, right]| {
+        if let Some(is_smooth) = widgets::choice(left, &law.time_step.is_some(), &TIMES) {
+            law.time_step = is_smooth.then_some(0.1);
+        }
+        law.mix = widgets::choice(right, &law.mix, &MIXES).unwrap_or(law.mix);
+    });
+    if let Some(step) = &mut law.time_step {
+        slider(ui, ["Step dt", "The most that a cell moves in a step"], step, 0.01..=1.0, 3);
+    }
+}

@@ -1,0 +1,78 @@
+//! Small pictures of functions.
+
+use bevy_egui::egui::{
+    Align2, Color32, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType,
+    lerp, pos2, vec2,
+};
+
+use crate::ui::theme;
+
+/// A well of `size` under `caption`, with `end` at its right. Returns the room to draw in.
+fn well(ui: &mut Ui, size: Vec2, caption: &str, end: &str, tooltip: &str) -> Rect {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, caption));
+    response.on_hover_text(tooltip);
+    ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
+    let inside = rect.shrink2(vec2(7.0, 4.0));
+    for (place, align, text) in [
+        (inside.left_top(), Align2::LEFT_TOP, caption),
+        (inside.right_top(), Align2::RIGHT_TOP, end),
+    ] {
+        ui.painter().text(place, align, text, FontId::proportional(11.0), theme::MUTED);
+    }
+    Rect { min: inside.min + vec2(0.0, 17.0), max: inside.max - vec2(0.0, 2.0) }
+}
+
+/// The curve of `height` from 0 to 1, both ways, filled to the height `base`. The words are a caption, a
+/// label for the right end, and a tooltip.
+pub(in crate::ui) fn graph(
+    ui: &mut Ui,
+    size: Vec2,
+    [caption, end, tooltip]: [&str; 3],
+    base: f32,
+    height: impl Fn(f64) -> f64,
+) {
+    let room = well(ui, size, caption, end, tooltip);
+    let (columns, level) =
+        (room.width().max(2.0) as u32, |height: f32| lerp(room.bottom()..=room.top(), height));
+    let point = |column: u32| {
+        let along = column as f32 / columns as f32;
+        pos2(lerp(room.x_range(), along), level(height(along.into()) as f32))
+    };
+    let (points, mut fill): (Vec<_>, _) = ((0..=columns).map(point).collect(), Mesh::default());
+    for pair in points.windows(2) {
+        let colour = if pair[0].y <= level(base) {
+            theme::DATA.gamma_multiply(0.35)
+        } else {
+            theme::WRONG.gamma_multiply(0.1)
+        };
+        fill.add_colored_rect(Rect::from_two_pos(pair[0], pos2(pair[1].x, level(base))), colour);
+    }
+    ui.painter().add(fill);
+    ui.painter().hline(room.x_range(), level(base), Stroke::new(1.0, theme::EDGE));
+    ui.painter().add(Shape::line(points, Stroke::new(1.5, theme::DATA)));
+}
+
+/// `value`, from 0 to 1, over x to the right and y upwards, each from 0 to 1.
+pub(in crate::ui) fn heat_map(
+    ui: &mut Ui,
+    size: Vec2,
+    [caption, end, tooltip]: [&str; 3],
+    value: impl Fn(f64, f64) -> f64,
+) {
+    const CORNERS: [u32; 2] = [80, 24];
+    let (room, mut mesh) = (well(ui, size, caption, end, tooltip), Mesh::default());
+    for index in 0..CORNERS[0] * CORNERS[1] {
+        let (column, row) = (index % CORNERS[0], index / CORNERS[0]);
+        let along =
+            vec2(column as f32 / (CORNERS[0] - 1) as f32, row as f32 / (CORNERS[1] - 1) as f32);
+        let colour: Color32 =
+            theme::CONTROL.lerp_to_gamma(theme::DATA, value(along.x.into(), along.y.into()) as f32);
+        mesh.colored_vertex(room.lerp_inside(vec2(along.x, 1.0 - along.y)), colour);
+        if column > 0 && row > 0 {
+            mesh.add_triangle(index, index - 1, index - CORNERS[0]);
+            mesh.add_triangle(index - 1, index - CORNERS[0], index - CORNERS[0] - 1);
+        }
+    }
+    ui.painter().add(mesh);
+}

@@ -1,0 +1,100 @@
+//! The shaders of each family, each compiled when it is first used.
+
+use std::sync::LazyLock;
+
+use cellarium_engine::Family;
+use wgpu::{ComputePipeline, Device, RenderPipeline};
+
+use super::shader;
+use crate::view::surface;
+
+/// The files of `assets/shaders` with these names, end to end, after the two that all need.
+macro_rules! wgsl {
+    ($($name:literal),*) => {
+        concat!(
+            include_str!("../../../assets/shaders/scene.wgsl"),
+            include_str!("../../../assets/shaders/colour.wgsl"),
+            $(include_str!(concat!("../../../assets/shaders/", $name, ".wgsl")),)*
+        )
+    };
+}
+
+const PYRAMID: &str = wgsl!("pyramid");
+/// For each family: in 3D, as tiles, and on a surface.
+const LIFE_LIKE: [&str; 3] = [
+    wgsl!("film", "ray", "march", "lighting", "sky", "stage", "trace"),
+    wgsl!("film", "flat", "board", "tiles"),
+    wgsl!("film", "flat", "board", "sky", "surface"),
+];
+const CONTINUOUS: [&str; 3] = [
+    wgsl!("film", "ray", "values", "clearance", "sky", "stage", "volume"),
+    wgsl!("film", "flat", "values", "field", "tiles"),
+    wgsl!("film", "flat", "values", "field", "sky", "surface"),
+];
+
+/// The source of every shader that decides a picture.
+pub(crate) const SHADERS: [&[&str]; 3] = [&[PYRAMID], &LIFE_LIKE, &CONTINUOUS];
+
+type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+
+pub(in crate::view) struct Pipelines {
+    pub(in crate::view) make_bricks: Lazy<ComputePipeline>,
+    pub(in crate::view) make_chunks: Lazy<ComputePipeline>,
+    life_like: Forms,
+    continuous: Forms,
+}
+
+/// The ways to draw one family.
+pub(in crate::view) struct Forms {
+    pub(in crate::view) solid: Lazy<ComputePipeline>,
+    pub(in crate::view) tiles: Lazy<ComputePipeline>,
+    pub(in crate::view) surface: Lazy<RenderPipeline>,
+    pub(in crate::view) behind_surface: Lazy<ComputePipeline>,
+}
+
+fn compute(
+    device: &Device,
+    source: &'static str,
+    entry_point: &'static str,
+) -> Lazy<ComputePipeline> {
+    let device = device.clone();
+    LazyLock::new(Box::new(move || {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: None,
+            module: &shader(&device, source),
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }))
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &Device) -> Self {
+        let forms = |[solid, tiles, surface]: [&'static str; 3]| {
+            let own = device.clone();
+            Forms {
+                solid: compute(device, solid, "trace"),
+                tiles: compute(device, tiles, "trace"),
+                surface: LazyLock::new(Box::new(move || {
+                    surface::pipeline(&own, &shader(&own, surface))
+                })),
+                behind_surface: compute(device, surface, "add_sky"),
+            }
+        };
+        Self {
+            make_bricks: compute(device, PYRAMID, "make_bricks"),
+            make_chunks: compute(device, PYRAMID, "make_chunks"),
+            life_like: forms(LIFE_LIKE),
+            continuous: forms(CONTINUOUS),
+        }
+    }
+
+    pub(in crate::view) fn of(&self, family: Family) -> &Forms {
+        match family {
+            Family::Continuous => &self.continuous,
+            _ => &self.life_like,
+        }
+    }
+}
