@@ -1,6 +1,7 @@
 //! The ways that `run` prints a world.
 
 use std::{
+    collections::BTreeMap,
     fmt::Display,
     io::{self, Write},
     time::Duration,
@@ -55,6 +56,27 @@ fn size_text(world: &Universe) -> String {
     sides(world).iter().map(i64::to_string).collect::<Vec<_>>().join("x")
 }
 
+/// How many cells there are of each material, if the world is of elements.
+fn counts(world: &Universe) -> Option<BTreeMap<String, u64>> {
+    let world = world.elements()?;
+    Some(
+        world
+            .counts()
+            .into_iter()
+            .map(|(stuff, count)| (world.materials().name_of(stuff), count))
+            .collect(),
+    )
+}
+
+/// Those of `counts` that are not 0, in one line.
+fn counts_text(counts: &BTreeMap<String, u64>, after_name: &str, between: &str) -> String {
+    let items = counts
+        .iter()
+        .filter(|&(_, &count)| count > 0)
+        .map(|(name, count)| format!("{name}{after_name}{count}"));
+    items.collect::<Vec<_>>().join(between)
+}
+
 /// One generation of one run.
 pub(super) struct Moment<'a> {
     pub(super) world: &'a Universe,
@@ -74,9 +96,9 @@ pub(super) enum Settling {
     Ended(Option<Cycle>),
 }
 
-/// The fields of `json` and `csv`, which spell the size differently.
+/// The fields of `json` and `csv`, which spell the size and the counts differently.
 #[derive(Serialize)]
-struct Record<Size> {
+struct Record<Size, Counts> {
     generation: u64,
     rule: String,
     size: Size,
@@ -87,6 +109,8 @@ struct Record<Size> {
     seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mass: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counts: Option<Counts>,
     /// These two are absent unless asked for, and null until found.
     #[serde(skip_serializing_if = "Option::is_none")]
     settled_at: Option<Option<u64>>,
@@ -94,8 +118,12 @@ struct Record<Size> {
     period: Option<Option<u64>>,
 }
 
-impl<Size> Record<Size> {
-    fn new(&Moment { world, stepping, seed, settling }: &Moment, size: Size) -> Self {
+impl<Size, Counts> Record<Size, Counts> {
+    fn new(
+        &Moment { world, stepping, seed, settling }: &Moment,
+        size: Size,
+        counts: Option<Counts>,
+    ) -> Self {
         let cycle = match settling {
             Settling::NotAsked => None,
             Settling::Underway => Some(None),
@@ -109,6 +137,7 @@ impl<Size> Record<Size> {
             population: world.population(),
             step_seconds: stepping.as_secs_f64(),
             seed,
+            counts,
             mass: world.continuous().map(|world| world.cells().mass()),
             settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
             period: cycle.map(|cycle| cycle.map(|cycle| cycle.period)),
@@ -150,13 +179,17 @@ impl<W: Write> Printer<W> {
                 writeln!(
                     self.out,
                     "{}",
-                    serde_json::to_string(&Record::new(moment, sides(world)))?
+                    serde_json::to_string(&Record::new(moment, sides(world), counts(world)))?
                 )?;
             }
             Format::Csv => {
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(self.is_first).from_writer(Vec::new());
-                csv.serialize(Record::new(moment, size_text(world)))?;
+                csv.serialize(Record::new(
+                    moment,
+                    size_text(world),
+                    counts(world).map(|counts| counts_text(&counts, "=", " ")),
+                ))?;
                 csv.flush()?;
                 self.out.write_all(csv.get_ref())?;
             }
@@ -185,6 +218,9 @@ impl<W: Write> Printer<W> {
         if let Some(world) = world.continuous() {
             write!(self.out, ", mass {:.3}", world.cells().mass())?;
         }
+        if let Some(counts) = counts(world) {
+            write!(self.out, " ({})", counts_text(&counts, " ", ", "))?;
+        }
         match stepping {
             Duration::ZERO => writeln!(self.out),
             _ => writeln!(self.out, ", after {stepping:.1?} of stepping"),
@@ -207,6 +243,9 @@ impl<W: Write> Printer<W> {
                 Universe::Continuous(world) => {
                     self.row(cells.map(|cell| world.cells().get(cell)))?
                 }
+                Universe::Elements(world) => self.row(
+                    cells.map(|cell| world.materials().name_of(world.cells().get(cell).stuff())),
+                )?,
                 _ => {}
             }
             if row.y + 1 == extent.y && size.dimensions() == Dimensions::Three {

@@ -3,7 +3,9 @@
 use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::Message;
-use cellarium_engine::{Area, Boundary, BoundedGrid, Cycle, Law, Neighbourhood, Rule, Size};
+use cellarium_engine::{
+    Area, Boundary, BoundedGrid, Cycle, Law, Material, Neighbourhood, Rule, Size,
+};
 use cellarium_formats::{Appearance, Ending, Export, Part, Speed};
 
 use crate::{
@@ -172,6 +174,8 @@ pub(crate) enum RuleChange {
     States(u16),
     Neighbourhood(Neighbourhood),
     Law(Law),
+    /// In place of the one with its name, or else added.
+    Material(Material),
 }
 
 impl From<Edit> for Action {

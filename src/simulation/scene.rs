@@ -166,6 +166,11 @@ impl Scene {
         Form::of(&self.now.world, &self.appearance)
     }
 
+    /// Whether the pointer can pour into it in 3D.
+    pub(crate) fn is_sandpit(&self) -> bool {
+        self.form() == Form::Voxels && self.family() == Family::Elements && !self.is_comparing()
+    }
+
     /// Whether the pointer can draw on it.
     pub(crate) fn is_canvas(&self) -> bool {
         self.form() == Form::Tiles && !self.is_comparing()

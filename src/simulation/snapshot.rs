@@ -56,10 +56,10 @@ impl Stepping {
 
     pub(super) fn step(&mut self, stepper: &mut Stepper) -> Result<(), WorldError> {
         let Run { now: Snapshot { world, ages, watch, .. }, curve } = &mut self.0;
-        let before = world.clone();
+        let before = ages.as_ref().map(|_| world.clone());
         stepper.advance(world)?;
         ages.take_if(|_| !Ageing::suits(world));
-        ages.iter_mut().for_each(|ages| ages.advance(&before, world));
+        ages.iter_mut().zip(&before).for_each(|(ages, before)| ages.advance(before, world));
         if world.volume() <= SMALL {
             let mass = world.continuous().map(|world| world.cells().mass());
             curve.record(world.generation(), mass.unwrap_or_else(|| world.population() as f64));

@@ -1,7 +1,7 @@
 //! A change that a tool makes to the cells.
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Area, Dab, Turn, Universe};
+use cellarium_engine::{Area, Dab, Region, Stuff, Turn, Universe};
 
 use super::{Piece, reach};
 use crate::{problem::Problem, words};
@@ -17,6 +17,12 @@ pub(crate) enum Drawing {
     Dab {
         path: Vec<Area>,
         dab: Dab,
+    },
+    /// Puts `stuff` in about `share` of the cells of `regions`.
+    Pour {
+        regions: Vec<Region>,
+        stuff: Stuff,
+        share: f32,
     },
     /// Lays cells down with their corner at `at`. Their empty cells erase nothing.
     Place {
@@ -45,6 +51,13 @@ impl Drawing {
                 path.extend(more);
                 true
             }
+            (
+                Self::Pour { regions, stuff, share },
+                Self::Pour { regions: more, stuff: same, share: as_much },
+            ) if (*stuff, *share) == (*same, *as_much) => {
+                regions.extend(more);
+                true
+            }
             _ => false,
         }
     }
@@ -66,6 +79,10 @@ impl Drawing {
                     Ok(())
                 }
                 _ => Err(Problem::new("the soft brush is for continuous worlds")),
+            },
+            Self::Pour { regions, stuff, share } => match world {
+                Universe::Elements(world) => Ok(world.pour(regions, *stuff, *share)?),
+                _ => Err(Problem::new("materials are for worlds of elements")),
             },
             Self::Move { from, to, turn } => {
                 check_inside(*from, world)?;

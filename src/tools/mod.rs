@@ -1,14 +1,15 @@
-//! What the pointer does to a 2D world. This knows cells, and nothing of pixels or panels.
+//! What the pointer does to a world. This knows cells, and nothing of pixels or panels.
 
 mod brush;
 mod drawing;
 mod piece;
 mod pointer;
+mod pouring;
 #[cfg(test)]
 mod tests;
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Area, Family, MemoryLimit, Turn, Universe};
+use cellarium_engine::{Area, Family, MemoryLimit, Role, Stuff, Turn, Universe};
 
 use self::pointer::Grip;
 pub(crate) use self::{
@@ -16,6 +17,7 @@ pub(crate) use self::{
     drawing::Drawing,
     piece::{Cells, Piece},
     pointer::Preview,
+    pouring::Ray,
 };
 use crate::{
     presets::{self, Preset},
@@ -52,6 +54,8 @@ pub(crate) enum ToolAction {
     Widen(i32),
     /// Sets what the soft brush raises cells to.
     SetStrength(f32),
+    /// Chooses what to pour.
+    SetStuff(Stuff),
     /// Turns a continuous stamp to so many degrees.
     SetAngle(f32),
     PickUp(&'static Preset),
@@ -67,6 +71,19 @@ pub(crate) enum ToolAction {
     Turn(Turn),
     /// Lets go of the drag, the paste or the selection.
     Cancel,
+}
+
+impl ToolAction {
+    /// Whether it has a meaning for the ball brush.
+    pub(crate) fn works_in_3d(&self) -> bool {
+        matches!(
+            self,
+            Self::Choose(Tool::Draw | Tool::Erase | Tool::Pan)
+                | Self::SetBrush(_)
+                | Self::Widen(_)
+                | Self::SetStuff(_)
+        )
+    }
 }
 
 /// Cells that follow the pointer.
@@ -86,9 +103,10 @@ pub(crate) struct Cutting {
 pub(crate) struct Toolbox {
     tool: Tool,
     brush: Brush,
-    /// What the brush was sized for.
-    family: Option<Family>,
+    /// The family that the brush was sized for, and whether that was in 2D.
+    kind: Option<(Family, bool)>,
     strength: f32,
+    stuff: Stuff,
     selection: Option<Area>,
     stamp: Option<Cutting>,
     clipboard: Option<Piece>,
@@ -133,6 +151,10 @@ impl Toolbox {
         self.strength
     }
 
+    pub(crate) fn stuff(&self) -> Stuff {
+        self.stuff
+    }
+
     pub(crate) fn selection(&self) -> Option<Area> {
         self.selection
     }
@@ -171,20 +193,43 @@ impl Toolbox {
         if is_new || !scene.is_canvas() {
             (self.selection, self.grip) = (None, None);
         }
-        if self.family.replace(scene.family()) != Some(scene.family()) {
-            let radius =
-                scene.now.world.rule().as_continuous().map_or(1.0, |rule| rule.law().radius());
-            (self.brush.width, self.strength) = ((radius as u32).min(Brush::WIDEST), 0.6);
-            if self.stamp.take_if(|stamp| stamp.piece.cells.family() != scene.family()).is_some()
-                && self.tool == Tool::Stamp
-            {
-                self.tool = Tool::Draw;
-            }
+        let kind = Some((scene.family(), scene.is_2d()));
+        if std::mem::replace(&mut self.kind, kind) != kind {
+            self.suit(scene);
+        }
+        if scene
+            .now
+            .world
+            .rule()
+            .materials()
+            .is_some_and(|table| !table.has(self.stuff) || self.stuff == Stuff::EMPTY)
+        {
+            self.stuff = Stuff::new(
+                usize::from(
+                    scene.now.world.rule().materials().is_some_and(|table| table.all().len() > 1),
+                ),
+                Role::Plain,
+            );
         }
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
         if self.grip.is_none() && (is_new || is_far || self.brush.symmetry == Symmetry::None) {
             self.anchor = middle;
         }
+    }
+
+    /// Takes up a brush, and a tool, that suit another kind of world.
+    fn suit(&mut self, scene: &Scene) {
+        let usual = if scene.family() == Family::Elements { 7.0 } else { 1.0 };
+        let width =
+            scene.now.world.rule().as_continuous().map_or(usual, |rule| rule.law().radius());
+        (self.brush.width, self.strength) = ((width as u32).min(Brush::WIDEST), 0.6);
+        self.stamp.take_if(|stamp| stamp.piece.cells.family() != scene.family());
+        self.tool = match self.tool {
+            // In 3D a drag orbits, until a material is picked.
+            _ if !scene.is_2d() => Tool::Pan,
+            Tool::Stamp if self.stamp.is_some() => Tool::Stamp,
+            _ => Tool::Draw,
+        };
     }
 
     pub(crate) fn act(
@@ -203,6 +248,15 @@ impl Toolbox {
                     self.brush.width.saturating_add_signed(by).clamp(1, Brush::WIDEST)
             }
             ToolAction::SetStrength(strength) => self.strength = strength,
+            ToolAction::SetStuff(stuff)
+                if world.rule().materials().is_some_and(|table| table.has(stuff)) =>
+            {
+                self.stuff = stuff;
+                if !matches!(self.tool, Tool::Spray | Tool::Line | Tool::Rectangle) {
+                    self.choose(Tool::Draw, scene)?;
+                }
+            }
+            ToolAction::SetStuff(_) => {}
             ToolAction::SetAngle(angle) => {
                 self.stamp.iter_mut().for_each(|stamp| stamp.pose(angle, scene))
             }

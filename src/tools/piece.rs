@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use bevy::math::{I64Vec2, Vec2Swizzles};
-use cellarium_engine::{Area, Family, Field, MemoryLimit, Plane, Turn, Universe};
+use cellarium_engine::{
+    Area, Family, Field, Grain, Lattice, Materials, MemoryLimit, Plane, Turn, Universe,
+};
 use cellarium_formats::Part;
 
 use crate::{problem::Problem, words};
@@ -23,6 +25,8 @@ pub(crate) enum Cells {
     States(Arc<Plane>),
     /// With the radius of the rule that they lived under.
     Values(Arc<Field>, f64),
+    /// With the table that numbers them.
+    Grains(Arc<Lattice<Grain>>, Materials),
 }
 
 impl Cells {
@@ -30,6 +34,7 @@ impl Cells {
         match self {
             Self::States(_) => Family::LifeLike,
             Self::Values(..) => Family::Continuous,
+            Self::Grains(..) => Family::Elements,
         }
     }
 
@@ -38,6 +43,7 @@ impl Cells {
         match (self, other) {
             (Self::States(a), Self::States(b)) => Arc::ptr_eq(a, b),
             (Self::Values(a, _), Self::Values(b, _)) => Arc::ptr_eq(a, b),
+            (Self::Grains(a, _), Self::Grains(b, _)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }
@@ -47,6 +53,7 @@ impl Cells {
         match self {
             Self::States(_) => None,
             Self::Values(cells, _) => Some(Part::values(cells)),
+            Self::Grains(cells, _) => Some(Part::grains(cells)),
         }
     }
 }
@@ -56,6 +63,9 @@ impl Piece {
         let cells = match world {
             Universe::Continuous(world) => {
                 Cells::Values(world.cut_out(area).into(), world.continuous_rule().law().radius())
+            }
+            Universe::Elements(world) => {
+                Cells::Grains(world.cut_out(area).into(), world.materials().clone())
             }
             _ => Cells::States(world.cut_out(area, ANY)?.into()),
         };
@@ -75,6 +85,7 @@ impl Piece {
         let cells = match &self.cells {
             Cells::States(cells) => Cells::States(cells.turned(turn, self.extent, ANY)?.into()),
             Cells::Values(cells, radius) => Cells::Values(cells.turned(turn).into(), *radius),
+            Cells::Grains(cells, table) => Cells::Grains(cells.turned(turn).into(), table.clone()),
         };
         Ok(Self { cells, extent: turned_extent(self.extent, turn) })
     }
@@ -104,6 +115,9 @@ impl Piece {
         Ok(match (&self.cells, world) {
             (Cells::States(cells), world) => world.lay(cells, at),
             (Cells::Values(cells, _), Universe::Continuous(world)) => world.lay(cells, at),
+            (Cells::Grains(cells, table), Universe::Elements(world)) => {
+                world.lay(&world.materials().translated(cells, table)?, at)
+            }
             (cells, world) => world.rule().check_family(cells.family()),
         }?)
     }

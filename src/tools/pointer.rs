@@ -94,6 +94,12 @@ impl Toolbox {
         None
     }
 
+    /// The button is still down. Materials keep pouring.
+    pub(crate) fn hold_on(&mut self, scene: &Scene) -> Option<Drawing> {
+        let Some(Grip::Stroke { last, .. }) = self.grip else { return None };
+        scene.now.world.elements().and_then(|_| self.stroke_to(last, scene))
+    }
+
     /// The button comes up on `cell`.
     pub(crate) fn release(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         let preview = self.grip.as_ref().map(|_| self.preview(cell, scene));
@@ -187,6 +193,12 @@ impl Toolbox {
         let brush = if is_soft { Brush { width: 1, ..self.brush } } else { self.brush };
         let boxes =
             Some(brush.cells(marks(brush), self.board(scene))).filter(|boxes| !boxes.is_empty())?;
+        if let Some(world) = scene.now.world.elements() {
+            return self.pouring(
+                boxes.into_iter().filter_map(|cells| cells.within(world.size())).collect(),
+                scene,
+            );
+        }
         let dab = Dab {
             radius: self.brush.width as f32 / 2.0,
             value: (state > 0).then_some(self.strength),

@@ -258,3 +258,72 @@ fn a_stroke_on_hexagons_has_no_gaps_and_they_are_not_turned() {
         easel.try_to(ToolAction::Turn(Turn::FlipX)).unwrap_err().to_string().contains("hexagons")
     );
 }
+
+fn easel_on(id: &str, size: &str) -> Easel {
+    let mut app = Rehearsal::open(preset(id));
+    app.send(Edit::New(size.parse().ok()));
+    let mut easel = Easel { app, tools: Toolbox::default(), strokes: 0 };
+    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
+    easel
+}
+
+#[test]
+fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
+    let mut easel = easel_on("orbium", "96x96");
+    easel.drag(&[(90, 20), (100, 20)]);
+    let world = easel.app.universe();
+    let value = |x, y| world.continuous().unwrap().cells().get(UVec3::new(x, y, 0));
+    assert_eq!([value(2, 20), value(40, 20)], [0.6, 0.0]);
+    assert!((0.01..0.3).contains(&value(2, 26)));
+
+    let headings = [0.0, 37.0].map(|angle| {
+        let mut easel = easel_on("orbium", "96x96");
+        easel.act(ToolAction::Choose(Tool::Stamp));
+        easel.act(ToolAction::SetAngle(angle));
+        easel.drag(&[(48, 48)]);
+        (0..40).for_each(|_| easel.app.send(Action::Step));
+        let spread = easel.app.scene().now.census.spread().unwrap();
+        assert!((68.0..80.0).contains(&spread.mass));
+        (spread.centre.truncate() - 48.0).to_angle().to_degrees()
+    });
+    assert!(((headings[1] - headings[0]).rem_euclid(360.0) - 37.0).abs() < 5.0, "{headings:?}");
+}
+
+#[test]
+fn a_held_brush_keeps_pouring_and_digs_no_holes() {
+    let mut easel = easel_on("campfire", "40x40");
+    let find = |name| easel.app.universe().rule().materials().unwrap().find(name).unwrap();
+    let [stone, water] = ["stone", "water"].map(find);
+    easel.act(ToolAction::SetStuff(stone));
+    easel.with(Tool::Line, &[(0, 12), (39, 12)]);
+    let stones = easel.population();
+    easel.act(ToolAction::Choose(Tool::Draw));
+    easel.act(ToolAction::SetStuff(water));
+    let mut drawing = easel.tools.press(i64vec2(20, 7), easel.app.scene(), true);
+    for _ in 0..20 {
+        easel.send(drawing);
+        easel.app.send(Action::Step);
+        drawing = easel.tools.hold_on(easel.app.scene());
+    }
+    let counts = easel.app.universe().elements().unwrap().counts();
+    assert!(counts.contains(&(stone, stones)) && easel.population() > stones + 60, "{counts:?}");
+}
+
+#[test]
+fn a_ray_lands_on_the_cells_and_what_falls_is_let_go_above_them() {
+    let mut easel =
+        Easel { app: Rehearsal::open(preset("flood")), tools: Toolbox::default(), strokes: 0 };
+    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
+    let down_at = |x, z| {
+        Ray { from: bevy::math::vec3(x, -50.0, z), along: bevy::math::Vec3::Y }
+            .landing(easel.app.scene())
+    };
+    let (pillar, floor) = (down_at(60.5, 18.5).unwrap(), down_at(45.5, 5.5).unwrap());
+    assert_eq!((pillar.y.floor(), floor.y.floor(), down_at(-3.0, 5.0)), (33.0, 63.0, None));
+
+    let before = easel.population();
+    easel.act(ToolAction::Choose(Tool::Draw));
+    easel.send(easel.tools.pour_at(pillar, easel.app.scene()));
+    assert!((30..100).contains(&(easel.population() - before)));
+    assert!(easel.tools.spout(pillar, easel.app.scene()).y < 25.0);
+}

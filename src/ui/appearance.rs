@@ -43,6 +43,9 @@ const VOLUMES: [(bool, &str, &str); 2] = [
 
 pub(super) fn summary(scene: &Scene) -> String {
     let look = &scene.appearance;
+    if scene.family() == Family::Elements {
+        return if look.shading { "lit" } else { "flat" }.to_owned();
+    }
     if scene.family() == Family::Continuous {
         let layer =
             LAYERS.iter().find(|(layer, ..)| *layer == look.layer).map_or("", |(_, name, _)| name);
@@ -61,10 +64,13 @@ pub(super) fn summary(scene: &Scene) -> String {
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let mut look = desk.scene.appearance.clone();
-    palettes(ui, &mut look.palette);
+    if desk.scene.family() != Family::Elements {
+        palettes(ui, &mut look.palette);
+    }
     match (desk.scene.family(), desk.scene.is_2d()) {
         (Family::Continuous, true) => field(ui, &mut look, desk.scene),
         (Family::Continuous, false) => volume(ui, &mut look),
+        (Family::Elements, _) => elements(ui, &mut look, desk.scene),
         _ => life_like(ui, &mut look, desk.scene),
     }
     if look != desk.scene.appearance {
@@ -114,6 +120,21 @@ fn volume(ui: &mut Ui, look: &mut Appearance) {
             .on_hover_text("The floor and the outline of the world");
     });
     slice(ui, look);
+}
+
+fn elements(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
+    ui.horizontal(|ui| {
+        widgets::checkbox(ui, &mut look.shading, "Lighting")
+            .on_hover_text("Light, shade and the glow of fire, or flat colours");
+        widgets::checkbox(ui, &mut look.stage, if scene.is_2d() { "Edges" } else { "Floor" })
+            .on_hover_text("What shows where the world ends");
+        if scene.form() == Form::Tiles {
+            quilt(ui, look, scene);
+        }
+    });
+    if !scene.is_2d() {
+        slice(ui, look);
+    }
 }
 
 fn quilt(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {

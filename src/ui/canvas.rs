@@ -86,10 +86,12 @@ impl Projection {
 pub(super) struct Canvas {
     /// Each press of the button is a gesture, even if several fall in one frame.
     stroke: u64,
+    /// The generation at which a held brush last poured.
+    poured_at: u64,
     ghost: Option<(Cells, TextureHandle)>,
 }
 
-fn is_over_world(context: &Context, point: Pos2) -> bool {
+pub(super) fn is_over_world(context: &Context, point: Pos2) -> bool {
     context.layer_id_at(point).is_none_or(|layer| layer.order == Order::Background)
         && context.memory(|memory| memory.top_modal_layer().is_none())
         && !Popup::is_any_open(context)
@@ -124,6 +126,15 @@ impl Canvas {
             };
             actions.extend(
                 drawing.map(|drawing| {
+                    Action::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.stroke))
+                }),
+            );
+        }
+        if std::mem::replace(&mut self.poured_at, scene.now.world.generation()) != self.poured_at
+            && actions.is_empty()
+        {
+            actions.extend(
+                tools.hold_on(scene).map(|drawing| {
                     Action::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.stroke))
                 }),
             );
@@ -230,6 +241,9 @@ fn picture_of(piece: &Piece) -> ColorImage {
                 })
                 .collect()
         }
+        Cells::Grains(cells, table) => pixels
+            .map(|pixel| super::rule::colour_of(cells.get(pixel << shrink).stuff(), table))
+            .collect(),
         Cells::Values(cells, _) => pixels
             .map(|pixel| Color32::WHITE.gamma_multiply(cells.get(pixel << shrink).sqrt()))
             .collect(),

@@ -106,8 +106,14 @@ pub(super) const FLIGHT: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyE, Vec3::NEG_Y),
 ];
 
-/// What moves the camera, for the help.
-pub(super) const CAMERA: [(&str, &str); 7] = [
+/// The keys that pick the first materials, by where they are.
+pub(super) const MATERIALS: [KeyCode; 10] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]
+};
+
+/// The inputs that are not commands, for the help.
+pub(super) const OTHER_INPUTS: [(&str, &str); 8] = [
     ("Left drag", "Orbit, or in 2D draw"),
     ("Right drag", "Orbit, look around, or pan"),
     ("Middle drag", "Pan"),
@@ -115,6 +121,7 @@ pub(super) const CAMERA: [(&str, &str); 7] = [
     ("W A S D", "Fly, or in 2D pan"),
     ("Q E", "Fly down and up"),
     ("Shift", "Fly faster"),
+    ("1 to 9, 0", "Pick a material"),
 ];
 
 impl Command {
@@ -151,6 +158,7 @@ impl Command {
             Action::Export(format) => format.check_rule(desk.scene.now.world.rule()).is_ok(),
             Action::Paste(Pasting::AsStamp) => desk.scene.is_canvas(),
             Action::Tool(ToolAction::Copy) => true,
+            Action::Tool(action) if desk.scene.is_sandpit() => action.works_in_3d(),
             Action::Tool(action) => desk.scene.is_canvas() && desk.tools.can(action),
             _ => true,
         }

@@ -24,10 +24,17 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
                     "Zoom in to draw"
                 }
                 Tool::Erase => "Drag to erase",
+                Tool::Draw if desk.scene.now.world.elements().is_some() => "Hold to pour",
                 _ => "Drag to draw",
             };
             format!("{what}  ·  Right drag to pan  ·  Scroll to zoom")
         }
+        _ if desk.scene.is_sandpit() => match desk.tools.tool() {
+            Tool::Pan => "Drag to orbit  ·  Scroll to zoom  ·  Pick a material to pour it",
+            Tool::Erase => "Hold to erase  ·  Right drag to orbit  ·  Scroll to zoom",
+            _ => "Hold to pour  ·  Right drag to orbit  ·  Scroll to zoom",
+        }
+        .to_owned(),
         _ if desk.scene.form() == Form::Tiles => {
             "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells".to_owned()
         }
@@ -57,7 +64,7 @@ pub(super) fn show(context: &Context) -> bool {
             let (_, is_closed) =
                 Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close").clicked());
             ui.separator();
-            let camera = commands::CAMERA.iter().map(|&(key, what)| (key.to_owned(), what));
+            let camera = commands::OTHER_INPUTS.iter().map(|&(key, what)| (key.to_owned(), what));
             let keyed = commands::ALL.iter().filter(|command| !command.keys.is_empty());
             let rows: Vec<_> = camera
                 .chain(keyed.map(|command| (command.key_text(context), command.name)))

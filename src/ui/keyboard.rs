@@ -10,8 +10,10 @@ use bevy_egui::{
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
 
-use super::commands::{Command, FLIGHT};
-use crate::{simulation::Action, view::camera::Steering};
+use cellarium_engine::{Role, Stuff};
+
+use super::commands::{Command, FLIGHT, MATERIALS};
+use crate::{simulation::Action, tools::ToolAction, view::camera::Steering};
 
 /// What is held down. It is followed key by key, since on a slow frame a whole shortcut can come
 /// and go between two looks.
@@ -53,6 +55,15 @@ pub(super) fn read_keys(
             held.flight.push(event.key_code);
             tapped.push(event.key_code);
             continue;
+        }
+        // Some layouts have `-` or `+` on these keys, so the digit must be what is typed.
+        let is_digit = matches!(&event.logical_key, Logical::Character(typed) if typed.starts_with(|c: char| c.is_ascii_digit()));
+        if let Some(place) = MATERIALS
+            .iter()
+            .position(|&key| key == event.key_code)
+            .filter(|_| is_digit && !is_typing && !held.control)
+        {
+            actions.write(Action::Tool(ToolAction::SetStuff(Stuff::new(place + 1, Role::Plain))));
         }
         // A layout with no Latin letters falls back on where the key is.
         let key = bevy_to_egui_key(&event.logical_key)

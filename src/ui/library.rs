@@ -161,13 +161,8 @@ impl Library {
                     .clicked()
                     .then_some(Shelf::Folder(index))
                     .or(chosen);
-                let close = widgets::icon_button(
-                    ui,
-                    side,
-                    &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]],
-                    "Close the folder",
-                    false,
-                );
+                let close =
+                    widgets::icon_button(ui, side, widgets::CROSS, "Close the folder", false);
                 closed = close
                     .on_hover_text("Take this shelf away")
                     .clicked()

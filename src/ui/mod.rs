@@ -14,6 +14,7 @@ mod notices;
 mod panels;
 mod rates;
 mod rule;
+mod sandpit;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -99,6 +100,7 @@ struct Overlay {
     tools: Toolbox,
     for_tools: Vec<ToolAction>,
     canvas: Canvas,
+    sandpit: sandpit::Sandpit,
     panels: Panels,
 }
 
@@ -111,6 +113,7 @@ impl Overlay {
             tools: default(),
             for_tools: Vec::new(),
             canvas: default(),
+            sandpit: default(),
             panels,
         }
     }
@@ -143,12 +146,18 @@ impl Overlay {
             for action in self.for_tools.drain(..) {
                 match action {
                     ToolAction::Copy => actions.push(Action::Copy(None)),
+                    _ if scene.is_sandpit() && action.works_in_3d() => {
+                        drop(self.tools.act(action, scene))
+                    }
                     ToolAction::Hold(_) => self
                         .panels
                         .notices
                         .add(Report::Failure("a stamp needs the tiles of one 2D world".to_owned())),
                     _ => {}
                 }
+            }
+            if scene.is_sandpit() {
+                actions.extend(self.sandpit.work(context, &self.tools, scene, rig));
             }
             return actions;
         }

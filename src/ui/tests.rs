@@ -278,3 +278,24 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     );
     assert!(harness.state().app.universe().shares_cells_with(&before));
 }
+
+#[test]
+fn the_panel_edits_the_table_under_the_running_world() {
+    let mut harness = usual();
+    harness.state_mut().app.send(Edit::Load(preset("hourglass")));
+    harness.run_steps(3);
+    let table = |harness: &Harness<Bench>| {
+        harness.state().app.universe().rule().materials().unwrap().clone()
+    };
+    let before = harness.state().app.universe().population();
+    click(&mut harness, "Ice");
+    click(&mut harness, "Liquid");
+    let ice = table(&harness).find("ice").unwrap();
+    assert!(table(&harness).moves(ice) && harness.state().overlay.tools.stuff() == ice);
+    type_rule(&mut harness, "Elements");
+    harness.run_steps(20);
+    assert!(table(&harness).moves(ice), "the text names no table");
+    assert_eq!(harness.state().app.universe().population(), before);
+    harness.state_mut().app.send(Action::Undo);
+    assert!(!table(&harness).moves(ice));
+}

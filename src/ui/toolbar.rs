@@ -33,7 +33,7 @@ static TOOLS: [(&Command, &str, Icon); 8] = [
         &[&[(-7, -3), (-7, -7), (-3, -7)], &[(3, -7), (7, -7), (7, -3)], &[(7, 3), (7, 7), (3, 7)], &[(-3, 7), (-7, 7), (-7, 3)]]),
     (&commands::STAMP, "Stamp a preset from the library",
         &[&[(-7, 4), (-7, 0), (-2, 0), (-3, -7), (3, -7), (2, 0), (7, 0), (7, 4), (-7, 4)], &[(-6, 7), (6, 7)]]),
-    (&commands::PAN, "Pan, as a right drag always does",
+    (&commands::PAN, "Move the camera, as a right drag always does",
         &[&[(-8, 0), (8, 0)], &[(0, -8), (0, 8)], &[(-5, -2), (-8, 0), (-5, 2)], &[(5, -2), (8, 0), (5, 2)],
           &[(-2, -5), (0, -8), (2, -5)], &[(-2, 5), (0, 8), (2, 5)]]),
 ];
@@ -55,7 +55,7 @@ static TURNS: [(&Command, Icon); 3] = [
 
 /// What the strips for `desk`'s scene leave of `clear`.
 pub(super) fn room_left(clear: Rect, desk: &Desk) -> Rect {
-    match (desk.scene.is_canvas(), desk.scene.is_comparing()) {
+    match (desk.scene.is_canvas() || desk.scene.is_sandpit(), desk.scene.is_comparing()) {
         (true, _) => Rect { min: clear.min + TAKEN, ..clear },
         (_, true) => clear.with_min_y(clear.top() + TAKEN.y),
         _ => clear,
@@ -68,7 +68,7 @@ pub(super) fn show(context: &Context, clear: Rect, desk: &mut Desk) {
         widgets::floating(context, "comparing", corner, |ui| {
             _ = ui.horizontal(|ui| comparing(ui, desk))
         });
-    } else if desk.scene.is_canvas() {
+    } else if desk.scene.is_canvas() || desk.scene.is_sandpit() {
         widgets::floating(context, "tools", corner, |ui| tools(ui, desk));
         if desk.tools.tool() != Tool::Pan {
             let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
@@ -95,6 +95,9 @@ fn comparing(ui: &mut Ui, desk: &mut Desk) {
 fn tools(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 3.0;
     for (command, what, icon) in TOOLS {
+        if !command.is_available(desk) {
+            continue;
+        }
         let is_on = matches!(command.action, Action::Tool(ToolAction::Choose(tool)) if tool == desk.tools.tool());
         if widgets::tip(
             widgets::icon_button(ui, TOOL_SIDE, icon, command.name, is_on),
@@ -197,11 +200,11 @@ fn brush(ui: &mut Ui, desk: &mut Desk) {
             strength.map(|strength| Action::Tool(ToolAction::SetStrength(strength as f32))),
         );
         ui.add_space(theme::GAP);
-    } else {
+    } else if desk.scene.is_2d() {
         caption(ui, "Symmetry");
     }
 
-    for (symmetry, name, icon) in SYMMETRIES {
+    for (symmetry, name, icon) in SYMMETRIES.into_iter().filter(|_| desk.scene.is_2d()) {
         let applies = symmetry != Symmetry::Eight || !desk.tools.board(desk.scene).is_hexagonal;
         let button = |ui: &mut Ui| {
             widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, name, symmetry == brush.symmetry)

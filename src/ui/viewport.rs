@@ -30,7 +30,8 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
 
 pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     let (mode, is_flat) = (desk.rig.mode(), desk.scene.form() == Form::Tiles);
-    let is_tool_in_hand = desk.scene.is_canvas() && desk.tools.tool() != Tool::Pan;
+    let is_tool_in_hand =
+        (desk.scene.is_canvas() || desk.scene.is_sandpit()) && desk.tools.tool() != Tool::Pan;
     let (id, window) = (Id::new("world"), context.viewport_rect());
     let ui = Ui::new(
         context.clone(),
@@ -51,7 +52,7 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     } else if world.dragged_by(PointerButton::Middle) || is_flat {
         let is_drawing = is_tool_in_hand && world.dragged_by(PointerButton::Primary);
         pointing.steering.pan = if is_drawing { Vec2::ZERO } else { moved / window.height() };
-    } else if world.dragged() {
+    } else if world.dragged() && !(is_tool_in_hand && world.dragged_by(PointerButton::Primary)) {
         pointing.steering.orbit = moved;
     }
     if world.contains_pointer() {

@@ -299,3 +299,42 @@ fn bench_gives_a_rate_for_each_row_that_is_asked_for() {
             && results["simd"].is_string()
     );
 }
+
+#[test]
+fn the_other_families_add_their_fields_and_their_boards_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str, input: &str| printed(folder.path(), arguments, input);
+    let json =
+        |arguments: &str| serde_json::from_str::<serde_json::Value>(&run(arguments, "")).unwrap();
+    assert!(
+        (73.0..74.5).contains(&json("run orbium -n 1000 --print json")["mass"].as_f64().unwrap())
+    );
+    let counts = ["run hourglass --print json", "run hourglass -n 50 --print json"]
+        .map(|arguments| json(arguments)["counts"].clone());
+    assert!(
+        counts[0] == counts[1] && counts[0]["sand"].as_u64() > Some(1000) && counts[0]["fire"] == 0
+    );
+    for id in ["orbium", "campfire"] {
+        let board = run(&format!("run {id} -n 9 --print board"), "");
+        assert_eq!(run("run - --print board", &board), board);
+    }
+}
+
+#[test]
+fn a_list_of_creatures_prints_its_choices_until_one_is_picked() {
+    let folder = tempfile::tempdir().unwrap();
+    let entry = |code, b| {
+        format!(
+            r#"{{"code": "{code}", "name": "Test {code}", "params": {{"R": 4, "T": 5, "b": "{b}", "m": 0.2, "s": 0.03}}, "cells": "3o!"}}"#
+        )
+    };
+    let list = format!("[{}, {}]", entry("X", 0), entry("Y", 1));
+    let listed = output(folder.path(), "run -", &list);
+    let lines = String::from_utf8(listed.stdout).unwrap();
+    assert!(
+        listed.status.code() == Some(1)
+            && lines.contains("sums to zero")
+            && lines.contains("Test Y")
+    );
+    assert!(printed(folder.path(), "run - --pick y", &list).contains("mass 3.000"));
+}

@@ -70,6 +70,11 @@ impl Census {
         }
     }
 
+    /// Sand and water are meant to spread, so that is no end of their world.
+    pub(crate) fn never_filling(self) -> Self {
+        Self { coverage: 0.0, density: 0.0, ..self }
+    }
+
     /// The mass, and where it is, if the world is continuous.
     pub fn spread(&self) -> Option<Spread> {
         self.spread

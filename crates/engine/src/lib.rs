@@ -19,9 +19,11 @@ mod ages;
 mod area;
 mod boundary;
 mod census;
+mod colour;
 mod continuous;
 mod cycle;
 mod dense;
+mod elements;
 mod grid;
 mod instruction_set;
 mod life;
@@ -40,12 +42,17 @@ pub use ages::{Ageing, Ages};
 pub use area::Area;
 pub use boundary::{Boundary, UnknownBoundary};
 pub use census::{Census, Fate};
+pub use colour::Colour;
 pub use continuous::{
     Aspect, ContinuousRule, ContinuousWorld, Core, Dab, Field, Growth, Law, Lenia, Mix, SmoothLife,
     Spread,
 };
 pub use cycle::{Cycle, CycleWatch};
 pub use dense::{Cell, DenseWorld, Kind, Lattice};
+pub use elements::{
+    ElementsRule, ElementsWorld, Grain, Material, MaterialError, MaterialFault, Materials, Phase,
+    Reaction, Role, Share, Stuff,
+};
 pub use grid::{Grid, Turn};
 pub use instruction_set::InstructionSet;
 pub use life::{CountSample, Counts, LifeRule, Neighbourhood, RangedRule, Reach, TableRule, Taken};

@@ -32,6 +32,7 @@ impl Noise {
                 return Self { size: None, density: rule.liveliest_density(), seed };
             }
             Rule::Continuous(_) => return Self { size: None, density: 0.4, seed },
+            Rule::Elements(_) => return Self { size: None, density: 0.3, seed },
             _ => return Self { size: None, density: 0.35, seed },
         };
         // Aim the typical count just above the lowest that gives birth.

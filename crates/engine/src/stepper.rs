@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use crate::{
     Aspect, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World,
-    WorldError, continuous, life,
+    WorldError, continuous, elements, life,
 };
 
 /// With fewer blocks, finding those that repeat takes longer than stepping them.
@@ -17,6 +17,7 @@ pub struct Stepper {
     kernel: life::Kernel,
     convolver: continuous::Kernel,
     fields: Retired<Field>,
+    elements: elements::Kernel,
     grids: Retired<Grid>,
     planes: Retired<Plane>,
     last_open: Option<OpenStep>,
@@ -83,6 +84,7 @@ impl Stepper {
         match world {
             Universe::Finite(world) => self.step(world),
             Universe::Open(world) => self.step_open(world)?,
+            Universe::Elements(world) => self.elements.step(world, true),
             Universe::Continuous(world) => {
                 let next = self.convolved(world, None);
                 self.fields.replace(&mut world.cells, next);
@@ -97,6 +99,7 @@ impl Stepper {
         match world {
             Universe::Finite(world) => Self::step_plainly(world),
             Universe::Open(_) => return Err(WorldError::NotFinite),
+            Universe::Elements(world) => elements::Kernel::default().step(world, false),
             Universe::Continuous(world) => {
                 world.cells = Arc::new(continuous::plain::step(
                     world.continuous_rule(),

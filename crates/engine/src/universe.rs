@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::I64Vec2;
 
 use crate::{
-    Area, Boundary, Census, ContinuousWorld, DenseWorld, Dimensions, Family, Grid, MemoryLimit,
-    OpenWorld, Plane, Rule, Size, World, WorldError, world::check_edges,
+    Area, Boundary, Census, ContinuousWorld, DenseWorld, Dimensions, ElementsWorld, Family, Grain,
+    Grid, MemoryLimit, OpenWorld, Plane, Rule, Size, World, WorldError,
 };
 
 /// A `match` on a universe, in which every kind of [`DenseWorld`] shares the last arm.
@@ -16,6 +16,7 @@ macro_rules! by_kind {
             Universe::Finite($a) => $finite,
             Universe::Open($b) => $open,
             Universe::Continuous($c) => $dense,
+            Universe::Elements($c) => $dense,
         }
     };
 }
@@ -30,6 +31,8 @@ pub enum Universe {
     Open(OpenWorld),
     /// Lenia or SmoothLife.
     Continuous(ContinuousWorld),
+    /// Sand, water and fire.
+    Elements(ElementsWorld),
 }
 
 impl Universe {
@@ -48,6 +51,12 @@ impl Universe {
     /// The world, if it is continuous.
     pub fn continuous(&self) -> Option<&ContinuousWorld> {
         let Self::Continuous(world) = self else { return None };
+        Some(world)
+    }
+
+    /// The world, if it is of elements.
+    pub fn elements(&self) -> Option<&ElementsWorld> {
+        let Self::Elements(world) = self else { return None };
         Some(world)
     }
 
@@ -123,6 +132,7 @@ impl Universe {
             Self::Finite(world) => Census::of(&world.cells),
             Self::Open(world) => Census::of_plane(&world.cells),
             Self::Continuous(world) => Census::of_field(&world.cells),
+            Self::Elements(world) => Census::of(&world.cells.occupied()).never_filling(),
         }
     }
 
@@ -132,12 +142,20 @@ impl Universe {
             (Self::Finite(a), Self::Finite(b)) => Arc::ptr_eq(&a.cells, &b.cells),
             (Self::Open(a), Self::Open(b)) => Arc::ptr_eq(&a.cells, &b.cells),
             (Self::Continuous(a), Self::Continuous(b)) => Arc::ptr_eq(&a.cells, &b.cells),
+            (Self::Elements(a), Self::Elements(b)) => Arc::ptr_eq(&a.cells, &b.cells),
             _ => false,
         }
     }
 
     /// Changes the rule and keeps the cells. Those that have faded past its last state are gone.
+    /// Materials are matched by name.
     pub fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
+        if let (Self::Elements(world), Some(materials)) = (&*self, rule.materials()) {
+            let cells = materials.translated(&world.cells, world.materials())?;
+            *self = Self::from(ElementsWorld::new(rule, world.boundary, cells)?)
+                .at_generation(world.generation);
+            return Ok(());
+        }
         by_kind!(self,
             Finite(world) => world.set_rule(rule, limit),
             Open(world) => world.set_rule(rule),
@@ -150,7 +168,7 @@ impl Universe {
         by_kind!(self,
             Finite(world) => world.set_boundary(boundary),
             Open(_) => Err(WorldError::NotFinite),
-            Dense(world) => check_edges(&world.rule, boundary, world.size()).map(|()| world.boundary = boundary),
+            Dense(world) => world.set_boundary(boundary),
         )
     }
 
@@ -203,6 +221,7 @@ impl Universe {
                 .map_or(0, |cell| world.cells.get(cell.corner)),
             Self::Open(world) => world.cells.get(cell),
             Self::Continuous(world) => (world.cells.get_or_empty(cell.extend(0)) > 0.0).into(),
+            Self::Elements(world) => world.cells.get_or_empty(cell.extend(0)).stuff().number(),
         }
     }
 
@@ -237,6 +256,11 @@ impl Universe {
             Self::Open(world) => {
                 world.draw(|sketch| inside().for_each(|area| sketch.fill(area, state)))?
             }
+            Self::Elements(world) => inside().for_each(|area| {
+                world.draw(area, |place, cell| {
+                    *cell = Grain::at(state.into(), place.as_uvec2().extend(0))
+                })
+            }),
             Self::Continuous(world) => {
                 areas.iter().for_each(|&area| world.draw(area, |_, cell| *cell = state.into()))
             }
@@ -283,5 +307,11 @@ impl From<OpenWorld> for Universe {
 impl From<ContinuousWorld> for Universe {
     fn from(world: ContinuousWorld) -> Self {
         Self::Continuous(world)
+    }
+}
+
+impl From<ElementsWorld> for Universe {
+    fn from(world: ElementsWorld) -> Self {
+        Self::Elements(world)
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Census, Dimensions, Family, Grid, MemoryLimit, Region, Rule, Size, grid::planes_for,
-    memory::in_units,
+    Boundary, Census, Dimensions, Family, Grid, MaterialFault, MemoryLimit, Region, Rule, Size,
+    grid::planes_for, memory::in_units,
 };
 
 /// Cells under a rule, at some generation.
@@ -77,6 +77,12 @@ pub enum WorldError {
         /// The size of the world.
         size: Size,
     },
+    /// A cell of a material that the table lacks.
+    #[error("a cell is of a material that is not in the table")]
+    UnknownStuff,
+    /// A name that the table lacks.
+    #[error(transparent)]
+    Material(#[from] MaterialFault),
     /// A continuous cell that is not from 0 to 1.
     #[error("a continuous cell must be a number from 0 to 1")]
     ValueOutOfRange,

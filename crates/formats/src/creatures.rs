@@ -161,6 +161,7 @@ impl Creature {
     }
 
     fn try_pattern(&self, limit: MemoryLimit) -> Result<Pattern, Fault> {
+        let text = self.rule_text()?;
         let code = self.entry["cells"]
             .as_str()
             .ok_or(Fault::Line("its `cells` are missing, or are not one piece of text"))?;
@@ -168,7 +169,7 @@ impl Creature {
             return Err(Fault::Line("it has more than three dimensions"));
         }
         let dimensions = if code.contains('%') { Dimensions::Three } else { Dimensions::Two };
-        let rule = Rule::read(&self.rule_text()?, Some(dimensions))?.rule;
+        let rule = Rule::read(&text, Some(dimensions))?.rule;
         let golly = code.replace('o', "yO").replace('%', "/");
         let runs = |visit: Visit| rle::read(&golly, visit);
         let mut measure = Measure::default();

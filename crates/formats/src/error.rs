@@ -33,6 +33,8 @@ pub(crate) enum Place {
     Boundary,
     Cells(usize),
     Start(usize),
+    Material(usize),
+    MoreMaterial(usize),
 }
 
 impl Place {
@@ -95,6 +97,9 @@ pub enum Fault {
         /// The character.
         found: char,
     },
+    /// A mark that a part's `key` does not have.
+    #[error("the key has no material for {0:?}; add it there, or write `.` for an empty cell")]
+    NotInKey(char),
     /// A character that RLE does not use.
     #[error(
         "the RLE has {found:?} at character {position}; it takes counts, b, o, state letters, $, / and !"

@@ -24,7 +24,8 @@ mod presentation;
 mod ron_file;
 mod text;
 
-pub use appearance::{Appearance, Axis, Colour, ColourBy, Layer, Palette, Slice, Tiles};
+pub use appearance::{Appearance, Axis, ColourBy, Layer, Palette, Slice, Tiles};
+pub use cellarium_engine::Colour;
 pub use creatures::{Creature, CreatureList};
 pub use error::{Fault, PatternError};
 pub use export::Export;

@@ -1,6 +1,6 @@
 //! Changes to a pattern that are asked for beside it, as on the command line.
 
-use cellarium_engine::{Boundary, Dimensions, Family, Noise, Reading, Rule, Size};
+use cellarium_engine::{Boundary, Dimensions, ElementsRule, Family, Noise, Reading, Rule, Size};
 
 use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
@@ -44,8 +44,16 @@ impl Overrides {
                 size.or(grid.map(|grid| grid.size())),
                 boundary.or(grid.map(|grid| grid.boundary())),
             );
-            pattern.rule = rule;
+            pattern.rule = match (rule, pattern.rule) {
+                // The text does not name a table, so the pattern keeps its own.
+                (Rule::Elements(rule), Rule::Elements(own)) => {
+                    Rule::Elements(ElementsRule { materials: own.materials, ..rule })
+                }
+                (rule, _) => rule,
+            };
             notices.retain(|notice| !matches!(notice, Notice::RuleTaken(_)));
+        } else if let Rule::Elements(rule) = &mut pattern.rule {
+            rule.dimensions = world.dimensions();
         } else if size.is_some() && world.dimensions() != pattern.rule.dimensions() {
             // A text such as B3/S23 takes the dimensions of its world.
             pattern.rule = read_rule(&pattern.rule.to_string(), Some(world), notices)?.rule;

@@ -9,7 +9,10 @@ use glam::{I64Vec3, UVec3};
 use crate::{
     Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
-    part::{Frame, lay_down, lay_down_values, lay_out, live_span, recentre, room_for, size_near},
+    part::{
+        Frame, lay_down, lay_down_grains, lay_down_values, lay_out, live_span, recentre, room_for,
+        size_near,
+    },
 };
 
 /// A preset, a hand-written pattern or a saved world.
@@ -54,9 +57,9 @@ impl Pattern {
             name: String::new(),
             description: String::new(),
             credit: String::new(),
-            rule,
             size: None,
-            boundary: Boundary::default(),
+            boundary: if rule.materials().is_some() { Boundary::Box } else { Boundary::default() },
+            rule,
             generation: 0,
             cells: None,
             start: None,
@@ -130,6 +133,10 @@ impl Pattern {
         let world = match &self.rule {
             Rule::Continuous(law) => {
                 DenseWorld::new(rule, self.boundary, lay_down_values(parts, size, law, limit)?)
+                    .map(Universe::from)
+            }
+            Rule::Elements(elements) => {
+                DenseWorld::new(rule, self.boundary, lay_down_grains(parts, size, elements, limit)?)
                     .map(Universe::from)
             }
             _ if self.is_open() => {

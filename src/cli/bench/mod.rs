@@ -54,6 +54,8 @@ struct Row {
     work: Work,
     cells_per_second: f64,
     steps_per_second: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plain_steps_per_second: Option<f64>,
 }
 
 fn instruction_set(name: &str) -> Result<InstructionSet, String> {
@@ -95,6 +97,7 @@ impl Bench {
             let cells_per_second = median(rates);
             Ok(Row {
                 work,
+                plain_steps_per_second: work.plain_steps_a_second()?,
                 cells_per_second,
                 steps_per_second: cells_per_second / work.size.parse::<Size>()?.volume() as f64,
             })
@@ -115,16 +118,20 @@ impl Results {
         let line = |id: &str, rule: &str, size: &str, threads: &str, rate: &str, steps: &str| {
             format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9} {steps:>9}  {rule}")
         };
-        let rows = self.rows.iter().map(|Row { work, cells_per_second, steps_per_second }| {
-            line(
-                work.id,
-                work.rule,
-                work.size,
-                &work.threads.to_string(),
-                &format!("{:.2}", cells_per_second / 1e9),
-                &format!("{steps_per_second:.1}"),
-            )
-        });
+        let rows = self.rows.iter().map(
+            |Row { work, cells_per_second, steps_per_second, plain_steps_per_second }| {
+                line(
+                    work.id,
+                    &plain_steps_per_second.map_or(work.rule.to_owned(), |plain| {
+                        format!("{}, which the plain stepper does at {plain:.1}", work.rule)
+                    }),
+                    work.size,
+                    &work.threads.to_string(),
+                    &format!("{:.2}", cells_per_second / 1e9),
+                    &format!("{steps_per_second:.1}"),
+                )
+            },
+        );
         format!(
             "{}, on {}\nCopying memory, at one bit a cell: {:.1} billion cells a second\n{}{}",
             self.machine,

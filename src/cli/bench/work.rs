@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use bevy::math::UVec3;
 use cellarium_engine::{
-    Boundary, ContinuousWorld, Dimensions, Family, Grid, InstructionSet, MemoryLimit, Noise, Rule,
-    Size, Stepper, Universe, World,
+    Boundary, ContinuousWorld, Dimensions, ElementsWorld, Family, Grain, Grid, InstructionSet,
+    Lattice, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World,
 };
 use cellarium_formats::{Part, Pattern};
 use serde::Serialize;
@@ -20,7 +20,7 @@ const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/
 /// From blobs it stays busy everywhere, in 2D and in 3D.
 const LENIA: &str = "lenia R=8 T=10 m=0.15 s=0.04 b=1";
 
-/// A rule on a torus, from 30% noise.
+/// A rule on a torus, from 30% noise, or elements in a box.
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Work {
     pub(super) id: &'static str,
@@ -61,12 +61,32 @@ pub(super) const WORKS: &[Work] = &[
         "512x512",
         100,
     ),
+    work("sand", "elements", "1024x1024", 120),
+    work("dam", "elements", "128x128x128", 120),
 ];
 
 impl Work {
     fn start(&self, size: Size) -> Result<Universe, Problem> {
         let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
         let noise = Noise { size: None, density: 0.3, seed: 0 };
+        if let Some(table) = rule.materials() {
+            let (sand, water, extent) = (table.find("sand")?, table.find("water")?, size.extent());
+            let stuff_at = |cell: UVec3| match size.dimensions() {
+                // The upper half falls, in blocks of each.
+                Dimensions::Two if cell.y < extent.y / 2 => {
+                    if (cell / 32).element_sum().is_multiple_of(2) { sand } else { water }
+                }
+                // A third of the world stands full of water, which nothing holds up.
+                Dimensions::Three if cell.x < extent.x / 3 => water,
+                _ => Stuff::EMPTY,
+            };
+            return Ok(ElementsWorld::new(
+                rule,
+                Boundary::Box,
+                Lattice::from_fn(size, |cell| Grain::at(stuff_at(cell), cell)),
+            )?
+            .into());
+        }
         if rule.family() != Family::LifeLike {
             let mut pattern = Pattern::new(rule);
             (pattern.size, pattern.cells) = (Some(size), Some(vec![Part::random(noise)]));
@@ -116,6 +136,22 @@ impl Work {
                     self.rule
                 ))
             })
+    }
+
+    /// For elements, the steps a second of the plain stepper on the same work.
+    pub(super) fn plain_steps_a_second(&self) -> Result<Option<f64>, Problem> {
+        if self.rule != "elements" {
+            return Ok(None);
+        }
+        let (mut world, pool) = (
+            self.start(self.size.parse()?)?,
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?,
+        );
+        let began = Instant::now();
+        pool.install(|| {
+            (0..self.generations).try_for_each(|_| Stepper::advance_plainly(&mut world))
+        })?;
+        Ok(Some(self.generations as f64 / began.elapsed().as_secs_f64()))
     }
 
     /// Every cell of the world counts, whether or not it had to be looked at.

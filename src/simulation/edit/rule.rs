@@ -1,7 +1,7 @@
 //! Edits of the rule.
 
 use cellarium_engine::{
-    ContinuousRule, Family, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
+    ContinuousRule, ElementsRule, Family, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
 };
 use cellarium_formats::{Overrides, Part, Pattern};
 
@@ -42,9 +42,17 @@ impl Draft {
 
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
         let rule = match (change, self.scene.now.world.rule().clone()) {
+            // Its text names no table, so the world keeps its own.
+            (RuleChange::Replace(Rule::Elements(_)), own @ Rule::Elements(_)) => own,
             (RuleChange::Replace(rule), _) => rule,
             (RuleChange::Law(law), rule) => {
                 Rule::Continuous(ContinuousRule::new(law, rule.dimensions())?)
+            }
+            (RuleChange::Material(material), Rule::Elements(rule)) => {
+                Rule::Elements(ElementsRule {
+                    materials: rule.materials.with(vec![material])?,
+                    ..rule
+                })
             }
             (RuleChange::States(states), rule) => rule.with_states(states),
             (RuleChange::ToggleBirth(count), Rule::Life(rule)) => {

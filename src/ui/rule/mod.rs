@@ -1,6 +1,7 @@
 //! The rule, as text and as switches. Each follows the other.
 
 mod continuous;
+mod materials;
 mod switches;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use bevy_egui::egui::{
 };
 use cellarium_engine::{Dimensions, Reading, Rule};
 
+pub(super) use self::materials::colour_of;
 use super::{Desk, commands, theme, widgets};
 use crate::simulation::{Action, Edit, RuleChange};
 
@@ -36,6 +38,7 @@ pub(super) struct RuleEditor {
     /// What Escape goes back to.
     before_typing: Option<Rule>,
     switches: switches::Switches,
+    materials: materials::MaterialEditor,
 }
 
 impl RuleEditor {
@@ -43,6 +46,14 @@ impl RuleEditor {
         let rule = desk.scene.now.world.rule();
         widgets::title(ui, "Rule", rule.name().unwrap_or_default());
         self.text_field(ui, desk);
+        if let Some(table) = rule.materials() {
+            self.materials.show(ui, table, desk);
+            // Its panel has no room for words that say nothing new.
+            if self.text != rule.to_string() {
+                self.explanation(ui, rule);
+            }
+            return;
+        }
         self.switches.show(ui, desk);
         self.explanation(ui, rule);
         ui.horizontal(|ui| {
@@ -75,8 +86,8 @@ impl RuleEditor {
         let (running, id) = (desk.scene.now.world.rule(), ui.id().with("rule text"));
         let dimensions = running.dimensions();
         let is_typing = ui.memory(|memory| memory.has_focus(id)) || self.typed_at.is_some();
-        let says_running =
-            read(&self.text, dimensions).is_ok_and(|reading| reading.rule == *running);
+        let says_running = read(&self.text, dimensions)
+            .is_ok_and(|reading| reading.rule.to_string() == running.to_string());
         if self.followed.replace(running.clone()).as_ref() != Some(running)
             && !is_typing
             && !says_running
@@ -117,7 +128,7 @@ impl RuleEditor {
             Some(Reading { rule, grid: Some(grid), .. }) if is_due => {
                 desk.adjust(Edit::RuleOnGrid(rule, grid))
             }
-            Some(reading) if is_due && reading.rule != *running => {
+            Some(reading) if is_due && reading.rule.to_string() != running.to_string() => {
                 desk.adjust(Edit::Rule(RuleChange::Replace(reading.rule)))
             }
             // Text with two readings stays, so that its notice can be read.

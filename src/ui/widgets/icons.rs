@@ -7,6 +7,9 @@ use crate::ui::theme;
 /// Lines through points, in a square from -8 to 8. A line of one point is a dot.
 pub(in crate::ui) type Icon = &'static [&'static [(i8, i8)]];
 
+/// For closing, or taking away.
+pub(in crate::ui) const CROSS: Icon = &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]];
+
 /// A square button that screen readers and tests know by `name`.
 pub(in crate::ui) fn icon_button(
     ui: &mut Ui,

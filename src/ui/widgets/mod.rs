@@ -13,7 +13,7 @@ pub(super) use self::{
     containers::{floating, labelled, panel, scrolling, section, tabs, title},
     counts::count_switches,
     graphs::{graph, heat_map},
-    icons::{Icon, icon_button},
+    icons::{CROSS, Icon, icon_button},
     inputs::{
         button_row, checkbox, choice, fine_slider, primary, slider, slider_with_number, text_field,
         tip,

@@ -172,6 +172,9 @@ impl Rig {
             Action::Adjust(Edit::Draw(_), _) if scene.is_open() => {
                 (self.goal, self.following) = (self.pose, None)
             }
+            Action::Tool(_) | Action::Adjust(Edit::Draw(_), _) if scene.is_sandpit() => {
+                self.is_touched = true
+            }
             Action::FrameCells => {
                 (self.following, self.mode) = (Some(Viewpoint::default()), CameraMode::Orbit)
             }

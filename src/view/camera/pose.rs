@@ -78,9 +78,15 @@ impl Pose {
             {
                 (size.region().middle(), 1.1 * spread.radius + 2.0)
             }
-            // A creature comes and goes through the sides of a torus, so all of that is kept in view.
-            Some(bounds) if !is_rolled(world) => (bounds.middle(), census.radius()),
-            _ => (size.region().middle(), size.extent().as_vec3().length() / 2.0),
+            // A creature comes and goes through the sides of a torus, and smoke comes and goes, so all is kept in view.
+            Some(bounds) if !is_rolled(world) && world.elements().is_none() => {
+                (bounds.middle(), census.radius())
+            }
+            _ => (
+                size.region().middle(),
+                size.extent().as_vec3().length()
+                    * if world.finite().is_some() { 0.5 } else { 0.46 },
+            ),
         };
         let target = viewpoint.target.unwrap_or(middle);
         let reach = (radius + target.distance(middle)).hypot(LEAST_RADIUS);
@@ -169,6 +175,11 @@ impl Pose {
 
     pub(crate) fn eye(self) -> Vec3 {
         self.target - self.forward() * self.distance
+    }
+
+    /// The way that a ray goes from the eye, through `offset` focal lengths from the middle of the lens.
+    pub(crate) fn ray(self, offset: Vec2) -> Vec3 {
+        (self.forward() + offset.x * self.right() + offset.y * self.down()).normalize()
     }
 
     /// How far in among the cells the eye is, from 0 when well clear of them to 1.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use cellarium_engine::{
-    Ages, Aspect, ContinuousWorld, Dimensions, Family, Grid, Size, Stepper, Universe,
+    Ages, Aspect, ContinuousWorld, Dimensions, ElementsWorld, Family, Grid, Size, Stepper, Stuff,
+    Universe,
 };
 use cellarium_formats::Layer;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages};
 
-use super::{Gpu, Staged, bind, buffer, clearance};
+use super::{Gpu, Staged, bind, buffer, clearance, grains};
 
 /// Unchanged words up to this many are sent along, which is quicker than one more write.
 const GAP: usize = 2048;
@@ -42,10 +43,16 @@ struct Copied {
 
 impl Shape {
     fn of(shot: &Staged) -> Self {
+        let bricks = clearance::bricks_of(shot.size).as_u64vec3().element_product();
         let extras = match &shot.ages {
             Some(ages) => ages.levels().planes().map(size_of_val).sum::<usize>() as u64,
-            None if shot.world.finite().is_some() || shot.size.dimensions() == Dimensions::Two => 0,
-            None => 4 * clearance::bricks_of(shot.size).as_u64vec3().element_product(),
+            None if shot.world.elements().is_some() => 4 * (2 * bricks + grains::LOOKS as u64),
+            None if shot.world.continuous().is_some()
+                && shot.size.dimensions() == Dimensions::Three =>
+            {
+                4 * bricks
+            }
+            None => 0,
         };
         // A binding can't be empty.
         Self {
@@ -97,15 +104,40 @@ impl Cells {
                 earlier.as_ref().and_then(|earlier| Some(earlier.world.finite()?.cells())),
             );
         }
+        let has_looks =
+            earlier.as_ref().is_some_and(|earlier| earlier.world.rule() == shot.world.rule());
         let is_copied = earlier.is_some_and(|Copied { world, layer, .. }| {
             world.shares_cells_with(&shot.world)
                 && (world.rule(), world.boundary(), layer)
                     == (shot.world.rule(), shot.world.boundary(), shot.layer())
         });
-        if let (false, Universe::Continuous(world)) = (is_copied, &shot.world) {
-            self.copy_values(gpu, world, shot.layer());
+        match &shot.world {
+            Universe::Continuous(world) if !is_copied => self.copy_values(gpu, world, shot.layer()),
+            Universe::Elements(world) if !is_copied => self.copy_grains(gpu, world, has_looks),
+            _ => {}
         }
         !is_copied
+    }
+
+    fn copy_grains(&self, gpu: &Gpu, world: &ElementsWorld, has_looks: bool) {
+        let write = |first: usize, words: &[u32]| {
+            gpu.queue.write_buffer(&self.extras, 4 * first as u64, bytemuck::cast_slice(words))
+        };
+        gpu.queue.write_buffer(&self.cells, 0, world.cells().bytes());
+        let lights = grains::lights(world.cells(), world.materials());
+        write(lights.len(), &lights);
+        write(
+            0,
+            &match world.size().dimensions() {
+                Dimensions::Two => grains::depths(world.cells(), world.materials()),
+                Dimensions::Three => {
+                    clearance::clearances(world.cells(), |grain| grain.stuff() != Stuff::EMPTY)
+                }
+            },
+        );
+        if !has_looks {
+            write(2 * lights.len(), &grains::looks(world.materials()));
+        }
     }
 
     fn copy_values(&mut self, gpu: &Gpu, world: &ContinuousWorld, layer: Layer) {

@@ -6,6 +6,7 @@
 mod cells;
 mod clearance;
 mod film;
+mod grains;
 mod limits;
 mod offscreen;
 mod pipelines;

@@ -32,8 +32,14 @@ const CONTINUOUS: [&str; 3] = [
     wgsl!("film", "flat", "values", "field", "sky", "surface"),
 ];
 
+const ELEMENTS: [&str; 3] = [
+    wgsl!("film", "ray", "grains", "clearance", "sky", "stage", "diorama"),
+    wgsl!("film", "flat", "grains", "sandbox", "tiles"),
+    wgsl!("film", "flat", "grains", "sandbox", "sky", "surface"),
+];
+
 /// The source of every shader that decides a picture.
-pub(crate) const SHADERS: [&[&str]; 3] = [&[PYRAMID], &LIFE_LIKE, &CONTINUOUS];
+pub(crate) const SHADERS: [&[&str]; 4] = [&[PYRAMID], &LIFE_LIKE, &CONTINUOUS, &ELEMENTS];
 
 type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
@@ -42,6 +48,7 @@ pub(in crate::view) struct Pipelines {
     pub(in crate::view) make_chunks: Lazy<ComputePipeline>,
     life_like: Forms,
     continuous: Forms,
+    elements: Forms,
 }
 
 /// The ways to draw one family.
@@ -88,12 +95,14 @@ impl Pipelines {
             make_chunks: compute(device, PYRAMID, "make_chunks"),
             life_like: forms(LIFE_LIKE),
             continuous: forms(CONTINUOUS),
+            elements: forms(ELEMENTS),
         }
     }
 
     pub(in crate::view) fn of(&self, family: Family) -> &Forms {
         match family {
             Family::Continuous => &self.continuous,
+            Family::Elements => &self.elements,
             _ => &self.life_like,
         }
     }

@@ -32,10 +32,11 @@ impl Shot {
         let is_aged = pattern.appearance.needs_ages() && Ageing::suits(&world);
         let mut ages = is_aged.then(|| Ageing::of(&world));
         for _ in 0..generations {
-            let before = world.clone();
+            // Without ages, nothing holds the old cells, so they can be changed in place.
+            let before = ages.as_ref().map(|_| world.clone());
             step(&mut world)?;
             ages.take_if(|_| !Ageing::suits(&world));
-            ages.iter_mut().for_each(|ages| ages.advance(&before, &world));
+            ages.iter_mut().zip(&before).for_each(|(ages, before)| ages.advance(before, &world));
         }
         let (census, lens) = (world.census(), Lens::filling(aspect));
         let form = Form::of(&world, &pattern.appearance);

@@ -172,8 +172,8 @@ impl<'a> Staged<'a> {
     pub(in crate::view) fn visible(&self) -> Region {
         let bounds =
             self.census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
-        // Continuous cells blend into the empty ones beside them, and may be rolled.
-        let bounds = if self.world.continuous().is_some() { self.size.region() } else { bounds };
+        // Other cells than life-like ones blend into the empty ones beside them.
+        let bounds = if self.world.finite().is_none() { self.size.region() } else { bounds };
         let (mut low, mut high) = (bounds.corner, bounds.end());
         if let Some(slice) = self.appearance.slice {
             let axis = slice.axis as usize;

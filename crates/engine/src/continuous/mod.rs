@@ -33,6 +33,8 @@ const FAINTEST: f32 = 1.0 / (1 << 24) as f32;
 impl Cell for f32 {}
 
 impl Kind for f32 {
+    type Memo = ();
+
     fn check(cells: &[f32], rule: &Rule) -> Result<(), WorldError> {
         rule.check_family(Family::Continuous)?;
         match cells.iter().all(|value| (0.0..=1.0).contains(value)) {

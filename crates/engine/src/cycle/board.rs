@@ -49,6 +49,10 @@ impl Board for Universe {
             (Self::Finite(a), Self::Finite(b)) => a.has_cells_of(b),
             (Self::Open(a), Self::Open(b)) => a.cells == b.cells,
             (Self::Continuous(a), Self::Continuous(b)) => a.cells == b.cells,
+            // Chance can leave the cells as they were without their being done.
+            (Self::Elements(a), Self::Elements(b)) => {
+                (a.is_at_rest() || b.is_at_rest()) && a.cells == b.cells
+            }
             _ => false,
         }
     }
@@ -58,6 +62,7 @@ impl Board for Universe {
             Self::Finite(world) => world.hash_of_cells(),
             Self::Open(world) => hash(&world.cells),
             Self::Continuous(world) => hash(&world.cells),
+            Self::Elements(world) => hash((!world.is_at_rest()).then_some(world.generation)),
         }
     }
 }

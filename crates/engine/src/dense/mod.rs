@@ -2,7 +2,7 @@
 
 mod lattice;
 
-use std::sync::Arc;
+use std::{fmt::Debug, sync::Arc};
 
 use glam::{I64Vec2, I64Vec3, UVec3};
 
@@ -11,17 +11,28 @@ use crate::{Area, Boundary, Census, MemoryLimit, Rule, Size, WorldError, world::
 
 /// The cells of one family of rules.
 pub trait Kind: Cell {
+    /// What a step leaves for the next. It only saves work, and any edit forgets it.
+    type Memo: Clone + Debug + Default + Send + Sync;
+
     /// Checks that `rule` is of the family, and could have `cells`.
     fn check(cells: &[Self], rule: &Rule) -> Result<(), WorldError>;
 }
 
 /// A [`Lattice`] under a rule, at some generation. A clone is a cheap snapshot.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct DenseWorld<C: Kind> {
     pub(crate) rule: Rule,
     pub(crate) boundary: Boundary,
     pub(crate) cells: Arc<Lattice<C>>,
     pub(crate) generation: u64,
+    pub(crate) memo: C::Memo,
+}
+
+impl<C: Kind> PartialEq for DenseWorld<C> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, self.boundary, self.generation, &self.cells)
+            == (&other.rule, other.boundary, other.generation, &other.cells)
+    }
 }
 
 impl<C: Kind> Eq for DenseWorld<C> {}
@@ -32,12 +43,23 @@ impl<C: Kind> DenseWorld<C> {
         C::check(cells.cells(), &rule)?;
         rule.check_size(cells.size())?;
         check_edges(&rule, boundary, cells.size())?;
-        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0 })
+        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0, memo: C::Memo::default() })
     }
 
     /// The cells.
     pub fn cells(&self) -> &Arc<Lattice<C>> {
         &self.cells
+    }
+
+    pub(crate) fn cells_mut(&mut self) -> &mut Lattice<C> {
+        self.memo = C::Memo::default();
+        Arc::make_mut(&mut self.cells)
+    }
+
+    pub(crate) fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
+        check_edges(&self.rule, boundary, self.size())?;
+        (self.boundary, self.memo) = (boundary, C::Memo::default());
+        Ok(())
     }
 
     /// The size.
@@ -49,7 +71,7 @@ impl<C: Kind> DenseWorld<C> {
         C::check(self.cells.cells(), &rule)?;
         rule.check_size(self.size())?;
         limit.admit(self.size(), &rule)?;
-        self.rule = rule;
+        (self.rule, self.memo) = (rule, C::Memo::default());
         Ok(())
     }
 
@@ -66,6 +88,7 @@ impl<C: Kind> DenseWorld<C> {
         let kept = bounds.unwrap_or(self.size().region());
         let margin = (size.extent().as_i64vec3() - kept.extent.as_i64vec3()) / 2;
         self.cells = Arc::new(self.cells.reframed(kept.corner.as_i64vec3() - margin, size));
+        self.memo = C::Memo::default();
         Ok(())
     }
 
@@ -80,7 +103,7 @@ impl<C: Kind> DenseWorld<C> {
     pub(crate) fn draw(&mut self, area: Area, mut change: impl FnMut(I64Vec2, &mut C)) {
         for place in area.cells() {
             if let Some(cell) = self.resolve(place) {
-                change(place, Arc::make_mut(&mut self.cells).get_mut(cell));
+                change(place, self.cells_mut().get_mut(cell));
             }
         }
     }

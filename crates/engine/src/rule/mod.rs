@@ -18,8 +18,8 @@ pub use error::{Ambiguity, RuleError, RuleFault};
 pub use suffix::BoundedGrid;
 
 use crate::{
-    Boundary, ContinuousRule, Dimensions, LifeRule, Neighbourhood, RangedRule, Size, TableRule,
-    WorldError, life::table::SQUARES,
+    Boundary, ContinuousRule, Dimensions, ElementsRule, LifeRule, Materials, Neighbourhood,
+    RangedRule, Size, TableRule, WorldError, life::table::SQUARES,
 };
 
 /// What makes the next generation. It is written and read as one line of text.
@@ -34,6 +34,8 @@ pub enum Rule {
     Ranged(RangedRule),
     /// Growth by weighted means: Lenia or SmoothLife.
     Continuous(ContinuousRule),
+    /// Materials that fall, flow and burn.
+    Elements(ElementsRule),
 }
 
 /// A kind of cell, and the rules for it.
@@ -44,6 +46,8 @@ pub enum Family {
     LifeLike,
     /// Cells with a value from 0 to 1.
     Continuous,
+    /// Cells of some material.
+    Elements,
 }
 
 impl fmt::Display for Family {
@@ -51,6 +55,7 @@ impl fmt::Display for Family {
         f.write_str(match self {
             Self::LifeLike => "life-like",
             Self::Continuous => "continuous",
+            Self::Elements => "elements",
         })
     }
 }
@@ -111,11 +116,18 @@ impl Rule {
         Some(rule)
     }
 
+    /// Its table, if it is of elements.
+    pub fn materials(&self) -> Option<&Materials> {
+        let Self::Elements(rule) = self else { return None };
+        Some(&rule.materials)
+    }
+
     /// The kind of cell that it is for.
     pub fn family(&self) -> Family {
         match self {
             Self::Life(_) | Self::Table(_) | Self::Ranged(_) => Family::LifeLike,
             Self::Continuous(_) => Family::Continuous,
+            Self::Elements(_) => Family::Elements,
         }
     }
 
@@ -141,17 +153,19 @@ impl Rule {
     pub fn dimensions(&self) -> Dimensions {
         match self {
             Self::Continuous(rule) => rule.dimensions(),
+            Self::Elements(rule) => rule.dimensions,
             _ => self.neighbourhood().map_or(Dimensions::Two, Neighbourhood::dimensions),
         }
     }
 
-    /// The number of states that a cell can have. For a continuous one they are 0 and 1.
+    /// The number of states that a cell can have. For a continuous one they are 0 and 1, and for elements the materials.
     pub fn states(&self) -> u16 {
         match self {
             Self::Life(rule) => rule.states(),
             Self::Table(rule) => rule.states(),
             Self::Ranged(rule) => rule.states(),
             Self::Continuous(_) => 2,
+            Self::Elements(rule) => rule.materials.all().len().max(2) as u16,
         }
     }
 
@@ -195,6 +209,10 @@ impl Rule {
             Self::Table(rule) => rule.sentence(),
             Self::Ranged(rule) => rule.sentence(),
             Self::Continuous(rule) => rule.sentence(),
+            Self::Elements(_) => {
+                "Heavy things sink, liquids level, gases rise, and materials that touch may react."
+                    .to_owned()
+            }
         }
     }
 
@@ -221,6 +239,11 @@ impl Rule {
             }
             Self::Continuous(_) if !matches!(boundary, Boundary::Torus | Boundary::Box) => {
                 "a continuous world is a torus or a box"
+            }
+            Self::Elements(_)
+                if !matches!(boundary, Boundary::Torus | Boundary::Box | Boundary::Loop) =>
+            {
+                "a world of elements is a box, a loop or a torus"
             }
             _ => return Ok(()),
         };
@@ -265,6 +288,7 @@ impl fmt::Display for Rule {
             Self::Table(rule) => rule.fmt(f),
             Self::Ranged(rule) => rule.fmt(f),
             Self::Continuous(rule) => rule.fmt(f),
+            Self::Elements(_) => f.write_str("elements"),
         }
     }
 }

@@ -106,7 +106,11 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
 /// The name most like `text`, if any is close.
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
     let likeness = |name: &str| strsim::jaro_winkler(&key(name), &key(text));
-    let names = NAMES.iter().map(|(name, _)| *name).filter(|name| likeness(name) > 0.85);
+    let names = NAMES
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(["elements"])
+        .filter(|name| likeness(name) > 0.85);
     names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 

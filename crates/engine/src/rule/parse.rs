@@ -5,7 +5,7 @@ use super::{
     text::{Span, Text, is_number},
 };
 use crate::{
-    Counts, Dimensions, LifeRule, Neighbourhood, TableRule,
+    Counts, Dimensions, ElementsRule, LifeRule, Materials, Neighbourhood, Rule, TableRule,
     life::{isotropic::LETTERS, table::MIDDLE},
 };
 
@@ -25,6 +25,13 @@ pub(super) fn read(original: &str, world: Option<Dimensions>) -> Result<Reading,
     let text = Text::new(original)?;
     if text.tidy.starts_with("map") {
         return text.map().map(Reading::plainly);
+    }
+    if text.tidy == "elements" {
+        let rule = ElementsRule {
+            materials: Materials::built_in(),
+            dimensions: world.unwrap_or(Dimensions::Two),
+        };
+        return Ok(Reading::plainly(Rule::Elements(rule)));
     }
     if text.is_continuous() {
         return text.continuous(world.unwrap_or(Dimensions::Two)).map(Reading::plainly);

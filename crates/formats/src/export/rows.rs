@@ -1,6 +1,6 @@
 //! The formats that spell out every cell: plaintext and CSV.
 
-use cellarium_engine::{Cell, Lattice, Universe};
+use cellarium_engine::{Cell, Lattice, Materials, Universe};
 use glam::{I64Vec3, i64vec3};
 
 use super::{comments, golly_rule, live_span};
@@ -96,6 +96,26 @@ pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, Pa
     lost.push("the rule, the boundary, the generation and the comments are lost: CSV keeps only the cells".to_owned());
     if let Some(world) = world.continuous() {
         return dense_csv(world.cells(), |value| value.to_string());
+    }
+    if let Some(world) = world.elements() {
+        let table = world.materials();
+        if world.counts().into_iter().any(|(stuff, count)| {
+            count > 0 && Materials::built_in().find(&table.name_of(stuff)).is_err()
+        }) {
+            return Err(Place::Nowhere.blame(Fault::Unwritable(
+                "this world has materials of its own, which CSV has no table for; use .ron",
+            )));
+        }
+        if world.size().extent().x == 1 {
+            return Err(Place::Nowhere.blame(Fault::Unwritable(
+                "one column of names would be read back as text; use .ron",
+            )));
+        }
+        lost.push(
+            "the table of materials is lost, and so is each cell's shade, age and motion"
+                .to_owned(),
+        );
+        return dense_csv(world.cells(), |grain| table.name_of(grain.stuff()));
     }
     let (mut text, states) = (
         String::new(),

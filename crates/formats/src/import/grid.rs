@@ -1,15 +1,15 @@
 //! A number for each cell: `board`, CSV, TSV and the like.
 
-use cellarium_engine::{Boundary, Dimensions, Field, LifeRule, Rule};
+use cellarium_engine::{Boundary, Dimensions, LifeRule};
 use glam::{I64Vec3, i64vec3};
 
 use super::{
-    Draft,
+    Draft, dense,
     lines::{is_blank, spaced_lines, strip_word, tidy},
     picture,
 };
 use crate::{
-    Fault, Notice, Part, PatternError,
+    Fault, Notice, PatternError,
     error::Place,
     part::{Measure, Run, Visit, size_near},
 };
@@ -43,7 +43,7 @@ fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The number that `field` stands for.
-fn value(field: &str) -> Option<f64> {
+pub(super) fn value(field: &str) -> Option<f64> {
     match field.as_bytes() {
         [] => Some(0.0),
         &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
@@ -67,11 +67,19 @@ fn value(field: &str) -> Option<f64> {
 
 /// Whether `line` is cells, or so nearly that the rest must be a mistake.
 pub(super) fn is_row(line: &str) -> bool {
+    // One such word alone is a title.
+    if dense::stuff_named(line).is_some() {
+        return false;
+    }
     let (mut cells, mut others, mut all) = (0, 0, 0);
     for field in fields(line) {
         all += 1;
         if !field.is_empty() {
-            *if value(field).is_some() { &mut cells } else { &mut others } += 1;
+            *if value(field).is_some() || dense::stuff_named(field).is_some() {
+                &mut cells
+            } else {
+                &mut others
+            } += 1;
         }
     }
     all > 0 && (others == 0 || cells > others) && !line.starts_with("# ") && line != "#"
@@ -222,11 +230,15 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         ));
         draft.pattern.boundary = Boundary::Torus;
     }
+    let mut first_row = sheet.placed_fields(layer_height).take_while(|(cell, _)| cell.y == 0);
+    if first_row.any(|(_, field)| dense::stuff_named(field).is_some()) {
+        return dense::read_materials(draft, sheet.placed_fields(layer_height));
+    }
     let is_fraction = |field: &str| {
         field.len() > 1 && value(field).is_some_and(|value| value > 0.0 && value < 1.0)
     };
     if !sheet.is_packed && sheet.placed_fields(layer_height).any(|(_, field)| is_fraction(field)) {
-        return read_values(draft, sheet.placed_fields(layer_height));
+        return dense::read_values(draft, sheet.placed_fields(layer_height));
     }
     sheet.runs(draft, layer_height, &mut |run| measure.add(run))?;
     if measure.end == I64Vec3::ZERO {
@@ -245,37 +257,4 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     draft
         .set_cells(|draft, visit| sheet.runs(draft, layer_height, visit), |_, _| I64Vec3::ZERO)
         .map(drop)
-}
-
-/// Reads a grid with fractions in it as a continuous world.
-fn read_values<'a>(
-    draft: &mut Draft,
-    fields: impl Iterator<Item = (I64Vec3, &'a str)> + Clone,
-) -> Result<(), PatternError> {
-    let end = fields.clone().fold(I64Vec3::ONE, |end, (cell, _)| end.max(cell + 1));
-    let size = size_near(end, if end.z > 1 { Dimensions::Three } else { Dimensions::Two });
-    let radius = size.sides().iter().map(|side| side.div_ceil(2)).fold(13, u32::min).max(2);
-    let text = if draft.has_rule {
-        draft.pattern.rule.to_string()
-    } else {
-        format!("lenia R={radius} T=10 m=0.15 s=0.015")
-    };
-    draft.pattern.rule = Rule::read(&text, Some(size.dimensions()))
-        .map_err(|error| Place::Nowhere.blame(error))?
-        .rule;
-    if !draft.has_rule {
-        draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
-    }
-    draft.limit.admit(size, &draft.pattern.rule).map_err(|error| Place::Nowhere.blame(error))?;
-    let mut cells = Field::empty(size);
-    for (cell, field) in fields {
-        let fault = || {
-            draft.blame(field, Fault::Line("this grid has fractions, so it is continuous, and each cell must be a number from 0 to 1"))
-        };
-        *cells.get_mut(cell.as_uvec3()) =
-            value(field).filter(|value| (0.0..=1.0).contains(value)).ok_or_else(fault)? as f32;
-    }
-    (draft.pattern.size, draft.pattern.boundary, draft.pattern.cells) =
-        (Some(size), Boundary::Torus, Some(vec![Part::values(&cells)]));
-    Ok(())
 }

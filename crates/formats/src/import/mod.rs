@@ -1,5 +1,6 @@
 //! Reads other programs' files: one module for each format, and what they share.
 
+mod dense;
 mod draft;
 mod grid;
 mod life;

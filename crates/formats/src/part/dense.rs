@@ -1,6 +1,9 @@
 //! Turns parts into the cells of a world that is not life-like.
 
-use cellarium_engine::{Cell, ContinuousRule, Field, Grid, Kind, Lattice, MemoryLimit, Rule, Size};
+use cellarium_engine::{
+    Cell, ContinuousRule, ElementsRule, Field, Grain, Grid, Kind, Lattice, MemoryLimit, Role, Rule,
+    Size, Stuff, WorldError,
+};
 
 use super::{Frame, Holds, Part, Shape, Span, draw, packed, size_near, values};
 use crate::{Fault, PatternError, error::Place};
@@ -22,6 +25,43 @@ pub(crate) fn lay_down_values(
             }
         } else {
             draw_states(part, span, field, rule, |_, state| state.into())?;
+        }
+        Ok(())
+    })
+}
+
+/// The cells of an elements world. A state with no key is the material at that place in the table.
+pub(crate) fn lay_down_grains(
+    parts: &[Part],
+    size: Size,
+    elements: &ElementsRule,
+    limit: MemoryLimit,
+) -> Result<Lattice<Grain>, PatternError> {
+    let (rule, table) = (&Rule::Elements(elements.clone()), &elements.materials);
+    let find = |name: &String| table.find(name).map_err(WorldError::from);
+    lay_down(parts, size, rule, limit, |part, span, cells| {
+        match (&part.0, part.as_noise()) {
+            (Shape::Random { material, .. }, Some(noise)) => noise.scatter_grains(
+                cells,
+                span.region(),
+                material.as_ref().map(find).transpose()?,
+                table,
+            ),
+            (Shape::Solid { material: Some(name), .. }, _) => {
+                let stuff = find(name)?;
+                span.region()
+                    .cells()
+                    .for_each(|cell| *cells.get_mut(cell) = Grain::at(stuff, cell));
+            }
+            (Shape::Rows { key, .. } | Shape::Rle { key, .. }, _) if !key.is_empty() => {
+                let stuffs = key.values().map(find).collect::<Result<Vec<_>, _>>()?;
+                draw_states(part, span, cells, rule, |cell, state| {
+                    Grain::at(stuffs[usize::from(state) - 1], cell)
+                })?;
+            }
+            _ => draw_states(part, span, cells, rule, |cell, state| {
+                Grain::at(Stuff::new(state.into(), Role::Plain), cell)
+            })?,
         }
         Ok(())
     })
@@ -59,8 +99,10 @@ fn draw_states<C: Cell>(
 ) -> Result<(), Fault> {
     let size = cells.size();
     let mut set = |cell, state| {
-        if state > 0 {
-            *cells.get_mut(cell) = cell_for(cell, state);
+        if let Some(laid) =
+            (state > 0).then(|| cell_for(cell, state)).filter(|&laid| laid != C::default())
+        {
+            *cells.get_mut(cell) = laid;
         }
     };
     if matches!(part.0, Shape::Rows { .. } | Shape::Rle { .. } | Shape::Points { .. }) {

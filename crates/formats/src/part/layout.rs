@@ -78,6 +78,12 @@ impl Footprint {
             live: Some(Span { corner: I64Vec3::ZERO, extent }),
             highest_state,
         };
+        // Only plain states can be written again without their blank margins.
+        let with_margins = |cells: Measure| Measure {
+            live: cells.live.and(solid(cells.end, 1).live),
+            highest_state: 1,
+            ..cells
+        };
         let Measure { end: mut extent, live, highest_state } = match &part.0 {
             Shape::Solid { size, .. }
             | Shape::Packed { size, .. }
@@ -86,11 +92,13 @@ impl Footprint {
                 for (cell, value) in values::placed(rows) {
                     measure.add(Run::new(cell, 1, (value > 0.0).into()));
                 }
-                // Its blank margins move with it.
-                Measure { live: measure.live.and(solid(measure.end, 1).live), ..measure }
+                with_margins(measure)
             }
             Shape::Held { cells, bounds, .. } => {
                 solid(bounds.extent.extend(1), cells.highest_state().into())
+            }
+            Shape::Rows { key, .. } | Shape::Rle { key, .. } if !key.is_empty() => {
+                with_margins(measure)
             }
             _ => measure,
         };

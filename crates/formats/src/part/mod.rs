@@ -10,16 +10,17 @@ mod rows;
 mod run;
 mod values;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use cellarium_engine::{
-    Area, Cell, Census, Dimensions, Family, Field, Grid, Lattice, Noise, Plane, Size, Universe,
+    Area, Cell, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane, Size,
+    Universe,
 };
 use glam::{I64Vec2, I64Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 pub(crate) use self::{
-    dense::lay_down_values,
+    dense::{lay_down_grains, lay_down_values},
     draw::{lay_down, lay_out},
     layout::{Frame, live_span, recentre, room_for},
     position::Sides,
@@ -41,11 +42,15 @@ pub struct Part(Shape);
 enum Shape {
     Rows {
         rows: Vec<String>,
+        #[serde(default, skip_serializing_if = "Key::is_empty")]
+        key: Key,
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
     Rle {
         code: String,
+        #[serde(default, skip_serializing_if = "Key::is_empty")]
+        key: Key,
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
@@ -54,6 +59,8 @@ enum Shape {
     },
     Solid {
         size: Sides,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        material: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
@@ -64,6 +71,8 @@ enum Shape {
         density: f64,
         #[serde(default)]
         seed: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        material: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
@@ -91,6 +100,9 @@ enum Shape {
     },
 }
 
+/// The material that each mark of a part stands for. A mark's state is its place here, from 1.
+type Key = BTreeMap<char, String>;
+
 /// What `Packed` data is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "holds")]
@@ -98,6 +110,7 @@ enum Holds {
     #[default]
     States,
     Values,
+    Grains,
 }
 
 impl Serialize for Part {
@@ -114,6 +127,7 @@ impl Serialize for Part {
         }
         Shape::Rle {
             code: rle::write(bounds.corner.extend(0), |visit| Run::each_on_plane(cells, visit)),
+            key: Key::new(),
             at,
         }
         .serialize(to)
@@ -136,12 +150,12 @@ fn chance<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
 impl Part {
     /// A filled box in the centre.
     pub fn solid(size: Size) -> Self {
-        Self(Shape::Solid { size: Sides(size), at: None })
+        Self(Shape::Solid { size: Sides(size), material: None, at: None })
     }
 
     /// Noise in the centre, or everywhere.
     pub fn random(Noise { size, density, seed }: Noise) -> Self {
-        Self(Shape::Random { size: size.map(Sides), density, seed, at: None })
+        Self(Shape::Random { size: size.map(Sides), density, seed, material: None, at: None })
     }
 
     /// Every cell of `grid` in its place, unless it has none.
@@ -160,7 +174,7 @@ impl Part {
             }));
         }
         let code = rle::write(bounds.corner.as_i64vec3(), |visit| Run::each_in_grid(grid, visit));
-        Some(Self(Shape::Rle { code, at }))
+        Some(Self(Shape::Rle { code, key: Key::new(), at }))
     }
 
     /// Every cell of `world` in its place, unless it has none.
@@ -168,6 +182,7 @@ impl Part {
         match world {
             Universe::Open(open) => Self::held(open.cells().clone(), I64Vec2::ZERO),
             Universe::Continuous(world) => Self::of_lattice(world.cells(), Holds::Values),
+            Universe::Elements(world) => Self::of_lattice(world.cells(), Holds::Grains),
             _ => Self::of_cells(world.finite()?.cells()),
         }
     }
@@ -175,6 +190,11 @@ impl Part {
     /// Continuous cells, in the centre.
     pub fn values(cells: &Field) -> Self {
         Self::packed(cells, Holds::Values, None)
+    }
+
+    /// Cells of the materials of the pattern that they are put in, in the centre.
+    pub fn grains(cells: &Lattice<Grain>) -> Self {
+        Self::packed(cells, Holds::Grains, None)
     }
 
     fn of_lattice<C: Cell>(cells: &Lattice<C>, holds: Holds) -> Option<Self> {
@@ -195,7 +215,13 @@ impl Part {
 
     /// The only family that can have these cells, unless any can.
     fn family(&self) -> Option<Family> {
-        match self.0 {
+        match &self.0 {
+            Shape::Rows { key, .. } | Shape::Rle { key, .. } if !key.is_empty() => {
+                Some(Family::Elements)
+            }
+            Shape::Solid { material: Some(_), .. }
+            | Shape::Random { material: Some(_), .. }
+            | Shape::Packed { holds: Holds::Grains, .. } => Some(Family::Elements),
             Shape::Values { .. } | Shape::Packed { holds: Holds::Values, .. } => {
                 Some(Family::Continuous)
             }
@@ -214,6 +240,7 @@ impl Part {
     pub(crate) fn layered(at: I64Vec3, runs: impl Fn(Visit)) -> Self {
         Self(Shape::Rle {
             code: rle::write(I64Vec3::ZERO, runs),
+            key: Key::new(),
             at: Some(Position::new(at, Dimensions::Three)),
         })
     }
@@ -257,8 +284,9 @@ impl Part {
     /// Flat points lie in layer `flat_layer`.
     fn runs(&self, flat_layer: i64, visit: Visit) -> Result<(), Fault> {
         match &self.0 {
-            Shape::Rows { rows, .. } => rows::read(rows, visit),
-            Shape::Rle { code, .. } => rle::read(code, visit),
+            Shape::Rows { rows, key, .. } => rows::read(rows, key, visit),
+            Shape::Rle { code, key, .. } if key.is_empty() => rle::read(code, visit),
+            Shape::Rle { code, key, .. } => rows::read_keyed_code(code, key, visit),
             Shape::Points { points } => {
                 points.iter().for_each(|point| visit(Run::new(point.in_layer(flat_layer), 1, 1)));
                 Ok(())
@@ -293,9 +321,9 @@ impl Part {
                     .map(|run| Position::new(run.cells.corner + shift, dimensions))
                     .collect();
             }
-            Shape::Rows { .. } | Shape::Rle { .. } if has_margins => {
+            Shape::Rows { key, .. } | Shape::Rle { key, .. } if has_margins && key.is_empty() => {
                 let code = rle::write(live.corner, |visit| runs.iter().copied().for_each(visit));
-                self.0 = Shape::Rle { code, at: position };
+                self.0 = Shape::Rle { code, key: Key::new(), at: position };
             }
             Shape::Rows { at, .. }
             | Shape::Rle { at, .. }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cellarium_engine::{MaterialFault, WorldError};
 use ron::{
     Error,
     error::{Position, SpannedError},
@@ -23,6 +24,8 @@ struct Sources<'a> {
     boundary: Option<&'a RawValue>,
     cells: Option<Vec<&'a RawValue>>,
     start: Option<Vec<&'a RawValue>>,
+    materials: Option<Vec<&'a RawValue>>,
+    more_materials: Option<Vec<&'a RawValue>>,
 }
 
 pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> {
@@ -36,6 +39,8 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
         Place::Boundary => sources()?.boundary,
         Place::Cells(index) => sources()?.cells?.get(index).copied(),
         Place::Start(index) => sources()?.start?.get(index).copied(),
+        Place::Material(index) => sources()?.materials?.get(index).copied(),
+        Place::MoreMaterial(index) => sources()?.more_materials?.get(index).copied(),
     };
     let source = source?.trim().get_ron();
     let start = source.as_ptr().addr() - text.as_ptr().addr();
@@ -43,6 +48,11 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
         // Escapes would shift the rule's own positions.
         Fault::Rule(rule) if source.starts_with('"') && !source.contains('\\') => {
             Some(start + 1 + rule.span.start..start + 1 + rule.span.end)
+        }
+        Fault::World(WorldError::Material(MaterialFault::Unknown { name, .. }))
+            if let Some(at) = source.find(&format!("{name:?}")) =>
+        {
+            Some(start + at + 1..start + at + 1 + name.len())
         }
         _ => Some(start..start + source.len()),
     }

@@ -30,7 +30,9 @@ impl RonFile {
 
     /// The file that holds `pattern`, unless it would be too large to read back.
     pub fn of(pattern: &Pattern) -> Result<Self, PatternError> {
-        let one_field_a_line = PrettyConfig::new().depth_limit(1).new_line("\n");
+        // A table of materials has a line for each, too.
+        let depth = if pattern.rule.materials().is_some() { 2 } else { 1 };
+        let one_field_a_line = PrettyConfig::new().depth_limit(depth).new_line("\n");
         let text = (options().to_string_pretty(&Fields::of(pattern), one_field_a_line))
             .map_err(|error| Place::Nowhere.blame(Fault::Syntax(error.to_string())))?;
         Text::written(text + "\n").map(Self)

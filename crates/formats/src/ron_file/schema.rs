@@ -1,6 +1,8 @@
 //! The fields of a pattern file, as they are spelt.
 
-use cellarium_engine::{Boundary, Reading};
+use cellarium_engine::{
+    Boundary, ElementsRule, Material, MaterialError, Materials, Reading, Rule, WorldError,
+};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{VERSION, is_default};
@@ -36,6 +38,10 @@ pub(super) struct Fields {
     appearance: Appearance,
     #[serde(default)]
     camera: Viewpoint,
+    #[serde(skip_serializing_if = "is_default")]
+    materials: Option<Vec<Material>>,
+    #[serde(default, skip_serializing)]
+    more_materials: Vec<Material>,
     #[serde(skip_serializing_if = "is_default")]
     start: Option<Vec<Part>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -124,6 +130,8 @@ impl Fields {
             ending: pattern.ending,
             appearance: pattern.appearance,
             camera: pattern.camera,
+            materials: pattern.rule.materials().map(|table| table.all().to_vec()),
+            more_materials: Vec::new(),
             start: pattern.start,
             cells: pattern.cells,
         }
@@ -133,7 +141,9 @@ impl Fields {
         let size = self.size.map(|sides| sides.0);
         let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
             .map_err(|error| PatternError { place: Place::Rule, ..error })?;
-        let boundary = self.boundary.map(Boundary::from);
+        let rule = with_materials(rule, self.materials, self.more_materials)?;
+        let (boundary, usual) =
+            (self.boundary.map(Boundary::from), Pattern::new(rule.clone()).boundary);
         if grid.is_some_and(|grid| {
             size.is_some_and(|size| size != grid.size())
                 || boundary.is_some_and(|boundary| boundary != grid.boundary())
@@ -146,7 +156,7 @@ impl Fields {
             credit: self.credit,
             rule,
             size: size.or(grid.map(|grid| grid.size())),
-            boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or_default(),
+            boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or(usual),
             generation: self.generation,
             cells: self.cells,
             start: self.start,
@@ -156,5 +166,29 @@ impl Fields {
             appearance: self.appearance,
             camera: self.camera,
         })
+    }
+}
+
+/// `rule` with a whole `table` in place of the built-in one, and `more` on top.
+fn with_materials(
+    rule: Rule,
+    table: Option<Vec<Material>>,
+    more: Vec<Material>,
+) -> Result<Rule, PatternError> {
+    let blame = |place: fn(usize) -> Place| {
+        move |error: MaterialError| place(error.index).blame(WorldError::from(error.fault))
+    };
+    match rule {
+        Rule::Elements(rule) => {
+            let table =
+                table.map_or(Ok(rule.materials), Materials::new).map_err(blame(Place::Material))?;
+            Ok(Rule::Elements(ElementsRule {
+                materials: table.with(more).map_err(blame(Place::MoreMaterial))?,
+                ..rule
+            }))
+        }
+        _ if table.is_some() || !more.is_empty() => Err(Place::Rule
+            .blame(Fault::Line("this file has materials, which only the rule `elements` uses"))),
+        _ => Ok(rule),
     }
 }

@@ -3,6 +3,7 @@
 
 mod any_bytes;
 mod continuous;
+mod elements;
 mod exporting;
 mod golly;
 mod importing;

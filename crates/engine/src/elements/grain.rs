@@ -1,0 +1,101 @@
+//! One cell of an elements world.
+
+use bytemuck::{Pod, Zeroable};
+
+/// A material of some table, or a source or a drain of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Stuff(pub(super) u8);
+
+/// What a cell is to its material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is the material.
+    Plain,
+    /// It stays put, and fills the empty cells beside it.
+    Source,
+    /// It stays put, and empties the cells beside it. A drain of `empty` takes whatever can move.
+    Drain,
+}
+
+impl Role {
+    /// Each, in the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Source, Self::Drain];
+}
+
+impl Stuff {
+    /// Nothing.
+    pub const EMPTY: Self = Self(0);
+
+    /// Material number `material` of a table, in `role`.
+    pub fn new(material: usize, role: Role) -> Self {
+        Self((role as u8) << 6 | (material % 64) as u8)
+    }
+
+    /// Its material's place in the table.
+    pub fn material(self) -> usize {
+        usize::from(self.0 % 64)
+    }
+
+    /// What it is to that material.
+    pub fn role(self) -> Role {
+        Role::ALL[usize::from(self.0 >> 6).min(2)]
+    }
+
+    /// The material in the low six bits, and the role in the high two.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+}
+
+impl From<u8> for Stuff {
+    fn from(number: u8) -> Self {
+        Self(number)
+    }
+}
+
+/// Some stuff, and what makes this cell of it its own. Its four bytes are in the order of its fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub struct Grain {
+    pub(super) stuff: Stuff,
+    /// Which of its material's shades it has. It keeps that as it moves.
+    pub(super) shade: u8,
+    /// How much of its lifetime is spent, out of 256.
+    pub(super) age: u8,
+    /// In the low four bits, the steps until it is still again. In the next three, the way that it is going.
+    pub(super) stir: u8,
+}
+
+impl Grain {
+    /// A new cell of `stuff`, whose shade is picked by `salt`.
+    pub fn new(stuff: Stuff, salt: u64) -> Self {
+        if stuff == Stuff::EMPTY {
+            Self::default()
+        } else {
+            Self { stuff, shade: (super::scramble(salt) >> 56) as u8, age: 0, stir: 0 }
+        }
+    }
+
+    /// What it is.
+    pub fn stuff(self) -> Stuff {
+        self.stuff
+    }
+
+    /// Whether it has not moved of late.
+    pub fn is_still(self) -> bool {
+        self.stir == 0
+    }
+
+    /// Its stuff and its stir, which tell whether it lies still. Whole words compare a vector at a time.
+    #[inline(always)]
+    pub(super) fn posture(self) -> u32 {
+        bytemuck::cast::<_, u32>(self) & u32::from_ne_bytes([0xff, 0, 0, 0xff])
+    }
+
+    /// The posture of a cell of `stuff` that lies still.
+    #[inline(always)]
+    pub(super) fn still(stuff: Stuff) -> u32 {
+        u32::from_ne_bytes([stuff.0, 0, 0, 0])
+    }
+}

@@ -1,0 +1,219 @@
+//! Pressure. Each body of still liquid moves its highest cells to the lowest openings beside it,
+//! so it levels in a few steps however wide it is, and through any pipe. Each move goes down, so
+//! it comes to rest.
+
+use super::{
+    Grain, Phase, Stuff,
+    moving::{MOST_STIR, stirred},
+    space::Place,
+    step::{Step, are_all, placed},
+};
+
+/// An opening is filled for sure under this many cells of head, and less often under fewer.
+const FULL_HEAD: u32 = 14;
+/// How many cells of moving liquid still liquid can push through. It must be less than a tile.
+const THICKEST_SKIN: usize = 12;
+
+/// What is kept between steps.
+#[derive(Default)]
+pub(super) struct Bodies {
+    seeds: Vec<Place>,
+    /// Cells of the body in hand whose runs are yet to be looked around.
+    pending: Vec<Place>,
+    /// Its cells that have none of it above them.
+    tops: Vec<Place>,
+    /// The cells that it could flow into, each with the heading that leads there unless that is up.
+    openings: Vec<(Place, Option<u8>)>,
+    /// From and to, with the stir on arrival.
+    moves: Vec<(Place, Place, u8)>,
+}
+
+impl Step<'_> {
+    pub(super) fn level(&mut self, bodies: &mut Bodies) {
+        self.begin_pass();
+        let is_liquid = |material: usize| {
+            self.activity.present >> material & 1 == 1
+                && self.traits[material].phase == Phase::Liquid
+        };
+        if !(0..64).any(is_liquid) {
+            return;
+        }
+        for z in 0..self.space.extent.z {
+            let mut seeds = std::mem::take(&mut bodies.seeds);
+            for (first, cells) in self.awake_pieces(0..self.space.extent.y, z) {
+                // One cell speaks for the rest of its run.
+                let cells = if are_all(cells, cells[0].posture()) { &cells[..1] } else { cells };
+                let is_seed = |&(place, grain): &(Place, Grain)| {
+                    grain.stir == 0
+                        && self.traits_of(grain.stuff).phase == Phase::Liquid
+                        && !self.is_dealt_with(place)
+                };
+                seeds.extend(placed(first, cells).filter(is_seed).map(|(place, _)| place));
+            }
+            for seed in seeds.drain(..) {
+                if !self.is_dealt_with(seed) {
+                    self.survey(seed, bodies);
+                    self.plan(self.cells[seed.index].stuff, bodies);
+                }
+            }
+            bodies.seeds = seeds;
+        }
+        // Bodies are found in an order that depends on which tiles are awake, and the result must not.
+        bodies.moves.sort_unstable_by_key(|&(from, to, _)| (self.chance(to.index), from.index));
+        self.begin_pass();
+        for (from, to, stir) in bodies.moves.drain(..) {
+            if !self.is_dealt_with(from) && !self.is_dealt_with(to) {
+                self.exchange(Grain { stir, ..self.cells[from.index] }, from, to);
+            }
+        }
+    }
+
+    /// Finds the tops and the openings of the body at `seed`, a run along x at a time.
+    fn survey(&mut self, seed: Place, Bodies { pending, tops, openings, .. }: &mut Bodies) {
+        let stuff = self.cells[seed.index].stuff;
+        let (still, width) = (Grain::still(stuff), self.space.extent.x as usize);
+        tops.clear();
+        openings.clear();
+        pending.push(seed);
+        while let Some(place) = pending.pop() {
+            if self.is_dealt_with(place) {
+                continue;
+            }
+            let (x, is_body) = (place.cell.x as usize, |grain: &&Grain| grain.posture() == still);
+            let row = &self.cells[place.index - x..][..width];
+            let left = row[..x].iter().rev().take_while(is_body).count();
+            let length = left + row[x..].iter().take_while(is_body).count();
+            let shifted = |by: isize| Place {
+                cell: place.cell.with_x((x as isize + by) as i32),
+                index: place.index.wrapping_add_signed(by),
+            };
+            let (first, last) = (shifted(-(left as isize)), shifted((length - left - 1) as isize));
+            self.stamps[first.index..][..length].fill(self.stamp);
+
+            // Height means nothing across a seam between top and bottom.
+            let upright = |step| {
+                self.space
+                    .along::<1>(first, step)
+                    .filter(|other| other.cell.y == first.cell.y + step)
+            };
+            if upright(-1).is_none() {
+                tops.extend(
+                    placed(first, &self.cells[first.index..][..length]).map(|(top, _)| top),
+                );
+            }
+            let deep = |heading| {
+                if self.space.is_flat { None } else { self.space.towards(first, heading) }
+            };
+            let around = [
+                (self.space.towards(last, 0), 1),
+                (self.space.towards(first, 1), 1),
+                (deep(2), length),
+                (deep(3), length),
+                (upright(1), length),
+                (upright(-1), length),
+            ];
+            for (side, (start, count)) in around.into_iter().enumerate() {
+                let Some(start) = start else { continue };
+                let cells = &self.cells[start.index..][..count];
+                if are_all(cells, still) {
+                    pending.extend((!self.is_dealt_with(start)).then_some(start));
+                    continue;
+                }
+                let mut was_body = false;
+                for (other, grain) in placed(start, cells) {
+                    let is_body = grain.posture() == still;
+                    pending.extend(
+                        (is_body && !was_body && !self.is_dealt_with(other)).then_some(other),
+                    );
+                    was_body = is_body;
+                    match side {
+                        _ if is_body => {}
+                        0..4 => openings.extend(
+                            self.opening_past(other, stuff, |place| {
+                                self.space.towards(place, side)
+                            })
+                            .map(|opening| (opening, Some(side as u8))),
+                        ),
+                        4 => {}
+                        _ => {
+                            tops.push(Place {
+                                cell: other.cell.with_y(first.cell.y),
+                                index: other.index + width,
+                            });
+                            // Lifting another liquid would carry it off to wherever the top is.
+                            let is_air = |place: &Place| {
+                                self.cells[place.index].stuff == Stuff::EMPTY
+                                    || self.traits_of(self.cells[place.index].stuff).phase
+                                        == Phase::Gas
+                            };
+                            openings.extend(
+                                self.opening_past(other, stuff, |_| None)
+                                    .filter(is_air)
+                                    .map(|opening| (opening, None)),
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// `place` if `stuff` could flow into it, or else the first such `onward` of a skin of the same stuff in motion.
+    #[inline(always)]
+    fn opening_past(
+        &self,
+        place: Place,
+        stuff: Stuff,
+        onward: impl Fn(Place) -> Option<Place>,
+    ) -> Option<Place> {
+        let is_skin = |place: &Place| {
+            self.cells[place.index].stuff == stuff && self.cells[place.index].stir > 0
+        };
+        let end = std::iter::successors(Some(place), |&place| onward(place))
+            .take(THICKEST_SKIN)
+            .find(|place| !is_skin(place))?;
+        (self
+            .traits_of(stuff)
+            .passes
+            .checked_shr(self.cells[end.index].stuff.0.into())
+            .unwrap_or(0)
+            & 1
+            == 1)
+            .then_some(end)
+    }
+
+    /// Pairs the highest tops with the lowest openings.
+    fn plan(&mut self, stuff: Stuff, Bodies { tops, openings, moves, .. }: &mut Bodies) {
+        let (flow, highest) = (
+            self.traits_of(stuff).flow,
+            tops.iter().map(|top| top.cell.y).min().unwrap_or(i32::MAX),
+        );
+        openings.retain(|(opening, _)| opening.cell.y > highest && flow > 0);
+        // Any cell of it that is awake brings the whole body back in the next step.
+        openings.first().into_iter().for_each(|(opening, _)| self.activity.rouse(opening.cell));
+        let head = |opening: Place| (opening.cell.y - highest) as u32;
+        openings.retain(|&(opening, _)| {
+            (self.chance(opening.index) as u32 >> 16) * FULL_HEAD
+                <= flow * (head(opening) + 1).min(FULL_HEAD)
+        });
+        let Some(lowest) = openings.iter().map(|(opening, _)| opening.cell.y).max() else { return };
+        tops.retain(|top| top.cell.y < lowest);
+        tops.sort_by_cached_key(|top| (top.cell.y, self.chance(top.index)));
+        openings.sort_by_cached_key(|&(opening, side)| {
+            (
+                -opening.cell.y,
+                self.chance(opening.index),
+                self.chance(opening.index ^ side.map_or(0, |side| usize::from(side) + 1)),
+            )
+        });
+        openings.dedup_by_key(|(opening, _)| opening.index);
+        for (&top, &(opening, side)) in tops
+            .iter()
+            .zip(&*openings)
+            .take_while(|(top, (opening, _))| top.cell.y < opening.cell.y)
+        {
+            let rush = (head(opening) / 2).min(MOST_STIR.into()) as u8;
+            moves.push((top, opening, side.map_or(0, |heading| stirred(rush, heading.into()))));
+        }
+    }
+}

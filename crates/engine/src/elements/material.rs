@@ -1,0 +1,128 @@
+//! One material, as a file writes it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Colour;
+
+/// How a material looks, moves, ages and reacts. Other materials are given by name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "material")]
+#[non_exhaustive]
+pub struct Material {
+    /// Letters, digits and `_`.
+    pub name: String,
+    /// How it moves.
+    pub kind: Phase,
+    /// What is denser sinks through what is lighter. Water is 1000, and empty space 1.2.
+    #[serde(default = "like_water")]
+    pub density: f32,
+    /// Its shades, or if it has a lifetime, its colours from new to spent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colours: Vec<Colour>,
+    /// How much it shines.
+    #[serde(default, skip_serializing_if = "is_none")]
+    pub glow: Share,
+    /// How much a liquid or a gas hides what is behind it.
+    #[serde(default = "all", skip_serializing_if = "is_all")]
+    pub opacity: Share,
+    /// The chance in a step that it moves sideways when it can.
+    #[serde(default = "all", skip_serializing_if = "is_all")]
+    pub flow: Share,
+    /// How much a gas draws together, as flames do, and does not spread.
+    #[serde(default, skip_serializing_if = "is_none")]
+    pub cling: Share,
+    /// The steps that a cell lasts, on average.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<std::num::NonZeroU16>,
+    /// What it may then become, each with its chance. Otherwise it leaves nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaves: Vec<(String, Share)>,
+    /// What happens where it touches others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reactions: Vec<Reaction>,
+}
+
+/// How a material moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename = "kind")]
+pub enum Phase {
+    /// It never does.
+    Solid,
+    /// It falls, and heaps up.
+    Powder,
+    /// It falls, and finds its level.
+    Liquid,
+    /// It wanders, and rises if it is lighter than empty space.
+    Gas,
+}
+
+/// What may happen to a cell, and to one that shares a face with it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "reaction")]
+#[non_exhaustive]
+pub struct Reaction {
+    /// The material of the other cell.
+    pub with: String,
+    /// In each step, for each such cell.
+    pub chance: Share,
+    /// What this cell becomes, unless it stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub becomes: Option<String>,
+    /// What it turns the other into, unless that stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turns: Option<String>,
+}
+
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f32", into = "f32")]
+pub struct Share(f32);
+
+fn like_water() -> f32 {
+    1000.0
+}
+fn all() -> Share {
+    Share(1.0)
+}
+fn is_all(share: &Share) -> bool {
+    share.0 == 1.0
+}
+fn is_none(share: &Share) -> bool {
+    share.0 == 0.0
+}
+
+impl Share {
+    /// The nearest to `number`.
+    pub fn clamped(number: f32) -> Self {
+        Self(if number > 0.0 { number.min(1.0) } else { 0.0 })
+    }
+
+    /// The number.
+    pub fn get(self) -> f32 {
+        self.0
+    }
+}
+
+impl TryFrom<f32> for Share {
+    type Error = String;
+
+    fn try_from(number: f32) -> Result<Self, String> {
+        (0.0..=1.0)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or_else(|| format!("{number} is out of range; a chance or a share is from 0 to 1"))
+    }
+}
+
+impl From<Share> for f32 {
+    fn from(share: Share) -> Self {
+        share.0
+    }
+}
+
+impl Reaction {
+    /// A reaction `with` a material, in which nothing changes yet.
+    pub fn new(with: String, chance: Share) -> Self {
+        Self { with, chance, becomes: None, turns: None }
+    }
+}

@@ -1,0 +1,157 @@
+//! The elements family: sand, water, fire and whatever else a table of materials describes. Down is +y.
+
+mod grain;
+mod levelling;
+mod material;
+mod moving;
+mod reacting;
+mod space;
+mod step;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use std::sync::Arc;
+
+use glam::UVec3;
+
+pub(crate) use self::step::Kernel;
+pub use self::{
+    grain::{Grain, Role, Stuff},
+    material::{Material, Phase, Reaction, Share},
+    table::{MaterialError, MaterialFault, Materials},
+};
+use crate::{
+    Cell, DenseWorld, Dimensions, Family, Kind, Lattice, Noise, Region, Rule, Size, WorldError,
+};
+
+/// A table of materials, for flat worlds or for solid ones.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ElementsRule {
+    /// The table.
+    pub materials: Materials,
+    /// Which worlds.
+    pub dimensions: Dimensions,
+}
+
+/// A world under an [`ElementsRule`].
+pub type ElementsWorld = DenseWorld<Grain>;
+
+/// What the last step found to be awake, if the world is as that left it.
+#[derive(Clone, Debug)]
+pub struct Awake(tiles::Activity);
+
+/// Bits that look random, and that differ for each `number`.
+#[inline(always)]
+fn scramble(number: u64) -> u64 {
+    let mixed = (number ^ 0x2545_f491_4f6c_dd1d).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    mixed ^ mixed >> 32
+}
+
+/// The cells, a copy of them for a snapshot, and a byte for each while they are stepped.
+pub(crate) fn bytes_to_step(size: Size) -> u128 {
+    9 * size.volume()
+}
+
+impl Cell for Grain {}
+
+impl Kind for Grain {
+    type Memo = Option<Arc<Awake>>;
+
+    fn check(cells: &[Self], rule: &Rule) -> Result<(), WorldError> {
+        rule.check_family(Family::Elements)?;
+        let is_known = |materials: &Materials| {
+            cells.iter().all(|&grain| {
+                materials.has(grain.stuff)
+                    && (grain.stuff != Stuff::EMPTY || grain == Self::default())
+            })
+        };
+        if rule.materials().is_some_and(is_known) { Ok(()) } else { Err(WorldError::UnknownStuff) }
+    }
+}
+
+impl Grain {
+    /// A new cell of `stuff`, with a shade for its place.
+    pub fn at(stuff: Stuff, cell: UVec3) -> Self {
+        Self::new(stuff, u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42)
+    }
+}
+
+impl ElementsWorld {
+    /// The table.
+    pub fn materials(&self) -> &Materials {
+        self.rule.materials().expect("its rule was checked to be of elements")
+    }
+
+    /// Whether a step has found that nothing will ever change again.
+    pub fn is_at_rest(&self) -> bool {
+        self.memo.as_ref().is_some_and(|awake| awake.0.is_at_rest())
+    }
+
+    /// How many cells there are of each material, and of each source and drain that there is any of.
+    pub fn counts(&self) -> Vec<(Stuff, u64)> {
+        let mut counts = [0; 256];
+        self.cells.cells().iter().for_each(|grain| counts[usize::from(grain.stuff.0)] += 1);
+        let all = (0..=u8::MAX).map(Stuff).zip(counts);
+        all.filter(|&(stuff, count)| {
+            self.materials().has(stuff) && (count > 0 || stuff.role() == Role::Plain)
+        })
+        .collect()
+    }
+
+    /// Puts `stuff` in about `share` of the cells of `regions` that are in the world. Whatever moves
+    /// fills only empty cells, so that pouring digs no holes.
+    pub fn pour(&mut self, regions: &[Region], stuff: Stuff, share: f32) -> Result<(), WorldError> {
+        Grain::check(&[Grain::new(stuff, 0)], &self.rule)?;
+        let (key, moves, extent) =
+            (scramble(self.generation), self.materials().moves(stuff), self.size().extent());
+        let cells = self.cells_mut();
+        for cell in
+            regions.iter().flat_map(|region| region.cells()).filter(|cell| cell.cmplt(extent).all())
+        {
+            let random = scramble(
+                key ^ u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42,
+            );
+            if ((random >> 40) as f32) < share * (1 << 24) as f32
+                && !(moves && cells.get(cell).stuff != Stuff::EMPTY)
+            {
+                *cells.get_mut(cell) = Grain::new(stuff, random);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Noise {
+    /// Scatters `stuff` in `region`. With none given, it is clumps of the first three materials that fall.
+    pub fn scatter_grains(
+        &self,
+        cells: &mut Lattice<Grain>,
+        region: Region,
+        stuff: Option<Stuff>,
+        materials: &Materials,
+    ) {
+        let falls =
+            |&index: &usize| matches!(materials.all()[index].kind, Phase::Powder | Phase::Liquid);
+        let falling = (1..materials.all().len())
+            .filter(falls)
+            .take(3)
+            .map(|index| Stuff::new(index, Role::Plain));
+        let choices: Vec<_> = stuff.map_or_else(|| falling.collect(), |stuff| vec![stuff]);
+        let random_at = |cell: UVec3| {
+            cell.to_array().into_iter().fold(self.seed, |key, part| scramble(key ^ u64::from(part)))
+        };
+        for cell in region
+            .cells()
+            .filter(|&cell| ((random_at(cell) >> 11) as f64) < self.density * (1_u64 << 53) as f64)
+        {
+            if let Some(&stuff) =
+                choices.get((random_at(cell / 16) as u16) as usize % choices.len().max(1))
+            {
+                *cells.get_mut(cell) = Grain::new(stuff, random_at(cell));
+            }
+        }
+    }
+}

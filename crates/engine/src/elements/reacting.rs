@@ -1,0 +1,145 @@
+//! Ageing and reactions. Every cell is judged by the world as it was, so threads can share the work.
+
+use rayon::prelude::*;
+
+use super::{
+    Grain, Phase, Role, Stuff, scramble,
+    space::Place,
+    step::{Step, are_all, placed},
+    table::Change,
+};
+
+/// The rows that a thread takes at once.
+const BAND: i32 = 64;
+
+/// What befalls one cell, unless an earlier event has changed it or the other.
+struct Event {
+    place: Place,
+    /// The cell afterwards.
+    grain: Grain,
+    /// The cell that it reacts with, and that afterwards.
+    other: Option<(Place, Grain)>,
+}
+
+impl Step<'_> {
+    pub(super) fn react(&mut self) {
+        self.begin_pass();
+        let present = if self.skips { self.activity.present } else { u64::MAX };
+        let is_lively: [bool; 256] = std::array::from_fn(|number| {
+            let (stuff, traits) = (Stuff(number as u8), &self.traits[number]);
+            present >> stuff.material() & 1 == 1
+                && (traits.ageing > 0 || traits.partners & present != 0)
+                && (stuff.role() == Role::Plain || self.activity.has_fixtures)
+        });
+        if !is_lively.contains(&true) {
+            return;
+        }
+        let (step, height) = (&*self, self.space.extent.y);
+        let bands = (height as usize).div_ceil(BAND as usize);
+        let events_in = |band: usize| {
+            let top = (band % bands) as i32 * BAND;
+            let mut events = Vec::new();
+            for (first, cells) in
+                step.awake_pieces(top..top.saturating_add(BAND).min(height), (band / bands) as i32)
+            {
+                if is_lively[usize::from(cells[0].stuff.0)] || !are_all(cells, cells[0].posture()) {
+                    let lively = placed(first, cells)
+                        .filter(|(_, grain)| is_lively[usize::from(grain.stuff.0)]);
+                    events.extend(lively.filter_map(|(place, grain)| step.event_at(place, grain)));
+                }
+            }
+            events
+        };
+        let least = (1 << 16) / (self.space.extent.x as usize * BAND as usize) + 1;
+        let events: Vec<_> = (0..bands * self.space.extent.z as usize)
+            .into_par_iter()
+            .with_min_len(least)
+            .map(events_in)
+            .collect();
+        events.into_iter().flatten().for_each(|event| self.carry_out(event));
+    }
+
+    /// An event that changes nothing still keeps its cell awake, since it could have.
+    fn event_at(&self, place: Place, mut grain: Grain) -> Option<Event> {
+        let (traits, mut random) = (self.traits_of(grain.stuff), self.chance(place.index));
+        let faces = self.space.faces(place);
+        let (mut could_change, mut exposed) = (traits.ageing > 0, 0);
+        let mut reaction = None::<(u64, Place, Change)>;
+        for other in faces.into_iter().flatten() {
+            let stuff = self.cells[other.index].stuff;
+            exposed += u32::from(stuff == Stuff::EMPTY);
+            for &change in traits
+                .changes
+                .iter()
+                .take(if traits.partners >> stuff.material() & 1 == 1 { usize::MAX } else { 0 })
+                .filter(|change| change.with == stuff)
+            {
+                (could_change, random) = (true, scramble(random));
+                // Of several that happen, one is taken at random, so that no side is favoured.
+                if (random as u32 >> 16) < change.chance
+                    && reaction.is_none_or(|(lot, ..)| random < lot)
+                {
+                    reaction = Some((random, other, change));
+                }
+            }
+        }
+        if traits.ageing > 0 {
+            // A gas lasts longer among its own kind than alone, which draws flames up into tongues.
+            let faces = self.space.sides() as u64 + 2;
+            let pace = if traits.phase == Phase::Gas {
+                64 + 384 * u64::from(exposed) / faces
+            } else {
+                256
+            };
+            let gain =
+                ((u64::from(traits.ageing) * pace * (random >> 55)) >> 16) + (random >> 40 & 255);
+            let left = || {
+                traits
+                    .leaves
+                    .iter()
+                    .find(|&&(_, up_to)| (scramble(random) as u32 >> 16) < up_to)
+                    .map_or(Stuff::EMPTY, |&(stuff, _)| stuff)
+            };
+            match u8::try_from(u64::from(grain.age) + (gain >> 8)) {
+                Ok(age) => grain.age = age,
+                Err(_) => {
+                    return Some(Event { place, grain: Grain::new(left(), random), other: None });
+                }
+            }
+        }
+        let Some((_, other, change)) = reaction else {
+            return could_change.then_some(Event { place, grain, other: None });
+        };
+        let outcome = |stuff: Option<Stuff>, was: Grain, salt| {
+            stuff.map_or(was, |stuff| Grain::new(stuff, salt))
+        };
+        Some(Event {
+            place,
+            grain: outcome(change.becomes, grain, random),
+            other: Some((other, outcome(change.turns, self.cells[other.index], !random))),
+        })
+    }
+
+    fn carry_out(&mut self, Event { place, grain, other }: Event) {
+        self.activity.rouse(place.cell);
+        if self.is_dealt_with(place) || other.is_some_and(|(other, _)| self.is_dealt_with(other)) {
+            return;
+        }
+        self.replace(place, grain);
+        if let Some((other, grain)) =
+            other.filter(|(other, grain)| grain.stuff != self.cells[other.index].stuff)
+        {
+            self.replace(other, grain);
+        }
+    }
+
+    /// A cell that only ages can still take part in another's reaction.
+    fn replace(&mut self, place: Place, grain: Grain) {
+        if grain.stuff == self.cells[place.index].stuff {
+            self.cells[place.index] = grain;
+        } else {
+            self.activity.note(grain.stuff);
+            self.set(place, grain);
+        }
+    }
+}

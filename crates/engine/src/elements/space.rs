@@ -1,0 +1,93 @@
+//! Places in an elements world, and the steps between them.
+
+use glam::IVec3;
+
+use crate::{Boundary, Dimensions, Size};
+
+/// A world's shape.
+#[derive(Clone, Copy)]
+pub(super) struct Space {
+    pub(super) extent: IVec3,
+    pub(super) wraps: [bool; 3],
+    pub(super) is_flat: bool,
+    strides: [isize; 3],
+}
+
+/// A cell, and where it is in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) cell: IVec3,
+    pub(super) index: usize,
+}
+
+/// The level ways, as steps along x and z. The first two serve 2D, and the first four share a face.
+pub(super) const HEADINGS: [(i32, i32); 8] =
+    [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
+
+impl Space {
+    pub(super) fn new(size: Size, boundary: Boundary) -> Self {
+        let (extent, is_flat, is_torus) = (
+            size.extent().as_ivec3(),
+            size.dimensions() == Dimensions::Two,
+            boundary == Boundary::Torus,
+        );
+        Self {
+            extent,
+            wraps: [boundary.joins_rows(), is_torus, is_torus && !is_flat],
+            is_flat,
+            strides: [1, extent.x as isize, extent.x as isize * extent.y as isize],
+        }
+    }
+
+    /// How many of the [`HEADINGS`] share a face.
+    #[inline(always)]
+    pub(super) fn sides(self) -> usize {
+        if self.is_flat { 2 } else { 4 }
+    }
+
+    #[inline(always)]
+    pub(super) fn place(self, cell: IVec3) -> Place {
+        Place {
+            cell,
+            index: (cell.x as isize
+                + cell.y as isize * self.strides[1]
+                + cell.z as isize * self.strides[2]) as usize,
+        }
+    }
+
+    /// The cell one step either way along `AXIS`, unless a wall is there.
+    #[inline(always)]
+    pub(super) fn along<const AXIS: usize>(
+        &self,
+        Place { mut cell, index }: Place,
+        mut step: i32,
+    ) -> Option<Place> {
+        if (cell[AXIS] + step) as u32 >= self.extent[AXIS] as u32 {
+            step = self.wraps[AXIS].then_some(step * (1 - self.extent[AXIS]))?;
+        }
+        cell[AXIS] += step;
+        Some(Place { cell, index: index.wrapping_add_signed(step as isize * self.strides[AXIS]) })
+    }
+
+    /// The cell one step along a heading.
+    #[inline(always)]
+    pub(super) fn towards(&self, place: Place, heading: usize) -> Option<Place> {
+        let (x, z) = HEADINGS[heading];
+        let place = self.along::<0>(place, x)?;
+        if z == 0 { Some(place) } else { self.along::<2>(place, z) }
+    }
+
+    /// The cells that share a face with `place`.
+    #[inline(always)]
+    pub(super) fn faces(&self, place: Place) -> [Option<Place>; 6] {
+        let deep = |step| if self.is_flat { None } else { self.along::<2>(place, step) };
+        [
+            self.along::<0>(place, 1),
+            self.along::<0>(place, -1),
+            deep(1),
+            deep(-1),
+            self.along::<1>(place, 1),
+            self.along::<1>(place, -1),
+        ]
+    }
+}

@@ -1,0 +1,223 @@
+use glam::{UVec3, uvec3};
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+use super::*;
+use crate::{Boundary, Stepper, Universe};
+
+fn scene(size: &str, boundary: Boundary, name_at: impl Fn(UVec3) -> &'static str) -> Universe {
+    let (size, materials) = (size.parse::<Size>().unwrap(), Materials::built_in());
+    let cells =
+        Lattice::from_fn(size, |cell| Grain::at(materials.find(name_at(cell)).unwrap(), cell));
+    let rule = Rule::Elements(ElementsRule { materials, dimensions: size.dimensions() });
+    ElementsWorld::new(rule, boundary, cells).unwrap().into()
+}
+
+fn cells_of(world: &Universe, name: &str) -> Vec<UVec3> {
+    let world = world.elements().unwrap();
+    let stuff = world.materials().find(name).unwrap();
+    world.size().region().cells().filter(|&cell| world.cells().get(cell).stuff() == stuff).collect()
+}
+
+fn count(world: &Universe, name: &str) -> usize {
+    cells_of(world, name).len()
+}
+
+/// The top row of `name` among the cells that `is_within`.
+fn top(world: &Universe, name: &str, is_within: impl Fn(&UVec3) -> bool) -> u32 {
+    cells_of(world, name).into_iter().filter(is_within).map(|cell| cell.y).min().unwrap()
+}
+
+fn after(steps: u32, mut world: Universe) -> Universe {
+    let mut stepper = Stepper::default();
+    (0..steps).for_each(|_| stepper.advance(&mut world).unwrap());
+    world
+}
+
+/// It must come to rest, and from then on be left alone.
+fn settled(world: Universe) -> Universe {
+    let world = after(6000, world);
+    assert!(
+        world.elements().unwrap().is_at_rest() && after(1, world.clone()).shares_cells_with(&world)
+    );
+    world
+}
+
+/// Clumps and specks of `names`, with room between.
+fn jumble(size: &str, boundary: Boundary, names: &'static [&'static str], seed: u64) -> Universe {
+    let random = |cell: UVec3| {
+        cell.to_array().into_iter().fold(seed, |key, part| scramble(key ^ u64::from(part))) as usize
+    };
+    scene(size, boundary, |cell| match random(cell / uvec3(23, 9, 5)) % (2 * names.len()) {
+        _ if random(cell) % 400 == 0 => names[random(cell) / 400 % names.len()],
+        clump => names.get(clump).unwrap_or(&"empty"),
+    })
+}
+
+const SIZES: &[&str] = &["1x1", "1x40", "40x1", "2x2x2", "97x50", "49x130", "81x33x18", "17x66x35"];
+const EDGES: &[Boundary] = &[Boundary::Box, Boundary::Box, Boundary::Loop, Boundary::Torus];
+const MIXES: &[&[&str]] = &[
+    &["sand", "water", "stone", "oil", "ash"],
+    &["water", "stone"],
+    &["water", "plant", "stone", "sand", "ice"],
+    &[
+        "sand",
+        "water",
+        "stone",
+        "wood",
+        "fire",
+        "oil",
+        "plant",
+        "lava",
+        "ice",
+        "steam",
+        "water-source",
+        "drain",
+    ],
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn movement_makes_and_destroys_nothing(size in select(SIZES), boundary in select(EDGES), seed: u64) {
+        let start = jumble(size, boundary, &["sand", "water", "stone", "oil", "ash", "wood", "ice"], seed);
+        prop_assert_eq!(after(150, start.clone()).elements().unwrap().counts(), start.elements().unwrap().counts());
+    }
+
+    /// The plain stepper keeps nothing between steps, so this is also how a saved world goes on.
+    #[test]
+    fn skipping_what_sleeps_changes_nothing(size in select(SIZES), boundary in select(EDGES), names in select(MIXES), seed: u64) {
+        let (mut world, mut stepper) = (jumble(size, boundary, names, seed), Stepper::default());
+        let mut expected = world.clone();
+        for generation in 0..300 {
+            stepper.advance(&mut world).unwrap();
+            Stepper::advance_plainly(&mut expected).unwrap();
+            prop_assert!(world == expected, "at {}", generation);
+        }
+    }
+}
+
+#[test]
+fn one_two_and_three_threads_agree() {
+    for size in ["700x500", "90x80x70"] {
+        let [one, two, three] = [1, 2, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| after(25, jumble(size, Boundary::Loop, MIXES[3], 1)))
+        });
+        assert!(one == two && one == three && count(&one, "smoke") > 0);
+    }
+}
+
+#[test]
+fn the_arms_of_a_u_tube_level_and_come_to_rest() {
+    for size in ["60x70", "60x70x12"] {
+        let world = settled(scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+            (12..54, ..67) => "stone",
+            (..12, 6..) => "water",
+            _ => "empty",
+        }));
+        let (wide, narrow) =
+            (top(&world, "water", |cell| cell.x < 12), top(&world, "water", |cell| cell.x >= 54));
+        assert!(wide.abs_diff(narrow) <= 1 && narrow < 40, "{size}: {wide} and {narrow}");
+    }
+}
+
+#[test]
+fn a_heap_has_a_slope_and_no_lean() {
+    for size in ["121x200", "61x90x61"] {
+        let middle = size.parse::<Size>().unwrap().extent() / 2;
+        let world = settled(scene(size, Boundary::Box, |cell| {
+            if cell.x.abs_diff(middle.x) <= 3 && cell.z.abs_diff(middle.z) <= 3 {
+                "sand"
+            } else {
+                "empty"
+            }
+        }));
+        let grains = cells_of(&world, "sand");
+        let lean = grains.iter().map(|cell| cell.as_vec3() - middle.as_vec3()).sum::<glam::Vec3>()
+            / grains.len() as f32;
+        let (height, reach) = (
+            2 * middle.y - top(&world, "sand", |_| true),
+            grains.iter().map(|cell| cell.x.abs_diff(middle.x)).max().unwrap(),
+        );
+        assert!(lean.x.abs() < 0.6 && lean.z.abs() < 0.6, "{size}: {lean}");
+        assert!(
+            (0.6..1.2).contains(&(height as f32 / reach as f32)),
+            "{size}: {height} by {reach}"
+        );
+    }
+}
+
+#[test]
+fn layers_sort_by_density() {
+    for size in ["40x60", "20x60x20"] {
+        let world = settled(scene(size, Boundary::Box, |cell| {
+            ["empty", "sand", "water", "oil"][cell.y as usize / 15]
+        }));
+        for (name, rows) in [("oil", 14..31), ("water", 29..50), ("sand", 40..60)] {
+            assert!(
+                cells_of(&world, name).iter().all(|cell| rows.contains(&cell.y)),
+                "{size}: {name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn wood_lit_along_its_side_burns_away_and_the_fire_ends() {
+    for size in ["50x60", "40x50x14"] {
+        let start = scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+            (15..35, 25..) => "wood",
+            (13..15, 25..) => "fire",
+            _ => "empty",
+        });
+        let (burning, end) = (after(200, start.clone()), settled(start.clone()));
+        assert!(count(&burning, "fire") > 20 && count(&burning, "smoke") > 0);
+        assert!(
+            count(&end, "wood") * 10 < count(&start, "wood") && count(&end, "ash") > 0,
+            "{size}"
+        );
+        assert_eq!(end.population() as usize, count(&end, "wood") + count(&end, "ash"));
+    }
+}
+
+#[test]
+fn the_built_in_reactions_do_what_their_names_say() {
+    for size in ["30x40", "12x40x12"] {
+        let stacked = |upper, lower| {
+            scene(size, Boundary::Box, move |cell| {
+                ["empty", "empty", upper, lower][cell.y as usize / 10]
+            })
+        };
+        for (upper, lower, made) in [
+            ("water", "fire", "steam"),
+            ("water", "lava", "stone"),
+            ("lava", "ice", "water"),
+            ("lava", "wood", "ember"),
+            ("fire", "oil", "blaze"),
+            ("sand-source", "empty", "sand"),
+        ] {
+            assert!(
+                count(&after(30, stacked(upper, lower)), made) > 0,
+                "{size}: {upper} on {lower}"
+            );
+        }
+        assert!(
+            count(&after(300, stacked("water", "plant")), "plant")
+                > count(&stacked("water", "plant"), "plant")
+        );
+        assert_eq!(count(&settled(stacked("water", "water-drain")), "water"), 0);
+        assert_eq!(
+            count(&settled(stacked("sand", "water-drain")), "sand"),
+            count(&stacked("sand", "empty"), "sand")
+        );
+        assert!(top(&after(40, stacked("empty", "steam")), "steam", |_| true) < 10);
+        assert!(count(&settled(stacked("empty", "steam")), "water") > 0);
+        for solid in ["stone", "wood", "plant", "ice"] {
+            assert_eq!(
+                cells_of(&after(9, stacked(solid, "empty")), solid),
+                cells_of(&stacked(solid, "empty"), solid)
+            );
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Which parts of a world have anything to do.
+//!
+//! A tile sleeps once nothing in it or beside it has changed, or could have but for chance. So a
+//! sleeping tile is one in which a step would do nothing, and skipping it changes no result.
+
+use glam::IVec3;
+
+use super::{Grain, Role, Stuff, space::Space};
+
+/// The side of a tile. Nothing in a step looks or moves further than this, save pressure.
+pub(super) const TILE: i32 = 16;
+
+/// What one step hands to the next.
+#[derive(Clone, Debug)]
+pub(super) struct Activity {
+    counts: IVec3,
+    wraps: [bool; 3],
+    /// For each tile, whether it is awake in this step, and in the next.
+    now: Vec<bool>,
+    next: Vec<bool>,
+    /// Whether it has woken those around it in this step.
+    is_roused: Vec<bool>,
+    /// A bit for each material that may be in the world.
+    pub(super) present: u64,
+    /// Whether there may be sources or drains.
+    pub(super) has_fixtures: bool,
+}
+
+impl Activity {
+    /// With every tile awake.
+    pub(super) fn all(space: Space, cells: &[Grain]) -> Self {
+        let counts = (space.extent + TILE - 1) / TILE;
+        let tiles = |is_set| vec![is_set; counts.as_usizevec3().element_product()];
+        let mut activity = Self {
+            counts,
+            wraps: space.wraps,
+            now: tiles(true),
+            next: tiles(false),
+            is_roused: tiles(false),
+            present: 1,
+            has_fixtures: false,
+        };
+        cells.iter().for_each(|grain| activity.note(grain.stuff));
+        activity
+    }
+
+    /// Takes in that the world has `stuff`.
+    #[inline(always)]
+    pub(super) fn note(&mut self, stuff: Stuff) {
+        self.present |= 1 << stuff.material();
+        self.has_fixtures |= stuff.role() != Role::Plain;
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        !self.now.contains(&true)
+    }
+
+    #[inline(always)]
+    fn index(&self, tile: IVec3) -> usize {
+        (tile.z as usize * self.counts.y as usize + tile.y as usize) * self.counts.x as usize
+            + tile.x as usize
+    }
+
+    /// Whether each tile along the row at `y` and `z` is awake.
+    #[inline(always)]
+    pub(super) fn row(&self, y: i32, z: i32) -> &[bool] {
+        &self.now[self.index(IVec3::new(0, y, z) >> TILE.ilog2())..][..self.counts.x as usize]
+    }
+
+    /// Keeps the tiles around `cell` awake, for the rest of this step and for the next.
+    #[inline(always)]
+    pub(super) fn rouse(&mut self, cell: IVec3) {
+        let tile = cell >> TILE.ilog2();
+        let index = self.index(tile);
+        if !std::mem::replace(&mut self.is_roused[index], true) {
+            self.wake_around(tile);
+        }
+    }
+
+    #[cold]
+    fn wake_around(&mut self, tile: IVec3) {
+        for offset in (0..27).map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1) {
+            let other = (tile + offset).rem_euclid(self.counts);
+            if (0..3).all(|axis| self.wraps[axis] || other[axis] == tile[axis] + offset[axis]) {
+                let index = self.index(other);
+                (self.now[index], self.next[index]) = (true, true);
+            }
+        }
+    }
+
+    pub(super) fn end_step(&mut self) {
+        std::mem::swap(&mut self.now, &mut self.next);
+        self.next.fill(false);
+        self.is_roused.fill(false);
+    }
+}

@@ -1,0 +1,263 @@
+//! The palette of materials, and the editor of the chosen one.
+
+use std::num::NonZeroU16;
+
+use bevy_egui::egui::{
+    Align2, Button, CollapsingHeader, Color32, ComboBox, DragValue, FontId, Rect, Sense, Stroke,
+    StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+};
+use cellarium_engine::{Colour, Material, Materials, Phase, Reaction, Role, Share, Stuff};
+
+use crate::{
+    simulation::{Action, Edit, RuleChange},
+    tools::ToolAction,
+    ui::{Desk, commands, theme, widgets},
+    words,
+};
+
+const COLUMNS: usize = 3;
+const ROLES: [(Role, &str, &str); 3] = [
+    (Role::Plain, "Material", "Pour the material itself"),
+    (Role::Source, "Source", "Draw cells that stay put and keep making it"),
+    (Role::Drain, "Drain", "Draw cells that stay put and take it away"),
+];
+const PHASES: [(Phase, &str, &str); 4] = [
+    (Phase::Solid, "Solid", "It never moves"),
+    (Phase::Powder, "Powder", "It falls, and heaps up"),
+    (Phase::Liquid, "Liquid", "It falls, and finds its level"),
+    (Phase::Gas, "Gas", "It wanders, and rises if its density is below 1.2"),
+];
+
+/// A colour that stands for `stuff`.
+pub(in crate::ui) fn colour_of(stuff: Stuff, table: &Materials) -> Color32 {
+    let colours = &table.all()[stuff.material()].colours;
+    match colours.get(colours.len().saturating_sub(1) / 2) {
+        _ if stuff == Stuff::EMPTY => Color32::TRANSPARENT,
+        Some(&Colour([red, green, blue])) => Color32::from_rgb(red, green, blue),
+        None => theme::MUTED,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct MaterialEditor {
+    new_name: String,
+}
+
+impl MaterialEditor {
+    pub(super) fn show(&mut self, ui: &mut Ui, table: &Materials, desk: &mut Desk) {
+        let chosen = Some(desk.tools.stuff()).filter(|&stuff| table.has(stuff)).unwrap_or_default();
+        let material = palette(ui, table, chosen.material())
+            .map(|material| Stuff::new(material, chosen.role()));
+        let role = widgets::choice(ui, &chosen.role(), &ROLES)
+            .map(|role| Stuff::new(chosen.material(), role));
+        desk.actions
+            .extend(material.or(role).map(|stuff| Action::Tool(ToolAction::SetStuff(stuff))));
+
+        let original = &table.all()[chosen.material()];
+        let mut edited = original.clone();
+        properties(ui, &mut edited);
+        let heading = format!("What {} does", edited.name);
+        CollapsingHeader::new(heading).id_salt("reactions").show_unindented(ui, |ui| {
+            ageing(ui, &mut edited, table);
+            reactions(ui, &mut edited, table);
+        });
+        if edited != *original {
+            desk.adjust(Edit::Rule(RuleChange::Material(edited)));
+        }
+        CollapsingHeader::new("Add a material")
+            .show_unindented(ui, |ui| self.adding(ui, original, table, desk));
+    }
+
+    fn adding(&mut self, ui: &mut Ui, like: &Material, table: &Materials, desk: &mut Desk) {
+        let is_taken = table.find(&self.new_name).is_ok();
+        widgets::text_field(
+            ui,
+            TextEdit::singleline(&mut self.new_name).hint_text("Its name").char_limit(24),
+            is_taken,
+        );
+        let button = ui.add_enabled(
+            !is_taken && !self.new_name.trim().is_empty(),
+            Button::new(format!("Add it, as a copy of {}", like.name)),
+        );
+        if button.on_disabled_hover_text("Type a name that no material has").clicked() {
+            let mut copy = like.clone();
+            copy.name = std::mem::take(&mut self.new_name).trim().replace(' ', "_");
+            desk.send(Edit::Rule(RuleChange::Material(copy)));
+        }
+    }
+}
+
+/// A swatch for each material but `empty`. Returns the one clicked.
+fn palette(ui: &mut Ui, table: &Materials, chosen: usize) -> Option<usize> {
+    let pitch = vec2((ui.available_width() + 3.0) / COLUMNS as f32, theme::CONTROL_HEIGHT + 3.0);
+    let (_, grid) = ui.allocate_space(vec2(
+        ui.available_width(),
+        pitch.y * (table.all().len() - 1).div_ceil(COLUMNS) as f32 - 3.0,
+    ));
+    let mut clicked = None;
+    for (place, material) in table.all()[1..].iter().enumerate() {
+        let rect = Rect::from_min_size(
+            grid.min + pitch * vec2((place % COLUMNS) as f32, (place / COLUMNS) as f32),
+            pitch - vec2(3.0, 3.0),
+        );
+        let (name, is_chosen) = (words::capitalised(&material.name), place + 1 == chosen);
+        let swatch = ui.interact(rect, ui.id().with(("material", place)), Sense::click());
+        swatch.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, &name));
+        let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
+        painter.rect_filled(
+            rect,
+            theme::ROUNDING,
+            if swatch.hovered() { theme::HOVERED } else { theme::CONTROL },
+        );
+        let chip = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(18.0, 18.0));
+        painter.rect_filled(chip, 4, colour_of(Stuff::new(place + 1, Role::Plain), table));
+        if place < commands::MATERIALS.len() {
+            painter.text(
+                chip.center(),
+                Align2::CENTER_CENTER,
+                (place + 1) % 10,
+                FontId::monospace(12.0),
+                theme::WELL,
+            );
+        }
+        painter.text(
+            chip.right_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            name,
+            FontId::proportional(theme::TEXT_SIZE),
+            if is_chosen { theme::ACCENT } else { theme::TEXT },
+        );
+        if is_chosen {
+            painter.rect_stroke(
+                rect,
+                theme::ROUNDING,
+                Stroke::new(1.5, theme::ACCENT),
+                StrokeKind::Inside,
+            );
+        }
+        clicked = swatch.clicked().then_some(place + 1).or(clicked);
+    }
+    clicked
+}
+
+fn share(ui: &mut Ui, name: &str, share: &mut Share) {
+    let slid = widgets::labelled(ui, name, |ui| {
+        widgets::fine_slider(ui, share.get().into(), 0.0..=1.0, false, 2)
+    });
+    *share = slid.map_or(*share, |number| Share::clamped(number as f32));
+}
+
+fn properties(ui: &mut Ui, material: &mut Material) {
+    material.kind =
+        widgets::labelled(ui, "Kind", |ui| widgets::choice(ui, &material.kind, &PHASES))
+            .unwrap_or(material.kind);
+    widgets::labelled(ui, "Colours", |ui| {
+        let count = material.colours.len().max(1) as f32;
+        ui.spacing_mut().interact_size.x =
+            ((ui.available_width() - theme::GAP * (count - 1.0)) / count).floor();
+        material
+            .colours
+            .iter_mut()
+            .for_each(|colour| drop(ui.color_edit_button_srgb(&mut colour.0)));
+    });
+    if material.kind != Phase::Solid {
+        let (range, decimals) =
+            if material.kind == Phase::Gas { (0.1..=10.0, 1) } else { (100.0..=10_000.0, 0) };
+        let slid = widgets::labelled(ui, "Density", |ui| {
+            widgets::fine_slider(ui, material.density.into(), range, true, decimals)
+        });
+        material.density = slid.map_or(material.density, |density| density as f32);
+        share(ui, "Flow", &mut material.flow);
+    }
+    if matches!(material.kind, Phase::Liquid | Phase::Gas) {
+        share(ui, "Opacity", &mut material.opacity);
+    }
+    if material.kind == Phase::Gas {
+        share(ui, "Cling", &mut material.cling);
+    }
+    share(ui, "Glow", &mut material.glow);
+}
+
+/// One of the table's names, or with `none` as its label, none.
+fn pick_name(
+    ui: &mut Ui,
+    width: f32,
+    name: &mut Option<String>,
+    none: Option<&str>,
+    table: &Materials,
+) {
+    let shown = name.as_deref().or(none).unwrap_or_default().to_owned();
+    ComboBox::from_id_salt(ui.next_auto_id()).width(width).truncate().selected_text(shown).show_ui(
+        ui,
+        |ui| {
+            none.into_iter().for_each(|none| drop(ui.selectable_value(name, None, none)));
+            table.all().iter().for_each(|other| {
+                drop(ui.selectable_value(name, Some(other.name.clone()), &other.name))
+            });
+        },
+    );
+}
+
+/// A material that must be named and a chance, and a button that takes them away. Returns whether they stay.
+fn chance_row(
+    ui: &mut Ui,
+    label: &str,
+    name: &mut String,
+    chance: &mut Share,
+    table: &Materials,
+) -> bool {
+    widgets::labelled(ui, label, |ui| {
+        let (mut picked, mut number) = (Some(name.clone()), chance.get());
+        pick_name(ui, ui.available_width() - 92.0, &mut picked, None, table);
+        let drag = DragValue::new(&mut number)
+            .range(0.0..=1.0)
+            .speed(0.002)
+            .max_decimals(3)
+            .update_while_editing(false);
+        if ui
+            .add_sized(vec2(56.0, theme::CONTROL_HEIGHT), drag)
+            .on_hover_text("The chance, from 0 to 1")
+            .changed()
+        {
+            *chance = Share::clamped(number);
+        }
+        *name = picked.unwrap_or_default();
+        !widgets::icon_button(ui, theme::CONTROL_HEIGHT, widgets::CROSS, "Take it away", false)
+            .clicked()
+    })
+}
+
+fn ageing(ui: &mut Ui, material: &mut Material, table: &Materials) {
+    let steps = material.lifetime.map_or(0, NonZeroU16::get);
+    let row = ui.scope(|ui| {
+        widgets::labelled(ui, "Lifetime", |ui| {
+            widgets::slider_with_number(ui, steps, 0..=2000, false, "")
+        })
+    });
+    material.lifetime = row.inner.map_or(material.lifetime, NonZeroU16::new);
+    row.response.on_hover_text("The steps that a cell lasts, on average, or 0 for ever");
+    if material.lifetime.is_some() {
+        material.leaves.retain_mut(|(name, chance)| chance_row(ui, "Leaves", name, chance, table));
+        if ui.button("Leave something").clicked() {
+            material.leaves.push((table.all()[0].name.clone(), Share::default()));
+        }
+    }
+}
+
+fn reactions(ui: &mut Ui, material: &mut Material, table: &Materials) {
+    material.reactions.retain_mut(|reaction| {
+        ui.separator();
+        let stays = chance_row(ui, "Touching", &mut reaction.with, &mut reaction.chance, table);
+        for (label, name) in
+            [("it becomes", &mut reaction.becomes), ("that one", &mut reaction.turns)]
+        {
+            widgets::labelled(ui, label, |ui| {
+                pick_name(ui, ui.available_width(), name, Some("(stays)"), table)
+            });
+        }
+        stays
+    });
+    if ui.button("Add a reaction").clicked() {
+        material.reactions.push(Reaction::new(table.all()[0].name.clone(), Share::clamped(0.1)));
+    }
+}
