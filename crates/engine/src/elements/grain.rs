@@ -86,16 +86,4 @@ impl Grain {
     pub fn is_still(self) -> bool {
         self.stir == 0
     }
-
-    /// Its stuff and its stir, which tell whether it lies still. Whole words compare a vector at a time.
-    #[inline(always)]
-    pub(super) fn posture(self) -> u32 {
-        bytemuck::cast::<_, u32>(self) & u32::from_ne_bytes([0xff, 0, 0, 0xff])
-    }
-
-    /// The posture of a cell of `stuff` that lies still.
-    #[inline(always)]
-    pub(super) fn still(stuff: Stuff) -> u32 {
-        u32::from_ne_bytes([stuff.0, 0, 0, 0])
-    }
 }

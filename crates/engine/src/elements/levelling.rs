@@ -5,8 +5,9 @@
 use super::{
     Grain, Phase, Stuff,
     moving::{MOST_STIR, stirred},
+    pieces::{PIECE, Test, lanes, whole},
     space::Place,
-    step::{Step, are_all, placed},
+    step::Step,
 };
 
 /// An opening is filled for sure under this many cells of head, and less often under fewer.
@@ -42,13 +43,18 @@ impl Step<'_> {
             let mut seeds = std::mem::take(&mut bodies.seeds);
             for (first, cells) in self.awake_pieces(0..self.space.extent.y, z) {
                 // One cell speaks for the rest of its run.
-                let cells = if are_all(cells, cells[0].posture()) { &cells[..1] } else { cells };
-                let is_seed = |&(place, grain): &(Place, Grain)| {
-                    grain.stir == 0
-                        && self.traits_of(grain.stuff).phase == Phase::Liquid
-                        && !self.is_dealt_with(place)
-                };
-                seeds.extend(placed(first, cells).filter(is_seed).map(|(place, _)| place));
+                let mut left = Test::stirred(0).mask(cells) & !Test::of(Stuff::EMPTY).mask(cells);
+                while let Some(lane) = lanes(left).next() {
+                    let same = Test::still(cells[lane].stuff).mask(cells);
+                    if self.traits_of(cells[lane].stuff).phase == Phase::Liquid {
+                        seeds.extend(
+                            lanes(same & !(same << 1))
+                                .map(|lane| first.plus(lane))
+                                .filter(|&seed| !self.is_dealt_with(seed)),
+                        );
+                    }
+                    left &= !(same | 1 << lane);
+                }
             }
             for seed in seeds.drain(..) {
                 if !self.is_dealt_with(seed) {
@@ -71,7 +77,7 @@ impl Step<'_> {
     /// Finds the tops and the openings of the body at `seed`, a run along x at a time.
     fn survey(&mut self, seed: Place, Bodies { pending, tops, openings, .. }: &mut Bodies) {
         let stuff = self.cells[seed.index].stuff;
-        let (still, width) = (Grain::still(stuff), self.space.extent.x as usize);
+        let (still, width) = (Test::still(stuff), self.space.extent.x as usize);
         tops.clear();
         openings.clear();
         pending.push(seed);
@@ -79,15 +85,14 @@ impl Step<'_> {
             if self.is_dealt_with(place) {
                 continue;
             }
-            let (x, is_body) = (place.cell.x as usize, |grain: &&Grain| grain.posture() == still);
+            let x = place.cell.x as usize;
             let row = &self.cells[place.index - x..][..width];
-            let left = row[..x].iter().rev().take_while(is_body).count();
-            let length = left + row[x..].iter().take_while(is_body).count();
-            let shifted = |by: isize| Place {
-                cell: place.cell.with_x((x as isize + by) as i32),
-                index: place.index.wrapping_add_signed(by),
-            };
-            let (first, last) = (shifted(-(left as isize)), shifted((length - left - 1) as isize));
+            let left = still.trailing(&row[..x]);
+            let (first, length) = (
+                self.space.place(place.cell.with_x((x - left) as i32)),
+                left + still.leading(&row[x..]),
+            );
+            let last = first.plus(length - 1);
             self.stamps[first.index..][..length].fill(self.stamp);
 
             // Height means nothing across a seam between top and bottom.
@@ -97,9 +102,7 @@ impl Step<'_> {
                     .filter(|other| other.cell.y == first.cell.y + step)
             };
             if upright(-1).is_none() {
-                tops.extend(
-                    placed(first, &self.cells[first.index..][..length]).map(|(top, _)| top),
-                );
+                tops.extend((0..length).map(|along| first.plus(along)));
             }
             let deep = |heading| {
                 if self.space.is_flat { None } else { self.space.towards(first, heading) }
@@ -115,42 +118,43 @@ impl Step<'_> {
             for (side, (start, count)) in around.into_iter().enumerate() {
                 let Some(start) = start else { continue };
                 let cells = &self.cells[start.index..][..count];
-                if are_all(cells, still) {
+                if still.all(cells) {
                     pending.extend((!self.is_dealt_with(start)).then_some(start));
                     continue;
                 }
-                let mut was_body = false;
-                for (other, grain) in placed(start, cells) {
-                    let is_body = grain.posture() == still;
+                for (piece, cells) in cells.chunks(PIECE).enumerate() {
+                    let (body, start) = (still.mask(cells), start.plus(piece * PIECE));
                     pending.extend(
-                        (is_body && !was_body && !self.is_dealt_with(other)).then_some(other),
+                        lanes(body & !(body << 1))
+                            .map(|lane| start.plus(lane))
+                            .filter(|&other| !self.is_dealt_with(other)),
                     );
-                    was_body = is_body;
-                    match side {
-                        _ if is_body => {}
-                        0..4 => openings.extend(
-                            self.opening_past(other, stuff, |place| {
-                                self.space.towards(place, side)
-                            })
-                            .map(|opening| (opening, Some(side as u8))),
-                        ),
-                        4 => {}
-                        _ => {
-                            tops.push(Place {
-                                cell: other.cell.with_y(first.cell.y),
-                                index: other.index + width,
-                            });
-                            // Lifting another liquid would carry it off to wherever the top is.
-                            let is_air = |place: &Place| {
-                                self.cells[place.index].stuff == Stuff::EMPTY
-                                    || self.traits_of(self.cells[place.index].stuff).phase
-                                        == Phase::Gas
-                            };
-                            openings.extend(
-                                self.opening_past(other, stuff, |_| None)
-                                    .filter(is_air)
-                                    .map(|opening| (opening, None)),
-                            );
+                    for other in lanes(!body & whole(cells.len())).map(|lane| start.plus(lane)) {
+                        match side {
+                            0..4 => openings.extend(
+                                self.opening_past(other, stuff, |place| {
+                                    self.space.towards(place, side)
+                                })
+                                .map(|opening| (opening, Some(side as u8))),
+                            ),
+                            4 => {}
+                            _ => {
+                                tops.push(Place {
+                                    cell: other.cell.with_y(first.cell.y),
+                                    index: other.index + width,
+                                });
+                                // Lifting another liquid would carry it off to wherever the top is.
+                                let is_air = |place: &Place| {
+                                    self.cells[place.index].stuff == Stuff::EMPTY
+                                        || self.traits_of(self.cells[place.index].stuff).phase
+                                            == Phase::Gas
+                                };
+                                openings.extend(
+                                    self.opening_past(other, stuff, |_| None)
+                                        .filter(is_air)
+                                        .map(|opening| (opening, None)),
+                                );
+                            }
                         }
                     }
                 }

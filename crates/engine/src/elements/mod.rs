@@ -4,9 +4,11 @@ mod grain;
 mod levelling;
 mod material;
 mod moving;
+mod pieces;
 mod reacting;
 mod space;
 mod step;
+mod sweeping;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -1,18 +1,20 @@
 //! Falling, sliding, running and drifting. A move is always an exchange of two cells.
 
-use glam::ivec3;
-
 use super::{
-    Grain, Phase, Stuff, scramble,
+    Grain, Phase, Stuff,
+    pieces::Test,
+    scramble,
     space::{HEADINGS, Place},
-    step::{Step, are_all},
+    step::Step,
 };
 
-/// The steps that a liquid runs on for after a drop, and that a powder stays loose for.
-pub(super) const LIQUID_STIR: u8 = 9;
-const POWDER_STIR: u8 = 2;
-/// A stir above a liquid's own is a throw, which carries it sideways as it falls. This is the longest.
+/// The stir of a cell in free fall. Less is the steps that it stays loose for, and a liquid runs on for.
+pub(super) const FALLING: u8 = 9;
+/// More is a throw, which carries a liquid sideways as it falls. This is the longest.
 pub(super) const MOST_STIR: u8 = 15;
+/// The stir of a liquid and of a powder that have just been dislodged.
+const LOOSE_LIQUID: u8 = 8;
+const LOOSE_POWDER: u8 = 2;
 
 /// A stir of so many steps along a heading.
 #[inline(always)]
@@ -32,71 +34,9 @@ struct Mover {
 }
 
 impl Step<'_> {
-    /// Goes up from the bottom, so that a column falls as one. Each row goes a way of its own.
-    pub(super) fn sweep(&mut self) {
-        self.begin_pass();
-        let extent = self.space.extent;
-        for y in (0..extent.y).rev() {
-            let is_near_first = self.chance(!(y as usize)) & 1 == 0;
-            for z in (0..extent.z).map(|z| if is_near_first { z } else { extent.z - 1 - z }) {
-                if !self.activity.row(y, z).contains(&true) {
-                    continue;
-                }
-                let (start, tiles) =
-                    (self.space.place(ivec3(0, y, z)), self.activity.row(y, z).len());
-                let is_rightwards = self.chance(start.index) >> 63 == 0;
-                for tile in
-                    (0..tiles).map(|tile| if is_rightwards { tile } else { tiles - 1 - tile })
-                {
-                    let columns = self.columns_of(tile);
-                    let at =
-                        |x: i32| Place { cell: ivec3(x, y, z), index: start.index + x as usize };
-                    if !self.activity.row(y, z)[tile]
-                        || (self.skips && self.is_stuck(at(columns.start), columns.len()))
-                    {
-                        continue;
-                    }
-                    for step in 0..columns.len() as i32 {
-                        self.move_cell(at(if is_rightwards {
-                            columns.start + step
-                        } else {
-                            columns.end - 1 - step
-                        }));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Whether `length` cells from `first` are one stuff that never moves, or that lies still on more of itself.
+    /// `is_supported` says that it is known to be able neither to fall nor to slide.
     #[inline(always)]
-    fn is_stuck(&self, first: Place, length: usize) -> bool {
-        let stuff = self.cells[first.index].stuff;
-        let is_same = |place: Option<Place>, length| {
-            place.is_none_or(|place| {
-                are_all(&self.cells[place.index..][..length], Grain::still(stuff))
-            })
-        };
-        match self.traits_of(stuff).phase {
-            _ if !is_same(Some(first), length) => false,
-            Phase::Solid => true,
-            Phase::Gas => false,
-            Phase::Powder | Phase::Liquid => self.space.along::<1>(first, 1).is_none_or(|below| {
-                let last = Place {
-                    cell: below.cell.with_x(below.cell.x + length as i32 - 1),
-                    index: below.index + length - 1,
-                };
-                is_same(Some(below), length)
-                    && is_same(self.space.along::<0>(below, -1), 1)
-                    && is_same(self.space.along::<0>(last, 1), 1)
-                    && (2..self.space.sides())
-                        .all(|heading| is_same(self.space.towards(below, heading), length))
-            }),
-        }
-    }
-
-    #[inline(always)]
-    fn move_cell(&mut self, place: Place) {
+    pub(super) fn move_cell(&mut self, place: Place, is_supported: bool) {
         let grain = self.cells[place.index];
         let traits = self.traits_of(grain.stuff);
         if traits.phase == Phase::Solid || self.is_dealt_with(place) {
@@ -113,10 +53,15 @@ impl Step<'_> {
         match traits.phase {
             Phase::Gas => self.drift(mover, if traits.rises { -1 } else { 1 }),
             phase => {
-                let stir = if phase == Phase::Liquid { LIQUID_STIR } else { POWDER_STIR };
-                let has_moved = (self.is_pushed_off(mover) && self.slide(mover, stir))
-                    || self.fall(mover, stir)
-                    || self.slide(mover, stir);
+                let stir = if phase == Phase::Liquid { LOOSE_LIQUID } else { LOOSE_POWDER };
+                let has_moved = !is_supported
+                    && match self.open_to(mover, self.space.along::<1>(place, 1)) {
+                        Some(below) => {
+                            (self.is_pushed_off(mover) && self.slide(mover, stir))
+                                || self.fall(mover, below, stir)
+                        }
+                        None => self.slide(mover, stir),
+                    };
                 if !has_moved && grain.stir > 0 {
                     self.run_on(mover, phase == Phase::Liquid);
                 }
@@ -134,7 +79,7 @@ impl Step<'_> {
         };
         mover.grain.stir > 0
             && behind().is_some_and(|behind| {
-                self.cells[behind.index].posture() == Grain::still(mover.grain.stuff)
+                Test::still(mover.grain.stuff).passes(self.cells[behind.index])
             })
     }
 
@@ -165,34 +110,28 @@ impl Step<'_> {
             mover.grain.stir >> 4
         } else {
             mover.random as u8 >> 1
-        }) & if self.space.is_flat { 1 } else { 7 }
+        }) & self.space.headings()
     }
 
     #[inline(always)]
-    fn fall(&mut self, mover: Mover, stir: u8) -> bool {
-        let Some(mut to) = self.open_to(mover, self.space.along::<1>(mover.place, 1)) else {
-            return false;
-        };
+    fn fall(&mut self, mover: Mover, mut to: Place, loose: u8) -> bool {
         let is_empty = |place: &Place| self.cells[place.index].stuff == Stuff::EMPTY;
-        // Once it is falling it goes further, and not always as far, so that streams break up.
-        if mover.grain.stir > 0 && mover.random >> 4 & 3 != 0 && is_empty(&to) {
-            to = self.space.along::<1>(to, 1).filter(is_empty).unwrap_or(to);
-        }
         let (steps, heading) = (mover.grain.stir & MOST_STIR, self.heading_of(mover));
         let steps = match steps {
+            _ if steps == 0 || !is_empty(&to) => loose,
             // What runs over an edge is thrown clear of it.
-            1..LIQUID_STIR if stir == LIQUID_STIR => {
-                (stir + (mover.random >> 44) as u8 % steps).min(MOST_STIR)
+            ..FALLING if loose == LOOSE_LIQUID => {
+                (FALLING + (mover.random >> 44) as u8 % steps).min(MOST_STIR)
             }
-            _ if steps > LIQUID_STIR => {
+            ..=FALLING => FALLING,
+            _ => {
                 to = self
                     .beside(mover, to, heading)
                     .filter(is_empty)
-                    .filter(|_| mover.flows && is_empty(&to))
+                    .filter(|_| mover.flows)
                     .unwrap_or(to);
                 steps - 1
             }
-            _ => stir,
         };
         self.try_move(mover, to, stirred(steps, heading));
         true
@@ -215,34 +154,42 @@ impl Step<'_> {
         self.open_to(mover, self.space.towards(from, heading))
     }
 
+    /// `heading`, and the cell down the slope that way, if that is open.
+    #[inline(always)]
+    fn slope(&self, mover: Mover, heading: usize) -> Option<(usize, Place)> {
+        Some((
+            heading,
+            self.open_to(
+                mover,
+                self.space.along::<1>(self.beside(mover, mover.place, heading)?, 1),
+            )?,
+        ))
+    }
+
     /// Goes down a slope. Only a loose cell goes down a diagonal of the floor, which rounds off heaps.
     #[inline(always)]
     fn slide(&mut self, mover: Mover, stir: u8) -> bool {
-        let slope = |heading| {
-            Some((
-                heading,
-                self.open_to(
-                    mover,
-                    self.space.along::<1>(self.beside(mover, mover.place, heading)?, 1),
-                )?,
-            ))
-        };
         let (sides, turn) = (self.space.sides(), (mover.random >> 8) as usize);
-        // A grain keeps no direction, or it would run down one side of a heap for good.
-        let ahead = if stir == POWDER_STIR && !self.space.is_flat {
-            turn >> 2 & 7
-        } else if stir == POWDER_STIR {
-            turn & 1
-        } else {
-            self.heading_of(mover)
-        };
-        let mut found = if mover.grain.stir > 0 { slope(ahead) } else { None };
+        let mut found = None;
+        if mover.grain.stir > 0 {
+            // A grain keeps no direction, or it would run down one side of a heap for good.
+            found = self.slope(
+                mover,
+                if stir == LOOSE_POWDER {
+                    turn >> 2 & self.space.headings()
+                } else {
+                    self.heading_of(mover)
+                },
+            );
+        }
         for heading in 0..sides {
-            found = found.or_else(|| slope((heading ^ turn) & (sides - 1)));
+            if found.is_none() {
+                found = self.slope(mover, (heading ^ turn) & (sides - 1));
+            }
         }
         let Some((heading, to)) = found else { return false };
         if mover.flows {
-            self.try_move(mover, to, stirred(stir - 1, heading));
+            self.try_move(mover, to, stirred(stir, heading));
         } else if self.traits_of(mover.grain.stuff).flow > 0 {
             self.activity.rouse(mover.place.cell);
         } else {
@@ -253,8 +200,10 @@ impl Step<'_> {
 
     /// Calms a cell that has landed. A liquid runs on along the level meanwhile.
     fn run_on(&mut self, mover: Mover, is_liquid: bool) {
-        let (steps, heading) =
-            ((mover.grain.stir & MOST_STIR).min(LIQUID_STIR), self.heading_of(mover));
+        let (steps, heading) = (
+            (mover.grain.stir & MOST_STIR).min(if is_liquid { FALLING } else { LOOSE_POWDER }),
+            self.heading_of(mover),
+        );
         match self.beside(mover, mover.place, heading).filter(|_| is_liquid && mover.flows) {
             Some(next) => {
                 let further = self.beside(mover, next, heading).filter(|_| {
@@ -285,7 +234,7 @@ impl Step<'_> {
         let draught =
             patch.into_iter().fold(self.generation >> 5, |key, part| scramble(key ^ part as u64));
         let heading = (if random >> 4 & 3 == 0 { random >> 8 } else { draught }) as usize
-            & if self.space.is_flat { 1 } else { 7 };
+            & self.space.headings();
         let is_clinging = ((random >> 32) as u16 as u32) < self.traits_of(mover.grain.stuff).cling;
         let heading = if is_clinging { self.towards_its_kind(mover) } else { Some(heading) };
         let aside = heading

@@ -3,10 +3,7 @@
 use rayon::prelude::*;
 
 use super::{
-    Grain, Phase, Role, Stuff, scramble,
-    space::Place,
-    step::{Step, are_all, placed},
-    table::Change,
+    Grain, Phase, Role, Stuff, pieces::Test, scramble, space::Place, step::Step, table::Change,
 };
 
 /// The rows that a thread takes at once.
@@ -42,8 +39,12 @@ impl Step<'_> {
             for (first, cells) in
                 step.awake_pieces(top..top.saturating_add(BAND).min(height), (band / bands) as i32)
             {
-                if is_lively[usize::from(cells[0].stuff.0)] || !are_all(cells, cells[0].posture()) {
-                    let lively = placed(first, cells)
+                if is_lively[usize::from(cells[0].stuff.0)] || !Test::of(cells[0].stuff).all(cells)
+                {
+                    let lively = cells
+                        .iter()
+                        .enumerate()
+                        .map(|(lane, &grain)| (first.plus(lane), grain))
                         .filter(|(_, grain)| is_lively[usize::from(grain.stuff.0)]);
                     events.extend(lively.filter_map(|(place, grain)| step.event_at(place, grain)));
                 }

@@ -20,6 +20,14 @@ pub(super) struct Place {
     pub(super) index: usize,
 }
 
+impl Place {
+    /// The place so many cells to the right, which must be in the same row.
+    #[inline(always)]
+    pub(super) fn plus(self, cells: usize) -> Self {
+        Self { cell: self.cell.with_x(self.cell.x + cells as i32), index: self.index + cells }
+    }
+}
+
 /// The level ways, as steps along x and z. The first two serve 2D, and the first four share a face.
 pub(super) const HEADINGS: [(i32, i32); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
@@ -43,6 +51,12 @@ impl Space {
     #[inline(always)]
     pub(super) fn sides(self) -> usize {
         if self.is_flat { 2 } else { 4 }
+    }
+
+    /// The bits that pick any heading.
+    #[inline(always)]
+    pub(super) fn headings(self) -> usize {
+        if self.is_flat { 1 } else { 7 }
     }
 
     #[inline(always)]

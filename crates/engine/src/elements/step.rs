@@ -8,8 +8,9 @@ use std::{ops::Range, sync::Arc};
 use glam::ivec3;
 
 use super::{
-    Awake, ElementsWorld, Grain, Stuff,
+    Awake, ElementsWorld, Grain, Phase, Stuff,
     levelling::Bodies,
+    pieces::Test,
     scramble,
     space::{Place, Space},
     table::Traits,
@@ -51,11 +52,21 @@ impl Kernel {
         let (space, materials) =
             (Space::new(world.size(), world.boundary), world.materials().clone());
         let cells = Arc::make_mut(&mut world.cells).cells_mut();
-        let activity = world
-            .memo
-            .take()
-            .filter(|_| skips)
-            .map_or_else(|| Activity::all(space, cells), |awake| Arc::unwrap_or_clone(awake).0);
+        let activity = world.memo.take().filter(|_| skips).map_or_else(
+            || {
+                // An edit of the table can stop a material in mid-air.
+                let has_stopped = |grain: &&mut Grain| {
+                    grain.stir > 0
+                        && matches!(
+                            materials.traits()[usize::from(grain.stuff.0)].phase,
+                            Phase::Solid | Phase::Gas
+                        )
+                };
+                cells.iter_mut().filter(has_stopped).for_each(|grain| grain.stir = 0);
+                Activity::all(space, cells)
+            },
+            |awake| Arc::unwrap_or_clone(awake).0,
+        );
         if self.stamps.len() != cells.len() || self.stamp > u8::MAX - 8 {
             (self.stamps, self.stamp) = (vec![0; cells.len()], 0);
         }
@@ -120,13 +131,27 @@ impl Step<'_> {
         tile as i32 * TILE..(tile as i32 * TILE).saturating_add(TILE).min(self.space.extent.x)
     }
 
+    /// Whether the row at `y` and `z` is asleep or empty.
+    #[inline(always)]
+    pub(super) fn is_idle(&self, y: i32, z: i32) -> bool {
+        let (tiles, row) = (
+            self.activity.row(y, z),
+            &self.cells[self.space.place(ivec3(0, y, z)).index..][..self.space.extent.x as usize],
+        );
+        // Reading a wide row for the sake of a few tiles would cost more than it saves.
+        match tiles.iter().filter(|&&is_awake| is_awake).count() {
+            0 => true,
+            awake => self.skips && 2 * awake > tiles.len() && Test::of(Stuff::EMPTY).all(row),
+        }
+    }
+
     /// The first place and the cells of each piece of layer `z` that is one row of an awake tile, in reading order.
     pub(super) fn awake_pieces(
         &self,
         rows: Range<i32>,
         z: i32,
     ) -> impl Iterator<Item = (Place, &[Grain])> {
-        rows.flat_map(move |y| {
+        rows.filter(move |&y| !self.is_idle(y, z)).flat_map(move |y| {
             let tiles =
                 self.activity.row(y, z).iter().enumerate().filter(|&(_, &is_awake)| is_awake);
             tiles.map(move |(tile, _)| {
@@ -136,24 +161,4 @@ impl Step<'_> {
             })
         })
     }
-}
-
-/// Whether all of `cells` have `posture`.
-#[inline(always)]
-pub(super) fn are_all(cells: &[Grain], posture: u32) -> bool {
-    cells.iter().fold(0, |differing, grain| differing | (grain.posture() ^ posture)) == 0
-}
-
-/// Each of `cells`, which lie along x from `first`, with its place.
-#[inline(always)]
-pub(super) fn placed(first: Place, cells: &[Grain]) -> impl Iterator<Item = (Place, Grain)> {
-    cells.iter().enumerate().map(move |(offset, &grain)| {
-        (
-            Place {
-                cell: first.cell.with_x(first.cell.x + offset as i32),
-                index: first.index + offset,
-            },
-            grain,
-        )
-    })
 }

@@ -79,11 +79,33 @@ impl Activity {
 
     #[cold]
     fn wake_around(&mut self, tile: IVec3) {
-        for offset in (0..27).map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1) {
-            let other = (tile + offset).rem_euclid(self.counts);
-            if (0..3).all(|axis| self.wraps[axis] || other[axis] == tile[axis] + offset[axis]) {
-                let index = self.index(other);
-                (self.now[index], self.next[index]) = (true, true);
+        // Past a wall, the tile itself stands in.
+        let [across, down, away] = [0, 1, 2].map(|axis| {
+            let (at, last, wraps) = (tile[axis], self.counts[axis] - 1, self.wraps[axis]);
+            [
+                if at > 0 {
+                    at - 1
+                } else if wraps {
+                    last
+                } else {
+                    at
+                },
+                at,
+                if at < last {
+                    at + 1
+                } else if wraps {
+                    0
+                } else {
+                    at
+                },
+            ]
+        });
+        for z in away.into_iter().take(self.counts.z as usize * 3 - 2) {
+            for y in down {
+                for x in across {
+                    let index = self.index(IVec3::new(x, y, z));
+                    (self.now[index], self.next[index]) = (true, true);
+                }
             }
         }
     }
