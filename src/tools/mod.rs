@@ -113,6 +113,8 @@ pub(crate) struct Toolbox {
     grip: Option<Grip>,
     /// In an open world, the middle of the board. It stays put while a symmetry is chosen.
     anchor: I64Vec2,
+    /// The cell in the middle of the view.
+    middle: I64Vec2,
     /// The scene that the selection was made in.
     staging: u64,
 }
@@ -211,6 +213,7 @@ impl Toolbox {
                 Role::Plain,
             );
         }
+        self.middle = middle;
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
         if self.grip.is_none() && (is_new || is_far || self.brush.symmetry == Symmetry::None) {
             self.anchor = middle;
@@ -268,8 +271,13 @@ impl Toolbox {
             ToolAction::Hold(piece) => self.pick_up(piece, None, scene)?,
             ToolAction::SelectAll => {
                 self.choose(Tool::Select, scene)?;
-                self.selection =
-                    if scene.is_open() { scene.now.census.area() } else { Some(world.area()) };
+                self.selection = match world.area() {
+                    _ if scene.is_open() => scene.now.census.area(),
+                    whole if tiles::is_rolled(world) => {
+                        Some(Area { corner: self.middle - whole.extent / 2, ..whole })
+                    }
+                    whole => Some(whole),
+                };
             }
             ToolAction::Cut | ToolAction::Copy => {
                 let copy = self

@@ -295,7 +295,7 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
     let find = |name| easel.app.universe().rule().materials().unwrap().find(name).unwrap();
     let [stone, water] = ["stone", "water"].map(find);
     easel.act(ToolAction::SetStuff(stone));
-    easel.with(Tool::Line, &[(0, 12), (39, 12)]);
+    easel.with(Tool::Line, &[(0, 32), (39, 32)]);
     let stones = easel.population();
     easel.act(ToolAction::Choose(Tool::Draw));
     easel.act(ToolAction::SetStuff(water));
@@ -305,6 +305,7 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
         easel.app.send(Action::Step);
         drawing = easel.tools.hold_on(easel.app.scene());
     }
+    easel.drag(&[(20, 32)]);
     let counts = easel.app.universe().elements().unwrap().counts();
     assert!(counts.contains(&(stone, stones)) && easel.population() > stones + 60, "{counts:?}");
 }

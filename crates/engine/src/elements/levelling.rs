@@ -12,7 +12,7 @@ use super::{
 
 /// An opening is filled for sure under this many cells of head, and less often under fewer.
 const FULL_HEAD: u32 = 14;
-/// How many cells of moving liquid still liquid can push through. It must be less than a tile.
+/// How many cells of moving liquid, or of what floats, still liquid can push through. It must be less than a tile.
 const THICKEST_SKIN: usize = 12;
 
 /// What is kept between steps.
@@ -21,12 +21,19 @@ pub(super) struct Bodies {
     seeds: Vec<Place>,
     /// Cells of the body in hand whose runs are yet to be looked around.
     pending: Vec<Place>,
-    /// Its cells that have none of it above them.
+    /// Where it meets the air, and where it meets what floats on it. They are levelled apart, or
+    /// oil would be carried off to wherever the water is highest.
+    surfaces: [Surface; 2],
+    /// From and to, with the stir on arrival.
+    moves: Vec<(Place, Place, u8)>,
+}
+
+#[derive(Default)]
+struct Surface {
+    /// The cells of a body that have none of it above them.
     tops: Vec<Place>,
     /// The cells that it could flow into, each with the heading that leads there unless that is up.
     openings: Vec<(Place, Option<u8>)>,
-    /// From and to, with the stir on arrival.
-    moves: Vec<(Place, Place, u8)>,
 }
 
 impl Step<'_> {
@@ -59,7 +66,9 @@ impl Step<'_> {
             for seed in seeds.drain(..) {
                 if !self.is_dealt_with(seed) {
                     self.survey(seed, bodies);
-                    self.plan(self.cells[seed.index].stuff, bodies);
+                    for surface in &mut bodies.surfaces {
+                        self.plan(self.cells[seed.index].stuff, surface, &mut bodies.moves);
+                    }
                 }
             }
             bodies.seeds = seeds;
@@ -75,11 +84,14 @@ impl Step<'_> {
     }
 
     /// Finds the tops and the openings of the body at `seed`, a run along x at a time.
-    fn survey(&mut self, seed: Place, Bodies { pending, tops, openings, .. }: &mut Bodies) {
+    fn survey(&mut self, seed: Place, Bodies { pending, surfaces, .. }: &mut Bodies) {
         let stuff = self.cells[seed.index].stuff;
         let (still, width) = (Test::still(stuff), self.space.extent.x as usize);
-        tops.clear();
-        openings.clear();
+        for Surface { tops, openings } in &mut *surfaces {
+            tops.clear();
+            openings.clear();
+        }
+        let [open, covered] = surfaces;
         pending.push(seed);
         while let Some(place) = pending.pop() {
             if self.is_dealt_with(place) {
@@ -102,7 +114,7 @@ impl Step<'_> {
                     .filter(|other| other.cell.y == first.cell.y + step)
             };
             if upright(-1).is_none() {
-                tops.extend((0..length).map(|along| first.plus(along)));
+                open.tops.extend((0..length).map(|along| first.plus(along)));
             }
             let deep = |heading| {
                 if self.space.is_flat { None } else { self.space.towards(first, heading) }
@@ -130,36 +142,50 @@ impl Step<'_> {
                             .filter(|&other| !self.is_dealt_with(other)),
                     );
                     for other in lanes(!body & whole(cells.len())).map(|lane| start.plus(lane)) {
-                        match side {
-                            0..4 => openings.extend(
-                                self.opening_past(other, stuff, |place| {
-                                    self.space.towards(place, side)
-                                })
-                                .map(|opening| (opening, Some(side as u8))),
-                            ),
-                            4 => {}
-                            _ => {
-                                tops.push(Place {
-                                    cell: other.cell.with_y(first.cell.y),
-                                    index: other.index + width,
-                                });
-                                // Lifting another liquid would carry it off to wherever the top is.
-                                let is_air = |place: &Place| {
-                                    self.cells[place.index].stuff == Stuff::EMPTY
-                                        || self.traits_of(self.cells[place.index].stuff).phase
-                                            == Phase::Gas
-                                };
-                                openings.extend(
-                                    self.opening_past(other, stuff, |_| None)
-                                        .filter(is_air)
-                                        .map(|opening| (opening, None)),
-                                );
-                            }
+                        if side < 4 {
+                            let Some(opening) = self.opening_past(other, stuff, |place| {
+                                self.space.towards(place, side)
+                            }) else {
+                                continue;
+                            };
+                            let surface =
+                                if self.is_air(opening) { &mut *open } else { &mut *covered };
+                            surface.openings.push((opening, Some(side as u8)));
+                        } else if side == 5 {
+                            let top = Place {
+                                cell: other.cell.with_y(first.cell.y),
+                                index: other.index + width,
+                            };
+                            let is_covered = !self.is_air(other)
+                                && self.traits_of(stuff).can_pass(self.cells[other.index].stuff);
+                            covered.tops.extend(is_covered.then_some(top));
+                            open.tops.push(top);
+                            open.openings.extend(
+                                self.air_above(other, stuff).map(|opening| (opening, None)),
+                            );
                         }
                     }
                 }
             }
         }
+    }
+
+    /// The air at `place`, or above a layer there that floats on `stuff`. What arrives on top of the layer sinks, and so lifts it.
+    #[inline(always)]
+    fn air_above(&self, place: Place, stuff: Stuff) -> Option<Place> {
+        let upwards =
+            |place: &Place| self.space.along::<1>(*place, -1).filter(|_| place.cell.y > 0);
+        let stuff_at = |place: &Place| self.cells[place.index].stuff;
+        let mut lighter = std::iter::successors(Some(place), upwards)
+            .take(THICKEST_SKIN)
+            .take_while(|place| self.traits_of(stuff).can_pass(stuff_at(place)));
+        lighter.find(|&place| self.is_air(place))
+    }
+
+    #[inline(always)]
+    fn is_air(&self, place: Place) -> bool {
+        let stuff = self.cells[place.index].stuff;
+        stuff == Stuff::EMPTY || self.traits_of(stuff).phase == Phase::Gas
     }
 
     /// `place` if `stuff` could flow into it, or else the first such `onward` of a skin of the same stuff in motion.
@@ -176,18 +202,16 @@ impl Step<'_> {
         let end = std::iter::successors(Some(place), |&place| onward(place))
             .take(THICKEST_SKIN)
             .find(|place| !is_skin(place))?;
-        (self
-            .traits_of(stuff)
-            .passes
-            .checked_shr(self.cells[end.index].stuff.0.into())
-            .unwrap_or(0)
-            & 1
-            == 1)
-            .then_some(end)
+        self.traits_of(stuff).can_pass(self.cells[end.index].stuff).then_some(end)
     }
 
     /// Pairs the highest tops with the lowest openings.
-    fn plan(&mut self, stuff: Stuff, Bodies { tops, openings, moves, .. }: &mut Bodies) {
+    fn plan(
+        &mut self,
+        stuff: Stuff,
+        Surface { tops, openings }: &mut Surface,
+        moves: &mut Vec<(Place, Place, u8)>,
+    ) {
         let (flow, highest) = (
             self.traits_of(stuff).flow,
             tops.iter().map(|top| top.cell.y).min().unwrap_or(i32::MAX),

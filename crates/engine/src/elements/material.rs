@@ -110,7 +110,7 @@ impl TryFrom<f32> for Share {
         (0.0..=1.0)
             .contains(&number)
             .then_some(Self(number))
-            .ok_or_else(|| format!("{number} is out of range; a chance or a share is from 0 to 1"))
+            .ok_or_else(|| format!("{number} is out of range; use a number from 0 to 1"))
     }
 }
 

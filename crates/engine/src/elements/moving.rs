@@ -120,7 +120,7 @@ impl Step<'_> {
         let steps = match steps {
             _ if steps == 0 || !is_empty(&to) => loose,
             // What runs over an edge is thrown clear of it.
-            ..FALLING if loose == LOOSE_LIQUID => {
+            ..LOOSE_LIQUID if loose == LOOSE_LIQUID => {
                 (FALLING + (mover.random >> 44) as u8 % steps).min(MOST_STIR)
             }
             ..=FALLING => FALLING,

@@ -91,7 +91,9 @@ impl Step<'_> {
             return (0, 0);
         };
         let same = Test::of(stuff);
-        match (self.traits_of(stuff).phase, self.space.along::<1>(first, 1)) {
+        // Across the seam of a torus, the row below has yet to move, or is this very row.
+        let below = self.space.along::<1>(first, 1).filter(|below| below.cell.y > first.cell.y);
+        match (self.traits_of(stuff).phase, below) {
             (Phase::Solid, _) => (occupied & !same.mask(piece(first)), 0),
             (Phase::Gas, _) | (_, None) => (occupied, 0),
             (_, Some(below)) => {
@@ -105,15 +107,18 @@ impl Step<'_> {
                 );
                 let mut supported =
                     under & (under << 1 | left) & (under >> 1 | right << (length - 1));
+                // A loose cell may also go down a diagonal.
+                let mut at_corners = u32::MAX;
                 for heading in 2..self.space.sides() {
-                    supported &= self
+                    let row = self
                         .space
                         .towards(below, heading)
                         .map_or(u32::MAX, |row| same.mask(piece(row)));
+                    (supported, at_corners) = (supported & row, at_corners & row << 1 & row >> 1);
                 }
                 match occupied & !(supported & Test::still(stuff).mask(piece(first))) {
                     0 => (0, 0),
-                    movers => (movers, supported & same.mask(piece(first))),
+                    movers => (movers, supported & at_corners & same.mask(piece(first))),
                 }
             }
         }

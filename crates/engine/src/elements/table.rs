@@ -134,6 +134,12 @@ fn check(material: &Material, earlier: &[Material]) -> Result<(), MaterialFault>
 /// The stuff that `name` stands for in `list`, in whatever case.
 fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
     let written = name.trim().to_lowercase().replace(' ', "-");
+    let as_written = list.iter().any(|material| material.name.to_lowercase() == written);
+    let written = if as_written {
+        written
+    } else {
+        written.replace("_source", "-source").replace("_drain", "-drain")
+    };
     let written = if written == "drain" { "empty-drain" } else { &written };
     let (role, stem) = Role::ALL
         .into_iter()
@@ -155,6 +161,11 @@ fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
 }
 
 impl Traits {
+    #[inline(always)]
+    pub(super) fn can_pass(&self, other: Stuff) -> bool {
+        self.passes.checked_shr(other.0.into()).unwrap_or(0) & 1 == 1
+    }
+
     fn fixed(changes: Vec<Change>) -> Self {
         let partners = changes.iter().fold(0, |bits, change| bits | 1 << change.with.material());
         Self {
@@ -191,7 +202,6 @@ impl Traits {
             u64::from(match (material.kind, other.kind) {
                 (Phase::Solid, _)
                 | (_, Phase::Solid)
-                | (Phase::Powder, Phase::Powder)
                 | (Phase::Gas, Phase::Powder | Phase::Liquid) => false,
                 _ if rises => other.density > material.density,
                 _ => other.density < material.density || index == 0,

@@ -123,6 +123,30 @@ fn the_arms_of_a_u_tube_level_and_come_to_rest() {
 }
 
 #[test]
+fn what_floats_neither_plugs_a_tube_nor_holds_up_sand() {
+    for cap in ["oil", "ash"] {
+        let world = settled(scene("40x50", Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+            (8..32, ..47) => "stone",
+            (..8, 4..) | (_, 44..) => "water",
+            (_, 42..) => cap,
+            _ => "empty",
+        }));
+        assert!(
+            top(&world, "water", |cell| cell.x < 8).abs_diff(top(&world, cap, |cell| cell.x >= 32))
+                <= 2,
+            "{cap}"
+        );
+    }
+    let world = settled(scene("20x20", Boundary::Box, |cell| {
+        ["empty", "sand", "ash", "water"][cell.y as usize / 5]
+    }));
+    assert!(
+        top(&world, "ash", |_| true) < top(&world, "water", |_| true)
+            && top(&world, "sand", |_| true) > 11
+    );
+}
+
+#[test]
 fn a_heap_has_a_slope_and_no_lean() {
     for size in ["121x200", "61x90x61"] {
         let middle = size.parse::<Size>().unwrap().extent() / 2;
