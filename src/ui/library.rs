@@ -258,9 +258,10 @@ fn name_of(source: &Source) -> String {
     match source {
         Source::Preset(preset) => preset.pattern.name.clone(),
         Source::File(path) => words::file_name(path),
-        _ => {
-            source.creature().map_or_else(|| source.label(), |creature| creature.name().to_owned())
-        }
+        _ => source.creature().map_or_else(
+            || source.label(),
+            |creature| format!("{} {}", creature.code(), creature.name()).trim().to_owned(),
+        ),
     }
 }
 

@@ -261,7 +261,7 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     harness.key_press(Key::Enter);
     harness.run_steps(4);
     assert_eq!(harness.state().app.universe().continuous().unwrap().size().sides(), [128; 3]);
-    click(&mut harness, "Mix results");
+    click(&mut harness, "Results");
     assert_eq!(
         harness.get_by_label("Rule text").value().as_deref(),
         Some("smoothlife R=6 b=0.2..0.3 d=0.25..0.45 mix=results")
@@ -271,7 +271,8 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     harness.run_steps(3);
     let before = harness.state().app.universe();
     click(&mut harness, "+");
-    click(&mut harness, "Gaussian");
+    harness.get_all_by_label("Exp").last().unwrap().click();
+    harness.run_steps(3);
     assert_eq!(
         harness.state().app.rule(),
         "lenia R=13 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential"

@@ -184,17 +184,29 @@ impl Universe {
         Ok(before - self.population())
     }
 
+    /// Rolls a continuous torus whose cells lie across a seam, so that their centre of mass is in its
+    /// middle. A new size or a wall would otherwise tear a creature apart.
+    pub fn clear_seams(&mut self) {
+        let census = self.census();
+        if let (Self::Continuous(world), Some(spread), Some(bounds)) =
+            (self, census.spread(), census.bounds())
+            && world.boundary == Boundary::Torus
+            && (0..world.size().dimensions().axes())
+                .any(|axis| bounds.extent[axis] == world.size().extent()[axis])
+        {
+            world.cells = Arc::new(
+                world
+                    .cells
+                    .rolled((world.size().region().middle() - spread.centre).round().as_i64vec3()),
+            );
+        }
+    }
+
     /// Changes the size and centres the cells, unless they would not fit, when it returns `false`. An
     /// open world becomes a torus.
     pub fn resize(&mut self, size: Size, limit: MemoryLimit) -> Result<bool, WorldError> {
         let mut resized = self.clone();
-        if let (Self::Continuous(world), Some(spread)) = (&mut resized, self.census().spread())
-            && world.boundary == Boundary::Torus
-        {
-            // A creature that lies across a seam would be torn apart.
-            let shift = (world.size().region().middle() - spread.centre).round();
-            world.cells = Arc::new(world.cells.rolled(shift.as_i64vec3()));
-        }
+        resized.clear_seams();
         let census = resized.census();
         let needed = census
             .area()

@@ -59,7 +59,7 @@ pub enum WorldError {
     },
     /// Cells of one family under a rule of another.
     #[error(
-        "these cells are {cells}, and the rule is {rule}; give a {cells} rule, or other cells with --random"
+        "these cells are {cells}, and the rule is {rule}; give a rule of their family, or other cells with --random"
     )]
     FamiliesDiffer {
         /// The family of the cells.

@@ -120,6 +120,7 @@ impl CreatureList {
             Place::Nowhere.blame(Fault::UnknownCreature {
                 choice: choice.chars().take(60).collect(),
                 nearest: nearest.cloned().unwrap_or_default(),
+                count: self.0.len(),
             })
         })?;
         notices.extend((found.len() > 1).then(|| {

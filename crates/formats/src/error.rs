@@ -168,13 +168,15 @@ pub enum Fault {
     Unpicked(usize),
     /// A choice that is not in a list.
     #[error(
-        "no creature here is `{choice}`; did you mean `{nearest}`? Leave out --pick to list them"
+        "no creature here is `{choice}`; did you mean `{nearest}`? Their numbers are 1 to {count}, and without --pick they are listed"
     )]
     UnknownCreature {
         /// The choice as written.
         choice: String,
         /// The code or the name most like it.
         nearest: String,
+        /// How many there are.
+        count: usize,
     },
     /// An entry of a list that can't be run.
     #[error("{name} can't be run: {cause}")]

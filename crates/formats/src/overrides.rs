@@ -1,6 +1,8 @@
 //! Changes to a pattern that are asked for beside it, as on the command line.
 
-use cellarium_engine::{Boundary, Dimensions, ElementsRule, Family, Noise, Reading, Rule, Size};
+use cellarium_engine::{
+    Boundary, Dimensions, ElementsRule, Family, MemoryLimit, Noise, Reading, Rule, Size,
+};
 
 use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
@@ -75,6 +77,19 @@ impl Overrides {
         } else if !is_open && boundary == Boundary::Open {
             // The cells keep their places.
             pattern.size = Some(pattern.world_size()?);
+        }
+        let reshapes =
+            size.is_some_and(|size| Some(size) != pattern.size) || boundary != pattern.boundary;
+        if reshapes
+            && pattern.rule.as_continuous().is_some()
+            && !pattern.is_random()
+            && let Ok(world) = pattern.universe(MemoryLimit::DEFAULT)
+        {
+            let mut cleared = world.clone();
+            cleared.clear_seams();
+            if !cleared.shares_cells_with(&world) {
+                pattern.cells = Some(Part::of_universe(&cleared).into_iter().collect());
+            }
         }
         if let Some(size) = size {
             pattern.rule.check_size(size).map_err(|error| Place::Nowhere.blame(error))?;

@@ -20,6 +20,12 @@ impl Draft {
                 self.scene.staging = rand::random();
                 world = OpenWorld::of(finite, self.limits.memory)?.into();
             }
+            (Universe::Continuous(_), Boundary::Box) => {
+                world.clear_seams();
+                world.set_boundary(boundary)?;
+                self.edit_recipe().camera.reframe();
+                self.scene.staging = rand::random();
+            }
             _ => world.set_boundary(boundary)?,
         }
         self.edit_recipe().boundary = boundary;

@@ -19,21 +19,17 @@ const CORES: [(Core, &str, &str); 4] = [
     (Core::Staircase, "Stairs", "The step, with a half inside it (kernel=staircase)"),
 ];
 const GROWTHS: [(Growth, &str, &str); 3] = [
-    (Growth::Polynomial, "Polynomial", "A hump that ends three widths from the mean"),
-    (Growth::Exponential, "Gaussian", "A bell curve (growth=exponential)"),
-    (Growth::Step, "Box", "Full growth within a width of the mean (growth=step)"),
+    (Growth::Polynomial, "Poly", "A hump that ends three widths from the mean"),
+    (Growth::Exponential, "Exp", "A bell curve (growth=exponential)"),
+    (Growth::Step, "Step", "Full growth within a width of the mean (growth=step)"),
 ];
 const TIMES: [(bool, &str, &str); 2] = [
     (false, "Discrete", "Each step replaces the cell"),
     (true, "Smooth", "Each step moves the cell by at most dt"),
 ];
 const MIXES: [(Mix, &str, &str); 2] = [
-    (Mix::Bounds, "Mix bounds", "The range slides from birth to survival as the disc fills"),
-    (
-        Mix::Results,
-        "Mix results",
-        "The outcome of birth fades into that of survival as the disc fills",
-    ),
+    (Mix::Bounds, "Bounds", "The range slides from birth to survival as the disc fills"),
+    (Mix::Results, "Results", "The outcome of birth fades into that of survival as the disc fills"),
 ];
 
 pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, desk: &mut Desk) {
@@ -117,9 +113,12 @@ fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, m
         0,
     );
     widgets::labelled(ui, "Rings b", |ui| peaks(ui, &mut law.peaks));
+    if law.peaks.len() > MOST_RINGS {
+        ui.weak(format!("These are {MOST_RINGS} of {}. The text has them all.", law.peaks.len()));
+    }
     law.core = widgets::labelled(ui, "Ring shape", |ui| widgets::choice(ui, &law.core, &CORES))
         .unwrap_or(law.core);
-    law.growth = widgets::labelled(ui, "Curve", |ui| widgets::choice(ui, &law.growth, &GROWTHS))
+    law.growth = widgets::labelled(ui, "Growth", |ui| widgets::choice(ui, &law.growth, &GROWTHS))
         .unwrap_or(law.growth);
 }
 
@@ -199,12 +198,13 @@ fn smooth_life(
         0.01..=1.0,
         3,
     );
-    ui.columns_const(|[left, right]| {
-        if let Some(is_smooth) = widgets::choice(left, &law.time_step.is_some(), &TIMES) {
-            law.time_step = is_smooth.then_some(0.1);
-        }
-        law.mix = widgets::choice(right, &law.mix, &MIXES).unwrap_or(law.mix);
-    });
+    law.mix =
+        widgets::labelled(ui, "Mix", |ui| widgets::choice(ui, &law.mix, &MIXES)).unwrap_or(law.mix);
+    if let Some(is_smooth) =
+        widgets::labelled(ui, "Time", |ui| widgets::choice(ui, &law.time_step.is_some(), &TIMES))
+    {
+        law.time_step = is_smooth.then_some(0.1);
+    }
     if let Some(step) = &mut law.time_step {
         slider(ui, ["Step dt", "The most that a cell moves in a step"], step, 0.01..=1.0, 3);
     }

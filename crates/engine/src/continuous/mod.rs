@@ -35,6 +35,11 @@ impl Cell for f32 {}
 impl Kind for f32 {
     type Memo = ();
 
+    /// A faint rim would otherwise cut into what it is laid on.
+    fn over(self, under: Self) -> Self {
+        self.max(under)
+    }
+
     fn check(cells: &[f32], rule: &Rule) -> Result<(), WorldError> {
         rule.check_family(Family::Continuous)?;
         match cells.iter().all(|value| (0.0..=1.0).contains(value)) {

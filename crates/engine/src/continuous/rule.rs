@@ -55,7 +55,8 @@ fn check(key: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<()
 
 fn check_ends(key: &'static str, [low, high]: [f64; 2]) -> Result<(), RuleFault> {
     check(key, low, 0.0..=1.0)?;
-    check(key, high, low..=1.0)
+    check(key, high, 0.0..=1.0)?;
+    if low <= high { Ok(()) } else { Err(RuleFault::Descending(key)) }
 }
 
 impl ContinuousRule {

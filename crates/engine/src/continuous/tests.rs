@@ -163,7 +163,7 @@ fn texts_read_back_and_bad_ones_point_at_the_cause() {
         ("lenia R=13 T=10 m=0.15", "s is missing", "lenia"),
         ("lenia R=13 R=10", "R is given twice", "R"),
         ("lenia R=13 T=10 m=0.15 s=0.1 growth=staircase", "growth is one of", "staircase"),
-        ("smoothlife R=9 b=0.4..0.3 d=0.1..0.2", "b is out of range", "0.4..0.3"),
+        ("smoothlife R=9 b=0.4..0.3 d=0.1..0.2", "b runs backwards", "0.4..0.3"),
         ("smoothlife R=9 b=0.4 d=0.1..0.2", "two ends", "0.4"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();

@@ -14,6 +14,11 @@ pub trait Kind: Cell {
     /// What a step leaves for the next. It only saves work, and any edit forgets it.
     type Memo: Clone + Debug + Default + Send + Sync;
 
+    /// What is left when this is laid on `under`.
+    fn over(self, under: Self) -> Self {
+        if self == Self::default() { under } else { self }
+    }
+
     /// Checks that `rule` is of the family, and could have `cells`.
     fn check(cells: &[Self], rule: &Rule) -> Result<(), WorldError>;
 }
@@ -122,7 +127,7 @@ impl<C: Kind> DenseWorld<C> {
         C::check(cells.cells(), &self.rule)?;
         self.draw(Area { corner: at, ..cells.size().region().into() }, |place, cell| {
             let laid = cells.get_or_empty(I64Vec3::from((place - at, 0)));
-            *cell = if laid == C::default() { *cell } else { laid };
+            *cell = laid.over(*cell);
         });
         Ok(())
     }

@@ -125,6 +125,9 @@ pub enum RuleFault {
         /// What it can be.
         range: String,
     },
+    /// Two ends, of which the first is the higher.
+    #[error("the range of {0} runs backwards; write its lower end first")]
+    Descending(&'static str),
     /// More rings than [`Lenia::MAX_PEAKS`].
     #[error("b lists {0} rings, past the limit of {max}", max = Lenia::MAX_PEAKS)]
     TooManyPeaks(usize),

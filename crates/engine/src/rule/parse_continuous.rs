@@ -39,7 +39,12 @@ impl Text<'_> {
             Law::SmoothLife(settings.smooth_life()?)
         };
         ContinuousRule::new(law, dimensions).map(Rule::Continuous).map_err(|fault| {
-            let key = if let RuleFault::OutOfRange { key, .. } = fault { key } else { "b" };
+            let key = if let RuleFault::OutOfRange { key, .. } | RuleFault::Descending(key) = fault
+            {
+                key
+            } else {
+                "b"
+            };
             self.error(settings.span(key).unwrap_or(0..self.tidy.len()), fault)
         })
     }
