@@ -11,7 +11,7 @@ use crate::{
 };
 
 // Where controls are in a 1280x720 window.
-const GROWTH: (usize, usize) = (140, 141);
+const GROWTH: (usize, usize) = (88, 141);
 const AMOEBA: (usize, usize) = (80, 391);
 const RULE_TEXT: (usize, usize) = (1200, 108);
 const BORN_WITH_4: (usize, usize) = (1108, 185);
