@@ -71,9 +71,11 @@ impl Source {
             return Ok(Self::StandardInput);
         }
         let id = name.to_string_lossy();
-        let is_file = name.exists() && !name.is_dir();
+        if name.exists() && !name.is_dir() {
+            return Ok(Self::File(name.to_owned()));
+        }
         match presets::find(&id) {
-            Some(preset) if !is_file => Ok(Self::Preset(preset)),
+            Some(preset) => Ok(Self::Preset(preset)),
             None if !name.exists()
                 && name.extension().is_none()
                 && name.components().count() == 1 =>

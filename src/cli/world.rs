@@ -69,10 +69,12 @@ impl WorldArgs {
     }
 
     pub(super) fn source(&self) -> Result<Source, Problem> {
-        match (&self.source, &self.rule, presets::find(presets::OPENING)) {
-            (Some(name), _, _) => Source::named(name),
-            (None, None, Some(opening)) => Ok(Source::Preset(opening)),
-            (None, _, _) => Ok(Source::RuleAlone),
+        match (&self.source, &self.rule) {
+            (Some(name), _) => Source::named(name),
+            (None, None) if let Some(opening) = presets::find(presets::OPENING) => {
+                Ok(Source::Preset(opening))
+            }
+            (None, _) => Ok(Source::RuleAlone),
         }
     }
 

@@ -171,6 +171,11 @@ impl Scene {
         self.form() == Form::Voxels && self.family() == Family::Elements && !self.is_comparing()
     }
 
+    /// Whether the pointer can hold a tool.
+    pub(crate) fn takes_tools(&self) -> bool {
+        self.is_canvas() || self.is_sandpit()
+    }
+
     /// Whether the pointer can draw on it.
     pub(crate) fn is_canvas(&self) -> bool {
         self.form() == Form::Tiles && !self.is_comparing()

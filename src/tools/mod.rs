@@ -199,19 +199,10 @@ impl Toolbox {
         if std::mem::replace(&mut self.kind, kind) != kind {
             self.suit(scene);
         }
-        if scene
-            .now
-            .world
-            .rule()
-            .materials()
-            .is_some_and(|table| !table.has(self.stuff) || self.stuff == Stuff::EMPTY)
+        if let Some(table) = scene.now.world.rule().materials()
+            && (!table.has(self.stuff) || self.stuff == Stuff::EMPTY)
         {
-            self.stuff = Stuff::new(
-                usize::from(
-                    scene.now.world.rule().materials().is_some_and(|table| table.all().len() > 1),
-                ),
-                Role::Plain,
-            );
+            self.stuff = Stuff::new(usize::from(table.all().len() > 1), Role::Plain);
         }
         self.middle = middle;
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;

@@ -109,9 +109,8 @@ impl Piece {
         }
     }
 
-    /// Lays it down with its corner at `at`.
+    /// Lays it down with its corner at `at`, once it is known to fit.
     pub(super) fn lay(&self, world: &mut Universe, at: I64Vec2) -> Result<(), Problem> {
-        self.check_fits(world)?;
         Ok(match (&self.cells, world) {
             (Cells::States(cells), world) => world.lay(cells, at),
             (Cells::Values(cells, _), Universe::Continuous(world)) => world.lay(cells, at),

@@ -55,7 +55,7 @@ static TURNS: [(&Command, Icon); 3] = [
 
 /// What the strips for `desk`'s scene leave of `clear`.
 pub(super) fn room_left(clear: Rect, desk: &Desk) -> Rect {
-    match (desk.scene.is_canvas() || desk.scene.is_sandpit(), desk.scene.is_comparing()) {
+    match (desk.scene.takes_tools(), desk.scene.is_comparing()) {
         (true, _) => Rect { min: clear.min + TAKEN, ..clear },
         (_, true) => clear.with_min_y(clear.top() + TAKEN.y),
         _ => clear,
@@ -68,7 +68,7 @@ pub(super) fn show(context: &Context, clear: Rect, desk: &mut Desk) {
         widgets::floating(context, "comparing", corner, |ui| {
             _ = ui.horizontal(|ui| comparing(ui, desk))
         });
-    } else if desk.scene.is_canvas() || desk.scene.is_sandpit() {
+    } else if desk.scene.takes_tools() {
         widgets::floating(context, "tools", corner, |ui| tools(ui, desk));
         if desk.tools.tool() != Tool::Pan {
             let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);

@@ -187,10 +187,10 @@ impl Universe {
     /// Rolls a continuous torus whose cells lie across a seam, so that their centre of mass is in its
     /// middle. A new size or a wall would otherwise tear a creature apart.
     pub fn clear_seams(&mut self) {
-        let census = self.census();
-        if let (Self::Continuous(world), Some(spread), Some(bounds)) =
-            (self, census.spread(), census.bounds())
+        if let Self::Continuous(world) = self
             && world.boundary == Boundary::Torus
+            && let census = Census::of_field(&world.cells)
+            && let (Some(spread), Some(bounds)) = (census.spread(), census.bounds())
             && (0..world.size().dimensions().axes())
                 .any(|axis| bounds.extent[axis] == world.size().extent()[axis])
         {

@@ -1,8 +1,8 @@
 //! A world as it is written down.
 
 use cellarium_engine::{
-    Boundary, DenseWorld, Dimensions, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe, World,
-    WorldError,
+    Boundary, DenseWorld, Dimensions, Family, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe,
+    World, WorldError,
 };
 use glam::{I64Vec3, UVec3};
 
@@ -127,6 +127,9 @@ impl Pattern {
 
     /// Builds its world, finite or open. One past `limit` is refused before anything is allocated.
     pub fn universe(&self, limit: MemoryLimit) -> Result<Universe, PatternError> {
+        if self.rule.family() == Family::LifeLike && !self.is_open() {
+            return self.world(limit).map(Universe::from);
+        }
         let (rule, size) = (self.rule.clone(), self.checked_size()?);
         let suited = suited_start(&rule, size);
         let parts = self.cells.as_ref().unwrap_or(&suited);
@@ -139,11 +142,8 @@ impl Pattern {
                 DenseWorld::new(rule, self.boundary, lay_down_grains(parts, size, elements, limit)?)
                     .map(Universe::from)
             }
-            _ if self.is_open() => {
-                OpenWorld::new(rule, lay_out(parts, self.size, &self.rule, limit)?, limit)
-                    .map(Universe::from)
-            }
-            _ => Ok(self.world(limit)?.into()),
+            _ => OpenWorld::new(rule, lay_out(parts, self.size, &self.rule, limit)?, limit)
+                .map(Universe::from),
         };
         Ok(world.map_err(|error| Place::Rule.blame(error))?.at_generation(self.generation))
     }

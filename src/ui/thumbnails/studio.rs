@@ -10,7 +10,7 @@ use std::{
 
 use bevy::math::UVec2;
 use bevy_egui::egui::Context;
-use cellarium_engine::{Area, Dimensions, Family, MemoryLimit, Stepper};
+use cellarium_engine::{Dimensions, Family, MemoryLimit, Spread, Stepper};
 use cellarium_formats::Overrides;
 use etcetera::BaseStrategy;
 
@@ -112,10 +112,7 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
     // The cells may be a speck on a file's large board, or in the room that open space gives them.
     let is_roomy =
         matches!(source, Source::File(_) | Source::Creature(..)) || shot.world.open().is_some();
-    let followed =
-        shot.census.spread().filter(|_| pattern.camera.follow).map(|ball| {
-            Area::of_cell(ball.centre.truncate().as_i64vec2()).widened(ball.radius as i64)
-        });
+    let followed = shot.census.spread().filter(|_| pattern.camera.follow).map(Spread::area);
     let is_roomy = is_roomy || followed.is_some();
     if let Some(cells) = followed.or(shot.census.area()).filter(|_| is_board && is_roomy) {
         shot.pose =

@@ -1,7 +1,7 @@
 //! The camera over tiles: panning, zooming, and following cells through open space.
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
-use cellarium_engine::{Area, Plane};
+use cellarium_engine::{Plane, Spread};
 use cellarium_formats::Viewpoint;
 
 use super::{CLOSEST, Pose, Rig, Steering};
@@ -32,10 +32,10 @@ impl Rig {
                 (self.pose.counted_from(whole.origin, Tiling::of(world)), whole);
             return;
         }
-        let ball =
-            census.spread().filter(|spread| spread.mass > 0.0 && is_rolled(world)).map(|spread| {
-                Area::of_cell(spread.centre.xy().as_i64vec2()).widened(spread.radius as i64)
-            });
+        let ball = census
+            .spread()
+            .filter(|spread| spread.mass > 0.0 && is_rolled(world))
+            .map(Spread::area);
         let cells = Pose::over(world, ball.or(census.area()).unwrap_or(world.area()), self.lens());
         let distance = cells.distance * 1.1 + 8.0;
         self.goal = if distance < whole.distance { Pose { distance, ..cells } } else { whole };

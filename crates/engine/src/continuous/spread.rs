@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::Field;
+use crate::Area;
 
 /// Cells fainter than this are not counted in how far the mass reaches.
 const FAINT: f32 = 0.02;
@@ -24,6 +25,11 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// The square around the ball, in x and y. It may reach past the edges of the world.
+    pub fn area(self) -> Area {
+        Area::of_cell(self.centre.truncate().as_i64vec2()).widened(self.radius as i64)
+    }
+
     pub(crate) fn of(field: &Field) -> Self {
         let extent = field.size().extent();
         let [mut across, mut down, mut away] =

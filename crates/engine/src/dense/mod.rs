@@ -89,7 +89,7 @@ impl<C: Kind> DenseWorld<C> {
     ) -> Result<(), WorldError> {
         self.rule.check_size(size)?;
         limit.admit(size, &self.rule)?;
-        let bounds = Census::of(&self.cells.occupied()).bounds().filter(|_| centres_them);
+        let bounds = centres_them.then(|| Census::of(&self.cells.occupied()).bounds()).flatten();
         let kept = bounds.unwrap_or(self.size().region());
         let margin = (size.extent().as_i64vec3() - kept.extent.as_i64vec3()) / 2;
         self.cells = Arc::new(self.cells.reframed(kept.corner.as_i64vec3() - margin, size));

@@ -42,6 +42,12 @@ impl Stuff {
         Role::ALL[usize::from(self.0 >> 6).min(2)]
     }
 
+    /// Whether it is one of `materials`, which has a bit for each. No source or drain is.
+    #[inline(always)]
+    pub(super) fn is_among(self, materials: u64) -> bool {
+        materials.checked_shr(self.0.into()).unwrap_or(0) & 1 == 1
+    }
+
     /// The material in the low six bits, and the role in the high two.
     pub fn number(self) -> u8 {
         self.0

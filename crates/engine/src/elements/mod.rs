@@ -52,6 +52,11 @@ fn scramble(number: u64) -> u64 {
     mixed ^ mixed >> 32
 }
 
+/// A number for the place `cell`, to be scrambled.
+fn salt_of(cell: UVec3) -> u64 {
+    u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42
+}
+
 /// The cells, a copy of them for a snapshot, and a byte for each while they are stepped.
 pub(crate) fn bytes_to_step(size: Size) -> u128 {
     9 * size.volume()
@@ -77,7 +82,7 @@ impl Kind for Grain {
 impl Grain {
     /// A new cell of `stuff`, with a shade for its place.
     pub fn at(stuff: Stuff, cell: UVec3) -> Self {
-        Self::new(stuff, u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42)
+        Self::new(stuff, salt_of(cell))
     }
 }
 
@@ -113,9 +118,7 @@ impl ElementsWorld {
         for cell in
             regions.iter().flat_map(|region| region.cells()).filter(|cell| cell.cmplt(extent).all())
         {
-            let random = scramble(
-                key ^ u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42,
-            );
+            let random = scramble(key ^ salt_of(cell));
             if ((random >> 40) as f32) < share * (1 << 24) as f32
                 && !(moves && cells.get(cell).stuff != Stuff::EMPTY)
             {

@@ -86,9 +86,7 @@ impl Step<'_> {
     /// `place`, if `mover` could take it.
     #[inline(always)]
     fn open_to(&self, mover: Mover, place: Option<Place>) -> Option<Place> {
-        place.filter(|place| {
-            mover.passes.checked_shr(self.cells[place.index].stuff.0.into()).unwrap_or(0) & 1 == 1
-        })
+        place.filter(|place| self.cells[place.index].stuff.is_among(mover.passes))
     }
 
     /// Moves to `to`, which is open. Anything but empty space gives way only half of the time, and once a step.

@@ -163,7 +163,7 @@ fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
 impl Traits {
     #[inline(always)]
     pub(super) fn can_pass(&self, other: Stuff) -> bool {
-        self.passes.checked_shr(other.0.into()).unwrap_or(0) & 1 == 1
+        other.is_among(self.passes)
     }
 
     fn fixed(changes: Vec<Change>) -> Self {

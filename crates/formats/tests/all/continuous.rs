@@ -5,7 +5,7 @@ use cellarium_formats::{Export, Notice, PatternFile};
 use glam::uvec3;
 use proptest::{prelude::*, sample::select};
 
-use crate::{any_bytes, later, try_open, universe};
+use crate::{any_bytes, assert_refused, later, try_open, universe};
 
 const LIST: &str = r#"[
 {"code": ">1", "name": "order: Tests"},
@@ -46,10 +46,7 @@ fn bad_worlds_are_refused_at_their_place() {
         (r#"(rule: "Orbium", boundary: Open)"#, "torus or a box", "Open"),
         (r#"(rule: "Orbium", size: [90000, 90000])"#, "memory limit", "[90000"),
     ] {
-        let error = try_open(text).unwrap_err();
-        let span = PatternFile::decode(text.as_bytes()).unwrap().locate(&error).unwrap();
-        assert!(error.to_string().contains(cause), "{error}");
-        assert!(text[span.start - 1..span.end + 1].contains(place), "{text}: {}", &text[span]);
+        assert_refused(text, cause, place);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Worlds of elements, and their tables, in files.
 
 use cellarium_engine::{Boundary, MemoryLimit, Universe};
-use cellarium_formats::{Export, Overrides, PatternFile};
+use cellarium_formats::{Export, Overrides};
 use proptest::{prelude::*, sample::select};
 
-use crate::{any_bytes, later, try_open, universe};
+use crate::{any_bytes, assert_refused, later, try_open, universe};
 
 const ACID: &str = r##"(rule: "elements", size: [20, 16],
 more_materials: [(name: "acid", kind: Liquid, colours: ["#9cff3a"], lifetime: 900, leaves: [("steam", 0.5)],
@@ -81,10 +81,7 @@ fn mistakes_are_refused_at_their_place() {
         ("\"elements\"", "\"Life\"", "only the rule `elements`", "Life"),
     ] {
         let text = ACID.replacen(right, wrong, 1);
-        let error = try_open(&text).unwrap_err();
-        let span = PatternFile::decode(text.as_bytes()).unwrap().locate(&error).unwrap();
-        assert!(error.to_string().contains(cause), "{error}");
-        assert!(text[span.start - 1..span.end + 1].contains(place), "{wrong}: {}", &text[span]);
+        assert_refused(&text, cause, place);
     }
 }
 

@@ -50,6 +50,14 @@ fn universe(text: &str) -> Universe {
     try_open(text).unwrap_or_else(|error| panic!("{text}: {error}")).1
 }
 
+/// Checks that `text` is refused for `cause`, at `place`.
+fn assert_refused(text: &str, cause: &str, place: &str) {
+    let error = try_open(text).unwrap_err();
+    let span = PatternFile::decode(text.as_bytes()).unwrap().locate(&error).unwrap();
+    assert!(error.to_string().contains(cause), "{error}");
+    assert!(text[span.start - 1..span.end + 1].contains(place), "{text}: {}", &text[span]);
+}
+
 fn later(generations: u64, mut world: Universe) -> Universe {
     let mut stepper = Stepper::default();
     (0..generations).for_each(|_| stepper.advance(&mut world).unwrap());
