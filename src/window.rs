@@ -7,8 +7,10 @@ use std::{
 
 use bevy::{
     asset::AssetEventSystems,
+    ecs::schedule::SingleThreadedExecutor,
     log::{Level, LogPlugin},
     prelude::*,
+    render::RenderApp,
     window::{MonitorSelection, WindowMode},
     winit::{UpdateMode, WinitSettings},
 };
@@ -84,10 +86,19 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         // Otherwise a new glyph reaches the screen a frame late, and there may be no next frame.
         .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
         .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
+    keep_to_one_thread(app.world_mut());
+    keep_to_one_thread(app.sub_app_mut(RenderApp).world_mut());
     app.world_mut().write_message_batch(folder.map(Action::OpenFolder));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(Problem::new("the window closed after the error above")),
+    }
+}
+
+/// The systems are so short that handing them to other threads, which are busy stepping, takes longer than running them.
+fn keep_to_one_thread(world: &mut World) {
+    for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
     }
 }
 

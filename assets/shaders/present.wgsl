@@ -1,7 +1,9 @@
-// Stretches a picture over the window.
+// Stretches a picture over the window, under the overlay.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var smoothly: sampler;
+// Its colours are already multiplied by its alpha.
+@group(0) @binding(2) var overlay: texture_2d<f32>;
 
 struct Corner {
     @builtin(position) position: vec4f,
@@ -16,6 +18,16 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
 
 @fragment
 fn present(corner: Corner) -> @location(0) vec4f {
-    let srgb = textureSampleLevel(picture, smoothly, corner.uv, 0.0).rgb;
-    return vec4(select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb < vec3(0.04045)), 1.0);
+    var over = textureLoad(overlay, vec2u(corner.position.xy), 0);
+    if over.a < 1.0 {
+        let srgb = textureSampleLevel(picture, smoothly, corner.uv, 0.0).rgb;
+        over += vec4(decode_srgb(srgb), 1.0) * (1.0 - over.a);
+    }
+    return over;
+}
+
+// Within a fifth of one 8-bit step, and several times quicker than a power without a GPU.
+fn decode_srgb(srgb: vec3f) -> vec3f {
+    let curve = (((-0.109875 * srgb + 0.512070) * srgb + 0.569521) * srgb + 0.026531) * srgb + 0.001139;
+    return select(curve, srgb / 12.92, srgb < vec3(0.04045));
 }

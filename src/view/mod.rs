@@ -3,6 +3,7 @@
 pub(crate) mod camera;
 mod pacing;
 mod pass;
+mod present;
 pub(crate) mod renderer;
 mod stopwatch;
 mod surface;
@@ -10,7 +11,6 @@ pub(crate) mod tiles;
 mod voxels;
 
 use bevy::{
-    core_pipeline::tonemapping::DebandDither,
     prelude::*,
     render::renderer::{RenderAdapterInfo, RenderDevice},
     window::RequestRedraw,
@@ -28,7 +28,7 @@ use self::{
 use crate::{simulation::Simulation, window::Phase};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((pass::plugin, stopwatch::plugin))
+    app.add_plugins((pass::plugin, present::plugin, stopwatch::plugin))
         .add_systems(Startup, set_up)
         .add_systems(PostUpdate, plan.in_set(Phase::Draw));
 }
@@ -78,8 +78,7 @@ pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
 }
 
 fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
-    // The world and the overlay are both drawn flat onto this one camera's target.
-    commands.spawn((Camera2d, Msaa::Off, DebandDither::Disabled));
+    commands.spawn(present::camera());
     commands.insert_resource(Pacer::new(adapter.device_type == wgpu::DeviceType::Cpu));
 }
 

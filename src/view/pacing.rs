@@ -13,6 +13,9 @@ use super::{
 /// The share of the window's resolution, and the samples a pixel, from the cheapest draft up.
 const QUALITIES: [(f32, u32); 8] =
     [(0.33, 1), (0.42, 1), (0.5, 1), (0.62, 1), (0.78, 1), (1.0, 1), (1.0, 2), (1.0, 4)];
+/// The place among those of half the resolution. Anything coarser is a last resort, for frames so many times too slow.
+const HALF: usize = 2;
+const LAST_RESORT: f32 = 1.7;
 /// The drafts in a row that are timed before the quality is judged.
 const FRAMES_TIMED: usize = 7;
 /// How long a picture must stand before it is refined. While playing, refining between
@@ -41,8 +44,11 @@ pub(super) struct Pacer {
 impl Pacer {
     pub(super) fn new(is_software: bool) -> Self {
         // Software can't reach a screen's rate at any resolution worth seeing.
-        let governor =
-            if is_software { Governor::new(2, 1.0 / 12.0) } else { Governor::new(5, 1.0 / 45.0) };
+        let governor = if is_software {
+            Governor::new(HALF, 1.0 / 20.0)
+        } else {
+            Governor::new(5, 1.0 / 45.0)
+        };
         Self { governor, drawn: None, rested: Duration::ZERO, samples: 0, rows: 0 }
     }
 
@@ -122,11 +128,12 @@ impl Governor {
         );
 
         let was_trying = std::mem::take(&mut self.is_trying);
-        if median > self.budget {
+        let budget_at = |level| self.budget * if level <= HALF { LAST_RESORT } else { 1.0 };
+        if median > budget_at(self.level) {
             self.level = self.level.saturating_sub(1);
             (self.patience, self.waited) =
                 (if was_trying { (self.patience * 2).clamp(8, 256) } else { self.patience }, 0);
-        } else if median < 0.8 * self.budget && self.level + 1 < QUALITIES.len() {
+        } else if median < 0.8 * budget_at(self.level + 1) && self.level + 1 < QUALITIES.len() {
             self.waited += 1;
             if self.waited >= self.patience {
                 (self.level, self.is_trying, self.waited) = (self.level + 1, true, 0);

@@ -1,27 +1,25 @@
 //! Logs how long the main thread works on a frame, with `RUST_LOG=cellarium=debug`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::system::NonSendMarker,
+    log::{Level, tracing::enabled},
+    prelude::*,
+};
+use cpu_time::ThreadTime;
 
 /// The frames that each line of the log is about.
-const FRAMES: usize = 200;
+const FRAMES: usize = 100;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Stopwatch { began: Instant::now(), frames: Vec::new() })
-        .add_systems(First, |mut stopwatch: ResMut<Stopwatch>| stopwatch.began = Instant::now())
-        .add_systems(Last, stop);
+    app.add_systems(Last, lap.run_if(|| enabled!(Level::DEBUG)));
 }
 
-#[derive(Resource)]
-struct Stopwatch {
-    began: Instant,
-    frames: Vec<Duration>,
-}
-
-fn stop(stopwatch: ResMut<Stopwatch>) {
-    let Stopwatch { began, frames } = stopwatch.into_inner();
-    frames.push(began.elapsed());
+/// It goes by the thread's own clock, which stands still while it waits for the screen or for a core.
+fn lap(_: NonSendMarker, mut last: Local<Option<Duration>>, mut frames: Local<Vec<Duration>>) {
+    let now = ThreadTime::now().as_duration();
+    frames.extend(last.replace(now).map(|last| now.saturating_sub(last)));
     if frames.len() == FRAMES {
         frames.sort();
         debug!(

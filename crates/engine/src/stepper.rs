@@ -13,7 +13,6 @@ const REPAYS_A_LINEAGE: usize = 48;
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
 #[derive(Default)]
 pub struct Stepper {
-    instructions: InstructionSet,
     kernel: life::Kernel,
     convolver: continuous::Kernel,
     fields: Retired<Field>,
@@ -60,7 +59,7 @@ impl<Cells> Retired<Cells> {
 impl Stepper {
     /// A stepper that keeps to `instructions`.
     pub fn using(instructions: InstructionSet) -> Self {
-        Self { instructions, kernel: life::Kernel::using(instructions), ..Self::default() }
+        Self { kernel: life::Kernel::using(instructions), ..Self::default() }
     }
 
     /// Advances `world` by one generation, a cell at a time. It is very slow, and is what every other step is checked against.
@@ -84,7 +83,9 @@ impl Stepper {
         match world {
             Universe::Finite(world) => self.step(world),
             Universe::Open(world) => self.step_open(world)?,
-            Universe::Elements(world) => self.elements.step(world, true),
+            Universe::Elements(world) => {
+                self.elements.step(self.kernel.instructions().level, world, true)
+            }
             Universe::Continuous(world) => {
                 let next = self.convolved(world, None);
                 self.fields.replace(&mut world.cells, next);
@@ -99,7 +100,9 @@ impl Stepper {
         match world {
             Universe::Finite(world) => Self::step_plainly(world),
             Universe::Open(_) => return Err(WorldError::NotFinite),
-            Universe::Elements(world) => elements::Kernel::default().step(world, false),
+            Universe::Elements(world) => {
+                elements::Kernel::default().step(InstructionSet::default().level, world, false)
+            }
             Universe::Continuous(world) => {
                 world.cells = Arc::new(continuous::plain::step(
                     world.continuous_rule(),
@@ -121,7 +124,7 @@ impl Stepper {
         let spare = self.fields.spare(|field| field.size() == world.size());
         let mut next = spare.unwrap_or_else(|| Field::empty(world.size()));
         self.convolver.run(
-            self.instructions.level,
+            self.kernel.instructions().level,
             (world.continuous_rule(), world.boundary),
             aspect,
             &world.cells,

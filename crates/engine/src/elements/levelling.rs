@@ -37,6 +37,7 @@ struct Surface {
 }
 
 impl Step<'_> {
+    #[inline(always)]
     pub(super) fn level(&mut self, bodies: &mut Bodies) {
         self.begin_pass();
         let is_liquid = |material: usize| {
@@ -84,6 +85,7 @@ impl Step<'_> {
     }
 
     /// Finds the tops and the openings of the body at `seed`, a run along x at a time.
+    #[inline(always)]
     fn survey(&mut self, seed: Place, Bodies { pending, surfaces, .. }: &mut Bodies) {
         let stuff = self.cells[seed.index].stuff;
         let (still, width) = (Test::still(stuff), self.space.extent.x as usize);

@@ -5,6 +5,7 @@
 
 use std::{ops::Range, sync::Arc};
 
+use fearless_simd::{Level, dispatch};
 use glam::ivec3;
 
 use super::{
@@ -43,7 +44,7 @@ pub(super) struct Step<'a> {
 
 impl Kernel {
     /// With `skips` off, it is the plain stepper.
-    pub(crate) fn step(&mut self, world: &mut ElementsWorld, skips: bool) {
+    pub(crate) fn step(&mut self, level: Level, world: &mut ElementsWorld, skips: bool) {
         let generation = world.generation;
         world.generation = generation.saturating_add(1);
         if skips && world.is_at_rest() {
@@ -82,8 +83,8 @@ impl Kernel {
             key: scramble(generation),
         };
         step.react();
-        step.sweep();
-        step.level(&mut self.bodies);
+        dispatch!(level, _simd => step.sweep());
+        dispatch!(level, _simd => step.level(&mut self.bodies));
         step.activity.end_step();
         (self.stamp, world.memo) = (step.stamp, Some(Awake(step.activity).into()));
     }

@@ -12,6 +12,7 @@ use super::{
 
 impl Step<'_> {
     /// Goes up from the bottom, so that a column falls as one. Each row goes a way of its own.
+    #[inline(always)]
     pub(super) fn sweep(&mut self) {
         self.begin_pass();
         let extent = self.space.extent;

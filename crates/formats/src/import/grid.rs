@@ -23,12 +23,36 @@ pub(super) fn generation_in(line: &str) -> Option<&str> {
         .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+fn is_bracket(c: char) -> bool {
+    "[]{}".contains(c)
+}
+
+/// The rows of `line`, which has several if it is a program's list of lists.
+fn rows_in(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_nested = line
+        .trim_start()
+        .strip_prefix(['[', '{'])
+        .is_some_and(|rest| rest.trim_start().starts_with(['[', '{']));
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let line = rest.take()?;
+        let Some((row, more)) = is_nested
+            .then(|| line.split_inclusive([']', '}']).next())
+            .flatten()
+            .map(|row| line.split_at(row.len()))
+        else {
+            return Some(line);
+        };
+        rest = Some(more).filter(|more| more.contains(['[', '{']));
+        Some(row)
+    })
+}
+
 /// The fields of `line`. Only a separator that is not a space can leave one empty.
 fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_bracket = |c| "[]{}".contains(c);
     // A row of a program's list ends in a bracket, and perhaps a comma.
     let line = if line.contains(is_bracket) {
-        line.trim_matches(|c| is_bracket(c) || c == ',' || is_blank(c))
+        line.trim_matches(|c| is_bracket(c) || ",;".contains(c) || is_blank(c))
     } else {
         line
     };
@@ -38,7 +62,7 @@ fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
     let split =
         line.split(move |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator));
     split
-        .map(|field| field.trim_matches(|c| c == '"' || is_blank(c)))
+        .map(|field| field.trim_matches(|c| c == '"' || is_bracket(c) || is_blank(c)))
         .filter(move |field| separator.is_some() || !field.is_empty())
 }
 
@@ -122,12 +146,13 @@ impl<'a> Sheet<'a> {
 
     /// Each row, and whether a blank line is above it.
     fn rows(self) -> impl Iterator<Item = (bool, &'a str)> + Clone {
-        let marked = spaced_lines(self.text).scan(false, |follows_blank, line| {
-            Some((
-                std::mem::replace(follows_blank, tidy(line).is_empty() && !line.contains('\t')),
-                line,
-            ))
-        });
+        let marked =
+            spaced_lines(self.text).flat_map(rows_in).scan(false, |follows_blank, line| {
+                Some((
+                    std::mem::replace(follows_blank, tidy(line).is_empty() && !line.contains('\t')),
+                    line,
+                ))
+            });
         marked
             .filter(|(_, line)| is_row(line) && (line.contains('\t') || !tidy(line).is_empty()))
             .skip(self.numbering.0)

@@ -39,6 +39,19 @@ fn is_point(line: &str) -> bool {
         && line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,−–".contains(c))
 }
 
+/// The insides of the brackets, if `line` is a program's list of points such as `(1, 0), (2, 0)`.
+pub(super) fn bracketed_points(line: &str) -> Option<impl Iterator<Item = &str>> {
+    let is_mark = |c: char| "()[]{},;".contains(c) || c.is_whitespace();
+    let is_list = line.trim_start_matches(['[', '{', ' ']).starts_with('(')
+        && line.contains(|c: char| c.is_ascii_digit())
+        && line.chars().all(|c| is_mark(c) || c.is_ascii_digit() || "+-".contains(c));
+    is_list.then(|| {
+        line.split(')')
+            .map(move |point| point.trim_matches(is_mark))
+            .filter(|point| !point.is_empty())
+    })
+}
+
 fn is_row(line: &str) -> bool {
     !line.starts_with('#') && picture::is_nearly_row(line)
 }
@@ -59,7 +72,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             Some(('R', rule)) if numbers::<2>(rule).is_none() => {
                 draft.set_rule(rule, Dimensions::Two)?
             }
-            _ if is_point(line) || is_row(line) => {}
+            _ if is_point(line) || is_row(line) || bracketed_points(line).is_some() => {}
             _ => draft.stray(line)?,
         }
     }
@@ -89,7 +102,11 @@ fn runs(draft: &Draft, visit: Visit) -> Result<(), PatternError> {
                 picture::read_row(draft, line, None, row, visit)?;
                 row.y = row.y.saturating_add(1);
             }
-            None => {}
+            None => {
+                for point in bracketed_points(line).into_iter().flatten() {
+                    visit(Run::new(place(point)?, 1, 1));
+                }
+            }
         }
     }
     Ok(())

@@ -82,7 +82,9 @@ impl Format {
             .iter()
             .find(|(mark, _)| strip_word(line, mark).is_some())
             .map(|&(_, format)| format);
-        marked.or_else(|| rle::header_in(line).map(|_| Self::Rle))
+        marked
+            .or_else(|| rle::header_in(line).map(|_| Self::Rle))
+            .or_else(|| life::bracketed_points(line).map(|_| Self::Life))
     }
 
     /// The format that the most of the text is cells of.

@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::{
+    bits::Vector,
     circuit::Wires,
-    lanes::{CHUNK, Chunk, Lanes, Single, Vector, Wide, sweep},
+    lanes::{CHUNK, Chunk, Lanes, Single, Wide, sweep},
     pairs::{Loop, PAIRS, Pairs, Row, Terms, fate},
 };
 use crate::grid::low_bits;
@@ -43,8 +44,8 @@ impl<S: Simd> Tally<S> {
     /// Takes in the rows from `y`.
     #[inline(always)]
     fn add(&mut self, rows: Vector<S>, y: usize) {
-        self.columns |= rows;
-        self.rows |= (rows.simd_eq(Wide(self.simd).splat(0)).to_bitmask()
+        self.columns = self.columns | rows;
+        self.rows |= (rows.0.simd_eq(Wide(self.simd).splat(0).0).to_bitmask()
             ^ low_bits(Wide::<S>::WORDS as u32))
             << y;
     }
@@ -52,7 +53,7 @@ impl<S: Simd> Tally<S> {
     #[inline(always)]
     fn extent(self) -> Extent {
         Extent {
-            columns: self.columns.as_slice().iter().fold(0, |all, row| all | row),
+            columns: self.columns.0.as_slice().iter().fold(0, |all, row| all | row),
             rows: self.rows,
         }
     }

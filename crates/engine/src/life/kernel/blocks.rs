@@ -258,6 +258,7 @@ impl Step<'_> {
                     lives: &mut next[0],
                     extent: extent.insert(Extent::default()),
                 }),
+                Logic::Lookup(_) => unreachable!("open space is flat and has no walls"),
                 Logic::Circuit(circuit) => {
                     around.set_inputs(simd, wires);
                     circuit.run(simd, wires, &mut next[0].0);

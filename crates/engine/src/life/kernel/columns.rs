@@ -4,9 +4,11 @@
 use fearless_simd::prelude::*;
 
 use super::{
+    bits::choose,
     halo::MARGIN,
-    lanes::{Lanes, Single, Wide, choose},
+    lanes::{Lanes, Single, Wide},
     pairs::{Loop, PAIRS, Pairs, Row, Terms, fate},
+    prefetch::Ahead,
 };
 use crate::grid::LINE;
 
@@ -24,22 +26,23 @@ struct Columns<'a, L> {
     strip: &'a Strip<'a>,
     lanes: L,
     lives: &'a mut [u64],
+    ahead: Ahead,
 }
 
 impl<L: Lanes> Loop for Columns<'_, L> {
     #[inline(always)]
     fn run<const AROUND: u8, const USED: u8>(self, pairs: &Pairs) {
-        self.strip.columns::<L, AROUND, USED>(self.lanes, pairs, self.lives);
+        self.strip.columns::<L, AROUND, USED>(self.lanes, pairs, self.lives, self.ahead);
     }
 }
 
 impl Strip<'_> {
     /// Fills `lives` with the cells whose count lets them live.
     #[inline(always)]
-    pub(super) fn decide<S: Simd>(&self, simd: S, pairs: &Pairs, lives: &mut [u64]) {
+    pub(super) fn decide<S: Simd>(&self, simd: S, pairs: &Pairs, lives: &mut [u64], ahead: Ahead) {
         match self.stride < Wide::<S>::WORDS {
-            true => pairs.run_unpruned(Columns { strip: self, lanes: Single, lives }),
-            false => pairs.run(Columns { strip: self, lanes: Wide(simd), lives }),
+            true => pairs.run_unpruned(Columns { strip: self, lanes: Single, lives, ahead }),
+            false => pairs.run(Columns { strip: self, lanes: Wide(simd), lives, ahead }),
         }
     }
 
@@ -49,9 +52,13 @@ impl Strip<'_> {
         lanes: L,
         pairs: &Pairs,
         lives: &mut [u64],
+        ahead: Ahead,
     ) {
         let (terms, last) = (pairs.spread::<L, USED>(lanes), self.stride - L::WORDS);
-        for column in 0..self.stride.div_ceil(L::WORDS) {
+        let columns = self.stride.div_ceil(L::WORDS);
+        let share = lives.len().div_ceil(LINE * columns);
+        for column in 0..columns {
+            ahead.fetch(column * share..(column + 1) * share);
             // The last column may overlap the one before it.
             match last.min(column * L::WORDS) {
                 x if x == 0 || x == last => {

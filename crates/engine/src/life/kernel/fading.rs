@@ -1,6 +1,9 @@
 //! From which cells may live, to their next states.
 
-use super::lanes::{Bits, Chunk, Lanes, Single};
+use super::{
+    bits::Bits,
+    lanes::{Chunk, Lanes, Single},
+};
 use crate::grid::planes_for;
 
 /// Writes the next states of as many words as `lives` has, which are the cells whose neighbours

@@ -60,11 +60,14 @@ fn gather_alive(step: &Step, rows: &Range<usize>, z: i64, out: &mut [u64]) {
         match step.from.plane_count() {
             1 => out.copy_from_slice(&plane(0)[..out.len()]),
             planes => {
-                out.iter_mut()
-                    .zip(plane(0))
-                    .zip(plane(1))
-                    .for_each(|((alive, odd), fading)| *alive = odd & !fading);
-                for bit in 2..planes {
+                // Four planes are read at once. The last stands in for those that are missing.
+                let [odd, a, b, c] = [0, 1, 2, 3].map(|bit| plane(bit.min(planes - 1)));
+                for ((alive, odd), ((a, b), c)) in
+                    out.iter_mut().zip(odd).zip(a.iter().zip(b).zip(c))
+                {
+                    *alive = odd & !(a | b | c);
+                }
+                for bit in 4..planes {
                     out.iter_mut().zip(plane(bit)).for_each(|(alive, fading)| *alive &= !fading);
                 }
             }

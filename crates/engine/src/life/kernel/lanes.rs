@@ -1,27 +1,27 @@
-//! Vectors of bits, buffers of them, and adders.
-//!
-//! Everything that touches a vector is `#[inline(always)]`, so that it is compiled for the
-//! instruction set that `dispatch!` chose.
+//! Taking cells from memory a word or a register at a time, and the buffers that they are kept in.
 
-use std::ops::{BitAnd, BitOr, BitXor, Deref, DerefMut, Not, Shl, Shr};
+use std::ops::{Deref, DerefMut, Shl, Shr};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
+use super::bits::{Bits, Vector};
 use crate::grid::LINE;
 
-/// One register of cells, a bit for each.
-pub(super) type Vector<S> = <S as Simd>::u64s;
+/// The words of a cache line.
+pub(super) type Line = [u64; LINE];
 
-/// A word or a vector of cells.
-pub(super) trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
-
-impl<T> Bits for T where
-    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
-{
+/// The first `lines` of the first `N` of `inputs`. Cutting every slice to one length first leaves no check in a loop.
+#[inline(always)]
+pub(super) fn lines_of_each<'a, const N: usize>(
+    inputs: &[&'a [u64]],
+    lines: usize,
+) -> [&'a [Line]; N] {
+    let mut cut: [&[Line]; N] = [&[]; N];
+    for (cut, input) in cut.iter_mut().zip(&inputs[..N]) {
+        *cut = &input.as_chunks().0[..lines];
+    }
+    cut
 }
 
 /// A way to take some words at once.
@@ -44,21 +44,21 @@ pub(super) struct Single;
 
 impl<S: Simd> Lanes for Wide<S> {
     type Cells = Vector<S>;
-    const WORDS: usize = Vector::<S>::LEN;
+    const WORDS: usize = S::u64s::LEN;
 
     #[inline(always)]
     fn splat(self, word: u64) -> Vector<S> {
-        Vector::<S>::splat(self.0, word)
+        Vector(S::u64s::splat(self.0, word))
     }
 
     #[inline(always)]
     fn load(self, words: &[u64]) -> Vector<S> {
-        Vector::<S>::from_slice(self.0, &words[..Self::WORDS])
+        Vector(S::u64s::from_slice(self.0, &words[..Self::WORDS]))
     }
 
     #[inline(always)]
     fn store(cells: Vector<S>, words: &mut [u64]) {
-        cells.store_slice(&mut words[..Self::WORDS]);
+        cells.0.store_slice(&mut words[..Self::WORDS]);
     }
 }
 
@@ -130,13 +130,9 @@ pub(super) fn sweep<S: Simd, const I: usize, const O: usize>(
     outputs: [&mut [u64]; O],
     logic: impl Fn([Vector<S>; I]) -> [Vector<S>; O],
 ) {
-    // Cutting every slice to one length first leaves no check in the loop.
     let (lines, lanes) = (words.div_ceil(LINE), Wide::<S>::WORDS);
-    let mut from: [&[[u64; LINE]]; I] = [&[]; I];
-    for (from, input) in from.iter_mut().zip(inputs) {
-        *from = &input.as_chunks().0[..lines];
-    }
-    let mut to: [&mut [[u64; LINE]]; O] = std::array::from_fn(|_| Default::default());
+    let from: [_; I] = lines_of_each(&inputs, lines);
+    let mut to: [&mut [Line]; O] = std::array::from_fn(|_| Default::default());
     for (to, output) in to.iter_mut().zip(outputs) {
         *to = &mut output.as_chunks_mut().0[..lines];
     }
@@ -151,40 +147,6 @@ pub(super) fn sweep<S: Simd, const I: usize, const O: usize>(
             }
         }
     }
-}
-
-/// `high` where `select` is set, and `low` elsewhere.
-#[inline(always)]
-pub(super) fn choose<B: Bits>(select: B, low: B, high: B) -> B {
-    low ^ (select & (low ^ high))
-}
-
-/// The low and high bits of `a + b + c`.
-#[inline(always)]
-pub(super) fn add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
-    [a ^ b ^ c, (a & b) | (c & (a ^ b))]
-}
-
-/// The sum of two numbers, lowest bit first. It must fit in `N` bits.
-#[inline(always)]
-pub(super) fn add_numbers<B: Bits, const N: usize>(a: &[B], b: &[B]) -> [B; N] {
-    let zero = a[0] & !a[0];
-    let (mut sum, mut carry) = ([zero; N], zero);
-    for (bit, sum) in sum.iter_mut().enumerate() {
-        [*sum, carry] = add(*a.get(bit).unwrap_or(&zero), *b.get(bit).unwrap_or(&zero), carry);
-    }
-    sum
-}
-
-/// The sum of three numbers of `M` bits. It must fit in `N` bits.
-#[inline(always)]
-pub(super) fn add_three<B: Bits, const M: usize, const N: usize>([a, b, c]: [[B; M]; 3]) -> [B; N] {
-    let mut sums = [a[0] & !a[0]; N];
-    let mut carries = sums;
-    for bit in 0..M {
-        [sums[bit], carries[bit + 1]] = add(a[bit], b[bit], c[bit]);
-    }
-    add_numbers(&sums, &carries)
 }
 
 #[inline(always)]

@@ -2,37 +2,44 @@
 //!
 //! A world is cut into bands, one for each thread, and a band into strips of rows that fit the
 //! cache. A strip with no cells near it is not stepped. In 2D, a rule by count goes down the strip's
-//! `columns`. Any other strip is swept through the layers with three slabs in hand, whose counts go
-//! through a circuit. Rows lie end to end in a slab, so vectors are full however narrow the world is.
+//! `columns`. In 3D the strip is swept through the layers, as `cubes` or as three of `slab`. There
+//! rows lie end to end, so vectors are full however narrow the world is.
 
 mod band;
+mod bits;
 mod block;
 mod blocks;
 mod circuit;
 mod columns;
+mod cubes;
 mod fading;
 mod halo;
 mod lanes;
+mod lookup;
 mod pairs;
+mod prefetch;
 mod ranged;
 mod rows;
+mod scratch;
 mod slab;
 mod stirred;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::{
-    band::{Band, Scratch},
+    band::{Band, Worker},
     circuit::Circuit,
+    lookup::Lookup,
     pairs::Pairs,
 };
 pub(crate) use self::{block::Extent, blocks::Lineage, lanes::Chunk};
 use crate::{
-    Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Neighbourhood, Plane, Rule,
-    Size, WorldError,
+    Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Plane, Rule, Size,
+    WorldError,
     grid::{SLAT, stride_of},
 };
 
@@ -56,8 +63,7 @@ struct Tuning {
 struct Step<'a> {
     states: u16,
     logic: &'a Logic,
-    /// Whether a circuit's count is made from sums of whole rows, and not cell by cell.
-    sums_rows: bool,
+    level: Level,
     /// Whether nothing can be born away from the cells and from the opposite edges.
     skips_empty_space: bool,
     boundary: Boundary,
@@ -71,20 +77,16 @@ impl<'a> Step<'a> {
         logic: &'a Logic,
         boundary: Boundary,
         from: &'a Grid,
-        strip_rows: usize,
+        Tuning { level, strip_rows, .. }: Tuning,
     ) -> Self {
-        let sums_rows = rule.neighbourhood() == Some(Neighbourhood::Cube);
         let skips_empty_space =
             !rule.has_birth_on_0() && boundary.wall_weight() == 0 && !boundary.is_twisted();
-        Self {
-            states: rule.states(),
-            logic,
-            sums_rows,
-            skips_empty_space,
-            boundary,
-            from,
-            strip_rows,
-        }
+        Self { states: rule.states(), logic, level, skips_empty_space, boundary, from, strip_rows }
+    }
+
+    /// Where in a plane row `y` of layer `z` starts.
+    fn first_word(&self, y: usize, z: usize) -> usize {
+        (z * self.from.size().extent().y as usize + y) * self.from.stride()
     }
 }
 
@@ -93,8 +95,7 @@ impl<'a> Step<'a> {
 pub(crate) struct Kernel {
     instructions: InstructionSet,
     compiled: Compiled,
-
-    scratch: Vec<Scratch>,
+    workers: Vec<Worker>,
     blocks: blocks::Scratch,
 }
 
@@ -105,6 +106,7 @@ struct Compiled(Option<(Rule, Boundary, Logic)>);
 /// What says whether a cell lives, made when the rule changes.
 enum Logic {
     Pairs(Box<Pairs>),
+    Lookup(Lookup),
     Circuit(Circuit),
 }
 
@@ -123,7 +125,7 @@ impl Compiled {
             (none, Rule::Table(table)) => none.insert((
                 rule.clone(),
                 boundary,
-                Logic::Circuit(Circuit::by_square(|square| table.lives(square))),
+                Logic::Circuit(Circuit::of(|square| table.lives(square))),
             )),
             (none, &Rule::Life(life)) => {
                 none.insert((rule.clone(), boundary, Logic::of(life, boundary)))
@@ -138,7 +140,7 @@ impl Logic {
     fn of(rule: LifeRule, boundary: Boundary) -> Self {
         match rule.neighbourhood().dimensions() == Dimensions::Two && boundary.wall_weight() == 0 {
             true => Self::Pairs(Pairs::of(rule).into()),
-            false => Self::Circuit(Circuit::by_count(rule)),
+            false => Self::Lookup(Lookup::of(rule)),
         }
     }
 }
@@ -153,11 +155,15 @@ fn strip_rows(size: Size, rule: &Rule) -> usize {
 pub(crate) fn scratch_bytes(size: Size, rule: &Rule) -> u128 {
     match rule {
         Rule::Ranged(rule) => ranged::scratch_bytes(rule),
-        _ => Scratch::bytes(strip_rows(size, rule), stride_of(size)),
+        _ => Worker::bytes(strip_rows(size, rule), stride_of(size)),
     }
 }
 
 impl Kernel {
+    pub(crate) fn instructions(&self) -> InstructionSet {
+        self.instructions
+    }
+
     pub(crate) fn using(instructions: InstructionSet) -> Self {
         Self { instructions, ..Self::default() }
     }
@@ -211,15 +217,15 @@ impl Kernel {
             Method::Logic(logic) => logic,
             Method::Ranged(rule) => return ranged::step(tuning.level, rule, boundary, from, to),
         };
-        let step = Step::new(rule, logic, boundary, from, tuning.strip_rows);
+        let step = Step::new(rule, logic, boundary, from, tuning);
         let mut bands = split(to, tuning.bands);
-        self.scratch.resize_with(bands.len(), Scratch::default);
-        let run = |(band, scratch): (&mut Band, &mut Scratch)| {
-            band.step(tuning.level, &step, scratch);
-        };
+        self.workers.resize_with(bands.len(), Worker::default);
         match bands.as_mut_slice() {
-            [only] => run((only, &mut self.scratch[0])),
-            bands => bands.par_iter_mut().zip(&mut self.scratch).for_each(run),
+            [only] => only.step(&step, &mut self.workers[0]),
+            bands => bands
+                .par_iter_mut()
+                .zip(&mut self.workers)
+                .for_each(|(band, worker)| band.step(&step, worker)),
         }
     }
 }

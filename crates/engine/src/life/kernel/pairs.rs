@@ -4,7 +4,10 @@
 //! whether it is alive and whether its count is odd, and four masks give any such function. The
 //! pairs on which nothing lives are left out of the loop.
 
-use super::lanes::{Bits, Lanes, add};
+use super::{
+    bits::{Bits, add, flip_where, half_add},
+    lanes::Lanes,
+};
 use crate::{LifeRule, Neighbourhood};
 
 pub(super) const PAIRS: usize = 5;
@@ -35,10 +38,10 @@ impl<B: Bits> Row<B> {
         let nobody = alive & !alive;
         let (as_above, as_below) = match AROUND {
             CROSS => ([alive, nobody], [alive, nobody]),
-            HEXAGON => (add(west, alive, nobody), add(alive, east, nobody)),
+            HEXAGON => (half_add(west, alive), half_add(alive, east)),
             _ => (add(west, east, alive), add(west, east, alive)),
         };
-        Self { alive, as_above, as_level: add(west, east, nobody), as_below }
+        Self { alive, as_above, as_level: half_add(west, east), as_below }
     }
 }
 
@@ -62,7 +65,7 @@ fn terms_of<B: Bits>([neither, low, high, both]: [B; 4]) -> Terms<B> {
 
 #[inline(always)]
 fn evaluate<B: Bits>([always, if_low, if_high, if_both]: Terms<B>, low: B, high: B) -> B {
-    always ^ (low & if_low) ^ (high & (if_high ^ (low & if_both)))
+    flip_where(flip_where(always, low, if_low), high, flip_where(if_high, low, if_both))
 }
 
 impl Pairs {

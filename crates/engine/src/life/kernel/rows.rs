@@ -6,9 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::{
     Step,
+    bits::{Bits, add, choose},
     columns::Strip,
     halo::{self, MARGIN},
-    lanes::{Bits, Buffer, add, choose, sweep},
+    lanes::{Buffer, sweep},
 };
 
 /// The most words in a row whose ends are joined by masks. In a longer one they are done again, one by one.

@@ -1,68 +1,48 @@
-//! One layer of a strip with its halo, and the neighbour counts that slabs add up to.
+//! One layer of a strip with its halo, for rules that read their neighbours cell by cell.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::IVec3;
+use glam::{IVec3, ivec3};
 
 use super::{
     Step,
-    circuit::COUNT_BITS,
-    lanes::{Buffer, add, add_numbers, add_three, sweep},
-    rows::{Apart, RowReader, Summed},
+    bits::{add, add_numbers, add_three},
+    circuit::{Circuit, Wires},
+    lanes::{Buffer, CHUNK, Lanes, Line, Wide, lines_of_each},
+    prefetch::Ahead,
+    rows::{Apart, RowReader},
+    verdict::Verdict,
 };
+use crate::grid::LINE;
 
-/// Some rows of one layer, in the form that the rule's neighbourhood is counted from.
-///
-/// | Counted | Buffers |
-/// |---|---|
-/// | A cube | The four bits of the sum of the 3x3 square around each cell |
-/// | Cell by cell | Whether the cell to the west, the cell itself and the cell to the east are alive, from the halo row above |
+/// Whether the cell to the west, the cell itself and the cell to the east are alive, from the halo row above.
 #[derive(Default)]
 pub(super) struct Slab {
     buffers: [Buffer; Self::BUFFERS],
     stride: usize,
 }
 
-/// The bits of each cell's count, lowest first.
-pub(super) type Count<'a> = [&'a mut [u64]; COUNT_BITS];
-
 impl Slab {
-    pub(super) const BUFFERS: usize = 4;
+    pub(super) const BUFFERS: usize = 3;
 
     pub(super) fn fit(&mut self, step: &Step) {
         self.stride = step.from.stride();
         self.buffers.iter_mut().for_each(|buffer| buffer.fit((step.strip_rows + 2) * self.stride));
     }
 
-    /// Fills the slab from `rows` of layer `z`. The sums of a cube's rows pass through `spare`.
+    /// Fills the slab from `rows` of layer `z`.
     #[inline(always)]
     pub(super) fn load<S: Simd>(
         &mut self,
         simd: S,
         step: &Step,
         reader: &mut RowReader,
-        spare: &mut [Buffer; 2],
         rows: &Range<usize>,
         z: i64,
     ) {
-        let [first, second, third, fourth] = &mut self.buffers;
-        if !step.sums_rows {
-            return reader.read::<S, Apart, 3>(simd, step, rows, z, [first, second, third]);
-        }
-        let [ones, twos] = spare;
-        reader.read::<S, Summed, 2>(simd, step, rows, z, [ones, twos]);
-        let (level, below) = (self.stride, 2 * self.stride);
-        let sums =
-            [&ones[..], twos, &ones[level..], &twos[level..], &ones[below..], &twos[below..]];
-        sweep(
-            simd,
-            rows.len() * self.stride,
-            sums,
-            [first, second, third, fourth],
-            #[inline(always)]
-            |[a, b, c, d, e, f]| add_three([[a, b], [c, d], [e, f]]),
-        );
+        let [west, here, east] = &mut self.buffers;
+        reader.read::<S, Apart, 3>(simd, step, rows, z, [west, here, east]);
     }
 
     /// For each cell of the strip, whether the cell at `offset` in this layer is alive.
@@ -70,50 +50,54 @@ impl Slab {
     pub(super) fn alive_at(&self, offset: IVec3) -> &[u64] {
         &self.buffers[(offset.x + 1) as usize][(offset.y + 1) as usize * self.stride..]
     }
-}
 
-/// Counts the 3x3x3 cube around each cell of `words` of the strip, with the cell itself.
-#[inline(always)]
-pub(super) fn count_cube<S: Simd>(simd: S, slabs: [&Slab; 3], words: Range<usize>, count: Count) {
-    let mut squares = [&[][..]; 12];
-    for (index, bit) in squares.iter_mut().enumerate() {
-        *bit = &slabs[index / 4].buffers[index % 4][words.start..];
+    /// Fills `lives` by a circuit that reads the square around each cell.
+    #[inline(always)]
+    pub(super) fn run<S: Simd>(
+        &self,
+        simd: S,
+        circuit: &Circuit,
+        wires: &mut Wires,
+        lives: &mut [u64],
+    ) {
+        for (index, lives) in lives.chunks_mut(CHUNK).enumerate() {
+            for (bit, input) in (0..).zip(wires.square()) {
+                let cells = self.alive_at(ivec3(1 - bit % 3, 1 - bit / 3, 0));
+                input.0.copy_from_slice(&cells[index * CHUNK..][..CHUNK]);
+            }
+            circuit.run(simd, wires, lives);
+        }
     }
-    sweep(
-        simd,
-        words.len(),
-        squares,
-        count,
-        #[inline(always)]
-        |[a, b, c, d, e, f, g, h, i, j, k, l]| {
-            add_three([[a, b, c, d], [e, f, g, h], [i, j, k, l]])
-        },
-    );
 }
 
-/// Counts the neighbours at `offsets`, of which there are at most 12, for each cell of `words` of the strip.
+/// Fills `lives` by the count of `neighbours`, of which only the first `N` may have cells.
 #[inline(always)]
-pub(super) fn count_offsets<S: Simd>(
+pub(super) fn decide<S: Simd, const N: usize>(
     simd: S,
-    slabs: [&Slab; 3],
-    offsets: &[IVec3],
-    nobody: &[u64],
-    words: Range<usize>,
-    count: Count,
+    neighbours: &[&[u64]; 12],
+    verdict: &Verdict,
+    lives: &mut [Line],
+    ahead: Ahead,
 ) {
-    let mut neighbours = [nobody; 12];
-    for (neighbour, &offset) in neighbours.iter_mut().zip(offsets) {
-        *neighbour = &slabs[(offset.z + 1) as usize].alive_at(offset)[words.start..];
+    let (lanes, lines) = (Wide(simd), lives.len());
+    let neighbours: [_; N] = lines_of_each(neighbours, lines);
+    let verdict = verdict.cut_to(lines);
+    for (line, lives) in lives.iter_mut().enumerate() {
+        ahead.fetch(line..line + 1);
+        for part in 0..LINE / Wide::<S>::WORDS {
+            let (at, mut cells) = (part * Wide::<S>::WORDS, [lanes.splat(0); 12]);
+            for (cell, neighbour) in cells.iter_mut().zip(neighbours) {
+                *cell = lanes.load(&neighbour[line][at..]);
+            }
+            let [a, b, c, d, e, f, g, h, i, j, k, l] = cells;
+            let count = match N {
+                ..=6 => add_numbers(&add(a, b, c), &add(d, e, f)),
+                _ => add_numbers(
+                    &add_three::<_, 2, 4>([add(a, b, c), add(d, e, f), add(g, h, i)]),
+                    &add(j, k, l),
+                ),
+            };
+            Wide::<S>::store(verdict.on(lanes, line, at, count), &mut lives[at..]);
+        }
     }
-    sweep(
-        simd,
-        words.len(),
-        neighbours,
-        count,
-        #[inline(always)]
-        |[a, b, c, d, e, f, g, h, i, j, k, l]| {
-            let nine: [_; 4] = add_three([add(a, b, c), add(d, e, f), add(g, h, i)]);
-            add_numbers(&nine, &add(j, k, l))
-        },
-    );
 }

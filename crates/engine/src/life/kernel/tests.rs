@@ -6,8 +6,8 @@ use rand_pcg::rand_core::Rng;
 
 use super::*;
 use crate::{
-    Counts, Dimensions, LifeRule, RangedRule, Reach, TableRule, grid::planes_for, life::plain,
-    noise::generator,
+    Counts, Dimensions, LifeRule, Neighbourhood, RangedRule, Reach, TableRule, grid::planes_for,
+    life::plain, noise::generator,
 };
 
 /// Every SIMD level that this machine can run.
