@@ -4,6 +4,8 @@
 @group(1) @binding(0) var<storage, read_write> means: array<vec2u>;
 // Holds sRGB, which a storage texture can't encode by itself.
 @group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+// The first pixel to trace, and one past the last.
+@group(1) @binding(2) var<uniform> part: vec4u;
 
 // A number from 0 to 1 that differs as much as it can between pixels side by side.
 fn scatter(pixel: vec2f) -> f32 {
@@ -19,12 +21,12 @@ fn jitter() -> vec2f {
     return fract(0.5 + f32(scene.sample) * vec2(0.7548777, 0.5698403));
 }
 
+fn pixel_of(id: vec3u) -> vec2u {
+    return part.xy + id.xy;
+}
+
 fn is_wanted(pixel: vec2u) -> bool {
-    var is_hidden = false;
-    for (var box = 0; box < 4; box++) {
-        is_hidden |= all(pixel >= scene.hidden[box].xy) & all(pixel < scene.hidden[box].zw);
-    }
-    return all(pixel < scene.end_pixel) & !is_hidden;
+    return all(pixel < part.zw);
 }
 
 // Adds a sample to a pixel, and develops the mean into the picture.

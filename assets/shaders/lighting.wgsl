@@ -43,8 +43,8 @@ fn grain(cell: vec3i) -> f32 {
     return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
 }
 
-// The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it.
-fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
+// The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it. `crowd` is the share of the wider space before it that is filled.
+fn shade_cell(ray: Ray, hit: Hit, sun: f32, crowd: f32) -> vec3f {
     let state = state_of(hit.cell);
     let colour = colour_of(hit.cell, state);
     if !has(SHADING) {
@@ -57,8 +57,7 @@ fn shade_cell(ray: Ray, hit: Hit, sun: f32) -> vec3f {
 
     let corners = 0.1 + 0.9 * corner_openness(hit, across);
     let near = mist_at(brick_mist, 4.0, point + hit.normal * 3.0);
-    let far = mist_at(chunk_mist, 16.0, point + hit.normal * 11.0 + UP * 3.0);
-    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * far.x);
+    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * crowd);
 
     let reach = 1.6 * scene.hollow + 6.0;
     let falloff = 1.0 / (1.0 + hit.distance * hit.distance / (reach * reach));

@@ -26,10 +26,7 @@ struct Scene {
     centre: vec2f,
     // The top and bottom of the cells.
     heights: vec2f,
-    // The first pixel to trace, and one past the last.
-    first_pixel: vec2u,
-    end_pixel: vec2u,
-    // How many samples those pixels already have.
+    // How many samples the pixels being traced already have.
     sample: u32,
     states: u32,
     colour_by: u32,
@@ -47,8 +44,6 @@ struct Scene {
     roll: vec3f,
     // The value at which a continuous world has a surface, or 0 if it glows.
     level: f32,
-    // The corners of boxes of pixels that nobody will see.
-    hidden: array<vec4u, 4>,
     palette: array<vec4f, 8>,
 }
 

@@ -57,9 +57,9 @@ fn shade(corner: Corner) -> @location(0) vec4f {
     return vec4(colour, 1.0) * solidity;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(8, 4)
 fn add_sky(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = scene.first_pixel + id.xy;
+    let pixel = pixel_of(id);
     if is_wanted(pixel) {
         // It goes by the whole picture, so that views side by side share one sky.
         let offset = (vec2f(pixel) - scene.film / 2.0) / scene.film.y;

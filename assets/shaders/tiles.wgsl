@@ -22,9 +22,9 @@ fn edge(under: vec3f, kind: f32, along: f32, out: f32, length: f32) -> vec3f {
     return mix(under, select(FIRST_SEAM, SECOND_SEAM, abs(kind) > 1.5), max(0.7 * line, arrow));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(8, 4)
 fn trace(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = scene.first_pixel + id.xy;
+    let pixel = pixel_of(id);
     if !is_wanted(pixel) {
         return;
     }

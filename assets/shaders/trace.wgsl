@@ -14,13 +14,15 @@ fn light_through(pixel: vec2f) -> vec3f {
     if (is_cell || is_floor) && has(SHADING) && dot(normal, TO_SUN) > 0.0 {
         sun = f32(march(ray_to_sun(point + normal * 0.01, pixel), 0.0).distance == NEVER);
     }
+    // Cells and the floor share one look at the mist, since a software driver takes both branches.
+    let crowd = mist_at(chunk_mist, 16.0, point + select(UP * 8.0, normal * 11.0 + UP * 3.0, is_cell)).x;
     var light = sky(ray.direction);
     if is_cell {
         let depth = max(0.0, distance - max(0.0, length(scene.middle - scene.eye) - scene.radius));
         let haze = select(0.0, 1.0 - exp(-depth * depth / (7.0 * scene.radius * scene.radius + 900.0)), has(SHADING));
-        light = mix(shade_cell(ray, hit, sun), light * 1.6, haze);
+        light = mix(shade_cell(ray, hit, sun, crowd), light * 1.6, haze);
     } else if is_floor {
-        light = shade_floor(ray, distance, sun, mist_at(chunk_mist, 16.0, point + UP * 8.0).x);
+        light = shade_floor(ray, distance, sun, crowd);
     }
     if has(STAGE) {
         light = mix(light, LINES, 0.11 * outline(ray, hit.distance));

@@ -87,7 +87,15 @@ pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Le
         room: to_bevy(framed.size() * egui::vec2(0.98, 0.98) / window.height().max(1.0))
             .max(Vec2::splat(0.1)),
         hidden: panels
-            .map(|layout| [layout.top, layout.left, layout.right, layout.bottom].map(share))
+            .map(|layout| {
+                [
+                    layout.top.with_min_y(-20.0).expand2(egui::vec2(20.0, 0.0)),
+                    layout.left,
+                    layout.right,
+                    layout.bottom,
+                ]
+                .map(share)
+            })
             .unwrap_or_default(),
         ..Lens::filling(window.width().max(1.0) / window.height().max(1.0))
     }

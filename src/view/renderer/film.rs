@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use bevy::math::UVec2;
+use bevy::math::{URect, UVec2};
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat, TextureView,
+    util::{BufferInitDescriptor, DeviceExt},
 };
 
 use super::{Renderer, bind, buffer, texture};
@@ -49,14 +50,24 @@ impl Film {
         })
     }
 
-    /// What `film.wgsl` needs in `pipeline`.
+    /// What `film.wgsl` needs to trace `part` in `pipeline`.
     pub(super) fn resources(
         &self,
         device: &wgpu::Device,
         pipeline: &wgpu::ComputePipeline,
+        part: URect,
     ) -> BindGroup {
-        let resources =
-            [(0, self.means.as_entire_binding()), (1, BindingResource::TextureView(&self.picture))];
+        let corners = [part.min, part.max];
+        let part = device.create_buffer_init(&BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::bytes_of(&corners),
+            usage: BufferUsages::UNIFORM,
+        });
+        let resources = [
+            (0, self.means.as_entire_binding()),
+            (1, BindingResource::TextureView(&self.picture)),
+            (2, part.as_entire_binding()),
+        ];
         bind(device, &pipeline.get_bind_group_layout(1), resources)
     }
 }

@@ -9,6 +9,7 @@ mod film;
 mod grains;
 mod limits;
 mod offscreen;
+mod parts;
 mod pipelines;
 mod shot;
 mod staged;
@@ -135,7 +136,7 @@ impl Loaded {
     }
 
     fn expose(&mut self, gpu: &Gpu, shot: &Staged, film: &Film, pixels: URect, sample: u32) {
-        let uniform = SceneUniform::new(shot, film.size(), pixels, sample);
+        let uniform = SceneUniform::new(shot, film.size(), sample);
         gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
         let cells_are_new = self.cells.update(gpu, shot);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -158,8 +159,10 @@ impl Loaded {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &resources, &[]);
-        pass.set_bind_group(1, &film.resources(&gpu.device, pipeline), &[]);
-        pass.dispatch_workgroups(pixels.width().div_ceil(8), pixels.height().div_ceil(8), 1);
+        for part in parts::uncovered(pixels, film.size(), &shot.lens.hidden) {
+            pass.set_bind_group(1, &film.resources(&gpu.device, pipeline, part), &[]);
+            pass.dispatch_workgroups(part.width().div_ceil(8), part.height().div_ceil(4), 1);
+        }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
     }

@@ -2,7 +2,7 @@
 
 use bevy::{
     color::{ColorToComponents, LinearRgba, Srgba},
-    math::{IVec3, URect, UVec2, UVec3, Vec2, Vec3},
+    math::{IVec3, UVec2, UVec3, Vec2, Vec3},
 };
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Neighbourhood, Rule};
@@ -39,7 +39,7 @@ pub(super) struct SceneUniform {
     radius: f32,
     centre: Vec2,
     heights: Vec2,
-    pixels: [UVec2; 2],
+
     sample: u32,
     states: u32,
     colour_by: u32,
@@ -50,12 +50,12 @@ pub(super) struct SceneUniform {
     edges: [f32; 4],
     roll: Vec3,
     level: f32,
-    hidden: [[UVec2; 2]; 4],
+
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
 
 impl SceneUniform {
-    pub(super) fn new(shot: &Staged, film: UVec2, pixels: URect, sample: u32) -> Self {
+    pub(super) fn new(shot: &Staged, film: UVec2, sample: u32) -> Self {
         let Staged { world, census, ages, appearance, pose, lens, spread, .. } = shot;
         let size = shot.size.extent();
 
@@ -119,7 +119,7 @@ impl SceneUniform {
             radius: spread.radius.max(1.0),
             centre: lens.centre * film.as_vec2(),
             heights: spread.heights,
-            pixels: [pixels.min, pixels.max],
+
             sample,
             states: world.rule().states().into(),
             colour_by,
@@ -130,11 +130,6 @@ impl SceneUniform {
             edges: tiles::edge_marks(world.boundary()),
             roll: pose.roll,
             level: appearance.level.unwrap_or(0.0),
-            // A pixel at the rim is blended with the next as the picture is stretched.
-            hidden: lens.hidden.map(|part| {
-                [part.min * film.as_vec2() + 2.0, part.max * film.as_vec2() - 2.0]
-                    .map(|corner| corner.as_uvec2())
-            }),
             palette,
         }
     }
