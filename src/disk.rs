@@ -38,6 +38,11 @@ pub(crate) fn save_world(
     replace(path, |to| to.write_all(text.as_bytes())).map(|()| lost)
 }
 
+/// Makes the folder that `path` is to be saved in, unless it is there.
+pub(crate) fn make_folder_of(path: &Path) -> Result<(), Problem> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| unsaved(path, &error))
+}
+
 /// Checks that `path` could be saved, so that a long run does not end in a failure that was plain to see.
 pub(crate) fn check_writable(path: &Path) -> Result<(), Problem> {
     stand_in(path).map(drop).map_err(|error| unsaved(path, &error))

@@ -6,6 +6,7 @@
 mod cli;
 mod disk;
 mod files;
+mod finds;
 mod lab;
 mod presets;
 mod problem;

@@ -27,6 +27,10 @@ pub(crate) enum Source {
     /// Text from the clipboard.
     Pasted(Arc<str>),
     Preset(&'static Preset),
+    /// A rule that a search has found.
+    Found(Arc<Pattern>),
+    /// Work that an earlier run left unsaved.
+    Recovered,
     /// One entry of a list, by its index.
     Creature(Arc<Listing>, usize),
     /// Nothing but the rule among the overrides.
@@ -135,6 +139,7 @@ impl Source {
                     .map_err(in_file)?
             }
             (Some(file), ..) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
+            _ if let Self::Found(pattern) = self => Pattern::clone(pattern),
             _ if let Some(creature) = self.creature() => creature.pattern(limits.memory)?,
             _ => overrides
                 .rule_alone(&mut notices)
@@ -172,6 +177,8 @@ impl Source {
             Self::Pasted(_) => "the pasted text".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
             Self::Creature(listing, index) => format!("{}, number {}", listing.label, index + 1),
+            Self::Found(pattern) => format!("the find {}", pattern.rule),
+            Self::Recovered => "the recovered work".to_owned(),
             Self::RuleAlone => "--rule".to_owned(),
         }
     }
@@ -193,7 +200,9 @@ impl Source {
             Self::StandardInput => Box::new(io::stdin()),
             Self::Pasted(text) => Box::new(text.as_bytes()),
             Self::Preset(preset) => return Ok(Some(preset.file.clone().into())),
-            Self::RuleAlone | Self::Creature(..) => return Ok(None),
+            Self::RuleAlone | Self::Creature(..) | Self::Found(_) | Self::Recovered => {
+                return Ok(None);
+            }
         };
         let mut bytes = Vec::new();
         reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;

@@ -17,7 +17,7 @@ use bevy::{
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 
 use crate::{
-    files,
+    files::{self, Home, Settings},
     problem::Problem,
     simulation::{self, Action, Simulation},
     ui, view,
@@ -55,10 +55,12 @@ pub(crate) fn task_pools() -> TaskPoolPlugin {
 
 /// Runs the window until it is closed, with `folder` in its library.
 pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(), Problem> {
+    let home = Home::find();
+    let settings = home.as_ref().map(Settings::read);
     let window = Window {
         title: "Cellarium".to_owned(),
         name: Some("cellarium".to_owned()),
-        resolution: (1280, 720).into(),
+        resolution: settings.as_ref().and_then(Settings::window_size).unwrap_or((1280, 720)).into(),
         ..default()
     };
     let plugins = DefaultPlugins
@@ -86,6 +88,9 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         // Otherwise a new glyph reaches the screen a frame late, and there may be no next frame.
         .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
         .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
+    if let Some((home, settings)) = home.zip(settings) {
+        app.insert_resource(home).insert_resource(settings);
+    }
     keep_to_one_thread(app.world_mut());
     keep_to_one_thread(app.sub_app_mut(RenderApp).world_mut());
     app.world_mut().write_message_batch(folder.map(Action::OpenFolder));

@@ -22,7 +22,7 @@ fn brick_counts() -> vec3i {
 
 fn look_of(cell: vec3i) -> Look {
     let inside = clamp(cell, scene.clip_low, scene.clip_high - 1);
-    let grain = select(0u, cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x], all(inside == cell));
+    let grain = select(0u, cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x], all(inside == cell) & !is_in_corner(cell));
     let bricks = brick_counts();
     let word = extras[2u * u32(bricks.x * bricks.y * bricks.z) + ((grain & 255u) << 8u | (grain >> 8u & 224u) | (grain >> 19u & 31u))];
     let root = unpack4x8unorm(word).rgb;

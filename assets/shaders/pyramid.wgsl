@@ -20,7 +20,9 @@ fn drawn_and_alive(first: vec3i) -> vec2u {
         return vec2(0u);
     }
     let word = alive_and_fading(word_index(first));
-    return vec2(word.x | select(0u, word.y, has(FADING)), word.x) & vec2(unclipped);
+    let across_corner = lowest_bits(scene.corner_high.x - first.x) & ~lowest_bits(scene.corner_low.x - first.x);
+    let cut = select(0u, across_corner, is_in_corner(vec3(scene.corner_low.x, first.yz)));
+    return vec2(word.x | select(0u, word.y, has(FADING)), word.x) & vec2(unclipped & ~cut);
 }
 
 // One invocation makes the eight bricks that share words.

@@ -44,6 +44,9 @@ struct Scene {
     roll: vec3f,
     // The value at which a continuous world has a surface, or 0 if it glows.
     level: f32,
+    // The box that is cut from a corner.
+    corner_low: vec3i,
+    corner_high: vec3i,
     palette: array<vec4f, 8>,
 }
 
@@ -66,6 +69,10 @@ const ROLLED = 512u;
 
 fn has(flag: u32) -> bool {
     return (scene.flags & flag) != 0u;
+}
+
+fn is_in_corner(cell: vec3i) -> bool {
+    return all(cell >= scene.corner_low) & all(cell < scene.corner_high);
 }
 
 fn word_index(cell: vec3i) -> u32 {

@@ -8,7 +8,8 @@ fn wrapped(cell: vec3i) -> vec3i {
 fn value_of(cell: vec3i) -> f32 {
     let inside = wrapped(cell);
     let value = bitcast<f32>(cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x]);
-    return select(0.0, value, is_torus() | all(inside == cell));
+    let is_cut = is_in_corner(wrapped(inside - vec3i(round(scene.roll))));
+    return select(0.0, value, (is_torus() | all(inside == cell)) & !is_cut);
 }
 
 fn is_torus() -> bool {

@@ -1,6 +1,7 @@
 //! The command line: arguments lead to the window or a subcommand.
 
 mod bench;
+mod discover;
 mod presets;
 mod print;
 mod render;
@@ -49,6 +50,7 @@ enum Command {
     Run(run::Run),
     Render(render::Render),
     Presets(presets::Presets),
+    Discover(discover::Discover),
     Bench(bench::Bench),
 }
 
@@ -60,6 +62,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Presets(presets)) => presets.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
+        Some(Command::Discover(discover)) => discover.execute(),
         None => open_window(cli.world),
     };
     let Err(problem) = outcome else { return ExitCode::SUCCESS };
@@ -68,7 +71,7 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
-    let commands = ["run", "render", "presets", "bench"];
+    let commands = ["run", "render", "presets", "discover", "bench"];
     if let Some(name) = world.missing_source()
         && let Some(command) =
             commands.into_iter().find(|command| strsim::damerau_levenshtein(command, name) <= 1)

@@ -23,6 +23,8 @@ pub(crate) struct Folder {
     pub(crate) entries: Vec<Source>,
     /// Whether there are more files than those.
     pub(crate) is_cut_short: bool,
+    /// Whether it holds the finds that the person has starred.
+    pub(crate) is_own: bool,
 }
 
 impl Folder {
@@ -34,7 +36,12 @@ impl Folder {
             path: listing.label.clone().into(),
             entries: entries.collect(),
             is_cut_short: count > MOST_FILES,
+            is_own: false,
         }
+    }
+
+    pub(super) fn own(path: &Path) -> Result<Self, Problem> {
+        Self::list(path).map(|folder| Self { is_own: true, ..folder })
     }
 
     pub(super) fn list(path: &Path) -> Result<Self, Problem> {
@@ -56,6 +63,6 @@ impl Folder {
         if files.is_empty() {
             return Err(Problem::new("this folder has no files").about(path.display()));
         }
-        Ok(Self { entries: files, is_cut_short: names.next().is_some(), path })
+        Ok(Self { entries: files, is_cut_short: names.next().is_some(), is_own: false, path })
     }
 }

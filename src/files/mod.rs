@@ -3,7 +3,12 @@
 mod clipboard;
 mod dialog;
 mod folder;
+mod home;
+#[cfg(test)]
+mod home_tests;
 mod recent;
+mod recovery;
+mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -18,12 +23,12 @@ use bevy::{
 };
 
 use cellarium_engine::Rule;
-use cellarium_formats::{Export, Notice, Overrides};
+use cellarium_formats::{Export, Notice, Overrides, Pattern};
 
 use self::{clipboard::Clipboard, watch::Watcher};
-pub(crate) use self::{folder::Folder, recent::Recent};
+pub(crate) use self::{folder::Folder, home::Home, recent::Recent, settings::Settings};
 use crate::{
-    disk,
+    disk, finds,
     problem::Problem,
     simulation::{Action, Edit, Report, Scene, Simulation},
     source::{Limits, Opened, Source},
@@ -38,7 +43,10 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Errands>()
         .init_resource::<Watcher>()
         .init_resource::<Clipboard>()
-        .add_systems(PostUpdate, systems.chain().in_set(Phase::Files));
+        .add_systems(Startup, (settings::apply, recovery::begin, open_own_shelf))
+        .add_systems(PostUpdate, systems.chain().in_set(Phase::Files))
+        // These must see the last edit, and the request to quit.
+        .add_systems(Last, (settings::keep, recovery::keep).after(bevy::window::ExitSystems));
 }
 
 /// What a save keeps.
@@ -72,6 +80,8 @@ struct Errands {
     snapshot: Option<Task<Result<Outcome, Problem>>>,
     /// A folder, or a pattern for the stamp. Only the latest is wanted.
     reading: Option<Task<Result<Outcome, Problem>>>,
+    /// Readings of the person's own shelf, each after any find has been put on it.
+    shelving: Vec<Task<Result<Outcome, Problem>>>,
     /// The files that this run wrote and nothing has changed since, which it may write again unasked.
     written: HashMap<PathBuf, Keep>,
 }
@@ -82,6 +92,33 @@ fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut actions: MessageW
             actions.write(opening(path_buf.clone()));
         }
     }
+}
+
+fn open_own_shelf(home: If<Res<Home>>, mut errands: ResMut<Errands>) {
+    let shelf = home.shelf();
+    // A shelf that is missing or empty is simply not shown.
+    let errand = async move {
+        Ok(Folder::own(&shelf).map_or(Outcome::Cancelled, |folder| {
+            Outcome::Then(Action::Shelve(folder.into()), None)
+        }))
+    };
+    errands.shelving.push(IoTaskPool::get().spawn(errand));
+}
+
+fn star(pattern: &Pattern, home: Option<Home>) -> Result<Outcome, Problem> {
+    let shelf = home
+        .ok_or(Problem::new("there is no home folder to keep a shelf in; use Save recipe"))?
+        .shelf();
+    let path = shelf.join(finds::file_name(pattern));
+    disk::make_folder_of(&path)?;
+    // One that is there already may have been edited since.
+    if !path.exists() {
+        disk::save_pattern(&path, pattern)?;
+    }
+    Ok(Outcome::Then(
+        Action::Shelve(Folder::own(&shelf)?.into()),
+        Some("It is on the Starred shelf of the library.".to_owned()),
+    ))
 }
 
 /// What loads the file, or shelves the folder, at `path`.
@@ -118,7 +155,7 @@ fn begin_errands(
     mut errands: ResMut<Errands>,
     mut reports: MessageWriter<Report>,
     (simulation, rig): (Res<Simulation>, Res<Rig>),
-    window: Option<Single<&Window>>,
+    (window, home): (Option<Single<&Window>>, Option<Res<Home>>),
 ) {
     let scene = simulation.scene();
     for action in actions.read() {
@@ -151,6 +188,10 @@ fn begin_errands(
                     (source.clone(), simulation.limits(), scene.now.world.rule().clone());
                 errands.reading =
                     Some(IoTaskPool::get().spawn(async move { pick_up(&source, limits, &rule) }));
+            }
+            Action::Star(ref pattern) => {
+                let (pattern, home) = (pattern.clone(), home.as_deref().cloned());
+                errands.shelving.push(IoTaskPool::get().spawn(async move { star(&pattern, home) }));
             }
             Action::Export(format) => {
                 errands.pattern = Some(IoTaskPool::get().spawn(export(scene.clone(), format)))
@@ -241,12 +282,17 @@ fn end_errands(
     mut reports: MessageWriter<Report>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Errands { pattern, snapshot, reading, written } = errands.into_inner();
-    for errand in [pattern, snapshot, reading] {
-        let Some(task) = errand else { continue };
+    let Errands { pattern, snapshot, reading, shelving, written } = errands.into_inner();
+    let mut outcomes = Vec::new();
+    let mut has_ended = |task: &mut Task<_>| {
         redraw.write(RequestRedraw);
-        let Some(outcome) = check_ready(task) else { continue };
-        *errand = None;
+        check_ready(task).map(|outcome| outcomes.push(outcome)).is_some()
+    };
+    [pattern, snapshot, reading]
+        .into_iter()
+        .for_each(|errand| drop(errand.take_if(&mut has_ended)));
+    shelving.retain_mut(|task| !has_ended(task));
+    for outcome in outcomes {
         match outcome {
             Ok(Outcome::Cancelled) => {}
             Ok(Outcome::Then(action, note)) => {

@@ -6,8 +6,8 @@ use std::{
 };
 
 use bevy::tasks::IoTaskPool;
-use etcetera::BaseStrategy;
 
+use super::Home;
 use crate::disk;
 
 const MOST: usize = 10;
@@ -22,9 +22,7 @@ pub(crate) struct Recent {
 impl Recent {
     /// The list in the person's own settings. One that can't be read is begun again.
     pub(crate) fn in_settings() -> Self {
-        let kept_in = etcetera::choose_base_strategy()
-            .ok()
-            .map(|home| home.config_dir().join("cellarium/recent.ron"));
+        let kept_in = Home::find().map(|home| home.config.join("recent.ron"));
         let paths =
             kept_in.as_ref().and_then(|file| ron::de::from_bytes(&fs::read(file).ok()?).ok());
         Self { paths: paths.unwrap_or_default(), kept_in }
@@ -49,7 +47,7 @@ impl Recent {
         };
         // A list that can't be kept is not worth an interruption.
         let keep = async move {
-            let _ = file.parent().map(fs::create_dir_all);
+            let _ = disk::make_folder_of(&file);
             let _ = disk::replace(&file, |to| to.write_all(text.as_bytes()));
         };
         IoTaskPool::get().spawn(keep).detach();

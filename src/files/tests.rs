@@ -126,7 +126,7 @@ fn a_folder_lists_the_files_below_it_but_not_hidden_ones() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "3o!").unwrap();
     }
-    let Folder { path, entries, is_cut_short } = Folder::list(folder.path()).unwrap();
+    let Folder { path, entries, is_cut_short, .. } = Folder::list(folder.path()).unwrap();
     let files: Vec<_> = entries.iter().map(|entry| PathBuf::from(entry.label())).collect();
     assert_eq!((files, is_cut_short), (vec![path.join("a"), path.join("guns/b.rle")], false));
 }

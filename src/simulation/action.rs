@@ -4,9 +4,9 @@ use std::{mem, path::PathBuf, sync::Arc};
 
 use bevy::prelude::Message;
 use cellarium_engine::{
-    Area, Boundary, BoundedGrid, Cycle, Law, Material, Neighbourhood, Rule, Size,
+    Area, Boundary, BoundedGrid, Cycle, Law, Material, MemoryLimit, Neighbourhood, Rule, Size,
 };
-use cellarium_formats::{Appearance, Ending, Export, Part, Speed};
+use cellarium_formats::{Appearance, Ending, Export, Part, Pattern, Speed};
 
 use crate::{
     files::{Folder, Keep},
@@ -23,6 +23,10 @@ pub(crate) enum Action {
     TogglePlay,
     /// Pauses, and advances one generation.
     Step,
+    /// Pauses, and goes back one generation.
+    StepBack,
+    /// Pauses, and goes to this generation, or as near as the run has been.
+    GoTo(u64),
     /// Plays, and pauses by itself there.
     PlayTo(Goal),
     SetSpeed(Speed),
@@ -37,6 +41,10 @@ pub(crate) enum Action {
     SetAppearance(Appearance),
     SetEnding(Ending),
     SetRestartOnChange(bool),
+    /// Sets the memory that a run's past may take.
+    SetHistoryBudget(MemoryLimit),
+    /// Shows a 2D world's past as a solid, or stops.
+    ToggleSpaceTime,
     /// Dismisses the notice that the world has died or filled.
     KeepWatching,
 
@@ -67,6 +75,10 @@ pub(crate) enum Action {
         edits: u64,
     },
     Snapshot,
+    /// Saves a find on the person's own shelf.
+    Star(Arc<Pattern>),
+    /// Deletes the unsaved work that was offered.
+    DiscardRecovery,
 
     FrameCells,
     ToggleFollowing,
@@ -76,6 +88,7 @@ pub(crate) enum Action {
     ToggleHelp,
     ToggleAbout,
     ToggleRates,
+    ToggleTour,
     ToggleFullScreen,
     Quit,
 }
@@ -114,6 +127,8 @@ pub(crate) enum Gesture {
     Stroke(u64),
     /// Restarts that nobody asked for.
     Replay,
+    /// The presets that a tour loads.
+    Tour,
 }
 
 /// A change that can be undone.
@@ -146,6 +161,8 @@ pub(crate) enum Edit {
     LoadRule(String),
     /// Reads the scene's file again.
     Reload,
+    /// Opens the unsaved work in this file.
+    Recover(PathBuf),
     /// Loads the world of a question in the lab.
     SetUp(&'static Question),
 }
@@ -195,6 +212,11 @@ pub(crate) enum Report {
     WouldCut {
         size: Size,
         cells: u64,
+    },
+    /// An earlier run left unsaved work, with this title, in this file.
+    Recoverable {
+        title: String,
+        path: PathBuf,
     },
     /// Another pattern is showing, so earlier failures and offers no longer apply.
     Loaded,

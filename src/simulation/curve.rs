@@ -30,12 +30,18 @@ impl Curve {
         Self { points: vec![point(first)], spacing: 1.0 }
     }
 
-    pub(super) fn push(&mut self, snapshot: &Snapshot) {
-        self.add(point(snapshot));
+    /// Takes in a world that has been edited. What had followed it is gone.
+    pub(super) fn branch(&mut self, snapshot: &Snapshot) {
+        let point = point(snapshot);
+        self.points.retain(|earlier| earlier[0] < point[0]);
+        self.add(point);
     }
 
+    /// Takes in a generation, unless that is only being played again.
     pub(super) fn record(&mut self, generation: u64, amount: f64) {
-        self.add([generation as f64, amount]);
+        if self.points.last().is_none_or(|last| last[0] < generation as f64) {
+            self.add([generation as f64, amount]);
+        }
     }
 
     fn add(&mut self, point: [f64; 2]) {
@@ -55,12 +61,13 @@ impl Curve {
         &self.points
     }
 
-    /// Compares the last few points with the few before, which irons out short oscillations.
-    pub(crate) fn trend(&self) -> Trend {
-        let span = (self.points.len() / 4 * 2).min(12);
-        let sum = |skip| {
-            self.points.iter().rev().skip(skip).take(span).map(|point| point[1]).sum::<f64>()
-        };
+    /// Compares the last few points up to `generation` with the few before, which irons out short oscillations.
+    pub(crate) fn trend(&self, generation: u64) -> Trend {
+        let points =
+            &self.points[..self.points.partition_point(|point| point[0] <= generation as f64)];
+        let span = (points.len() / 4 * 2).min(12);
+        let sum =
+            |skip| points.iter().rev().skip(skip).take(span).map(|point| point[1]).sum::<f64>();
         match (sum(0), sum(span)) {
             _ if span == 0 => Trend::Unknown,
             (late, early) if late > early * 1.01 => Trend::Growing,
@@ -77,5 +84,5 @@ fn a_long_run_keeps_its_ends_and_few_points_between() {
     (1..=100_000).for_each(|generation| curve.add([generation.into(); 2]));
     assert!((MOST_POINTS / 4..=MOST_POINTS).contains(&curve.points.len()));
     assert_eq!((curve.points[0], curve.points[curve.points.len() - 1]), ([0.0; 2], [100_000.0; 2]));
-    assert_eq!(curve.trend(), Trend::Growing);
+    assert_eq!(curve.trend(100_000), Trend::Growing);
 }

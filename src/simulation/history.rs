@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Gesture, Scene};
+use super::{Gesture, Scene, Timeline};
 
 /// The oldest scenes are forgotten past either limit, but never the latest.
 const MOST_STEPS: usize = 200;
@@ -18,7 +18,8 @@ pub(super) struct History {
 
 impl History {
     /// Keeps `before`, unless the edit that follows it only continues a gesture.
-    pub(super) fn record(&mut self, before: Scene, gesture: Option<Gesture>) {
+    pub(super) fn record(&mut self, mut before: Scene, gesture: Option<Gesture>) {
+        before.timelines().for_each(Timeline::shelve);
         self.future.clear();
         if std::mem::replace(&mut self.gesture, gesture).is_some_and(|last| Some(last) == gesture) {
             return;
@@ -50,14 +51,14 @@ impl History {
     pub(super) fn undo(&mut self, current: &mut Scene) -> bool {
         self.gesture = None;
         let Some(earlier) = self.past.pop_back() else { return false };
-        self.future.push(std::mem::replace(current, earlier));
+        self.future.push(exchange(current, earlier));
         true
     }
 
     /// Puts the last undone scene in place of `current`, if there is one.
     pub(super) fn redo(&mut self, current: &mut Scene) -> bool {
         let Some(later) = self.future.pop() else { return false };
-        self.past.push_back(std::mem::replace(current, later));
+        self.past.push_back(exchange(current, later));
         true
     }
 
@@ -68,4 +69,11 @@ impl History {
     pub(super) fn can_redo(&self) -> bool {
         !self.future.is_empty()
     }
+}
+
+/// Puts `other` in place of `current`, and returns that. Only the scene in hand holds keyframes.
+fn exchange(current: &mut Scene, mut other: Scene) -> Scene {
+    other.timelines().for_each(Timeline::unshelve);
+    current.timelines().for_each(Timeline::shelve);
+    std::mem::replace(current, other)
 }

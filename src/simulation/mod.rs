@@ -6,10 +6,13 @@ mod batch;
 mod curve;
 mod edit;
 mod history;
+#[cfg(test)]
+mod rewind_tests;
 mod scene;
 mod snapshot;
 #[cfg(test)]
 pub(crate) mod tests;
+mod timeline;
 
 use std::{collections::VecDeque, mem, time::Duration};
 
@@ -18,7 +21,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
     window::RequestRedraw,
 };
-use cellarium_engine::{Fate, Stepper};
+use cellarium_engine::{Fate, MemoryLimit, Stepper};
 use cellarium_formats::{Ending, Overrides, Speed};
 
 pub(crate) use self::{
@@ -26,12 +29,14 @@ pub(crate) use self::{
     curve::{Curve, Trend},
     scene::Scene,
     snapshot::Snapshot,
+    timeline::{Timeline, USUAL_BUDGET},
 };
 use self::{
-    batch::{Batch, Finish},
+    batch::{Batch, Course, Finish},
     edit::Draft,
     history::History,
     scene::Run,
+    snapshot::Upkeep,
 };
 use crate::{
     problem::Problem,
@@ -113,6 +118,8 @@ pub(crate) struct Simulation {
     scene: Scene,
     history: History,
     limits: Limits,
+    /// What the timelines may take between them.
+    budget: MemoryLimit,
     is_playing: bool,
     goal: Option<Goal>,
     restarts_on_change: bool,
@@ -138,7 +145,7 @@ impl Simulation {
     ) -> Result<Self, Problem> {
         let opened = source.open(&overrides, limits)?;
         let notices: Vec<_> = opened.notices.iter().map(ToString::to_string).collect();
-        let mut draft = Draft::new(Scene::new(source, overrides, opened), limits);
+        let mut draft = Draft::new(Scene::new(source, overrides, opened), limits, USUAL_BUDGET);
         draft.arrive();
         draft.slow_if_flashing();
         Ok(Self {
@@ -147,6 +154,7 @@ impl Simulation {
             scene: draft.scene,
             history: History::default(),
             limits,
+            budget: USUAL_BUDGET,
             goal: None,
             restarts_on_change: false,
             has_just_edited: false,
@@ -164,6 +172,28 @@ impl Simulation {
 
     pub(crate) fn limits(&self) -> Limits {
         self.limits
+    }
+
+    pub(crate) fn budget(&self) -> MemoryLimit {
+        self.budget
+    }
+
+    /// The generation that it is on its way to, if it is going along its timeline.
+    pub(crate) fn sought(&self) -> Option<u64> {
+        match (self.queue.back(), &self.job) {
+            (Some(&Action::GoTo(generation)), _) => Some(generation),
+            (_, Some(Job::Stepping(batch))) => batch.sought,
+            _ => None,
+        }
+    }
+
+    /// What the history budget costs in this run, if anything.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        self.scene.now.timeline.shortfall(&self.scene.now.world, self.share_of_budget())
+    }
+
+    fn share_of_budget(&self) -> MemoryLimit {
+        MemoryLimit::from_bytes(self.budget.bytes() / self.scene.runs().count() as u64)
     }
 
     pub(crate) fn is_playing(&self) -> bool {
@@ -225,6 +255,12 @@ impl Simulation {
         {
             return;
         }
+        self.queue.pop_back_if(|earlier| {
+            matches!(
+                (earlier, &action),
+                (Action::GoTo(_), Action::GoTo(_)) | (Action::StepBack, Action::StepBack)
+            )
+        });
         self.queue.push_back(action);
     }
 
@@ -276,6 +312,7 @@ impl Simulation {
     }
 
     fn accept(&mut self, draft: Draft, cause: Cause) {
+        let fell_short = self.shortfall();
         let before = mem::replace(&mut self.scene, draft.scene);
         match cause {
             Cause::Edit(gesture) => {
@@ -290,6 +327,11 @@ impl Simulation {
         }
         self.reports.extend(draft.notes.into_iter().map(Report::Note));
         self.goal = None;
+        self.reports.extend(
+            self.shortfall()
+                .filter(|_| fell_short.is_none() || matches!(cause, Cause::Load))
+                .map(Report::Note),
+        );
         if let Some(plays) = draft.plays {
             self.set_playing(plays);
         }
@@ -313,12 +355,24 @@ impl Simulation {
                     | Action::Undo
                     | Action::Redo
                     | Action::Step
+                    | Action::StepBack
+                    | Action::GoTo(_)
+                    | Action::ToggleSpaceTime
                     | Action::PlayTo(_)
             );
             let is_stroke = matches!(action, Action::Adjust(Edit::Draw(_), _));
             match &self.job {
                 Some(Job::Editing { .. }) => return,
                 None if is_stroke && self.has_just_edited && self.owed >= 1.0 => return,
+                // Only an undo or a load is worth giving up a seek for.
+                Some(Job::Stepping(Batch { sought: Some(_), .. }))
+                    if !matches!(
+                        action,
+                        Action::Undo | Action::Edit(Edit::Load(_) | Edit::Restart)
+                    ) =>
+                {
+                    return;
+                }
                 Some(Job::Stepping(batch)) if needs_world => return batch.stop(),
                 _ => self.queue.pop_front().into_iter().for_each(|action| self.act(action)),
             }
@@ -332,6 +386,18 @@ impl Simulation {
             Action::Step => {
                 self.set_playing(false);
                 self.step(1);
+            }
+            Action::StepBack => self.go_to(self.scene.now.world.generation().saturating_sub(1)),
+            Action::GoTo(generation) => self.go_to(generation),
+            Action::SetHistoryBudget(budget) => {
+                self.budget = budget;
+                let (share, now) = (self.share_of_budget(), self.scene.now.world.generation());
+                self.scene.timelines().for_each(|timeline| timeline.thin(now, share));
+                self.reports.extend(self.shortfall().map(Report::Note));
+            }
+            Action::ToggleSpaceTime if self.scene.shows_past() => self.scene.now.past = None,
+            Action::ToggleSpaceTime if self.scene.can_show_past() => {
+                self.start(Course::Seek(self.scene.now.world.generation()), true)
             }
             Action::PlayTo(goal) => {
                 self.goal = Some(goal).filter(|&goal| !self.scene.has_reached(goal));
@@ -348,6 +414,7 @@ impl Simulation {
                 edit @ (Edit::Load(_)
                 | Edit::LoadRule(_)
                 | Edit::Reload
+                | Edit::Recover(_)
                 | Edit::New(_)
                 | Edit::SetUp(_)),
             ) => self.edit(Cause::Load, |draft| draft.apply(edit)),
@@ -359,7 +426,8 @@ impl Simulation {
                 (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
             }
             Action::ToggleSurface if self.scene.has_surface() => {
-                self.scene.appearance.surface ^= true
+                self.scene.appearance.surface ^= true;
+                self.scene.now.past = None;
             }
             Action::SetEnding(ending) => {
                 (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
@@ -373,6 +441,14 @@ impl Simulation {
             }
             _ => {}
         }
+    }
+
+    fn go_to(&mut self, generation: u64) {
+        self.set_playing(false);
+        self.reports.extend(self.shortfall().map(Report::Note));
+        let (first, last) = self.scene.now.timeline.span().into_inner();
+        self.goal = None;
+        self.start(Course::Seek(generation.clamp(first, last)), self.scene.shows_past());
     }
 
     fn set_speed(&mut self, rate: f32) {
@@ -397,7 +473,11 @@ impl Simulation {
                 is_unmoved && !self.is_playing && matches!(edit, Edit::Rule(_))
             });
         self.edit(Cause::Edit(Some(gesture)), |mut draft| {
-            draft.scene.now = began_with.unwrap_or(draft.scene.now);
+            if let Some(mut before) = began_with {
+                draft.scene.now.timeline.unmark_since(&before.timeline);
+                before.timeline = draft.scene.now.timeline.clone();
+                draft.scene.now = before;
+            }
             draft.apply(edit)
         });
     }
@@ -407,7 +487,7 @@ impl Simulation {
         cause: Cause,
         change: impl FnOnce(Draft) -> Result<Draft, Report> + Send + 'static,
     ) {
-        let mut draft = Draft::new(self.scene.clone(), self.limits);
+        let mut draft = Draft::new(self.scene.clone(), self.limits, self.budget);
         (draft.restarts_on_change, draft.is_playing) = (self.restarts_on_change, self.is_playing);
         self.job = Some(Job::Editing {
             task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
@@ -433,7 +513,17 @@ impl Simulation {
     }
 
     fn step(&mut self, generations: u64) {
-        let batch = Batch::start(mem::take(&mut self.stepper), &self.scene, generations, self.goal);
+        self.start(Course::Play(generations, self.goal), self.scene.shows_past());
+    }
+
+    fn start(&mut self, course: Course, shows_past: bool) {
+        let upkeep = Upkeep {
+            needs_ages: self.scene.appearance.needs_ages(),
+            shows_past,
+            memory: self.limits.memory,
+            budget: self.share_of_budget(),
+        };
+        let batch = Batch::start(mem::take(&mut self.stepper), &self.scene, course, upkeep);
         (self.job, self.has_just_edited) = (Some(Job::Stepping(batch)), false);
     }
 }

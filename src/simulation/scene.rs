@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cellarium_engine::{Boundary, Census, Dimensions, Family, Fate, Universe, WorldError};
 use cellarium_formats::{Appearance, Ending, Overrides, Part, Pattern, Speed};
 
-use super::{Curve, Goal, Snapshot};
+use super::{Curve, Goal, Snapshot, Timeline, timeline::Setting};
 use crate::{
     source::{Listing, Opened, Source},
     view::{Form, tiles},
@@ -79,7 +79,11 @@ impl Scene {
 
     /// Begins a new run with `world`.
     pub(super) fn begin(&mut self, world: Universe) {
+        let shows_past = self.shows_past();
         self.now = Snapshot::of(world);
+        if shows_past {
+            self.now.record_past();
+        }
         self.curve = Curve::starting_at(&self.now);
         self.judge_afresh();
     }
@@ -89,11 +93,29 @@ impl Scene {
         (self.first_census, self.fate, self.is_fate_dismissed) = (self.now.census, None, false);
     }
 
-    /// Moves on to a later generation of the same [`runs`](Self::runs).
-    pub(super) fn advance_to(&mut self, mut later: Vec<Run>) {
-        self.rivals = later.split_off(1);
-        let Some(Run { now: later, curve }) = later.pop() else { return };
-        self.curve = curve;
+    pub(super) fn setting(&self) -> Setting {
+        Setting { recipe: self.recipe.clone(), drawn: self.drawn.clone() }
+    }
+
+    pub(super) fn timelines(&mut self) -> impl Iterator<Item = &mut Timeline> {
+        [&mut self.now]
+            .into_iter()
+            .chain(self.rivals.iter_mut().map(|rival| &mut rival.now))
+            .map(|now| &mut now.timeline)
+    }
+
+    /// Moves to another generation of the same [`runs`](Self::runs), if any are given.
+    pub(super) fn advance_to(&mut self, runs: Vec<Run>) {
+        let mut runs = runs.into_iter();
+        let Some(Run { now: later, curve }) = runs.next() else { return };
+        (self.curve, self.rivals) = (curve, runs.collect());
+        if let Some(Setting { recipe, drawn }) = later.timeline.setting().cloned() {
+            (self.recipe, self.drawn) = (recipe, drawn);
+        }
+        if later.world.size() != self.now.world.size() {
+            self.staging = rand::random();
+        }
+        self.fate.take_if(|_| later.world.generation() < self.now.world.generation());
         // A flashing world is empty or full by turns, and neither is its end. Nor does one that
         // began empty die, or one of several end the comparison.
         let can_end = !later.world.rule().flashes()
@@ -142,6 +164,15 @@ impl Scene {
         self.is_2d() && !self.is_open()
     }
 
+    /// Whether a 2D world is drawn as the solid that its past makes.
+    pub(crate) fn shows_past(&self) -> bool {
+        self.now.past.is_some()
+    }
+
+    pub(crate) fn can_show_past(&self) -> bool {
+        self.is_2d() && !self.is_comparing()
+    }
+
     /// Checks that the world, at its size and under its rule, could have `boundary`.
     pub(crate) fn check_boundary(&self, boundary: Boundary) -> Result<(), WorldError> {
         let world = &self.now.world;
@@ -159,21 +190,21 @@ impl Scene {
 
     /// Whether the camera can stay with its centre of mass across the seams.
     pub(crate) fn can_track(&self) -> bool {
-        tiles::is_rolled(&self.now.world) && self.form() != Form::Surface && !self.is_comparing()
+        tiles::is_rolled(self.now.shown().0) && self.form() != Form::Surface && !self.is_comparing()
     }
 
     pub(crate) fn form(&self) -> Form {
-        Form::of(&self.now.world, &self.appearance)
+        Form::of(self.now.shown().0, &self.appearance)
     }
 
-    /// Whether the pointer can pour into it in 3D.
-    pub(crate) fn is_sandpit(&self) -> bool {
-        self.form() == Form::Voxels && self.family() == Family::Elements && !self.is_comparing()
+    /// Whether the pointer can work on it in 3D.
+    pub(crate) fn is_sculpture(&self) -> bool {
+        !self.is_2d() && !self.is_comparing()
     }
 
     /// Whether the pointer can hold a tool.
     pub(crate) fn takes_tools(&self) -> bool {
-        self.is_canvas() || self.is_sandpit()
+        self.is_canvas() || self.is_sculpture()
     }
 
     /// Whether the pointer can draw on it.

@@ -22,11 +22,17 @@ pub(crate) fn preset(id: &str) -> Source {
 impl Rehearsal {
     /// Opens `source` on a device with the least limits that `wgpu` allows.
     pub(crate) fn open(source: Source) -> Self {
+        Self::open_with(source, |_| {})
+    }
+
+    /// As [`open`](Self::open), with whatever `prepare` adds before the first frame.
+    pub(crate) fn open_with(source: Source, prepare: impl FnOnce(&mut App)) -> Self {
         let limits =
             Limits { memory: MemoryLimit::DEFAULT, device: Some(DeviceLimits::of(&default())) };
         let mut app = App::new();
         app.insert_resource(Simulation::open(source, default(), limits).unwrap())
             .add_plugins((MinimalPlugins.set(window::task_pools()), window::windowless));
+        prepare(&mut app);
         let mut rehearsal = Self { app, reports: Vec::new() };
         rehearsal.settle();
         rehearsal

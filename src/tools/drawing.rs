@@ -1,9 +1,9 @@
 //! A change that a tool makes to the cells.
 
-use bevy::math::I64Vec2;
+use bevy::math::{I64Vec2, UVec3};
 use cellarium_engine::{Area, Dab, Region, Stuff, Turn, Universe};
 
-use super::{Piece, reach};
+use super::{Figure, Piece, reach};
 use crate::{problem::Problem, words};
 
 /// It is applied later and on another thread, so it checks itself against the world that it finds.
@@ -23,6 +23,16 @@ pub(crate) enum Drawing {
         regions: Vec<Region>,
         stuff: Stuff,
         share: f32,
+    },
+    /// Gives `state` to the cells of `regions` that are in the world.
+    Sculpt {
+        regions: Vec<Region>,
+        state: u8,
+    },
+    /// Lays a 3D figure down with its corner at `at`.
+    Stamp {
+        figure: Figure,
+        at: UVec3,
     },
     /// Lays cells down with their corner at `at`. Their empty cells erase nothing.
     Place {
@@ -58,7 +68,28 @@ impl Drawing {
                 regions.extend(more);
                 true
             }
+            (Self::Sculpt { regions, state }, Self::Sculpt { regions: more, state: same })
+                if state == same =>
+            {
+                regions.extend(more);
+                true
+            }
             _ => false,
+        }
+    }
+
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> u128 {
+        match self {
+            Self::Paint { boxes, .. } | Self::Dab { path: boxes, .. } => {
+                size_of_val(&boxes[..]) as u128
+            }
+            Self::Pour { regions, .. } | Self::Sculpt { regions, .. } => {
+                size_of_val(&regions[..]) as u128
+            }
+            Self::Stamp { figure, .. } => figure.world.bytes(),
+            Self::Place { piece, .. } => piece.cells.bytes(),
+            Self::Move { .. } => 0,
         }
     }
 
@@ -68,6 +99,8 @@ impl Drawing {
                 boxes.iter().try_for_each(|&cells| check_inside(cells, world))?;
                 Ok(world.fill(boxes, *state)?)
             }
+            Self::Sculpt { regions, state } => Ok(world.sculpt(regions, *state)?),
+            Self::Stamp { figure, at } => Ok(world.stamp(&figure.world, figure.bounds, *at)?),
             Self::Place { piece, at } => {
                 piece.check_fits(world)?;
                 check_inside(Area { corner: *at, extent: piece.extent }, world)?;

@@ -5,6 +5,7 @@ mod drawing;
 mod piece;
 mod pointer;
 mod pouring;
+mod sculpting;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,7 @@ pub(crate) use self::{
     drawing::Drawing,
     piece::{Cells, Piece},
     pointer::Preview,
-    pouring::Ray,
+    sculpting::{Chisel, Figure, open_layer},
 };
 use crate::{
     presets::{self, Preset},
@@ -43,6 +44,7 @@ pub(crate) enum Tool {
     Rectangle,
     Select,
     Stamp,
+    Inspect,
     Pan,
 }
 
@@ -51,6 +53,7 @@ pub(crate) enum Tool {
 pub(crate) enum ToolAction {
     Choose(Tool),
     SetBrush(Brush),
+    SetChisel(Chisel),
     Widen(i32),
     /// Sets what the soft brush raises cells to.
     SetStrength(f32),
@@ -74,11 +77,15 @@ pub(crate) enum ToolAction {
 }
 
 impl ToolAction {
-    /// Whether it has a meaning for the ball brush.
+    /// Whether it has a meaning in a 3D world.
     pub(crate) fn works_in_3d(&self) -> bool {
         matches!(
             self,
-            Self::Choose(Tool::Draw | Tool::Erase | Tool::Pan)
+            Self::Choose(
+                Tool::Draw | Tool::Erase | Tool::Spray | Tool::Stamp | Tool::Inspect | Tool::Pan
+            ) | Self::SetChisel(_)
+                | Self::PickUp(_)
+                | Self::Cancel
                 | Self::SetBrush(_)
                 | Self::Widen(_)
                 | Self::SetStuff(_)
@@ -103,6 +110,8 @@ pub(crate) struct Cutting {
 pub(crate) struct Toolbox {
     tool: Tool,
     brush: Brush,
+    chisel: Chisel,
+    figure: Option<Figure>,
     /// The family that the brush was sized for, and whether that was in 2D.
     kind: Option<(Family, bool)>,
     strength: f32,
@@ -163,7 +172,7 @@ impl Toolbox {
 
     /// What the stamp holds, while it is the tool.
     pub(crate) fn stamp(&self) -> Option<&Cutting> {
-        self.stamp.as_ref().filter(|_| self.tool == Tool::Stamp)
+        self.stamp.as_ref().filter(|_| self.tool == Tool::Stamp && self.figure.is_none())
     }
 
     /// Whether `action` would do anything now.
@@ -205,6 +214,7 @@ impl Toolbox {
             self.stuff = Stuff::new(usize::from(table.all().len() > 1), Role::Plain);
         }
         self.middle = middle;
+        self.chisel.is_on_plane &= !is_new;
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
         if self.grip.is_none() && (is_new || is_far || self.brush.symmetry == Symmetry::None) {
             self.anchor = middle;
@@ -213,7 +223,8 @@ impl Toolbox {
 
     /// Takes up a brush, and a tool, that suit another kind of world.
     fn suit(&mut self, scene: &Scene) {
-        let usual = if scene.family() == Family::Elements { 7.0 } else { 1.0 };
+        let usual = if scene.family() == Family::Elements || !scene.is_2d() { 7.0 } else { 1.0 };
+        self.figure = None;
         let width =
             scene.now.world.rule().as_continuous().map_or(usual, |rule| rule.law().radius());
         (self.brush.width, self.strength) = ((width as u32).min(Brush::WIDEST), 0.6);
@@ -237,6 +248,11 @@ impl Toolbox {
         match action {
             ToolAction::Choose(tool) => self.choose(tool, scene)?,
             ToolAction::SetBrush(brush) => self.brush = brush,
+            ToolAction::SetChisel(chisel) => self.chisel = chisel,
+            ToolAction::PickUp(preset) if !scene.is_2d() => {
+                (self.figure, self.tool) = (Some(Figure::of(preset, scene)?), Tool::Stamp)
+            }
+            ToolAction::Cancel if !scene.is_2d() => self.tool = Tool::Pan,
             ToolAction::Widen(by) => {
                 self.brush.width =
                     self.brush.width.saturating_add_signed(by).clamp(1, Brush::WIDEST)
@@ -294,7 +310,9 @@ impl Toolbox {
     }
 
     fn choose(&mut self, tool: Tool, scene: &Scene) -> Result<(), Problem> {
-        if tool == Tool::Stamp && self.stamp.is_none() {
+        if tool == Tool::Stamp && !scene.is_2d() {
+            self.figure = Some(self.figure.take().map_or_else(|| Figure::first_for(scene), Ok)?);
+        } else if tool == Tool::Stamp && self.stamp.is_none() {
             let first = FIRST_STAMPS
                 .iter()
                 .find(|(family, _)| *family == scene.family())

@@ -38,6 +38,14 @@ impl Cells {
         }
     }
 
+    pub(super) fn bytes(&self) -> u128 {
+        match self {
+            Self::States(cells) => cells.bytes(),
+            Self::Values(cells, _) => cells.bytes().len() as u128,
+            Self::Grains(cells, _) => cells.bytes().len() as u128,
+        }
+    }
+
     /// Whether `other` is a clone of these.
     pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
         match (self, other) {

@@ -70,7 +70,7 @@ impl Toolbox {
                 }
                 return Some(Drawing::Place { piece, at });
             }
-            Tool::Pan => None,
+            Tool::Inspect | Tool::Pan => None,
         };
         self.stroke_to(cell, scene)
     }

@@ -8,6 +8,8 @@ use crate::simulation::{
     Action, Edit, Gesture, Report,
     tests::{Rehearsal, preset},
 };
+use crate::view::picking::Ray;
+use bevy::math::{IVec3, Vec3, vec3};
 
 struct Easel {
     app: Rehearsal,
@@ -315,16 +317,40 @@ fn a_ray_lands_on_the_cells_and_what_falls_is_let_go_above_them() {
     let mut easel =
         Easel { app: Rehearsal::open(preset("flood")), tools: Toolbox::default(), strokes: 0 };
     easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
-    let down_at = |x, z| {
-        Ray { from: bevy::math::vec3(x, -50.0, z), along: bevy::math::Vec3::Y }
-            .landing(easel.app.scene())
-    };
-    let (pillar, floor) = (down_at(60.5, 18.5).unwrap(), down_at(45.5, 5.5).unwrap());
-    assert_eq!((pillar.y.floor(), floor.y.floor(), down_at(-3.0, 5.0)), (33.0, 63.0, None));
-
-    let before = easel.population();
+    let shot = crate::view::current_shots(easel.app.simulation(), easel.app.app.world().resource())
+        .remove(0);
     easel.act(ToolAction::Choose(Tool::Draw));
-    easel.send(easel.tools.pour_at(pillar, easel.app.scene()));
+    let down_at = |x, z| easel.tools.aim(&shot, Ray { from: vec3(x, -50.0, z), along: Vec3::Y });
+    let (pillar, floor) = (down_at(60.5, 18.5).unwrap(), down_at(45.5, 5.5).unwrap());
+    assert_eq!((pillar.y, floor.y, down_at(-3.0, 5.0)), (33, 63, None));
+
+    let (before, spout) = (easel.population(), easel.tools.spout(pillar, easel.app.scene()));
+    easel.send(easel.tools.touch(spout, None, easel.app.scene()));
     assert!((30..100).contains(&(easel.population() - before)));
-    assert!(easel.tools.spout(pillar, easel.app.scene()).y < 25.0);
+    assert!(spout.y < 25);
+}
+
+#[test]
+fn brushes_sculpt_with_mirrors_and_a_figure_is_stamped_inside_the_world() {
+    let mut easel = Easel {
+        app: Rehearsal::open(preset("glider-5766")),
+        tools: Toolbox::default(),
+        strokes: 0,
+    };
+    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
+    let (glider, last) = (easel.population(), easel.app.world().size().extent() - 1);
+    easel.act(ToolAction::Choose(Tool::Draw));
+    easel.act(ToolAction::SetBrush(Brush { width: 3, symmetry: Symmetry::Eight }));
+    easel.send(easel.tools.touch(IVec3::splat(2), None, easel.app.scene()));
+    assert_eq!((easel.population() - glider, easel.app.world().cells().get(last - 2)), (8 * 19, 1));
+
+    easel.act(ToolAction::Choose(Tool::Erase));
+    easel.act(ToolAction::SetChisel(Chisel { is_cube: true, is_on_plane: false }));
+    easel.send(easel.tools.touch(IVec3::splat(2), Some(0), easel.app.scene()));
+    assert_eq!(easel.population() - glider, 8 * 10);
+    easel.send(easel.tools.touch(IVec3::splat(2), None, easel.app.scene()));
+
+    easel.act(ToolAction::Choose(Tool::Stamp));
+    easel.send(easel.tools.touch(IVec3::ZERO, None, easel.app.scene()));
+    assert_eq!(easel.population(), 2 * glider);
 }

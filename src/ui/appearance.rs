@@ -20,11 +20,20 @@ const COLOURINGS: [(ColourBy, &str, &str); 5] = [
     (ColourBy::Neighbours, "Neighbours", "Colour from few live neighbours to many"),
 ];
 
-const SLICES: [(Option<Axis>, &str, &str); 4] = [
-    (None, "Off", ""),
-    (Some(Axis::X), "X", "Cut across the width, and hide the side that you are on"),
-    (Some(Axis::Y), "Y", "Cut across the height, and hide the side that you are on"),
-    (Some(Axis::Z), "Z", "Cut across the depth, and hide the side that you are on"),
+/// A way to look inside.
+#[derive(Clone, Copy, PartialEq)]
+enum Cut {
+    None,
+    Slice(Axis),
+    Corner,
+}
+
+const CUTS: [(Cut, &str, &str); 5] = [
+    (Cut::None, "Off", ""),
+    (Cut::Slice(Axis::X), "X", "Cut across the width, and hide the side that you are on"),
+    (Cut::Slice(Axis::Y), "Y", "Cut across the height, and hide the side that you are on"),
+    (Cut::Slice(Axis::Z), "Z", "Cut across the depth, and hide the side that you are on"),
+    (Cut::Corner, "Corner", "Cut away the corner that is nearest to you"),
 ];
 
 const LAYERS: [(Layer, &str, &str); 3] = [
@@ -64,10 +73,11 @@ pub(super) fn summary(scene: &Scene) -> String {
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let mut look = desk.scene.appearance.clone();
-    if desk.scene.family() != Family::Elements {
+    if desk.scene.family() != Family::Elements || desk.scene.shows_past() {
         palettes(ui, &mut look.palette);
     }
     match (desk.scene.family(), desk.scene.is_2d()) {
+        _ if desk.scene.shows_past() => slice(ui, &mut look),
         (Family::Continuous, true) => field(ui, &mut look, desk.scene),
         (Family::Continuous, false) => volume(ui, &mut look),
         (Family::Elements, _) => elements(ui, &mut look, desk.scene),
@@ -167,15 +177,20 @@ fn solid(ui: &mut Ui, look: &mut Appearance) {
 }
 
 fn slice(ui: &mut Ui, look: &mut Appearance) {
-    if let Some(axis) = widgets::labelled(ui, "Slice", |ui| {
-        widgets::choice(ui, &look.slice.map(|slice| slice.axis), &SLICES)
-    }) {
-        look.slice = axis.map(Slice::halfway);
+    let cut = look
+        .slice
+        .map(|slice| Cut::Slice(slice.axis))
+        .or(look.corner.map(|_| Cut::Corner))
+        .unwrap_or(Cut::None);
+    if let Some(cut) = widgets::labelled(ui, "Slice", |ui| widgets::choice(ui, &cut, &CUTS)) {
+        (look.slice, look.corner) = match cut {
+            Cut::None => (None, None),
+            Cut::Slice(axis) => (Some(Slice::halfway(axis)), None),
+            Cut::Corner => (None, Some(0.5)),
+        };
     }
-    let mut unused = 0.5;
-    ui.add_enabled_ui(look.slice.is_some(), |ui| {
-        share(ui, "Cut at", look.slice.as_mut().map_or(&mut unused, |slice| &mut slice.at))
-    });
+    let depth = look.slice.as_mut().map(|slice| &mut slice.at).or(look.corner.as_mut());
+    ui.add_enabled_ui(depth.is_some(), |ui| share(ui, "Cut at", depth.unwrap_or(&mut 0.5)));
 }
 
 fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {

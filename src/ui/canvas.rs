@@ -44,7 +44,7 @@ impl Projection {
         self.origin.1 + egui::vec2(point.x, point.y)
     }
 
-    fn cell_at(&self, point: Pos2) -> I64Vec2 {
+    pub(super) fn cell_at(&self, point: Pos2) -> I64Vec2 {
         let point = (point - self.origin.1) / self.points_a_cell;
         let cell = self.origin.0.saturating_add(self.tiling.cell_at(Vec2::new(point.x, point.y)));
         cell.clamp(Plane::WHOLE.corner, Plane::WHOLE.end() - 1)
@@ -66,6 +66,15 @@ impl Projection {
     /// Points at one cell.
     pub(super) fn mark(&self, context: &Context, cell: I64Vec2) {
         self.outline(&context.layer_painter(LayerId::background()), Area::of_cell(cell), 3.0);
+    }
+
+    /// Lights one cell up.
+    pub(super) fn light(&self, painter: &Painter, cell: I64Vec2, colour: Color32) {
+        let radius = (0.42 * self.points_a_cell).max(1.0);
+        for stroke in [Stroke::new(4.0, theme::WELL.gamma_multiply(0.6)), Stroke::new(2.0, colour)]
+        {
+            painter.circle_stroke(self.point_of(cell, Vec2::splat(0.5)), radius, stroke);
+        }
     }
 
     fn add_box(&self, mesh: &mut Mesh, cells: Area, color: Color32) {

@@ -43,6 +43,7 @@ macro_rules! commands {
 commands! {
     PLAY: "Play or pause", [plain(Key::Space)], Action::TogglePlay;
     STEP: "Step", [plain(Key::Period)], Action::Step;
+    STEP_BACK: "Step back", [plain(Key::Comma)], Action::StepBack;
     FASTER: "Faster", [plain(Key::Plus), plain(Key::Equals)], Action::Faster;
     SLOWER: "Slower", [plain(Key::Minus)], Action::Slower;
     RESTART: "Restart", [plain(Key::R)], Action::Edit(Edit::Restart);
@@ -69,6 +70,8 @@ commands! {
     FRAME: "Frame the cells", [plain(Key::F)], Action::FrameCells;
     FOLLOW: "Follow the cells", [plain(Key::J)], Action::ToggleFollowing;
     SURFACE: "Tiles or surface", [plain(Key::U)], Action::ToggleSurface;
+    SPACE_TIME: "Space-time", [plain(Key::F4)], Action::ToggleSpaceTime;
+    TOUR: "Tour the presets", [plain(Key::F5)], Action::ToggleTour;
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Action::ToggleOverlay;
     RATES: "Hide or show the rates", [plain(Key::F3)], Action::ToggleRates;
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Action::ToggleFullScreen;
@@ -81,6 +84,7 @@ commands! {
     RECTANGLE: "Rectangle", [plain(Key::K)], Action::Tool(ToolAction::Choose(Tool::Rectangle));
     SELECT: "Select", [plain(Key::V)], Action::Tool(ToolAction::Choose(Tool::Select));
     STAMP: "Stamp", [plain(Key::T)], Action::Tool(ToolAction::Choose(Tool::Stamp));
+    INSPECT: "Inspect", [plain(Key::Z)], Action::Tool(ToolAction::Choose(Tool::Inspect));
     PAN: "Pan", [plain(Key::H)], Action::Tool(ToolAction::Choose(Tool::Pan));
     NARROWER: "Narrower brush", [plain(Key::OpenBracket)], Action::Tool(ToolAction::Widen(-1));
     WIDER: "Wider brush", [plain(Key::CloseBracket)], Action::Tool(ToolAction::Widen(1));
@@ -153,12 +157,18 @@ impl Command {
                 matches!(desk.scene.now.world.rule(), Rule::Life(_) | Rule::Continuous(_))
             }
             Action::Edit(Edit::Surprise | Edit::Mutate) => desk.scene.family() == Family::LifeLike,
+            Action::StepBack => {
+                desk.scene.now.world.generation() > *desk.scene.now.timeline.span().start()
+            }
+            Action::ToggleSpaceTime => desk.scene.can_show_past(),
             Action::ToggleSurface => desk.scene.has_surface(),
-            Action::ToggleFollowing => desk.scene.is_open() || desk.scene.can_track(),
+            Action::ToggleFollowing => {
+                desk.scene.now.shown().0.open().is_some() || desk.scene.can_track()
+            }
             Action::Export(format) => format.check_rule(desk.scene.now.world.rule()).is_ok(),
             Action::Paste(Pasting::AsStamp) => desk.scene.is_canvas(),
             Action::Tool(ToolAction::Copy) => true,
-            Action::Tool(action) if desk.scene.is_sandpit() => action.works_in_3d(),
+            Action::Tool(action) if desk.scene.is_sculpture() => action.works_in_3d(),
             Action::Tool(action) => desk.scene.is_canvas() && desk.tools.can(action),
             _ => true,
         }
@@ -169,6 +179,7 @@ impl Command {
         matches!(
             self.action,
             Action::Step
+                | Action::StepBack
                 | Action::Faster
                 | Action::Slower
                 | Action::Undo

@@ -74,7 +74,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.available_width(),
                 (ui.available_height() - 2.0).clamp(110.0, 260.0),
             ));
-            widgets::population_plot(ui, rect, desk.scene);
+            widgets::population_plot(ui, rect, desk);
         }
     });
 }

@@ -20,6 +20,7 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
                 Tool::Select if desk.tools.selection().is_some() => "Drag the selection to move it",
                 Tool::Select => "Drag to select",
                 Tool::Stamp => "Click to place",
+                Tool::Inspect => "Point at a cell",
                 _ if desk.scene.is_open() && desk.rig.pose().distance > OPEN_REACH as f32 => {
                     "Zoom in to draw"
                 }
@@ -29,12 +30,19 @@ pub(super) fn hint(context: &Context, clear: Rect, desk: &Desk) {
             };
             format!("{what}  ·  Right drag to pan  ·  Scroll to zoom")
         }
-        _ if desk.scene.is_sandpit() => match desk.tools.tool() {
-            Tool::Pan => "Drag to orbit  ·  Scroll to zoom  ·  Pick a material to pour it",
-            Tool::Erase => "Hold to erase  ·  Right drag to orbit  ·  Scroll to zoom",
-            _ => "Hold to pour  ·  Right drag to orbit  ·  Scroll to zoom",
+        _ if desk.scene.is_sculpture() && desk.tools.tool() != Tool::Pan => {
+            let what = match desk.tools.tool() {
+                Tool::Inspect => "Point at a cell",
+                Tool::Stamp => "Click to place",
+                Tool::Erase => "Drag to erase",
+                _ if desk.scene.now.world.elements().is_some() => "Hold to pour",
+                _ => "Drag to draw",
+            };
+            format!("{what}  ·  Right drag to turn  ·  Esc to put the tool down")
         }
-        .to_owned(),
+        _ if desk.scene.is_sculpture() && desk.scene.now.world.elements().is_some() => {
+            "Drag to orbit  ·  Scroll to zoom  ·  Pick a material to pour it".to_owned()
+        }
         _ if desk.scene.form() == Form::Tiles => {
             "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells".to_owned()
         }

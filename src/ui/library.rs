@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     Align, Button, CursorIcon, Label, Layout, RichText, Sense, TextEdit, Ui, UiBuilder,
     text::LayoutJob, vec2,
 };
-use cellarium_engine::{Dimensions, Family};
+use cellarium_engine::Rule;
 use cellarium_formats::Pattern;
 
 use super::{
@@ -24,7 +24,7 @@ use crate::{
 };
 
 const SHELVES_A_ROW: usize = 4;
-/// Opening one more closes the oldest.
+/// Opening one more closes the first.
 const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
 const COLUMN_GAP: f32 = 7.0;
@@ -41,7 +41,7 @@ pub(super) struct Library {
     search: String,
     shelf: Shelf,
     folders: Vec<Arc<Folder>>,
-    thumbnails: Thumbnails,
+    pub(super) thumbnails: Thumbnails,
 }
 
 impl Library {
@@ -49,18 +49,26 @@ impl Library {
         Self { search: String::new(), shelf: Shelf::AllPresets, folders: Vec::new(), thumbnails }
     }
 
-    /// Adds `folder`, or brings it up to date, and shows it.
+    /// Adds `folder`, or brings it up to date, and shows it unless it is the person's own shelf.
     pub(super) fn shelve(&mut self, folder: Arc<Folder>) {
         folder.entries.iter().for_each(|entry| self.thumbnails.forget(entry));
-        self.folders.retain(|other| other.path != folder.path);
-        self.folders.drain(..self.folders.len().saturating_sub(MOST_FOLDERS - 1));
-        (self.shelf, self.search) = (Shelf::Folder(self.folders.len()), String::new());
-        self.folders.push(folder);
+        let mut place = self.folders.iter().position(|other| other.path == folder.path);
+        if place.is_none() && self.folders.len() == MOST_FOLDERS {
+            place = self.folders.iter().position(|other| !other.is_own);
+        }
+        if !folder.is_own {
+            (self.shelf, self.search) =
+                (Shelf::Folder(place.unwrap_or(self.folders.len())), String::new());
+        }
+        match place {
+            Some(place) => self.folders[place] = folder,
+            None => self.folders.push(folder),
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let is_stamping = desk.scene.is_canvas() && desk.tools.tool() == Tool::Stamp;
-        let (shown, all) = self.shown(is_stamping.then(|| desk.scene.family()));
+        let is_stamping = desk.scene.takes_tools() && desk.tools.tool() == Tool::Stamp;
+        let (shown, all) = self.shown(is_stamping.then(|| desk.scene.now.world.rule()));
         let hint = match self.shelf {
             _ if is_stamping => "Pick a stamp",
             Shelf::Folder(_) => "Search this shelf",
@@ -91,7 +99,7 @@ impl Library {
     }
 
     /// What passes the filters, and how many there are without them.
-    fn shown(&self, stamped: Option<Family>) -> (Vec<Source>, usize) {
+    fn shown(&self, stamped: Option<&Rule>) -> (Vec<Source>, usize) {
         let search = self.search.to_lowercase();
         let is_found = |text: &str| {
             let text = text.to_lowercase();
@@ -113,8 +121,8 @@ impl Library {
         let is_shown = |&Preset { id, shelf, ref pattern, .. }: &Preset| {
             let Pattern { name, description, credit, rule, .. } = pattern;
             [Shelf::AllPresets, Shelf::Presets(shelf)].contains(&self.shelf)
-                && stamped.is_none_or(|family| {
-                    (family, Dimensions::Two) == (rule.family(), rule.dimensions())
+                && stamped.is_none_or(|own| {
+                    (own.family(), own.dimensions()) == (rule.family(), rule.dimensions())
                 })
                 && is_found(&format!(
                     "{id} {shelf} {name} {description} {credit} {rule} {}",
@@ -194,10 +202,14 @@ impl Library {
         self.thumbnails.collect(&context);
         let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
-        let chosen = match desk.tools.stamp() {
-            Some(stamp) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
-            _ => Some(desk.scene.source.label()),
-        };
+        let chosen =
+            match desk.tools.stamp() {
+                Some(stamp) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
+                _ => Some(desk.tools.figure().map_or_else(
+                    || desk.scene.source.label(),
+                    |figure| figure.preset.id.to_owned(),
+                )),
+            };
         let mut hovered = None;
         for row in shown.chunks(COLUMNS) {
             ui.horizontal(|ui| {
@@ -224,8 +236,10 @@ impl Library {
                         (true, true, Source::Preset(preset)) => {
                             desk.send(Action::Tool(ToolAction::PickUp(preset)))
                         }
-                        (true, true, _) => desk.send(Action::PickUp(source.clone())),
-                        (true, false, _) => desk.send(Edit::Load(source.clone())),
+                        (true, true, _) if desk.scene.is_2d() => {
+                            desk.send(Action::PickUp(source.clone()))
+                        }
+                        (true, ..) => desk.send(Edit::Load(source.clone())),
                         (false, ..) => {}
                     }
                 }

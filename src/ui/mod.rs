@@ -5,7 +5,9 @@ mod appearance;
 mod canvas;
 mod commands;
 mod compare;
+mod discover;
 mod help;
+mod inspector;
 mod keyboard;
 mod lab;
 mod layout;
@@ -14,7 +16,8 @@ mod notices;
 mod panels;
 mod rates;
 mod rule;
-mod sandpit;
+mod sculptor;
+mod slicer;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -22,9 +25,11 @@ mod theme;
 mod thumbnails;
 mod toolbar;
 mod top_bar;
+mod tour;
 mod transport;
 mod viewport;
 mod widgets;
+mod wireframe;
 mod world;
 
 use bevy::{
@@ -33,6 +38,8 @@ use bevy::{
     window::{CursorGrabMode, CursorOptions, RequestRedraw},
 };
 use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+
+use cellarium_engine::Switch;
 
 use self::{
     canvas::{Canvas, Projection},
@@ -50,6 +57,9 @@ use crate::{
     },
     window::Phase,
 };
+
+/// The logarithm of how much nearer a tour gets to tiles in a second.
+const TOUR_ZOOM: f32 = 0.02;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Overlay::new(Thumbnails::from_the_renderer(), Recent::in_settings()))
@@ -70,6 +80,8 @@ struct Desk<'a> {
     rig: &'a Rig,
     tools: &'a Toolbox,
     gesture: Gesture,
+    /// The switch that decides the fate of the cell under the pointer.
+    inspected: Option<Switch>,
     actions: Vec<Action>,
 }
 
@@ -100,7 +112,7 @@ struct Overlay {
     tools: Toolbox,
     for_tools: Vec<ToolAction>,
     canvas: Canvas,
-    sandpit: sandpit::Sandpit,
+
     panels: Panels,
 }
 
@@ -113,7 +125,7 @@ impl Overlay {
             tools: default(),
             for_tools: Vec::new(),
             canvas: default(),
-            sandpit: default(),
+
             panels,
         }
     }
@@ -127,8 +139,13 @@ impl Overlay {
         self.gestures += u64::from(context.input(|input| input.pointer.any_pressed()));
         let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
         self.gestures += u64::from(context.input(|input| input.key_pressed(egui::Key::Enter)));
-        let mut desk = Desk { simulation, scene, rig, tools: &self.tools, gesture, actions };
-        let pointing = viewport::read_pointer(context, &desk);
+        let mut desk =
+            Desk { simulation, scene, rig, tools: &self.tools, gesture, inspected: None, actions };
+        let mut pointing = viewport::read_pointer(context, &desk);
+        // Tiles have no side to circle to, so a tour drifts towards them.
+        if self.panels.is_touring() && scene.is_canvas() && !scene.is_open() {
+            pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
+        }
         let lens = self.panels.show(context, &mut desk);
         Outcome { actions: desk.actions, pointing, lens }
     }
@@ -146,8 +163,12 @@ impl Overlay {
             for action in self.for_tools.drain(..) {
                 match action {
                     ToolAction::Copy => actions.push(Action::Copy(None)),
-                    _ if scene.is_sandpit() && action.works_in_3d() => {
-                        drop(self.tools.act(action, scene))
+                    _ if scene.is_sculpture() && action.works_in_3d() => {
+                        self.tools
+                            .act(action, scene)
+                            .err()
+                            .into_iter()
+                            .for_each(|problem| self.panels.notices.add(problem.into()));
                     }
                     ToolAction::Hold(_) => self
                         .panels
@@ -155,9 +176,6 @@ impl Overlay {
                         .add(Report::Failure("a stamp needs the tiles of one 2D world".to_owned())),
                     _ => {}
                 }
-            }
-            if scene.is_sandpit() {
-                actions.extend(self.sandpit.work(context, &self.tools, scene, rig));
             }
             return actions;
         }
@@ -182,8 +200,10 @@ impl Overlay {
             }
         }
         let projection = Projection::new(context, scene, rig);
-        actions.extend(self.canvas.read(context, &projection, &mut self.tools, simulation));
-        self.canvas.show(context, &projection, &self.tools, scene);
+        if !self.panels.is_touring() {
+            actions.extend(self.canvas.read(context, &projection, &mut self.tools, simulation));
+            self.canvas.show(context, &projection, &self.tools, scene);
+        }
         self.panels
             .lab
             .marked_cell(scene)

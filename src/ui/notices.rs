@@ -29,7 +29,7 @@ pub(super) struct Notices(Vec<Notice>);
 impl Notices {
     pub(super) fn add(&mut self, report: Report) {
         if report == Report::Loaded {
-            return self.0.clear();
+            return self.0.retain(|notice| matches!(notice.report, Report::Recoverable { .. }));
         }
         if report == Report::Edited {
             return self.0.retain(|notice| !matches!(notice.report, Report::Failure(_)));
@@ -113,30 +113,46 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             ui.label(widgets::as_sentence(&text.chars().take(1000).collect::<String>()));
             !ui.button("Dismiss").clicked()
         }),
-        Report::FileChanged(name) => card(ui, theme::ACCENT, |ui| {
-            ui.label(format!("{name} was changed by another program, and you have unsaved edits."));
-            let row = ui.horizontal(|ui| {
-                (ui.add(widgets::primary("Reload")).clicked(), ui.button("Keep my edits").clicked())
-            });
-            let (reloads, keeps) = row.inner;
-            desk.actions.extend(reloads.then_some(Edit::Reload.into()));
-            !reloads && !keeps
-        }),
-        &Report::WouldCut { size, cells } => card(ui, theme::ACCENT, |ui| {
-            ui.label(format!(
-                "Shrinking to {} would cut {}.",
-                widgets::size_text(size),
-                words::cells(cells)
-            ));
-            let row = ui.horizontal(|ui| {
-                (ui.add(widgets::primary("Shrink")).clicked(), ui.button("Keep the size").clicked())
-            });
-            let (cuts, keeps) = row.inner;
-            desk.actions.extend(cuts.then_some(Edit::Crop(size).into()));
-            !cuts && !keeps
-        }),
+        Report::FileChanged(name) => offer(
+            ui,
+            format!("{name} was changed by another program, and you have unsaved edits."),
+            [("Reload", Some(Edit::Reload.into())), ("Keep my edits", None)],
+            desk,
+        ),
+        &Report::WouldCut { size, cells } => offer(
+            ui,
+            format!("Shrinking to {} would cut {}.", widgets::size_text(size), words::cells(cells)),
+            [("Shrink", Some(Edit::Crop(size).into())), ("Keep the size", None)],
+            desk,
+        ),
+        Report::Recoverable { title, path } => offer(
+            ui,
+            format!("You left unsaved work: {title}."),
+            [
+                ("Bring it back", Some(Edit::Recover(path.clone()).into())),
+                ("Discard it", Some(Action::DiscardRecovery)),
+            ],
+            desk,
+        ),
         Report::Loaded | Report::Edited => false,
     }
+}
+
+/// Asks `question`, and returns whether it is still unanswered. The first answer is the one suggested.
+fn offer(
+    ui: &mut Ui,
+    question: String,
+    [(yes, accepted), (no, declined)]: [(&str, Option<Action>); 2],
+    desk: &mut Desk,
+) -> bool {
+    card(ui, theme::ACCENT, |ui| {
+        ui.label(question);
+        let (accepts, declines) = ui
+            .horizontal(|ui| (ui.add(widgets::primary(yes)).clicked(), ui.button(no).clicked()))
+            .inner;
+        desk.actions.extend(accepted.filter(|_| accepts).or(declined.filter(|_| declines)));
+        !accepts && !declines
+    })
 }
 
 fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {

@@ -6,18 +6,18 @@ use bevy::utils::default;
 use bevy_egui::egui;
 
 use super::{
-    Desk, about, appearance, compare, help, lab,
+    Desk, about, appearance, compare, discover, help, inspector, lab,
     layout::{self, Layout},
-    library, notices, rates, rule, start, theme,
+    library, notices, rates, rule, sculptor, slicer, start, theme,
     thumbnails::Thumbnails,
-    toolbar, top_bar, transport, viewport, widgets, world,
+    toolbar, top_bar, tour, transport, viewport, widgets, world,
 };
 use crate::{
     files::{Folder, Recent},
     simulation::Action,
     source::{Listing, Source},
     tools::{Tool, ToolAction},
-    view::camera::Lens,
+    view::{Form, camera::Lens, current_shots},
 };
 
 /// What the panels remember between frames.
@@ -32,6 +32,11 @@ pub(super) struct Panels {
     /// The list that was last put on a shelf.
     listing: Option<Arc<Listing>>,
     new_world: Option<world::NewWorld>,
+    tour: Option<tour::Tour>,
+    sculptor: sculptor::Sculptor,
+    slicer: slicer::Slicer,
+    inspector: inspector::Inspector,
+    gallery: discover::Gallery,
     tab: Tab,
     library: library::Library,
     pub(super) lab: lab::Lab,
@@ -46,6 +51,7 @@ pub(super) struct Panels {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
     Library,
+    Discover,
     Compare,
     Lab,
 }
@@ -61,6 +67,11 @@ impl Panels {
             file: None,
             listing: None,
             new_world: None,
+            tour: None,
+            sculptor: default(),
+            slicer: default(),
+            inspector: default(),
+            gallery: default(),
             tab: Tab::Library,
             library: library::Library::new(thumbnails),
             lab: default(),
@@ -74,6 +85,9 @@ impl Panels {
 
     pub(super) fn act(&mut self, action: &Action) {
         match action {
+            Action::ToggleTour => self.tour = self.tour.is_none().then(default),
+            Action::ToggleOverlay | Action::TogglePlay if self.is_touring() => self.tour = None,
+            Action::Shelve(folder) if folder.is_own => self.library.shelve(folder.clone()),
             Action::ToggleOverlay => {
                 self.are_hidden = !self.are_hidden;
                 self.notices.remind_of_hidden_panels(self.are_hidden);
@@ -92,8 +106,15 @@ impl Panels {
         }
     }
 
+    pub(super) fn is_touring(&self) -> bool {
+        self.tour.is_some()
+    }
+
     /// Draws every panel, and returns the lens that clears them.
     pub(super) fn show(&mut self, context: &egui::Context, desk: &mut Desk) -> Lens {
+        if self.tour.take_if(|tour| !tour.go_on(context, desk)).is_some() || self.is_touring() {
+            return viewport::lens(context, context.viewport_rect(), None);
+        }
         self.lab.watch(desk);
         if let Source::File(path) = &desk.scene.source
             && self.file.as_ref() != Some(path)
@@ -114,6 +135,9 @@ impl Panels {
         }
         let layout = Layout::of(context.viewport_rect());
         let panels = layout.filter(|_| !self.are_hidden);
+        let clear =
+            layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, desk));
+        self.over_the_world(context, clear, panels.is_some(), desk);
         if let Some(layout) = panels {
             widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
                 top_bar::show(ui, &self.recent, desk)
@@ -130,8 +154,6 @@ impl Panels {
             toolbar::show(context, layout.clear, desk);
             help::hint(context, layout.clear, desk);
         }
-        let clear =
-            layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, desk));
         self.rates.iter_mut().for_each(|rates| rates.show(context, clear, desk));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         self.notices.show(context, below_toolbar, panels.is_some(), desk);
@@ -145,15 +167,41 @@ impl Panels {
         viewport::lens(context, above_hint, panels)
     }
 
+    /// What the pointer does in the world, and what is drawn on it.
+    fn over_the_world(
+        &mut self,
+        context: &egui::Context,
+        clear: egui::Rect,
+        has_panels: bool,
+        desk: &mut Desk,
+    ) {
+        let [shot] = &current_shots(desk.simulation, desk.rig)[..] else { return };
+        if desk.scene.is_sculpture() {
+            self.sculptor.work(context, shot, desk);
+        }
+        if has_panels && desk.scene.form() == Form::Voxels {
+            self.slicer.show(context, clear, shot, desk);
+        } else {
+            self.slicer = default();
+        }
+        desk.inspected = self.inspector.show(context, clear, shot, self.slicer.hovered, desk);
+    }
+
     fn left(&mut self, ui: &mut egui::Ui, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
         widgets::tabs(
             ui,
             &mut self.tab,
-            &[(Tab::Library, "Library"), (Tab::Compare, "Compare"), (Tab::Lab, "Lab")],
+            &[
+                (Tab::Library, "Library"),
+                (Tab::Discover, "Discover"),
+                (Tab::Compare, "Compare"),
+                (Tab::Lab, "Lab"),
+            ],
         );
         match self.tab {
             Tab::Library => self.library.show(ui, desk),
+            Tab::Discover => self.gallery.show(ui, &mut self.library.thumbnails, desk),
             Tab::Compare => compare::show(ui, desk),
             Tab::Lab => self.lab.show(ui, desk),
         }

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, vec2};
 
 use cellarium_engine::Family;
+use cellarium_formats::{Axis, Slice};
 
 use super::{
     Desk,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     simulation::{Action, Edit},
-    tools::{Brush, Symmetry, Tool, ToolAction},
+    tools::{Brush, Chisel, Symmetry, Tool, ToolAction},
 };
 
 const TOOL_SIDE: f32 = 30.0;
@@ -20,7 +21,7 @@ const TOOL_SIDE: f32 = 30.0;
 const TAKEN: Vec2 = vec2(TOOL_SIDE + 10.0 + theme::GUTTER, theme::CONTROL_HEIGHT + 10.0);
 
 #[rustfmt::skip]
-static TOOLS: [(&Command, &str, Icon); 8] = [
+static TOOLS: [(&Command, &str, Icon); 9] = [
     (&commands::DRAW, "Draw. While paused, a stroke that starts on a live cell erases",
         &[&[(-7, 7), (-6, 2), (3, -7), (7, -3), (-2, 6), (-7, 7)], &[(1, -5), (5, -1)]]),
     (&commands::ERASE, "Erase",
@@ -33,6 +34,8 @@ static TOOLS: [(&Command, &str, Icon); 8] = [
         &[&[(-7, -3), (-7, -7), (-3, -7)], &[(3, -7), (7, -7), (7, -3)], &[(7, 3), (7, 7), (3, 7)], &[(-3, 7), (-7, 7), (-7, 3)]]),
     (&commands::STAMP, "Stamp a preset from the library",
         &[&[(-7, 4), (-7, 0), (-2, 0), (-3, -7), (3, -7), (2, 0), (7, 0), (7, 4), (-7, 4)], &[(-6, 7), (6, 7)]]),
+    (&commands::INSPECT, "Point at a cell to see what will become of it, and why",
+        &[&[(-2, -7), (2, -6), (3, -2), (2, 2), (-2, 3), (-6, 2), (-7, -2), (-6, -6), (-2, -7)], &[(2, 2), (7, 7)]]),
     (&commands::PAN, "Move the camera, as a right drag always does",
         &[&[(-8, 0), (8, 0)], &[(0, -8), (0, 8)], &[(-5, -2), (-8, 0), (-5, 2)], &[(5, -2), (8, 0), (5, 2)],
           &[(-2, -5), (0, -8), (2, -5)], &[(-2, 5), (0, 8), (2, 5)]]),
@@ -44,6 +47,12 @@ const SYMMETRIES: [(Symmetry, &str, Icon); 4] = [
     (Symmetry::Mirror, "Mirror", &[&[(0, -8), (0, 8)], &[(-5, 0)], &[(5, 0)]]),
     (Symmetry::Four, "Four-fold symmetry", &[&[(0, -8), (0, 8)], &[(-8, 0), (8, 0)]]),
     (Symmetry::Eight, "Eight-fold symmetry", &[&[(0, -8), (0, 8)], &[(-8, 0), (8, 0)], &[(-6, -6), (6, 6)], &[(-6, 6), (6, -6)]]),
+];
+
+#[rustfmt::skip]
+const TIPS: [(bool, &str, Icon); 2] = [
+    (false, "Ball", &[&[(0, -7), (5, -5), (7, 0), (5, 5), (0, 7), (-5, 5), (-7, 0), (-5, -5), (0, -7)]]),
+    (true, "Cube", &[&[(0, 0), (0, 7), (-6, 4), (-6, -4), (0, -7), (6, -4), (6, 4), (0, 7)], &[(-6, -4), (0, 0), (6, -4)]]),
 ];
 
 #[rustfmt::skip]
@@ -70,7 +79,9 @@ pub(super) fn show(context: &Context, clear: Rect, desk: &mut Desk) {
         });
     } else if desk.scene.takes_tools() {
         widgets::floating(context, "tools", corner, |ui| tools(ui, desk));
-        if desk.tools.tool() != Tool::Pan {
+        if desk.tools.tool() != Tool::Pan
+            && (desk.tools.tool() != Tool::Inspect || !desk.scene.is_2d())
+        {
             let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
             widgets::floating(context, "options", corner, |ui| {
                 _ = ui.horizontal(|ui| options(ui, desk))
@@ -114,6 +125,11 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
 fn options(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.x = 3.0;
     match (desk.tools.tool(), desk.tools.stamp()) {
+        (Tool::Inspect, _) => working_surface(ui, desk),
+        (Tool::Stamp, _) if let Some(figure) = desk.tools.figure() => {
+            working_surface(ui, desk);
+            caption(ui, format!("{}. Pick another in the library", figure.preset.pattern.name));
+        }
         (Tool::Select, _) => {
             for command in [&commands::CUT, &commands::COPY, &commands::PASTE, &commands::DELETE] {
                 let button = ui.add_enabled(command.is_available(desk), Button::new(command.name));
@@ -157,6 +173,24 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
+/// Chooses between the faces and the working plane, which is that of the slice.
+fn working_surface(ui: &mut Ui, desk: &mut Desk) {
+    let (chisel, mut look) = (desk.tools.chisel(), desk.scene.appearance.clone());
+    for (is_on_plane, name, what) in [
+        (false, "Faces", "Work on the face under the pointer"),
+        (true, "Plane", "Work on the plane of the slice, which you can drag"),
+    ] {
+        let is_chosen = (chisel.is_on_plane && look.slice.is_some()) == is_on_plane;
+        if ui.add(Button::new(name).selected(is_chosen)).on_hover_text(what).clicked() {
+            desk.send(Action::Tool(ToolAction::SetChisel(Chisel { is_on_plane, ..chisel })));
+            if is_on_plane && look.slice.is_none() {
+                look.slice = Some(Slice::halfway(Axis::Y));
+                desk.send(Action::SetAppearance(look.clone()));
+            }
+        }
+    }
+}
+
 fn turns(ui: &mut Ui, desk: &mut Desk) {
     for (command, icon) in TURNS {
         let button = |ui: &mut Ui| {
@@ -191,6 +225,7 @@ fn brush(ui: &mut Ui, desk: &mut Desk) {
     })
     .unwrap_or(brush.width);
     if desk.scene.family() == Family::Continuous
+        && desk.scene.is_2d()
         && !matches!(desk.tools.tool(), Tool::Erase | Tool::Spray)
     {
         let strength = slider(ui, "Value", |ui| {
@@ -202,9 +237,28 @@ fn brush(ui: &mut Ui, desk: &mut Desk) {
         ui.add_space(theme::GAP);
     } else if desk.scene.is_2d() {
         caption(ui, "Symmetry");
+    } else {
+        let chisel = desk.tools.chisel();
+        for (is_cube, name, icon) in TIPS {
+            if widgets::icon_button(
+                ui,
+                theme::CONTROL_HEIGHT,
+                icon,
+                name,
+                chisel.is_cube == is_cube,
+            )
+            .on_hover_text(name)
+            .clicked()
+            {
+                desk.send(Action::Tool(ToolAction::SetChisel(Chisel { is_cube, ..chisel })));
+            }
+        }
+        ui.add_space(theme::GAP);
+        working_surface(ui, desk);
+        ui.add_space(theme::GAP);
     }
 
-    for (symmetry, name, icon) in SYMMETRIES.into_iter().filter(|_| desk.scene.is_2d()) {
+    for (symmetry, name, icon) in SYMMETRIES {
         let applies = symmetry != Symmetry::Eight || !desk.tools.board(desk.scene).is_hexagonal;
         let button = |ui: &mut Ui| {
             widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, name, symmetry == brush.symmetry)

@@ -4,6 +4,8 @@ use bevy_egui::egui::{
     Align, Button, Frame, Layout, Margin, MenuBar, RichText, Ui, UiBuilder, vec2,
 };
 
+use cellarium_engine::MemoryLimit;
+
 use super::{
     Desk,
     commands::{self, Command},
@@ -42,8 +44,9 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
         (
             "View",
             &[
-                &[&PLAY, &STEP, &FASTER, &SLOWER],
-                &[&FRAME, &FOLLOW, &SURFACE, &OVERLAY, &RATES, &FULL_SCREEN],
+                &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
+                &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
+                &[&OVERLAY, &RATES, &FULL_SCREEN, &TOUR],
             ],
         ),
         ("Help", &[&[&HELP, &ABOUT]]),
@@ -82,11 +85,27 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], recent: &Recent, desk: &mut Desk) {
             if ui.add_enabled(command.is_available(desk), item).clicked() {
                 desk.send(command.action.clone());
             }
+            if matches!(command.action, Action::Redo) {
+                ui.menu_button("History budget", |ui| budget_menu(ui, desk));
+            }
             if matches!(command.action, Action::ChooseFolder) {
                 ui.add_enabled_ui(!recent.paths().is_empty(), |ui| {
                     ui.menu_button("Open recent", |ui| recent_menu(ui, recent, desk))
                 });
             }
+        }
+    }
+}
+
+fn budget_menu(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for budget in [64, 128, 256, 512, 1024, 2048, 4096, 8192]
+        .map(|mebibytes| MemoryLimit::from_bytes(mebibytes << 20))
+    {
+        let item =
+            ui.add(Button::new(budget.to_string()).selected(budget == desk.simulation.budget()));
+        if item.on_hover_text("The memory for keyframes, which make going back quick").clicked() {
+            desk.send(Action::SetHistoryBudget(budget));
         }
     }
 }
@@ -120,7 +139,16 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
             desk.send(Action::ToggleFollowing);
         }
     }
-    if desk.scene.has_surface() {
+    if desk.scene.can_show_past() {
+        ui.add_space(theme::GUTTER);
+        let button = ui.add(Button::new("Space-time").selected(desk.scene.shows_past()));
+        if widgets::tip(button, "Stack the generations into a solid", &commands::SPACE_TIME)
+            .clicked()
+        {
+            desk.send(Action::ToggleSpaceTime);
+        }
+    }
+    if desk.scene.has_surface() && !desk.scene.shows_past() {
         let forms = [
             (Form::Tiles, "Tiles", "The world laid flat, to draw on  ( U )"),
             (Form::Surface, "Surface", "The world with its edges joined, in 3D  ( U )"),

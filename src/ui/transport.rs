@@ -13,7 +13,7 @@ use crate::{
     words,
 };
 
-const BUTTON_WIDTH: f32 = 66.0;
+const BUTTON_WIDTH: f32 = 62.0;
 const SPEED_WIDTH: f32 = 132.0;
 const FIGURE_WIDTHS: [f32; 3] = [82.0, 94.0, 138.0];
 const APART: f32 = 16.0;
@@ -21,7 +21,7 @@ const APART: f32 = 16.0;
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let room = ui.max_rect();
     let (buttons_at, rest) =
-        room.split_left_right_at_x(room.left() + 4.0 * (BUTTON_WIDTH + theme::GAP) + APART);
+        room.split_left_right_at_x(room.left() + 5.0 * (BUTTON_WIDTH + theme::GAP) + APART);
     let (speed_at, rest) = rest.split_left_right_at_x(rest.left() + SPEED_WIDTH);
     let (plot_at, figures_at) =
         rest.split_left_right_at_x(rest.right() - FIGURE_WIDTHS.iter().sum::<f32>());
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::population_plot(
         &mut within(plot_at, Layout::default()),
         plot_at.expand2(vec2(-APART, 4.0)),
-        desk.scene,
+        desk,
     );
     let mut left = figures_at.left();
     for ((name, value), width) in figures(desk.scene).into_iter().zip(FIGURE_WIDTHS) {
@@ -50,6 +50,11 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
     for (button, what, command) in [
         (Button::new("Restart"), "Go back to the start", &commands::RESTART),
         (Button::new("Reseed"), "Start again from other random cells", &commands::RESEED),
+        (
+            Button::new("Back"),
+            "Pause, and go back one generation. Drag along the plot to go further",
+            &commands::STEP_BACK,
+        ),
         (play, commands::PLAY.name, &commands::PLAY),
         (Button::new("Step"), "Pause, and advance one generation", &commands::STEP),
     ] {
@@ -58,7 +63,11 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
             .add_enabled_ui(is_available, |ui| ui.add_sized(vec2(BUTTON_WIDTH, 34.0), button))
             .inner;
         if widgets::tip(button, what, command)
-            .on_disabled_hover_text("This start has no random cells")
+            .on_disabled_hover_text(if matches!(command.action, Action::StepBack) {
+                "This is the first generation"
+            } else {
+                "This start has no random cells"
+            })
             .clicked()
         {
             desk.send(command.action.clone());
@@ -87,7 +96,7 @@ fn speed(ui: &mut Ui, desk: &mut Desk) {
 
 fn figures(scene: &Scene) -> [(String, String); 3] {
     let population = scene.now.census.population();
-    let trend = match (scene.fate, scene.curve.trend()) {
+    let trend = match (scene.fate, scene.curve.trend(scene.now.world.generation())) {
         (Some(Fate::Died), _) => "died",
         (Some(_), _) => "filled",
         (None, Trend::Unknown) => "–",

@@ -30,7 +30,8 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
 
 pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     let (mode, is_flat) = (desk.rig.mode(), desk.scene.form() == Form::Tiles);
-    let is_tool_in_hand = desk.scene.takes_tools() && desk.tools.tool() != Tool::Pan;
+    let is_tool_in_hand =
+        desk.scene.takes_tools() && !matches!(desk.tools.tool(), Tool::Pan | Tool::Inspect);
     let (id, window) = (Id::new("world"), context.viewport_rect());
     let ui = Ui::new(
         context.clone(),

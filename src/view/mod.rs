@@ -3,6 +3,7 @@
 pub(crate) mod camera;
 mod pacing;
 mod pass;
+pub(crate) mod picking;
 mod present;
 pub(crate) mod renderer;
 mod stopwatch;
@@ -17,7 +18,7 @@ use bevy::{
 };
 
 use cellarium_engine::{Dimensions, Universe};
-use cellarium_formats::{Appearance, Viewpoint};
+use cellarium_formats::{Appearance, ColourBy, Viewpoint};
 
 use self::{
     camera::Rig,
@@ -66,10 +67,15 @@ pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
     let scene = simulation.scene();
     let mut appearance = scene.appearance.clone();
     appearance.quilt &= !scene.is_comparing();
+    if scene.shows_past() {
+        // Height is time, which says more than the tiles' own colouring would.
+        (appearance.colour_by, appearance.trails, appearance.shading) =
+            (Some(ColourBy::Height), false, true);
+    }
     let shots = scene.runs().zip(rig.lenses(scene.runs().count())).map(|((now, _), lens)| Shot {
-        world: now.world.clone(),
-        census: now.census,
-        ages: now.ages.clone().filter(|_| scene.appearance.needs_ages()),
+        world: now.shown().0.clone(),
+        census: *now.shown().1,
+        ages: now.ages.clone().filter(|_| appearance.needs_ages()),
         appearance: appearance.clone(),
         pose: rig.pose(),
         lens,

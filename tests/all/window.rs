@@ -17,7 +17,7 @@ const RULE_TEXT: (usize, usize) = (1200, 108);
 const BORN_WITH_4: (usize, usize) = (1108, 185);
 const WORLD: (usize, usize) = (1000, 430);
 const KLEIN: (usize, usize) = (1045, 548);
-const LAB: (usize, usize) = (192, 77);
+const LAB: (usize, usize) = (238, 77);
 const FIRST_EXERCISE: (usize, usize) = (100, 150);
 
 fn is_warm([red, green, blue]: [u8; 3]) -> bool {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::I64Vec2;
+use glam::{I64Vec2, UVec3};
 
 use crate::{
     Area, Boundary, Census, ContinuousWorld, DenseWorld, Dimensions, ElementsWorld, Family, Grain,
-    Grid, MemoryLimit, OpenWorld, Plane, Rule, Size, World, WorldError,
+    Grid, MemoryLimit, OpenWorld, Plane, Region, Rule, Size, World, WorldError,
 };
 
 /// A `match` on a universe, in which every kind of [`DenseWorld`] shares the last arm.
@@ -275,6 +275,59 @@ impl Universe {
             }),
             Self::Continuous(world) => {
                 areas.iter().for_each(|&area| world.draw(area, |_, cell| *cell = state.into()))
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`fill`](Self::fill), for boxes of a finite world of any depth. Of a continuous cell, `state` is the value.
+    pub fn sculpt(&mut self, regions: &[Region], state: u8) -> Result<(), WorldError> {
+        self.check_state(state)?;
+        let extent = self.size().ok_or(WorldError::NotFinite)?.extent();
+        let inside = regions.iter().map(|region| Region {
+            corner: region.corner,
+            extent: region.end().min(extent).saturating_sub(region.corner),
+        });
+        let inside = inside.filter(|region| region.extent.min_element() > 0);
+        match self {
+            Self::Finite(world) => {
+                world.draw(|grid| inside.for_each(|region| grid.fill(region, state)))
+            }
+            Self::Continuous(world) => {
+                let cells = world.cells_mut();
+                inside.flat_map(Region::cells).for_each(|cell| *cells.get_mut(cell) = state.into());
+            }
+            Self::Elements(world) => world.pour(regions, state.into(), 1.0)?,
+            Self::Open(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Lays the cells of `from` in another finite world of this family down with their corner at `to`.
+    /// Empty ones erase nothing, and states that the rule lacks are left out.
+    pub fn stamp(&mut self, other: &Self, from: Region, to: UVec3) -> Result<(), WorldError> {
+        let size = self.size().ok_or(WorldError::NotFinite)?;
+        if (to + from.extent).cmpgt(size.extent()).any() {
+            return Err(WorldError::CellsDoNotFit {
+                cells: Size::clamped(from.extent, other.dimensions()),
+                size,
+            });
+        }
+        match (self, other) {
+            (Self::Finite(world), Self::Finite(other)) => {
+                let cells = other.cells.with_states(world.rule().states());
+                world.draw(|grid| grid.copy_from(&cells, from, to));
+            }
+            (Self::Continuous(world), Self::Continuous(other)) => {
+                world.stamp(&other.cells, from, to)
+            }
+            (Self::Elements(world), Self::Elements(other)) => {
+                let cells = world.materials().translated(&other.cells, other.materials())?;
+                world.stamp(&cells, from, to);
+            }
+            (world, other) => {
+                world.rule().check_family(other.rule().family())?;
+                return Err(WorldError::NotFinite);
             }
         }
         Ok(())

@@ -44,6 +44,9 @@ pub struct Appearance {
     /// A cut through the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Slice>,
+    /// Cuts away the corner nearest to the camera, this far along each side of the box around the cells.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "corner")]
+    pub corner: Option<f32>,
     /// In a continuous 2D world, what the colours show.
     #[serde(skip_serializing_if = "is_default")]
     pub layer: Layer,
@@ -88,6 +91,7 @@ impl Default for Appearance {
             trails: false,
             surface: false,
             slice: None,
+            corner: None,
             layer: Layer::Cells,
             level: None,
         }
@@ -96,6 +100,10 @@ impl Default for Appearance {
 
 pub(crate) fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     number_in(from, 0.0..=1.0)
+}
+
+fn corner<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    fraction(from).map(Some)
 }
 
 fn level<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

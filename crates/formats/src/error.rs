@@ -90,7 +90,9 @@ pub enum Fault {
     )]
     NotFlat,
     /// A character of `Rows` that is not a cell.
-    #[error("row {row} has {found:?}; write `.` for an empty cell and `O` for a live one")]
+    #[error(
+        "row {row} has {found:?}; write `.` for an empty cell and `O` for a live one, or among elements give a `key`"
+    )]
     RowCharacter {
         /// The row, from 1.
         row: usize,

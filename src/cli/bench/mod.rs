@@ -31,12 +31,12 @@ pub(super) struct Bench {
     /// The vector instructions to keep to, such as avx2 [default: the best here]
     #[arg(long, value_name = "SET", value_parser = instruction_set)]
     simd: Option<InstructionSet>,
-    /// Only the rows whose id has this in it
+    /// Only the rows whose id has this in it, such as life, 3d, 512, lenia or dam
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
     /// How many times each row is timed
-    #[arg(long, value_name = "N", default_value = "5")]
-    repeats: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
+    repeats: u64,
 }
 
 #[derive(Serialize)]
@@ -82,11 +82,11 @@ impl Bench {
             ))
             .about("--only"));
         }
-        let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats.get() as u64));
+        let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats));
         works.iter().try_for_each(|work| work.check(instructions))?;
         // Taking turns spreads any drift in the machine's speed over every row.
         let mut rates = vec![Vec::new(); works.len()];
-        for _ in 0..self.repeats.get() {
+        for _ in 0..self.repeats {
             for (work, rates) in works.iter().zip(&mut rates) {
                 rates.push(work.cells_a_second(instructions)?);
                 bar.inc(1);
@@ -123,7 +123,10 @@ impl Results {
                 line(
                     work.id,
                     &plain_steps_per_second.map_or(work.rule.to_owned(), |plain| {
-                        format!("{}, which the plain stepper does at {plain:.1}", work.rule)
+                        format!(
+                            "{}, which the plain stepper does at {plain:.1} steps a second",
+                            work.rule
+                        )
                     }),
                     work.size,
                     &work.threads.to_string(),

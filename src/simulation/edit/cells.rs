@@ -8,7 +8,7 @@ use cellarium_formats::{Overrides, Pattern};
 use super::Draft;
 use crate::{
     problem::Problem,
-    simulation::Scene,
+    simulation::{Scene, timeline::Change},
     source::{Opened, Source},
     tools::Drawing,
 };
@@ -21,12 +21,11 @@ impl Draft {
             now.world.generation() == 0 || (now.census.population() == 0 && !self.is_playing);
         let mut world = now.world.clone();
         drawing.apply(&mut world)?;
-        self.scene.now = now.edited(world);
+        self.change_to(world, Change::Draw(drawing.clone()));
         self.scene.edits += 1;
         if is_start {
             self.start_here();
         } else {
-            self.scene.curve.push(&self.scene.now);
             self.scene.judge_afresh();
         }
         Ok(())
@@ -36,7 +35,7 @@ impl Draft {
         let recipe = self.edit_recipe();
         (recipe.cells, recipe.generation) = (Some(Vec::new()), 0);
         self.scene.drawn = Some(self.scene.now.world.clone());
-        self.scene.begin(self.scene.now.world.clone().at_generation(0));
+        self.begin(self.scene.now.world.clone().at_generation(0));
     }
 
     /// Puts a start that was drawn into the recipe, where the other edits look for it.

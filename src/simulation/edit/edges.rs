@@ -4,7 +4,7 @@ use bevy::math::I64Vec3;
 use cellarium_engine::{Boundary, BoundedGrid, Grid, OpenWorld, Rule, Size, Universe, World};
 
 use super::Draft;
-use crate::{problem::Problem, words};
+use crate::{problem::Problem, simulation::timeline::Change, words};
 
 /// The sides of a world that is given edges are multiples of this, with at least this much to spare.
 const SPARE: i64 = 64;
@@ -29,7 +29,7 @@ impl Draft {
             _ => world.set_boundary(boundary)?,
         }
         self.edit_recipe().boundary = boundary;
-        self.scene.now = self.scene.now.edited(world);
+        self.change_to(world.clone(), Change::World(world));
         Ok(())
     }
 

@@ -7,12 +7,15 @@ mod rivals;
 mod rule;
 mod size;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use cellarium_engine::Stepper;
+use cellarium_engine::{MemoryLimit, Stepper, Universe};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
-use super::{Edit, Report, Scene};
+use super::{
+    Edit, Report, Scene,
+    timeline::{Change, Setting},
+};
 use crate::{
     lab::Question,
     problem::Problem,
@@ -32,17 +35,23 @@ pub(super) struct Draft {
     pub(super) restarts_on_change: bool,
     /// Whether the world was playing when the edit began.
     pub(super) is_playing: bool,
+    /// What the timeline may take.
+    budget: MemoryLimit,
+    /// What has been done to the world, unless that has begun a new run.
+    change: Option<Change>,
     limits: Limits,
 }
 
 impl Draft {
-    pub(super) fn new(scene: Scene, limits: Limits) -> Self {
+    pub(super) fn new(scene: Scene, limits: Limits, budget: MemoryLimit) -> Self {
         Self {
             scene,
             notes: Vec::new(),
             plays: None,
             restarts_on_change: false,
             is_playing: false,
+            budget,
+            change: None,
             limits,
         }
     }
@@ -56,6 +65,7 @@ impl Draft {
         if !matches!(edit, Edit::Draw(_)) {
             self.write_down_drawn_start();
         }
+        let before = self.scene.setting();
         match edit {
             Edit::Rule(change) => self.change_rule(change)?,
             Edit::RuleOnGrid(rule, grid) => self.change_rule_and_grid(rule, grid)?,
@@ -84,16 +94,45 @@ impl Draft {
             Edit::Load(source) => self.load(source, Overrides::default())?,
             Edit::LoadRule(text) => self.load_rule(text)?,
             Edit::Reload => self.reload()?,
+            Edit::Recover(path) => self.recover(path)?,
             Edit::SetUp(question) => {
                 compared = question.boundaries().to_vec();
                 self.set_up(question)?;
             }
         }
         self.line_up(&compared)?;
+        self.mark(before);
         if !flashed {
             self.slow_if_flashing();
         }
         Ok(self)
+    }
+
+    /// Goes on from `world`, which an edit has made of the running one.
+    fn change_to(&mut self, world: Universe, change: Change) {
+        // An edit of several steps is kept as a whole.
+        self.change =
+            Some(if self.change.is_some() { Change::World(world.clone()) } else { change });
+        self.scene.now = self.scene.now.edited(world);
+    }
+
+    fn begin(&mut self, world: Universe) {
+        self.change = None;
+        self.scene.begin(world);
+    }
+
+    /// Puts the edit on the timeline and the plot, and into the past if that is shown.
+    fn mark(&mut self, before: Setting) {
+        let settings = [before, self.scene.setting()];
+        let can_show_past = self.scene.can_show_past();
+        let Scene { now, curve, .. } = &mut self.scene;
+        now.past.take_if(|_| !can_show_past);
+        let Some(change) = self.change.take() else { return };
+        now.timeline.mark(change, &now.world, settings, self.budget);
+        curve.branch(now);
+        if now.past.is_some() {
+            now.record_past();
+        }
     }
 
     /// Starts again unasked. Small random starts can die by chance, and nobody may be there to
@@ -141,7 +180,7 @@ impl Draft {
     fn restart(&mut self) -> Result<(), Problem> {
         let world = self.scene.recipe.universe(self.limits.memory)?;
         self.plays = self.plays.or(self.scene.fate.map(|_| true));
-        self.scene.begin(world);
+        self.begin(world);
         Ok(())
     }
 
@@ -170,7 +209,7 @@ impl Draft {
     fn load(&mut self, source: Source, overrides: Overrides) -> Result<(), Problem> {
         let opened = source.open(&overrides, self.limits)?;
         self.notes.extend(opened.notices.iter().map(ToString::to_string));
-        self.scene = Scene::new(source, overrides, opened);
+        (self.scene, self.change) = (Scene::new(source, overrides, opened), None);
         self.arrive();
         Ok(())
     }
@@ -182,6 +221,13 @@ impl Draft {
             self.scene.saved_edits = self.scene.edits;
         }
         self.plays = Some(false);
+        Ok(())
+    }
+
+    /// Opens work that was never saved. It is still unsaved, and belongs to no file.
+    fn recover(&mut self, path: PathBuf) -> Result<(), Problem> {
+        self.load(Source::File(path), Overrides::default())?;
+        (self.scene.source, self.scene.edits, self.plays) = (Source::Recovered, 1, Some(false));
         Ok(())
     }
 

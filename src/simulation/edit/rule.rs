@@ -6,7 +6,11 @@ use cellarium_engine::{
 use cellarium_formats::{Overrides, Part, Pattern};
 
 use super::Draft;
-use crate::{problem::Problem, simulation::RuleChange, source::Source};
+use crate::{
+    problem::Problem,
+    simulation::{RuleChange, timeline::Change},
+    source::Source,
+};
 
 impl Draft {
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
@@ -16,7 +20,7 @@ impl Draft {
         let mut world = self.scene.now.world.clone();
         world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
         world.set_rule(rule.clone(), self.limits.memory)?;
-        self.scene.now = self.scene.now.edited(world);
+        self.change_to(world, Change::Rule(rule.clone()));
         self.edit_recipe().rule = rule;
         Ok(())
     }
@@ -139,7 +143,7 @@ impl Draft {
         let recipe = self.edit_recipe();
         (recipe.name, recipe.description, recipe.credit) = Default::default();
         recipe.camera.reframe();
-        if matches!(self.scene.source, Source::Preset(_)) {
+        if matches!(self.scene.source, Source::Preset(_) | Source::Found(_)) {
             self.scene.source = Source::RuleAlone;
         }
         (self.scene.staging, self.plays) = (rand::random(), Some(true));

@@ -4,7 +4,11 @@ use cellarium_engine::{MemoryLimit, Size, Universe, WorldError};
 use cellarium_formats::{Part, Pattern};
 
 use super::Draft;
-use crate::{problem::Problem, simulation::Report, words};
+use crate::{
+    problem::Problem,
+    simulation::{Report, timeline::Change},
+    words,
+};
 
 /// The middle of `world`, and how many cells that leaves out.
 fn cropped(
@@ -71,9 +75,10 @@ impl Draft {
         if cut > 0 && !is_at_start {
             self.notes.push(format!("The start lost {} to the new size.", words::cells(cut)));
         }
-        let curve = self.scene.curve.clone();
-        self.scene.begin(world);
-        (self.scene.curve, self.scene.staging) = (curve, rand::random());
+        self.change_to(world.clone(), Change::World(world));
+        self.scene.now.ages = None;
+        self.scene.judge_afresh();
+        self.scene.staging = rand::random();
         Ok(())
     }
 }

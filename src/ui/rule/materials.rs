@@ -3,8 +3,8 @@
 use std::num::NonZeroU16;
 
 use bevy_egui::egui::{
-    Align2, Button, CollapsingHeader, Color32, ComboBox, DragValue, FontId, Rect, Sense, Stroke,
-    StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+    Align2, Button, CollapsingHeader, Color32, ComboBox, DragValue, FontId, Key, Rect, Sense,
+    Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_engine::{Colour, Material, Materials, Phase, Reaction, Role, Share, Stuff};
 
@@ -41,6 +41,8 @@ pub(in crate::ui) fn colour_of(stuff: Stuff, table: &Materials) -> Color32 {
 #[derive(Default)]
 pub(super) struct MaterialEditor {
     new_name: String,
+    /// A material that has been added, to be chosen once the table has it.
+    awaited: Option<String>,
 }
 
 impl MaterialEditor {
@@ -53,6 +55,10 @@ impl MaterialEditor {
         desk.actions
             .extend(material.or(role).map(|stuff| Action::Tool(ToolAction::SetStuff(stuff))));
 
+        if let Some(added) = self.awaited.as_ref().and_then(|name| table.find(name).ok()) {
+            self.awaited = None;
+            desk.send(Action::Tool(ToolAction::SetStuff(added)));
+        }
         let original = &table.all()[chosen.material()];
         let mut edited = original.clone();
         properties(ui, &mut edited);
@@ -70,18 +76,21 @@ impl MaterialEditor {
 
     fn adding(&mut self, ui: &mut Ui, like: &Material, table: &Materials, desk: &mut Desk) {
         let is_taken = table.find(&self.new_name).is_ok();
-        widgets::text_field(
+        let field = widgets::text_field(
             ui,
             TextEdit::singleline(&mut self.new_name).hint_text("Its name").char_limit(24),
             is_taken,
         );
-        let button = ui.add_enabled(
-            !is_taken && !self.new_name.trim().is_empty(),
-            Button::new(format!("Add it, as a copy of {}", like.name)),
-        );
-        if button.on_disabled_hover_text("Type a name that no material has").clicked() {
+        let is_free = !is_taken && !self.new_name.trim().is_empty();
+        let button =
+            ui.add_enabled(is_free, Button::new(format!("Add it, as a copy of {}", like.name)));
+        let is_entered =
+            is_free && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if button.on_disabled_hover_text("Type a name that no material has").clicked() || is_entered
+        {
             let mut copy = like.clone();
             copy.name = std::mem::take(&mut self.new_name).trim().replace(' ', "_");
+            self.awaited = Some(copy.name.clone());
             desk.send(Edit::Rule(RuleChange::Material(copy)));
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{RichText, Ui};
-use cellarium_engine::{LifeRule, Neighbourhood, RangedRule, Reach, Rule, Taken};
+use cellarium_engine::{LifeRule, Neighbourhood, RangedRule, Reach, Rule, Switch, Taken};
 
 use crate::{
     simulation::{Edit, RuleChange},
@@ -138,10 +138,16 @@ fn counts(
     desk: &mut Desk,
 ) {
     let (most, sample) = (neighbourhood.size(), &desk.scene.now.counts);
+    let [born, survives] = match desk.inspected {
+        Some(Switch::Birth(count)) => [Some(count), None],
+        Some(Switch::Survival(count)) => [None, Some(count)],
+        None => [None; 2],
+    };
     ui.weak("An empty cell is born with");
-    let birth = widgets::count_switches(ui, "Born with", most, birth, sample.empty());
+    let birth = widgets::count_switches(ui, "Born with", most, birth, sample.empty(), born);
     ui.weak("A live cell survives with");
-    let survival = widgets::count_switches(ui, "Survives with", most, survival, sample.alive());
+    let survival =
+        widgets::count_switches(ui, "Survives with", most, survival, sample.alive(), survives);
     let clicks = [birth.map(RuleChange::ToggleBirth), survival.map(RuleChange::ToggleSurvival)];
     clicks.into_iter().flatten().for_each(|change| desk.send(Edit::Rule(change)));
 }

@@ -51,11 +51,12 @@ pub(in crate::ui) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: 
         vec2(ui.available_width(), 24.0),
         Layout::left_to_right(Align::Min),
         |ui| {
-            ui.spacing_mut().item_spacing.x = 16.0;
+            let size = (ui.available_width() / 15.2).min(17.0);
+            ui.spacing_mut().item_spacing.x = 0.7 * size;
             for &(tab, name) in tabs {
                 let colour = if tab == *open { theme::TEXT } else { theme::MUTED };
                 let heading = ui.add(
-                    Label::new(RichText::new(name).heading().color(colour)).sense(Sense::click()),
+                    Label::new(RichText::new(name).size(size).color(colour)).sense(Sense::click()),
                 );
                 *open = if heading.clicked() { tab } else { *open };
                 if tab == *open || heading.hovered() {

@@ -10,13 +10,14 @@ use crate::ui::theme;
 const COLUMNS: u8 = 9;
 const SPACING: f32 = 3.0;
 
-/// Switches for 0 to `most`, named `verb` and their count, over bars for `cells`. Returns the one clicked.
+/// Switches for 0 to `most`, named `verb` and their count, over bars for `cells`, with a ring round any that is `lit`. Returns the one clicked.
 pub(in crate::ui) fn count_switches(
     ui: &mut Ui,
     verb: &str,
     most: u8,
     taken: Taken,
     cells: &[u32],
+    lit: Option<u8>,
 ) -> Option<u8> {
     let width = (ui.available_width() + SPACING) / f32::from(COLUMNS);
     let pitch = vec2(width, (width * 0.9).min(ui.ctx().viewport_rect().height() / 25.0).round());
@@ -64,6 +65,9 @@ pub(in crate::ui) fn count_switches(
                 (1.5, theme::ACCENT),
                 StrokeKind::Inside,
             );
+        }
+        if lit == Some(count) {
+            painter.rect_stroke(rect, theme::ROUNDING - 1, (3.0, theme::RIGHT), StrokeKind::Middle);
         }
         painter.text(
             rect.center() - vec2(0.0, 2.0),

@@ -1,13 +1,21 @@
 //! Population against generation.
 
-use bevy_egui::egui::{Frame, Rect, RichText, Ui, UiBuilder, vec2};
-use egui_plot::{HoverPosition, Line, Plot};
+use bevy_egui::egui::{
+    CursorIcon, Frame, Rect, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, pos2,
+    vec2,
+};
+use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotResponse};
 use indicatif::HumanCount;
 
-use crate::{simulation::Scene, ui::theme, words};
+use crate::{
+    simulation::Action,
+    ui::{Desk, theme},
+    words,
+};
 
-/// Draws a line in `rect` for each run of `scene`.
-pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
+/// Draws a line in `rect` for each run of the scene. A click or a drag goes to that generation.
+pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    let scene = desk.scene;
     let points = scene.curve.points();
     let highest_of = |share: usize| {
         let all = scene
@@ -25,6 +33,7 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
     let plot = Plot::new(ui.id().with("population"))
         .min_size(vec2(1.0, 1.0))
+        .sense(Sense::click_and_drag())
         .show_axes(false)
         .show_grid(false)
         .show_background(false)
@@ -41,7 +50,7 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
             )),
             HoverPosition::Elsewhere { .. } => None,
         });
-    plot.show(&mut inside, |plot| {
+    let shown = plot.show(&mut inside, |plot| {
         plot.set_plot_bounds_x(first..=last.max(first + 20.0));
         plot.set_plot_bounds_y(0.0..=highest * headroom);
         for (now, curve) in scene.runs() {
@@ -54,6 +63,7 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
             plot.line(line.width(1.5));
         }
     });
+    timeline(ui, rect, shown, desk);
     let scale = format!(
         "{} up to {}, over generations {} to {}",
         words::amount_name(&scene.now.census),
@@ -66,4 +76,43 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, scene: &Scene) {
             .small()
             .weak();
     ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
+}
+
+/// Marks the edits and the generation in hand, and follows the pointer while it is down.
+fn timeline(
+    ui: &Ui,
+    rect: Rect,
+    PlotResponse { response, transform, .. }: PlotResponse<()>,
+    desk: &mut Desk,
+) {
+    let (timeline, painter) = (&desk.scene.now.timeline, ui.painter().with_clip_rect(rect));
+    let x_of = |generation: u64| {
+        transform.position_from_point(&PlotPoint::new(generation as f64, 0.0)).x.round()
+    };
+    let mut marks: Vec<_> =
+        timeline.marks().iter().map(|mark| (x_of(mark.generation), mark.is_of_rule())).collect();
+    marks.dedup();
+    for (x, is_of_rule) in marks {
+        // They differ in shape too, so as not to go by colour alone.
+        match is_of_rule {
+            true => drop(painter.vline(
+                x,
+                rect.bottom() - 20.0..=rect.bottom(),
+                Stroke::new(2.0, theme::ACCENT),
+            )),
+            false => drop(painter.circle_filled(pos2(x, rect.bottom() - 5.0), 3.0, theme::RIGHT)),
+        }
+    }
+    let now = desk.simulation.sought().unwrap_or(desk.scene.now.world.generation());
+    if now < *timeline.span().end() {
+        painter.rect_filled(rect.with_min_x(x_of(now)), 0, theme::WELL.gamma_multiply(0.6));
+        painter.vline(x_of(now), rect.y_range(), Stroke::new(1.5, theme::TEXT));
+    }
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+    let (first, last) = timeline.span().into_inner();
+    let wanted = response
+        .interact_pointer_pos()
+        .map(|point| (transform.value_from_position(point).x.round() as u64).clamp(first, last));
+    desk.actions.extend(wanted.filter(|&wanted| wanted != now).map(Action::GoTo));
+    response.on_hover_cursor(CursorIcon::ResizeHorizontal);
 }

@@ -86,19 +86,19 @@ pub(crate) struct Rig {
 
 impl Rig {
     fn staged(scene: &Scene, lens: Lens) -> Self {
-        let (form, panes, now) = (scene.form(), scene.runs().count(), &scene.now);
+        let (form, panes, (world, census)) =
+            (scene.form(), scene.runs().count(), scene.now.shown());
         // A camera that was set for the tiles means nothing to their surface, nor the reverse.
-        let is_meant = form == Form::of(&now.world, &scene.recipe.appearance);
+        let is_meant = form == Form::of(&scene.now.world, &scene.recipe.appearance);
         let viewpoint = if is_meant { scene.recipe.camera } else { form.usual_viewpoint() };
-        let pose =
-            Pose::from_viewpoint(&viewpoint, form, &now.world, &now.census, lens.share(0, panes));
+        let pose = Pose::from_viewpoint(&viewpoint, form, world, census, lens.share(0, panes));
         Self {
             pose,
             goal: pose,
             lens,
             panes,
             form,
-            immersion: pose.immersion(&scene.now.world, &scene.now.census),
+            immersion: pose.immersion(world, census),
             mode: CameraMode::Orbit,
             following: Some(viewpoint),
             is_tracking: viewpoint.follow && scene.can_track(),
@@ -163,7 +163,7 @@ impl Rig {
     fn act(&mut self, action: &Action, scene: &Scene) {
         match *action {
             Action::FrameCells if scene.form() == Form::Tiles => self.frame_tiles(scene),
-            Action::ToggleFollowing if scene.is_open() => {
+            Action::ToggleFollowing if scene.now.shown().0.open().is_some() => {
                 self.following = (!self.is_following()).then(Viewpoint::default)
             }
             Action::ToggleFollowing if scene.can_track() => self.set_tracking(!self.is_tracking),
@@ -172,8 +172,10 @@ impl Rig {
             Action::Adjust(Edit::Draw(_), _) if scene.is_open() => {
                 (self.goal, self.following) = (self.pose, None)
             }
-            Action::Tool(_) | Action::Adjust(Edit::Draw(_), _) if scene.is_sandpit() => {
-                self.is_touched = true
+            Action::Tool(_) | Action::Adjust(Edit::Draw(_), _) if !scene.is_2d() => {
+                // A camera that kept the cells framed would pull them from under the brush.
+                self.following.take_if(|_| matches!(action, Action::Adjust(..)));
+                self.is_touched = true;
             }
             Action::FrameCells => {
                 (self.following, self.mode) = (Some(Viewpoint::default()), CameraMode::Orbit)
@@ -192,6 +194,7 @@ impl Rig {
     /// Moves the camera on by `seconds`, and says whether it has further to go.
     fn advance(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
+        let (world, census) = scene.now.shown();
         if (scene.staging, scene.form(), scene.runs().count())
             != (self.staging, self.form, self.panes)
         {
@@ -205,15 +208,15 @@ impl Rig {
         self.following.iter_mut().for_each(|viewpoint| viewpoint.follow = self.is_tracking);
         let has_further = self.ease(steering, simulation, seconds);
         if self.is_tracking {
-            [self.pose, self.goal] = [self.pose, self.goal]
-                .map(|pose| pose.tracking(self.form, &scene.now.world, &scene.now.census));
+            [self.pose, self.goal] =
+                [self.pose, self.goal].map(|pose| pose.tracking(self.form, world, census));
         }
         has_further
     }
 
     fn take_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
         self.is_touched = true;
-        let Some(size) = scene.now.world.size() else { return };
+        let Some(size) = scene.now.shown().0.size() else { return };
         let longest_side = size.extent().max_element() as f32;
         let furthest = 20.0 * longest_side + 100.0;
         let mut goal = self.goal.orbited(steering.orbit * Vec2::new(-1.0, 1.0) * ORBIT_TURN);
@@ -253,6 +256,7 @@ impl Rig {
 
     fn ease(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
+        let (world, census) = scene.now.shown();
         let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
         if is_steered && self.form == Form::Tiles {
             self.take_flat_steering(steering, scene, seconds);
@@ -264,17 +268,11 @@ impl Rig {
         }
         let share = |rate: f32| 1.0 - (-rate * seconds).exp();
         let mut rest = self.goal;
-        if scene.is_open() {
+        if world.open().is_some() {
             self.roam(simulation);
             rest = self.goal;
         } else if let Some(viewpoint) = &self.following {
-            let framed = Pose::from_viewpoint(
-                viewpoint,
-                self.form,
-                &scene.now.world,
-                &scene.now.census,
-                self.lens(),
-            );
+            let framed = Pose::from_viewpoint(viewpoint, self.form, world, census, self.lens());
             (rest.target, rest.distance) = (framed.target, framed.distance);
             self.goal = self.goal.towards(rest, share(FOLLOWING));
             if self.form == Form::Tiles {
@@ -282,7 +280,7 @@ impl Rig {
                 (self.pose, self.goal) = (rest, rest);
             }
         }
-        let immersion = rest.immersion(&scene.now.world, &scene.now.census);
+        let immersion = rest.immersion(world, census);
         self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));
         if self.pose.is_near(rest)
             && self.goal.is_near(rest)

@@ -5,6 +5,7 @@
 
 mod cells;
 mod clearance;
+mod cuts;
 mod film;
 mod grains;
 mod limits;
@@ -24,6 +25,7 @@ use wgpu::{
 
 pub(super) use self::{cells::Cells, film::Film, staged::Staged};
 pub(crate) use self::{
+    cuts::{Cuts, plane_of},
     limits::{DeviceLimits, Undrawable},
     offscreen::{Offscreen, Picture, find_adapter},
     pipelines::SHADERS,

@@ -32,11 +32,7 @@ impl Shot {
         let is_aged = pattern.appearance.needs_ages() && Ageing::suits(&world);
         let mut ages = is_aged.then(|| Ageing::of(&world));
         for _ in 0..generations {
-            // Without ages, nothing holds the old cells, so they can be changed in place.
-            let before = ages.as_ref().map(|_| world.clone());
-            step(&mut world)?;
-            ages.take_if(|_| !Ageing::suits(&world));
-            ages.iter_mut().zip(&before).for_each(|(ages, before)| ages.advance(before, &world));
+            Ageing::through(&mut ages, &mut world, &mut step)?;
         }
         let (census, lens) = (world.census(), Lens::filling(aspect));
         let form = Form::of(&world, &pattern.appearance);

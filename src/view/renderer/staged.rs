@@ -1,13 +1,13 @@
 //! A shot as the device draws it, which is always of a finite world. Of an open world, that is the
 //! part in view.
 
-use bevy::math::{I64Vec2, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, vec2};
+use bevy::math::{I64Vec2, UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 use cellarium_engine::{
-    Ages, Boundary, Census, Dimensions, Grid, OpenWorld, Region, Size, Universe, World,
+    Ages, Boundary, Census, Dimensions, Grid, OpenWorld, Size, Universe, World,
 };
 use cellarium_formats::{Appearance, Layer};
 
-use super::Shot;
+use super::{Cuts, Shot};
 use crate::view::{
     Form,
     camera::{Lens, Pose},
@@ -30,6 +30,7 @@ pub(in crate::view) struct Staged<'a> {
     pub(in crate::view) pose: Pose,
     pub(in crate::view) lens: Lens,
     pub(in crate::view) spread: Spread,
+    pub(in crate::view) cuts: Cuts,
 }
 
 /// Where the cells are, for the colours that go by place.
@@ -151,6 +152,7 @@ impl<'a> Staged<'a> {
     ) -> Self {
         let Shot { census, appearance, lens, .. } = shot;
         Self {
+            cuts: Cuts::of(&world, census, appearance, pose.eye()),
             world,
             size,
             census,
@@ -166,21 +168,5 @@ impl<'a> Staged<'a> {
     /// What the colours show. Only a flat world has more than its cells.
     pub(super) fn layer(&self) -> Layer {
         if self.form == Form::Voxels { Layer::Cells } else { self.appearance.layer }
-    }
-
-    /// The box around the cells, less whichever side of the slice the eye is on.
-    pub(in crate::view) fn visible(&self) -> Region {
-        let bounds =
-            self.census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ZERO });
-        // Other cells than life-like ones blend into the empty ones beside them.
-        let bounds = if self.world.finite().is_none() { self.size.region() } else { bounds };
-        let (mut low, mut high) = (bounds.corner, bounds.end());
-        if let Some(slice) = self.appearance.slice {
-            let axis = slice.axis as usize;
-            let plane = (slice.at * self.size.extent()[axis] as f32).floor();
-            let cut = (plane as u32).clamp(low[axis], high[axis]);
-            *if self.pose.eye()[axis] < plane { &mut low[axis] } else { &mut high[axis] } = cut;
-        }
-        Region { corner: low, extent: high - low }
     }
 }

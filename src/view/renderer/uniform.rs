@@ -2,7 +2,7 @@
 
 use bevy::{
     color::{ColorToComponents, LinearRgba, Srgba},
-    math::{IVec3, UVec2, UVec3, Vec2, Vec3},
+    math::{IVec3, UVec2, UVec3, UVec4, Vec2, Vec3},
 };
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Neighbourhood, Rule};
@@ -50,6 +50,7 @@ pub(super) struct SceneUniform {
     edges: [f32; 4],
     roll: Vec3,
     level: f32,
+    corner: [UVec4; 2],
 
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
@@ -92,8 +93,7 @@ impl SceneUniform {
             };
         Self {
             eye: pose.eye(),
-            // Never so large as to swallow a small pattern, nor less than the camera's own cell.
-            hollow: appearance.hollow.min(census.radius()).max(0.9),
+            hollow: shot.cuts.hollow,
             right: pose.right(),
             focal: lens.focal_length() * film.y as f32,
             down: pose.down(),
@@ -111,9 +111,9 @@ impl SceneUniform {
                 | u32::from(shot.form == Form::Tiles && tiles::is_rolled(world)) << 9,
             size,
             planes,
-            clip_low: shot.visible().corner,
+            clip_low: shot.cuts.visible.corner,
             stride,
-            clip_high: shot.visible().end(),
+            clip_high: shot.cuts.visible.end(),
             plane_words: stride * size.y * size.z,
             middle: spread.middle,
             radius: spread.radius.max(1.0),
@@ -130,6 +130,7 @@ impl SceneUniform {
             edges: tiles::edge_marks(world.boundary()),
             roll: pose.roll,
             level: appearance.level.unwrap_or(0.0),
+            corner: [shot.cuts.corner.corner, shot.cuts.corner.end()].map(|cell| cell.extend(0)),
             palette,
         }
     }

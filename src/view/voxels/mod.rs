@@ -14,8 +14,8 @@ pub(super) struct Pyramid {
     for_bricks: BindGroup,
     for_chunks: BindGroup,
     for_tracing: BindGroup,
-    /// Whether fading cells were shown, and in what box, when it was last built.
-    built_for: Option<(bool, Region)>,
+    /// Whether fading cells were shown, and in what box and less what corner, when it was last built.
+    built_for: Option<(bool, Region, Region)>,
 }
 
 impl Pyramid {
@@ -87,9 +87,9 @@ impl Pyramid {
         shot: &Staged,
         pass: &mut wgpu::ComputePass,
     ) {
-        let wanted = (shot.appearance.fading, shot.visible());
+        let wanted = (shot.appearance.fading, shot.cuts.visible, shot.cuts.corner);
         let built = self.built_for.replace(wanted);
-        let boxes = [wanted].into_iter().chain(built).map(|(_, cells)| cells);
+        let boxes = [wanted].into_iter().chain(built).map(|(_, cells, _)| cells);
         let stale = boxes.filter(|cells| cells.extent.min_element() > 0).reduce(Region::union);
         let Some(stale) = stale.filter(|_| cells_are_new || built != Some(wanted)) else { return };
         // A group of `make_bricks` spans two chunks each way, and one of `make_chunks` four.

@@ -42,6 +42,20 @@ impl Ageing {
         self.update(before, after, older(after.generation()));
     }
 
+    /// Advances `world` by `step`, and `ages` with it, unless it outgrows them.
+    pub fn through<E>(
+        ages: &mut Option<Self>,
+        world: &mut Universe,
+        step: impl FnOnce(&mut Universe) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // Without ages, nothing holds the old cells, so they can be changed in place.
+        let before = ages.as_ref().map(|_| world.clone());
+        step(world)?;
+        ages.take_if(|_| !Self::suits(world));
+        ages.iter_mut().zip(&before).for_each(|(ages, before)| ages.advance(before, world));
+        Ok(())
+    }
+
     /// Takes in cells that were drawn or erased. An erased one leaves no trail.
     pub fn redraw(&mut self, before: &Universe, after: &Universe) {
         self.update(before, after, redrawn);

@@ -10,7 +10,7 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::{fourier::bytes_to_step, response::Kernel};
+pub(crate) use self::{fourier::bytes_to_step, plain::inspect, response::Kernel};
 pub use self::{
     law::{Core, Growth, Law, Lenia, Mix, SmoothLife},
     painting::Dab,

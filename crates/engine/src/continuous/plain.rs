@@ -1,34 +1,72 @@
 //! A direct convolution in full precision. This is the specification that the transforms are tested against.
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
 
-use super::{ContinuousRule, FAINTEST, Field, Law};
-use crate::Boundary;
+use super::{ContinuousRule, ContinuousWorld, FAINTEST, Field, Law};
+use crate::{Boundary, Inspection};
+
+/// The cells that each sense reads, and their weights.
+type Kernels = Vec<Vec<(IVec3, f64)>>;
+
+fn kernels_of(rule: &ContinuousRule) -> Kernels {
+    (0..rule.law().senses())
+        .map(|sense| rule.kernel(sense).filter(|&(_, weight)| weight > 0.0).collect())
+        .collect()
+}
+
+/// What `cell` senses, and its next value.
+fn sensed_and_next(
+    law: &Law,
+    kernels: &Kernels,
+    boundary: Boundary,
+    field: &Field,
+    cell: UVec3,
+) -> (Vec<f64>, f32) {
+    let extent = field.size().extent().as_i64vec3();
+    let seen = |offset: IVec3| {
+        let place = cell.as_i64vec3() + offset.as_i64vec3();
+        f64::from(field.get_or_empty(if boundary == Boundary::Torus {
+            place.rem_euclid(extent)
+        } else {
+            place
+        }))
+    };
+    let sensed: Vec<f64> = kernels
+        .iter()
+        .map(|kernel| kernel.iter().map(|&(offset, weight)| weight * seen(offset)).sum())
+        .collect();
+    let now = f64::from(field.get(cell));
+    let next = match law {
+        Law::Lenia(law) => now + law.growth_at(sensed[0]) / law.steps,
+        Law::SmoothLife(law) => {
+            let goal = law.transition(sensed[0], sensed[1]);
+            law.time_step.map_or(goal, |step| now + step * (2.0 * goal - 1.0))
+        }
+    };
+    (sensed, if next < FAINTEST.into() { 0.0 } else { next.min(1.0) as f32 })
+}
 
 /// The generation after `field`.
 pub(crate) fn step(rule: &ContinuousRule, boundary: Boundary, field: &Field) -> Field {
-    let extent = field.size().extent().as_i64vec3();
-    let kernels: Vec<Vec<_>> = (0..rule.law().senses())
-        .map(|sense| rule.kernel(sense).filter(|&(_, weight)| weight > 0.0).collect())
-        .collect();
-    let sensed = |cell: UVec3, sense: usize| -> f64 {
-        let places = kernels[sense]
-            .iter()
-            .map(|&(offset, weight)| (cell.as_i64vec3() + offset.as_i64vec3(), weight));
-        let seen = |place: glam::I64Vec3| {
-            if boundary == Boundary::Torus { place.rem_euclid(extent) } else { place }
-        };
-        places.map(|(place, weight)| weight * f64::from(field.get_or_empty(seen(place)))).sum()
-    };
+    let kernels = kernels_of(rule);
     Field::from_fn(field.size(), |cell| {
-        let now = f64::from(field.get(cell));
-        let next = match rule.law() {
-            Law::Lenia(law) => now + law.growth_at(sensed(cell, 0)) / law.steps,
-            Law::SmoothLife(law) => {
-                let goal = law.transition(sensed(cell, 0), sensed(cell, 1));
-                law.time_step.map_or(goal, |step| now + step * (2.0 * goal - 1.0))
-            }
-        };
-        if next < FAINTEST.into() { 0.0 } else { next.min(1.0) as f32 }
+        sensed_and_next(rule.law(), &kernels, boundary, field, cell).1
     })
+}
+
+pub(crate) fn inspect(world: &ContinuousWorld, cell: UVec3) -> Inspection {
+    let (rule, now) = (world.continuous_rule(), world.cells.get(cell));
+    let (sensed, next) =
+        sensed_and_next(rule.law(), &kernels_of(rule), world.boundary, &world.cells, cell);
+    let reason = match sensed[..] {
+        [ring, disc] => format!("{ring:.3} in its ring and {disc:.3} in its middle"),
+        _ => format!("{:.3}, and grows best on {:.3}", sensed[0], rule.law().most_nourishing()),
+    };
+    let fate = match next - now {
+        0.0005.. => "grow to",
+        ..-0.0005 => "fade to",
+        _ => "stay at",
+    };
+    let sentence = format!("Senses {reason}, so it will {fate} {next:.3}.");
+    Inspection { state: format!("Value {now:.3}"), neighbours: Vec::new(), sentence, switch: None }
 }

@@ -7,7 +7,9 @@ use std::{fmt::Debug, sync::Arc};
 use glam::{I64Vec2, I64Vec3, UVec3};
 
 pub use self::lattice::{Cell, Lattice};
-use crate::{Area, Boundary, Census, MemoryLimit, Rule, Size, WorldError, world::check_edges};
+use crate::{
+    Area, Boundary, Census, MemoryLimit, Region, Rule, Size, WorldError, world::check_edges,
+};
 
 /// The cells of one family of rules.
 pub trait Kind: Cell {
@@ -120,6 +122,15 @@ impl<C: Kind> DenseWorld<C> {
             self.resolve(area.corner + cell.truncate().as_i64vec2())
                 .map_or(C::default(), |cell| self.cells.get(cell))
         })
+    }
+
+    /// Lays `from` of `cells` down with its corner at `to`, where it must fit.
+    pub(crate) fn stamp(&mut self, cells: &Lattice<C>, from: Region, to: UVec3) {
+        let own = self.cells_mut();
+        for cell in from.cells() {
+            let under = own.get_mut(cell - from.corner + to);
+            *under = cells.get(cell).over(*under);
+        }
     }
 
     /// Lays `cells` down with their corner at `at`. Empty ones erase nothing.

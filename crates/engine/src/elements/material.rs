@@ -1,6 +1,8 @@
 //! One material, as a file writes it.
 
-use serde::{Deserialize, Serialize};
+use std::num::NonZeroU16;
+
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use crate::Colour;
 
@@ -32,8 +34,8 @@ pub struct Material {
     #[serde(default, skip_serializing_if = "is_none")]
     pub cling: Share,
     /// The steps that a cell lasts, on average.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lifetime: Option<std::num::NonZeroU16>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "lifetime")]
+    pub lifetime: Option<NonZeroU16>,
     /// What it may then become, each with its chance. Otherwise it leaves nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leaves: Vec<(String, Share)>,
@@ -77,6 +79,18 @@ pub struct Reaction {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f32", into = "f32")]
 pub struct Share(f32);
+
+fn lifetime<'de, D: Deserializer<'de>>(from: D) -> Result<Option<NonZeroU16>, D::Error> {
+    let unsuitable = || {
+        D::Error::custom(
+            "a lifetime is 1 to 65535 steps; leave it out for a material that lasts for ever",
+        )
+    };
+    let steps = Option::<i64>::deserialize(from)?;
+    steps
+        .map(|steps| u16::try_from(steps).ok().and_then(NonZeroU16::new).ok_or_else(unsuitable))
+        .transpose()
+}
 
 fn like_water() -> f32 {
     1000.0

@@ -1,6 +1,7 @@
 //! The elements family: sand, water, fire and whatever else a table of materials describes. Down is +y.
 
 mod grain;
+mod inspecting;
 mod levelling;
 mod material;
 mod moving;
@@ -18,12 +19,12 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-pub(crate) use self::step::Kernel;
 pub use self::{
     grain::{Grain, Role, Stuff},
     material::{Material, Phase, Reaction, Share},
     table::{MaterialError, MaterialFault, Materials},
 };
+pub(crate) use self::{inspecting::inspect, step::Kernel};
 use crate::{
     Cell, DenseWorld, Dimensions, Family, Kind, Lattice, Noise, Region, Rule, Size, WorldError,
 };

@@ -112,6 +112,9 @@ fn check(material: &Material, earlier: &[Material]) -> Result<(), MaterialFault>
         {
             "a name is a letter, and then up to 23 letters, digits and `_`"
         }
+        () if name.eq_ignore_ascii_case("drain") => {
+            "`drain` is the name of the drain of `empty`; choose another"
+        }
         () if !(*density > 0.0 && density.is_finite()) => {
             "a density is a number above 0; water's is 1000"
         }
@@ -148,6 +151,13 @@ fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
         .unwrap_or((Role::Plain, written));
     let found = list.iter().position(|material| material.name.to_lowercase() == stem);
     found.map(|index| Stuff::new(index, role)).ok_or_else(|| {
+        let (role, stem) = match stem.rsplit_once('-') {
+            // The role may be what is misspelt.
+            Some((stem, suffix)) if role == Role::Plain => {
+                (if suffix.starts_with('d') { Role::Drain } else { Role::Source }, stem)
+            }
+            _ => (role, stem),
+        };
         let stem: String = stem.chars().take(40).collect();
         let nearest = list
             .iter()

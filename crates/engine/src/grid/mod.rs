@@ -159,7 +159,9 @@ impl Grid {
     pub fn overlay(&mut self, first: UVec3, planes: &[u64]) {
         assert!(planes.iter().skip(self.planes).all(|&bits| bits == 0), "no room for a state");
         let occupied = planes.iter().fold(0, |all, bits| all | bits);
-        self.write_bits(first, occupied, |plane| planes.get(plane).copied().unwrap_or(0));
+        if occupied != 0 {
+            self.write_bits(first, occupied, |plane| planes.get(plane).copied().unwrap_or(0));
+        }
     }
 
     fn write_bits(&mut self, first: UVec3, mask: u64, bits_of_plane: impl Fn(usize) -> u64) {
@@ -188,14 +190,14 @@ impl Grid {
     /// Lays the cells of `from` in `source` down with their corner at `to`. Empty ones erase nothing.
     /// Panics if the grid has no room for their states.
     pub fn copy_from(&mut self, source: &Self, from: Region, to: UVec3) {
-        let mut planes = vec![0; source.planes];
+        let planes = &mut [0; 8][..source.planes];
         for row in from.rows() {
             for x in (0..from.extent.x).step_by(64) {
                 let first = row + UVec3::X * x;
                 for (plane, bits) in planes.iter_mut().enumerate() {
                     *bits = source.bits(plane, first) & low_bits(from.extent.x - x);
                 }
-                self.overlay(first - from.corner + to, &planes);
+                self.overlay(first - from.corner + to, planes);
             }
         }
     }

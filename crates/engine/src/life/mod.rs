@@ -1,6 +1,7 @@
 //! The life-like family: cells that are born, survive and fade by their count of live neighbours.
 
 mod counts;
+mod inspecting;
 pub(crate) mod isotropic;
 mod kernel;
 mod neighbourhood;
@@ -10,6 +11,7 @@ mod rule;
 mod sample;
 pub(crate) mod table;
 
+pub(crate) use self::inspecting::inspect;
 pub use counts::Counts;
 pub(crate) use kernel::{Chunk, Extent, Kernel, Lineage, scratch_bytes};
 pub use neighbourhood::Neighbourhood;

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, UVec3, i64vec3};
 
-use crate::{Boundary, Grid, Neighbourhood, Reach, Rule};
+use crate::{Boundary, Grid, Neighbourhood, RangedRule, Reach, Rule};
 
 /// The count that the rule sees at `cell`.
 pub(super) fn count(grid: &Grid, boundary: Boundary, neighbours: Neighbourhood, cell: UVec3) -> u8 {
@@ -27,9 +27,8 @@ pub(crate) fn step(rule: &Rule, boundary: Boundary, grid: &Grid) -> Grid {
 }
 
 /// Whether `cell` is born, or survives.
-fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
-    let (is_alive, here, extent) =
-        (grid.get(cell) == 1, cell.as_i64vec3(), grid.size().extent().as_i64vec3());
+pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
+    let (is_alive, here) = (grid.get(cell) == 1, cell.as_i64vec3());
     match rule {
         Rule::Life(rule) => {
             let counts = if is_alive { rule.survival() } else { rule.birth() };
@@ -45,24 +44,31 @@ fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
             rule.lives(square.map(super::table::bit_of).sum())
         }
         Rule::Ranged(rule) => {
-            let (range, mut count) = (i64::from(rule.range()), 0);
-            for (x, y) in (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))) {
-                let is_within = match rule.reach() {
-                    Reach::Square => true,
-                    Reach::Diamond => x.abs() + y.abs() <= range,
-                    Reach::Circle => (x as f64).hypot(y as f64) < range as f64 + 0.5,
-                };
-                let place = here + i64vec3(x, y, 0);
-                let wrapped = place.rem_euclid(extent);
-                let is_seen = (wrapped.x == place.x || boundary.joins_rows())
-                    && (wrapped.y == place.y || boundary == Boundary::Torus);
-                let is_counted = is_within && is_seen && ((x, y) != (0, 0) || rule.counts_middle());
-                count += u32::from(is_counted && grid.get(wrapped.as_uvec3()) == 1);
-            }
+            let count = count_within(rule, boundary, grid, cell);
             (if is_alive { rule.survival() } else { rule.birth() })
                 .iter()
                 .any(|run| run.contains(&count))
         }
         _ => unreachable!("a World has a life-like rule"),
     }
+}
+
+/// The count that a Larger than Life rule sees at `cell`.
+pub(super) fn count_within(rule: &RangedRule, boundary: Boundary, grid: &Grid, cell: UVec3) -> u32 {
+    let (here, extent) = (cell.as_i64vec3(), grid.size().extent().as_i64vec3());
+    let (range, mut count) = (i64::from(rule.range()), 0);
+    for (x, y) in (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))) {
+        let is_within = match rule.reach() {
+            Reach::Square => true,
+            Reach::Diamond => x.abs() + y.abs() <= range,
+            Reach::Circle => (x as f64).hypot(y as f64) < range as f64 + 0.5,
+        };
+        let place = here + i64vec3(x, y, 0);
+        let wrapped = place.rem_euclid(extent);
+        let is_seen = (wrapped.x == place.x || boundary.joins_rows())
+            && (wrapped.y == place.y || boundary == Boundary::Torus);
+        let is_counted = is_within && is_seen && ((x, y) != (0, 0) || rule.counts_middle());
+        count += u32::from(is_counted && grid.get(wrapped.as_uvec3()) == 1);
+    }
+    count
 }

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::grid::{LINE, SLAT, low_bits};
 
+/// The most words in a row for which masking every word is quicker than masking the last of each.
+const NARROW: usize = 8;
+
 /// The same rows of some layers, from the start of a slat, and the words and marks that their next generation is written to.
 pub(super) struct Band<'a> {
     pub(super) rows: Range<usize>,
@@ -26,11 +29,13 @@ pub(super) struct Worker {
     scratch: Scratch,
     /// The cells of a strip whose count lets them live, where that is not yet their next state.
     lives: Buffer,
+    /// The bits of a strip that are cells, for a narrow world whose rows end within a word.
+    inside: Vec<u64>,
 }
 
 impl Worker {
     pub(super) fn bytes(strip_rows: usize, stride: usize) -> u128 {
-        (8 * (Scratch::BUFFERS + 1) * (strip_rows + 2)) as u128 * stride as u128
+        (8 * (Scratch::BUFFERS + 2) * (strip_rows + 2)) as u128 * stride as u128
     }
 }
 
@@ -46,6 +51,16 @@ impl Band<'_> {
     pub(super) fn step(&mut self, step: &Step, worker: &mut Worker) {
         worker.scratch.fit(step);
         worker.lives.fit(step.strip_rows * step.from.stride());
+        let (width, stride) = (step.from.size().extent().x, step.from.stride());
+        worker.inside.clear();
+        if stride <= NARROW && width % 64 > 0 {
+            worker.inside.extend(
+                (0..stride as u32)
+                    .map(|word| low_bits(width - 64 * word))
+                    .cycle()
+                    .take(step.strip_rows * stride),
+            );
+        }
         let (height, slats) =
             (step.from.size().extent().y as usize, self.rows.len().div_ceil(SLAT));
         let layers: Vec<_> = (self.layers.clone().zip(self.marks.chunks(slats)))
@@ -97,7 +112,7 @@ impl Band<'_> {
 
     fn step_strip(&mut self, step: &Step, worker: &mut Worker, strip: &Strip) {
         let ahead = self.ahead(step, strip);
-        let (Worker { scratch, lives }, words) = (worker, strip.words.len());
+        let (Worker { scratch, lives, inside }, words) = (worker, strip.words.len());
         if let (lines, []) = self.planes[0][strip.words.clone()].as_chunks_mut()
             && step.states == 2
         {
@@ -121,14 +136,18 @@ impl Band<'_> {
                 }
             }
         }
-        dispatch!(step.level, _simd => self.finish(step, strip));
+        dispatch!(step.level, _simd => self.finish(step, strip, inside));
     }
 
     /// Clears what was born past the end of each row, and marks the slats that have cells.
     #[inline(always)]
-    fn finish(&mut self, step: &Step, Strip { words, slats, .. }: &Strip) {
+    fn finish(&mut self, step: &Step, Strip { words, slats, .. }: &Strip, inside: &[u64]) {
         let (stride, spare) = (step.from.stride(), step.from.size().extent().x % 64);
-        if spare > 0 {
+        self.planes[0][words.clone()]
+            .iter_mut()
+            .zip(inside)
+            .for_each(|(word, inside)| *word &= inside);
+        if spare > 0 && inside.is_empty() {
             for row in self.planes[0][words.clone()].chunks_exact_mut(stride) {
                 row[stride - 1] &= low_bits(spare);
             }

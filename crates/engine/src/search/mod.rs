@@ -1,8 +1,17 @@
 //! Looks for rules worth watching, by trying candidates on a small world.
 
+mod collection;
+mod discovery;
+mod trial;
+
 use glam::UVec3;
 use rand_pcg::{Pcg64, rand_core::Rng};
 
+pub use self::{
+    collection::Collection,
+    discovery::{Discovery, Scope},
+    trial::{Habit, Specimen},
+};
 use crate::{
     Boundary, Census, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
     Stepper, World, grid::planes_for, life::table::SQUARES, noise::generator,
@@ -154,10 +163,16 @@ fn small_world(rule: &Rule) -> Size {
 }
 
 fn trial_world(find: &Find) -> Option<World> {
-    let size = small_world(&find.rule);
-    let mut cells = Grid::empty(size, planes_for(find.rule.states()));
-    find.start.scatter(&mut cells, size.centre(find.start.size.unwrap_or(size).extent())?);
-    World::new(find.rule.clone(), Boundary::Torus, cells).ok()
+    find.world(small_world(&find.rule))
+}
+
+impl Find {
+    /// Its start on a torus of `size`, if it fits.
+    fn world(&self, size: Size) -> Option<World> {
+        let mut cells = Grid::empty(size, planes_for(self.rule.states()));
+        self.start.scatter(&mut cells, size.centre(self.start.size.unwrap_or(size).extent())?);
+        World::new(self.rule.clone(), Boundary::Torus, cells).ok()
+    }
 }
 
 #[cfg(test)]

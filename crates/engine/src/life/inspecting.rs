@@ -1,0 +1,65 @@
+//! What a life-like cell will do, in words.
+
+use glam::{IVec3, UVec3};
+
+use super::plain;
+use crate::{Boundary, Grid, Inspection, Neighbourhood, Rule, Switch};
+
+pub(crate) fn inspect(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> Inspection {
+    let is_alive = |offset: IVec3| {
+        boundary
+            .resolve(cell.as_i64vec3() + offset.as_i64vec3(), grid.size())
+            .is_some_and(|other| grid.get(other) == 1)
+    };
+    let offsets = rule.neighbourhood().into_iter().flat_map(Neighbourhood::offsets);
+    let neighbours: Vec<_> = offsets.map(|offset| (offset, is_alive(offset))).collect();
+    let (state, last) = (u16::from(grid.get(cell)), rule.states() - 1);
+    if state > 1 {
+        let next = if state == last {
+            "it will be empty".to_owned()
+        } else {
+            format!("it will go on to state {}", state + 1)
+        };
+        let sentence = format!("Is fading, so whatever its neighbours do, {next}.");
+        return Inspection {
+            state: format!("Fading, state {state} of {last}"),
+            neighbours,
+            sentence,
+            switch: None,
+        };
+    }
+    let (live, walls) = (
+        neighbours.iter().filter(|(_, is_alive)| *is_alive).count() as u8,
+        boundary.wall_count(cell, grid.size()),
+    );
+    let counted =
+        if live == 1 { "1 live neighbour".to_owned() } else { format!("{live} live neighbours") };
+    let reason = match rule {
+        Rule::Ranged(rule) => format!(
+            "a count of {} within its range of {}",
+            plain::count_within(rule, boundary, grid, cell),
+            rule.range()
+        ),
+        Rule::Table(_) => format!("{counted} in this arrangement"),
+        _ if walls > 0 => format!("{counted}, and walls that add {walls}"),
+        _ => counted,
+    };
+    let fate = match (state, plain::lives(rule, boundary, grid, cell)) {
+        (0, true) => "be born",
+        (0, false) => "stay empty",
+        (_, true) => "survive",
+        _ if last > 1 => "begin to fade",
+        _ => "die",
+    };
+    let (state, switch) = if state == 0 {
+        ("Empty", Switch::Birth(live + walls))
+    } else {
+        ("Alive", Switch::Survival(live + walls))
+    };
+    Inspection {
+        state: state.to_owned(),
+        neighbours,
+        sentence: format!("Has {reason}, so it will {fate}."),
+        switch: rule.neighbourhood().map(|_| switch),
+    }
+}

@@ -1,0 +1,175 @@
+//! Runs a candidate, and says whether it is worth seeing and what it looks like.
+//!
+//! Most are dropped within a few generations in a small world. The rest are run in full, in the
+//! world that they will be shown in, so what is promised of a find has been seen to hold.
+
+use std::fmt;
+
+use glam::UVec3;
+
+use super::Find;
+use crate::{Census, Dimensions, Grid, Size, Stepper};
+
+/// Every short oscillator is back where it was after so many generations.
+const BEAT: u64 = 12;
+
+/// What a find looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Habit {
+    /// It grows from a solid seed, and keeps its symmetry.
+    Crystal,
+    /// It draws noise together into large, shifting shapes.
+    Cloud,
+    /// Small pieces travel, or stay alive apart.
+    Gliders,
+    /// One body creeps outwards.
+    SlowGrowth,
+}
+
+impl fmt::Display for Habit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Crystal => "crystal",
+            Self::Cloud => "cloud",
+            Self::Gliders => "gliders",
+            Self::SlowGrowth => "slow growth",
+        })
+    }
+}
+
+/// A rule that, in a world of [`size`](Self::size), is alive, still changing and far from full after
+/// [`GENERATIONS`](Self::GENERATIONS).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Specimen {
+    /// The rule and the start.
+    pub find: Find,
+    /// What it looks like.
+    pub habit: Habit,
+    /// How well it shows, from 0 to 1.
+    pub score: f32,
+    pub(super) looks: Looks,
+}
+
+/// What is measured of a world. Each is from about 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Looks {
+    /// How far the cells reach, as a share of half the side.
+    pub(super) reach: f32,
+    /// The share of the cells that are not empty, in the blocks that have any.
+    pub(super) packing: f32,
+    /// How much likelier than by chance a cell has a like one two places on. Noise has none.
+    pub(super) order: f32,
+    /// The cells that have changed in the last beat, for each that is not empty.
+    pub(super) unrest: f32,
+}
+
+impl Specimen {
+    /// How long each was run for.
+    pub const GENERATIONS: u64 = 200;
+
+    /// The torus that it was run on.
+    pub fn size(&self) -> Size {
+        stage(self.find.rule.dimensions(), 1)
+    }
+}
+
+fn stage(dimensions: Dimensions, shrink: u32) -> Size {
+    Size::clamped(
+        UVec3::splat(if dimensions == Dimensions::Two { 192 } else { 128 } / shrink),
+        dimensions,
+    )
+}
+
+pub(super) fn judge(find: Find, stepper: &mut Stepper) -> Option<Specimen> {
+    let dimensions = find.rule.dimensions();
+    let early = run(&find, stage(dimensions, 2), 6 * BEAT, stepper)?;
+    appraise(&find, Looks { reach: early.reach.max(0.5), ..early }, 0.6)?;
+    let looks = run(&find, stage(dimensions, 1), Specimen::GENERATIONS, stepper)?;
+    let (habit, score) = appraise(&find, looks, 1.0)?;
+    Some(Specimen { find, habit, score, looks })
+}
+
+/// How it looks after `generations`, unless it has died, frozen or filled the world by then.
+fn run(find: &Find, size: Size, generations: u64, stepper: &mut Stepper) -> Option<Looks> {
+    let mut world = find.world(size)?;
+    let (start, mut earlier) = (Census::of(world.cells()), world.clone());
+    loop {
+        stepper.step(&mut world);
+        let left = generations - world.generation();
+        if !left.is_multiple_of(BEAT) {
+            continue;
+        }
+        let census = Census::of(world.cells());
+        if world.cells() == earlier.cells() || census.fate_since(&start).is_some() {
+            return None;
+        }
+        if left == 0 {
+            return Some(Looks::of(world.cells(), earlier.cells(), &census));
+        }
+        earlier = world.clone();
+    }
+}
+
+impl Looks {
+    fn of(cells: &Grid, earlier: &Grid, census: &Census) -> Self {
+        let (size, population) = (cells.size(), census.population() as f32);
+        let [now, then] = [cells, earlier].map(|grid| {
+            let mut occupied = vec![0; grid.plane_words()];
+            grid.occupied(0, &mut occupied);
+            occupied
+        });
+        let ones =
+            |words: &mut dyn Iterator<Item = u64>| words.map(u64::count_ones).sum::<u32>() as f32;
+        let paired =
+            ones(&mut now.iter().zip(&now[2 * cells.stride()..]).map(|(a, b)| a & b)) / population;
+        let packing = (population / (census.coverage() * size.volume() as f32)).min(0.99);
+        Self {
+            reach: census.radius() / size.extent().x as f32 * 2.0,
+            packing,
+            order: (paired - packing) / (1.0 - packing),
+            unrest: ones(&mut now.iter().zip(&then).map(|(a, b)| a ^ b)) / population,
+        }
+    }
+}
+
+/// Its habit and score, unless it is dull or mere noise. A lower `strictness` gives the benefit of the doubt.
+fn appraise(
+    find: &Find,
+    Looks { reach, packing, order, unrest }: Looks,
+    strictness: f32,
+) -> Option<(Habit, f32)> {
+    let at_least = |value: f32, least: f32| value >= least * strictness;
+    // 1 at `best`, and less the further from it.
+    let near = |value: f32, best: f32, width: f32| 1.0 / (1.0 + ((value - best) / width).powi(2));
+    let is_sparse = packing * strictness < 0.06;
+    let (habit, passes, score) = match find.start.size {
+        None if is_sparse => (
+            Habit::Gliders,
+            at_least(unrest, 0.6) && at_least(order, 0.08),
+            near(packing, 0.03, 0.04) * near(unrest, 1.4, 1.0),
+        ),
+        None => (
+            Habit::Cloud,
+            at_least(order, 0.45) && at_least(unrest, 0.02) && packing * strictness < 0.7,
+            order * near(packing, 0.4, 0.25),
+        ),
+        Some(_) if find.start.density >= 1.0 => (
+            Habit::Crystal,
+            at_least(reach, 0.4) && at_least(unrest, 0.03) && !is_sparse,
+            near(reach, 0.9, 0.6) * (0.5 + order).min(1.0),
+        ),
+        Some(_) if is_sparse => (
+            Habit::Gliders,
+            at_least(reach, 0.6) && at_least(unrest, 0.6),
+            0.8 * near(reach, 1.2, 0.8),
+        ),
+        Some(_) => (
+            Habit::SlowGrowth,
+            at_least(reach, 0.45) && at_least(order, 0.22) && at_least(unrest, 0.03),
+            near(reach, 0.85, 0.5) * near(order, 0.55, 0.35),
+        ),
+    };
+    passes.then_some((habit, score))
+}

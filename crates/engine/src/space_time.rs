@@ -1,0 +1,142 @@
+//! A flat world's past as a solid, with a layer for each generation.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use glam::{I64Vec2, UVec2, UVec3, uvec3};
+
+use crate::{
+    Area, Boundary, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Region, Size, Universe,
+    World, grid::planes_for,
+};
+
+/// The longest side of a layer. Of a larger world, the middle is taken.
+const WIDEST: u32 = 512;
+/// The part of an open world that is taken moves by so many cells at a time.
+const STRIDE: i64 = 64;
+/// A continuous cell is part of the solid above this value.
+const SOLID: f32 = 0.3;
+
+/// The last generations of a 2D world. A clone is cheap.
+#[derive(Clone, Debug, Default)]
+pub struct SpaceTime {
+    /// The earliest comes first.
+    layers: VecDeque<Layer>,
+}
+
+#[derive(Clone, Debug)]
+struct Layer {
+    generation: u64,
+    corner: I64Vec2,
+    states: u16,
+    cells: Arc<Grid>,
+}
+
+impl Layer {
+    fn of(world: &Universe) -> Self {
+        let extent = world.size().map_or(UVec2::splat(WIDEST), |size| {
+            size.extent().truncate().min(UVec2::splat(WIDEST))
+        });
+        let middle = world.open().map_or(world.area().middle(), |open| {
+            (open.cells.bounds().unwrap_or_default().middle() + STRIDE / 2)
+                .div_euclid(I64Vec2::splat(STRIDE))
+                * STRIDE
+        });
+        let corner = middle - extent.as_i64vec2() / 2;
+        let part = Region { corner: corner.as_uvec2().extend(0), extent: extent.extend(1) };
+        let (cells, states) = match world {
+            Universe::Finite(world) => (world.cells.cut_out(part), world.rule().states()),
+            Universe::Open(world) => (
+                world.cells.pictured(corner, Size::clamped(part.extent, Dimensions::Two), 0),
+                world.rule.states(),
+            ),
+            Universe::Continuous(world) => {
+                (world.cells.cut_out(part).marked(|value| value > SOLID), 2)
+            }
+            Universe::Elements(world) => (
+                world.cells.cut_out(part).marked(|grain| world.materials().moves(grain.stuff())),
+                2,
+            ),
+        };
+        Self { generation: world.generation(), corner, states, cells: cells.into() }
+    }
+
+    fn area(&self) -> Area {
+        Area { corner: self.corner, ..self.cells.size().region().into() }
+    }
+}
+
+impl SpaceTime {
+    /// The generations that it keeps of a world of `size`, or of an open one.
+    pub fn depth(size: Option<Size>) -> u32 {
+        size.map_or(256, |size| (2 * size.extent().max_element()).clamp(64, 256))
+    }
+
+    /// Takes in a generation of a 2D world, in place of any that were not before it.
+    pub fn record(&mut self, world: &Universe) {
+        while self.layers.pop_back_if(|layer| layer.generation >= world.generation()).is_some() {}
+        self.layers.push_back(Layer::of(world));
+        self.layers.drain(..self.layers.len().saturating_sub(Self::depth(world.size()) as usize));
+    }
+
+    /// The layers stacked from the floor up, with the flat world's top edge at the back. Its rule
+    /// is only there to number the states. There is none until a generation is recorded.
+    pub fn solid(&self, size: Option<Size>) -> Option<World> {
+        let (whole, depth) = (self.layers.back()?.area(), Self::depth(size));
+        let states = self.layers.iter().map(|layer| layer.states).max()?;
+        let extent = whole.extent.as_uvec2();
+        let mut cells = Grid::empty(
+            Size::clamped(uvec3(extent.x, depth, extent.y), Dimensions::Three),
+            planes_for(states),
+        );
+        for (y, layer) in (0..depth).rev().zip(&self.layers) {
+            let seen = layer.area().intersection(whole);
+            let Some(part) =
+                (Area { corner: seen.corner - layer.corner, ..seen }).within(layer.cells.size())
+            else {
+                continue;
+            };
+            let to = (seen.corner - whole.corner).as_uvec2();
+            for row in
+                part.rows().filter(|row| layer.cells.marks(0)[row.y as usize / crate::grid::SLAT])
+            {
+                let z = extent.y - 1 - (to.y + row.y - part.corner.y);
+                cells.copy_from(
+                    &layer.cells,
+                    Region { corner: row, extent: UVec3::ONE.with_x(part.extent.x) },
+                    uvec3(to.x, y, z),
+                );
+            }
+        }
+        let rule = LifeRule::new(Neighbourhood::Cube, Counts::default(), Counts::default(), states);
+        World::new(rule.into(), Boundary::Box, cells).ok()
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_glider_becomes_a_slanting_beam_and_old_layers_drop_out() {
+    use crate::{Census, Stepper};
+    let mut cells = Grid::empty("32x30".parse().unwrap(), 1);
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+        .into_iter()
+        .for_each(|(x, y)| cells.set(uvec3(x, y, 0), 1));
+    let mut world =
+        Universe::from(World::new("Life".parse().unwrap(), Boundary::Box, cells).unwrap());
+    let mut past = SpaceTime::default();
+    for _ in 0..69 {
+        past.record(&world);
+        past.record(&world);
+        Stepper::default().advance(&mut world).unwrap();
+    }
+    let solid = past.solid(world.size()).unwrap();
+    assert_eq!((solid.size().extent(), solid.cells().population()), (uvec3(32, 64, 30), 5 * 64));
+    let corner_at = |y| {
+        Census::of(
+            &solid.cells().cut_out(Region { corner: UVec3::Y * y, extent: uvec3(32, 1, 30) }),
+        )
+        .bounds()
+        .unwrap()
+        .corner
+    };
+    assert_eq!((corner_at(0), corner_at(40)), (uvec3(17, 0, 10), uvec3(7, 0, 20)));
+}

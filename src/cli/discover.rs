@@ -1,0 +1,98 @@
+//! `cellarium discover`.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope};
+use clap::{Args, builder::RangedU64ValueParser};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::{is_still_read, tell};
+use crate::{disk, finds, problem::Problem};
+
+/// The candidates that are tried for each find asked for, if that is more than usual.
+const CANDIDATES_A_FIND: u64 = 150;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellarium discover --dims 3 --count 10 --seed 7 -o finds
+  cellarium discover --near Pyroclastic -o kin";
+
+/// Search for rules worth seeing, and write them as patterns
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Discover {
+    /// 2 or 3 [default: 3, or that of the rule given to --near]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(2..=3))]
+    dims: Option<u8>,
+    /// Try only rules a few switches from this one
+    #[arg(long, value_name = "RULE")]
+    near: Option<String>,
+    /// How many to write, at most 100
+    #[arg(long, default_value_t = 10, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100))]
+    count: usize,
+    /// The same seed and count give the same finds [default: a new one]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The folder to write them in, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+impl Discover {
+    fn scope(&self) -> Result<Scope, Problem> {
+        let dimensions =
+            self.dims.map(|dims| if dims == 2 { Dimensions::Two } else { Dimensions::Three });
+        let Some(text) = &self.near else {
+            return Ok(Scope::Anywhere(dimensions.unwrap_or(Dimensions::Three)));
+        };
+        let rule = Rule::read(text, dimensions)
+            .map_err(|error| Problem::new(&error).about("--near").pointing_at(text, error.span))?
+            .rule;
+        match dimensions {
+            _ if rule.family() != Family::LifeLike => {
+                Err(Problem::new("only life-like rules can be searched").about("--near"))
+            }
+            Some(asked) if asked != rule.dimensions() => Err(Problem::new(format!(
+                "{rule} is {}, and --dims asks for {asked}",
+                rule.dimensions()
+            ))),
+            _ => Ok(Scope::Near(rule, None)),
+        }
+    }
+
+    pub(super) fn execute(self) -> Result<(), Problem> {
+        let seed = self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
+        let discovery = Discovery::new(seed, self.scope()?);
+        fs::create_dir_all(&self.output)
+            .map_err(|error| Problem::new(error).about(self.output.display()))?;
+        disk::check_writable(&self.output.join("find.ron"))?;
+        let candidates = finds::CANDIDATES.max(CANDIDATES_A_FIND * self.count as u64);
+        let (bar, mut collection) = (ProgressBar::new(candidates), Collection::default());
+        let specimens: Vec<_> = (0..candidates)
+            .into_par_iter()
+            .inspect(|_| bar.inc(1))
+            .filter_map(|number| discovery.try_candidate(number))
+            .collect();
+        bar.finish_and_clear();
+        specimens.into_iter().for_each(|specimen| collection.add(specimen));
+        let best = collection.best(self.count);
+        for (rank, specimen) in (1..).zip(&best) {
+            let pattern = finds::pattern_of(specimen);
+            let path = self.output.join(format!("{rank:02}-{}", finds::file_name(&pattern)));
+            disk::save_pattern(&path, &pattern)?;
+            is_still_read(writeln!(io::stdout(), "{}", path.display()))?;
+        }
+        if best.is_empty() {
+            return Err(Problem::new(format!(
+                "none of {candidates} rules was worth seeing; try another --seed or --near"
+            )));
+        }
+        tell(&format!("Kept {} of {candidates} rules, from seed {seed}.", best.len()));
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! Going back and forth along a run.
+
+use std::collections::BTreeMap;
+
+use bevy::math::UVec3;
+use cellarium_engine::{Boundary, Family, Region, Size};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+use super::{
+    tests::{Rehearsal, preset},
+    *,
+};
+use crate::{tools::Drawing, view::Form};
+
+fn paused(text: &str) -> Rehearsal {
+    let mut app = Rehearsal::open(Source::Pasted(text.into()));
+    app.send(Action::GoTo(0));
+    app.send(Action::SetEnding(Ending::RunOn));
+    app
+}
+
+fn play_to(app: &mut Rehearsal, generation: u64) {
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    app.send(Action::PlayTo(Goal::Generation(generation)));
+    app.frame(Duration::from_millis(20));
+    app.settle();
+    assert_eq!(app.universe().generation(), generation);
+}
+
+fn any_edit(scene: &Scene, random: &mut StdRng) -> Edit {
+    let world = &scene.now.world;
+    let corner = UVec3::from_array([0; 3].map(|_| random.random_range(0..8)))
+        .min(world.size().map_or(UVec3::new(9, 9, 1), Size::extent) - 1);
+    let block = Region { corner, extent: UVec3::splat(4) };
+    match (random.random_range(0..6), world.rule().materials()) {
+        (0, _) => Edit::Boundary([Boundary::Box, Boundary::Torus][random.random_range(0..2)]),
+        (1, _) => {
+            Edit::Crop(Size::clamped(UVec3::splat(random.random_range(20..30)), world.dimensions()))
+        }
+        (2, Some(table)) => {
+            let mut material = table.all()[random.random_range(1..5)].clone();
+            material.density = random.random_range(500.0..3000.0);
+            Edit::Rule(RuleChange::Material(material))
+        }
+        (2, _) if scene.family() == Family::LifeLike => {
+            Edit::Rule(RuleChange::ToggleSurvival(random.random_range(3..7)))
+        }
+        (3, _) if scene.family() == Family::LifeLike => {
+            Edit::Rule(RuleChange::States(random.random_range(2..6)))
+        }
+        (2, _) => Edit::Rule(RuleChange::Replace(
+            format!("lenia R=5 T=10 m=0.15 s=0.0{}", random.random_range(2..6)).parse().unwrap(),
+        )),
+        (_, Some(table)) => Edit::Draw(Drawing::Pour {
+            regions: vec![block],
+            stuff: table.find("lava").unwrap(),
+            share: 0.6,
+        }),
+        _ if scene.is_open() => Edit::Draw(Drawing::Paint { boxes: vec![block.into()], state: 1 }),
+        _ => Edit::Draw(Drawing::Sculpt { regions: vec![block], state: 1 }),
+    }
+}
+
+#[test]
+fn after_any_steps_edits_and_rule_changes_each_generation_comes_back_as_it_was() {
+    let starts = [
+        r#"(rule: "Life", size: [24, 24])"#,
+        r#"(rule: "Life", size: [24, 24], boundary: Open)"#,
+        r#"(rule: "4-7/6-8/5/M", size: [22, 22, 22])"#,
+        r#"(rule: "lenia R=5 T=10 m=0.15 s=0.04", size: [24, 24])"#,
+        r#"(rule: "elements", size: [24, 24])"#,
+        r#"(rule: "elements", size: [20, 20, 20])"#,
+    ];
+    for (seed, start) in (0..).zip(starts.into_iter().cycle().take(18)) {
+        let (mut app, mut random) = (paused(start), StdRng::seed_from_u64(seed));
+        let mut seen = BTreeMap::from([(0, app.universe())]);
+        for _ in 0..60 {
+            let (now, end) = (app.universe().generation(), *seen.keys().last().unwrap());
+            match random.random_range(0..8) {
+                0..=2 => {
+                    for _ in 0..random.random_range(1..25) {
+                        app.send(Action::Step);
+                        assert_eq!(
+                            *seen.entry(app.universe().generation()).or_insert(app.universe()),
+                            app.universe(),
+                            "{start}"
+                        );
+                    }
+                }
+                3 | 4 => {
+                    let edits = app.scene().edits;
+                    app.send(any_edit(app.scene(), &mut random));
+                    // One that was refused changes nothing, and one that restarts leaves no past.
+                    if app.scene().edits != edits {
+                        seen.split_off(&app.universe().generation());
+                        seen.insert(app.universe().generation(), app.universe());
+                    }
+                }
+                5 => {
+                    app.send(Action::StepBack);
+                    assert_eq!(app.universe(), seen[&now.saturating_sub(1)], "{start}");
+                }
+                _ => {
+                    let generation = random.random_range(0..=end + 2);
+                    app.send(Action::GoTo(generation));
+                    assert_eq!(app.universe(), seen[&generation.min(end)], "{start}");
+                    assert_eq!(app.scene().recipe.rule, *app.universe().rule());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn keyframes_keep_to_the_budget_and_the_start_stays_within_reach() {
+    let mut app =
+        paused(r#"(rule: "4-6/3/2/M", size: [64, 64, 64], cells: [Random(density: 0.3)])"#);
+    let (start, budget) = (app.universe(), 6 * app.universe().bytes());
+    app.send(Action::SetHistoryBudget(MemoryLimit::from_bytes(budget as u64)));
+    play_to(&mut app, 2000);
+    let end = app.universe();
+    assert_eq!(app.scene().now.timeline.bytes(), budget);
+    for (generation, world) in [(0, &start), (2000, &end)] {
+        app.send(Action::GoTo(generation));
+        assert_eq!(app.universe(), *world);
+    }
+    app.send(Action::SetHistoryBudget(MemoryLimit::from_bytes(1000)));
+    assert!(
+        app.has_reported("goes back to generation 0, but slowly")
+            && app.scene().now.timeline.bytes() == 0
+    );
+    app.send(Edit::Boundary(Boundary::Box));
+    app.send(Action::GoTo(0));
+    assert!(
+        app.has_reported("back only to generation 2,000") && app.universe().generation() == 2000
+    );
+}
+
+#[test]
+fn undoing_an_edit_in_the_past_brings_the_old_future_back() {
+    let mut app = paused(r#"(rule: "Life", size: [40, 40])"#);
+    play_to(&mut app, 700);
+    let end = app.universe();
+    app.send(Action::GoTo(30));
+    app.send(Edit::Rule(RuleChange::ToggleBirth(6)));
+    assert_eq!(
+        (app.scene().now.timeline.span(), app.scene().curve.points().last().unwrap()[0]),
+        (0..=30, 30.0)
+    );
+    app.send(Action::Undo);
+    app.send(Action::GoTo(700));
+    assert_eq!(app.universe(), end);
+}
+
+#[test]
+fn space_time_shows_the_generations_that_went_before_it_was_asked_for() {
+    let mut app = Rehearsal::open(preset("glider"));
+    play_to(&mut app, 40);
+    app.send(Action::ToggleSpaceTime);
+    let layers = |app: &Rehearsal| app.scene().now.shown().1.population() / 5;
+    assert_eq!((app.scene().form(), layers(&app)), (Form::Voxels, 41));
+    for (action, expected) in [(Action::Step, 42), (Action::GoTo(9), 10), (Edit::Restart.into(), 1)]
+    {
+        app.send(action);
+        assert_eq!(layers(&app), expected);
+    }
+    app.send(Action::ToggleSpaceTime);
+    assert_eq!(app.scene().form(), Form::Tiles);
+}

@@ -1,0 +1,211 @@
+//! The gallery of rules that a search has found.
+
+use std::{collections::HashSet, sync::Arc, time::Duration};
+
+use bevy_egui::egui::{Button, ProgressBar, Rect, RichText, Ui, UiBuilder, vec2};
+use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope, Specimen};
+use cellarium_formats::{Part, Pattern};
+use indicatif::HumanCount;
+
+use super::{
+    Desk, theme,
+    thumbnails::{self, Thumbnails},
+    widgets::{self, Icon},
+};
+use crate::{
+    finds::{self, CANDIDATES, Hunt},
+    simulation::{Action, Edit},
+    source::Source,
+    words,
+};
+
+const SHOWN: usize = 30;
+const COLUMN_GAP: f32 = 7.0;
+const BUTTON: f32 = 22.0;
+/// The seconds between rankings while the search runs, since each may call for new thumbnails.
+const RANKING_PACE: f64 = 2.0;
+
+#[rustfmt::skip]
+const STAR: Icon = &[&[(0, -7), (2, -2), (7, -2), (3, 2), (4, 7), (0, 4), (-4, 7), (-3, 2), (-7, -2), (-2, -2), (0, -7)]];
+#[rustfmt::skip]
+const KIN: Icon = &[&[(0, 7), (0, 1), (-6, -6)], &[(0, 1), (6, -6)], &[(0, 1), (0, -7)]];
+
+#[derive(Default)]
+pub(super) struct Gallery {
+    hunt: Option<Hunt>,
+    /// What the last search was among, and how many it has tried.
+    sought: Option<(String, u64)>,
+    collection: Collection,
+    shown: Vec<(Specimen, Arc<Pattern>)>,
+    ranked_at: f64,
+    starred: HashSet<Rule>,
+}
+
+impl Gallery {
+    pub(super) fn show(&mut self, ui: &mut Ui, thumbnails: &mut Thumbnails, desk: &mut Desk) {
+        self.collect(ui);
+        self.controls(ui, desk);
+        thumbnails.collect(ui.ctx());
+        let mut bred = None;
+        widgets::scrolling(ui, |ui| {
+            let width = ((ui.available_width() - COLUMN_GAP) / 2.0).floor();
+            for row in self.shown.chunks(2) {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = COLUMN_GAP;
+                    for (specimen, pattern) in row {
+                        if tile(ui, width, (specimen, pattern), &mut self.starred, thumbnails, desk)
+                        {
+                            bred =
+                                Some(Scope::Near(pattern.rule.clone(), Some(specimen.find.start)));
+                        }
+                    }
+                });
+            }
+        });
+        bred.into_iter().for_each(|scope| self.search(scope));
+    }
+
+    fn search(&mut self, scope: Scope) {
+        let among = match &scope {
+            Scope::Anywhere(dimensions) => format!("{dimensions} rules"),
+            Scope::Near(rule, _) => format!("rules near {rule}"),
+        };
+        let hunt = Hunt::start(&Discovery::new(rand::random(), scope));
+        *self = Self {
+            hunt: Some(hunt),
+            sought: Some((among, 0)),
+            starred: std::mem::take(&mut self.starred),
+            ..Self::default()
+        };
+    }
+
+    fn collect(&mut self, ui: &Ui) {
+        let (Some(hunt), Some((_, tried))) = (&mut self.hunt, &mut self.sought) else { return };
+        hunt.collect().into_iter().for_each(|specimen| self.collection.add(specimen));
+        *tried = hunt.tried();
+        ui.ctx().request_repaint_after(Duration::from_millis(250));
+        let now = ui.input(|input| input.time);
+        // Tiles stay put under the pointer, so that a click gets the one that was aimed at.
+        let may_move = now - self.ranked_at > RANKING_PACE
+            && !ui.rect_contains_pointer(ui.max_rect().with_min_y(ui.cursor().top() + 90.0));
+        if self.hunt.take_if(|hunt| hunt.tried() == CANDIDATES).is_some()
+            || may_move
+            || self.shown.len() < 4
+        {
+            self.rank();
+            self.ranked_at = now;
+        }
+    }
+
+    fn rank(&mut self) {
+        let with_pattern = |specimen| {
+            let pattern = finds::pattern_of(&specimen).into();
+            (specimen, pattern)
+        };
+        self.shown = self.collection.best(SHOWN).into_iter().map(with_pattern).collect();
+    }
+
+    fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
+        let start = desk
+            .scene
+            .recipe
+            .cells
+            .as_deref()
+            .filter(|parts| parts.len() == 1)
+            .and_then(|parts| parts.first().and_then(Part::as_noise));
+        let scopes = [
+            (Scope::Anywhere(Dimensions::Three), "3D rules", "Search among random 3D rules"),
+            (Scope::Anywhere(Dimensions::Two), "2D rules", "Search among random 2D rules"),
+            (
+                Scope::Near(desk.scene.now.world.rule().clone(), start),
+                "Near this",
+                "Search a few switches from the running rule",
+            ),
+        ];
+        let offered = if desk.scene.family() == Family::LifeLike { 3 } else { 2 };
+        let labels: Vec<_> =
+            scopes[..offered].iter().map(|&(_, label, _)| (label, false)).collect();
+        for (button, (scope, _, what)) in widgets::button_row(ui, &labels).into_iter().zip(scopes) {
+            if button.on_hover_text(what).clicked() {
+                self.search(scope);
+            }
+        }
+        let Some((among, tried)) = &self.sought else {
+            ui.weak("Most rules die, freeze or boil. A search tries thousands while you watch the world, and shows the best of the rest.");
+            return;
+        };
+        let status = match self.shown.len() {
+            0 if self.hunt.is_none() => {
+                format!("None of {} {among} was worth seeing.", HumanCount(*tried))
+            }
+            _ => format!("Tried {} {among}", HumanCount(*tried)),
+        };
+        ui.label(RichText::new(status).small().weak());
+        let share = *tried as f32 / CANDIDATES as f32;
+        let cancel = |ui: &mut Ui| {
+            ui.add(
+                ProgressBar::new(share)
+                    .desired_width(ui.available_width() - 70.0)
+                    .desired_height(8.0),
+            );
+            ui.add_sized(vec2(64.0, theme::CONTROL_HEIGHT), Button::new("Cancel")).clicked()
+        };
+        if self.hunt.is_some() && ui.horizontal(cancel).inner {
+            self.hunt = None;
+            self.rank();
+        }
+    }
+}
+
+/// Returns whether more like it are asked for.
+fn tile(
+    ui: &mut Ui,
+    width: f32,
+    (specimen, pattern): (&Specimen, &Arc<Pattern>),
+    starred: &mut HashSet<Rule>,
+    thumbnails: &mut Thumbnails,
+    desk: &mut Desk,
+) -> bool {
+    let (source, context) = (Source::Found(pattern.clone()), ui.ctx().clone());
+    let (size, is_chosen) = (
+        vec2(width, (width / thumbnails::ASPECT).round()),
+        desk.scene.source.label() == source.label(),
+    );
+    let tile = widgets::thumbnail(
+        ui,
+        size,
+        &words::capitalised(&specimen.habit.to_string()),
+        is_chosen,
+        || thumbnails.get(&source, &context).texture.as_ref().ok_or(""),
+    );
+    let mut corner = |down: f32, icon, name: &str, what: &str, is_on| {
+        let rect = Rect::from_min_size(
+            tile.rect.right_top() + vec2(-BUTTON - 3.0, down),
+            vec2(BUTTON, BUTTON),
+        );
+        widgets::icon_button(
+            &mut ui.new_child(UiBuilder::new().max_rect(rect)),
+            BUTTON,
+            icon,
+            name,
+            is_on,
+        )
+        .on_hover_text(what)
+        .clicked()
+    };
+    if corner(
+        3.0,
+        STAR,
+        "Star",
+        "Save it on your own shelf of the library",
+        starred.contains(&pattern.rule),
+    ) {
+        starred.insert(pattern.rule.clone());
+        desk.send(Action::Star(pattern.clone()));
+    }
+    let breeds = corner(BUTTON + 5.0, KIN, "More like this", "More like this", false);
+    if tile.on_hover_text(pattern.rule.to_string()).clicked() {
+        desk.send(Edit::Load(source));
+    }
+    breeds
+}

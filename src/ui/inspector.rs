@@ -1,0 +1,112 @@
+//! The cell under the pointer, its neighbours, and what will become of it.
+
+use bevy::math::{I64Vec3, IVec3, Vec3};
+use bevy_egui::egui::{Area, Context, CursorIcon, Id, Order, Pos2, Rect, RichText, vec2};
+use cellarium_engine::{Inspection, Switch, Universe};
+
+use super::{
+    Desk,
+    canvas::{Projection, is_over_world},
+    theme,
+    wireframe::Wireframe,
+};
+use crate::{tools::Tool, view::renderer::Shot, words};
+
+const WIDTH: f32 = 230.0;
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    /// The last answer, since one of a long range takes a while.
+    known: Option<(Universe, I64Vec3, Option<Inspection>)>,
+}
+
+impl Inspector {
+    /// Returns the switch that decides the cell's fate. The pointer may be on a cell of the flat slice.
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        clear: Rect,
+        shot: &Shot,
+        in_slice: Option<IVec3>,
+        desk: &Desk,
+    ) -> Option<Switch> {
+        let known = self.known.take();
+        let pointer = context.pointer_hover_pos().filter(|&point| {
+            desk.tools.tool() == Tool::Inspect
+                && desk.scene.takes_tools()
+                && (in_slice.is_some() || is_over_world(context, point))
+        })?;
+        let (wires, flat) = (
+            Wireframe::new(context, shot),
+            desk.scene.is_2d().then(|| Projection::new(context, desk.scene, desk.rig)),
+        );
+        let (place, cell) = match &flat {
+            Some(flat) => {
+                let (place, board) = (flat.cell_at(pointer), desk.tools.board(desk.scene));
+                (
+                    place.extend(0),
+                    if board.repeats { place.rem_euclid(board.size.as_i64vec2()) } else { place }
+                        .extend(0),
+                )
+            }
+            None => {
+                let place = in_slice.or_else(|| desk.tools.aim(shot, wires.ray(pointer)))?;
+                (place.as_i64vec3(), shot.cell_shown_at(place).as_i64vec3())
+            }
+        };
+        let world = &shot.world;
+        let known = known.filter(|(old, at, _)| {
+            *at == cell
+                && old.shares_cells_with(world)
+                && (old.rule(), old.boundary()) == (world.rule(), world.boundary())
+        });
+        let inspection = self
+            .known
+            .insert(known.unwrap_or_else(|| (world.clone(), cell, world.inspect(cell))))
+            .2
+            .as_ref()?;
+        let quiet = inspection
+            .neighbours
+            .iter()
+            .filter(|(_, counts)| !counts && flat.is_some())
+            .map(|&(offset, _)| (offset, theme::MUTED.gamma_multiply(0.6)));
+        let counting = inspection
+            .neighbours
+            .iter()
+            .filter(|(_, counts)| *counts)
+            .map(|&(offset, _)| (offset, theme::RIGHT));
+        for (offset, colour) in quiet.chain(counting).chain([(IVec3::ZERO, theme::TEXT)]) {
+            let other = place + offset.as_i64vec3();
+            match &flat {
+                Some(flat) => flat.light(&wires.painter, other.truncate(), colour),
+                None => wires.frame(other.as_vec3(), Vec3::ONE, colour),
+            }
+        }
+        context.set_cursor_icon(CursorIcon::Crosshair);
+        let place =
+            cell.to_array().map(|along| along.to_string())[..world.dimensions().axes()].join(", ");
+        card(context, clear, pointer, &place, inspection);
+        inspection.switch
+    }
+}
+
+fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: &Inspection) {
+    let leftwards = pointer.x + WIDTH + 90.0 > clear.right();
+    let corner = pointer + vec2(if leftwards { -WIDTH - 86.0 } else { 60.0 }, 24.0);
+    Area::new(Id::new("inspected"))
+        .order(Order::Tooltip)
+        .interactable(false)
+        .fade_in(false)
+        .fixed_pos(corner)
+        .constrain_to(clear)
+        .show(context, |ui| {
+            theme::card().show(ui, |ui| {
+                ui.set_width(WIDTH);
+                ui.label(
+                    RichText::new(format!("{}, at {place}", words::capitalised(&inspection.state)))
+                        .color(theme::ACCENT),
+                );
+                ui.label(&inspection.sentence);
+            });
+        });
+}

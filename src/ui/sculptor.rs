@@ -1,0 +1,111 @@
+//! Brings the pointer to the brushes and the stamp in a 3D world.
+
+use bevy::math::{IVec3, Vec3};
+use bevy_egui::egui::{Context, CursorIcon, Event, PointerButton, Pos2};
+
+use super::{Desk, canvas::is_over_world, theme, wireframe::Wireframe};
+use crate::{
+    simulation::{Action, Edit, Gesture},
+    tools::Tool,
+    view::renderer::Shot,
+};
+
+/// The points between touches of a stroke, and the most touches for one movement.
+const PACE: f32 = 3.0;
+const MOST_TOUCHES: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Sculptor {
+    /// Counted down, so that none is taken for one of the canvas's.
+    strokes: u64,
+    stroke: Option<Stroke>,
+}
+
+struct Stroke {
+    /// The world as the button went down. Aiming at newer cells, a stroke would climb what it draws.
+    shot: Shot,
+    pointer: Pos2,
+    /// Where it last touched, and at which generation.
+    last: Option<(IVec3, u64)>,
+}
+
+impl Sculptor {
+    /// Works the tool where the pointer is held, and shows where that would be.
+    pub(super) fn work(&mut self, context: &Context, shot: &Shot, desk: &mut Desk) {
+        if matches!(desk.tools.tool(), Tool::Pan | Tool::Inspect) {
+            self.stroke = None;
+            return;
+        }
+        let wires = Wireframe::new(context, shot);
+        self.stroke
+            .iter_mut()
+            .for_each(|stroke| (stroke.shot.pose, stroke.shot.lens) = (shot.pose, shot.lens));
+        for event in context.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                    self.strokes = self.strokes.wrapping_sub(pressed.into());
+                    self.stroke = (pressed && is_over_world(context, pos)).then(|| Stroke {
+                        shot: shot.clone(),
+                        pointer: pos,
+                        last: None,
+                    });
+                    self.stroke_to(pos, &wires, desk);
+                    self.stroke.take_if(|_| desk.tools.tool() == Tool::Stamp);
+                }
+                Event::PointerMoved(pos) => self.stroke_to(pos, &wires, desk),
+                _ => {}
+            }
+        }
+        let held = self.stroke.as_ref().map(|stroke| stroke.pointer);
+        held.into_iter().for_each(|pointer| self.stroke_to(pointer, &wires, desk));
+        let pointer =
+            held.or(context.pointer_hover_pos().filter(|&point| is_over_world(context, point)));
+        let aimed_in = self.stroke.as_ref().map_or(shot, |stroke| &stroke.shot);
+        if let Some(cell) = pointer.and_then(|point| desk.tools.aim(aimed_in, wires.ray(point))) {
+            preview(&wires, cell, desk);
+            context.set_cursor_icon(CursorIcon::Crosshair);
+        }
+    }
+
+    fn stroke_to(&mut self, pointer: Pos2, wires: &Wireframe, desk: &mut Desk) {
+        let Some(stroke) = &mut self.stroke else { return };
+        let (from, scene) = (std::mem::replace(&mut stroke.pointer, pointer), desk.scene);
+        let touches = ((from.distance(pointer) / PACE) as usize).clamp(1, MOST_TOUCHES);
+        // Materials keep pouring while the pointer rests.
+        let generation = scene.now.world.elements().map_or(0, |_| scene.now.world.generation());
+        let stride =
+            desk.tools.brush().width as i32 / if desk.tools.tool() == Tool::Spray { 2 } else { 4 };
+        for point in (1..=touches).map(|touch| from.lerp(pointer, touch as f32 / touches as f32)) {
+            let Some(cell) = desk.tools.aim(&stroke.shot, wires.ray(point)) else { continue };
+            if stroke.last.is_some_and(|(last, then)| {
+                then == generation && (last - cell).abs().max_element() < stride.max(1)
+            }) {
+                continue;
+            }
+            stroke.last = Some((cell, generation));
+            let drawing = desk.tools.touch(
+                stroke.shot.cell_shown_at(desk.tools.spout(cell, scene)),
+                None,
+                scene,
+            );
+            desk.actions.extend(
+                drawing.map(|drawing| {
+                    Action::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.strokes))
+                }),
+            );
+        }
+    }
+}
+
+fn preview(wires: &Wireframe, cell: IVec3, Desk { tools, scene, .. }: &Desk) {
+    let (middle, Some(size)) = (tools.spout(cell, scene), scene.now.world.size()) else { return };
+    let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT };
+    wires.frame(cell.as_vec3(), Vec3::ONE, colour);
+    wires.line(cell.as_vec3() + 0.5, middle.as_vec3() + 0.5, colour.gamma_multiply(0.5));
+    for (corner, extent) in tools.footprints(middle, size) {
+        match tools.chisel().is_cube || tools.figure().is_some() {
+            true => wires.frame(corner.as_vec3(), extent.as_vec3(), colour),
+            false => wires.ball(corner.as_vec3() + extent.as_vec3() / 2.0, extent.x as f32 / 2.0),
+        }
+    }
+}

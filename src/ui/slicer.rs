@@ -1,0 +1,212 @@
+//! The slicing plane's handle, and the layer that it lays open, shown flat.
+
+use bevy::math::{IVec3, UVec3, Vec3};
+use bevy_egui::egui::{
+    Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Stroke,
+    TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+use cellarium_engine::{Colour, Size, Universe};
+use cellarium_formats::Palette;
+
+use super::{Desk, help::HINT_HEIGHT, rule::colour_of, theme, widgets, wireframe::Wireframe};
+use crate::{
+    simulation::{Action, Edit},
+    tools::{Tool, open_layer},
+    view::renderer::{Shot, plane_of},
+};
+
+/// The most texels along a side of the flat picture. A wider layer is sampled.
+const MOST_TEXELS: u32 = 192;
+/// For each axis that is cut, those that run across and down the flat picture.
+const FLAT_AXES: [[usize; 2]; 3] = [[2, 1], [0, 2], [0, 1]];
+const HANDLE: f32 = 22.0;
+
+/// One layer of a world.
+#[derive(Clone, Copy, PartialEq)]
+struct Layer {
+    size: Size,
+    axis: usize,
+    at: i32,
+}
+
+#[derive(Default)]
+pub(super) struct Slicer {
+    pictured: Option<(Universe, Layer, Palette, TextureHandle)>,
+    /// Where the plane was, from 0 to 1, as its handle was taken.
+    taken_at: f32,
+    last_drawn: Option<Pos2>,
+    /// The cell of the flat picture that is under the pointer.
+    pub(super) hovered: Option<IVec3>,
+}
+
+impl Layer {
+    fn extent(self) -> Vec2 {
+        FLAT_AXES[self.axis].map(|axis| self.size.extent()[axis] as f32).into()
+    }
+
+    /// The cell at a `share` of the flat picture's width and height. Seen from above, far is up.
+    fn cell(self, share: Vec2) -> IVec3 {
+        let (mut cell, share) = (
+            IVec3::splat(self.at),
+            if self.axis == 1 { vec2(share.x, 1.0 - share.y) } else { share },
+        );
+        for (flat, axis) in FLAT_AXES[self.axis].into_iter().enumerate() {
+            cell[axis] =
+                (share[flat] * self.extent()[flat]).clamp(0.0, self.extent()[flat] - 1.0) as i32;
+        }
+        cell
+    }
+
+    fn picture(self, shot: &Shot) -> ColorImage {
+        let colours = shot.appearance.palette.colours();
+        let along = |share: f32| {
+            let Colour([red, green, blue]) =
+                colours[(share * (colours.len() - 1) as f32).round() as usize];
+            Color32::from_rgb(red, green, blue)
+        };
+        let colour_at = |cell: UVec3| match &shot.world {
+            Universe::Finite(world) => match world.cells().get(cell) {
+                0 => Color32::TRANSPARENT,
+                state => along(f32::from(state - 1) / f32::from(world.rule().states().max(4) - 2)),
+            },
+            Universe::Continuous(world) => {
+                along(1.0 - world.cells().get(cell)).gamma_multiply(world.cells().get(cell).sqrt())
+            }
+            Universe::Elements(world) => {
+                colour_of(world.cells().get(cell).stuff(), world.materials())
+            }
+            _ => Color32::TRANSPARENT,
+        };
+        let texels = self.extent().min(Vec2::splat(MOST_TEXELS as f32));
+        let [width, height] = [texels.x as usize, texels.y as usize];
+        let shares = (0..height)
+            .flat_map(|y| (0..width).map(move |x| vec2(x as f32 + 0.5, y as f32 + 0.5) / texels));
+        ColorImage::new(
+            [width, height],
+            shares
+                .map(|share| colour_at(shot.cell_shown_at(self.cell(share)).as_uvec3()))
+                .collect(),
+        )
+    }
+}
+
+impl Slicer {
+    pub(super) fn show(&mut self, context: &Context, clear: Rect, shot: &Shot, desk: &mut Desk) {
+        self.hovered = None;
+        let Some(((axis, at), size)) = open_layer(shot).zip(shot.world.size()) else {
+            self.pictured = None;
+            return;
+        };
+        let layer = Layer { size, axis, at };
+        self.handle(context, clear, shot, layer, desk);
+        let shown =
+            layer.extent() / layer.extent().max_elem() * (0.3 * clear.size().min_elem()).round();
+        let shown = shown.max(Vec2::splat(24.0));
+        let corner = clear.right_bottom()
+            - vec2(shown.x.max(120.0) + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
+        widgets::floating(context, "slice", corner, |ui| {
+            ui.set_width(shown.x.max(120.0));
+            ui.label(
+                RichText::new(format!(" Layer {} = {at}", ["x", "y", "z"][axis])).small().weak(),
+            );
+            self.flat(ui, shown, shot, layer, desk);
+        });
+    }
+
+    fn handle(
+        &mut self,
+        context: &Context,
+        clear: Rect,
+        shot: &Shot,
+        Layer { size, axis, .. }: Layer,
+        desk: &mut Desk,
+    ) {
+        let (wires, Some(slice)) = (Wireframe::new(context, shot), shot.appearance.slice) else {
+            return;
+        };
+        let (along, side) = (Vec3::AXES[axis], size.extent()[axis] as f32);
+        let (corner, extent) =
+            (along * plane_of(slice, size) as f32, size.extent().as_vec3() * (1.0 - along));
+        wires.frame(corner, extent, theme::ACCENT.gamma_multiply(0.8));
+        // It sits at the middle of the plane's top or nearest edge, unless that is out of view.
+        let outward = Vec3::AXES[if axis == 1 { 0 } else { 1 }];
+        let seats = [0.0, 0.25, 0.5].map(|share| corner + extent * (0.5 - outward * (0.5 - share)));
+        let seat = seats
+            .into_iter()
+            .find(|&seat| {
+                wires.point_of(seat).is_some_and(|point| clear.shrink(HANDLE).contains(point))
+            })
+            .unwrap_or(seats[2]);
+        let Some((point, further)) = wires.point_of(seat).zip(wires.point_of(seat + along)) else {
+            return;
+        };
+        let (a_cell, point) = (further - point, clear.shrink(HANDLE).clamp(point));
+        let area = Area::new(Id::new("slicing plane"))
+            .fixed_pos(point - Vec2::splat(HANDLE / 2.0))
+            .fade_in(false);
+        area.show(context, |ui| {
+            let (rect, knob) = ui.allocate_exact_size(Vec2::splat(HANDLE), Sense::DRAG);
+            knob.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Slicing plane"));
+            // Seen end on, the plane goes with the pointer's height.
+            let a_cell =
+                if a_cell.length() * side < 60.0 { vec2(0.0, -200.0 / side) } else { a_cell };
+            ui.painter().circle_filled(rect.center(), HANDLE / 2.0, theme::ACCENT);
+            for way in [1.0, -1.0] {
+                ui.painter().arrow(
+                    rect.center(),
+                    a_cell.normalized() * way * 8.0,
+                    Stroke::new(1.5, theme::ON_ACCENT),
+                );
+            }
+            if knob.drag_started() {
+                self.taken_at = slice.at;
+            }
+            if let Some(moved) = knob.total_drag_delta().filter(|_| knob.dragged()) {
+                let mut look = desk.scene.appearance.clone();
+                look.slice.iter_mut().for_each(|slice| {
+                    slice.at = (self.taken_at + moved.dot(a_cell) / a_cell.length_sq() / side)
+                        .clamp(0.0, 1.0)
+                });
+                desk.actions
+                    .extend((look != desk.scene.appearance).then_some(Action::SetAppearance(look)));
+            }
+            knob.on_hover_cursor(CursorIcon::Grab)
+                .on_hover_text("Drag the plane through the world");
+        });
+    }
+
+    fn flat(&mut self, ui: &mut Ui, shown: Vec2, shot: &Shot, layer: Layer, desk: &mut Desk) {
+        let palette = &shot.appearance.palette;
+        self.pictured.take_if(|(world, old, colours, _)| {
+            !world.shares_cells_with(&shot.world) || (*old, &*colours) != (layer, palette)
+        });
+        let (.., texture) = self.pictured.get_or_insert_with(|| {
+            (
+                shot.world.clone(),
+                layer,
+                palette.clone(),
+                ui.ctx().load_texture("slice", layer.picture(shot), TextureOptions::NEAREST),
+            )
+        });
+        let (rect, picture) = ui.allocate_exact_size(shown, Sense::DRAG);
+        picture.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Slice"));
+        ui.painter().rect_filled(rect, 0, theme::WELL);
+        Image::new(&*texture).paint_at(ui, rect);
+        let cell_at = |point: Pos2| layer.cell((point - rect.min) / rect.size());
+        self.hovered = picture.hover_pos().map(cell_at);
+        let draws = desk.scene.is_sculpture() && desk.tools.tool() != Tool::Inspect;
+        let pointer = picture.interact_pointer_pos().filter(|_| draws);
+        if draws {
+            picture.on_hover_cursor(CursorIcon::Crosshair);
+        }
+        let from = std::mem::replace(&mut self.last_drawn, pointer);
+        let Some(to) = pointer.filter(|&to| Some(to) != from) else { return };
+        let from = from.unwrap_or(to);
+        let touches = (cell_at(from) - cell_at(to)).abs().max_element().clamp(1, 200);
+        for point in (1..=touches).map(|touch| from.lerp(to, touch as f32 / touches as f32)) {
+            let drawing =
+                desk.tools.touch(shot.cell_shown_at(cell_at(point)), Some(layer.axis), desk.scene);
+            drawing.into_iter().for_each(|drawing| desk.adjust(Edit::Draw(drawing)));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Goes through the presets by itself, with no overlay.
+
+use bevy_egui::egui::{Context, Event};
+use rand::seq::SliceRandom;
+
+use super::{Desk, commands};
+use crate::{
+    presets::{self, Preset},
+    simulation::{Action, Edit, Gesture},
+    source::Source,
+};
+
+/// The seconds that each is shown for.
+const STAY: f64 = 20.0;
+
+#[derive(Default)]
+pub(super) struct Tour {
+    unseen: Vec<&'static Preset>,
+    leaves_at: f64,
+}
+
+impl Tour {
+    /// Returns whether it goes on, which it does until a key or a button is pressed.
+    pub(super) fn go_on(&mut self, context: &Context, desk: &mut Desk) -> bool {
+        let is_press = |event: &Event| match event {
+            // Its own key ends it by its action.
+            Event::Key { key, pressed, .. } => {
+                *pressed && commands::TOUR.keys.iter().all(|own| own.logical_key != *key)
+            }
+            Event::PointerButton { pressed, .. } => *pressed,
+            _ => false,
+        };
+        let (now, is_ended) =
+            context.input(|input| (input.time, input.events.iter().any(is_press)));
+        if now >= self.leaves_at && !is_ended {
+            if self.unseen.is_empty() {
+                self.unseen
+                    .extend(presets::all().iter().filter(|preset| !preset.pattern.rule.flashes()));
+                self.unseen.shuffle(&mut rand::rng());
+            }
+            desk.actions.extend(
+                self.unseen.pop().map(|preset| {
+                    Action::Adjust(Edit::Load(Source::Preset(preset)), Gesture::Tour)
+                }),
+            );
+            self.leaves_at = now + STAY;
+        }
+        context.request_repaint();
+        !is_ended
+    }
+}

@@ -1,0 +1,58 @@
+//! The parts of a 3D world that are hidden so that one can see in. The shaders and the pointer both go by these.
+
+use bevy::math::{UVec3, Vec3};
+use cellarium_engine::{Census, Region, Size, Universe};
+use cellarium_formats::{Appearance, Slice};
+
+const NOWHERE: Region = Region { corner: UVec3::ZERO, extent: UVec3::ZERO };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cuts {
+    /// The box around the cells, less whichever side of the slice the eye is on.
+    pub(crate) visible: Region,
+    /// What is cut from its corner.
+    pub(crate) corner: Region,
+    /// Cells nearer to the eye than this are hidden.
+    pub(crate) hollow: f32,
+}
+
+/// How far along its axis `slice` cuts a world of `size`, in cells.
+pub(crate) fn plane_of(slice: Slice, size: Size) -> u32 {
+    (slice.at * size.extent()[slice.axis as usize] as f32) as u32
+}
+
+impl Cuts {
+    pub(crate) fn of(
+        world: &Universe,
+        census: &Census,
+        appearance: &Appearance,
+        eye: Vec3,
+    ) -> Self {
+        let (size, cells) = (world.size(), census.bounds().unwrap_or(NOWHERE));
+        // Other cells than life-like ones blend into the empty ones beside them.
+        let bounds = size.filter(|_| world.finite().is_none()).map_or(cells, Size::region);
+        let (mut low, mut high) = (bounds.corner, bounds.end());
+        if let Some((slice, size)) = appearance.slice.zip(size) {
+            let (axis, plane) = (slice.axis as usize, plane_of(slice, size));
+            let cut = plane.clamp(low[axis], high[axis]);
+            *if eye[axis] < plane as f32 { &mut low[axis] } else { &mut high[axis] } = cut;
+        }
+        let corner = appearance.corner.map_or(NOWHERE, |share| {
+            let extent = (bounds.extent.as_vec3() * share).round().as_uvec3();
+            Region {
+                corner: UVec3::select(
+                    eye.cmplt(bounds.middle()),
+                    bounds.corner,
+                    bounds.end() - extent,
+                ),
+                extent,
+            }
+        });
+        Self {
+            visible: Region { corner: low, extent: high - low },
+            corner,
+            // Never so large as to swallow a small pattern, nor less than the camera's own cell.
+            hollow: appearance.hollow.min(census.radius()).max(0.9),
+        }
+    }
+}
