@@ -16,7 +16,7 @@ use cellarium_formats::{ColourBy, Ending, Palette, Part, Pattern, Speed};
 use crate::words;
 
 /// The candidates that one search tries.
-pub(crate) const CANDIDATES: u64 = 3000;
+pub(crate) const CANDIDATES: u64 = 6000;
 
 /// `specimen` in the world that it was tried in, with a look that suits it.
 pub(crate) fn pattern_of(specimen: &Specimen) -> Pattern {

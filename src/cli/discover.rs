@@ -15,7 +15,7 @@ use super::{is_still_read, tell};
 use crate::{disk, finds, problem::Problem};
 
 /// The candidates that are tried for each find asked for, if that is more than usual.
-const CANDIDATES_A_FIND: u64 = 150;
+const CANDIDATES_A_FIND: u64 = 400;
 
 const EXAMPLES: &str = "\
 Examples:

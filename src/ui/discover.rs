@@ -138,7 +138,7 @@ impl Gallery {
             0 if self.hunt.is_none() => {
                 format!("None of {} {among} was worth seeing.", HumanCount(*tried))
             }
-            _ => format!("Tried {} {among}", HumanCount(*tried)),
+            _ => format!("{}: {} tried", words::capitalised(among), HumanCount(*tried)),
         };
         ui.label(RichText::new(status).small().weak());
         let share = *tried as f32 / CANDIDATES as f32;

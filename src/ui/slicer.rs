@@ -2,8 +2,8 @@
 
 use bevy::math::{IVec3, UVec3, Vec3};
 use bevy_egui::egui::{
-    Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Stroke,
-    TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Shape,
+    Stroke, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_engine::{Colour, Size, Universe};
 use cellarium_formats::Palette;
@@ -152,11 +152,17 @@ impl Slicer {
                 if a_cell.length() * side < 60.0 { vec2(0.0, -200.0 / side) } else { a_cell };
             ui.painter().circle_filled(rect.center(), HANDLE / 2.0, theme::ACCENT);
             for way in [1.0, -1.0] {
-                ui.painter().arrow(
-                    rect.center(),
-                    a_cell.normalized() * way * 8.0,
-                    Stroke::new(1.5, theme::ON_ACCENT),
-                );
+                let along = a_cell.normalized() * way;
+                let points = [
+                    along * 9.0,
+                    along * 2.0 + along.rot90() * 5.0,
+                    along * 2.0 - along.rot90() * 5.0,
+                ];
+                ui.painter().add(Shape::convex_polygon(
+                    points.map(|point| rect.center() + point).to_vec(),
+                    theme::ON_ACCENT,
+                    Stroke::NONE,
+                ));
             }
             if knob.drag_started() {
                 self.taken_at = slice.at;

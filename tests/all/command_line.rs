@@ -338,3 +338,21 @@ fn a_list_of_creatures_prints_its_choices_until_one_is_picked() {
     );
     assert!(printed(folder.path(), "run - --pick y", &list).contains("mass 3.000"));
 }
+
+#[test]
+fn discover_writes_the_same_patterns_for_a_seed_and_they_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a", "b"].map(|name| {
+        let paths =
+            printed(folder.path(), &format!("discover --dims 2 --count 4 --seed 5 -o {name}"), "");
+        paths
+            .lines()
+            .map(|path| std::fs::read_to_string(folder.path().join(path)).unwrap())
+            .collect::<Vec<_>>()
+    });
+    assert_eq!((first.len(), &first), (4, &second));
+    assert!(
+        printed(folder.path(), "run - -n 200 --print json", &first[0])
+            .contains(r#""generation":200"#)
+    );
+}

@@ -31,15 +31,21 @@ struct Layer {
     cells: Arc<Grid>,
 }
 
+/// The middle of the part to take of an open world: that of its `cells`, or if they are too wide,
+/// as near to the origin as they allow, since a gun is worth more than its furthest gliders.
+fn middle_in_open(cells: Area) -> I64Vec2 {
+    let slack = (cells.extent / 2 - i64::from(WIDEST) / 2 + STRIDE).max(I64Vec2::ZERO);
+    let middle = I64Vec2::ZERO.clamp(cells.middle() - slack, cells.middle() + slack);
+    (middle + STRIDE / 2).div_euclid(I64Vec2::splat(STRIDE)) * STRIDE
+}
+
 impl Layer {
     fn of(world: &Universe) -> Self {
         let extent = world.size().map_or(UVec2::splat(WIDEST), |size| {
             size.extent().truncate().min(UVec2::splat(WIDEST))
         });
         let middle = world.open().map_or(world.area().middle(), |open| {
-            (open.cells.bounds().unwrap_or_default().middle() + STRIDE / 2)
-                .div_euclid(I64Vec2::splat(STRIDE))
-                * STRIDE
+            middle_in_open(open.cells.bounds().unwrap_or_default())
         });
         let corner = middle - extent.as_i64vec2() / 2;
         let part = Region { corner: corner.as_uvec2().extend(0), extent: extent.extend(1) };

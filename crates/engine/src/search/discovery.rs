@@ -47,11 +47,11 @@ impl Search {
         });
         let (rule, start) = match self.below(8) {
             // A solid seed keeps its symmetry.
-            0..=2 => (
+            0..=3 => (
                 self.sparse_rule(dimensions),
-                Noise { size: cube(1 + u32::from(self.below(6))), density: 1.0, seed: 0 },
+                Noise { size: cube(2 + u32::from(self.below(7))), density: 1.0, seed: 0 },
             ),
-            3 => (self.voting_rule(dimensions), Noise { size: None, density: 0.5, seed }),
+            4 => (self.voting_rule(dimensions), Noise { size: None, density: 0.5, seed }),
             _ => {
                 let rule = self.random_rule(dimensions);
                 let start = Noise::suiting(&rule.into(), small_world(&rule.into()), seed);
@@ -71,9 +71,19 @@ impl Search {
     /// A rule that may be born on as few neighbours as a small seed gives.
     fn sparse_rule(&mut self, dimensions: Dimensions) -> LifeRule {
         let rule = self.random_rule(dimensions);
-        let lowest =
-            if dimensions == Dimensions::Two { 2 + self.below(2) } else { 4 + self.below(6) };
-        rule.with_birth(rule.birth().iter().chain([lowest]).collect())
+        let lowest = if dimensions == Dimensions::Two {
+            2 + self.below(2)
+        } else {
+            [4, 4, 6, 6, 9][usize::from(self.below(5))]
+        };
+        // With births on the next counts too, it would outrun the world.
+        let birth = rule
+            .birth()
+            .iter()
+            .filter(|&count| count > lowest + self.below(3))
+            .chain([lowest])
+            .collect();
+        rule.with_birth(birth).with_states(rule.states() + u16::from(self.below(3)))
     }
 
     /// A rule under which cells mostly go the way of their neighbours, with a few exceptions.

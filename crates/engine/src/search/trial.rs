@@ -3,7 +3,7 @@
 //! Most are dropped within a few generations in a small world. The rest are run in full, in the
 //! world that they will be shown in, so what is promised of a find has been seen to hold.
 
-use std::fmt;
+use std::{f32::consts::PI, fmt};
 
 use glam::UVec3;
 
@@ -63,6 +63,10 @@ pub(super) struct Looks {
     pub(super) order: f32,
     /// The cells that have changed in the last beat, for each that is not empty.
     pub(super) unrest: f32,
+    /// How much of the ball that it reaches across has cells near. A plain ball is the dullest shape.
+    pub(super) roundness: f32,
+    /// How many cells there are, as a power of the world's volume.
+    pub(super) bulk: f32,
 }
 
 impl Specimen {
@@ -125,7 +129,13 @@ impl Looks {
         let paired =
             ones(&mut now.iter().zip(&now[2 * cells.stride()..]).map(|(a, b)| a & b)) / population;
         let packing = (population / (census.coverage() * size.volume() as f32)).min(0.99);
+        let ball = match size.dimensions() {
+            Dimensions::Two => PI * (census.radius() + 4.0).powi(2),
+            Dimensions::Three => 4.0 / 3.0 * PI * (census.radius() + 4.0).powi(3),
+        };
         Self {
+            roundness: census.coverage() * size.volume() as f32 / ball.min(size.volume() as f32),
+            bulk: census.population().ilog2() as f32 / size.volume().ilog2() as f32,
             reach: census.radius() / size.extent().x as f32 * 2.0,
             packing,
             order: (paired - packing) / (1.0 - packing),
@@ -137,39 +147,37 @@ impl Looks {
 /// Its habit and score, unless it is dull or mere noise. A lower `strictness` gives the benefit of the doubt.
 fn appraise(
     find: &Find,
-    Looks { reach, packing, order, unrest }: Looks,
+    Looks { reach, packing, order, unrest, roundness, bulk }: Looks,
     strictness: f32,
 ) -> Option<(Habit, f32)> {
     let at_least = |value: f32, least: f32| value >= least * strictness;
     // 1 at `best`, and less the further from it.
     let near = |value: f32, best: f32, width: f32| 1.0 / (1.0 + ((value - best) / width).powi(2));
-    let is_sparse = packing * strictness < 0.06;
+    let is_sparse = packing * strictness < 0.06 || (find.start.size.is_some() && roundness < 0.03);
+    let is_ragged = near(roundness.max(0.35), 0.35, 0.22);
     let (habit, passes, score) = match find.start.size {
-        None if is_sparse => (
+        Some(_) if find.start.density >= 1.0 => (
+            Habit::Crystal,
+            at_least(reach, 0.3) && at_least(unrest, 0.03),
+            near(bulk, 0.8, 0.3) * (0.5 + is_ragged / 2.0),
+        ),
+        _ if is_sparse => (
             Habit::Gliders,
-            at_least(unrest, 0.6) && at_least(order, 0.08),
-            near(packing, 0.03, 0.04) * near(unrest, 1.4, 1.0),
+            at_least(reach, 0.6) && at_least(unrest, 0.5) && at_least(order, 0.08),
+            0.8 * near(bulk, 0.62, 0.14),
         ),
         None => (
             Habit::Cloud,
             at_least(order, 0.45) && at_least(unrest, 0.02) && packing * strictness < 0.7,
-            order * near(packing, 0.4, 0.25),
-        ),
-        Some(_) if find.start.density >= 1.0 => (
-            Habit::Crystal,
-            at_least(reach, 0.4) && at_least(unrest, 0.03) && !is_sparse,
-            near(reach, 0.9, 0.6) * (0.5 + order).min(1.0),
-        ),
-        Some(_) if is_sparse => (
-            Habit::Gliders,
-            at_least(reach, 0.6) && at_least(unrest, 0.6),
-            0.8 * near(reach, 1.2, 0.8),
+            order * near(packing, 0.4, 0.3) * near(bulk, 0.9, 0.15),
         ),
         Some(_) => (
             Habit::SlowGrowth,
-            at_least(reach, 0.45) && at_least(order, 0.22) && at_least(unrest, 0.03),
-            near(reach, 0.85, 0.5) * near(order, 0.55, 0.35),
+            at_least(reach, 0.35) && at_least(order, 0.22) && at_least(unrest, 0.03),
+            is_ragged * near(order, 0.55, 0.4),
         ),
     };
+    // A few specks are alive only in name.
+    let passes = passes && at_least(bulk, 0.4);
     passes.then_some((habit, score))
 }
