@@ -3,25 +3,90 @@
 use std::{
     fs,
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use cellarium_engine::Universe;
 use cellarium_formats::{Export, Notice, Pattern, RonFile};
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::problem::Problem;
+
+/// A file that will take the place of another once it is whole. Dropped before then, it leaves nothing.
+pub(crate) struct Replacement {
+    named: PathBuf,
+    /// Through a link, the file that it leads to is replaced.
+    real: PathBuf,
+    stand_in: BufWriter<NamedTempFile>,
+}
+
+/// A [`Replacement`] that is whole and closed, and has yet to take its place.
+pub(crate) struct Ready {
+    named: PathBuf,
+    real: PathBuf,
+    stand_in: TempPath,
+}
+
+impl Replacement {
+    pub(crate) fn of(path: &Path) -> Result<Self, Problem> {
+        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let stand_in = stand_in(&real).map_err(|error| unsaved(path, &error))?;
+        Ok(Self { named: path.to_owned(), real, stand_in: BufWriter::new(stand_in) })
+    }
+
+    /// Where it is meanwhile, for another program to write. The path is absolute.
+    pub(crate) fn place(&self) -> &Path {
+        self.stand_in.get_ref().path()
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Problem> {
+        write(&mut self.stand_in).map_err(|error| unsaved(&self.named, &error))
+    }
+
+    pub(crate) fn close(self) -> Result<Ready, Problem> {
+        let Self { named, real, stand_in } = self;
+        let file = stand_in.into_inner().map_err(|error| unsaved(&named, error.error()))?;
+        file.as_file().sync_all().map_err(|error| unsaved(&named, &error))?;
+        Ok(Ready { named, real, stand_in: file.into_temp_path() })
+    }
+}
+
+impl Ready {
+    pub(crate) fn put_in_place(self) -> Result<(), Problem> {
+        self.stand_in.persist(&self.real).map_err(|failure| unsaved(&self.named, &failure.error))
+    }
+}
 
 /// Replaces `path` with what `write` writes, all at once or not at all.
 pub(crate) fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Problem> {
-    try_replace(path, write).map_err(|error| unsaved(path, &error))
+    let mut file = Replacement::of(path)?;
+    file.add(write)?;
+    file.close()?.put_in_place()
+}
+
+pub(crate) fn save_bytes(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    replace(path, |to| to.write_all(bytes))
+}
+
+/// A path in `folder` for `name` and `extension` that no file has yet.
+pub(crate) fn free_path(folder: &Path, name: &str, extension: &str) -> PathBuf {
+    let copies = (2..).map(|copy| format!("{name}-{copy}"));
+    let mut paths = [name.to_owned()]
+        .into_iter()
+        .chain(copies)
+        .map(|name| folder.join(format!("{name}.{extension}")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
 pub(crate) fn save_pattern(path: &Path, pattern: &Pattern) -> Result<(), Problem> {
     let file = RonFile::of(pattern).map_err(|error| Problem::new(error).about(path.display()))?;
-    replace(path, |to| to.write_all(file.text().as_bytes()))
+    save_bytes(path, file.text().as_bytes())
 }
 
 /// Saves `world`, which has grown from `pattern`, and returns what `format` could not keep.
@@ -35,7 +100,7 @@ pub(crate) fn save_world(
     let text = format
         .write(pattern, world, &mut lost)
         .map_err(|error| Problem::new(error).about(path.display()))?;
-    replace(path, |to| to.write_all(text.as_bytes())).map(|()| lost)
+    save_bytes(path, text.as_bytes()).map(|()| lost)
 }
 
 /// Makes the folder that `path` is to be saved in, unless it is there.
@@ -45,34 +110,21 @@ pub(crate) fn make_folder_of(path: &Path) -> Result<(), Problem> {
 
 /// Checks that `path` could be saved, so that a long run does not end in a failure that was plain to see.
 pub(crate) fn check_writable(path: &Path) -> Result<(), Problem> {
-    stand_in(path).map(drop).map_err(|error| unsaved(path, &error))
+    Replacement::of(path).map(drop)
 }
 
 fn unsaved(path: &Path, error: &io::Error) -> Problem {
     // The error's own text would name the temporary file.
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
         kind => kind.to_string(),
     };
     Problem::new(format!("could not be saved: {cause}")).about(path.display())
 }
 
-fn try_replace(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    // Through a link, the file that it leads to is replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut writer = BufWriter::new(stand_in(&path)?);
-    write(&mut writer)?;
-    let file = writer.into_inner()?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
-}
-
 /// A temporary file beside `path`, with the permissions that `path` has or would get.
-fn stand_in(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+fn stand_in(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
     match fs::metadata(path) {
@@ -99,7 +151,7 @@ mod tests {
             to.write_all(&[0; 100_000])?;
             Err(io::ErrorKind::StorageFull.into())
         });
-        assert!(failure.unwrap_err().to_string().contains("no storage space"));
+        assert!(failure.unwrap_err().to_string().contains("the disk is full"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -10,6 +10,7 @@ mod finds;
 mod lab;
 mod presets;
 mod problem;
+mod share;
 mod simulation;
 mod source;
 mod tools;

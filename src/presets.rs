@@ -149,6 +149,22 @@ mod tests {
     }
 
     #[test]
+    fn every_preset_saved_at_20_goes_on_to_the_same_40() {
+        let twenty_on = |mut world| {
+            let mut stepper = Stepper::default();
+            (0..20).for_each(|_| stepper.advance(&mut world).unwrap());
+            world
+        };
+        for Preset { id, pattern, .. } in all() {
+            let halfway = twenty_on(pattern.universe(MemoryLimit::DEFAULT).unwrap());
+            let saved = RonFile::of(&pattern.clone().with_universe(&halfway)).unwrap();
+            let opened = RonFile::decode(saved.text().as_bytes()).unwrap().pattern(&mut Vec::new());
+            let reopened = opened.unwrap().universe(MemoryLimit::DEFAULT).unwrap();
+            assert!(twenty_on(reopened) == twenty_on(halfway), "{id}");
+        }
+    }
+
+    #[test]
     fn no_preset_has_died_or_filled_by_its_showcase() {
         for Preset { id, pattern, .. } in all() {
             let mut world = pattern.universe(MemoryLimit::DEFAULT).unwrap();

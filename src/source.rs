@@ -61,6 +61,13 @@ pub(crate) struct Opened {
     pub(crate) listing: Option<Arc<Listing>>,
 }
 
+impl Opened {
+    /// `pattern` and its `world`, with nothing to tell of them.
+    pub(crate) fn bare(pattern: Pattern, world: Universe) -> Self {
+        Self { pattern, world, notices: Vec::new(), listing: None }
+    }
+}
+
 impl Limits {
     /// Checks that the device, if there is one, can draw such a world.
     pub(crate) fn check_drawable(self, size: Size, rule: &Rule) -> Result<(), Problem> {

@@ -1,26 +1,32 @@
 //! Puts the Bevy app together, and opens it.
 
 use std::{
+    env,
+    io::{self, IsTerminal},
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
 };
 
 use bevy::{
     asset::AssetEventSystems,
-    ecs::schedule::SingleThreadedExecutor,
+    ecs::{schedule::SingleThreadedExecutor, system::NonSendMarker},
     log::{Level, LogPlugin},
     prelude::*,
     render::RenderApp,
-    window::{MonitorSelection, WindowMode},
-    winit::{UpdateMode, WinitSettings},
+    window::{MonitorSelection, WindowCreated, WindowMode},
+    winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
+use rfd::{MessageDialog, MessageLevel};
+use winit::window::Icon;
 
 use crate::{
-    files::{self, Home, Settings},
+    files::{self, Home, Lifeline, Settings},
     problem::Problem,
     simulation::{self, Action, Simulation},
-    ui, view,
+    ui,
+    view::{self, renderer::Picture},
+    words,
 };
 
 /// The order of a frame. It follows the overlay, so that a click is acted on in the same frame.
@@ -87,16 +93,38 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         ))
         // Otherwise a new glyph reaches the screen a frame late, and there may be no next frame.
         .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
-        .add_systems(PostUpdate, manage_window.in_set(Phase::Draw));
+        .add_systems(PostUpdate, (manage_window, set_icon).in_set(Phase::Draw));
+    let refuge = home.as_ref().map_or_else(env::temp_dir, |home| home.data.clone());
     if let Some((home, settings)) = home.zip(settings) {
         app.insert_resource(home).insert_resource(settings);
     }
+    let lifeline = Lifeline::tied_to(&mut app);
     keep_to_one_thread(app.world_mut());
     keep_to_one_thread(app.sub_app_mut(RenderApp).world_mut());
     app.world_mut().write_message_batch(folder.map(Action::OpenFolder));
-    match app.run() {
-        AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(Problem::new("the window closed after the error above")),
+    if let Ok(AppExit::Success) = panic::catch_unwind(AssertUnwindSafe(|| app.run())) {
+        return Ok(());
+    }
+    let problem = lifeline.rescue(&refuge);
+    // The window can't say so, and a person with no terminal would see it only vanish.
+    if !io::stderr().is_terminal() {
+        let dialog = MessageDialog::new().set_level(MessageLevel::Error).set_title("Cellarium");
+        dialog.set_description(words::capitalised(&format!("{problem}."))).show();
+    }
+    Err(problem)
+}
+
+/// Windows and X11 show it. macOS and Wayland take icons only from an installer's files.
+fn set_icon(_: NonSendMarker, mut opened: MessageReader<WindowCreated>) {
+    for &WindowCreated { window } in opened.read() {
+        let icon = Picture::from_png(include_bytes!("../assets/icon.png"))
+            .and_then(|Picture { size, rgba, .. }| Icon::from_rgba(rgba, size.x, size.y).ok());
+        WINIT_WINDOWS.with_borrow(|windows| {
+            windows
+                .get_window(window)
+                .into_iter()
+                .for_each(|window| window.set_window_icon(icon.clone()));
+        });
     }
 }
 

@@ -41,13 +41,13 @@ fn tile(place: vec2f, pixels: f32) -> vec3f {
     let cell = tile_at(place);
     let original = in_quilt(cell + 0.5);
     if !is_on_board(original) {
-        return OUTSIDE;
+        return OUTSIDE * paper;
     }
     let offset = abs(to_plane(place - cell - 0.5));
     let hexagon = max(offset.x, dot(offset, vec2(0.5, HEXAGON_ROW)));
     let to_rim = (0.5 - select(max(offset.x, offset.y), hexagon, has(HEXAGONS))) * pixels;
     let nearness = smoothstep(5.0, 14.0, pixels) * f32(has(STAGE));
-    let board = mix(BOARD, GRID, nearness * saturate(1.0 - to_rim));
+    let board = paper * mix(BOARD, GRID, nearness * saturate(1.0 - to_rim));
 
     let whole = vec3(vec2i(original), 0);
     let state = state_of(whole);
@@ -61,7 +61,9 @@ fn tile(place: vec2f, pixels: f32) -> vec3f {
     }
     let inside = select(to_rim, (0.5 - length(offset)) * pixels, has(DISCS));
     let gap = nearness * max(0.8, 0.03 * pixels);
-    return mix(board, colour, mix(1.0, saturate(inside - gap + 0.5), max(nearness, f32(has(DISCS)))));
+    let share = mix(1.0, saturate(inside - gap + 0.5), max(nearness, f32(has(DISCS))));
+    cover = share * f32(state > 0u);
+    return mix(board, colour, share);
 }
 
 // How much of the 32 cells from `first` that each of `words` marks lies between `left` and `right`.
@@ -79,7 +81,7 @@ fn cells_between(words: vec4u, first: i32, left: f32, right: f32) -> vec4f {
 fn crowd(place: vec2f, side: f32) -> vec3f {
     let middle = in_quilt(place);
     if !is_on_board(middle) {
-        return OUTSIDE;
+        return OUTSIDE * paper;
     }
     let half = min(side, 32.0 * f32(MOST_READ)) / 2.0;
     let low = max(middle - half, vec2(0.0));
@@ -115,7 +117,8 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
     // While a cell still fills its pixel, it lends it its own shade of fading.
     let fading = select(scene.states / 2u + 1u, state_of(cell), side <= 1.0 && state_of(cell) > 1u);
     let colour = mix(live, colour_of(cell, fading), area.y / max(total, 1e-6));
-    return mix(BOARD + trail(0.25) * area.w / whole, colour, strength);
+    cover = strength;
+    return mix(paper * BOARD + trail(0.25) * area.w / whole, colour, strength);
 }
 
 // The colour at `place`, where a cell is `pixels` wide.

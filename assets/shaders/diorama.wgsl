@@ -141,7 +141,8 @@ fn light_through(pixel: vec2f) -> vec3f {
     if (is_cell || is_floor) && has(SHADING) && dot(normal, TO_SUN) > 0.0 && seen.a > 0.02 {
         sun = sunlight(ray_to_sun(point + normal * 0.01, pixel));
     }
-    var behind = sky(ray.direction);
+    cover = select(1.0 - seen.a, 1.0, is_cell);
+    var behind = sky(ray.direction) * backdrop_share();
     if is_cell {
         behind = shade_opaque(look, walk, point, sun);
     } else if is_floor {

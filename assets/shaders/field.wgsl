@@ -43,7 +43,7 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
     _ = extras[0];
     let size = vec2f(scene.size.xy);
     if !has(QUILT) && any(abs(seen - board_corner() - size / 2.0) > size / 2.0) {
-        return OUTSIDE;
+        return OUTSIDE * paper;
     }
     let place = seen - floor(seen / size) * size;
     var here: vec3f;
@@ -65,5 +65,6 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
         let to_level = abs(here.z - 0.5) / max(length(here.xy), 1e-4) * pixels;
         colour = mix(colour, vec3(1.0), 0.7 * saturate(1.2 - to_level));
     }
-    return mix(backdrop(place, pixels), min(colour, vec3(1.0)), smoothstep(0.0, 0.2, value));
+    cover = smoothstep(0.0, 0.2, value);
+    return mix(paper * backdrop(place, pixels), min(colour, vec3(1.0)), cover);
 }

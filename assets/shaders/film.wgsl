@@ -1,11 +1,14 @@
 // Where a pixel's samples end up.
 
-// The mean so far, as four 16-bit floats a pixel.
+// The mean so far, as four 16-bit floats a pixel. It may hold only a band of rows, which bands take turns in.
 @group(1) @binding(0) var<storage, read_write> means: array<vec2u>;
 // Holds sRGB, which a storage texture can't encode by itself.
 @group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
 // The first pixel to trace, and one past the last.
 @group(1) @binding(2) var<uniform> part: vec4u;
+
+// How much of this sample the cells cover. It matters only to a TRANSPARENT picture.
+var<private> cover = 0.0;
 
 // A number from 0 to 1 that differs as much as it can between pixels side by side.
 fn scatter(pixel: vec2f) -> f32 {
@@ -29,16 +32,23 @@ fn is_wanted(pixel: vec2u) -> bool {
     return all(pixel < part.zw);
 }
 
+// How much of what lies behind the cells is drawn.
+fn backdrop_share() -> f32 {
+    return f32(!has(TRANSPARENT));
+}
+
 // Adds a sample to a pixel, and develops the mean into the picture.
 fn expose(pixel: vec2u, light: vec3f) {
-    let index = pixel.y * textureDimensions(picture).x + pixel.x;
-    var mean = light;
+    var index = pixel.y * textureDimensions(picture).x + pixel.x;
+    index -= arrayLength(&means) * (part.y * textureDimensions(picture).x / arrayLength(&means));
+    // A glow covers nothing, but it can show only where there is some alpha.
+    var mean = vec4(light, max(max(cover, backdrop_share()), max(light.r, max(light.g, light.b))));
     if scene.sample > 0u {
-        let earlier = vec3(unpack2x16float(means[index].x), unpack2x16float(means[index].y).x);
+        let earlier = vec4(unpack2x16float(means[index].x), unpack2x16float(means[index].y));
         mean = mix(earlier, mean, 1.0 / f32(scene.sample + 1u));
     }
-    means[index] = vec2(pack2x16float(mean.rg), pack2x16float(vec2(mean.b, 0.0)));
+    means[index] = vec2(pack2x16float(mean.rg), pack2x16float(mean.ba));
     // Dither hides the bands of the dark sky.
-    let dither = (scatter(vec2f(pixel)) - 0.5) / 255.0;
-    textureStore(picture, pixel, vec4(encode_srgb(mean) + dither, 1.0));
+    let dither = (scatter(vec2f(pixel)) - 0.5) / 255.0 * backdrop_share();
+    textureStore(picture, pixel, vec4(encode_srgb(mean.rgb / clamp(mean.a, 1e-4, 1.0)) + dither, mean.a));
 }

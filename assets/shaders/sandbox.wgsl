@@ -35,13 +35,14 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
     let size = vec2f(scene.size.xy);
     let place = select(seen, seen - floor(seen / size) * size, has(QUILT));
     if any(place < vec2(0.0)) || any(place >= size) {
-        return OUTSIDE;
+        return OUTSIDE * paper;
     }
     let cell = vec3(vec2i(place), 0);
     let look = look_of(cell);
     let brick = among_bricks(vec3(place, 0.0)).xy;
     let glow = light_in_layer(brick, 0) * f32(has(SHADING));
-    var colour = mix(NIGHT, DUSK, place.y / size.y);
+    var colour = paper * mix(NIGHT, DUSK, place.y / size.y);
+    cover = f32(look.kind == OPAQUE) + f32(look.kind == CLEAR) * (0.35 + 0.65 * look.amount);
     if look.kind == OPAQUE {
         // An edge that faces up catches the light, and one that faces down is in shade.
         let is_open = vec2f(vec2(look_of(cell - vec3(0, 1, 0)).kind != OPAQUE, look_of(cell + vec3(0, 1, 0)).kind != OPAQUE));
@@ -57,6 +58,7 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
     if light_of(vec3(vec2i(brick), 0)).a > 0.0 {
         let gas = gas_at(place, 0.6 + 3.0 * glow);
         colour = colour * (1.0 - gas.a) + gas.rgb;
+        cover = mix(cover, 1.0, gas.a);
     }
     colour += 0.33 * glow;
     // Light past white spills into the other channels, as it does on film.

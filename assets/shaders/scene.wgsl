@@ -60,6 +60,7 @@ const AGES = 64u;
 const TRAILS = 128u;
 const FEW_CELLS = 256u;
 const ROLLED = 512u;
+const TRANSPARENT = 1024u;
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 // The engine's bit planes, or its word for each cell, as they are.

@@ -31,7 +31,7 @@ fn shade_floor(ray: Ray, distance: f32, sun: f32, under: f32) -> vec3f {
 
 // How much of a pixel is covered by an edge of the world that `ray` passes before `limit`.
 fn outline(ray: Ray, limit: f32) -> f32 {
-    var cover = 0.0;
+    var covered = 0.0;
     var size = vec3f(scene.size);
     var origin = ray.origin;
     var direction = ray.direction;
@@ -45,10 +45,10 @@ fn outline(ray: Ray, limit: f32) -> f32 {
         let along = abs(origin.x + direction.x * nearest - size.x / 2.0);
         let is_seen = (along < vec4(size.x / 2.0)) & (nearest > vec4(0.0)) & (nearest < vec4(limit + 0.1));
         let edges = select(vec4(0.0), saturate(1.1 - pixels), is_seen);
-        cover = max(cover, max(largest(edges.xyz), edges.w));
+        covered = max(covered, max(largest(edges.xyz), edges.w));
         size = size.yzx;
         origin = origin.yzx;
         direction = direction.yzx;
     }
-    return cover;
+    return covered;
 }

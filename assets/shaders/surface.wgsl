@@ -65,6 +65,7 @@ fn add_sky(@builtin(global_invocation_id) id: vec3u) {
         let offset = (vec2f(pixel) - scene.film / 2.0) / scene.film.y;
         let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
         let drawn = textureLoad(layer, pixel, 0);
-        expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a), vec3(1.0)));
+        cover = drawn.a;
+        expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a) * backdrop_share(), vec3(1.0)));
     }
 }

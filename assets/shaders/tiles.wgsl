@@ -30,6 +30,7 @@ fn trace(@builtin(global_invocation_id) id: vec3u) {
     }
     let pixels = scene.focal / -scene.eye.z;
     let place = to_cells(scene.eye.xy + (vec2f(pixel) + 0.5 - scene.centre) / pixels);
+    paper = backdrop_share();
     var light = board_at(place, pixels);
     if has(STAGE) {
         let span = vec2f(scene.size.xy) * pixels;

@@ -27,5 +27,6 @@ fn light_through(pixel: vec2f) -> vec3f {
     if has(STAGE) {
         light = mix(light, LINES, 0.11 * outline(ray, hit.distance));
     }
-    return light;
+    cover = f32(is_cell);
+    return light * max(cover, backdrop_share());
 }

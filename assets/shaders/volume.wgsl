@@ -176,7 +176,8 @@ fn light_through(pixel: vec2f) -> vec3f {
         }
         behind = shade_floor(ray, to_floor, sun, 0.0);
     }
-    var light = tone(front.rgb) + front.a * behind;
+    cover = 1.0 - front.a;
+    var light = tone(front.rgb) + front.a * behind * backdrop_share();
     if has(STAGE) {
         light = mix(light, LINES, 0.11 * outline(ray, distance));
     }

@@ -2,8 +2,10 @@
 
 mod bench;
 mod discover;
+mod output;
 mod presets;
 mod print;
+mod progress;
 mod render;
 mod run;
 mod runner;
@@ -14,7 +16,8 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use self::world::WorldArgs;
 use crate::{
@@ -33,7 +36,8 @@ Examples:
   cellarium ~/golly/Patterns               Browse a folder in the library
   cellarium --rule 4/4/5/M --seed 7        Open a rule on a random start
   cellarium run pyroclastic -n 100         Step without a window
-  cellarium render crystal -o crystal.png  Take a picture without a window";
+  cellarium render crystal -o crystal.png  Take a picture without a window
+  cellarium render crystal -o crystal.gif  Or a film";
 
 /// Fly around live 3D cellular automata, and edit their rules while they run.
 #[derive(Parser)]
@@ -52,6 +56,10 @@ enum Command {
     Presets(presets::Presets),
     Discover(discover::Discover),
     Bench(bench::Bench),
+    /// Print the script that has a shell complete these commands
+    Completions {
+        shell: Shell,
+    },
 }
 
 /// Runs Cellarium with this process's arguments. The code is 0, 1 for bad input or 2 for bad usage.
@@ -63,6 +71,7 @@ pub fn main() -> ExitCode {
         Some(Command::Presets(presets)) => presets.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Discover(discover)) => discover.execute(),
+        Some(Command::Completions { shell }) => print_completions(shell),
         None => open_window(cli.world),
     };
     let Err(problem) = outcome else { return ExitCode::SUCCESS };
@@ -70,11 +79,19 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
+fn print_completions(shell: Shell) -> Result<(), Problem> {
+    // The generator would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "cellarium", &mut script);
+    is_still_read(io::stdout().write_all(&script)).map(drop)
+}
+
 fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
-    let commands = ["run", "render", "presets", "discover", "bench"];
+    let cli = Cli::command();
+    let mut commands = cli.get_subcommands().map(clap::Command::get_name);
     if let Some(name) = world.missing_source()
         && let Some(command) =
-            commands.into_iter().find(|command| strsim::damerau_levenshtein(command, name) <= 1)
+            commands.find(|command| strsim::damerau_levenshtein(command, name) <= 1)
     {
         return Err(Problem::new(format!(
             "did you mean `cellarium {command}`? A command comes before its options"
@@ -105,5 +122,5 @@ fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
 #[cfg(test)]
 #[test]
 fn the_arguments_are_well_formed() {
-    <Cli as clap::CommandFactory>::command().debug_assert();
+    Cli::command().debug_assert();
 }

@@ -4,16 +4,20 @@ use std::path::PathBuf;
 
 use bevy::math::UVec2;
 use cellarium_engine::{Ageing, Dimensions, Family, Size};
-use clap::Args;
+use cellarium_formats::ModelFormat;
+use clap::{Args, ValueEnum, value_parser};
 
-use super::{runner::Runner, tell, world::WorldArgs};
+use super::{progress, tell, world::WorldArgs};
 use crate::{
     disk,
     problem::Problem,
+    share::{self, Film, FilmFormat, Flight, MOST_FRAMES, Motion},
+    simulation::{Playback, Scene},
     source::Opened,
     view::{
         Form,
-        renderer::{FULL_SAMPLES, Offscreen, Shot},
+        renderer::{Backdrop, Exposure, FULL_SAMPLES, Offscreen},
+        shots_from,
     },
 };
 
@@ -21,29 +25,73 @@ const EXAMPLES: &str = "\
 Examples:
   cellarium render pyroclastic -o pyroclastic.png
   cellarium render r-pentomino --boundary klein --surface -o klein.png
-  cellarium render mine.ron -n 80 --pixels 3840x2160 -o wallpaper.png";
+  cellarium render mine.ron -n 80 --pixels 3840x2160 --transparent -o wallpaper.png
+  cellarium render coral --camera turn -o coral.mp4
+  cellarium render campfire --frames 90 --pixels 480x270 -o campfire.gif";
 
-/// Take a picture of a world, as the window would draw it. Needs no display
+/// The heading of the options in `--help`.
+const FILM: &str = "Film (with any of these, a .png is numbered frames)";
+const USUAL_FRAMES_A_SECOND: u32 = 30;
+
+/// Take a picture or a film of a world, as the window would draw it. Needs no display
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Render {
-    /// Generations to advance [default: the pattern's showcase]
+    /// Generations to advance first [default: the pattern's showcase, or 0 for a film in which it runs]
     #[arg(short = 'n', long, value_name = "N")]
     generations: Option<u64>,
     /// The size of the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = pixels)]
     pixels: UVec2,
+    /// Leave out the sky and the floor, or the board
+    #[arg(long)]
+    transparent: bool,
+    /// Samples of each pixel. Fewer are quicker, and rougher
+    #[arg(long, value_name = "N", default_value_t = FULL_SAMPLES, value_parser = value_parser!(u32).range(1..=256))]
+    samples: u32,
     /// Draw a 2D world on the surface that its joined edges make
     #[arg(long)]
     surface: bool,
+    /// Draw a 2D world's past as a solid
+    #[arg(long, conflicts_with = "surface")]
+    space_time: bool,
     /// Report the graphics device, and how long one sample of every pixel took
     #[arg(long)]
     timing: bool,
-    /// The .png file to write
-    #[arg(short, long, value_name = "FILE")]
+    /// The .png, .gif, .mp4 or .webm file to write. The last two need ffmpeg
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: PathBuf,
     #[command(flatten)]
+    film: FilmArgs,
+    #[command(flatten)]
     world: WorldArgs,
+}
+
+#[derive(Args, Default, PartialEq)]
+struct FilmArgs {
+    /// How many frames [default: enough to reach the showcase, from 4 to 20 seconds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)), help_heading = FILM)]
+    frames: Option<u32>,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=120), help_heading = FILM)]
+    fps: Option<u32>,
+    /// Generations a second. At 0 the world stands still [default: the pattern's]
+    #[arg(long, value_parser = speed, allow_negative_numbers = true, help_heading = FILM)]
+    speed: Option<f64>,
+    /// What the camera does [default: still]
+    #[arg(long, help_heading = FILM)]
+    camera: Option<Camera>,
+    /// Replay the camera and the generations of a flight that the window saved
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["frames", "speed", "camera", "generations"], help_heading = FILM)]
+    flight: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Camera {
+    /// Stands where it sees the cells throughout
+    Still,
+    /// Goes once around, so that the film loops
+    Turn,
 }
 
 fn pixels(text: &str) -> Result<UVec2, &'static str> {
@@ -51,56 +99,128 @@ fn pixels(text: &str) -> Result<UVec2, &'static str> {
     size.map(|size| size.extent().truncate()).ok_or("write it like 1920x1080")
 }
 
+fn speed(text: &str) -> Result<f64, &'static str> {
+    let speed = text.parse().ok().filter(|speed| (0.0..=1e6).contains(speed));
+    speed.ok_or("use a number from 0 to 1000000")
+}
+
+impl FilmArgs {
+    fn film(&self, format: FilmFormat, exposure: Exposure, scene: &Scene) -> Result<Film, Problem> {
+        let frames_a_second = self.fps.unwrap_or(USUAL_FRAMES_A_SECOND);
+        let speed = self.speed.unwrap_or(share::usual_speed(scene));
+        let to_showcase = if speed > 0.0 { scene.recipe.showcase as f64 / speed } else { 6.0 };
+        let frames = to_showcase.clamp(4.0, 20.0) * f64::from(frames_a_second);
+        let motion = match &self.flight {
+            Some(path) => Motion::Flight(Flight::open(path)?.into()),
+            None => Motion::Steady {
+                frames: self.frames.unwrap_or(frames.round() as u32),
+                speed,
+                turns: self.camera == Some(Camera::Turn),
+            },
+        };
+        Ok(Film { format, exposure, frames_a_second, motion })
+    }
+}
+
 impl Render {
     pub(super) fn execute(self) -> Result<(), Problem> {
-        if !self.output.extension().is_some_and(|given| given.eq_ignore_ascii_case("png")) {
-            let cause = "this command writes .png files; end the name in .png";
-            return Err(Problem::new(cause).about(self.output.display()));
-        }
+        let format = self.film_format()?;
         disk::check_writable(&self.output)?;
         let source = self.world.source()?;
         let mut offscreen = Offscreen::new()?;
         offscreen.admit_picture(self.pixels)?;
-        let Opened { mut pattern, world, .. } =
-            self.world.open(&source, Some(offscreen.limits()))?;
+        let mut opened = self.world.open(&source, Some(offscreen.limits()))?;
+        self.take_form(&mut opened)?;
+        let (showcase, memory) = (opened.pattern.showcase, self.world.limits(None).memory);
+        let scene = Scene::new(source, self.world.overrides()?, opened);
+        let backdrop = if self.transparent { Backdrop::Transparent } else { Backdrop::Drawn };
+        let exposure = Exposure { size: self.pixels, samples: self.samples, backdrop };
+        let film = format.map(|format| self.film.film(format, exposure, &scene)).transpose()?;
+        let form = if self.space_time { Form::Voxels } else { scene.form() };
+        film.iter().try_for_each(|film| film.check(form))?;
+
+        let runs = film.is_some() && self.film.speed != Some(0.0);
+        let ahead = self.generations.unwrap_or(if runs { 0 } else { showcase });
+        let (first, camera) =
+            (scene.now.world.generation().saturating_add(ahead), scene.recipe.camera);
+        let playback = Playback::of(scene, memory);
+        let mut playback = if self.space_time { playback.showing_past() } else { playback };
+        let notices = progress::watch(|onlooker| {
+            let reel = film.as_ref().map(|film| film.load(&self.output)).transpose()?;
+            let scene = share::step_to(&mut playback, first, onlooker)?;
+            if let Some((film, reel)) = film.as_ref().zip(reel) {
+                film.shoot(reel, (scene, memory), camera, &mut offscreen, onlooker)?;
+                return Ok(Vec::new());
+            }
+            let shots = shots_from(scene, &camera, exposure.aspect());
+            share::save_picture(
+                &self.output,
+                (scene, camera),
+                (&shots, exposure),
+                &mut offscreen,
+                onlooker,
+            )
+        })?;
+        notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        if self.timing {
+            tell(&timing(&offscreen));
+        }
+        Ok(())
+    }
+
+    /// The kind of film that is asked for, unless it is one picture.
+    fn film_format(&self) -> Result<Option<FilmFormat>, Problem> {
+        let extension = self.output.extension().unwrap_or_default().to_string_lossy();
+        let is_named = |format: &FilmFormat| extension.eq_ignore_ascii_case(format.extension());
+        let advice = match FilmFormat::ALL.into_iter().find(is_named) {
+            Some(FilmFormat::Frames) if self.film == FilmArgs::default() => return Ok(None),
+            Some(format) => return Ok(Some(format)),
+            None if ModelFormat::of_extension(&extension).is_some() => {
+                "a model needs no drawing, so `cellarium run` writes it"
+            }
+            None => "end the name in .png for a picture, or in .gif, .mp4 or .webm for a film",
+        };
+        Err(Problem::new(advice).about(self.output.display()))
+    }
+
+    /// Has the pattern drawn as the options ask, if it can be.
+    fn take_form(&self, Opened { pattern, world, .. }: &mut Opened) -> Result<(), Problem> {
         if self.surface && world.open().is_some() {
             return Err(Problem::new("open space has no edges to join; add --boundary torus")
                 .about("--surface"));
         }
-        if self.surface && world.dimensions() == Dimensions::Three {
-            return Err(Problem::new("only a 2D world has a surface, and this one is 3D")
-                .about("--surface"));
+        for (is_asked, what) in [(self.surface, "surface"), (self.space_time, "space-time")] {
+            if is_asked && world.dimensions() == Dimensions::Three {
+                return Err(Problem::new(format!(
+                    "only a 2D world has a {what}, and this one is 3D"
+                ))
+                .about(format!("--{what}")));
+            }
         }
         if self.surface && !pattern.appearance.surface {
             (pattern.appearance.surface, pattern.camera) = (true, Form::Surface.usual_viewpoint());
         }
+        if self.space_time {
+            pattern.camera = Form::Voxels.usual_viewpoint();
+        }
         if pattern.appearance.needs_ages()
             && world.rule().family() == Family::LifeLike
-            && !Ageing::suits(&world)
+            && !Ageing::suits(world)
         {
             tell(
                 "notice: this world is too large for ages and trails, so it is drawn without them",
             );
         }
-        let generations = self.generations.unwrap_or(pattern.showcase);
-        let (mut runner, aspect) =
-            (Runner::new(Some(generations)), self.pixels.x as f32 / self.pixels.y as f32);
-        let shot = Shot::grown(world, &pattern, generations, aspect, move |world| {
-            runner.advance(world, 1)
-        })?;
-        let picture = offscreen.take(&[shot], self.pixels, FULL_SAMPLES)?;
-        if self.timing {
-            let mut times = offscreen.sample_times().to_vec();
-            let first = times.remove(0);
-            times.sort();
-            let later =
-                times.get(times.len() / 2).map(|median| format!(", then a median of {median:.2?}"));
-            tell(&format!(
-                "{}: {first:.2?} for the upload and first sample{}",
-                offscreen.device_name(),
-                later.unwrap_or_default()
-            ));
-        }
-        disk::replace(&self.output, |to| picture.write_png(to))
+        Ok(())
     }
+}
+
+/// How long the samples of the last picture took.
+fn timing(offscreen: &Offscreen) -> String {
+    let mut times = offscreen.sample_times().to_vec();
+    let first = times.remove(0);
+    times.sort();
+    let later = times.get(times.len() / 2).map(|median| format!(", then a median of {median:.2?}"));
+    let device = offscreen.device_name();
+    format!("{device}: {first:.2?} for the upload and first sample{}", later.unwrap_or_default())
 }

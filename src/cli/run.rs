@@ -1,23 +1,19 @@
 //! `cellarium run`.
 
-use std::{
-    io,
-    num::NonZeroU64,
-    path::{Path, PathBuf},
-};
+use std::{io, num::NonZeroU64, path::PathBuf};
 
 use cellarium_engine::{Boundary, Cycle, Universe, WorldError};
-use cellarium_formats::{Export, Overrides, Part, Pattern};
+use cellarium_formats::{Overrides, Part, Pattern};
 use clap::Args;
 
 use super::{
     is_still_read,
+    output::Output,
     print::{Format, Moment, Printer, Settling},
     runner::Runner,
-    tell,
     world::WorldArgs,
 };
-use crate::{disk, problem::Problem, source::Opened};
+use crate::{problem::Problem, source::Opened};
 
 /// The most generations that `--until-stable` waits, unless `-n` says otherwise.
 const STABLE_LIMIT: u64 = 1_000_000;
@@ -28,6 +24,7 @@ Examples:
   cellarium run --rule Life --size 20x10 --random 0.3 -n 4 --every 1 --print board
   cellarium run coral -n 200 --every 10 --print csv > coral.csv
   cellarium run gun.rle -n 500 -o later.ron
+  cellarium run coral -n 60 -o coral.stl
   cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
 /// Step a world and print it. Needs no display and no GPU
@@ -49,8 +46,9 @@ pub(super) struct Run {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Summary)]
     print: Format,
-    /// Save the last generation as .ron, .rle, .cells, .rle3 or .csv
-    #[arg(short, long, value_name = "FILE")]
+    /// Save the last generation as .ron, .rle, .cells, .rle3 or .csv, or as a model: .vox, .stl or .glb.
+    /// The model of a 2D world is its space-time
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,
@@ -58,15 +56,6 @@ pub(super) struct Run {
 
 fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
     text.parse().map_err(|_| "use a whole number from 1 up")
-}
-
-/// The format that the extension of `path` asks for, if such a file could be saved.
-fn format_of(path: &Path) -> Result<Export, Problem> {
-    let format = path.extension().and_then(|extension| Export::of_extension(extension.to_str()?));
-    let unknown =
-        || Problem::new("end the name in .ron, .rle, .cells, .rle3 or .csv").about(path.display());
-    let format = format.ok_or_else(unknown)?;
-    disk::check_writable(path).map(|()| format)
 }
 
 /// How a run ended.
@@ -86,17 +75,10 @@ impl Run {
                 "-o saves one world, and --boundary all makes several; name one boundary",
             ));
         }
-        let output = self
-            .output
-            .as_deref()
-            .map(|path| format_of(path).map(|format| (path, format)))
-            .transpose()?;
+        let output = self.output.as_deref().map(Output::named).transpose()?;
         let Opened { mut pattern, world, .. } = self.world.open(&self.world.source()?, None)?;
-        if let Some((path, format)) = output {
-            format
-                .check_rule(world.rule())
-                .map_err(|error| Problem::new(error).about(path.display()))?;
-        }
+        output.iter().try_for_each(|output| output.check(&world))?;
+        let memory = self.world.limits(None).memory;
         let boundaries =
             if tries_all { every_boundary(&mut pattern)? } else { vec![world.boundary()] };
         let seeds = self.seeds(&pattern)?;
@@ -111,15 +93,13 @@ impl Run {
             for seed in seeds.clone() {
                 pattern.boundary = boundary;
                 seed.map_or(Ok(()), |seed| pattern.reseed(seed))?;
-                let mut world = opened
-                    .take()
-                    .map_or_else(|| pattern.universe(self.world.limits(None).memory), Ok)?;
+                let mut world = opened.take().map_or_else(|| pattern.universe(memory), Ok)?;
+                let start =
+                    output.filter(|output| output.needs_start(&world)).map(|_| world.clone());
                 let End { fate, is_still_read, stop } =
                     self.follow(&mut world, seed, &mut runner, &mut printer)?;
-                if let Some((path, format)) = output {
-                    disk::save_world(path, format, &pattern, &world)?
-                        .iter()
-                        .for_each(|lost| tell(&format!("notice: {lost}")));
+                if let Some(output) = output {
+                    output.save(&pattern, start, &world, memory)?;
                 }
                 if let Some(cause) = stop {
                     return Err(Problem::new(format!(

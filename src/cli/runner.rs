@@ -3,10 +3,9 @@
 use std::time::{Duration, Instant};
 
 use cellarium_engine::{Stepper, Universe, WorldError};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-/// Shorter runs end before a bar could be read.
-const PATIENCE: Duration = Duration::from_millis(400);
+use super::progress::{PATIENCE, styled};
 
 pub(super) struct Runner {
     stepper: Stepper,
@@ -61,7 +60,5 @@ fn new_bar(total: Option<u64>) -> ProgressBar {
         }
         None => (ProgressBar::no_length(), "{spinner} {human_pos} generations stepped"),
     };
-    bar.with_style(
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-    )
+    styled(bar, template)
 }

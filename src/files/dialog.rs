@@ -5,7 +5,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cellarium_formats::Export;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::problem::Problem;
@@ -42,15 +41,14 @@ pub(super) async fn open(
     }
 }
 
-/// Asks where to save a pattern, starting beside `current`.
+/// Asks where to save a file with `extension`, starting beside `current`.
 pub(super) async fn save(
     current: Option<PathBuf>,
     stem: String,
-    format: Export,
+    extension: &str,
 ) -> Result<Option<PathBuf>, Problem> {
-    let extension = format.extension();
     let dialog = beside(current)
-        .set_title("Save a pattern")
+        .set_title(format!("Save as {}", extension.to_uppercase()))
         .add_filter(extension.to_uppercase(), &[extension]);
     let chosen = answer(dialog.set_file_name(format!("{stem}.{extension}")).save_file()).await?;
     chosen.map(|path| with_extension(&path, extension)).transpose()

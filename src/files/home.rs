@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::Resource;
 use etcetera::BaseStrategy;
 
-use crate::simulation::Report;
+use crate::{disk, simulation::Report};
 
 /// Without this resource, nothing is kept.
 #[derive(Resource, Clone)]
@@ -41,10 +41,7 @@ pub(super) fn set_aside(
     cause: impl std::fmt::Display,
 ) -> Report {
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    let aside = (1..)
-        .map(|number| folder.join(format!("{name}-damaged-{number}.ron")))
-        .find(|path| !path.exists())
-        .unwrap_or_default();
+    let aside = disk::free_path(folder, &format!("{name}-damaged"), "ron");
     let place = if fs::rename(file, &aside).is_ok() { &aside } else { file };
     Report::Failure(format!(
         "{what} could not be read ({cause}). The file is kept as {}",

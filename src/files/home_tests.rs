@@ -86,7 +86,7 @@ fn settings_come_back_and_damaged_files_are_set_aside() {
         (offer(&mut app), app.simulation().budget()),
         (None, crate::simulation::USUAL_BUDGET)
     );
-    for kept in ["config/settings-damaged-1.ron", "data/recovery/work-damaged-1.ron"] {
+    for kept in ["config/settings-damaged.ron", "data/recovery/work-damaged.ron"] {
         assert!(
             folder.path().join(kept).exists() && app.has_reported(kept.rsplit('/').next().unwrap())
         );

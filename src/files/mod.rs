@@ -1,4 +1,4 @@
-//! The window's dealings with files: opening, saving, the clipboard, snapshots, and noticing changes.
+//! The window's dealings with files: opening, saving, the clipboard, sharing, and noticing changes.
 
 mod clipboard;
 mod dialog;
@@ -7,9 +7,11 @@ mod home;
 #[cfg(test)]
 mod home_tests;
 mod recent;
+mod recording;
 mod recovery;
+mod rescue;
 mod settings;
-mod snapshot;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -23,17 +25,20 @@ use bevy::{
 };
 
 use cellarium_engine::Rule;
-use cellarium_formats::{Export, Notice, Overrides, Pattern};
+use cellarium_formats::{Export, Notice, Overrides, Pattern, Viewpoint};
 
 use self::{clipboard::Clipboard, watch::Watcher};
-pub(crate) use self::{folder::Folder, home::Home, recent::Recent, settings::Settings};
+pub(crate) use self::{
+    folder::Folder, home::Home, recent::Recent, rescue::Lifeline, settings::Settings,
+    sharing::Sharing,
+};
 use crate::{
     disk, finds,
     problem::Problem,
     simulation::{Action, Edit, Report, Scene, Simulation},
     source::{Limits, Opened, Source},
     tools::{Piece, ToolAction},
-    view::{camera::Rig, current_shots},
+    view::camera::Rig,
     window::Phase,
     words,
 };
@@ -41,6 +46,7 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     let systems = (open_dropped, clipboard::exchange, begin_errands, end_errands, reload_on_change);
     app.init_resource::<Errands>()
+        .add_plugins(sharing::plugin)
         .init_resource::<Watcher>()
         .init_resource::<Clipboard>()
         .add_systems(Startup, (settings::apply, recovery::begin, open_own_shelf))
@@ -77,7 +83,6 @@ enum Outcome {
 struct Errands {
     /// Opening or saving. There is one at a time, so that dialogs never pile up.
     pattern: Option<Task<Result<Outcome, Problem>>>,
-    snapshot: Option<Task<Result<Outcome, Problem>>>,
     /// A folder, or a pattern for the stamp. Only the latest is wanted.
     reading: Option<Task<Result<Outcome, Problem>>>,
     /// Readings of the person's own shelf, each after any find has been put on it.
@@ -150,12 +155,17 @@ fn file_stem(scene: &Scene) -> String {
         .unwrap_or_else(|| "world".to_owned())
 }
 
+/// The same, with its generation.
+fn dated_stem(scene: &Scene) -> String {
+    format!("{}-{}", file_stem(scene), scene.now.world.generation())
+}
+
 fn begin_errands(
     mut actions: MessageReader<Action>,
     mut errands: ResMut<Errands>,
     mut reports: MessageWriter<Report>,
     (simulation, rig): (Res<Simulation>, Res<Rig>),
-    (window, home): (Option<Single<&Window>>, Option<Res<Home>>),
+    home: Option<Res<Home>>,
 ) {
     let scene = simulation.scene();
     for action in actions.read() {
@@ -201,22 +211,10 @@ fn begin_errands(
                     .filter(|&path| !always_ask && errands.written.get(path) == Some(&keep));
                 errands.pattern = Some(IoTaskPool::get().spawn(save(
                     scene.clone(),
-                    rig.clone(),
+                    rig.viewpoint(),
                     keep,
                     known.cloned(),
                 )));
-            }
-            Action::Snapshot if errands.snapshot.is_none() => {
-                let Some(window) = &window else { continue };
-                let (shots, pixels) =
-                    (current_shots(&simulation, &rig), window.physical_size().max(UVec2::ONE));
-                let name = format!("{}-{}", file_stem(scene), scene.now.world.generation());
-                let errand = async move {
-                    snapshot::save(shots, pixels, &name)
-                        .map(|path| Outcome::Told(format!("Saved {}", path.display())))
-                };
-                errands.snapshot = Some(IoTaskPool::get().spawn(errand));
-                reports.write(Report::Note("Taking a snapshot…".to_owned()));
             }
             _ => {}
         }
@@ -226,34 +224,34 @@ fn begin_errands(
 /// Saves `scene` as it was when asked, to `known` or else wherever the person chooses.
 async fn save(
     scene: Scene,
-    rig: Rig,
+    camera: Viewpoint,
     keep: Keep,
     known: Option<PathBuf>,
 ) -> Result<Outcome, Problem> {
     let suggestion = match keep {
-        Keep::World => format!("{}-{}", file_stem(&scene), scene.now.world.generation()),
+        Keep::World => dated_stem(&scene),
         Keep::Recipe => format!("{}-recipe", file_stem(&scene).trim_end_matches("-recipe")),
     };
     let chosen = match known {
         Some(path) => Some(path),
-        None => dialog::save(file_of(&scene).cloned(), suggestion, Export::Ron).await?,
+        None => dialog::save(file_of(&scene).cloned(), suggestion, Export::Ron.extension()).await?,
     };
     let Some(path) = chosen else { return Ok(Outcome::Cancelled) };
-    let mut pattern = scene.pattern();
-    pattern.camera = rig.viewpoint();
-    match keep {
-        Keep::World => pattern = pattern.with_universe(&scene.now.world),
+    let pattern = match keep {
+        Keep::World => scene.saved(camera),
         Keep::Recipe => {
-            pattern.showcase = scene.now.world.generation().saturating_sub(pattern.generation)
+            let mut recipe = scene.pattern_seen_from(camera);
+            recipe.showcase = scene.now.world.generation().saturating_sub(recipe.generation);
+            recipe
         }
-    }
+    };
     disk::save_pattern(&path, &pattern)?;
     Ok(Outcome::Saved { path, keep, edits: scene.edits, staging: scene.staging })
 }
 
 async fn export(scene: Scene, format: Export) -> Result<Outcome, Problem> {
-    let stem = format!("{}-{}", file_stem(&scene), scene.now.world.generation());
-    let Some(path) = dialog::save(file_of(&scene).cloned(), stem, format).await? else {
+    let stem = dated_stem(&scene);
+    let Some(path) = dialog::save(file_of(&scene).cloned(), stem, format.extension()).await? else {
         return Ok(Outcome::Cancelled);
     };
     let lost = disk::save_world(&path, format, &scene.pattern(), &scene.now.world)?;
@@ -282,15 +280,13 @@ fn end_errands(
     mut reports: MessageWriter<Report>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Errands { pattern, snapshot, reading, shelving, written } = errands.into_inner();
+    let Errands { pattern, reading, shelving, written } = errands.into_inner();
     let mut outcomes = Vec::new();
     let mut has_ended = |task: &mut Task<_>| {
         redraw.write(RequestRedraw);
         check_ready(task).map(|outcome| outcomes.push(outcome)).is_some()
     };
-    [pattern, snapshot, reading]
-        .into_iter()
-        .for_each(|errand| drop(errand.take_if(&mut has_ended)));
+    [pattern, reading].into_iter().for_each(|errand| drop(errand.take_if(&mut has_ended)));
     shelving.retain_mut(|task| !has_ended(task));
     for outcome in outcomes {
         match outcome {

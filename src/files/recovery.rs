@@ -138,10 +138,8 @@ fn save(
                     own.insert(Locker::take(root.join(format!("{:016x}", rand::random::<u64>())))?)
                 }
             };
-            let mut pattern = scene.pattern().with_universe(&scene.now.world);
-            pattern.camera = camera;
             disk::make_folder_of(&locker.file())?;
-            disk::save_pattern(&locker.file(), &pattern)?;
+            disk::save_pattern(&locker.file(), &scene.saved(camera))?;
         }
         Some(None) => own.take().into_iter().for_each(Locker::delete),
         None => {}

@@ -115,7 +115,7 @@ pub(super) fn keep(
         let task = IoTaskPool::get().spawn(async move {
             let text = text?;
             disk::make_folder_of(&file)?;
-            disk::replace(&file, |to| to.write_all(text.as_bytes()))
+            disk::save_bytes(&file, text.as_bytes())
         });
         if is_quitting { drop(block_on(task)) } else { *writing = Some(task) }
     }

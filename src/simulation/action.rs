@@ -12,6 +12,7 @@ use crate::{
     files::{Folder, Keep},
     lab::Question,
     problem::Problem,
+    share::{Keepsake, Medium},
     source::Source,
     tools::{Drawing, ToolAction},
     view::camera::CameraMode,
@@ -75,6 +76,13 @@ pub(crate) enum Action {
         edits: u64,
     },
     Snapshot,
+    /// Opens the choices for making one.
+    ChooseShare(Medium),
+    /// Asks for a file's name, and makes it.
+    Share(Keepsake),
+    CancelSharing,
+    /// Starts or ends the recording of a flight.
+    ToggleRecording,
     /// Saves a find on the person's own shelf.
     Star(Arc<Pattern>),
     /// Deletes the unsaved work that was offered.
@@ -84,6 +92,8 @@ pub(crate) enum Action {
     ToggleFollowing,
     ToggleSurface,
     SetCameraMode(CameraMode),
+    /// Gives the keyboard to the next panel.
+    FocusNextPanel,
     ToggleOverlay,
     ToggleHelp,
     ToggleAbout,

@@ -60,10 +60,7 @@ impl Batch {
     ) -> Self {
         let (show, progress) = sync_channel(1);
         let signals = Arc::new(Signals::default());
-        let from: Vec<_> = scene
-            .runs()
-            .map(|(now, curve)| Run { now: now.clone(), curve: curve.clone() })
-            .collect();
+        let from = scene.cloned_runs();
         let task = AsyncComputeTaskPool::get().spawn({
             let signals = signals.clone();
             async move {
@@ -74,7 +71,8 @@ impl Batch {
                         play(&mut runs, &mut stepper, (generations, goal), &signals, &show)
                     }
                     Course::Seek(goal) => {
-                        seek(from, goal, upkeep, &mut stepper, &signals).map(|sought| runs = sought)
+                        let goes_on = |_| !signals.must_stop.load(Ordering::Relaxed);
+                        seek(from, goal, upkeep, &mut stepper, goes_on).map(|sought| runs = sought)
                     }
                 };
                 Finish {
@@ -127,13 +125,13 @@ fn play(
     Ok(())
 }
 
-/// The runs at `goal`, or none if it is stopped first.
-fn seek(
+/// The runs at `goal`, or none if `goes_on`, which is told each generation on the way, says to stop.
+pub(super) fn seek(
     from: Vec<Run>,
     goal: u64,
     upkeep: Upkeep,
     stepper: &mut Stepper,
-    signals: &Signals,
+    mut goes_on: impl FnMut(u64) -> bool,
 ) -> Result<Vec<Stepping>, Problem> {
     let mut runs = from
         .into_iter()
@@ -141,7 +139,7 @@ fn seek(
         .collect::<Result<Vec<_>, _>>()?;
     for run in &mut runs {
         while run.progress().0 < goal {
-            if signals.must_stop.load(Ordering::Relaxed) {
+            if !goes_on(run.progress().0) {
                 return Ok(Vec::new());
             }
             run.step(stepper)?;

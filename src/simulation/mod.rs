@@ -7,6 +7,9 @@ mod curve;
 mod edit;
 mod history;
 #[cfg(test)]
+mod monkey;
+mod playback;
+#[cfg(test)]
 mod rewind_tests;
 mod scene;
 mod snapshot;
@@ -27,6 +30,7 @@ use cellarium_formats::{Ending, Overrides, Speed};
 pub(crate) use self::{
     action::{Action, Edit, Gesture, Goal, Pasting, Report, RuleChange},
     curve::{Curve, Trend},
+    playback::Playback,
     scene::Scene,
     snapshot::Snapshot,
     timeline::{Timeline, USUAL_BUDGET},

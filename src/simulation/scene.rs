@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cellarium_engine::{Boundary, Census, Dimensions, Family, Fate, Universe, WorldError};
-use cellarium_formats::{Appearance, Ending, Overrides, Part, Pattern, Speed};
+use cellarium_formats::{Appearance, ColourBy, Ending, Overrides, Part, Pattern, Speed, Viewpoint};
 
 use super::{Curve, Goal, Snapshot, Timeline, timeline::Setting};
 use crate::{
@@ -139,6 +139,10 @@ impl Scene {
         [(&self.now, &self.curve)].into_iter().chain(rivals)
     }
 
+    pub(super) fn cloned_runs(&self) -> Vec<Run> {
+        self.runs().map(|(now, curve)| Run { now: now.clone(), curve: curve.clone() }).collect()
+    }
+
     /// The boundary of each run.
     pub(crate) fn boundaries(&self) -> Vec<Boundary> {
         self.runs().map(|(now, _)| now.world.boundary()).collect()
@@ -224,6 +228,29 @@ impl Scene {
             (_, "") => rule.name().map_or_else(|| rule.to_string(), str::to_owned),
             (_, name) => name.chars().filter(|c| !c.is_control()).take(80).collect(),
         }
+    }
+
+    /// How it is drawn, which is not quite as its appearance says if it is compared or shows its past.
+    pub(crate) fn look(&self) -> Appearance {
+        let mut look = self.appearance.clone();
+        look.quilt &= !self.is_comparing();
+        if self.shows_past() {
+            // Height is time, which says more than the tiles' own colouring would.
+            (look.colour_by, look.trails, look.shading) = (Some(ColourBy::Height), false, true);
+        }
+        look
+    }
+
+    /// As [`pattern`](Self::pattern), with `camera`, unless that is looking at a past that no file keeps.
+    pub(crate) fn pattern_seen_from(&self, camera: Viewpoint) -> Pattern {
+        let mut pattern = self.pattern();
+        pattern.camera = if self.shows_past() { pattern.camera } else { camera };
+        pattern
+    }
+
+    /// The same with every cell as it is now.
+    pub(crate) fn saved(&self, camera: Viewpoint) -> Pattern {
+        self.pattern_seen_from(camera).with_universe(&self.now.world)
     }
 
     /// The rule and the start, as they are now played and drawn.

@@ -9,6 +9,7 @@ use cellarium_formats::Export;
 use super::Desk;
 use crate::{
     files::Keep,
+    share::Medium,
     simulation::{Action, Edit, Pasting},
     tools::{Tool, ToolAction},
 };
@@ -67,12 +68,17 @@ commands! {
     SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Action::Save { keep: Keep::Recipe, always_ask: false };
     SAVE_RECIPE_AS: "Save recipe as…", [], Action::Save { keep: Keep::Recipe, always_ask: true };
     SNAPSHOT: "Snapshot", [plain(Key::P)], Action::Snapshot;
+    PICTURE: "Picture…", [control(Key::P)], Action::ChooseShare(Medium::Picture);
+    FILM: "Film…", [control_shift(Key::P)], Action::ChooseShare(Medium::Film);
+    MODEL: "3D model…", [], Action::ChooseShare(Medium::Model);
+    RECORD: "Record a flight, or stop", [plain(Key::F9)], Action::ToggleRecording;
     FRAME: "Frame the cells", [plain(Key::F)], Action::FrameCells;
     FOLLOW: "Follow the cells", [plain(Key::J)], Action::ToggleFollowing;
     SURFACE: "Tiles or surface", [plain(Key::U)], Action::ToggleSurface;
     SPACE_TIME: "Space-time", [plain(Key::F4)], Action::ToggleSpaceTime;
     TOUR: "Tour the presets", [plain(Key::F5)], Action::ToggleTour;
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Action::ToggleOverlay;
+    NEXT_PANEL: "Go to the next panel", [plain(Key::F6)], Action::FocusNextPanel;
     RATES: "Hide or show the rates", [plain(Key::F3)], Action::ToggleRates;
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Action::ToggleFullScreen;
     HELP: "List the keys", [plain(Key::Questionmark), plain(Key::F1)], Action::ToggleHelp;
@@ -117,7 +123,7 @@ pub(super) const MATERIALS: [KeyCode; 10] = {
 };
 
 /// The inputs that are not commands, for the help.
-pub(super) const OTHER_INPUTS: [(&str, &str); 8] = [
+pub(super) const OTHER_INPUTS: [(&str, &str); 10] = [
     ("Left drag", "Orbit, or in 2D draw"),
     ("Right drag", "Orbit, look around, or pan"),
     ("Middle drag", "Pan"),
@@ -125,6 +131,8 @@ pub(super) const OTHER_INPUTS: [(&str, &str); 8] = [
     ("W A S D", "Fly, or in 2D pan"),
     ("Q E", "Fly down and up"),
     ("Shift", "Fly faster"),
+    ("Arrows", "Orbit, or in 2D pan"),
+    ("Page Up, Down", "Zoom"),
     ("1 to 9, 0", "Pick a material"),
 ];
 
@@ -192,7 +200,11 @@ impl Command {
     pub(super) fn works_while_typing(&self) -> bool {
         matches!(
             self.action,
-            Action::ChooseFile | Action::Save { .. } | Action::ToggleFullScreen | Action::Quit
+            Action::ChooseFile
+                | Action::Save { .. }
+                | Action::FocusNextPanel
+                | Action::ToggleFullScreen
+                | Action::Quit
         )
     }
 }

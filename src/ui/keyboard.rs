@@ -34,6 +34,15 @@ pub(super) fn read_keys(
 ) {
     let (mut context, mut input) = overlay.into_inner();
     let is_typing = context.get_mut().text_edit_focused();
+    // While a control has the keyboard, Space presses it. Tab goes on to the next, and into a dialog.
+    let (has_focus, has_dialog) = context
+        .get_mut()
+        .memory(|memory| (memory.focused().is_some(), memory.top_modal_layer().is_some()));
+    let is_for_panels = |key: Key| match key {
+        Key::Space => has_focus,
+        Key::Tab => has_focus || has_dialog,
+        _ => false,
+    };
     // `bevy_egui` announces the modifiers in every frame, and egui answers any event with another
     // frame, so the window would never rest.
     let unchanged = Event::ModifiersChanged(context.get_mut().input(|input| input.modifiers));
@@ -68,7 +77,9 @@ pub(super) fn read_keys(
         // A layout with no Latin letters falls back on where the key is.
         let key = bevy_to_egui_key(&event.logical_key)
             .or_else(|| bevy_to_egui_physical_key(&event.key_code));
-        let command = key.and_then(|key| Command::for_key(key, held.control, held.shift));
+        let command = key
+            .filter(|&key| !is_for_panels(key))
+            .and_then(|key| Command::for_key(key, held.control, held.shift));
         let applies = |command: &&Command| {
             (!is_typing || command.works_while_typing()) && (!event.repeat || command.repeats())
         };
@@ -84,6 +95,6 @@ pub(super) fn read_keys(
         // These are ours, and must not also press a button or move the focus.
         input
             .events
-            .retain(|event| !matches!(event, Event::Key { key: Key::Space | Key::Tab, .. }));
+            .retain(|event| !matches!(event, &Event::Key { key: key @ (Key::Space | Key::Tab), .. } if !is_for_panels(key)));
     }
 }

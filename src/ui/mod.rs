@@ -6,6 +6,7 @@ mod canvas;
 mod commands;
 mod compare;
 mod discover;
+mod focus;
 mod help;
 mod inspector;
 mod keyboard;
@@ -17,6 +18,7 @@ mod panels;
 mod rates;
 mod rule;
 mod sculptor;
+mod share;
 mod slicer;
 mod start;
 #[cfg(test)]
@@ -48,7 +50,7 @@ use self::{
     viewport::Pointing,
 };
 use crate::{
-    files::Recent,
+    files::{Recent, Sharing},
     simulation::{Action, Edit, Gesture, Report, Scene, Simulation},
     tools::{ToolAction, Toolbox},
     view::{
@@ -78,6 +80,7 @@ struct Desk<'a> {
     simulation: &'a Simulation,
     scene: &'a Scene,
     rig: &'a Rig,
+    sharing: &'a Sharing,
     tools: &'a Toolbox,
     gesture: Gesture,
     /// The switch that decides the fate of the cell under the pointer.
@@ -112,7 +115,6 @@ struct Overlay {
     tools: Toolbox,
     for_tools: Vec<ToolAction>,
     canvas: Canvas,
-
     panels: Panels,
 }
 
@@ -125,12 +127,17 @@ impl Overlay {
             tools: default(),
             for_tools: Vec::new(),
             canvas: default(),
-
             panels,
         }
     }
 
-    fn show(&mut self, context: &egui::Context, simulation: &Simulation, rig: &Rig) -> Outcome {
+    fn show(
+        &mut self,
+        context: &egui::Context,
+        simulation: &Simulation,
+        rig: &Rig,
+        sharing: &Sharing,
+    ) -> Outcome {
         if !std::mem::replace(&mut self.is_themed, true) {
             theme::install(context);
         }
@@ -139,14 +146,23 @@ impl Overlay {
         self.gestures += u64::from(context.input(|input| input.pointer.any_pressed()));
         let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
         self.gestures += u64::from(context.input(|input| input.key_pressed(egui::Key::Enter)));
-        let mut desk =
-            Desk { simulation, scene, rig, tools: &self.tools, gesture, inspected: None, actions };
+        let mut desk = Desk {
+            simulation,
+            scene,
+            rig,
+            sharing,
+            tools: &self.tools,
+            gesture,
+            inspected: None,
+            actions,
+        };
         let mut pointing = viewport::read_pointer(context, &desk);
         // Tiles have no side to circle to, so a tour drifts towards them.
         if self.panels.is_touring() && scene.is_canvas() && !scene.is_open() {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
         let lens = self.panels.show(context, &mut desk);
+        focus::ring(context);
         Outcome { actions: desk.actions, pointing, lens }
     }
 
@@ -222,7 +238,7 @@ impl Overlay {
 
 fn draw(
     mut contexts: EguiContexts,
-    mut overlay: ResMut<Overlay>,
+    (mut overlay, sharing): (ResMut<Overlay>, Res<Sharing>),
     (simulation, mut rig, mut steering): (Res<Simulation>, ResMut<Rig>, ResMut<Steering>),
     (window, mouse): (Single<(&mut Window, &mut CursorOptions)>, Res<AccumulatedMouseMotion>),
     mut actions: MessageWriter<Action>,
@@ -230,7 +246,7 @@ fn draw(
 ) -> Result {
     let (context, (mut window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
     context.set_zoom_factor(layout::zoom_for(egui::vec2(window.width(), window.height())));
-    let outcome = overlay.show(context, &simulation, &rig);
+    let outcome = overlay.show(context, &simulation, &rig, &sharing);
     let Pointing { steering: pointer, is_looking } = outcome.pointing;
     actions.write_batch(outcome.actions);
     rig.set_lens(outcome.lens);

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use bevy_egui::egui::{Align2, Area, Context, Id, Margin, Order, Rect, Stroke, Ui, vec2};
+use bevy_egui::egui::{
+    Align2, Area, Context, Id, Margin, Order, ProgressBar, Rect, Sides, Stroke, Ui, vec2,
+};
 use cellarium_engine::Fate;
 use indicatif::HumanCount;
 
 use super::{Desk, commands, theme, widgets};
 use crate::{
+    share::Progress,
     simulation::{Action, Edit, Report},
     words,
 };
@@ -61,6 +64,13 @@ impl Notices {
         }
     }
 
+    /// Whether any has a button.
+    pub(super) fn has_question(&self, desk: &Desk) -> bool {
+        self.0.iter().any(|notice| !matches!(notice.report, Report::Note(_)))
+            || desk.scene.fate_to_announce().is_some()
+            || desk.sharing.progress().is_some()
+    }
+
     /// Shows the notices at the top of `clear`.
     pub(super) fn show(
         &mut self,
@@ -79,12 +89,20 @@ impl Notices {
             }
             !is_note || age < NOTE_SECONDS
         });
-        if self.0.is_empty() && fate.is_none() {
+        let progress = desk.sharing.progress();
+        let recording = desk.sharing.recording().filter(|recording| recording.is_going_on);
+        if self.0.is_empty() && fate.is_none() && progress.is_none() && recording.is_none() {
             return;
         }
         let area = Area::new(Id::new("notices")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
         area.fixed_pos(clear.center_top()).show(context, |ui| {
             ui.set_width(WIDTH.min(clear.width() - 2.0 * theme::GUTTER).max(60.0));
+            if let Some(seconds) = recording.map(|recording| recording.flight.seconds()) {
+                card(ui, theme::WRONG, |ui| show_recording(ui, seconds, desk));
+            }
+            if let Some(progress) = progress {
+                card(ui, theme::EDGE, |ui| show_progress(ui, progress, desk));
+            }
             if let Some(fate) = fate {
                 card(ui, theme::ACCENT, |ui| announce(ui, fate, desk));
             }
@@ -100,6 +118,32 @@ fn card<T>(ui: &mut Ui, edge: bevy_egui::egui::Color32, contents: impl FnOnce(&m
         contents(ui)
     });
     card.inner
+}
+
+fn show_recording(ui: &mut Ui, seconds: f32, desk: &mut Desk) {
+    let (_, stop) = Sides::new().show(
+        ui,
+        |ui| ui.label(format!("Recording a flight: {seconds:.0} s")),
+        |ui| {
+            widgets::tip(
+                ui.add(widgets::primary("Stop")),
+                "End the flight, and film it",
+                &commands::RECORD,
+            )
+        },
+    );
+    desk.actions.extend(stop.clicked().then_some(Action::ToggleRecording));
+}
+
+fn show_progress(ui: &mut Ui, Progress { doing, share }: Progress, desk: &mut Desk) {
+    let percent = (100.0 * share).floor();
+    let (_, cancel) = Sides::new().show(
+        ui,
+        |ui| ui.label(format!("{doing}: {percent}%")),
+        |ui| ui.button("Cancel"),
+    );
+    ui.add(ProgressBar::new(percent / 100.0).desired_height(6.0));
+    desk.actions.extend(cancel.clicked().then_some(Action::CancelSharing));
 }
 
 /// Returns whether the report is still wanted.

@@ -6,9 +6,11 @@ use bevy::utils::default;
 use bevy_egui::egui;
 
 use super::{
-    Desk, about, appearance, compare, discover, help, inspector, lab,
+    Desk, about, appearance, compare, discover,
+    focus::{self, Focus, Region},
+    help, inspector, lab,
     layout::{self, Layout},
-    library, notices, rates, rule, sculptor, slicer, start, theme,
+    library, notices, rates, rule, sculptor, share, slicer, start, theme,
     thumbnails::Thumbnails,
     toolbar, top_bar, tour, transport, viewport, widgets, world,
 };
@@ -32,6 +34,8 @@ pub(super) struct Panels {
     /// The list that was last put on a shelf.
     listing: Option<Arc<Listing>>,
     new_world: Option<world::NewWorld>,
+    share: share::Share,
+    focus: Focus,
     tour: Option<tour::Tour>,
     sculptor: sculptor::Sculptor,
     slicer: slicer::Slicer,
@@ -67,6 +71,8 @@ impl Panels {
             file: None,
             listing: None,
             new_world: None,
+            share: default(),
+            focus: default(),
             tour: None,
             sculptor: default(),
             slicer: default(),
@@ -99,6 +105,11 @@ impl Panels {
                 self.recent.add(&folder.path);
                 self.library.shelve(folder.clone());
                 self.tab = Tab::Library;
+            }
+            Action::ChooseShare(medium) => self.share.open = Some(*medium),
+            Action::FocusNextPanel => {
+                self.are_hidden = false;
+                self.focus.move_on();
             }
             Action::ChooseNewWorld => self.new_world = Some(default()),
             Action::Tool(ToolAction::Choose(Tool::Stamp)) => self.tab = Tab::Library,
@@ -138,26 +149,40 @@ impl Panels {
         let clear =
             layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, desk));
         self.over_the_world(context, clear, panels.is_some(), desk);
+        let due = self.focus.due(context, self.notices.has_question(desk));
+        let enter = |region| {
+            due.iter().filter(|&&due| due == region).for_each(|_| focus::give_to_next(context))
+        };
         if let Some(layout) = panels {
+            enter(Region::Menus);
             widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
                 top_bar::show(ui, &self.recent, desk)
             });
+            enter(Region::Left);
             widgets::panel(context, "library", layout.left, theme::card(), |ui| {
                 self.left(ui, desk)
             });
+            enter(Region::Right);
             widgets::panel(context, "editor", layout.right, theme::card(), |ui| {
                 self.editor(ui, desk)
             });
+            enter(Region::Transport);
             widgets::panel(context, "transport", layout.bottom, theme::card(), |ui| {
                 transport::show(ui, desk)
             });
+            enter(Region::Toolbar);
             toolbar::show(context, layout.clear, desk);
             help::hint(context, layout.clear, desk);
         }
         self.rates.iter_mut().for_each(|rates| rates.show(context, clear, desk));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
+        enter(Region::Notices);
         self.notices.show(context, below_toolbar, panels.is_some(), desk);
         self.new_world.take_if(|new_world| !new_world.show(context, desk));
+        if desk.sharing.recording().is_some_and(|recording| recording.is_going_on) {
+            self.share.open = None;
+        }
+        self.share.show(context, desk);
         self.about.take_if(|about| !about.show(context, desk.scene));
         if self.shows_help {
             self.shows_help = help::show(context);

@@ -19,7 +19,12 @@ fn open(size: Vec2) -> Harness<'static, Bench> {
     let overlay = Overlay::new(Thumbnails::served_by(|_, _| {}), default());
     let bench = Bench { app: Rehearsal::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
-        let outcome = overlay.show(ui.ctx(), app.simulation(), app.app.world().resource());
+        let outcome = overlay.show(
+            ui.ctx(),
+            app.simulation(),
+            app.app.world().resource(),
+            app.app.world().resource(),
+        );
         *orbited += outcome.pointing.steering.orbit.length();
         app.app.world_mut().resource_mut::<Rig>().set_lens(outcome.lens);
         app.settle();
@@ -299,4 +304,22 @@ fn the_panel_edits_the_table_under_the_running_world() {
     assert_eq!(harness.state().app.universe().population(), before);
     harness.state_mut().app.send(Action::Undo);
     assert!(!table(&harness).moves(ice));
+}
+
+#[test]
+fn the_keyboard_alone_reaches_a_panel_and_switches_a_count() {
+    let mut harness = usual();
+    for _ in 0..3 {
+        harness.state_mut().overlay.act(&Action::FocusNextPanel);
+        harness.run_steps(2);
+    }
+    let presses = (0..12).position(|_| {
+        harness.key_press(Key::Tab);
+        harness.run_steps(2);
+        harness.get_by_label("Born with 1").is_focused()
+    });
+    assert!(presses.is_some());
+    harness.key_press(Key::Enter);
+    harness.run_steps(3);
+    assert_eq!(harness.state().app.rule(), "4-7/1,6-8/10/M");
 }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Each menu's groups of commands.
-static MENUS: [(&str, &[&[&Command]]); 4] = {
+static MENUS: [(&str, &[&[&Command]]); 5] = {
     use commands::*;
     [
         (
@@ -27,7 +27,7 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
             &[
                 &[&NEW, &OPEN, &OPEN_FOLDER],
                 &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
-                &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV, &SNAPSHOT],
+                &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
                 &[&QUIT],
             ],
         ),
@@ -46,9 +46,10 @@ static MENUS: [(&str, &[&[&Command]]); 4] = {
             &[
                 &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
                 &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
-                &[&OVERLAY, &RATES, &FULL_SCREEN, &TOUR],
+                &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN, &TOUR],
             ],
         ),
+        ("Share", &[&[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]]),
         ("Help", &[&[&HELP, &ABOUT]]),
     ]
 };
@@ -61,7 +62,6 @@ pub(super) fn show(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
     let mut right = ui.new_child(
         UiBuilder::new().max_rect(ui.max_rect()).layout(Layout::right_to_left(Align::Center)),
     );
-    camera_controls(&mut right, desk);
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 10.0;
         ui.add_space(6.0);
@@ -71,6 +71,7 @@ pub(super) fn show(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
             ui.menu_button(name, |ui| menu(ui, groups, recent, desk));
         }
     });
+    camera_controls(&mut right, desk);
 }
 
 fn menu(ui: &mut Ui, groups: &[&[&Command]], recent: &Recent, desk: &mut Desk) {

@@ -2,7 +2,7 @@
 //! click on a panel from reaching it.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Context, Id, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
+use bevy_egui::egui::{self, Context, Id, Key, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
 
 use super::{Desk, layout::Layout};
 use crate::{
@@ -15,6 +15,9 @@ use crate::{
 
 /// The logarithm of the zoom for each point that the wheel scrolls.
 const ZOOM_PER_POINT: f32 = 0.003;
+
+/// How fast a held key moves the view, as if it were the pointer.
+const POINTS_A_SECOND: f32 = 350.0;
 
 /// What the pointer asks of the camera.
 #[derive(Default)]
@@ -66,7 +69,29 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
         let centre = window.size() * egui::vec2(lens.centre.x, lens.centre.y);
         pointing.steering.zoom_about = to_bevy(pointer.to_vec2() - centre) / window.height();
     }
+    let (turn, zoom) = read_keys(context);
+    pointing.steering.zoom += zoom;
+    if is_flat {
+        pointing.steering.pan -= turn / window.height();
+    } else {
+        pointing.steering.orbit -= turn;
+    }
     pointing
+}
+
+/// The points that the arrows have moved the view, and the zoom of the page keys, unless a control has them.
+fn read_keys(context: &Context) -> (Vec2, f32) {
+    if context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some()) {
+        return (Vec2::ZERO, 0.0);
+    }
+    let axis = |back: Key, forward: Key| {
+        context.input(|input| {
+            let is_down = |key| f32::from(input.key_down(key) || input.key_pressed(key));
+            (is_down(forward) - is_down(back)) * input.stable_dt.min(0.1) * POINTS_A_SECOND
+        })
+    };
+    let turn = Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown));
+    (turn, axis(Key::PageDown, Key::PageUp) * ZOOM_PER_POINT)
 }
 
 /// The lens that frames things in `clear`. It glides when the panels come and go.

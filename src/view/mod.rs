@@ -18,15 +18,18 @@ use bevy::{
 };
 
 use cellarium_engine::{Dimensions, Universe};
-use cellarium_formats::{Appearance, ColourBy, Viewpoint};
+use cellarium_formats::{Appearance, Viewpoint};
 
 use self::{
-    camera::Rig,
+    camera::{Lens, Pose, Rig},
     pacing::Pacer,
     pass::Plan,
     renderer::{DeviceLimits, Shot},
 };
-use crate::{simulation::Simulation, window::Phase};
+use crate::{
+    simulation::{Scene, Simulation},
+    window::Phase,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((pass::plugin, present::plugin, stopwatch::plugin))
@@ -65,19 +68,26 @@ impl Form {
 /// What the camera sees of each run now.
 pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
     let scene = simulation.scene();
-    let mut appearance = scene.appearance.clone();
-    appearance.quilt &= !scene.is_comparing();
-    if scene.shows_past() {
-        // Height is time, which says more than the tiles' own colouring would.
-        (appearance.colour_by, appearance.trails, appearance.shading) =
-            (Some(ColourBy::Height), false, true);
-    }
-    let shots = scene.runs().zip(rig.lenses(scene.runs().count())).map(|((now, _), lens)| Shot {
+    shots(scene, rig.pose(), rig.lenses(scene.runs().count()))
+}
+
+/// Each run of `scene` from `viewpoint`, filling a picture that is `aspect` times as wide as it is high.
+pub(crate) fn shots_from(scene: &Scene, viewpoint: &Viewpoint, aspect: f32) -> Vec<Shot> {
+    let ((world, census), panes) = (scene.now.shown(), scene.runs().count());
+    let lens_of = |pane| Lens::filling(aspect).share(pane, panes);
+    let pose = Pose::from_viewpoint(viewpoint, scene.form(), world, census, lens_of(0));
+    let immersion = pose.immersion(world, census);
+    shots(scene, pose, (0..panes).map(|pane| lens_of(pane).widened(immersion)))
+}
+
+fn shots(scene: &Scene, pose: Pose, lenses: impl Iterator<Item = Lens>) -> Vec<Shot> {
+    let appearance = scene.look();
+    let shots = scene.runs().zip(lenses).map(|((now, _), lens)| Shot {
         world: now.shown().0.clone(),
         census: *now.shown().1,
         ages: now.ages.clone().filter(|_| appearance.needs_ages()),
         appearance: appearance.clone(),
-        pose: rig.pose(),
+        pose,
         lens,
     });
     shots.collect()
@@ -96,7 +106,7 @@ fn plan(
     (window, device, time): (Single<&Window>, Res<RenderDevice>, Res<Time<Real>>),
 ) {
     let pixels =
-        DeviceLimits::of(&device.limits()).fit_picture(window.physical_size().max(UVec2::ONE));
+        DeviceLimits::of(&device.limits()).fit_film(window.physical_size().max(UVec2::ONE));
     let shots = current_shots(&simulation, &rig);
     let work = pacer.plan(&shots, pixels, simulation.is_playing(), time.delta());
     if !pacer.is_finished() {

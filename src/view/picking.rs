@@ -163,7 +163,10 @@ mod tests {
     use cellarium_formats::{Axis, ColourBy, Palette, Part, Pattern, Slice};
 
     use super::*;
-    use crate::view::renderer::Offscreen;
+    use crate::{
+        problem::Problem,
+        view::renderer::{Backdrop, Exposure, Offscreen},
+    };
 
     #[test]
     #[ignore = "needs a graphics driver; run under scripts/headless"]
@@ -196,12 +199,16 @@ mod tests {
                         stepper.advance(world)
                     })
                     .unwrap();
+                let exposure =
+                    Exposure { size: window * scale, samples: 1, backdrop: Backdrop::Drawn };
                 let (picture, finder) = (
-                    offscreen.take(std::slice::from_ref(&shot), window * scale, 1).unwrap(),
+                    offscreen
+                        .take(std::slice::from_ref(&shot), exposure, |_| Ok::<_, Problem>(()))
+                        .unwrap(),
                     Viewfinder::new(shot.pose, shot.lens, window.as_vec2()),
                 );
                 let (mut hits, mut wrong) = (0, 0);
-                for (index, pixel) in (0..).zip(picture.rgb.chunks(3)) {
+                for (index, pixel) in (0..).zip(picture.rgba.chunks(4)) {
                     let point = (UVec2::new(index % picture.size.x, index / picture.size.x)
                         .as_vec2()
                         + 0.5)
@@ -209,7 +216,7 @@ mod tests {
                     let picked = shot
                         .pick(finder.ray(point))
                         .map(|hit| shot.world.finite().unwrap().cells().get(hit.cell.as_uvec3()));
-                    let drawn = pixel
+                    let drawn = pixel[..3]
                         .iter()
                         .position(|&channel| channel > 200)
                         .map(|channel| channel as u8 + 1);

@@ -3,7 +3,10 @@
 
 mod command_line;
 mod desktop;
+mod manual;
 mod pictures;
+mod samples;
+mod sharing;
 mod window;
 
 use std::{

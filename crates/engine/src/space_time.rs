@@ -84,8 +84,8 @@ impl SpaceTime {
         self.layers.drain(..self.layers.len().saturating_sub(Self::depth(world.size()) as usize));
     }
 
-    /// The layers stacked from the floor up, with the flat world's top edge at the back. Its rule
-    /// is only there to number the states. There is none until a generation is recorded.
+    /// The layers stacked from the floor up, with the flat world's top edge at the back. Under its
+    /// rule no cell is born, and no live one dies. There is none until a generation is recorded.
     pub fn solid(&self, size: Option<Size>) -> Option<World> {
         let (whole, depth) = (self.layers.back()?.area(), Self::depth(size));
         let states = self.layers.iter().map(|layer| layer.states).max()?;
@@ -113,7 +113,8 @@ impl SpaceTime {
                 );
             }
         }
-        let rule = LifeRule::new(Neighbourhood::Cube, Counts::default(), Counts::default(), states);
+        let rule =
+            LifeRule::new(Neighbourhood::Cube, Counts::default(), (0..=26).collect(), states);
         World::new(rule.into(), Boundary::Box, cells).ok()
     }
 }

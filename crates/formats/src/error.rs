@@ -144,6 +144,24 @@ pub enum Fault {
     /// A gzip file that does not unpack.
     #[error("the gzip data is damaged: {0}")]
     Gzip(String),
+    /// A PNG file that can't be read.
+    #[error("the picture is damaged: {0}")]
+    Png(String),
+    /// Cells that span this size, which is more than one MagicaVoxel model can.
+    #[error(
+        "the cells span {0}, and a .vox model has at most 256 a side; use .glb or .stl, or a smaller world"
+    )]
+    TooWideForVox(Size),
+    /// A mesh that would be too large to write.
+    #[error(
+        "the model would have {faces} faces, past the limit of {most}; use a smaller world or an earlier generation"
+    )]
+    TooManyFaces {
+        /// How many it would have.
+        faces: u64,
+        /// The limit.
+        most: u64,
+    },
     /// A file that is allowed, but larger than the system can hold.
     #[error("the file unpacks past the limit of this machine's memory")]
     OutOfMemory,
@@ -154,7 +172,7 @@ pub enum Fault {
     NotText,
     /// Text with no cells in any format.
     #[error(
-        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Macrocell, MCell, RLE3, grids of numbers, Lenia creature lists, and RON"
+        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Macrocell, MCell, RLE3, grids of numbers, Lenia creature lists, .vox, RON, and PNG with RON in it"
     )]
     NoCells,
     /// A rule in another program's file that is wrong, or that only other programs run.

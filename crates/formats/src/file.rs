@@ -7,26 +7,38 @@ use cellarium_engine::MemoryLimit;
 use crate::{
     CreatureList, Notice, Pattern, PatternError, RonFile,
     error::Place,
-    import::{self, Format},
+    import::{self, Format, png, vox},
     ron_file,
     text::Text,
 };
 
-/// The text of a pattern file. Its content decides its format.
+/// A pattern file. Its content decides its format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PatternFile {
     text: Text,
     format: Format,
+    /// The bytes of a MagicaVoxel file, which has no text.
+    voxels: Option<Vec<u8>>,
 }
 
 impl PatternFile {
-    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark, gzipped or not.
+    /// Takes a PNG with a pattern in it, a `.vox`, or text: UTF-8, or UTF-16 that starts with a
+    /// byte-order mark, gzipped or not.
     pub fn decode(bytes: &[u8]) -> Result<Self, PatternError> {
-        let text = Text::decode(bytes)?;
-        Ok(Self { format: Format::of(&text), text })
+        // A comment could start with these letters too, but a version number has zeros in it.
+        let is_vox = bytes.starts_with(vox::MARK) && bytes.get(7) == Some(&0);
+        let text = if is_vox {
+            Text::decode(&[])?
+        } else if bytes.starts_with(png::MARK) {
+            let text = png::pattern_text(bytes).map_err(|fault| Place::Nowhere.blame(fault))?;
+            Text::decode(text.as_bytes())?
+        } else {
+            Text::decode(bytes)?
+        };
+        Ok(Self { format: Format::of(&text), text, voxels: is_vox.then(|| bytes.to_vec()) })
     }
 
-    /// The text.
+    /// The text, which is empty for a `.vox`.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -37,6 +49,9 @@ impl PatternFile {
         limit: MemoryLimit,
         notices: &mut Vec<Notice>,
     ) -> Result<Pattern, PatternError> {
+        if let Some(bytes) = &self.voxels {
+            return vox::read(bytes, limit, notices);
+        }
         self.text.read_by(|text, notices| import::read(self.format, text, limit, notices), notices)
     }
 
@@ -48,6 +63,7 @@ impl PatternFile {
     /// The bytes of the text that `error` is about, if it is about some.
     pub fn locate(&self, error: &PatternError) -> Option<Range<usize>> {
         match (&error.place, self.format) {
+            _ if self.voxels.is_some() => None,
             (_, Format::Ron) => ron_file::span_of(&self.text, error),
             (Place::Bytes(span), _) => Some(span.clone()),
             _ => None,
@@ -57,6 +73,6 @@ impl PatternFile {
 
 impl From<RonFile> for PatternFile {
     fn from(RonFile(text): RonFile) -> Self {
-        Self { text, format: Format::Ron }
+        Self { text, format: Format::Ron, voxels: None }
     }
 }

@@ -16,6 +16,7 @@ mod error;
 mod export;
 mod file;
 mod import;
+mod model;
 mod notice;
 mod overrides;
 mod part;
@@ -30,6 +31,7 @@ pub use creatures::{Creature, CreatureList};
 pub use error::{Fault, PatternError};
 pub use export::Export;
 pub use file::PatternFile;
+pub use model::{Model, ModelFormat};
 pub use notice::Notice;
 pub use overrides::Overrides;
 pub use part::Part;
@@ -39,3 +41,6 @@ pub use ron_file::RonFile;
 
 /// The most bytes that a pattern file may have, once unpacked.
 pub const FILE_LIMIT: u64 = 512 << 20;
+
+/// The keyword of the `iTXt` chunk, ahead of the pixels, in which a PNG carries a [`RonFile`].
+pub const PNG_KEYWORD: &str = "Cellarium pattern";

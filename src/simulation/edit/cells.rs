@@ -63,7 +63,7 @@ impl Draft {
         (pattern.size, pattern.cells, pattern.appearance.surface) = (size, Some(Vec::new()), false);
         size.map_or(Ok(()), |size| self.limits.check_drawable(size, &pattern.rule))?;
         let world = pattern.universe(self.limits.memory)?;
-        let opened = Opened { pattern, world, notices: Vec::new(), listing: None };
+        let opened = Opened::bare(pattern, world);
         (self.scene, self.plays) =
             (Scene::new(Source::RuleAlone, Overrides::default(), opened), Some(false));
         Ok(())

@@ -53,9 +53,9 @@ impl Thumbnails {
             let Some(thumbnail) = self.known.get_mut(&label) else { continue };
             thumbnail.about = Some(about);
             thumbnail.texture = picture.map(|picture| {
-                let image = ColorImage::from_rgb(
+                let image = ColorImage::from_rgba_unmultiplied(
                     [picture.size.x as usize, picture.size.y as usize],
-                    &picture.rgb,
+                    &picture.rgba,
                 );
                 context.load_texture(label, image, TextureOptions::LINEAR)
             });

@@ -21,7 +21,7 @@ use crate::{
     source::{Limits, Opened, Source},
     view::{
         camera::Pose,
-        renderer::{Offscreen, Picture, SHADERS, Shot},
+        renderer::{Backdrop, Exposure, Offscreen, Picture, SHADERS, Shot},
     },
     words,
 };
@@ -75,7 +75,7 @@ fn cached_or_taken(
 ) -> Result<(Picture, String), Problem> {
     let &Source::Preset(preset) = source else { return take(source, offscreen) };
     let path = cache_path(preset);
-    if let Some(cached) = path.as_ref().and_then(|path| Picture::read_png(&fs::read(path).ok()?)) {
+    if let Some(cached) = path.as_ref().and_then(|path| Picture::from_png(&fs::read(path).ok()?)) {
         return Ok((cached, words::blurb(&preset.pattern)));
     }
     let (picture, about) = take(source, offscreen)?;
@@ -83,7 +83,7 @@ fn cached_or_taken(
     if let Some(path) =
         path.filter(|path| path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok()))
     {
-        let _ = disk::replace(&path, |to| picture.write_png(to));
+        let _ = disk::save_bytes(&path, &picture.to_png(None)?);
     }
     Ok((picture, about))
 }
@@ -120,7 +120,8 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
     }
     // So small a picture can't spare a margin.
     shot.lens.side *= if pattern.appearance.stage || !is_board { 1.04 } else { 1.28 };
-    Ok((offscreen.take(&[shot], PIXELS, SAMPLES)?, words::blurb(&pattern)))
+    let exposure = Exposure { size: PIXELS, samples: SAMPLES, backdrop: Backdrop::Drawn };
+    Ok((offscreen.take(&[shot], exposure, |_| Ok::<_, Problem>(()))?, words::blurb(&pattern)))
 }
 
 /// A name that changes with whatever the picture depends on.

@@ -1,11 +1,11 @@
 //! Things that hold other controls.
 
 use bevy_egui::egui::{
-    Align, Area, Context, FontId, Frame, Id, Label, Layout, Pos2, Rect, RichText, ScrollArea,
-    Sense, Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, Area, Context, Event, FontId, Frame, Id, Label, Layout, Pos2, Rect, Response, RichText,
+    ScrollArea, Sense, Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
-use crate::ui::theme;
+use crate::ui::{focus, theme};
 
 /// The width of the names beside controls.
 const NAME_WIDTH: f32 = 74.0;
@@ -78,6 +78,17 @@ pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink(false).show(&mut ui, |ui| {
         ui.set_max_width(room.width());
         contents(ui);
+        let is_inside = |control: &Response| {
+            control.layer_id == ui.layer_id()
+                && ui.min_rect().expand(2.0).contains_rect(control.rect)
+        };
+        let is_keyed =
+            ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })));
+        if let Some(control) =
+            focus::holder(ui.ctx()).filter(|control| is_keyed && is_inside(control))
+        {
+            ui.scroll_to_rect(control.rect, None);
+        }
     });
 }
 

@@ -152,7 +152,7 @@ impl Pose {
     }
 
     /// The same view of an open world, counted from `origin`.
-    pub(super) fn counted_from(self, origin: I64Vec2, tiling: Tiling) -> Self {
+    pub(crate) fn counted_from(self, origin: I64Vec2, tiling: Tiling) -> Self {
         let shift = tiling.to_plane((self.origin - origin).as_vec2());
         Self { origin, target: self.target + shift.extend(0.0), ..self }
     }
@@ -217,6 +217,16 @@ impl Pose {
             pitch: self.pitch.lerp(goal.pitch, share),
             roll: goal.roll,
         }
+    }
+
+    /// From the same side, taking in both what it frames and what `other`, which has the same origin, does.
+    pub(crate) fn spanning(self, other: Self) -> Self {
+        // How much further off the camera must be to take in a sphere that reaches both targets.
+        let gap = self.target.distance(other.target) / HALF_ANGLE.sin();
+        let distance =
+            ((gap + self.distance + other.distance) / 2.0).max(self.distance).max(other.distance);
+        let share = ((distance - self.distance) / gap.max(1e-6)).min(1.0);
+        Self { target: self.target.lerp(other.target, share), distance, ..self }
     }
 
     /// Whether the difference from `other` is too small to see.

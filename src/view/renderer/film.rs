@@ -11,9 +11,19 @@ use wgpu::{
 use super::{Renderer, bind, buffer, texture};
 use crate::view::surface::LAYER_FORMAT;
 
+/// What lies behind the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Backdrop {
+    /// The sky and the floor, or the board.
+    #[default]
+    Drawn,
+    Transparent,
+}
+
 /// A picture in sRGB, and the running mean that it is developed from.
 pub(crate) struct Film {
     size: UVec2,
+    backdrop: Backdrop,
     picture: TextureView,
     means: Buffer,
     layer: OnceLock<TextureView>,
@@ -24,19 +34,33 @@ impl Film {
     pub(super) const MEAN_BYTES: u64 = 8;
 
     pub(crate) fn new(renderer: &Renderer, size: UVec2) -> Self {
+        Self::in_bands(renderer, size, size.y, Backdrop::Drawn)
+    }
+
+    /// A film that keeps the means of only so many `rows`. Each such band must be finished before the next is begun.
+    pub(super) fn in_bands(
+        renderer: &Renderer,
+        size: UVec2,
+        rows: u32,
+        backdrop: Backdrop,
+    ) -> Self {
         let device = &renderer.gpu.device;
         let picture =
             texture(device, size.extend(1), TextureDimension::D2, TextureFormat::Rgba8Unorm);
         let means = buffer(
             device,
-            size.as_u64vec2().element_product() * Self::MEAN_BYTES,
+            size.with_y(rows).as_u64vec2().element_product() * Self::MEAN_BYTES,
             BufferUsages::STORAGE,
         );
-        Self { size, picture, means, layer: OnceLock::new() }
+        Self { size, backdrop, picture, means, layer: OnceLock::new() }
     }
 
     pub(crate) fn size(&self) -> UVec2 {
         self.size
+    }
+
+    pub(super) fn backdrop(&self) -> Backdrop {
+        self.backdrop
     }
 
     pub(crate) fn picture(&self) -> &TextureView {

@@ -13,6 +13,8 @@ const LONGEST_FLAT_SIDE: u32 = 1 << 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DeviceLimits {
     buffer: MemoryLimit,
+    /// The bytes that can be read back at once.
+    readable: u64,
     world_side: u32,
     picture_side: u32,
 }
@@ -36,6 +38,7 @@ impl DeviceLimits {
             buffer: MemoryLimit::from_bytes(
                 limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             ),
+            readable: limits.max_buffer_size,
             world_side: limits.max_texture_dimension_3d * FANOUT,
             picture_side: limits.max_texture_dimension_2d,
         }
@@ -61,11 +64,19 @@ impl DeviceLimits {
         Ok(())
     }
 
-    /// `pixels`, shrunk to a film that the device can hold.
+    /// `pixels`, shrunk to a film that the device can hold whole, as the window's must be.
+    pub(crate) fn fit_film(self, pixels: UVec2) -> UVec2 {
+        self.fit(pixels, self.buffer.bytes() / Film::MEAN_BYTES)
+    }
+
+    /// `pixels`, shrunk to a picture that can be taken band by band.
     pub(crate) fn fit_picture(self, pixels: UVec2) -> UVec2 {
-        let bytes = pixels.as_dvec2().element_product() * Film::MEAN_BYTES as f64;
+        self.fit(pixels, self.readable / 4)
+    }
+
+    fn fit(self, pixels: UVec2, most: u64) -> UVec2 {
+        let by_area = (most as f64 / pixels.as_dvec2().element_product()).sqrt();
         let by_side = f64::from(self.picture_side) / f64::from(pixels.max_element());
-        let scale = (self.buffer.bytes() as f64 / bytes).sqrt().min(by_side).min(1.0);
-        (pixels.as_dvec2() * scale).as_uvec2().max(UVec2::ONE)
+        (pixels.as_dvec2() * by_area.min(by_side).min(1.0)).as_uvec2().max(UVec2::ONE)
     }
 }

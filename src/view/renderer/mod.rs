@@ -11,6 +11,7 @@ mod grains;
 mod limits;
 mod offscreen;
 mod parts;
+mod picture;
 mod pipelines;
 mod shot;
 mod staged;
@@ -26,8 +27,10 @@ use wgpu::{
 pub(super) use self::{cells::Cells, film::Film, staged::Staged};
 pub(crate) use self::{
     cuts::{Cuts, plane_of},
+    film::Backdrop,
     limits::{DeviceLimits, Undrawable},
-    offscreen::{Offscreen, Picture, find_adapter},
+    offscreen::{Exposure, Offscreen, find_adapter},
+    picture::Picture,
     pipelines::SHADERS,
     shot::Shot,
 };
@@ -138,7 +141,7 @@ impl Loaded {
     }
 
     fn expose(&mut self, gpu: &Gpu, shot: &Staged, film: &Film, pixels: URect, sample: u32) {
-        let uniform = SceneUniform::new(shot, film.size(), sample);
+        let uniform = SceneUniform::new(shot, film, sample);
         gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
         let cells_are_new = self.cells.update(gpu, shot);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

@@ -1,7 +1,6 @@
 //! Finished pictures, with no window and no display.
 
 use std::{
-    io::{self, Write},
     sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
@@ -9,7 +8,7 @@ use std::{
 use bevy::{math::UVec2, render::settings::WgpuSettings, tasks::block_on};
 use wgpu::BufferUsages;
 
-use super::{DeviceLimits, Film, Renderer, Shot, Undrawable, buffer};
+use super::{Backdrop, DeviceLimits, Film, Picture, Renderer, Shot, Undrawable, buffer};
 use crate::view::Form;
 
 /// The most pixels traced in one submission, so that no driver takes a long one for a hang.
@@ -35,30 +34,19 @@ fn device_error(cause: impl ToString) -> GraphicsError {
     GraphicsError::Device(cause.to_string())
 }
 
-/// Pixels in sRGB, three bytes each, row by row.
-pub(crate) struct Picture {
+/// How a picture is taken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exposure {
     pub(crate) size: UVec2,
-    pub(crate) rgb: Vec<u8>,
+    /// For each pixel.
+    pub(crate) samples: u32,
+    pub(crate) backdrop: Backdrop,
 }
 
-impl Picture {
-    pub(crate) fn write_png(&self, to: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(to, self.size.x, self.size.y);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.rgb)?;
-        Ok(writer.finish()?)
-    }
-
-    /// Reads what [`write_png`](Self::write_png) wrote.
-    pub(crate) fn read_png(bytes: &[u8]) -> Option<Self> {
-        let mut reader = png::Decoder::new(io::Cursor::new(bytes)).read_info().ok()?;
-        let mut rgb = vec![0; reader.output_buffer_size()?];
-        let frame = reader.next_frame(&mut rgb).ok()?;
-        let is_rgb =
-            (frame.color_type, frame.bit_depth) == (png::ColorType::Rgb, png::BitDepth::Eight);
-        is_rgb.then(|| Self { size: UVec2::new(frame.width, frame.height), rgb })
+impl Exposure {
+    /// The width over the height.
+    pub(crate) fn aspect(self) -> f32 {
+        self.size.x as f32 / self.size.y as f32
     }
 }
 
@@ -98,6 +86,10 @@ impl Offscreen {
         device.on_uncaptured_error(Arc::new(move |error| {
             drop(first_failure.set(device_error(error)))
         }));
+        let loss = failure.clone();
+        device.set_device_lost_callback(move |_, cause| {
+            drop(loss.set(device_error(format!("it was lost. {cause}"))))
+        });
         Ok(Self {
             limits: DeviceLimits::of(&device.limits()),
             renderer: Renderer::new(device, queue),
@@ -128,29 +120,37 @@ impl Offscreen {
     }
 
     /// Takes `shots`, side by side, with so many samples a pixel, or the one that tiles need.
-    pub(crate) fn take(
+    /// `report` is told the share that is done, and may call the rest off.
+    pub(crate) fn take<E: From<GraphicsError>>(
         &mut self,
         shots: &[Shot],
-        size: UVec2,
-        samples: u32,
-    ) -> Result<Picture, GraphicsError> {
+        Exposure { size, samples, backdrop }: Exposure,
+        mut report: impl FnMut(f32) -> Result<(), E>,
+    ) -> Result<Picture, E> {
         for Shot { world, .. } in shots {
-            world.size().map_or(Ok(()), |size| self.limits.admit(size, world.rule()))?;
+            let admitted =
+                world.size().map_or(Ok(()), |size| self.limits.admit(size, world.rule()));
+            admitted.map_err(GraphicsError::from)?;
         }
         self.admit_picture(size)?;
         let samples = if shots.iter().all(|shot| shot.form() == Form::Tiles) { 1 } else { samples };
-        let film = Film::new(&self.renderer, size);
-        let band = (PIXELS_AT_ONCE / size.x).max(1);
-        self.sample_times.clear();
-        for sample in 0..samples {
-            let began = Instant::now();
-            for top in (0..size.y).step_by(band as usize) {
-                self.renderer.expose(shots, &film, top..(top + band).min(size.y), sample);
+        let band = (PIXELS_AT_ONCE / size.x).clamp(1, size.y);
+        let film = Film::in_bands(&self.renderer, size, band, backdrop);
+        self.wait()?;
+        self.sample_times = vec![Duration::ZERO; samples as usize];
+        for top in (0..size.y).step_by(band as usize) {
+            let rows = top..(top + band).min(size.y);
+            for sample in 0..samples {
+                report(
+                    (top * samples + rows.len() as u32 * sample) as f32 / (size.y * samples) as f32,
+                )?;
+                let began = Instant::now();
+                self.renderer.expose(shots, &film, rows.clone(), sample);
                 self.wait()?;
+                self.sample_times[sample as usize] += began.elapsed();
             }
-            self.sample_times.push(began.elapsed());
         }
-        self.read(&film)
+        Ok(self.read(&film)?)
     }
 
     fn wait(&self) -> Result<(), GraphicsError> {
@@ -178,9 +178,7 @@ impl Offscreen {
         });
         self.wait()?;
         let rgba = staging.get_mapped_range(..);
-        let pixels = rgba
-            .chunks_exact(row_bytes as usize)
-            .flat_map(|row| row.chunks_exact(4).take(size.x as usize));
-        Ok(Picture { size, rgb: pixels.flat_map(|pixel| &pixel[..3]).copied().collect() })
+        let rows = rgba.chunks_exact(row_bytes as usize).map(|row| &row[..4 * size.x as usize]);
+        Ok(Picture { size, backdrop: film.backdrop(), rgba: rows.collect::<Vec<_>>().concat() })
     }
 }

@@ -2,13 +2,13 @@
 
 use bevy::{
     color::{ColorToComponents, LinearRgba, Srgba},
-    math::{IVec3, UVec2, UVec3, UVec4, Vec2, Vec3},
+    math::{IVec3, UVec3, UVec4, Vec2, Vec3},
 };
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Neighbourhood, Rule};
 use cellarium_formats::{Colour, ColourBy, Layer, Palette, Tiles};
 
-use super::Staged;
+use super::{Backdrop, Film, Staged};
 use crate::view::{
     Form,
     tiles::{self, Tiling},
@@ -56,7 +56,8 @@ pub(super) struct SceneUniform {
 }
 
 impl SceneUniform {
-    pub(super) fn new(shot: &Staged, film: UVec2, sample: u32) -> Self {
+    pub(super) fn new(shot: &Staged, film: &Film, sample: u32) -> Self {
+        let (film, is_transparent) = (film.size(), film.backdrop() == Backdrop::Transparent);
         let Staged { world, census, ages, appearance, pose, lens, spread, .. } = shot;
         let size = shot.size.extent();
 
@@ -101,14 +102,16 @@ impl SceneUniform {
             forward: pose.forward(),
             flags: u32::from(appearance.shading)
                 | u32::from(appearance.fading) << 1
-                | u32::from(appearance.stage) << 2
+                | u32::from(appearance.stage && (!is_transparent || shot.form == Form::Surface))
+                    << 2
                 | u32::from(Tiling::new(world.rule(), None).is_hexagonal()) << 3
                 | u32::from(appearance.tiles == Tiles::Discs) << 4
                 | u32::from(tiles::is_quilt(world.boundary(), appearance)) << 5
                 | u32::from(ages.is_some()) << 6
                 | u32::from(ages.is_some() && appearance.trails) << 7
                 | u32::from(census.population() <= FEW_CELLS) << 8
-                | u32::from(shot.form == Form::Tiles && tiles::is_rolled(world)) << 9,
+                | u32::from(shot.form == Form::Tiles && tiles::is_rolled(world)) << 9
+                | u32::from(is_transparent) << 10,
             size,
             planes,
             clip_low: shot.cuts.visible.corner,

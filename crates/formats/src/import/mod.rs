@@ -8,7 +8,9 @@ mod lines;
 mod macrocell;
 mod mcell;
 mod picture;
+pub(crate) mod png;
 mod rle;
+pub(crate) mod vox;
 
 use cellarium_engine::MemoryLimit;
 

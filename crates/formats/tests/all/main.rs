@@ -8,6 +8,7 @@ mod exporting;
 mod golly;
 mod importing;
 mod known_answers;
+mod models;
 mod reading;
 mod saving;
 

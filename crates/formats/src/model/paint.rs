@@ -1,0 +1,99 @@
+//! The colours of a model, as near to the window's as a palette of 255 allows.
+
+use cellarium_engine::{Census, Colour, Material, Neighbourhood, Region, Stuff, Universe};
+use glam::{UVec3, Vec3};
+
+use crate::{Appearance, ColourBy};
+
+/// The steps of a colour that goes by place. With more, few faces could be merged.
+const BANDS: u8 = 16;
+
+/// Gives each solid cell a number from 1, and each number a colour.
+pub(super) struct Paint {
+    world: Universe,
+    by: ColourBy,
+    bounds: Region,
+    radius: f32,
+    /// The colours of the numbers from 1 to 255.
+    pub(super) colours: Vec<Colour>,
+}
+
+impl Paint {
+    /// If it `keeps_states`, a cell's number tells its state, whatever `appearance` colours by.
+    pub(super) fn new(
+        world: &Universe,
+        appearance: &Appearance,
+        census: &Census,
+        keeps_states: bool,
+    ) -> Self {
+        let (rule, palette) = (world.rule(), appearance.palette.colours());
+        let by = match appearance.colouring(rule) {
+            ColourBy::Age => ColourBy::State,
+            _ if keeps_states && rule.states() > 2 => ColourBy::State,
+            by => by,
+        };
+        let colour = |number: u8| match rule.materials() {
+            Some(table) => {
+                let material = table.all().get(Stuff::from(number).material());
+                blend(material.map_or(&[], |material: &Material| &material.colours), 0.4)
+            }
+            None if world.continuous().is_some() => {
+                blend(&palette, 1.0 - f32::from(number) / 255.0)
+            }
+            None if by == ColourBy::State => {
+                blend(&palette, f32::from(number - 1) / f32::from(rule.states().max(4) - 2))
+            }
+            None => blend(&palette, f32::from(number - 1) / f32::from(BANDS - 1)),
+        };
+        Self {
+            world: world.clone(),
+            by,
+            bounds: census.bounds().unwrap_or(Region { corner: UVec3::ZERO, extent: UVec3::ONE }),
+            radius: census.radius().max(1.0),
+            colours: (1..=u8::MAX).map(colour).collect(),
+        }
+    }
+
+    pub(super) fn number_of(&self, cell: UVec3) -> u8 {
+        let cells = match &self.world {
+            Universe::Finite(world) => world.cells(),
+            Universe::Continuous(world) => return (world.cells().get(cell) * 255.0).ceil() as u8,
+            world => {
+                return world
+                    .elements()
+                    .map_or(1, |world| world.cells().get(cell).stuff().number());
+            }
+        };
+        let middle = cell.as_vec3() + 0.5;
+        let along = match self.by {
+            ColourBy::Distance => {
+                0.9 * (1.0 - (middle.distance(self.bounds.middle()) / self.radius).powi(2))
+            }
+            ColourBy::Height => {
+                (middle.y - self.bounds.corner.y as f32) / self.bounds.extent.y as f32
+            }
+            ColourBy::Neighbours => {
+                let neighbourhood =
+                    self.world.rule().neighbourhood().unwrap_or(Neighbourhood::Cube);
+                let around =
+                    neighbourhood.offsets().filter_map(|step| cell.checked_add_signed(step));
+                let live =
+                    around.filter(|&other| self.bounds.contains(other) && cells.get(other) == 1);
+                live.count() as f32 / (0.75 * f32::from(neighbourhood.size()))
+            }
+            _ => return cells.get(cell),
+        };
+        1 + (along.clamp(0.0, 1.0) * f32::from(BANDS - 1)).round() as u8
+    }
+}
+
+/// The colour so far `along` some, from 0 to 1. With none, it is grey.
+fn blend(colours: &[Colour], along: f32) -> Colour {
+    let at = |index: usize| {
+        let Colour(channels) = colours.get(index).or(colours.last()).unwrap_or(&Colour([160; 3]));
+        Vec3::from(channels.map(f32::from))
+    };
+    let place = along.clamp(0.0, 1.0) * colours.len().saturating_sub(1) as f32;
+    let blended = at(place as usize).lerp(at(place as usize + 1), place.fract());
+    Colour(blended.round().to_array().map(|channel| channel as u8))
+}

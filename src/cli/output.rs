@@ -1,0 +1,68 @@
+//! The file that `run -o` saves.
+
+use std::path::Path;
+
+use cellarium_engine::{Dimensions, MemoryLimit, Universe};
+use cellarium_formats::{Export, ModelFormat, Overrides, Pattern};
+
+use super::{progress, tell};
+use crate::{
+    disk,
+    problem::Problem,
+    share,
+    simulation::Scene,
+    source::{Opened, Source},
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Output<'a> {
+    Pattern(&'a Path, Export),
+    Model(&'a Path, ModelFormat),
+}
+
+impl<'a> Output<'a> {
+    /// What the extension of `path` asks for, if such a file could be saved.
+    pub(super) fn named(path: &'a Path) -> Result<Self, Problem> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let pattern = Export::of_extension(&extension).map(|format| Self::Pattern(path, format));
+        let model = ModelFormat::of_extension(&extension).map(|format| Self::Model(path, format));
+        let advice = "end the name in .ron, .rle, .cells, .rle3 or .csv, or in .vox, .stl or .glb for a model; `cellarium render` takes pictures and films";
+        let output = pattern.or(model).ok_or_else(|| Problem::new(advice).about(path.display()))?;
+        disk::check_writable(path).map(|()| output)
+    }
+
+    /// Checks that it can hold what `world` becomes.
+    pub(super) fn check(self, world: &Universe) -> Result<(), Problem> {
+        let Self::Pattern(path, format) = self else { return Ok(()) };
+        format.check_rule(world.rule()).map_err(|error| Problem::new(error).about(path.display()))
+    }
+
+    /// Whether it is made of the generations on the way, which are stepped again once the last is known.
+    pub(super) fn needs_start(self, world: &Universe) -> bool {
+        matches!(self, Self::Model(..)) && world.dimensions() == Dimensions::Two
+    }
+
+    /// Saves `world`, which has grown from `pattern`, and prints what is lost.
+    pub(super) fn save(
+        self,
+        pattern: &Pattern,
+        start: Option<Universe>,
+        world: &Universe,
+        memory: MemoryLimit,
+    ) -> Result<(), Problem> {
+        let lost = match self {
+            Self::Pattern(path, format) => disk::save_world(path, format, pattern, world)?,
+            Self::Model(path, format) => progress::watch(|onlooker| {
+                let opened = Opened::bare(pattern.clone(), start.unwrap_or_else(|| world.clone()));
+                let scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
+                let mut lost = Vec::new();
+                let model =
+                    share::model(format, (scene, memory), world.generation(), &mut lost, onlooker)
+                        .map_err(|problem| problem.about(path.display()))?;
+                share::save_model(path, &model, onlooker).map(|()| lost)
+            })?,
+        };
+        lost.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        Ok(())
+    }
+}

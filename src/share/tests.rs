@@ -1,0 +1,104 @@
+use std::fs;
+
+use bevy::math::{UVec2, Vec3};
+use cellarium_engine::Area;
+
+use super::*;
+use crate::{
+    files::Sharing,
+    simulation::{
+        Action, Edit,
+        tests::{Rehearsal, preset},
+    },
+    tools::Drawing,
+    view::{camera::Steering, renderer::Backdrop, renderer::Picture, tiles::Tiling},
+};
+
+#[test]
+fn a_flight_replays_the_camera_the_generations_and_the_edits() {
+    let mut app = Rehearsal::open(preset("r-pentomino"));
+    app.send(Action::ToggleSurface);
+    app.send(Action::ToggleRecording);
+    let mut seen = Vec::new();
+    for second in 0..3 {
+        app.app.insert_resource(Steering { orbit: [400.0, 0.0].into(), ..Default::default() });
+        app.play(1, 20);
+        let block = Area { corner: [5 * second, 1].into(), extent: [3, 3].into() };
+        app.send(Edit::Draw(Drawing::Paint { boxes: vec![block], state: 1 }));
+        let yaw = app.app.world().resource::<crate::view::camera::Rig>().pose().viewpoint().yaw;
+        seen.push((app.universe(), yaw));
+    }
+    app.send(Action::ToggleRecording);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flight.ron");
+    app.app.world().resource::<Sharing>().recording().unwrap().flight.save(&path).unwrap();
+    let flight = Flight::open(&path).unwrap();
+    let mut playback = Playback::of(app.scene().clone(), MemoryLimit::DEFAULT);
+    for (second, (world, yaw)) in (1_u8..).zip(seen) {
+        let (generation, camera) = flight.at(f32::from(second) + 1e-3, Tiling::of(&world));
+        assert_eq!(playback.go_to(generation, |_| Ok(())).unwrap().now.world, world);
+        assert!((camera.yaw - yaw).abs() < 3.0, "{} {yaw}", camera.yaw);
+    }
+}
+
+#[test]
+fn a_flight_goes_the_short_way_between_keys_and_a_wrong_one_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |text: &str| {
+        fs::write(folder.path().join("f.ron"), text).unwrap();
+        Flight::open(&folder.path().join("f.ron"))
+    };
+    let key = |seconds, yaw, x| {
+        format!("(seconds: {seconds}, generation: {x}, camera: (yaw: {yaw}, target: [{x}, 0, 0]))")
+    };
+    let flight = open(&format!("\u{feff}(keys: [{}, {}])", key(0, 350, 0), key(2, 10, 8))).unwrap();
+    let (generation, camera) =
+        flight.at(1.0, Tiling::of(&Rehearsal::open(preset("glider")).universe()));
+    assert_eq!((generation, camera.yaw, camera.target), (4, 360.0, Some(4.0 * Vec3::X)));
+    for (text, words) in [
+        ("(keys: [])".to_owned(), "needs keys"),
+        (format!("(keys: [{}, {}])", key(2, 0, 0), key(1, 0, 0)), "go up"),
+        (format!("(version: 2, keys: [{}])", key(0, 0, 0)), "version 2"),
+        (r#"(rule: "Life")"#.to_owned(), "not a flight"),
+    ] {
+        assert!(open(&text).unwrap_err().to_string().contains(words), "{text}");
+    }
+}
+
+#[test]
+fn a_recording_ends_when_another_world_is_opened() {
+    let mut app = Rehearsal::open(preset("glider"));
+    app.send(Action::ToggleRecording);
+    app.play(1, 10);
+    app.send(Edit::Load(preset("pulsar")));
+    app.play(1, 10);
+    let recording = app.app.world().resource::<Sharing>().recording().unwrap();
+    assert!(!recording.is_going_on && (recording.flight.seconds() - 1.0).abs() < 0.01);
+    assert!(app.has_reported("recording has ended"));
+}
+
+#[test]
+fn a_reel_that_is_called_off_leaves_the_old_file_and_nothing_else() {
+    for format in [FilmFormat::Gif, FilmFormat::Frames] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("film").with_extension(format.extension());
+        fs::write(&path, "old").unwrap();
+        let exposure = Exposure { size: UVec2::splat(2), samples: 1, backdrop: Backdrop::Drawn };
+        let motion = Motion::Steady { frames: 2, speed: 1.0, turns: false };
+        let mut reel = Film { format, exposure, frames_a_second: 30, motion }.load(&path).unwrap();
+        for _ in 0..2 {
+            reel.add(Picture {
+                size: exposure.size,
+                backdrop: exposure.backdrop,
+                rgba: vec![255; 16],
+            })
+            .unwrap();
+        }
+        assert_eq!(reel.finish(&mut |_| Err(cancellation())), Err(cancellation()));
+        assert_eq!(
+            (fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+            (b"old".into(), 1)
+        );
+    }
+}

@@ -1,0 +1,327 @@
+//! Sends random actions to the windowless app, and checks what must always hold.
+//!
+//! `MONKEY_ACTIONS` and `MONKEY_SEED` set how many and which. Reseeding, and whether a task is done
+//! by the next frame, are left to chance, so a failure prints the actions that led to it.
+
+use std::{collections::VecDeque, env};
+
+use bevy::math::{I64Vec2, IVec3};
+use cellarium_engine::{Boundary, Dimensions, Neighbourhood, Noise, Size, Stuff, Turn, Universe};
+use cellarium_formats::{
+    Appearance, Axis, ColourBy, Layer, Palette, Part, Pattern, RonFile, Slice,
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use super::{tests::Rehearsal, *};
+use crate::{
+    lab, presets,
+    tools::{Brush, Chisel, Symmetry, Tool, ToolAction, Toolbox},
+    view::{
+        camera::{CameraMode, Rig, Steering},
+        current_shots,
+    },
+};
+
+/// Small, so that most actions are quick and some are refused.
+const MEMORY: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
+/// The rules of every family, in 2D and 3D.
+const RULES: [(&str, usize); 16] = [
+    ("Life", 2),
+    ("345/2/4", 2),
+    ("B2/S34H", 2),
+    ("B0123478/S34678", 2),
+    ("B2-a/S12", 2),
+    ("R2,C0,M1,S5..9,B6..8,NM", 2),
+    ("B3/S23:K20,12*", 2),
+    ("4-7/6-8/10/M", 3),
+    ("0-6/1,3/2/N", 3),
+    ("4555", 3),
+    ("lenia R=4 T=10 m=0.15 s=0.04", 2),
+    ("lenia R=3 T=10 m=0.15 s=0.04", 3),
+    ("smoothlife R=4", 2),
+    ("elements", 2),
+    ("elements", 3),
+    ("elements", 2),
+];
+const TEXTS: [&str; 6] =
+    ["bo$2bo$3o!", "x = 2, y = 1, rule = 345/2/4\nAC!", "B36/S23", "4/4/5/M", "(rule: ", "\u{0}🙂"];
+
+struct Monkey {
+    app: Rehearsal,
+    tools: Toolbox,
+    random: StdRng,
+    lately: VecDeque<String>,
+}
+
+impl Drop for Monkey {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.lately.iter().for_each(|action| eprintln!("{action:.300}"));
+        }
+    }
+}
+
+impl Monkey {
+    fn one_of<T: Clone>(&mut self, options: &[T]) -> T {
+        options.choose(&mut self.random).unwrap().clone()
+    }
+
+    fn size(&mut self, axes: usize) -> Size {
+        let sides: Vec<_> =
+            (0..axes).map(|_| self.one_of(&[1, 2, 7, 12, 12, 20, 20, 33, 65])).collect();
+        Size::new(&sides).unwrap()
+    }
+
+    /// Mostly with as many sides as the world has.
+    fn likely_size(&mut self) -> Size {
+        let is_flat = self.app.scene().is_2d() == self.random.random_bool(0.9);
+        self.size(if is_flat { 2 } else { 3 })
+    }
+
+    fn load(&mut self) -> Edit {
+        let (rule, axes) = self.one_of(&RULES);
+        match self.random.random_range(0..12) {
+            0 | 1 => Edit::Load(Source::Preset(presets::all().choose(&mut self.random).unwrap())),
+            2 => Edit::LoadRule(rule.to_owned()),
+            3 => Edit::New(Some(self.size(2)).filter(|_| self.random.random())),
+            4 => {
+                let exercise = lab::exercises().choose(&mut self.random).unwrap();
+                Edit::SetUp(exercise.questions.choose(&mut self.random).unwrap())
+            }
+            5 => self.one_of(&[Edit::Reload, Edit::OtherDimensions]),
+            _ => {
+                let text = format!("(rule: {rule:?}, size: {:?})", self.size(axes).sides());
+                Edit::Load(Source::Pasted(text.into()))
+            }
+        }
+    }
+
+    fn rule_change(&mut self) -> RuleChange {
+        let count = self.random.random_range(0..28);
+        match (self.random.random_range(0..6), self.app.universe().rule().materials()) {
+            (0, _) if let Ok(rule) = self.one_of(&RULES).0.parse() => RuleChange::Replace(rule),
+            (1, _) => RuleChange::States(self.one_of(&[2, 3, 5, 17, 256])),
+            (2, _) => RuleChange::Neighbourhood(self.one_of(&[Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat())),
+            (_, Some(table)) => {
+                let mut material = self.one_of(table.all());
+                material.density = self.random.random_range(0.1..4000.0);
+                RuleChange::Material(material)
+            }
+            (3, _) => RuleChange::ToggleBirth(count),
+            _ => RuleChange::ToggleSurvival(count),
+        }
+    }
+
+    fn edit(&mut self) -> Edit {
+        match self.random.random_range(0..200) {
+            // Each tries hundreds of rules.
+            0 => self.one_of(&[Edit::Surprise, Edit::Mutate]),
+            1..70 => Edit::Rule(self.rule_change()),
+            70..100 => Edit::Boundary(self.one_of(&[Boundary::ALL, &[Boundary::Open; 3]].concat())),
+            100..115 => {
+                let count = self.random.random_range(0..3);
+                Edit::Compare((0..count).map(|_| self.one_of(Boundary::ALL)).collect())
+            }
+            115..135 => Edit::Size(self.likely_size()),
+            135..150 => Edit::Crop(self.likely_size()),
+            150..160 => Edit::Start(Part::solid(self.likely_size())),
+            160..170 => {
+                let size = Some(self.likely_size()).filter(|_| self.random.random());
+                Edit::Start(Part::random(Noise { size, density: self.random.random(), seed: 1 }))
+            }
+            _ => self.one_of(&[Edit::StartHere, Edit::Restart, Edit::Reseed]),
+        }
+    }
+
+    fn appearance(&mut self) -> Appearance {
+        let mut look = Appearance::default();
+        look.palette = self.one_of(Palette::NAMED);
+        look.colour_by = self.one_of(&[None, Some(ColourBy::Age), Some(ColourBy::Neighbours)]);
+        [look.quilt, look.trails, look.surface] = [(); 3].map(|()| self.random.random_bool(0.2));
+        look.slice =
+            self.one_of(&[None, Some(Slice::halfway(Axis::X)), Some(Slice::halfway(Axis::Y))]);
+        (look.corner, look.layer) =
+            (self.one_of(&[None, Some(0.5)]), self.one_of(&[Layer::Cells, Layer::Growth]));
+        look
+    }
+
+    fn action(&mut self) -> Action {
+        let near = self
+            .app
+            .universe()
+            .generation()
+            .saturating_add_signed(self.random.random_range(-30..30));
+        match self.random.random_range(0..40) {
+            0 | 1 => self.load().into(),
+            2..12 => self.edit().into(),
+            12..14 => Action::Adjust(self.edit(), Gesture::OnPanel(self.random.random_range(0..2))),
+            14..16 => Action::GoTo(near),
+            16 => Action::PlayTo(self.one_of(&[Goal::Generation(near), Goal::SettledBy(near)])),
+            17 => Action::SetSpeed(Speed::per_second(self.one_of(&SPEEDS[..16]))),
+            18 | 19 => Action::SetAppearance(self.appearance()),
+            20 => Action::SetEnding(self.one_of(&[Ending::RunOn, Ending::Pause, Ending::Reseed])),
+            21 => Action::SetHistoryBudget(MemoryLimit::from_bytes(self.one_of(&[
+                0,
+                1 << 12,
+                1 << 28,
+            ]))),
+            22 => Action::Pasted(
+                self.one_of(&TEXTS).into(),
+                self.one_of(&[Pasting::AsItSuits, Pasting::AsStamp]),
+            ),
+            23 => Action::SetRestartOnChange(self.random.random_bool(0.3)),
+            24 => Action::Copy(self.tools.selection()),
+            25..30 => self.one_of(&[Action::Undo, Action::Undo, Action::Redo]),
+            _ => self.one_of(&[
+                Action::TogglePlay,
+                Action::Step,
+                Action::Step,
+                Action::StepBack,
+                Action::Slower,
+                Action::ToggleSpaceTime,
+                Action::ToggleSurface,
+                Action::KeepWatching,
+                Action::FrameCells,
+                Action::ToggleFollowing,
+                Action::ToggleRecording,
+                Action::SetCameraMode(CameraMode::Fly),
+            ]),
+        }
+    }
+
+    fn tool_action(&mut self) -> ToolAction {
+        use Tool::*;
+        match self.random.random_range(0..8) {
+            0..3 => ToolAction::Choose(
+                self.one_of(&[Draw, Erase, Spray, Line, Rectangle, Select, Stamp]),
+            ),
+            3 => ToolAction::SetBrush(Brush {
+                width: self.one_of(&[1, 2, 7, Brush::WIDEST]),
+                symmetry: self.one_of(&[
+                    Symmetry::None,
+                    Symmetry::Mirror,
+                    Symmetry::Four,
+                    Symmetry::Eight,
+                ]),
+            }),
+            4 => ToolAction::SetStuff(Stuff::from(self.random.random::<u8>() & 0b1100_1111)),
+            _ => self.one_of(&[
+                ToolAction::SetChisel(Chisel { is_cube: true, is_on_plane: false }),
+                ToolAction::SetAngle(33.0),
+                ToolAction::SelectAll,
+                ToolAction::Cut,
+                ToolAction::Paste,
+                ToolAction::Delete,
+                ToolAction::Turn(Turn::Clockwise),
+                ToolAction::Turn(Turn::FlipX),
+                ToolAction::Cancel,
+            ]),
+        }
+    }
+
+    /// Works a tool as the overlay would.
+    fn touch(&mut self) -> Option<Action> {
+        let scene = self.app.scene().clone();
+        self.tools.follow(&scene, I64Vec2::ZERO);
+        let cell = IVec3::from([(); 3].map(|()| self.random.random_range(-3..36)));
+        let (flat, action) = (cell.truncate().as_i64vec2(), self.tool_action());
+        let drawing = match self.random.random_range(0..4) {
+            _ if !scene.takes_tools() => None,
+            0 if scene.is_canvas() || action.works_in_3d() => {
+                self.tools.act(action, &scene).ok().flatten()
+            }
+            _ if scene.is_sculpture() => self.tools.touch(cell, None, &scene),
+            1 => self.tools.press(flat, &scene, self.app.simulation().is_playing()),
+            2 => self.tools.drag(flat, &scene),
+            _ => self.tools.release(flat, &scene),
+        };
+        Some(Action::Adjust(Edit::Draw(drawing?), Gesture::Stroke(self.random.random_range(0..2))))
+    }
+
+    /// Sends one action. Often the next is sent before this one is done with.
+    fn act(&mut self) {
+        let touch = (0..8).find_map(|_| self.random.random_bool(0.08).then(|| self.touch())?);
+        let action = touch.unwrap_or_else(|| self.action());
+        self.lately.drain(..self.lately.len().saturating_sub(30));
+        self.lately.push_back(format!(
+            "{} {:?}: {action:?}",
+            self.app.rule(),
+            self.app.universe().size()
+        ));
+        let mut steering = Steering::default();
+        if self.random.random_bool(0.1) {
+            let mut any = || Vec2::from([(); 2].map(|()| self.random.random_range(-3.0..3.0)));
+            (steering.orbit, steering.pan, steering.zoom) = (100.0 * any(), any(), any().x);
+            steering.thrust = any().signum().extend(1.0);
+        }
+        self.app.app.insert_resource(steering).world_mut().write_message(action);
+        let length = self.one_of(&[0, 16, 16, 100]);
+        self.app.frame(Duration::from_millis(length));
+        if self.random.random_bool(0.7) {
+            self.app.settle();
+        }
+        self.app.reports.clear();
+    }
+
+    fn check(&self) {
+        let scene = self.app.scene();
+        let (world, recipe) = (&scene.now.world, &scene.recipe);
+        assert_eq!((&recipe.rule, recipe.boundary), (world.rule(), world.boundary()));
+        assert!(world.size().is_none_or(|size| recipe.size == Some(size)));
+        for (now, _) in scene.runs() {
+            assert_eq!(now.census.population(), now.world.population());
+            assert_eq!((now.world.rule(), now.world.size()), (world.rule(), world.size()));
+            assert!(now.timeline.span().contains(&now.world.generation()));
+        }
+        for shot in current_shots(self.app.simulation(), self.app.app.world().resource()) {
+            assert!(
+                shot.pose.eye().is_finite() && shot.lens.focal_length() > 0.0,
+                "{:?}",
+                shot.pose
+            );
+        }
+    }
+
+    /// With the world paused: a save opens as it was, and undo, redo and stepping back all come home.
+    fn check_deeply(&mut self) {
+        self.app.settle();
+        let now = |app: &Rehearsal| (app.universe(), app.universe().generation());
+        self.app.send(Action::GoTo(now(&self.app).1));
+        let (world, generation) = now(&self.app);
+        let saved = self.app.scene().saved(self.app.app.world().resource::<Rig>().viewpoint());
+        assert_eq!(reopened(&saved), world);
+        if self.app.simulation().can_undo() {
+            [Action::Undo, Action::Redo].into_iter().for_each(|action| self.app.send(action));
+            assert_eq!(self.app.universe(), world);
+        }
+        [Action::Step, Action::GoTo(generation)]
+            .into_iter()
+            .for_each(|action| self.app.send(action));
+        assert_eq!(self.app.universe(), world);
+    }
+}
+
+fn reopened(pattern: &Pattern) -> Universe {
+    let file = RonFile::of(pattern).unwrap();
+    file.pattern(&mut Vec::new()).unwrap().universe(MEMORY).unwrap()
+}
+
+#[test]
+fn random_actions_break_nothing() {
+    let setting = |name, usual: u64| env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let mut app = Rehearsal::open(Source::Pasted(r#"(rule: "Life", size: [9, 9])"#.into()));
+    app.app.world_mut().resource_mut::<Simulation>().limits.memory = MEMORY;
+    let random = StdRng::seed_from_u64(setting("MONKEY_SEED", 1));
+    let mut monkey = Monkey { app, tools: Toolbox::default(), random, lately: VecDeque::new() };
+    let mut kinds = std::collections::HashSet::new();
+    for done in 0..setting("MONKEY_ACTIONS", 3000) {
+        monkey.act();
+        monkey.check();
+        if done % 25 == 0 {
+            monkey.check_deeply();
+        }
+        let scene = monkey.app.scene();
+        kinds.insert((scene.family().to_string(), scene.is_2d(), scene.is_open()));
+    }
+    assert_eq!(kinds.len(), 7, "each family in 2D and 3D, and open space: {kinds:?}");
+}

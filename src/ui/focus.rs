@@ -1,0 +1,68 @@
+//! Working the panels with the keyboard alone.
+
+use bevy_egui::egui::{Context, FocusDirection, Id, LayerId, Order, Response, StrokeKind};
+
+use super::theme;
+
+/// The parts of the overlay, in the order that they are drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Region {
+    Menus,
+    Left,
+    Right,
+    Transport,
+    Toolbar,
+    Notices,
+}
+
+/// Which part is to have the keyboard.
+#[derive(Default)]
+pub(super) struct Focus {
+    last: Option<Region>,
+    is_moving: bool,
+}
+
+impl Focus {
+    pub(super) fn move_on(&mut self) {
+        self.is_moving = true;
+    }
+
+    /// Settles which part gets the keyboard in this frame, if any. A notice that asks something comes first.
+    pub(super) fn due(&mut self, context: &Context, has_question: bool) -> Option<Region> {
+        self.last.take_if(|_| context.memory(|memory| memory.focused().is_none()));
+        std::mem::take(&mut self.is_moving).then(|| {
+            *self.last.insert(match self.last {
+                None | Some(Region::Toolbar) if has_question => Region::Notices,
+                None | Some(Region::Toolbar | Region::Notices) => Region::Menus,
+                Some(Region::Menus) => Region::Left,
+                Some(Region::Left) => Region::Right,
+                Some(Region::Right) => Region::Transport,
+                Some(Region::Transport) => Region::Toolbar,
+            })
+        })
+    }
+}
+
+/// Has the next control that is drawn take the keyboard.
+pub(super) fn give_to_next(context: &Context) {
+    context.memory_mut(|memory| {
+        memory.stop_text_input();
+        memory.move_focus(FocusDirection::Next);
+    });
+    context.request_repaint();
+}
+
+/// The control that has the keyboard.
+pub(super) fn holder(context: &Context) -> Option<Response> {
+    context.read_response(context.memory(|memory| memory.focused())?)
+}
+
+/// Rings that control, unless it is a field, which shows so by itself.
+pub(super) fn ring(context: &Context) {
+    let Some(control) = holder(context).filter(|_| !context.text_edit_focused()) else { return };
+    let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("focus")));
+    if control.interact_rect.is_positive() {
+        let rect = control.interact_rect.expand(1.0);
+        painter.rect_stroke(rect, theme::ROUNDING, (2.0, theme::DATA), StrokeKind::Outside);
+    }
+}

@@ -1,0 +1,258 @@
+//! The choices for a picture, a film or a model.
+
+use std::sync::Arc;
+
+use bevy::math::{UVec2, UVec3};
+use bevy_egui::egui::{Button, Context, Id, Modal, RichText, Ui};
+use cellarium_engine::{Dimensions, Size, SpaceTime};
+use cellarium_formats::ModelFormat;
+
+use super::{Desk, commands, theme, widgets};
+use crate::{
+    share::{self, Film, FilmFormat, Flight, Keepsake, Medium, Motion},
+    simulation::Action,
+    view::{
+        Form,
+        renderer::{Backdrop, Exposure, FULL_SAMPLES},
+    },
+};
+
+const LONGEST_SIDE: u32 = 8192;
+const PICTURE_SIZES: [(UVec2, &str, &str); 5] = [
+    (UVec2::new(1280, 720), "720p", ""),
+    (UVec2::new(1920, 1080), "1080p", ""),
+    (UVec2::new(3840, 2160), "4K", ""),
+    (UVec2::new(7680, 4320), "8K", ""),
+    (UVec2::new(2048, 2048), "Square", ""),
+];
+const FILM_SIZES: [(UVec2, &str, &str); 5] = [
+    (UVec2::new(640, 360), "360p", ""),
+    (UVec2::new(1280, 720), "720p", ""),
+    (UVec2::new(1920, 1080), "1080p", ""),
+    (UVec2::new(3840, 2160), "4K", ""),
+    (UVec2::new(512, 512), "Square", ""),
+];
+const FILM_FORMATS: [(FilmFormat, &str, &str); 4] = [
+    (FilmFormat::Gif, "GIF", "Plays anywhere, in 256 colours"),
+    (FilmFormat::Mp4, "MP4", "Small, and in full colour. Needs ffmpeg"),
+    (FilmFormat::WebM, "WebM", "Small, and can be transparent. Needs ffmpeg"),
+    (FilmFormat::Frames, "PNG frames", "A numbered picture for each frame"),
+];
+const MODEL_FORMATS: [(ModelFormat, &str, &str); 3] = [
+    (ModelFormat::Glb, "glTF", "A coloured mesh, for Blender, game engines and the web."),
+    (ModelFormat::Stl, "STL", "For a 3D printer, at one unit a cell."),
+    (ModelFormat::Vox, "MagicaVoxel", "Up to 256 cells a side. It opens here again, too."),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Camera {
+    Still,
+    Turn,
+    Flight,
+}
+
+/// It remembers the choices while it is closed.
+pub(super) struct Share {
+    pub(super) open: Option<Medium>,
+    picture_size: UVec2,
+    film_size: UVec2,
+    sides: widgets::Sides,
+    is_transparent: bool,
+    film_format: FilmFormat,
+    camera: Camera,
+    seconds: u32,
+    frames_a_second: u32,
+    samples: u32,
+    runs: bool,
+    model_format: ModelFormat,
+    /// The length of the last flight that was offered, so that a new one is chosen by itself.
+    offered: Option<f32>,
+}
+
+impl Default for Share {
+    fn default() -> Self {
+        Self {
+            open: None,
+            picture_size: PICTURE_SIZES[1].0,
+            film_size: FILM_SIZES[0].0,
+            sides: widgets::Sides::default(),
+            is_transparent: false,
+            film_format: FilmFormat::Gif,
+            camera: Camera::Still,
+            seconds: 6,
+            frames_a_second: 30,
+            samples: FULL_SAMPLES,
+            runs: true,
+            model_format: ModelFormat::Glb,
+            offered: None,
+        }
+    }
+}
+
+/// A named row of options, of which `value` is one.
+fn pick<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str, &str)]) {
+    if let Some(chosen) = widgets::labelled(ui, name, |ui| widgets::choice(ui, value, options)) {
+        *value = chosen;
+    }
+}
+
+fn remark(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().weak());
+}
+
+impl Share {
+    pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) {
+        let Some(mut medium) = self.open else { return };
+        let modal = Modal::new(Id::new("share")).frame(theme::card().inner_margin(20));
+        let modal = modal.show(context, |ui| {
+            ui.set_width(400.0);
+            ui.spacing_mut().item_spacing.y = theme::GUTTER;
+            let tabs =
+                [(Medium::Picture, "Picture"), (Medium::Film, "Film"), (Medium::Model, "Model")];
+            widgets::tabs(ui, &mut medium, &tabs);
+            let keepsake = match medium {
+                Medium::Picture => Some(self.picture(ui)),
+                Medium::Film => self.film(ui, desk),
+                Medium::Model => Some(self.model(ui, desk)),
+            };
+            ui.horizontal(|ui| buttons(ui, keepsake, desk)).inner
+        });
+        self.open = (!modal.inner && !modal.should_close()).then_some(medium);
+    }
+
+    fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(UVec2, &str, &str)]) -> UVec2 {
+        pick(ui, "Size", &mut size, usual);
+        let flat = Size::clamped(size.extend(1), Dimensions::Two);
+        widgets::labelled(ui, "Pixels", |ui| self.sides.show(ui, flat, UVec3::splat(LONGEST_SIDE)))
+            .map_or(size, UVec3::truncate)
+    }
+
+    fn backdrop(&mut self, ui: &mut Ui) -> Backdrop {
+        widgets::checkbox(ui, &mut self.is_transparent, "Transparent background");
+        if self.is_transparent { Backdrop::Transparent } else { Backdrop::Drawn }
+    }
+
+    fn picture(&mut self, ui: &mut Ui) -> Keepsake {
+        self.picture_size = self.size(ui, self.picture_size, &PICTURE_SIZES);
+        let backdrop = self.backdrop(ui);
+        remark(
+            ui,
+            "The world rides inside the PNG. Drop the picture on Cellarium to open it again.",
+        );
+        Keepsake::Picture(Exposure { size: self.picture_size, samples: FULL_SAMPLES, backdrop })
+    }
+
+    /// There is none while a flight is wanted and has yet to be recorded.
+    fn film(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Keepsake> {
+        pick(ui, "Format", &mut self.film_format, &FILM_FORMATS);
+        self.film_size = self.size(ui, self.film_size, &FILM_SIZES);
+        let fastest =
+            if self.film_format == FilmFormat::Gif { (50, "50", "") } else { (60, "60", "") };
+        if self.frames_a_second > 30 {
+            self.frames_a_second = fastest.0;
+        }
+        pick(
+            ui,
+            "Frames/s",
+            &mut self.frames_a_second,
+            &[(15, "15", ""), (24, "24", ""), (30, "30", ""), fastest],
+        );
+        let qualities = [
+            (2, "Draft", "Eight times as quick, with rough edges and shadows"),
+            (FULL_SAMPLES, "Full", ""),
+        ];
+        pick(ui, "Quality", &mut self.samples, &qualities);
+        let motion = self.motion(ui, desk);
+        let backdrop =
+            if self.film_format == FilmFormat::Mp4 { Backdrop::Drawn } else { self.backdrop(ui) };
+        Some(Keepsake::Film(Film {
+            format: self.film_format,
+            exposure: Exposure { size: self.film_size, samples: self.samples, backdrop },
+            frames_a_second: self.frames_a_second,
+            motion: motion?,
+        }))
+    }
+
+    fn motion(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Motion> {
+        let flight = desk.sharing.recording().map(|recording| recording.flight.clone());
+        let length = flight.as_deref().map(Flight::seconds);
+        if std::mem::replace(&mut self.offered, length) != length {
+            self.camera = Camera::Flight;
+        }
+        let mut cameras = vec![
+            (Camera::Still, "Still", "Stands where it is, or further off if the cells grow"),
+            (Camera::Turn, "One turn", "Goes once around, so that the film loops"),
+            (Camera::Flight, "Flight", "Does what you did while recording"),
+        ];
+        cameras.retain(|&(camera, ..)| camera != Camera::Turn || desk.scene.form() != Form::Tiles);
+        if cameras.iter().all(|&(camera, ..)| camera != self.camera) {
+            self.camera = Camera::Still;
+        }
+        pick(ui, "Camera", &mut self.camera, &cameras);
+        if self.camera == Camera::Flight {
+            widgets::labelled(ui, "Flight", |ui| flight_row(ui, flight.as_ref(), desk));
+            return flight.map(Motion::Flight);
+        }
+        let typed = widgets::labelled(ui, "Length", |ui| {
+            widgets::slider_with_number(ui, self.seconds, 1..=600, true, " s")
+        });
+        self.seconds = typed.unwrap_or(self.seconds);
+        let (speed, turns) = (share::usual_speed(desk.scene), self.camera == Camera::Turn);
+        let running = format!("The world runs on from here, at {speed} generations a second");
+        if turns {
+            widgets::checkbox(ui, &mut self.runs, &running);
+        } else {
+            remark(ui, &format!("{running}."));
+        }
+        let speed = if self.runs || !turns { speed } else { 0.0 };
+        Some(Motion::Steady { frames: self.seconds * self.frames_a_second, speed, turns })
+    }
+
+    fn model(&mut self, ui: &mut Ui, desk: &Desk) -> Keepsake {
+        pick(
+            ui,
+            "Format",
+            &mut self.model_format,
+            &MODEL_FORMATS.map(|(format, name, _)| (format, name, "")),
+        );
+        let chosen = MODEL_FORMATS.iter().filter(|(format, ..)| *format == self.model_format);
+        chosen.for_each(|(.., purpose)| remark(ui, purpose));
+        if desk.scene.is_2d() {
+            let depth = SpaceTime::depth(desk.scene.now.world.size());
+            remark(
+                ui,
+                &format!(
+                    "A 2D world's model is its space-time: a layer for each generation so far, or for the last {depth}."
+                ),
+            );
+        }
+        Keepsake::Model(self.model_format)
+    }
+}
+
+fn flight_row(ui: &mut Ui, flight: Option<&Arc<Flight>>, desk: &mut Desk) {
+    let record = ui.button(if flight.is_some() { "Record again" } else { "Record" });
+    if widgets::tip(record, "Fly, play and edit, and then stop the recording", &commands::RECORD)
+        .clicked()
+    {
+        desk.send(Action::ToggleRecording);
+    }
+    let Some(flight) = flight else { return remark(ui, "None is recorded yet.") };
+    let save = ui.add_enabled(!desk.sharing.is_busy(), Button::new("Save flight…"));
+    if save.on_hover_text("For cellarium render --flight").clicked() {
+        desk.send(Action::Share(Keepsake::Flight(flight.clone())));
+    }
+    ui.label(format!("{:.1} seconds", flight.seconds()));
+}
+
+/// Returns whether the choices are done with.
+fn buttons(ui: &mut Ui, keepsake: Option<Keepsake>, desk: &mut Desk) -> bool {
+    let is_busy = desk.sharing.is_busy();
+    let saves = ui.add_enabled(keepsake.is_some() && !is_busy, widgets::primary("Save…")).clicked();
+    let closes = ui.button("Close").clicked();
+    if is_busy {
+        remark(ui, "The last one is still being made.");
+    }
+    desk.actions.extend(keepsake.filter(|_| saves).map(Action::Share));
+    saves || closes
+}

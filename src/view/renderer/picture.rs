@@ -1,0 +1,55 @@
+//! Finished pixels, and PNG.
+
+use std::io::Cursor;
+
+use bevy::math::UVec2;
+use cellarium_formats::{PNG_KEYWORD, RonFile};
+use png::{BitDepth, ColorType, text_metadata::ITXtChunk};
+
+use super::Backdrop;
+
+/// Pixels in sRGB, row by row. Each is red, green, blue and an alpha that they are not multiplied by.
+pub(crate) struct Picture {
+    pub(crate) size: UVec2,
+    pub(crate) backdrop: Backdrop,
+    pub(crate) rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// The bytes of a PNG, in which `pattern` rides along.
+    pub(crate) fn to_png(&self, pattern: Option<&RonFile>) -> Result<Vec<u8>, png::EncodingError> {
+        let (mut bytes, has_alpha) = (Vec::new(), self.backdrop == Backdrop::Transparent);
+        let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
+        encoder.set_color(if has_alpha { ColorType::Rgba } else { ColorType::Rgb });
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        if let Some(pattern) = pattern {
+            let mut chunk = ITXtChunk::new(PNG_KEYWORD, pattern.text());
+            chunk.compressed = true;
+            writer.write_text_chunk(&chunk)?;
+        }
+        if has_alpha {
+            writer.write_image_data(&self.rgba)?;
+        } else {
+            let pixels =
+                self.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+            writer.write_image_data(pixels.collect::<Vec<_>>().as_flattened())?;
+        }
+        writer.finish().map(|()| bytes)
+    }
+
+    /// Reads what [`to_png`](Self::to_png) wrote.
+    pub(crate) fn from_png(bytes: &[u8]) -> Option<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().ok()?;
+        let mut rgba = vec![0; reader.output_buffer_size()?];
+        let frame = reader.next_frame(&mut rgba).ok()?;
+        let has_alpha = reader.info().color_type == ColorType::Rgba;
+        ((frame.color_type, frame.bit_depth) == (ColorType::Rgba, BitDepth::Eight)).then(|| Self {
+            size: UVec2::new(frame.width, frame.height),
+            backdrop: if has_alpha { Backdrop::Transparent } else { Backdrop::Drawn },
+            rgba,
+        })
+    }
+}
