@@ -38,7 +38,7 @@ const RULES: [(&str, usize); 16] = [
     ("4555", 3),
     ("lenia R=4 T=10 m=0.15 s=0.04", 2),
     ("lenia R=3 T=10 m=0.15 s=0.04", 3),
-    ("smoothlife R=4", 2),
+    ("smoothlife R=4 b=0.278..0.365 d=0.267..0.445", 2),
     ("elements", 2),
     ("elements", 3),
     ("elements", 2),
