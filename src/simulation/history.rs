@@ -33,6 +33,11 @@ impl History {
         }
     }
 
+    /// Makes the next edit a step of its own.
+    pub(super) fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
     /// Keeps `before` a restart that nobody asked for. Of several in a row only the last is kept, so
     /// that a window left alone does not push out the person's own edits.
     pub(super) fn record_replay(&mut self, before: Scene) {

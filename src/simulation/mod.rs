@@ -135,6 +135,8 @@ pub(crate) struct Simulation {
     job: Option<Job>,
     /// Whether the last job was an edit, so that a long stroke of the brush takes turns with stepping.
     has_just_edited: bool,
+    /// Whether the last adjustment was of the rule. A gesture can go back to the cells that it began with only if all of it was.
+    last_adjusted_rule: bool,
     /// Lent to each batch.
     stepper: Stepper,
     reports: Vec<Report>,
@@ -162,6 +164,7 @@ impl Simulation {
             goal: None,
             restarts_on_change: false,
             has_just_edited: false,
+            last_adjusted_rule: false,
             owed: 0.0,
             lingered: Duration::ZERO,
             queue: VecDeque::new(),
@@ -471,11 +474,14 @@ impl Simulation {
     fn adjust(&mut self, edit: Edit, gesture: Gesture) {
         // While the world stands still, a slider acts on the cells that it began with, so that
         // passing through fewer states on the way to more erases nothing.
-        let began_with =
-            self.history.before(gesture).map(|before| before.now.clone()).filter(|before| {
-                let is_unmoved = before.world.generation() == self.scene.now.world.generation();
-                is_unmoved && !self.is_playing && matches!(edit, Edit::Rule(_))
-            });
+        let is_of_rule = matches!(edit, Edit::Rule(_));
+        if mem::replace(&mut self.last_adjusted_rule, is_of_rule) != is_of_rule {
+            self.history.end_gesture();
+        }
+        let at = |scene: &Scene| (scene.staging, scene.now.world.generation());
+        let began_with = (self.history.before(gesture))
+            .filter(|before| is_of_rule && !self.is_playing && at(before) == at(&self.scene))
+            .map(|before| before.now.clone());
         self.edit(Cause::Edit(Some(gesture)), |mut draft| {
             if let Some(mut before) = began_with {
                 draft.scene.now.timeline.unmark_since(&before.timeline);

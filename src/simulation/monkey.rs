@@ -101,7 +101,9 @@ impl Monkey {
         match (self.random.random_range(0..6), self.app.universe().rule().materials()) {
             (0, _) if let Ok(rule) = self.one_of(&RULES).0.parse() => RuleChange::Replace(rule),
             (1, _) => RuleChange::States(self.one_of(&[2, 3, 5, 17, 256])),
-            (2, _) => RuleChange::Neighbourhood(self.one_of(&[Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat())),
+            (2, _) => RuleChange::Neighbourhood(
+                self.one_of(&[Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat()),
+            ),
             (_, Some(table)) => {
                 let mut material = self.one_of(table.all());
                 material.density = self.random.random_range(0.1..4000.0);

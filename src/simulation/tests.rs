@@ -348,3 +348,13 @@ fn open_space_refuses_birth_on_0_and_a_comparison() {
         assert_eq!(app.universe(), before);
     }
 }
+
+#[test]
+fn a_rule_slider_does_not_take_back_another_edit_of_the_same_gesture() {
+    let mut app = Rehearsal::open(preset("r-pentomino"));
+    app.send(Action::Step);
+    for edit in [Edit::Boundary(Boundary::Klein), Edit::Rule(RuleChange::States(3))] {
+        app.send(Action::Adjust(edit, Gesture::OnPanel(1)));
+    }
+    assert_eq!((app.world().boundary(), app.world().rule().states()), (Boundary::Klein, 3));
+}
