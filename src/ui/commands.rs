@@ -132,7 +132,7 @@ pub(super) const OTHER_INPUTS: [(&str, &str); 10] = [
     ("Q E", "Fly down and up"),
     ("Shift", "Fly faster"),
     ("Arrows", "Orbit, or in 2D pan"),
-    ("Page Up, Down", "Zoom"),
+    ("PgUp, PgDn", "Zoom"),
     ("1 to 9, 0", "Pick a material"),
 ];
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::{UVec2, UVec3};
-use bevy_egui::egui::{Button, Context, Id, Modal, RichText, Ui};
+use bevy_egui::egui::{Align2, Button, Context, Id, Modal, RichText, Ui};
 use cellarium_engine::{Dimensions, Size, SpaceTime};
 use cellarium_formats::ModelFormat;
 
@@ -103,7 +103,9 @@ fn remark(ui: &mut Ui, text: &str) {
 impl Share {
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) {
         let Some(mut medium) = self.open else { return };
-        let modal = Modal::new(Id::new("share")).frame(theme::card().inner_margin(20));
+        // Hung from its top, so that the tabs stay put as its height changes.
+        let area = Modal::default_area(Id::new("share")).anchor(Align2::CENTER_TOP, [0.0, 110.0]);
+        let modal = Modal::new(Id::new("share")).area(area).frame(theme::card().inner_margin(20));
         let modal = modal.show(context, |ui| {
             ui.set_width(400.0);
             ui.spacing_mut().item_spacing.y = theme::GUTTER;

@@ -6,16 +6,14 @@ use std::{env, fs, path::Path, process::Command};
 use crate::{desktop::Desktop, printed};
 
 /// These build, install or test the program itself, so a test of it can't run them.
-const ABOUT_THE_CHECKOUT: [&str; 9] = [
+const ABOUT_THE_CHECKOUT: [&str; 7] = [
     "cargo install --locked ",
-    "cargo package ",
     "cargo test",
     "cargo build --release && scripts/benchmark",
     "cd crates/formats && cargo fuzz ",
     "MONKEY_ACTIONS=",
     "scripts/headless scripts/monkey",
     "sudo apt install ",
-    ".ci/run",
 ];
 
 /// The lines of the blocks in `page` that are fenced as `language`.
@@ -47,7 +45,9 @@ fn every_command_in_the_manual_works() {
     let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     // Each command, and the start of what it is shown to print.
     let mut commands: Vec<(String, String)> = Vec::new();
-    for page in pages.chain([root.join("README.md")]).map(|path| fs::read_to_string(path).unwrap())
+    for page in pages
+        .chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name)))
+        .map(|path| fs::read_to_string(path).unwrap())
     {
         commands.extend(
             blocks(&page, "sh").flat_map(str::lines).map(|line| (line.into(), String::new())),
