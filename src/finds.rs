@@ -26,7 +26,7 @@ pub(crate) fn pattern_of(specimen: &Specimen) -> Pattern {
     (pattern.size, pattern.cells) =
         (Some(specimen.size()), Some(vec![Part::random(specimen.find.start)]));
     (pattern.showcase, pattern.speed, pattern.ending) =
-        (Specimen::GENERATIONS, Speed::per_second(20.0), Ending::Pause);
+        (specimen.showcase, Speed::per_second(20.0), Ending::Pause);
     // The same rule always has the same colours.
     let number = rule
         .to_string()

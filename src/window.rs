@@ -5,25 +5,28 @@ use std::{
     io::{self, IsTerminal},
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
+    process,
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use bevy::{
+    app::TerminalCtrlCHandlerPlugin,
     asset::AssetEventSystems,
     ecs::{schedule::SingleThreadedExecutor, system::NonSendMarker},
     log::{Level, LogPlugin},
     prelude::*,
     render::RenderApp,
     window::{MonitorSelection, WindowCreated, WindowMode},
-    winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
+    winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent},
 };
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use rfd::{MessageDialog, MessageLevel};
 use winit::window::Icon;
 
 use crate::{
-    files::{self, Home, Lifeline, Settings},
+    files::{self, Home, Lifeline, Settings, Sharing},
     problem::Problem,
-    simulation::{self, Action, Simulation},
+    simulation::{self, Action, Report, Simulation},
     ui,
     view::{self, renderer::Picture},
     words,
@@ -70,6 +73,8 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         ..default()
     };
     let plugins = DefaultPlugins
+        .build()
+        .disable::<TerminalCtrlCHandlerPlugin>()
         .set(task_pools())
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin {
@@ -98,6 +103,7 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
     if let Some((home, settings)) = home.zip(settings) {
         app.insert_resource(home).insert_resource(settings);
     }
+    quit_on_signal(&mut app)?;
     let lifeline = Lifeline::tied_to(&mut app);
     keep_to_one_thread(app.world_mut());
     keep_to_one_thread(app.sub_app_mut(RenderApp).world_mut());
@@ -112,6 +118,22 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         dialog.set_description(words::capitalised(&format!("{problem}."))).show();
     }
     Err(problem)
+}
+
+/// Ctrl+C and its kin quit as the menu does. Bevy's own handler would not wake a window at rest.
+fn quit_on_signal(app: &mut App) -> Result<(), Problem> {
+    static IS_SIGNALLED: AtomicBool = AtomicBool::new(false);
+    let waker = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    app.add_systems(Update, |mut exit: MessageWriter<AppExit>| {
+        exit.write_batch(IS_SIGNALLED.load(Ordering::Relaxed).then_some(AppExit::Success));
+    });
+    Ok(ctrlc::set_handler(move || {
+        // A second one means that quitting is stuck.
+        if IS_SIGNALLED.swap(true, Ordering::Relaxed) {
+            process::exit(130);
+        }
+        let _ = waker.send_event(WinitUserEvent::WakeUp);
+    })?)
 }
 
 /// Windows and X11 show it. macOS and Wayland take icons only from an installer's files.
@@ -155,12 +177,15 @@ fn no_display() -> Problem {
 fn manage_window(
     mut actions: MessageReader<Action>,
     mut window: Single<&mut Window>,
-    mut exit: MessageWriter<AppExit>,
-    simulation: Res<Simulation>,
+    (mut exit, mut reports): (MessageWriter<AppExit>, MessageWriter<Report>),
+    (simulation, sharing): (Res<Simulation>, Res<Sharing>),
 ) {
     for action in actions.read() {
         match (action, window.mode) {
-            (Action::Quit, _) => _ = exit.write(AppExit::Success),
+            (Action::Quit, _) if sharing.progress().is_some() => {
+                _ = reports.write(Report::StillSharing)
+            }
+            (Action::Quit | Action::QuitAnyway, _) => _ = exit.write(AppExit::Success),
             (Action::ToggleFullScreen, WindowMode::Windowed) => {
                 window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
             }

@@ -1,11 +1,9 @@
 // Skips the empty space of a 3D world that has a word for each cell.
-
-// `extras` starts with a number for each brick of about 4³ cells: how many bricks away the nearest cell is.
-const BRICK = 4;
+// `extras` starts with a number for each brick: how many bricks away the nearest cell is.
 
 // How far a ray can go from `place` and stay a cell away from all the cells. It is below 0 among them.
 fn clearance(place: vec3f) -> f32 {
-    let bricks = max(scene.size / BRICK, vec3(1));
+    let bricks = brick_counts();
     let brick = clamp(vec3i(place * vec3f(bricks) / vec3f(scene.size)), vec3(0), bricks - 1);
     return f32(BRICK) * (f32(extras[(brick.z * bricks.y + brick.y) * bricks.x + brick.x]) - 1.0) - 1.5;
 }

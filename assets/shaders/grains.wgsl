@@ -16,10 +16,6 @@ struct Look {
     stir: f32,
 }
 
-fn brick_counts() -> vec3i {
-    return max(scene.size / 4, vec3(1));
-}
-
 fn look_of(cell: vec3i) -> Look {
     let inside = clamp(cell, scene.clip_low, scene.clip_high - 1);
     let grain = select(0u, cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x], all(inside == cell) & !is_in_corner(cell));

@@ -76,6 +76,13 @@ fn is_in_corner(cell: vec3i) -> bool {
     return all(cell >= scene.corner_low) & all(cell < scene.corner_high);
 }
 
+// A world that has a word for each cell is also surveyed in bricks of about this many cells a side.
+const BRICK = 4;
+
+fn brick_counts() -> vec3i {
+    return max(scene.size / BRICK, vec3(1));
+}
+
 fn word_index(cell: vec3i) -> u32 {
     return u32(cell.z * scene.size.y + cell.y) * scene.stride + u32(cell.x >> 5u);
 }

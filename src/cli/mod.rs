@@ -24,7 +24,7 @@ use crate::{
     problem::Problem,
     simulation::Simulation,
     view::renderer::{DeviceLimits, find_adapter},
-    window,
+    window, words,
 };
 
 const EXAMPLES: &str = "\
@@ -82,7 +82,14 @@ pub fn main() -> ExitCode {
 fn print_completions(shell: Shell) -> Result<(), Problem> {
     // The generator would panic at a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "cellarium", &mut script);
+    let with_boundaries = |command: clap::Command| {
+        let names = || words::BOUNDARIES.map(|(boundary, ..)| &*boundary.to_string().leak());
+        command.mut_args(
+            |arg| if arg.get_id() == "boundary" { arg.value_parser(names()) } else { arg },
+        )
+    };
+    let mut command = with_boundaries(Cli::command()).mut_subcommands(with_boundaries);
+    clap_complete::generate(shell, &mut command, "cellarium", &mut script);
     is_still_read(io::stdout().write_all(&script)).map(drop)
 }
 

@@ -29,6 +29,16 @@ impl Recording {
         Self { flight: flight.into(), is_going_on: true, scene: scene.clone() }
     }
 
+    /// Whether it was made in `scene`, as that is now drawn.
+    pub(crate) fn is_of(&self, scene: &Scene) -> bool {
+        let staged = |scene: &Scene| (scene.staging, scene.form(), scene.runs().count());
+        staged(scene) == staged(&self.scene)
+    }
+
+    pub(crate) fn title(&self) -> String {
+        self.scene.title()
+    }
+
     /// Takes in a frame that came so many `seconds` after the last, or else ends and says why.
     pub(super) fn go_on(
         &mut self,
@@ -36,9 +46,8 @@ impl Recording {
         scene: &Scene,
         rig: &Rig,
     ) -> Result<(), &'static str> {
-        let staged = |scene: &Scene| (scene.staging, scene.form(), scene.runs().count());
         let end = |scene: &Scene| *scene.now.timeline.span().end();
-        if staged(scene) != staged(&self.scene) || end(scene) < end(&self.scene) {
+        if !self.is_of(scene) || end(scene) < end(&self.scene) {
             self.is_going_on = false;
             return Err("a flight goes through one run of one world");
         }

@@ -127,7 +127,7 @@ fn begin(
                     (&keepsake, &sharing.recording)
                 {
                     subject.scene = recording.scene.clone();
-                    if (now.staging, now.form()) == (subject.scene.staging, subject.scene.form()) {
+                    if recording.is_of(now) {
                         subject.scene.appearance = now.appearance.clone();
                     }
                 }

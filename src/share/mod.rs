@@ -9,7 +9,7 @@ mod tests;
 
 use std::{path::Path, sync::Arc};
 
-use cellarium_engine::MemoryLimit;
+use cellarium_engine::{Family, MemoryLimit};
 use cellarium_formats::{Model, ModelFormat, Notice, Pattern, RonFile, Viewpoint};
 
 pub(crate) use self::{
@@ -103,7 +103,17 @@ pub(crate) fn model(
     let mut pattern =
         if scene.is_2d() { Pattern::new(world.rule().clone()) } else { scene.pattern() };
     (pattern.name, pattern.appearance) = (scene.recipe.name.clone(), scene.look());
-    Ok(Model::new(format, &pattern, world, notices)?)
+    let model = Model::new(format, &pattern, world, notices)?;
+    notices.extend(scene.past_span().map(|span| {
+        let which = match scene.family() {
+            Family::Continuous => ", with the cells above 0.3",
+            Family::Elements => ", with the materials that move",
+            _ => "",
+        };
+        let (first, last) = span.into_inner();
+        Notice::Lost(format!("the model is the space-time of generations {first} to {last}{which}"))
+    }));
+    Ok(model)
 }
 
 pub(crate) fn save_model(path: &Path, model: &Model, onlooker: Onlooker) -> Result<(), Problem> {

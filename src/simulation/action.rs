@@ -100,7 +100,9 @@ pub(crate) enum Action {
     ToggleRates,
     ToggleTour,
     ToggleFullScreen,
+    /// Asks first if a picture, a film or a model is being made.
     Quit,
+    QuitAnyway,
 }
 
 /// What becomes of a pattern that is pasted.
@@ -228,6 +230,8 @@ pub(crate) enum Report {
         title: String,
         path: PathBuf,
     },
+    /// Quitting would give up what is being made.
+    StillSharing,
     /// Another pattern is showing, so earlier failures and offers no longer apply.
     Loaded,
     /// An edit was made, so earlier refusals no longer apply.

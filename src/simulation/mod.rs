@@ -1,6 +1,7 @@
 //! The running world. `FixedUpdate` grants generations, and tasks step them and apply edits, so a
 //! slow world slows only itself.
 
+mod acting;
 mod action;
 mod batch;
 mod curve;
@@ -21,11 +22,11 @@ use std::{collections::VecDeque, mem, time::Duration};
 
 use bevy::{
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+    tasks::{Task, futures::check_ready},
     window::RequestRedraw,
 };
 use cellarium_engine::{Fate, MemoryLimit, Stepper};
-use cellarium_formats::{Ending, Overrides, Speed};
+use cellarium_formats::{Ending, Overrides};
 
 pub(crate) use self::{
     action::{Action, Edit, Gesture, Goal, Pasting, Report, RuleChange},
@@ -253,24 +254,6 @@ impl Simulation {
         self.lingered = if self.will_replay() { self.lingered + delta } else { Duration::ZERO };
     }
 
-    fn enqueue(&mut self, action: Action) {
-        // A drag can outrun a large world.
-        if let (Action::Adjust(edit, gesture), Some(Action::Adjust(earlier, same))) =
-            (&action, self.queue.back_mut())
-            && gesture == same
-            && earlier.absorb(edit)
-        {
-            return;
-        }
-        self.queue.pop_back_if(|earlier| {
-            matches!(
-                (earlier, &action),
-                (Action::GoTo(_), Action::GoTo(_)) | (Action::StepBack, Action::StepBack)
-            )
-        });
-        self.queue.push_back(action);
-    }
-
     /// Takes in whatever the job has finished.
     fn collect(&mut self) {
         match &mut self.job {
@@ -351,158 +334,6 @@ impl Simulation {
         if let Some(Job::Stepping(batch)) = &self.job {
             batch.stop();
         }
-    }
-
-    fn work_through_queue(&mut self) {
-        while let Some(action) = self.queue.front() {
-            let needs_world = matches!(
-                action,
-                Action::Edit(_)
-                    | Action::Adjust(..)
-                    | Action::Undo
-                    | Action::Redo
-                    | Action::Step
-                    | Action::StepBack
-                    | Action::GoTo(_)
-                    | Action::ToggleSpaceTime
-                    | Action::PlayTo(_)
-            );
-            let is_stroke = matches!(action, Action::Adjust(Edit::Draw(_), _));
-            match &self.job {
-                Some(Job::Editing { .. }) => return,
-                None if is_stroke && self.has_just_edited && self.owed >= 1.0 => return,
-                // Only an undo or a load is worth giving up a seek for.
-                Some(Job::Stepping(Batch { sought: Some(_), .. }))
-                    if !matches!(
-                        action,
-                        Action::Undo | Action::Edit(Edit::Load(_) | Edit::Restart)
-                    ) =>
-                {
-                    return;
-                }
-                Some(Job::Stepping(batch)) if needs_world => return batch.stop(),
-                _ => self.queue.pop_front().into_iter().for_each(|action| self.act(action)),
-            }
-        }
-    }
-
-    fn act(&mut self, action: Action) {
-        let rate = self.scene.speed.rate();
-        match action {
-            Action::TogglePlay => self.set_playing(!self.is_playing),
-            Action::Step => {
-                self.set_playing(false);
-                self.step(1);
-            }
-            Action::StepBack => self.go_to(self.scene.now.world.generation().saturating_sub(1)),
-            Action::GoTo(generation) => self.go_to(generation),
-            Action::SetHistoryBudget(budget) => {
-                self.budget = budget;
-                let (share, now) = (self.share_of_budget(), self.scene.now.world.generation());
-                self.scene.timelines().for_each(|timeline| timeline.thin(now, share));
-                self.reports.extend(self.shortfall().map(Report::Note));
-            }
-            Action::ToggleSpaceTime if self.scene.shows_past() => self.scene.now.past = None,
-            Action::ToggleSpaceTime if self.scene.can_show_past() => {
-                self.start(Course::Seek(self.scene.now.world.generation()), true)
-            }
-            Action::PlayTo(goal) => {
-                self.goal = Some(goal).filter(|&goal| !self.scene.has_reached(goal));
-                self.set_playing(self.goal.is_some());
-            }
-            Action::SetSpeed(speed) => self.set_speed(speed.rate()),
-            Action::Faster => {
-                self.set_speed(SPEEDS.into_iter().find(|&faster| faster > rate).unwrap_or(rate))
-            }
-            Action::Slower => {
-                self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
-            }
-            Action::Edit(
-                edit @ (Edit::Load(_)
-                | Edit::LoadRule(_)
-                | Edit::Reload
-                | Edit::Recover(_)
-                | Edit::New(_)
-                | Edit::SetUp(_)),
-            ) => self.edit(Cause::Load, |draft| draft.apply(edit)),
-            Action::Edit(edit) => self.edit(Cause::Edit(None), |draft| draft.apply(edit)),
-            Action::Adjust(edit, gesture) => self.adjust(edit, gesture),
-            Action::Undo => self.travel(History::undo),
-            Action::Redo => self.travel(History::redo),
-            Action::SetAppearance(appearance) => {
-                (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
-            }
-            Action::ToggleSurface if self.scene.has_surface() => {
-                self.scene.appearance.surface ^= true;
-                self.scene.now.past = None;
-            }
-            Action::SetEnding(ending) => {
-                (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
-            }
-            Action::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
-            Action::KeepWatching => self.scene.is_fate_dismissed = true,
-            Action::Saved { path, edits } => {
-                (self.scene.source, self.scene.overrides) =
-                    (Source::File(path), Overrides::default());
-                self.scene.saved_edits = edits;
-            }
-            _ => {}
-        }
-    }
-
-    fn go_to(&mut self, generation: u64) {
-        self.set_playing(false);
-        self.reports.extend(self.shortfall().map(Report::Note));
-        let (first, last) = self.scene.now.timeline.span().into_inner();
-        self.goal = None;
-        self.start(Course::Seek(generation.clamp(first, last)), self.scene.shows_past());
-    }
-
-    fn set_speed(&mut self, rate: f32) {
-        self.scene.speed = Speed::per_second(rate);
-        self.set_playing(self.is_playing);
-    }
-
-    /// Undoes or redoes, and pauses there.
-    fn travel(&mut self, direction: fn(&mut History, &mut Scene) -> bool) {
-        if direction(&mut self.history, &mut self.scene) {
-            self.goal = None;
-            self.set_playing(false);
-        }
-    }
-
-    fn adjust(&mut self, edit: Edit, gesture: Gesture) {
-        // While the world stands still, a slider acts on the cells that it began with, so that
-        // passing through fewer states on the way to more erases nothing.
-        let is_of_rule = matches!(edit, Edit::Rule(_));
-        if mem::replace(&mut self.last_adjusted_rule, is_of_rule) != is_of_rule {
-            self.history.end_gesture();
-        }
-        let at = |scene: &Scene| (scene.staging, scene.now.world.generation());
-        let began_with = (self.history.before(gesture))
-            .filter(|before| is_of_rule && !self.is_playing && at(before) == at(&self.scene))
-            .map(|before| before.now.clone());
-        self.edit(Cause::Edit(Some(gesture)), |mut draft| {
-            if let Some(mut before) = began_with {
-                draft.scene.now.timeline.unmark_since(&before.timeline);
-                before.timeline = draft.scene.now.timeline.clone();
-                draft.scene.now = before;
-            }
-            draft.apply(edit)
-        });
-    }
-
-    fn edit(
-        &mut self,
-        cause: Cause,
-        change: impl FnOnce(Draft) -> Result<Draft, Report> + Send + 'static,
-    ) {
-        let mut draft = Draft::new(self.scene.clone(), self.limits, self.budget);
-        (draft.restarts_on_change, draft.is_playing) = (self.restarts_on_change, self.is_playing);
-        self.job = Some(Job::Editing {
-            task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
-            cause,
-        });
     }
 
     fn start_stepping(&mut self) {

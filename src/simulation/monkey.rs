@@ -8,7 +8,7 @@ use std::{collections::VecDeque, env};
 use bevy::math::{I64Vec2, IVec3};
 use cellarium_engine::{Boundary, Dimensions, Neighbourhood, Noise, Size, Stuff, Turn, Universe};
 use cellarium_formats::{
-    Appearance, Axis, ColourBy, Layer, Palette, Part, Pattern, RonFile, Slice,
+    Appearance, Axis, ColourBy, Layer, Palette, Part, Pattern, RonFile, Slice, Speed,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::UVec3;
 use cellarium_engine::{Boundary, Family, Region, Size};
+use cellarium_formats::Speed;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{

@@ -1,8 +1,10 @@
 //! All that undo brings back. A clone is cheap.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use cellarium_engine::{Boundary, Census, Dimensions, Family, Fate, Universe, WorldError};
+use cellarium_engine::{
+    Boundary, Census, Dimensions, Family, Fate, SpaceTime, Universe, WorldError,
+};
 use cellarium_formats::{Appearance, ColourBy, Ending, Overrides, Part, Pattern, Speed, Viewpoint};
 
 use super::{Curve, Goal, Snapshot, Timeline, timeline::Setting};
@@ -171,6 +173,13 @@ impl Scene {
     /// Whether a 2D world is drawn as the solid that its past makes.
     pub(crate) fn shows_past(&self) -> bool {
         self.now.past.is_some()
+    }
+
+    /// The generations in that solid, from the floor up.
+    pub(crate) fn past_span(&self) -> Option<RangeInclusive<u64>> {
+        let (now, depth) = (self.now.world.generation(), SpaceTime::depth(self.now.world.size()));
+        let first = now.saturating_sub(u64::from(depth) - 1).max(*self.now.timeline.span().start());
+        self.shows_past().then_some(first..=now)
     }
 
     pub(crate) fn can_show_past(&self) -> bool {

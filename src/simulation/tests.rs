@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use cellarium_engine::{Boundary, MemoryLimit, Universe, World};
-use cellarium_formats::Part;
+use cellarium_formats::{Part, Speed};
 
 use super::*;
 use crate::{presets, view::renderer::DeviceLimits, window};

@@ -77,9 +77,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         palettes(ui, &mut look.palette);
     }
     match (desk.scene.family(), desk.scene.is_2d()) {
-        _ if desk.scene.shows_past() => slice(ui, &mut look),
+        _ if desk.scene.shows_past() => slice(ui, &mut look, desk.scene),
         (Family::Continuous, true) => field(ui, &mut look, desk.scene),
-        (Family::Continuous, false) => volume(ui, &mut look),
+        (Family::Continuous, false) => volume(ui, &mut look, desk.scene),
         (Family::Elements, _) => elements(ui, &mut look, desk.scene),
         _ => life_like(ui, &mut look, desk.scene),
     }
@@ -94,7 +94,7 @@ fn life_like(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     if scene.is_2d() {
         flat(ui, look, scene)
     } else {
-        solid(ui, look)
+        solid(ui, look, scene)
     }
     if look.needs_ages() && !Ageing::suits(&scene.now.world) {
         ui.weak("This world is too large for ages and trails.");
@@ -114,7 +114,7 @@ fn field(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     });
 }
 
-fn volume(ui: &mut Ui, look: &mut Appearance) {
+fn volume(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     if let Some(has_surface) = widgets::choice(ui, &look.level.is_some(), &VOLUMES) {
         look.level = has_surface.then_some(0.3);
     }
@@ -129,7 +129,7 @@ fn volume(ui: &mut Ui, look: &mut Appearance) {
         widgets::checkbox(ui, &mut look.stage, "Floor")
             .on_hover_text("The floor and the outline of the world");
     });
-    slice(ui, look);
+    slice(ui, look, scene);
 }
 
 fn elements(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
@@ -143,7 +143,7 @@ fn elements(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
         }
     });
     if !scene.is_2d() {
-        slice(ui, look);
+        slice(ui, look, scene);
     }
 }
 
@@ -156,7 +156,7 @@ fn quilt(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     .on_disabled_hover_text("Only a torus repeats");
 }
 
-fn solid(ui: &mut Ui, look: &mut Appearance) {
+fn solid(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
         widgets::checkbox(ui, &mut look.shading, "Shading")
@@ -173,10 +173,19 @@ fn solid(ui: &mut Ui, look: &mut Appearance) {
     look.hollow = row.inner.unwrap_or(look.hollow);
     row.response
         .on_hover_text("Cells this near the camera are hidden, so that you can see while inside");
-    slice(ui, look);
+    slice(ui, look, scene);
 }
 
-fn slice(ui: &mut Ui, look: &mut Appearance) {
+/// A cut through the middle of the cells, which may be far from that of the world.
+fn through_cells(axis: Axis, scene: &Scene) -> Slice {
+    let ((world, census), mut slice) = (scene.now.shown(), Slice::halfway(axis));
+    if let Some((cells, size)) = census.bounds().zip(world.size()) {
+        slice.at = (cells.middle() / size.extent().as_vec3())[axis as usize];
+    }
+    slice
+}
+
+fn slice(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     let cut = look
         .slice
         .map(|slice| Cut::Slice(slice.axis))
@@ -185,7 +194,7 @@ fn slice(ui: &mut Ui, look: &mut Appearance) {
     if let Some(cut) = widgets::labelled(ui, "Slice", |ui| widgets::choice(ui, &cut, &CUTS)) {
         (look.slice, look.corner) = match cut {
             Cut::None => (None, None),
-            Cut::Slice(axis) => (Some(Slice::halfway(axis)), None),
+            Cut::Slice(axis) => (Some(through_cells(axis, scene)), None),
             Cut::Corner => (None, Some(0.5)),
         };
     }

@@ -196,7 +196,12 @@ impl Command {
         )
     }
 
-    /// Whether its key works even while a field is being typed in.
+    /// Whether it opens a dialog, and pressed again closes it.
+    pub(super) fn closes_a_dialog(&self) -> bool {
+        matches!(self.action, Action::ToggleHelp | Action::ToggleAbout)
+    }
+
+    /// Whether its key works even while a field is being typed in, or a dialog is open.
     pub(super) fn works_while_typing(&self) -> bool {
         matches!(
             self.action,

@@ -39,6 +39,8 @@ pub(super) struct Gallery {
     shown: Vec<(Specimen, Arc<Pattern>)>,
     ranked_at: f64,
     starred: HashSet<Rule>,
+    /// The search before this one.
+    earlier: Option<Box<Self>>,
 }
 
 impl Gallery {
@@ -71,12 +73,11 @@ impl Gallery {
             Scope::Near(rule, _) => format!("rules near {rule}"),
         };
         let hunt = Hunt::start(&Discovery::new(rand::random(), scope));
-        *self = Self {
-            hunt: Some(hunt),
-            sought: Some((among, 0)),
-            starred: std::mem::take(&mut self.starred),
-            ..Self::default()
-        };
+        let mut earlier = std::mem::take(self);
+        (earlier.hunt, earlier.earlier) = (None, None);
+        (self.hunt, self.sought) = (Some(hunt), Some((among, 0)));
+        self.starred = std::mem::take(&mut earlier.starred);
+        self.earlier = Some(earlier.into()).filter(|earlier: &Box<Self>| !earlier.shown.is_empty());
     }
 
     fn collect(&mut self, ui: &Ui) {
@@ -150,7 +151,14 @@ impl Gallery {
             );
             ui.add_sized(vec2(64.0, theme::CONTROL_HEIGHT), Button::new("Cancel")).clicked()
         };
-        if self.hunt.is_some() && ui.horizontal(cancel).inner {
+        // The row stays when the search ends, so that the tiles don't jump.
+        if self.hunt.is_none() {
+            let back =
+                ui.add_enabled(self.earlier.is_some(), Button::new("Back to the search before"));
+            if let Some(earlier) = self.earlier.take_if(|_| back.clicked()) {
+                *self = Self { starred: std::mem::take(&mut self.starred), ..*earlier };
+            }
+        } else if ui.horizontal(cancel).inner {
             self.hunt = None;
             self.rank();
         }

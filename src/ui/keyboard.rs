@@ -1,5 +1,7 @@
 //! Turns keys into commands and flight, unless they are being typed into a field.
 
+use std::collections::VecDeque;
+
 use bevy::{
     input::keyboard::{Key as Logical, KeyboardFocusLost, KeyboardInput},
     prelude::*,
@@ -12,7 +14,10 @@ use bevy_egui::{
 
 use cellarium_engine::{Role, Stuff};
 
-use super::commands::{Command, FLIGHT, MATERIALS};
+use super::{
+    Overlay,
+    commands::{Command, FLIGHT, MATERIALS},
+};
 use crate::{simulation::Action, tools::ToolAction, view::camera::Steering};
 
 /// What is held down. It is followed key by key, since on a slow frame a whole shortcut can come
@@ -30,7 +35,7 @@ pub(super) fn read_keys(
     mut held: Local<Held>,
     overlay: Single<(&mut EguiContext, &mut EguiInput)>,
     mut actions: MessageWriter<Action>,
-    mut steering: ResMut<Steering>,
+    (mut steering, state): (ResMut<Steering>, Res<Overlay>),
 ) {
     let (mut context, mut input) = overlay.into_inner();
     let is_typing = context.get_mut().text_edit_focused();
@@ -39,6 +44,8 @@ pub(super) fn read_keys(
         .get_mut()
         .memory(|memory| (memory.focused().is_some(), memory.top_modal_layer().is_some()));
     let is_for_panels = |key: Key| match key {
+        // Any other key only ends a tour.
+        _ if state.panels.is_touring() => !matches!(key, Key::F5 | Key::F11),
         Key::Space => has_focus,
         Key::Tab => has_focus || has_dialog,
         _ => false,
@@ -47,7 +54,9 @@ pub(super) fn read_keys(
     // frame, so the window would never rest.
     let unchanged = Event::ModifiersChanged(context.get_mut().input(|input| input.modifiers));
     input.events.retain(|event| *event != unchanged);
-    let mut tapped = Vec::new();
+    let (mut tapped, mut presses) = (Vec::new(), VecDeque::new());
+    // Nothing reaches the world behind a dialog.
+    let is_shielded = is_typing || has_dialog;
     for event in events.read() {
         let is_pressed = event.state.is_pressed();
         match event.logical_key {
@@ -60,7 +69,11 @@ pub(super) fn read_keys(
         if !is_pressed {
             continue;
         }
-        if !is_typing && !held.control && FLIGHT.iter().any(|&(key, _)| key == event.key_code) {
+        // A layout with no Latin letters falls back on where the key is.
+        let key = bevy_to_egui_key(&event.logical_key)
+            .or_else(|| bevy_to_egui_physical_key(&event.key_code));
+        presses.extend(key.map(|key| (key, held.control, held.shift)));
+        if !is_shielded && !held.control && FLIGHT.iter().any(|&(key, _)| key == event.key_code) {
             held.flight.push(event.key_code);
             tapped.push(event.key_code);
             continue;
@@ -70,21 +83,22 @@ pub(super) fn read_keys(
         if let Some(place) = MATERIALS
             .iter()
             .position(|&key| key == event.key_code)
-            .filter(|_| is_digit && !is_typing && !held.control)
+            .filter(|_| is_digit && !is_shielded && !held.control)
         {
             actions.write(Action::Tool(ToolAction::SetStuff(Stuff::new(place + 1, Role::Plain))));
         }
-        // A layout with no Latin letters falls back on where the key is.
-        let key = bevy_to_egui_key(&event.logical_key)
-            .or_else(|| bevy_to_egui_physical_key(&event.key_code));
         let command = key
             .filter(|&key| !is_for_panels(key))
             .and_then(|key| Command::for_key(key, held.control, held.shift));
         let applies = |command: &&Command| {
-            (!is_typing || command.works_while_typing()) && (!event.repeat || command.repeats())
+            (!is_shielded
+                || command.works_while_typing()
+                || (!is_typing && command.closes_a_dialog()))
+                && (!event.repeat || command.repeats())
         };
         actions.write_batch(command.filter(applies).map(|command| command.action.clone()));
     }
+    restore_modifiers(&mut input.events, presses);
     if focus_lost.read().count() > 0 {
         *held = Held::default();
     }
@@ -97,4 +111,37 @@ pub(super) fn read_keys(
             .events
             .retain(|event| !matches!(event, &Event::Key { key: key @ (Key::Space | Key::Tab), .. } if !is_for_panels(key)));
     }
+}
+
+/// `bevy_egui` gives each key the modifiers that are down at the end of the frame. This gives back the
+/// Ctrl and Shift that each of `presses` had, and takes away the letter that a shortcut would type.
+fn restore_modifiers(events: &mut Vec<Event>, mut presses: VecDeque<(Key, bool, bool)>) {
+    for mut event in std::mem::take(events) {
+        if let Event::Key { key, pressed: true, modifiers, .. } = &mut event
+            && let Some((_, control, shift)) = presses.pop_front_if(|press| press.0 == *key)
+        {
+            if control && !modifiers.command && !modifiers.alt {
+                events.pop_if(|last| matches!(last, Event::Text(_)));
+            }
+            (modifiers.command, modifiers.shift) = (control, shift);
+        }
+        events.push(event);
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_shortcut_that_came_and_went_within_a_frame_types_no_letter() {
+    use bevy_egui::egui::Modifiers;
+    let press = |modifiers| Event::Key {
+        key: Key::A,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    let typed = [Event::Text("a".into()), press(Modifiers::NONE)];
+    let mut events = [typed.clone(), typed.clone()].concat();
+    restore_modifiers(&mut events, [(Key::A, true, false), (Key::A, false, false)].into());
+    assert_eq!(events, [&[press(Modifiers::COMMAND)][..], &typed].concat());
 }

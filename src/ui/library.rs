@@ -229,7 +229,7 @@ impl Library {
                             })
                         },
                     );
-                    if tile.hovered() {
+                    if tile.hovered() || tile.has_focus() {
                         hovered = Some(self.about(source, ui));
                     }
                     match (tile.clicked(), is_stamping, source) {
@@ -292,8 +292,7 @@ fn describe(ui: &mut Ui, hovered: Option<String>, desk: &mut Desk) {
         Default::default(),
     );
     job.wrap.max_rows = 4;
-    let label =
-        ui.add(Label::new(job).wrap().show_tooltip_when_elided(false).sense(Sense::click()));
+    let label = ui.add(Label::new(job).wrap().show_tooltip_when_elided(false).sense(Sense::CLICK));
     if has_more
         && widgets::tip(
             label.on_hover_cursor(CursorIcon::PointingHand),

@@ -157,8 +157,13 @@ impl Overlay {
             actions,
         };
         let mut pointing = viewport::read_pointer(context, &desk);
-        // Tiles have no side to circle to, so a tour drifts towards them.
-        if self.panels.is_touring() && scene.is_canvas() && !scene.is_open() {
+        // Tiles have no side to circle to, so a tour drifts towards them. That must not reach the next
+        // preset, whose camera would stop following its cells.
+        if self.panels.is_touring()
+            && scene.is_canvas()
+            && !scene.is_open()
+            && !simulation.is_editing()
+        {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
         let lens = self.panels.show(context, &mut desk);

@@ -53,7 +53,12 @@ impl Notices {
         };
         self.0.retain(|old| !is_replaced(old));
         self.0.push(Notice { report, first_shown: None });
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+        // Unsaved work is offered only once in a run.
+        let oldest =
+            self.0.iter().position(|old| !matches!(old.report, Report::Recoverable { .. }));
+        if let Some(oldest) = oldest.filter(|_| self.0.len() > MOST_SHOWN) {
+            self.0.remove(oldest);
+        }
     }
 
     pub(super) fn remind_of_hidden_panels(&mut self, are_hidden: bool) {
@@ -178,6 +183,15 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             ],
             desk,
         ),
+        Report::StillSharing => {
+            desk.sharing.is_busy()
+                && offer(
+                    ui,
+                    "If you quit now, this will not be saved.".to_owned(),
+                    [("Keep going", None), ("Quit", Some(Action::QuitAnyway))],
+                    desk,
+                )
+        }
         Report::Loaded | Report::Edited => false,
     }
 }

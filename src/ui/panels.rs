@@ -92,7 +92,6 @@ impl Panels {
     pub(super) fn act(&mut self, action: &Action) {
         match action {
             Action::ToggleTour => self.tour = self.tour.is_none().then(default),
-            Action::ToggleOverlay | Action::TogglePlay if self.is_touring() => self.tour = None,
             Action::Shelve(folder) if folder.is_own => self.library.shelve(folder.clone()),
             Action::ToggleOverlay => {
                 self.are_hidden = !self.are_hidden;
@@ -123,7 +122,8 @@ impl Panels {
 
     /// Draws every panel, and returns the lens that clears them.
     pub(super) fn show(&mut self, context: &egui::Context, desk: &mut Desk) -> Lens {
-        if self.tour.take_if(|tour| !tour.go_on(context, desk)).is_some() || self.is_touring() {
+        let has_ended = self.tour.take_if(|tour| !tour.go_on(context, desk)).is_some();
+        if has_ended || self.is_touring() {
             return viewport::lens(context, context.viewport_rect(), None);
         }
         self.lab.watch(desk);
@@ -177,7 +177,10 @@ impl Panels {
         self.rates.iter_mut().for_each(|rates| rates.show(context, clear, desk));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         enter(Region::Notices);
-        self.notices.show(context, below_toolbar, panels.is_some(), desk);
+        // They would lie across it, so they wait.
+        if self.share.open.is_none() {
+            self.notices.show(context, below_toolbar, panels.is_some(), desk);
+        }
         self.new_world.take_if(|new_world| !new_world.show(context, desk));
         if desk.sharing.recording().is_some_and(|recording| recording.is_going_on) {
             self.share.open = None;

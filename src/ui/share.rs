@@ -65,7 +65,7 @@ pub(super) struct Share {
     samples: u32,
     runs: bool,
     model_format: ModelFormat,
-    /// The length of the last flight that was offered, so that a new one is chosen by itself.
+    /// The length of the flight through this world, so that a new one is chosen by itself.
     offered: Option<f32>,
 }
 
@@ -119,7 +119,8 @@ impl Share {
             };
             ui.horizontal(|ui| buttons(ui, keepsake, desk)).inner
         });
-        self.open = (!modal.inner && !modal.should_close()).then_some(medium);
+        let is_sent = desk.actions.iter().any(|action| matches!(action, Action::Share(_)));
+        self.open = (!is_sent && !modal.inner && !modal.should_close()).then_some(medium);
     }
 
     fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(UVec2, &str, &str)]) -> UVec2 {
@@ -177,9 +178,10 @@ impl Share {
 
     fn motion(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Motion> {
         let flight = desk.sharing.recording().map(|recording| recording.flight.clone());
-        let length = flight.as_deref().map(Flight::seconds);
+        let own = desk.sharing.recording().filter(|recording| recording.is_of(desk.scene));
+        let length = own.map(|recording| recording.flight.seconds());
         if std::mem::replace(&mut self.offered, length) != length {
-            self.camera = Camera::Flight;
+            self.camera = if length.is_some() { Camera::Flight } else { Camera::Still };
         }
         let mut cameras = vec![
             (Camera::Still, "Still", "Stands where it is, or further off if the cells grow"),
@@ -193,6 +195,9 @@ impl Share {
         pick(ui, "Camera", &mut self.camera, &cameras);
         if self.camera == Camera::Flight {
             widgets::labelled(ui, "Flight", |ui| flight_row(ui, flight.as_ref(), desk));
+            if let Some(other) = desk.sharing.recording().filter(|_| own.is_none()) {
+                remark(ui, &format!("This flight is through {}, as it was then.", other.title()));
+            }
             return flight.map(Motion::Flight);
         }
         let typed = widgets::labelled(ui, "Length", |ui| {
@@ -247,7 +252,7 @@ fn flight_row(ui: &mut Ui, flight: Option<&Arc<Flight>>, desk: &mut Desk) {
     ui.label(format!("{:.1} seconds", flight.seconds()));
 }
 
-/// Returns whether the choices are done with.
+/// Returns whether it is closed.
 fn buttons(ui: &mut Ui, keepsake: Option<Keepsake>, desk: &mut Desk) -> bool {
     let is_busy = desk.sharing.is_busy();
     let saves = ui.add_enabled(keepsake.is_some() && !is_busy, widgets::primary("Save…")).clicked();
@@ -256,5 +261,5 @@ fn buttons(ui: &mut Ui, keepsake: Option<Keepsake>, desk: &mut Desk) -> bool {
         remark(ui, "The last one is still being made.");
     }
     desk.actions.extend(keepsake.filter(|_| saves).map(Action::Share));
-    saves || closes
+    closes
 }

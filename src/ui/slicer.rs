@@ -7,10 +7,11 @@ use bevy_egui::egui::{
 };
 use cellarium_engine::{Colour, Size, Universe};
 use cellarium_formats::Palette;
+use indicatif::HumanCount;
 
 use super::{Desk, help::HINT_HEIGHT, rule::colour_of, theme, widgets, wireframe::Wireframe};
 use crate::{
-    simulation::{Action, Edit},
+    simulation::{Action, Edit, Scene},
     tools::{Tool, open_layer},
     view::renderer::{Shot, plane_of},
 };
@@ -40,6 +41,15 @@ pub(super) struct Slicer {
 }
 
 impl Layer {
+    fn name(self, scene: &Scene) -> String {
+        let Self { size, axis, at } = self;
+        let Some(span) = scene.past_span().filter(|_| axis == 1) else {
+            return format!(" Layer {} = {at}", ["x", "y", "z"][axis]);
+        };
+        let height = size.extent().y - 1 - at as u32;
+        format!(" Generation {}", HumanCount(span.start().saturating_add(height.into())))
+    }
+
     fn extent(self) -> Vec2 {
         FLAT_AXES[self.axis].map(|axis| self.size.extent()[axis] as f32).into()
     }
@@ -60,8 +70,7 @@ impl Layer {
     fn picture(self, shot: &Shot) -> ColorImage {
         let colours = shot.appearance.palette.colours();
         let along = |share: f32| {
-            let Colour([red, green, blue]) =
-                colours[(share * (colours.len() - 1) as f32).round() as usize];
+            let Colour([red, green, blue]) = Colour::along(&colours, share);
             Color32::from_rgb(red, green, blue)
         };
         let colour_at = |cell: UVec3| match &shot.world {
@@ -106,9 +115,7 @@ impl Slicer {
             - vec2(shown.x.max(120.0) + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
         widgets::floating(context, "slice", corner, |ui| {
             ui.set_width(shown.x.max(120.0));
-            ui.label(
-                RichText::new(format!(" Layer {} = {at}", ["x", "y", "z"][axis])).small().weak(),
-            );
+            ui.label(RichText::new(layer.name(desk.scene)).small().weak());
             self.flat(ui, shown, shot, layer, desk);
         });
     }

@@ -85,6 +85,7 @@ fn menu(ui: &mut Ui, groups: &[&[&Command]], recent: &Recent, desk: &mut Desk) {
             let item = Button::new(command.name).shortcut_text(command.key_text(ui.ctx()));
             if ui.add_enabled(command.is_available(desk), item).clicked() {
                 desk.send(command.action.clone());
+                ui.close();
             }
             if matches!(command.action, Action::Redo) {
                 ui.menu_button("History budget", |ui| budget_menu(ui, desk));
@@ -107,6 +108,7 @@ fn budget_menu(ui: &mut Ui, desk: &mut Desk) {
             ui.add(Button::new(budget.to_string()).selected(budget == desk.simulation.budget()));
         if item.on_hover_text("The memory for keyframes, which make going back quick").clicked() {
             desk.send(Action::SetHistoryBudget(budget));
+            ui.close();
         }
     }
 }
@@ -118,6 +120,7 @@ fn recent_menu(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
         let item = ui.add(Button::new(words::file_name(path)).truncate());
         if item.on_hover_text(path.display().to_string()).clicked() {
             desk.send(files::opening(path.clone()));
+            ui.close();
         }
     }
 }

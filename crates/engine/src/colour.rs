@@ -1,5 +1,6 @@
 //! Colours as files write them.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// Red, green and blue in sRGB. Written as `"#ffb04a"`.
@@ -12,6 +13,17 @@ impl Colour {
     pub fn from_hex(hex: u32) -> Self {
         let [_, red, green, blue] = hex.to_be_bytes();
         Self([red, green, blue])
+    }
+
+    /// The colour so far along `colours`, from 0 to 1. With none, it is grey.
+    pub fn along(colours: &[Self], share: f32) -> Self {
+        let at = |index: usize| {
+            let Self(channels) = colours.get(index).or(colours.last()).unwrap_or(&Self([160; 3]));
+            Vec3::from(channels.map(f32::from))
+        };
+        let place = share.clamp(0.0, 1.0) * colours.len().saturating_sub(1) as f32;
+        let blended = at(place as usize).lerp(at(place as usize + 1), place.fract());
+        Self(blended.round().to_array().map(|channel| channel as u8))
     }
 }
 

@@ -167,7 +167,7 @@ pub enum Fault {
     OutOfMemory,
     /// Bytes that are not text.
     #[error(
-        "this is not text; unpack a zip file first, and save a document as plain text in UTF-8"
+        "this is not text, nor a PNG or .vox, which are the only pictures and models that open; unpack a zip file first, and save a document as plain text in UTF-8"
     )]
     NotText,
     /// Text with no cells in any format.

@@ -87,7 +87,8 @@ pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         if let Some(control) =
             focus::holder(ui.ctx()).filter(|control| is_keyed && is_inside(control))
         {
-            ui.scroll_to_rect(control.rect, None);
+            // The arrows go to the nearest control, which must be the next row and not another panel.
+            ui.scroll_to_rect(control.rect.expand2(vec2(0.0, 0.6 * control.rect.height())), None);
         }
     });
 }

@@ -16,9 +16,10 @@ pub(crate) struct Cuts {
     pub(crate) hollow: f32,
 }
 
-/// How far along its axis `slice` cuts a world of `size`, in cells.
+/// How far along its axis `slice` cuts a world of `size`, in cells. It leaves a layer on either side.
 pub(crate) fn plane_of(slice: Slice, size: Size) -> u32 {
-    (slice.at * size.extent()[slice.axis as usize] as f32) as u32
+    let side = size.extent()[slice.axis as usize];
+    ((slice.at * side as f32) as u32).max(1).min(side - 1)
 }
 
 impl Cuts {

@@ -49,6 +49,8 @@ pub struct Specimen {
     pub habit: Habit,
     /// How well it shows, from 0 to 1.
     pub score: f32,
+    /// The generation at which it was judged. For a crystal, that is before it meets itself round the torus.
+    pub showcase: u64,
     pub(super) looks: Looks,
 }
 
@@ -88,17 +90,18 @@ fn stage(dimensions: Dimensions, shrink: u32) -> Size {
 
 pub(super) fn judge(find: Find, stepper: &mut Stepper) -> Option<Specimen> {
     let dimensions = find.rule.dimensions();
-    let early = run(&find, stage(dimensions, 2), 6 * BEAT, stepper)?;
+    let (early, _) = run(&find, stage(dimensions, 2), 6 * BEAT, stepper)?;
     appraise(&find, Looks { reach: early.reach.max(0.5), ..early }, 0.6)?;
-    let looks = run(&find, stage(dimensions, 1), Specimen::GENERATIONS, stepper)?;
+    let (looks, showcase) = run(&find, stage(dimensions, 1), Specimen::GENERATIONS, stepper)?;
     let (habit, score) = appraise(&find, looks, 1.0)?;
-    Some(Specimen { find, habit, score, looks })
+    Some(Specimen { find, habit, score, showcase, looks })
 }
 
-/// How it looks after `generations`, unless it has died, frozen or filled the world by then.
-fn run(find: &Find, size: Size, generations: u64, stepper: &mut Stepper) -> Option<Looks> {
+/// How it looks and when, unless it has died, frozen or filled the world within `generations`.
+fn run(find: &Find, size: Size, generations: u64, stepper: &mut Stepper) -> Option<(Looks, u64)> {
     let mut world = find.world(size)?;
-    let (start, mut earlier) = (Census::of(world.cells()), world.clone());
+    let (start, mut earlier, mut judged) = (Census::of(world.cells()), world.clone(), None);
+    let (is_crystal, mut has_wrapped) = (find.start.density >= 1.0, false);
     loop {
         stepper.step(&mut world);
         let left = generations - world.generation();
@@ -109,8 +112,15 @@ fn run(find: &Find, size: Size, generations: u64, stepper: &mut Stepper) -> Opti
         if world.cells() == earlier.cells() || census.fate_since(&start).is_some() {
             return None;
         }
+        // What passes through an edge is within a beat of it first.
+        let spare = (size.extent() - census.bounds()?.extent).x;
+        if !has_wrapped {
+            judged = Some((world.clone(), earlier, census));
+        }
+        has_wrapped |= is_crystal && u64::from(spare) < 2 * BEAT;
         if left == 0 {
-            return Some(Looks::of(world.cells(), earlier.cells(), &census));
+            let (world, earlier, census) = judged?;
+            return Some((Looks::of(world.cells(), earlier.cells(), &census), world.generation()));
         }
         earlier = world.clone();
     }
@@ -155,11 +165,16 @@ fn appraise(
     let near = |value: f32, best: f32, width: f32| 1.0 / (1.0 + ((value - best) / width).powi(2));
     let is_sparse = packing * strictness < 0.06 || (find.start.size.is_some() && roundness < 0.03);
     let is_ragged = near(roundness.max(0.35), 0.35, 0.22);
+    // A plain ring is as dull as a ball. In 3D only the outside shows, so it is the gaps that count.
+    let is_intricate = match find.rule.dimensions() {
+        Dimensions::Two => near(roundness, 0.5, 0.25) * near(order, 0.4, 0.25),
+        Dimensions::Three => near(roundness, 0.17, 0.13),
+    };
     let (habit, passes, score) = match find.start.size {
         Some(_) if find.start.density >= 1.0 => (
             Habit::Crystal,
             at_least(reach, 0.3) && at_least(unrest, 0.03),
-            near(bulk, 0.8, 0.3) * (0.5 + is_ragged / 2.0),
+            near(bulk, 0.8, 0.3) * (0.3 + 0.7 * is_intricate),
         ),
         _ if is_sparse => (
             Habit::Gliders,
@@ -174,7 +189,7 @@ fn appraise(
         Some(_) => (
             Habit::SlowGrowth,
             at_least(reach, 0.35) && at_least(order, 0.22) && at_least(unrest, 0.03),
-            is_ragged * near(order, 0.55, 0.4),
+            is_ragged * near(order, 0.55, 0.4) * near(bulk, 0.8, 0.3),
         ),
     };
     // A few specks are alive only in name.

@@ -16,7 +16,7 @@ pub(crate) fn pattern_text(bytes: &[u8]) -> Result<String, Fault> {
     let reader = decoder.read_info().map_err(damaged)?;
     let chunk = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD);
     let mut chunk = chunk.cloned().ok_or(Fault::Line(
-        "this picture has no pattern in it; only those that Cellarium saves do, and editors and websites often strip it",
+        "this picture has no pattern in it; Cellarium puts one in each picture but a film's frames, and editors, websites and damage can take it out",
     ))?;
     chunk.decompress_text_with_limit(limit).map_err(damaged)?;
     chunk.get_text().map_err(damaged)

@@ -117,7 +117,14 @@ pub(crate) fn read(
     let blame = |fault| Place::Nowhere.blame(fault);
     let file = is_whole(bytes).and_then(|()| dot_vox::load_bytes(bytes).ok());
     let file = file.ok_or_else(|| blame(DAMAGED))?;
-    let shown = shown(&file).ok_or_else(|| blame(DAMAGED))?;
+    let is_sound = |Model { size, voxels }: &Model| {
+        let size = uvec3(size.x, size.y, size.z);
+        voxels
+            .iter()
+            .all(|voxel| uvec3(voxel.x.into(), voxel.y.into(), voxel.z.into()).cmplt(size).all())
+    };
+    let shown = shown(&file).filter(|_| file.models.iter().all(is_sound));
+    let shown = shown.ok_or_else(|| blame(DAMAGED))?;
     if shown.iter().map(|(model, _)| model.voxels.len()).sum::<usize>() > MOST_VOXELS {
         return Err(blame(Fault::Line("the scene is past the limit of 2^26 voxels")));
     }

@@ -1,7 +1,7 @@
 //! The colours of a model, as near to the window's as a palette of 255 allows.
 
-use cellarium_engine::{Census, Colour, Material, Neighbourhood, Region, Stuff, Universe};
-use glam::{UVec3, Vec3};
+use cellarium_engine::{Census, Colour, Neighbourhood, Region, Stuff, Universe};
+use glam::UVec3;
 
 use crate::{Appearance, ColourBy};
 
@@ -35,15 +35,15 @@ impl Paint {
         let colour = |number: u8| match rule.materials() {
             Some(table) => {
                 let material = table.all().get(Stuff::from(number).material());
-                blend(material.map_or(&[], |material: &Material| &material.colours), 0.4)
+                Colour::along(material.map_or(&[], |material| &material.colours), 0.4)
             }
             None if world.continuous().is_some() => {
-                blend(&palette, 1.0 - f32::from(number) / 255.0)
+                Colour::along(&palette, 1.0 - f32::from(number) / 255.0)
             }
             None if by == ColourBy::State => {
-                blend(&palette, f32::from(number - 1) / f32::from(rule.states().max(4) - 2))
+                Colour::along(&palette, f32::from(number - 1) / f32::from(rule.states().max(4) - 2))
             }
-            None => blend(&palette, f32::from(number - 1) / f32::from(BANDS - 1)),
+            None => Colour::along(&palette, f32::from(number - 1) / f32::from(BANDS - 1)),
         };
         Self {
             world: world.clone(),
@@ -85,15 +85,4 @@ impl Paint {
         };
         1 + (along.clamp(0.0, 1.0) * f32::from(BANDS - 1)).round() as u8
     }
-}
-
-/// The colour so far `along` some, from 0 to 1. With none, it is grey.
-fn blend(colours: &[Colour], along: f32) -> Colour {
-    let at = |index: usize| {
-        let Colour(channels) = colours.get(index).or(colours.last()).unwrap_or(&Colour([160; 3]));
-        Vec3::from(channels.map(f32::from))
-    };
-    let place = along.clamp(0.0, 1.0) * colours.len().saturating_sub(1) as f32;
-    let blended = at(place as usize).lerp(at(place as usize + 1), place.fract());
-    Colour(blended.round().to_array().map(|channel| channel as u8))
 }
