@@ -77,7 +77,7 @@ impl Gallery {
         (earlier.hunt, earlier.earlier) = (None, None);
         (self.hunt, self.sought) = (Some(hunt), Some((among, 0)));
         self.starred = std::mem::take(&mut earlier.starred);
-        self.earlier = Some(earlier.into()).filter(|earlier: &Box<Self>| !earlier.shown.is_empty());
+        self.earlier = (!earlier.shown.is_empty()).then(|| earlier.into());
     }
 
     fn collect(&mut self, ui: &Ui) {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Shape,
     Stroke, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
-use cellarium_engine::{Colour, Size, Universe};
+use cellarium_engine::{Colour, Region, Size, Universe};
 use cellarium_formats::Palette;
 use indicatif::HumanCount;
 
@@ -26,6 +26,8 @@ const HANDLE: f32 = 22.0;
 #[derive(Clone, Copy, PartialEq)]
 struct Layer {
     size: Size,
+    /// The part of the world that the flat picture spans.
+    spanned: Region,
     axis: usize,
     at: i32,
 }
@@ -42,7 +44,7 @@ pub(super) struct Slicer {
 
 impl Layer {
     fn name(self, scene: &Scene) -> String {
-        let Self { size, axis, at } = self;
+        let Self { size, axis, at, .. } = self;
         let Some(span) = scene.past_span().filter(|_| axis == 1) else {
             return format!(" Layer {} = {at}", ["x", "y", "z"][axis]);
         };
@@ -51,7 +53,7 @@ impl Layer {
     }
 
     fn extent(self) -> Vec2 {
-        FLAT_AXES[self.axis].map(|axis| self.size.extent()[axis] as f32).into()
+        FLAT_AXES[self.axis].map(|axis| self.spanned.extent[axis] as f32).into()
     }
 
     /// The cell at a `share` of the flat picture's width and height. Seen from above, far is up.
@@ -61,8 +63,9 @@ impl Layer {
             if self.axis == 1 { vec2(share.x, 1.0 - share.y) } else { share },
         );
         for (flat, axis) in FLAT_AXES[self.axis].into_iter().enumerate() {
-            cell[axis] =
-                (share[flat] * self.extent()[flat]).clamp(0.0, self.extent()[flat] - 1.0) as i32;
+            cell[axis] = (share[flat] * self.extent()[flat]).clamp(0.0, self.extent()[flat] - 1.0)
+                as i32
+                + self.spanned.corner[axis] as i32;
         }
         cell
     }
@@ -106,7 +109,9 @@ impl Slicer {
             self.pictured = None;
             return;
         };
-        let layer = Layer { size, axis, at };
+        // The past of open space is mostly empty, and can't be drawn on.
+        let cells = shot.census.bounds().filter(|_| desk.scene.is_open());
+        let layer = Layer { size, spanned: cells.unwrap_or(size.region()), axis, at };
         self.handle(context, clear, shot, layer, desk);
         let shown =
             layer.extent() / layer.extent().max_elem() * (0.3 * clear.size().min_elem()).round();

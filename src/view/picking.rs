@@ -191,7 +191,7 @@ mod tests {
         ] {
             (pattern.camera.distance, pattern.appearance.slice, pattern.appearance.corner) =
                 (distance, slice, corner);
-            for (window, scale) in [(UVec2::new(200, 120), 1), (UVec2::new(120, 150), 3)] {
+            for (window, scale) in [(UVec2::new(400, 240), 1), (UVec2::new(120, 150), 3)] {
                 let mut stepper = cellarium_engine::Stepper::default();
                 let world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
                 let shot =
