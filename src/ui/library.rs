@@ -124,10 +124,11 @@ impl Library {
                 && stamped.is_none_or(|own| {
                     (own.family(), own.dimensions()) == (rule.family(), rule.dimensions())
                 })
-                && is_found(&format!(
-                    "{id} {shelf} {name} {description} {credit} {rule} {}",
-                    rule.name().unwrap_or("")
-                ))
+                && (search.is_empty()
+                    || is_found(&format!(
+                        "{id} {shelf} {name} {description} {credit} {rule} {}",
+                        rule.name().unwrap_or("")
+                    )))
         };
         // Shelves take turns, so that the first screenful is varied.
         let shelves = presets::all().chunk_by(|a, b| a.shelf == b.shelf);
@@ -211,7 +212,14 @@ impl Library {
                 )),
             };
         let mut hovered = None;
+        let row_size = vec2(ui.available_width(), size.y + widgets::CAPTION_HEIGHT);
+        // The rows just out of sight are laid out too, so that the keyboard can go on to them.
+        let near = ui.clip_rect().y_range().expand(2.0 * row_size.y);
         for row in shown.chunks(COLUMNS) {
+            if !near.contains(ui.cursor().top()) {
+                ui.allocate_space(row_size);
+                continue;
+            }
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = COLUMN_GAP;
                 for source in row {

@@ -1,6 +1,9 @@
 //! The slicing plane's handle, and the layer that it lays open, shown flat.
 
-use bevy::math::{IVec3, UVec3, Vec3};
+use bevy::{
+    math::{IVec3, UVec3, Vec3},
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
 use bevy_egui::egui::{
     Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Shape,
     Stroke, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
@@ -34,7 +37,10 @@ struct Layer {
 
 #[derive(Default)]
 pub(super) struct Slicer {
-    pictured: Option<(Universe, Layer, Palette, TextureHandle)>,
+    /// What the latest flat picture is of. It is made off the main thread, one at a time.
+    pictured: Option<(Universe, Layer, Palette)>,
+    painting: Option<Task<ColorImage>>,
+    texture: Option<TextureHandle>,
     /// Where the plane was, from 0 to 1, as its handle was taken.
     taken_at: f32,
     last_drawn: Option<Pos2>,
@@ -76,13 +82,18 @@ impl Layer {
             let Colour([red, green, blue]) = Colour::along(&colours, share);
             Color32::from_rgb(red, green, blue)
         };
+        let shades: [Color32; 256] = std::array::from_fn(|number| match &shot.world {
+            _ if number == 0 => Color32::TRANSPARENT,
+            Universe::Continuous(_) => {
+                let value = number as f32 / 255.0;
+                along(1.0 - value).gamma_multiply(value.sqrt())
+            }
+            world => along((number - 1) as f32 / f32::from(world.rule().states().max(4) - 2)),
+        });
         let colour_at = |cell: UVec3| match &shot.world {
-            Universe::Finite(world) => match world.cells().get(cell) {
-                0 => Color32::TRANSPARENT,
-                state => along(f32::from(state - 1) / f32::from(world.rule().states().max(4) - 2)),
-            },
+            Universe::Finite(world) => shades[usize::from(world.cells().get(cell))],
             Universe::Continuous(world) => {
-                along(1.0 - world.cells().get(cell)).gamma_multiply(world.cells().get(cell).sqrt())
+                shades[usize::from((world.cells().get(cell) * 255.0) as u8)]
             }
             Universe::Elements(world) => {
                 colour_of(world.cells().get(cell).stuff(), world.materials())
@@ -90,15 +101,20 @@ impl Layer {
             _ => Color32::TRANSPARENT,
         };
         let texels = self.extent().min(Vec2::splat(MOST_TEXELS as f32));
-        let [width, height] = [texels.x as usize, texels.y as usize];
-        let shares = (0..height)
-            .flat_map(|y| (0..width).map(move |x| vec2(x as f32 + 0.5, y as f32 + 0.5) / texels));
-        ColorImage::new(
-            [width, height],
+        let [columns, rows] = [0, 1].map(|flat| -> Vec<UVec3> {
+            let shares = (0..texels[flat] as u32).map(|texel| (texel as f32 + 0.5) / texels[flat]);
             shares
-                .map(|share| colour_at(shot.cell_shown_at(self.cell(share)).as_uvec3()))
-                .collect(),
-        )
+                .map(|share| shot.cell_shown_at(self.cell(Vec2::splat(share))).as_uvec3())
+                .collect()
+        });
+        let is_across = UVec3::AXES[FLAT_AXES[self.axis][0]].cmpeq(UVec3::ONE);
+        let mut pixels = Vec::with_capacity(columns.len() * rows.len());
+        for &row in &rows {
+            pixels.extend(
+                columns.iter().map(|&column| colour_at(UVec3::select(is_across, column, row))),
+            );
+        }
+        ColorImage::new([columns.len(), rows.len()], pixels)
     }
 }
 
@@ -106,7 +122,7 @@ impl Slicer {
     pub(super) fn show(&mut self, context: &Context, clear: Rect, shot: &Shot, desk: &mut Desk) {
         self.hovered = None;
         let Some(((axis, at), size)) = open_layer(shot).zip(shot.world.size()) else {
-            self.pictured = None;
+            *self = Self::default();
             return;
         };
         // The past of open space is mostly empty, and can't be drawn on.
@@ -193,23 +209,38 @@ impl Slicer {
         });
     }
 
-    fn flat(&mut self, ui: &mut Ui, shown: Vec2, shot: &Shot, layer: Layer, desk: &mut Desk) {
+    fn repaint(&mut self, context: &Context, shot: &Shot, layer: Layer) {
+        if let Some(image) = self.painting.as_mut().and_then(check_ready) {
+            self.painting = None;
+            match &mut self.texture {
+                Some(texture) => texture.set(image, TextureOptions::NEAREST),
+                None => {
+                    self.texture =
+                        Some(context.load_texture("slice", image, TextureOptions::NEAREST))
+                }
+            }
+        }
         let palette = &shot.appearance.palette;
-        self.pictured.take_if(|(world, old, colours, _)| {
-            !world.shares_cells_with(&shot.world) || (*old, &*colours) != (layer, palette)
+        let is_current = self.pictured.as_ref().is_some_and(|(world, old, colours)| {
+            world.shares_cells_with(&shot.world) && (*old, colours) == (layer, palette)
         });
-        let (.., texture) = self.pictured.get_or_insert_with(|| {
-            (
-                shot.world.clone(),
-                layer,
-                palette.clone(),
-                ui.ctx().load_texture("slice", layer.picture(shot), TextureOptions::NEAREST),
-            )
-        });
+        if !is_current && self.painting.is_none() {
+            self.pictured = Some((shot.world.clone(), layer, palette.clone()));
+            let shot = shot.clone();
+            self.painting =
+                Some(AsyncComputeTaskPool::get().spawn(async move { layer.picture(&shot) }));
+        }
+        if self.painting.is_some() {
+            context.request_repaint();
+        }
+    }
+
+    fn flat(&mut self, ui: &mut Ui, shown: Vec2, shot: &Shot, layer: Layer, desk: &mut Desk) {
+        self.repaint(ui.ctx(), shot, layer);
         let (rect, picture) = ui.allocate_exact_size(shown, Sense::DRAG);
         picture.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Slice"));
         ui.painter().rect_filled(rect, 0, theme::WELL);
-        Image::new(&*texture).paint_at(ui, rect);
+        self.texture.iter().for_each(|texture| Image::new(texture).paint_at(ui, rect));
         let cell_at = |point: Pos2| layer.cell((point - rect.min) / rect.size());
         self.hovered = picture.hover_pos().map(cell_at);
         let draws = desk.scene.is_sculpture() && desk.tools.tool() != Tool::Inspect;

@@ -18,7 +18,7 @@ pub(super) use self::{
         button_row, checkbox, choice, fine_slider, primary, slider, slider_with_number, text_field,
         tip,
     },
-    pictures::{palette_swatch, thumbnail},
+    pictures::{CAPTION_HEIGHT, palette_swatch, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},
 };

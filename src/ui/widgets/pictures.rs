@@ -8,6 +8,9 @@ use cellarium_formats::{Colour, Palette};
 
 use crate::ui::theme;
 
+/// Of the name under a thumbnail.
+pub(in crate::ui) const CAPTION_HEIGHT: f32 = 22.0;
+
 fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
     if is_chosen || response.hovered() {
         let stroke = Stroke::new(1.5, if is_chosen { theme::ACCENT } else { theme::MUTED });
@@ -23,7 +26,8 @@ pub(in crate::ui) fn thumbnail<'a>(
     is_chosen: bool,
     picture: impl FnOnce() -> Result<&'a TextureHandle, &'a str>,
 ) -> Response {
-    let (whole, response) = ui.allocate_exact_size(size + vec2(0.0, 22.0), Sense::click());
+    let (whole, response) =
+        ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, name));
     if ui.is_rect_visible(whole) {
         let rect = Rect::from_min_size(whole.min, size);
