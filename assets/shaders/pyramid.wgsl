@@ -28,6 +28,7 @@ fn drawn_and_alive(first: vec3i) -> vec2u {
 // One invocation makes the eight bricks that share words.
 @compute @workgroup_size(1, 8, 8)
 fn make_bricks(@builtin(global_invocation_id) offset: vec3u) {
+    read_scene(0u);
     let id = first_chunk * vec3(1u, 8u, 8u) / 2u + offset;
     if any(id.yz >= textureDimensions(bricks_out).yz) {
         return;

@@ -73,7 +73,8 @@ fn ray_through(pixel: vec2f) -> Ray {
 
 // Takes one more sample of each pixel in some rows. Each family has its own `light_through`.
 @compute @workgroup_size(8, 4)
-fn trace(@builtin(global_invocation_id) id: vec3u) {
+fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    read_scene(group.z);
     let pixel = pixel_of(id);
     if is_wanted(pixel) {
         expose(pixel, light_through(vec2f(pixel)));

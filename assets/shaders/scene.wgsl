@@ -62,11 +62,30 @@ const FEW_CELLS = 256u;
 const ROLLED = 512u;
 const TRANSPARENT = 1024u;
 
-@group(0) @binding(0) var<uniform> scene: Scene;
+@group(0) @binding(0) var<uniform> told: Scene;
 // The engine's bit planes, or its word for each cell, as they are.
 @group(0) @binding(1) var<storage, read> cells: array<u32>;
 // With AGES, four more planes that hold the level of each cell's age. Other families have other uses for it.
 @group(0) @binding(8) var<storage, read> extras: array<u32>;
+
+// Each entry point that needs it fills it first. The palette is read from `told`, where it is quicker to index.
+var<private> scene: Scene;
+
+// `zero` should be a 0 that no compiler can foresee. If a branch hangs on uniforms alone, Mesa 22's
+// software driver may compile the shader again at every dispatch, and it leaks each one.
+fn read_scene(zero: u32) {
+    scene = told;
+    scene.flags |= zero;
+    scene.planes |= zero;
+    scene.sample |= zero;
+    scene.states |= zero;
+    scene.colour_by |= zero;
+    scene.neighbours |= zero;
+    scene.size |= vec3(i32(zero));
+    scene.focal += f32(zero);
+    scene.level += f32(zero);
+    scene.edges += f32(zero);
+}
 
 fn has(flag: u32) -> bool {
     return (scene.flags & flag) != 0u;

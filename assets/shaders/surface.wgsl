@@ -15,6 +15,7 @@ struct Corner {
 
 @vertex
 fn project(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) place: vec2f) -> Corner {
+    read_scene(0u);
     let seen = (position - scene.eye) * mat3x3(scene.right, scene.down, scene.forward);
     let pixel = seen.xy * scene.focal + (scene.centre + 0.5 - jitter()) * seen.z;
     let clip = (2.0 * pixel / scene.film - seen.z) * vec2(1.0, -1.0);
@@ -29,6 +30,7 @@ fn seam(under: vec3f, kind: f32, pixels: f32) -> vec3f {
 
 @fragment
 fn shade(corner: Corner) -> @location(0) vec4f {
+    read_scene(u32(corner.pixel.x < 0.0));
     let across = dpdx(corner.place);
     let down = dpdy(corner.place);
     let cells_a_pixel = max(sqrt(across * across + down * down), vec2(1e-5));
@@ -58,7 +60,8 @@ fn shade(corner: Corner) -> @location(0) vec4f {
 }
 
 @compute @workgroup_size(8, 4)
-fn add_sky(@builtin(global_invocation_id) id: vec3u) {
+fn add_sky(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    read_scene(group.z);
     let pixel = pixel_of(id);
     if is_wanted(pixel) {
         // It goes by the whole picture, so that views side by side share one sky.

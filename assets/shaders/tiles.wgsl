@@ -23,7 +23,8 @@ fn edge(under: vec3f, kind: f32, along: f32, out: f32, length: f32) -> vec3f {
 }
 
 @compute @workgroup_size(8, 4)
-fn trace(@builtin(global_invocation_id) id: vec3u) {
+fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    read_scene(group.z);
     let pixel = pixel_of(id);
     if !is_wanted(pixel) {
         return;
