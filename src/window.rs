@@ -2,7 +2,6 @@
 
 use std::{
     env,
-    io::{self, IsTerminal},
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
     process,
@@ -20,7 +19,6 @@ use bevy::{
     winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent},
 };
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
-use rfd::{MessageDialog, MessageLevel};
 use winit::window::Icon;
 
 use crate::{
@@ -29,7 +27,6 @@ use crate::{
     simulation::{self, Action, Report, Simulation},
     ui,
     view::{self, renderer::Picture},
-    words,
 };
 
 /// The order of a frame. It follows the overlay, so that a click is acted on in the same frame.
@@ -108,16 +105,11 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
     keep_to_one_thread(app.world_mut());
     keep_to_one_thread(app.sub_app_mut(RenderApp).world_mut());
     app.world_mut().write_message_batch(folder.map(Action::OpenFolder));
-    if let Ok(AppExit::Success) = panic::catch_unwind(AssertUnwindSafe(|| app.run())) {
-        return Ok(());
+    lifeline.catch_panics(refuge.clone());
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(lifeline.rescue(&refuge)).inspect_err(files::announce),
     }
-    let problem = lifeline.rescue(&refuge);
-    // The window can't say so, and a person with no terminal would see it only vanish.
-    if !io::stderr().is_terminal() {
-        let dialog = MessageDialog::new().set_level(MessageLevel::Error).set_title("Cellarium");
-        dialog.set_description(words::capitalised(&format!("{problem}."))).show();
-    }
-    Err(problem)
 }
 
 /// Ctrl+C and its kin quit as the menu does. Bevy's own handler would not wake a window at rest.

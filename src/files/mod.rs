@@ -29,7 +29,11 @@ use cellarium_formats::{Export, Notice, Overrides, Pattern, Viewpoint};
 
 use self::{clipboard::Clipboard, watch::Watcher};
 pub(crate) use self::{
-    folder::Folder, home::Home, recent::Recent, rescue::Lifeline, settings::Settings,
+    folder::Folder,
+    home::Home,
+    recent::Recent,
+    rescue::{Lifeline, announce, spawn_aside},
+    settings::Settings,
     sharing::Sharing,
 };
 use crate::{

@@ -1,15 +1,23 @@
 //! Saves the world when the window can't go on, as when its graphics device is lost.
 
 use std::{
-    path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    io::{self, IsTerminal, Write},
+    panic,
+    path::{Path, PathBuf},
+    process,
+    sync::{Arc, Mutex, MutexGuard, Once, PoisonError},
+    thread::{self, JoinHandle},
 };
 
 use bevy::{
     prelude::*,
-    render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy},
+    render::{
+        error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy},
+        renderer::RenderDevice,
+    },
 };
 use cellarium_formats::Viewpoint;
+use rfd::{MessageDialog, MessageLevel};
 
 use super::dated_stem;
 use crate::{
@@ -17,21 +25,27 @@ use crate::{
     problem::Problem,
     simulation::{Scene, Simulation},
     view::camera::Rig,
+    words,
 };
 
-/// The latest scene, held from outside the app so that it outlasts even a panic in a driver's wrapper.
+const LOST: &str = "the graphics device was lost, as happens when its driver is reset or updated";
+/// The name of the threads that the window can do without.
+const ASIDE: &str = "aside";
+
+/// The latest scene, held from outside the app so that it outlasts that.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Lifeline(Arc<Mutex<Held>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Held {
     work: Option<(Scene, Viewpoint)>,
-    cause: Option<String>,
+    cause: Option<&'static str>,
 }
 
 impl Lifeline {
     pub(crate) fn tied_to(app: &mut App) -> Self {
         let lifeline = Self::default();
+        app.add_systems(Startup, watch_for_loss).add_systems(Last, end_on_failure);
         app.insert_resource(lifeline.clone())
             .insert_resource(RenderErrorHandler(give_up))
             .add_systems(
@@ -43,14 +57,41 @@ impl Lifeline {
         lifeline
     }
 
+    /// Has a panic end the program with a rescue, unless it is on a thread from [`spawn_aside`]. After a lost
+    /// device `wgpu` may panic again while unwinding, which aborts, so the rescue can't wait for that.
+    pub(crate) fn catch_panics(&self, folder: PathBuf) {
+        static RESCUE: Once = Once::new();
+        let (lifeline, usual) = (self.clone(), panic::take_hook());
+        panic::set_hook(Box::new(move |panic| {
+            if lifeline.held().cause.is_none() {
+                usual(panic);
+            }
+            if thread::current().name() != Some(ASIDE) {
+                RESCUE.call_once(|| {
+                    // It may panic at a dead buffer before it has told of the cause.
+                    if panic.location().is_some_and(|place| place.file().contains("wgpu")) {
+                        lifeline
+                            .held()
+                            .cause
+                            .get_or_insert("the graphics device was lost or ran out of memory");
+                    }
+                    let problem = lifeline.rescue(&folder);
+                    let _ = writeln!(io::stderr(), "{}", problem.report(false));
+                    announce(&problem);
+                    process::exit(1);
+                });
+            }
+        }));
+    }
+
     fn held(&self) -> MutexGuard<'_, Held> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Saves the world in `folder`, and says what happened and where it is.
     pub(crate) fn rescue(&self, folder: &Path) -> Problem {
-        let Held { work, cause } = std::mem::take(&mut *self.held());
-        let cause = cause.unwrap_or_else(|| "the window failed".to_owned());
+        let Held { work, cause } = self.held().clone();
+        let cause = cause.unwrap_or("the window failed");
         let Some((scene, camera)) = work else { return Problem::new(cause) };
         let path = disk::free_path(folder, &format!("{}-rescued", dated_stem(&scene)), "ron");
         let saved = disk::make_folder_of(&path)
@@ -64,17 +105,39 @@ impl Lifeline {
     }
 }
 
+/// Runs `work` on a thread whose panic need not end the window.
+pub(crate) fn spawn_aside<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    thread::Builder::new().name(ASIDE.to_owned()).spawn(work)
+}
+
+/// Shows `problem` to a person with no terminal, who would otherwise see the window only vanish.
+pub(crate) fn announce(problem: &Problem) {
+    if !io::stderr().is_terminal() {
+        let dialog = MessageDialog::new().set_level(MessageLevel::Error).set_title("Cellarium");
+        dialog.set_description(words::capitalised(&format!("{problem}."))).show();
+    }
+}
+
+/// Bevy's own watch would tell of a loss only in the next frame, which may not come.
+fn watch_for_loss(device: If<Res<RenderDevice>>, lifeline: Res<Lifeline>) {
+    let lifeline = lifeline.clone();
+    device.wgpu_device().set_device_lost_callback(move |_, _| lifeline.held().cause = Some(LOST));
+}
+
+fn end_on_failure(lifeline: Res<Lifeline>, mut exit: MessageWriter<AppExit>) {
+    exit.write_batch(lifeline.held().cause.map(|_| AppExit::error()));
+}
+
 fn give_up(error: &RenderError, main: &mut World, _render: &mut World) -> RenderErrorPolicy {
-    let cause = match error.ty {
-        ErrorType::DeviceLost => {
-            "the graphics device was lost, as happens when its driver is reset or updated"
-        }
+    main.resource::<Lifeline>().held().cause.get_or_insert(match error.ty {
+        ErrorType::DeviceLost => LOST,
         ErrorType::OutOfMemory => {
             "the graphics device ran out of memory; a smaller world or window needs less"
         }
         ErrorType::Validation | ErrorType::Internal => "the graphics device failed",
-    };
-    main.resource::<Lifeline>().held().cause.get_or_insert(cause.to_owned());
+    });
     main.write_message(AppExit::error());
     RenderErrorPolicy::StopRendering
 }

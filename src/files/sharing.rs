@@ -4,14 +4,14 @@ use std::{
     env,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
 };
 
 use bevy::{prelude::*, tasks::block_on, window::RequestRedraw};
 use cellarium_engine::MemoryLimit;
 use cellarium_formats::Viewpoint;
 
-use super::{dated_stem, dialog, file_of, file_stem, recording::Recording};
+use super::{dated_stem, dialog, file_of, file_stem, recording::Recording, spawn_aside};
 use crate::{
     disk,
     problem::Problem,
@@ -80,14 +80,14 @@ impl Sharing {
         self.recording.as_ref()
     }
 
-    /// Sets `work` going. It calls its second argument before it writes anything.
+    /// Sets `work` going. It calls its second argument before it writes anything. Returns any failure to start.
     fn start(
         &mut self,
         work: impl FnOnce(Onlooker, &dyn Fn()) -> Result<Option<String>, Problem> + Send + 'static,
-    ) {
+    ) -> Option<Report> {
         let board = Arc::<Mutex<Board>>::default();
         let shared = board.clone();
-        let thread = thread::spawn(move || {
+        let thread = spawn_aside(move || {
             let mut onlooker = |progress| {
                 let mut board = lock(&shared);
                 board.progress = Some(progress);
@@ -95,7 +95,10 @@ impl Sharing {
             };
             work(&mut onlooker, &|| lock(&shared).is_writing = true)
         });
-        self.job = Some(Job { thread, board });
+        thread
+            .map(|thread| self.job = Some(Job { thread, board }))
+            .err()
+            .map(|error| Problem::new(error).into())
     }
 }
 
@@ -131,17 +134,17 @@ fn begin(
                         subject.scene.appearance = now.appearance.clone();
                     }
                 }
-                sharing.start(move |onlooker, will_write| {
+                reports.write_batch(sharing.start(move |onlooker, will_write| {
                     subject.make(&keepsake, onlooker, will_write)
-                });
+                }));
             }
             Action::Snapshot if let Some(window) = &window => {
                 let (shots, size) = (current_shots(&simulation, &rig), window.physical_size());
                 let subject = subject(simulation.scene());
-                sharing.start(move |onlooker, will_write| {
+                reports.write_batch(sharing.start(move |onlooker, will_write| {
                     will_write();
                     subject.snap(shots, size, onlooker).map(Some)
-                });
+                }));
             }
             _ => {}
         }

@@ -5,7 +5,6 @@ mod studio;
 use std::{
     collections::HashMap,
     sync::mpsc::{Receiver, Sender, channel},
-    thread,
 };
 
 use bevy::platform::cell::SyncCell;
@@ -13,7 +12,7 @@ use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 pub(super) use self::studio::ASPECT;
 use self::studio::{Delivery, Request};
-use crate::source::Source;
+use crate::{files::spawn_aside, source::Source};
 
 /// Past this many, those that are out of sight are forgotten.
 const MOST_KEPT: usize = 400;
@@ -43,7 +42,8 @@ impl Thumbnails {
     /// Thumbnails that `server` makes, on a thread of its own.
     pub(super) fn served_by(server: fn(Receiver<Request>, Sender<Delivery>)) -> Self {
         let ((requests, requested), (deliver, deliveries)) = (channel(), channel());
-        thread::spawn(move || server(requested, deliver));
+        // Without the thread, the thumbnails stay blank.
+        let _ = spawn_aside(move || server(requested, deliver));
         Self { known: HashMap::new(), requests, deliveries: SyncCell::new(deliveries) }
     }
 
