@@ -24,6 +24,11 @@ impl Area {
         Self { corner, extent: end.saturating_sub(corner).max(I64Vec2::ZERO) }
     }
 
+    /// The area, moved `by` so much.
+    pub fn moved(self, by: I64Vec2) -> Self {
+        Self { corner: self.corner + by, ..self }
+    }
+
     /// One past the highest coordinates.
     pub fn end(self) -> I64Vec2 {
         self.corner.saturating_add(self.extent)

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, sync::Arc};
 use glam::{I64Vec2, UVec2, UVec3, uvec3};
 
 use crate::{
-    Area, Boundary, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Region, Size, Universe,
+    Area, Boundary, Dimensions, Field, Grid, LifeRule, Neighbourhood, Region, Size, Universe,
     World, grid::planes_for,
 };
 
@@ -13,8 +13,6 @@ use crate::{
 const WIDEST: u32 = 512;
 /// The part of an open world that is taken moves by so many cells at a time.
 const STRIDE: i64 = 64;
-/// A continuous cell is part of the solid above this value.
-const SOLID: f32 = 0.3;
 
 /// The last generations of a 2D world. A clone is cheap.
 #[derive(Clone, Debug, Default)]
@@ -56,7 +54,7 @@ impl Layer {
                 world.rule.states(),
             ),
             Universe::Continuous(world) => {
-                (world.cells.cut_out(part).marked(|value| value > SOLID), 2)
+                (world.cells.cut_out(part).marked(|value| value > Field::SOLID), 2)
             }
             Universe::Elements(world) => (
                 world.cells.cut_out(part).marked(|grain| world.materials().moves(grain.stuff())),
@@ -96,9 +94,7 @@ impl SpaceTime {
         );
         for (y, layer) in (0..depth).rev().zip(&self.layers) {
             let seen = layer.area().intersection(whole);
-            let Some(part) =
-                (Area { corner: seen.corner - layer.corner, ..seen }).within(layer.cells.size())
-            else {
+            let Some(part) = seen.moved(-layer.corner).within(layer.cells.size()) else {
                 continue;
             };
             let to = (seen.corner - whole.corner).as_uvec2();
@@ -113,8 +109,7 @@ impl SpaceTime {
                 );
             }
         }
-        let rule =
-            LifeRule::new(Neighbourhood::Cube, Counts::default(), (0..=26).collect(), states);
+        let rule = LifeRule::still(Neighbourhood::Cube, states);
         World::new(rule.into(), Boundary::Box, cells).ok()
     }
 }

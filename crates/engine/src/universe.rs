@@ -350,7 +350,11 @@ impl Universe {
     }
 
     fn check_state(&self, state: u8) -> Result<(), WorldError> {
-        match u16::from(state) < self.rule().states() {
+        let is_known = match self.rule().materials() {
+            Some(table) => table.has(state.into()),
+            None => u16::from(state) < self.rule().states(),
+        };
+        match is_known {
             true => Ok(()),
             false => Err(WorldError::StateTooHigh { rule: self.rule().clone() }),
         }

@@ -32,10 +32,20 @@ impl Overrides {
         self.rule.as_deref().map(read).transpose()
     }
 
-    /// `pattern` with these changes.
+    /// As [`apply_within`](Self::apply_within), under the usual memory limit.
     pub fn apply(
         &self,
+        pattern: Pattern,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Pattern, PatternError> {
+        self.apply_within(pattern, MemoryLimit::DEFAULT, notices)
+    }
+
+    /// `pattern` with these changes. No cells past `limit` are allocated on the way.
+    pub fn apply_within(
+        &self,
         mut pattern: Pattern,
+        limit: MemoryLimit,
         notices: &mut Vec<Notice>,
     ) -> Result<Pattern, PatternError> {
         let world = self.size.map_or_else(|| pattern.world_size(), Ok)?;
@@ -83,7 +93,7 @@ impl Overrides {
         if reshapes
             && pattern.rule.as_continuous().is_some()
             && !pattern.is_random()
-            && let Ok(world) = pattern.universe(MemoryLimit::DEFAULT)
+            && let Ok(world) = pattern.universe(limit)
         {
             let mut cleared = world.clone();
             cleared.clear_seams();

@@ -237,7 +237,7 @@ impl Plans {
 }
 
 impl Convolver {
-    /// One for `rule` in a world like `field`'s. `kept` serves if it can.
+    /// One for `rule` in a world of `size` and `boundary`. `kept` serves if it can.
     pub(super) fn suiting<'a>(
         kept: &'a mut Option<Self>,
         rule: &ContinuousRule,

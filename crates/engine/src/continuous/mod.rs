@@ -23,6 +23,11 @@ use crate::{Cell, DenseWorld, Family, Kind, Lattice, Rule, WorldError};
 /// A value from 0 to 1 for every cell.
 pub type Field = Lattice<f32>;
 
+impl Field {
+    /// Where a cell must be solid or not, and no level has been chosen, it is solid above this value.
+    pub const SOLID: f32 = 0.3;
+}
+
 /// A world under a [`ContinuousRule`].
 pub type ContinuousWorld = DenseWorld<f32>;
 

@@ -58,9 +58,11 @@ pub(crate) fn inspect(world: &ContinuousWorld, cell: UVec3) -> Inspection {
     let (rule, now) = (world.continuous_rule(), world.cells.get(cell));
     let (sensed, next) =
         sensed_and_next(rule.law(), &kernels_of(rule), world.boundary, &world.cells, cell);
-    let reason = match sensed[..] {
-        [ring, disc] => format!("{ring:.3} in its ring and {disc:.3} in its middle"),
-        _ => format!("{:.3}, and grows best on {:.3}", sensed[0], rule.law().most_nourishing()),
+    let reason = match rule.law() {
+        Law::Lenia(law) => format!("{:.3}, and grows best on {:.3}", sensed[0], law.mean),
+        Law::SmoothLife(_) => {
+            format!("{:.3} in its ring and {:.3} in its middle", sensed[0], sensed[1])
+        }
     };
     let fate = match next - now {
         0.0005.. => "grow to",

@@ -92,8 +92,8 @@ impl Step<'_> {
             } else {
                 256
             };
-            let gain =
-                ((u64::from(traits.ageing) * pace * (random >> 55)) >> 16) + (random >> 40 & 255);
+            // It is rounded up or down by chance, so that a slow one still adds up.
+            let gain = u64::from(traits.ageing) * pace * (random >> 55) + (scramble(!random) >> 32);
             let left = || {
                 traits
                     .leaves
@@ -101,7 +101,7 @@ impl Step<'_> {
                     .find(|&&(_, up_to)| (scramble(random) as u32 >> 16) < up_to)
                     .map_or(Stuff::EMPTY, |&(stuff, _)| stuff)
             };
-            match u8::try_from(u64::from(grain.age) + (gain >> 8)) {
+            match u8::try_from(u64::from(grain.age) + (gain >> 32)) {
                 Ok(age) => grain.age = age,
                 Err(_) => {
                     return Some(Event { place, grain: Grain::new(left(), random), other: None });

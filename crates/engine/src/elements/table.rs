@@ -43,7 +43,7 @@ pub(super) struct Traits {
     pub(super) rises: bool,
     pub(super) flow: u32,
     pub(super) cling: u32,
-    /// The mean that its age grows by in a step, in 256ths.
+    /// The mean that its age grows by in a step, in 65,536ths.
     pub(super) ageing: u32,
     /// Each with the sum of the chances up to it.
     pub(super) leaves: Vec<(Stuff, u32)>,
@@ -102,7 +102,7 @@ fn out_of_65536(share: Share) -> u32 {
 fn check(material: &Material, earlier: &[Material]) -> Result<(), MaterialFault> {
     let Material { name, density, colours, leaves, reactions, lifetime, kind, .. } = material;
     let reason = match () {
-        () if earlier.iter().any(|other| other.name.eq_ignore_ascii_case(name)) => {
+        () if earlier.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) => {
             return Err(MaterialFault::Repeated(name.clone()));
         }
         // A name stands between spaces on a board, and starts a cell of a spreadsheet.
@@ -138,10 +138,9 @@ fn check(material: &Material, earlier: &[Material]) -> Result<(), MaterialFault>
 fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
     let written = name.trim().to_lowercase().replace(' ', "-");
     let as_written = list.iter().any(|material| material.name.to_lowercase() == written);
-    let written = if as_written {
-        written
-    } else {
-        written.replace("_source", "-source").replace("_drain", "-drain")
+    let written = match written.rsplit_once('_') {
+        Some((stem, role @ ("source" | "drain"))) if !as_written => format!("{stem}-{role}"),
+        _ => written,
     };
     let written = if written == "drain" { "empty-drain" } else { &written };
     let (role, stem) = Role::ALL
@@ -224,7 +223,7 @@ impl Traits {
             rises,
             flow: out_of_65536(material.flow),
             cling: out_of_65536(material.cling),
-            ageing: material.lifetime.map_or(0, |steps| 65536 / u32::from(steps.get())),
+            ageing: material.lifetime.map_or(0, |steps| (1 << 24) / u32::from(steps.get())),
             leaves: leaves.collect::<Result<_, _>>()?,
             ..Self::fixed(
                 changes
@@ -282,10 +281,15 @@ impl Materials {
     /// This table with `more`, each of which takes the place of any with its name.
     pub fn with(&self, more: Vec<Material>) -> Result<Self, MaterialError> {
         let mut list: Vec<_> = self.all().iter().map(|material| (0, material.clone())).collect();
+        let mut replaced = Vec::new();
         for (index, material) in more.into_iter().enumerate() {
             match self.all().iter().position(|old| old.name == material.name) {
-                Some(place) => list[place] = (index, material),
-                None => list.push((index, material)),
+                Some(place) if !replaced.contains(&place) => {
+                    list[place] = (index, material);
+                    replaced.push(place);
+                }
+                // A second of one name is refused there.
+                _ => list.push((index, material)),
             }
         }
         Self::of(list)

@@ -187,6 +187,11 @@ impl Grid {
         ((u128::from(next) << 64 | u128::from(words[0])) >> (first.x % 64)) as u64
     }
 
+    /// Those of the 64 cells from `first` rightwards that are not empty.
+    pub fn occupied_bits(&self, first: UVec3) -> u64 {
+        (0..self.planes).fold(0, |all, plane| all | self.bits(plane, first))
+    }
+
     /// Lays the cells of `from` in `source` down with their corner at `to`. Empty ones erase nothing.
     /// Panics if the grid has no room for their states.
     pub fn copy_from(&mut self, source: &Self, from: Region, to: UVec3) {

@@ -1,16 +1,12 @@
 //! What a life-like cell will do, in words.
 
-use glam::{IVec3, UVec3};
+use glam::UVec3;
 
 use super::plain;
 use crate::{Boundary, Grid, Inspection, Neighbourhood, Rule, Switch};
 
 pub(crate) fn inspect(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> Inspection {
-    let is_alive = |offset: IVec3| {
-        boundary
-            .resolve(cell.as_i64vec3() + offset.as_i64vec3(), grid.size())
-            .is_some_and(|other| grid.get(other) == 1)
-    };
+    let is_alive = |offset| plain::is_alive_at(grid, boundary, cell, offset);
     let offsets = rule.neighbourhood().into_iter().flat_map(Neighbourhood::offsets);
     let neighbours: Vec<_> = offsets.map(|offset| (offset, is_alive(offset))).collect();
     let (state, last) = (u16::from(grid.get(cell)), rule.states() - 1);

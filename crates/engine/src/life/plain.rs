@@ -4,11 +4,14 @@ use glam::{IVec3, UVec3, i64vec3};
 
 use crate::{Boundary, Grid, Neighbourhood, RangedRule, Reach, Rule};
 
+pub(super) fn is_alive_at(grid: &Grid, boundary: Boundary, cell: UVec3, offset: IVec3) -> bool {
+    let other = boundary.resolve(cell.as_i64vec3() + offset.as_i64vec3(), grid.size());
+    other.is_some_and(|other| grid.get(other) == 1)
+}
+
 /// The count that the rule sees at `cell`.
 pub(super) fn count(grid: &Grid, boundary: Boundary, neighbours: Neighbourhood, cell: UVec3) -> u8 {
-    let alive = (neighbours.offsets())
-        .filter_map(|offset| boundary.resolve(cell.as_i64vec3() + offset.as_i64vec3(), grid.size()))
-        .filter(|&neighbour| grid.get(neighbour) == 1);
+    let alive = neighbours.offsets().filter(|&offset| is_alive_at(grid, boundary, cell, offset));
     alive.count() as u8 + boundary.wall_count(cell, grid.size())
 }
 
@@ -28,18 +31,14 @@ pub(crate) fn step(rule: &Rule, boundary: Boundary, grid: &Grid) -> Grid {
 
 /// Whether `cell` is born, or survives.
 pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -> bool {
-    let (is_alive, here) = (grid.get(cell) == 1, cell.as_i64vec3());
+    let is_alive = grid.get(cell) == 1;
     match rule {
         Rule::Life(rule) => {
             let counts = if is_alive { rule.survival() } else { rule.birth() };
             counts.contains(count(grid, boundary, rule.neighbourhood(), cell))
         }
         Rule::Table(rule) => {
-            let is_set = |offset: &IVec3| {
-                boundary
-                    .resolve(here + offset.as_i64vec3(), grid.size())
-                    .is_some_and(|cell| grid.get(cell) == 1)
-            };
+            let is_set = |&offset: &IVec3| is_alive_at(grid, boundary, cell, offset);
             let square = Neighbourhood::Square.offsets().chain([IVec3::ZERO]).filter(is_set);
             rule.lives(square.map(super::table::bit_of).sum())
         }

@@ -30,6 +30,11 @@ impl LifeRule {
         }
     }
 
+    /// The rule under which no cell is born, and no live one dies.
+    pub fn still(neighbourhood: Neighbourhood, states: u16) -> Self {
+        Self::new(neighbourhood, Counts::default(), (0..=neighbourhood.size()).collect(), states)
+    }
+
     /// The cells that are counted.
     pub fn neighbourhood(self) -> Neighbourhood {
         self.neighbourhood

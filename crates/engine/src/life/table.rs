@@ -160,11 +160,12 @@ impl TableRule {
         })
     }
 
-    /// The rule with the other outcome for `square` and its turned and mirrored images.
+    /// The rule with the other outcome for `square` and its turned and mirrored images. Birth on 0 is left as it is.
     pub(crate) fn with_shape_toggled(self, square: Square) -> Rule {
         let seen = mask_of(self.neighbourhood) | MIDDLE;
         let images = isotropic::images(square).map(|image| image & seen);
-        self.with_outcomes(|other| self.lives(other) != images.contains(&(other & seen)))
+        let toggles = |seen| seen != 0 && images.contains(&seen);
+        self.with_outcomes(|other| self.lives(other) != toggles(other & seen))
     }
 
     pub(crate) fn sentence(&self) -> String {

@@ -262,8 +262,7 @@ impl Plane {
             .blocks()
             .filter(|(key, _)| [top, bottom].contains(&key.y) || [left, right].contains(&key.x));
         let placed = |(key, block): (Key, _)| {
-            bounds_of(&occupied(block))
-                .map(|area| Area { corner: area.corner + key.corner(), ..area })
+            bounds_of(&occupied(block)).map(|area| area.moved(key.corner()))
         };
         outermost.filter_map(placed).reduce(Area::union)
     }

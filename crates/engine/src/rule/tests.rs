@@ -183,6 +183,13 @@ proptest! {
     }
 
     #[test]
+    fn no_continuous_text_panics(text in "(lenia|smoothlife) ([RTmsbd]=?[0-9/,.e=é –-]{0,5}){0,4}") {
+        if let Err(error) = Rule::read_with_grid(&text, None) {
+            prop_assert!(text.get(error.span).is_some());
+        }
+    }
+
+    #[test]
     fn what_is_written_reads_back(index in 0..8_usize, birth: u32, survival: u32, states in 2..=256_u16) {
         let neighbourhood = [Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat()[index];
         let counts = |set: u32| (0..27).filter(|n| set >> n & 1 == 1).collect::<Counts>();

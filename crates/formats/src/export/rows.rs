@@ -1,6 +1,6 @@
 //! The formats that spell out every cell: plaintext and CSV.
 
-use cellarium_engine::{Cell, Lattice, Materials, Universe};
+use cellarium_engine::{Cell, Dimensions, Lattice, Materials, Universe};
 use glam::{I64Vec3, i64vec3};
 
 use super::{comments, golly_rule, live_span};
@@ -27,12 +27,20 @@ fn dense_csv<C: Cell>(
     lattice: &Lattice<C>,
     word_for: impl Fn(C) -> String,
 ) -> Result<String, PatternError> {
-    check_room(lattice.size().extent().as_i64vec3(), 2)?;
+    let too_large = || {
+        Place::Nowhere.blame(Fault::Unwritable(
+            "written cell by cell, this world is past the limit of 512 MiB; use .ron",
+        ))
+    };
+    check_room(lattice.size().extent().as_i64vec3(), 2).map_err(|_| too_large())?;
     let mut text = String::new();
     for (row, cells) in lattice.rows() {
         text.extend((row.y == 0 && row.z > 0).then_some('\n'));
         text += &cells.iter().map(|&cell| word_for(cell)).collect::<Vec<_>>().join(",");
         text.push('\n');
+        if text.len() as u64 > FILE_LIMIT {
+            return Err(too_large());
+        }
     }
     Ok(text)
 }
@@ -94,6 +102,13 @@ pub(super) fn plaintext(
 
 pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, PatternError> {
     lost.push("the rule, the boundary, the generation and the comments are lost: CSV keeps only the cells".to_owned());
+    if world.size().is_some_and(|size| size.sides()[1..].contains(&1))
+        && world.dimensions() == Dimensions::Three
+    {
+        lost.push(
+            "the world is only one cell high or deep, so it will be read back as 2D".to_owned(),
+        );
+    }
     if let Some(world) = world.continuous() {
         return dense_csv(world.cells(), |value| value.to_string());
     }

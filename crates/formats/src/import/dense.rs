@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use cellarium_engine::{Boundary, Dimensions, Field, Grain, Lattice, Materials, Rule, Size, Stuff};
+use cellarium_engine::{
+    Boundary, Dimensions, Family, Field, Grain, Lattice, Materials, Rule, Size, Stuff,
+};
 use glam::I64Vec3;
 
 use super::{Draft, grid::value};
@@ -52,6 +54,12 @@ pub(super) fn read_values<'a>(
         format!("lenia R={radius} T=10 m=0.15 s=0.015")
     };
     set_world(draft, &text, size, Boundary::Torus)?;
+    // Under any other rule, the size was admitted for far smaller cells.
+    draft
+        .pattern
+        .rule
+        .check_family(Family::Continuous)
+        .map_err(|error| Place::Nowhere.blame(error))?;
     if !draft.has_rule {
         draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
     }

@@ -33,6 +33,8 @@ fn rows_in(line: &str) -> impl Iterator<Item = &str> + Clone {
         .trim_start()
         .strip_prefix(['[', '{'])
         .is_some_and(|rest| rest.trim_start().starts_with(['[', '{']));
+    // How far from the end the last list opens.
+    let tail = line.len() - line.rfind(['[', '{']).unwrap_or(0);
     let mut rest = Some(line);
     std::iter::from_fn(move || {
         let line = rest.take()?;
@@ -43,7 +45,7 @@ fn rows_in(line: &str) -> impl Iterator<Item = &str> + Clone {
         else {
             return Some(line);
         };
-        rest = Some(more).filter(|more| more.contains(['[', '{']));
+        rest = Some(more).filter(|more| more.len() >= tail);
         Some(row)
     })
 }

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Fault, Notice, PatternError,
+    error::Place,
     part::{Run, Visit},
 };
 
@@ -75,6 +76,9 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             _ if is_point(line) || is_row(line) || bracketed_points(line).is_some() => {}
             _ => draft.stray(line)?,
         }
+    }
+    if draft.pattern.rule.dimensions() == Dimensions::Three {
+        return Err(Place::Nowhere.blame(Fault::Line("these places are 2D, and the rule is 3D")));
     }
     if !is_announced {
         draft.notice(Notice::Reading(

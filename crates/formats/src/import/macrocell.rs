@@ -47,10 +47,6 @@ fn is_branch(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit()) && !line.contains(char::is_alphabetic)
 }
 
-fn moved(area: Area, by: I64Vec2) -> Area {
-    Area { corner: area.corner + by, ..area }
-}
-
 pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     for line in draft.lines().filter(|line| !is_leaf(line) && !is_branch(line)) {
         match tagged(line) {
@@ -74,7 +70,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let Some(root @ &Node { live: Some(live), .. }) = tree.0.last() else { return Ok(()) };
     // Golly's y runs up inside its tree, which puts the origin one row further up.
     let corner = draft.origin() - (1 << (root.level - 1)) + I64Vec2::Y;
-    draft.check_holds(Span::from(moved(live, corner)))?;
+    draft.check_holds(Span::from(live.moved(corner)))?;
     let (states, limit) = (draft.pattern.rule.states(), draft.limit);
     let plane = Plane::admit(root.blocks, states, limit)
         .and_then(|()| Plane::sketched(states, limit, |sketch| tree.draw(root, corner, sketch)));
@@ -145,7 +141,7 @@ impl Tree {
             node.live = node
                 .live
                 .into_iter()
-                .chain(live.map(|live| moved(live, quarter << (level - 1))))
+                .chain(live.map(|live| live.moved(quarter << (level - 1))))
                 .reduce(Area::union);
             node.blocks =
                 if level > BLOCK_LEVEL { node.blocks + blocks } else { node.blocks.max(blocks) };
@@ -190,7 +186,7 @@ impl Tree {
         }
         match &node.cells {
             _ if node.level <= BLOCK_LEVEL && sketch.is_surveying() => {
-                sketch.fill(moved(live, corner), 1)
+                sketch.fill(live.moved(corner), 1)
             }
             Cells::Rows(rows) => (0..)
                 .zip(rows)

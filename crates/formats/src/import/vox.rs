@@ -1,8 +1,7 @@
 //! MagicaVoxel's `.vox`: every model of its scene that is shown, in its place.
 
 use cellarium_engine::{
-    Cell, Counts, Dimensions, Grain, Grid, Lattice, LifeRule, MemoryLimit, Neighbourhood, Rule,
-    Size, Stuff,
+    Cell, Dimensions, Grain, Grid, Lattice, LifeRule, MemoryLimit, Neighbourhood, Rule, Size, Stuff,
 };
 use dot_vox::{Dict, DotVoxData, Model, SceneNode};
 use glam::{IVec3, Mat3, UVec3, Vec3, ivec3, uvec3, vec3};
@@ -146,7 +145,7 @@ pub(crate) fn read(
         notices.push(Notice::Reading(
             "a model has no rule, so it was given one under which nothing changes; switch some counts to set it going",
         ));
-        let rule = LifeRule::new(Neighbourhood::Cube, Counts::default(), (0..=26).collect(), 2);
+        let rule = LifeRule::still(Neighbourhood::Cube, 2);
         Pattern::new(rule.into())
     });
     let holds = |size: &Size| {

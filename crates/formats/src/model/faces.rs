@@ -5,8 +5,6 @@ use std::iter;
 use cellarium_engine::{Grid, Region};
 use glam::{IVec3, UVec3, Vec3};
 
-use super::occupied;
-
 /// The way that each side of a cell faces: back and then forward along each axis.
 const NORMALS: [IVec3; 6] =
     [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z];
@@ -45,9 +43,9 @@ fn bare(cells: &Grid, bounds: Region) -> impl Iterator<Item = (UVec3, [u64; 6])>
         .rows()
         .flat_map(move |row| (row.x..bounds.end().x).step_by(64).map(move |x| row.with_x(x)));
     words.filter_map(move |first| {
-        let own = Some(occupied(cells, first)).filter(|&own| own != 0)?;
+        let own = Some(cells.occupied_bits(first)).filter(|&own| own != 0)?;
         let beside = |normal: IVec3| match first.checked_add_signed(normal) {
-            Some(other) if bounds.contains(other) => occupied(cells, other),
+            Some(other) if bounds.contains(other) => cells.occupied_bits(other),
             _ if normal == IVec3::NEG_X => own << 1,
             _ => 0,
         };
@@ -56,7 +54,7 @@ fn bare(cells: &Grid, bounds: Region) -> impl Iterator<Item = (UVec3, [u64; 6])>
 }
 
 /// The places of the bits that are set.
-pub(super) fn ones(bits: u64) -> impl Iterator<Item = u32> {
+fn ones(bits: u64) -> impl Iterator<Item = u32> {
     iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
         .take_while(|&bits| bits != 0)
         .map(u64::trailing_zeros)

@@ -11,16 +11,13 @@ use std::{
     sync::Arc,
 };
 
-use cellarium_engine::{Census, Dimensions, Grid, Region, Size, Universe};
-use glam::UVec3;
+use cellarium_engine::{Census, Dimensions, Field, Grid, Region, Size, Universe};
 
 use self::paint::Paint;
 use crate::{Fault, Notice, Pattern, PatternError, error::Place};
 
 /// The most faces in a mesh. As STL they take 1.6 GiB.
 const MOST_FACES: u64 = 1 << 24;
-/// A continuous cell is solid above this value, unless its pattern has a level of its own.
-const USUAL_LEVEL: f32 = 0.3;
 
 /// A format that a [`Model`] can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +70,7 @@ impl Model {
         notices: &mut Vec<Notice>,
     ) -> Result<Self, PatternError> {
         let refusal = |reason| Place::Nowhere.blame(Fault::Unwritable(reason));
-        let level = pattern.appearance.level.unwrap_or(USUAL_LEVEL);
+        let level = pattern.appearance.level.unwrap_or(Field::SOLID);
         let solid = match world {
             Universe::Finite(world) => Some(world.cells().clone()),
             Universe::Continuous(world) => Some(world.cells().marked(|value| value > level).into()),
@@ -97,7 +94,8 @@ impl Model {
             notices.push(Notice::Lost(format!("the model has only the cells above {level}")));
         }
         let paint = Paint::new(world, &pattern.appearance, &census, format == ModelFormat::Vox);
-        let label = vox::label(pattern, world)?;
+        let label =
+            if format == ModelFormat::Vox { vox::label(pattern, world)? } else { String::new() };
         Ok(Self { format, solid, bounds, paint, label })
     }
 
@@ -109,9 +107,4 @@ impl Model {
             ModelFormat::Glb => glb::write(self, &mut to),
         }
     }
-}
-
-/// Those of the 64 cells from `first` rightwards that are not empty.
-fn occupied(cells: &Grid, first: UVec3) -> u64 {
-    (0..cells.planes().len()).fold(0, |all, plane| all | cells.bits(plane, first))
 }

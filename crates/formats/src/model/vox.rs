@@ -6,8 +6,8 @@ use cellarium_engine::{Colour, Universe};
 use dot_vox::{Color, Dict, DotVoxData, Frame, SceneNode, ShapeModel, Voxel};
 use glam::{IVec3, UVec3, ivec3};
 
-use super::{Model, faces::ones, occupied};
-use crate::{Pattern, PatternError, RonFile};
+use super::Model;
+use crate::{Pattern, PatternError, RonFile, part::Run};
 
 pub(super) const LONGEST_SIDE: u32 = 256;
 /// The root node's attribute that holds the pattern, without its cells.
@@ -41,15 +41,11 @@ pub(super) fn write(model: &Model, to: &mut impl Write) -> io::Result<()> {
     let (bounds, extent) = (model.bounds, model.solid.size().extent());
     let low = place_of(bounds.corner.with_y(bounds.end().y - 1), extent);
     let mut voxels = Vec::new();
-    for row in bounds.rows() {
-        for first in (row.x..bounds.end().x).step_by(64).map(|x| row.with_x(x)) {
-            voxels.extend(ones(occupied(&model.solid, first)).map(|x| {
-                let cell = first + UVec3::X * x;
-                let [x, y, z] = (place_of(cell, extent) - low).as_u8vec3().to_array();
-                Voxel { x, y, z, i: model.paint.number_of(cell) - 1 }
-            }));
-        }
-    }
+    Run::each_in_grid(&model.solid, &mut |run| {
+        let cell = run.cells.corner.as_uvec3();
+        let [x, y, z] = (place_of(cell, extent) - low).as_u8vec3().to_array();
+        voxels.push(Voxel { x, y, z, i: model.paint.number_of(cell) - 1 });
+    });
     let size = dot_vox::Size { x: bounds.extent.x, y: bounds.extent.z, z: bounds.extent.y };
     // A model is placed by its middle.
     let IVec3 { x, y, z } = low + UVec3::new(size.x, size.y, size.z).as_ivec3() / 2;

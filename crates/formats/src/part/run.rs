@@ -85,8 +85,7 @@ impl Run {
     pub(crate) fn each_in_grid(grid: &Grid, visit: Visit) {
         for row in grid.size().region().rows() {
             for first in (0..grid.size().extent().x).step_by(64).map(|x| row.with_x(x)) {
-                let mut left =
-                    (0..grid.planes().len()).fold(0, |all, plane| all | grid.bits(plane, first));
+                let mut left = grid.occupied_bits(first);
                 while left != 0 {
                     let cell = first + UVec3::X * left.trailing_zeros();
                     visit(Self::new(cell.as_i64vec3(), 1, grid.get(cell).into()));

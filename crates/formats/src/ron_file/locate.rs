@@ -50,9 +50,10 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
             Some(start + 1 + rule.span.start..start + 1 + rule.span.end)
         }
         Fault::World(WorldError::Material(MaterialFault::Unknown { name, .. }))
-            if let Some(at) = source.find(&format!("{name:?}")) =>
+            if let quoted = format!("{name:?}")
+                && let Some(at) = source.find(&quoted) =>
         {
-            Some(start + at + 1..start + at + 1 + name.len())
+            Some(start + at + 1..start + at + quoted.len() - 1)
         }
         _ => Some(start..start + source.len()),
     }

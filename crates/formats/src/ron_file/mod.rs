@@ -23,7 +23,7 @@ fn options() -> Options {
 }
 
 impl RonFile {
-    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
+    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark, gzipped or not.
     pub fn decode(bytes: &[u8]) -> Result<Self, PatternError> {
         Text::decode(bytes).map(Self)
     }

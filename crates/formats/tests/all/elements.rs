@@ -93,3 +93,31 @@ proptest! {
         any_bytes::check(&bytes);
     }
 }
+
+#[test]
+fn a_long_lifetime_is_as_long_as_it_says() {
+    let text = r#"(rule: "elements", size: [8, 8], more_materials: [(name: "wax", kind: Solid, lifetime: 40000)],
+        cells: [Solid(size: [8, 8], material: "wax")])"#;
+    let halfway = later(40_000, universe(text));
+    assert!((16..48).contains(&count(&halfway, "wax")), "{}", count(&halfway, "wax"));
+    assert_eq!(count(&later(12_000, halfway), "wax"), 0);
+}
+
+#[test]
+fn names_that_look_like_others_are_told_apart() {
+    let with = |materials: &str, name: &str| {
+        format!(
+            r#"(rule: "elements", more_materials: [{materials}], cells: [Solid(size: [1, 1], material: "{name}")])"#
+        )
+    };
+    let world = universe(&with(r#"(name: "heat_source", kind: Solid)"#, "heat_source-source"));
+    assert_eq!(count(&world, "heat_source-source"), 1);
+    for twins in [
+        r#"(name: "É", kind: Solid), (name: "é", kind: Solid)"#,
+        r#"(name: "water", kind: Solid), (name: "water", kind: Solid)"#,
+    ] {
+        let error = try_open(with(twins, "sand")).unwrap_err().to_string();
+        assert!(error.contains("there is already a material"), "{error}");
+    }
+    assert_refused(&with("", r"\né"), "material", r"\né");
+}

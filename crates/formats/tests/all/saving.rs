@@ -12,8 +12,9 @@ fn every_field_survives_a_round_trip() {
         r##"(name: "\"), rule: (\r\n\\", description: "é", credit: "c", rule: "4555", size: [9, 8, 7],
             boundary: Box(2), generation: 5, showcase: 6, speed: inf, ending: Reseed,
             appearance: (palette: Custom(["#010203", "#ffeedd"]), colour_by: Height, glow: 0.3, shading: false,
-                fading: false, stage: false, hollow: 3, tiles: Discs, quilt: true, slice: (axis: Z, at: 0.25)),
-            camera: (yaw: -10, pitch: 80, target: [1, 2.5, 3], distance: 40),
+                fading: false, stage: false, hollow: 3, tiles: Discs, quilt: true, trails: true, surface: true,
+                corner: 0.4, layer: Growth, level: 0.6, slice: (axis: Z, at: 0.25)),
+            camera: (yaw: -10, pitch: 80, target: [1, 2.5, 3], distance: 40, origin: [7, -8], follow: true),
             start: [Random(size: [3, 3, 3], density: 0.123456789, seed: 18446744073709551615, at: [0, 1, 2])],
             cells: [Rows(rows: ["O"]), Points(points: [[1, 2]]), Solid(size: [1, 1])])"##,
     );

@@ -1,4 +1,4 @@
-//! The only part of the kernel that knows the boundary: it fetches what lies around a strip.
+//! Fetches what lies around a strip, across the boundary.
 
 use std::ops::Range;
 
