@@ -153,7 +153,8 @@ impl Source {
                 .map_err(in_options)?
                 .ok_or(Problem::new("no rule was given"))?,
         };
-        let mut pattern = overrides.apply(written, &mut notices).map_err(in_options)?;
+        let mut pattern =
+            overrides.apply_within(written, limits.memory, &mut notices).map_err(in_options)?;
         let size = pattern.world_size().map_err(in_options)?;
         // The other reasons are the more basic, and come with a place in the file.
         if pattern.boundary != Boundary::Open

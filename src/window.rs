@@ -15,7 +15,7 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::RenderApp,
-    window::{MonitorSelection, WindowCreated, WindowMode},
+    window::{MonitorSelection, WindowCloseRequested, WindowCreated, WindowMode},
     winit::{EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitSettings, WinitUserEvent},
 };
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
@@ -28,6 +28,8 @@ use crate::{
     ui,
     view::{self, renderer::Picture},
 };
+
+pub(crate) const USUAL_SIZE: (u32, u32) = (1280, 720);
 
 /// The order of a frame. It follows the overlay, so that a click is acted on in the same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,14 +68,18 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
     let window = Window {
         title: "Cellarium".to_owned(),
         name: Some("cellarium".to_owned()),
-        resolution: settings.as_ref().and_then(Settings::window_size).unwrap_or((1280, 720)).into(),
+        resolution: settings.as_ref().and_then(Settings::window_size).unwrap_or(USUAL_SIZE).into(),
         ..default()
     };
     let plugins = DefaultPlugins
         .build()
         .disable::<TerminalCtrlCHandlerPlugin>()
         .set(task_pools())
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(LogPlugin {
             level: Level::ERROR,
             // A dialog that can't open is reported in the window.
@@ -95,7 +101,10 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         ))
         // Otherwise a new glyph reaches the screen a frame late, and there may be no next frame.
         .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
-        .add_systems(PostUpdate, (manage_window, set_icon).in_set(Phase::Draw));
+        .add_systems(
+            PostUpdate,
+            (quit_on_close, manage_window, set_icon).chain().in_set(Phase::Draw),
+        );
     let refuge = home.as_ref().map_or_else(env::temp_dir, |home| home.data.clone());
     if let Some((home, settings)) = home.zip(settings) {
         app.insert_resource(home).insert_resource(settings);
@@ -126,6 +135,20 @@ fn quit_on_signal(app: &mut App) -> Result<(), Problem> {
         }
         let _ = waker.send_event(WinitUserEvent::WakeUp);
     })?)
+}
+
+/// The close button quits as the menu does. Pressed again it insists, since the question may be out of sight.
+fn quit_on_close(
+    mut requests: MessageReader<WindowCloseRequested>,
+    mut actions: MessageWriter<Action>,
+    sharing: Res<Sharing>,
+    mut has_asked: Local<bool>,
+) {
+    *has_asked &= sharing.is_busy();
+    for _ in requests.read() {
+        let insists = std::mem::replace(&mut *has_asked, true);
+        actions.write(if insists { Action::QuitAnyway } else { Action::Quit });
+    }
 }
 
 /// Windows and X11 show it. macOS and Wayland take icons only from an installer's files.

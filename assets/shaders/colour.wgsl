@@ -50,7 +50,7 @@ fn colour_of(cell: vec3i, state: u32) -> vec3f {
         let outward = distance(middle, scene.middle) / scene.radius;
         along = 0.9 * (1.0 - outward * outward);
     } else if scene.colour_by == BY_HEIGHT {
-        along = (middle.y - scene.heights.x) / (scene.heights.y - scene.heights.x);
+        along = (middle.y - scene.heights.x) / max(scene.heights.y - scene.heights.x, 1.0);
     } else if scene.colour_by == BY_NEIGHBOURS {
         along = live_neighbours(cell) / scene.crowded;
     } else if scene.colour_by == BY_AGE {

@@ -13,8 +13,7 @@ struct Walk {
 
 fn walk_from(ray: Ray, distance: f32) -> Walk {
     let gaps = abs(slabs(ray, vec3f(scene.clip_low), vec3f(scene.clip_high))[0] - distance);
-    var face = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), gaps.y <= gaps.z);
-    face = select(face, vec3(1.0, 0.0, 0.0), gaps.x <= min(gaps.y, gaps.z));
+    let face = least_axis(gaps);
     let cell = clamp(vec3i(floor(ray.origin + ray.direction * distance)), scene.clip_low, scene.clip_high - 1);
     return Walk(cell, distance, -sign(ray.direction) * face);
 }
@@ -27,8 +26,7 @@ fn walk_on(ray: Ray, walk: Walk) -> Walk {
         return Walk(vec3i(floor(ray.origin + ray.direction * distance)), distance, walk.normal);
     }
     let crossings = (vec3f(walk.cell) + step(vec3(0.0), ray.direction) - ray.origin) * ray.inverse;
-    var face = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), crossings.y <= crossings.z);
-    face = select(face, vec3(1.0, 0.0, 0.0), crossings.x <= min(crossings.y, crossings.z)) * sign(ray.direction);
+    let face = least_axis(crossings) * sign(ray.direction);
     return Walk(walk.cell + vec3i(face), smallest(crossings), -face);
 }
 

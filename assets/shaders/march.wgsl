@@ -60,8 +60,6 @@ fn march(ray: Ray, start: f32) -> Hit {
         let along = clamp(vec3i(floor(ray.origin + ray.direction * distance)), low, high);
         cell = select(along, select(low - 1, high + 1, ascends), crossings == vec3(distance));
     }
-    let gap = abs(crossings - distance);
-    var face = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), gap.y <= gap.z);
-    face = select(face, vec3(1.0, 0.0, 0.0), gap.x <= min(gap.y, gap.z));
+    let face = least_axis(abs(crossings - distance));
     return Hit(select(NEVER, distance, is_hit), cell, -sign(ray.direction) * face);
 }

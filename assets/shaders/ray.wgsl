@@ -80,3 +80,9 @@ fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group:
         expose(pixel, light_through(vec2f(pixel)));
     }
 }
+
+// The axis along which `lengths` is least.
+fn least_axis(lengths: vec3f) -> vec3f {
+    let other = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), lengths.y <= lengths.z);
+    return select(other, vec3(1.0, 0.0, 0.0), lengths.x <= min(lengths.y, lengths.z));
+}

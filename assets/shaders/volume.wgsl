@@ -74,8 +74,8 @@ fn value_near(place: vec3f, level: f32) -> f32 {
 // The light (rgb) and the opacity (a) of the skin at `point`, which shows most where it is seen edge on.
 fn skin_at(point: vec3f, direction: vec3f) -> vec4f {
     let normal = normalize(-smooth_at(unrolled(point)).xyz - 1e-6 * direction);
-    let facing = abs(dot(normal, direction));
-    let rim = pow(1.0 - facing, 2.0);
+    let facing = saturate(abs(dot(normal, direction)));
+    let rim = (1.0 - facing) * (1.0 - facing);
     let inward = 1.0 - saturate(distance(point, scene.middle) / scene.radius);
     var light = palette(0.62 - 0.45 * rim - 0.5 * inward) * (0.05 + 1.15 * rim);
     if has(SHADING) {

@@ -66,7 +66,7 @@ impl Discover {
     }
 
     pub(super) fn execute(self) -> Result<(), Problem> {
-        let seed = self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
+        let seed = self.seed.unwrap_or_else(crate::simulation::fresh_seed);
         let discovery = Discovery::new(seed, self.scope()?);
         fs::create_dir_all(&self.output)
             .map_err(|error| Problem::new(error).about(self.output.display()))?;

@@ -131,3 +131,7 @@ fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
 fn the_arguments_are_well_formed() {
     Cli::command().debug_assert();
 }
+
+fn tell_notices(notices: &[cellarium_formats::Notice]) {
+    notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+}

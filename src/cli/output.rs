@@ -5,7 +5,7 @@ use std::path::Path;
 use cellarium_engine::{Dimensions, MemoryLimit, Universe};
 use cellarium_formats::{Export, ModelFormat, Overrides, Pattern};
 
-use super::{progress, tell};
+use super::{progress, tell_notices};
 use crate::{
     disk,
     problem::Problem,
@@ -62,7 +62,7 @@ impl<'a> Output<'a> {
                 share::save_model(path, &model, onlooker).map(|()| lost)
             })?,
         };
-        lost.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        tell_notices(&lost);
         Ok(())
     }
 }

@@ -161,7 +161,7 @@ impl Render {
                 onlooker,
             )
         })?;
-        notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        super::tell_notices(&notices);
         if self.timing {
             tell(&timing(&offscreen));
         }

@@ -62,7 +62,8 @@ fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
 struct End {
     /// Its cycle, if one was looked for and found.
     fate: Option<Cycle>,
-    is_still_read: bool,
+    /// Whether anyone is still reading the output, or why it could not be printed.
+    is_still_read: Result<bool, Problem>,
     /// Why it could not reach its last generation.
     stop: Option<WorldError>,
 }
@@ -86,7 +87,7 @@ impl Run {
         let mut runner =
             Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
         let mut printer = Printer::new(self.print, io::BufWriter::new(io::stdout().lock()));
-        // The world that was opened serves the first run, so that no second copy is kept.
+        // The world that was opened serves a lone run, so that no second copy is kept.
         let mut opened = Some(world).filter(|_| runs == 1 && !tries_all);
         for boundary in boundaries {
             let mut fates = Vec::new();
@@ -97,7 +98,7 @@ impl Run {
                 let start =
                     output.filter(|output| output.needs_start(&world)).map(|_| world.clone());
                 let End { fate, is_still_read, stop } =
-                    self.follow(&mut world, seed, &mut runner, &mut printer)?;
+                    self.follow(&mut world, seed, &mut runner, &mut printer);
                 if let Some(output) = output {
                     output.save(&pattern, start, &world, memory)?;
                 }
@@ -107,7 +108,7 @@ impl Run {
                         world.generation()
                     )));
                 }
-                if !is_still_read {
+                if !is_still_read? {
                     return Ok(());
                 }
                 fates.extend(self.until_stable.then_some(fate));
@@ -144,7 +145,7 @@ impl Run {
         seed: Option<u64>,
         runner: &mut Runner,
         printer: &mut Printer<impl io::Write>,
-    ) -> Result<End, Problem> {
+    ) -> End {
         let (mut left, mut fate, mut stop, earlier) = (self.limit(), None, None, runner.stepping());
         if self.until_stable {
             // Where the run ends is known only in hindsight, so printing on the way takes a second pass.
@@ -169,17 +170,19 @@ impl Run {
                 (true, 0) => Settling::Ended(fate),
                 (true, _) => Settling::Underway,
             };
-            self.print.check(world)?;
             let moment = Moment { world, stepping: runner.stepping() - earlier, seed, settling };
-            let is_still_read = is_still_read(runner.aside(|| printer.print(&moment)))?;
-            if left == 0 || !is_still_read {
-                // If the reader went away early, the file is still owed its generations.
+            let is_still_read = self
+                .print
+                .check(world)
+                .and_then(|()| is_still_read(runner.aside(|| printer.print(&moment))));
+            if left == 0 || !matches!(is_still_read, Ok(true)) {
+                // If printing ended early, the file is still owed its generations.
                 let owed = if self.output.is_some() { left } else { 0 };
-                return Ok(End {
+                return End {
                     fate,
                     is_still_read,
                     stop: stop.or(runner.advance(world, owed).err()),
-                });
+                };
             }
             stride = self.every.map_or(left, |every| every.get().min(left));
         }

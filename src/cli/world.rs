@@ -9,7 +9,7 @@ use cellarium_engine::{Boundary, MemoryLimit, Size};
 use cellarium_formats::{Fault, Overrides};
 use clap::{Args, builder::RangedU64ValueParser};
 
-use super::{is_still_read, tell};
+use super::{is_still_read, tell_notices};
 use crate::{
     presets,
     problem::Problem,
@@ -122,7 +122,7 @@ impl WorldArgs {
                 Problem::new(Fault::Unpicked(listing.creatures.all().len())).about(&listing.label)
             );
         }
-        opened.notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+        tell_notices(&opened.notices);
         Ok(opened)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use cellarium_engine::MemoryLimit;
+use cellarium_engine::{Boundary, MemoryLimit};
 
 use super::*;
 use crate::simulation::{
@@ -99,8 +99,33 @@ fn a_star_saves_a_find_that_opens_as_it_was() {
     let (mut app, mut pattern) =
         (run_in(folder.path()), Pattern::new("4-6,9/5/3/M".parse().unwrap()));
     pattern.name = "Cloud 4-6,9/5/3/M".to_owned();
+    pattern.size = Some("20x24x28".parse().unwrap());
+    pattern.reseed(7).unwrap();
+    let found = pattern.universe(MemoryLimit::DEFAULT).unwrap();
     app.send(Action::Star(pattern.into()));
     app.until(|app| app.has_reported("Starred shelf"));
     app.send(Edit::Load(Source::File(folder.path().join("data/Starred/Cloud-4-6+9_5_3_M.ron"))));
     assert_eq!(app.rule(), "4-6,9/5/3/M");
+    assert!(found.population() > 0 && app.universe() == found);
+}
+
+#[test]
+fn an_edit_made_after_an_undo_comes_back_even_during_a_comparison() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = run_in(folder.path());
+    app.send(Edit::Load(preset("first-steps")));
+    app.send(Action::Step);
+    app.send(Edit::Rule(RuleChange::ToggleBirth(4)));
+    app.send(Action::Undo);
+    app.send(Edit::Rule(RuleChange::ToggleBirth(6)));
+    let left = app.universe();
+    quit(app);
+
+    let mut app = run_in(folder.path());
+    let path = offer(&mut app).unwrap();
+    app.send(Edit::Load(preset("first-steps")));
+    app.send(Edit::Compare(vec![Boundary::Torus, Boundary::Box]));
+    assert!(app.scene().is_comparing());
+    app.send(Edit::Recover(path));
+    assert_eq!(app.universe(), left);
 }

@@ -16,18 +16,28 @@ mod sharing;
 mod tests;
 mod watch;
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use bevy::{
     prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
+    tasks::{IoTaskPool, Task, block_on, futures::check_ready},
     window::RequestRedraw,
 };
 
 use cellarium_engine::Rule;
 use cellarium_formats::{Export, Notice, Overrides, Pattern, Viewpoint};
 
-use self::{clipboard::Clipboard, watch::Watcher};
+use self::{
+    clipboard::Clipboard,
+    watch::{Stamp, Watcher, stamp},
+};
 pub(crate) use self::{
     folder::Folder,
     home::Home,
@@ -56,7 +66,15 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Startup, (settings::apply, recovery::begin, open_own_shelf))
         .add_systems(PostUpdate, systems.chain().in_set(Phase::Files))
         // These must see the last edit, and the request to quit.
-        .add_systems(Last, (settings::keep, recovery::keep).after(bevy::window::ExitSystems));
+        .add_systems(
+            Last,
+            (settings::keep, recovery::keep, finish_saving).after(bevy::window::ExitSystems),
+        );
+}
+
+/// A thread that panicked has been reported already, and what it shared is still of use.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What a save keeps.
@@ -79,7 +97,8 @@ enum Outcome {
         edits: u64,
         staging: u64,
     },
-    Told(String),
+    /// With what to tell.
+    Exported(PathBuf, String),
 }
 
 /// The dialogs and writes under way, none of which may hold up a frame.
@@ -91,8 +110,38 @@ struct Errands {
     reading: Option<Task<Result<Outcome, Problem>>>,
     /// Readings of the person's own shelf, each after any find has been put on it.
     shelving: Vec<Task<Result<Outcome, Problem>>>,
-    /// The files that this run wrote and nothing has changed since, which it may write again unasked.
-    written: HashMap<PathBuf, Keep>,
+    /// The files that this run wrote. It may write one again unasked, if nothing has changed it since.
+    written: HashMap<PathBuf, (Keep, Stamp)>,
+    /// Whether `pattern` has a name to write to, and so will end without the person's help.
+    is_writing: Arc<AtomicBool>,
+}
+
+impl Errands {
+    /// Has `write` save to `known`, or else to whatever the person chooses in `dialog`.
+    fn begin_saving(
+        &mut self,
+        known: Option<PathBuf>,
+        dialog: impl Future<Output = Result<Option<PathBuf>, Problem>> + Send + 'static,
+        write: impl FnOnce(PathBuf) -> Result<Outcome, Problem> + Send + 'static,
+    ) {
+        self.is_writing.store(known.is_some(), Ordering::Relaxed);
+        let is_writing = self.is_writing.clone();
+        self.pattern = Some(IoTaskPool::get().spawn(async move {
+            let chosen = if known.is_some() { known } else { dialog.await? };
+            is_writing.store(true, Ordering::Relaxed);
+            let outcome = chosen.map_or(Ok(Outcome::Cancelled), write);
+            is_writing.store(false, Ordering::Relaxed);
+            outcome
+        }));
+    }
+}
+
+/// On quitting, waits for a save. A dialog is not waited for.
+fn finish_saving(mut errands: ResMut<Errands>, exits: MessageReader<AppExit>) {
+    let must_wait = !exits.is_empty() && errands.is_writing.load(Ordering::Relaxed);
+    if let Some(Err(problem)) = errands.pattern.take_if(|_| must_wait).map(block_on) {
+        announce(&problem);
+    }
 }
 
 fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut actions: MessageWriter<Action>) {
@@ -208,39 +257,34 @@ fn begin_errands(
                 errands.shelving.push(IoTaskPool::get().spawn(async move { star(&pattern, home) }));
             }
             Action::Export(format) => {
-                errands.pattern = Some(IoTaskPool::get().spawn(export(scene.clone(), format)))
+                let dialog =
+                    dialog::save(file_of(scene).cloned(), dated_stem(scene), format.extension());
+                let scene = scene.clone();
+                errands.begin_saving(None, dialog, move |path| export(&scene, format, path));
             }
             Action::Save { keep, always_ask } => {
-                let known = file_of(scene)
-                    .filter(|&path| !always_ask && errands.written.get(path) == Some(&keep));
-                errands.pattern = Some(IoTaskPool::get().spawn(save(
-                    scene.clone(),
-                    rig.viewpoint(),
-                    keep,
-                    known.cloned(),
-                )));
+                let known = file_of(scene).filter(|&path| {
+                    !always_ask && errands.written.get(path) == Some(&(keep, stamp(path)))
+                });
+                let suggestion = match keep {
+                    Keep::World => dated_stem(scene),
+                    Keep::Recipe => {
+                        format!("{}-recipe", file_stem(scene).trim_end_matches("-recipe"))
+                    }
+                };
+                let dialog =
+                    dialog::save(file_of(scene).cloned(), suggestion, Export::Ron.extension());
+                let (scene, camera) = (scene.clone(), rig.viewpoint());
+                errands.begin_saving(known.cloned(), dialog, move |path| {
+                    save(&scene, camera, keep, path)
+                });
             }
             _ => {}
         }
     }
 }
 
-/// Saves `scene` as it was when asked, to `known` or else wherever the person chooses.
-async fn save(
-    scene: Scene,
-    camera: Viewpoint,
-    keep: Keep,
-    known: Option<PathBuf>,
-) -> Result<Outcome, Problem> {
-    let suggestion = match keep {
-        Keep::World => dated_stem(&scene),
-        Keep::Recipe => format!("{}-recipe", file_stem(&scene).trim_end_matches("-recipe")),
-    };
-    let chosen = match known {
-        Some(path) => Some(path),
-        None => dialog::save(file_of(&scene).cloned(), suggestion, Export::Ron.extension()).await?,
-    };
-    let Some(path) = chosen else { return Ok(Outcome::Cancelled) };
+fn save(scene: &Scene, camera: Viewpoint, keep: Keep, path: PathBuf) -> Result<Outcome, Problem> {
     let pattern = match keep {
         Keep::World => scene.saved(camera),
         Keep::Recipe => {
@@ -253,13 +297,10 @@ async fn save(
     Ok(Outcome::Saved { path, keep, edits: scene.edits, staging: scene.staging })
 }
 
-async fn export(scene: Scene, format: Export) -> Result<Outcome, Problem> {
-    let stem = dated_stem(&scene);
-    let Some(path) = dialog::save(file_of(&scene).cloned(), stem, format.extension()).await? else {
-        return Ok(Outcome::Cancelled);
-    };
+fn export(scene: &Scene, format: Export, path: PathBuf) -> Result<Outcome, Problem> {
     let lost = disk::save_world(&path, format, &scene.pattern(), &scene.now.world)?;
-    Ok(Outcome::Told(words::with_notices(format!("Saved {}", path.display()), &lost)))
+    let note = words::with_notices(format!("Saved {}", path.display()), &lost);
+    Ok(Outcome::Exported(path, note))
 }
 
 /// Reads the cells of `source` for the stamp, in a world under `rule`.
@@ -284,7 +325,7 @@ fn end_errands(
     mut reports: MessageWriter<Report>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let Errands { pattern, reading, shelving, written } = errands.into_inner();
+    let Errands { pattern, reading, shelving, written, .. } = errands.into_inner();
     let mut outcomes = Vec::new();
     let mut has_ended = |task: &mut Task<_>| {
         redraw.write(RequestRedraw);
@@ -301,14 +342,19 @@ fn end_errands(
             }
             Ok(Outcome::Saved { path, keep, edits, staging }) => {
                 reports.write(Report::Note(format!("Saved {}", path.display())));
-                written.insert(path.clone(), keep);
+                written.insert(path.clone(), (keep, stamp(&path)));
                 watcher.forget();
                 // Another pattern may have been loaded while the dialog was open.
                 if staging == simulation.scene().staging {
                     actions.write(Action::Saved { path, edits });
                 }
             }
-            Ok(Outcome::Told(note)) => _ = reports.write(Report::Note(note)),
+            Ok(Outcome::Exported(path, note)) => {
+                reports.write(Report::Note(note));
+                if file_of(simulation.scene()) == Some(&path) {
+                    watcher.forget();
+                }
+            }
             Err(problem) => _ = reports.write(Report::Failure(problem.to_string())),
         }
     }
@@ -317,7 +363,7 @@ fn end_errands(
 fn reload_on_change(
     watcher: Res<Watcher>,
     simulation: Res<Simulation>,
-    mut errands: ResMut<Errands>,
+    errands: Res<Errands>,
     mut actions: MessageWriter<Action>,
     mut reports: MessageWriter<Report>,
 ) {
@@ -326,7 +372,6 @@ fn reload_on_change(
     if errands.pattern.is_some() || !watcher.has_changed(file_of(scene)) {
         return;
     }
-    errands.written.retain(|path, _| Some(path) != file_of(scene));
     if scene.is_edited() {
         reports.write(Report::FileChanged(scene.title()));
     } else {

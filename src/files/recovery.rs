@@ -7,7 +7,7 @@ use std::{
     fs::{self, File},
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         mpsc::{Receiver, RecvTimeoutError, Sender, channel},
     },
     thread::{self, JoinHandle},
@@ -22,7 +22,7 @@ use bevy::{
 };
 use cellarium_formats::{RonFile, Viewpoint};
 
-use super::{Home, home::set_aside};
+use super::{Home, home::set_aside, lock};
 use crate::{
     disk,
     problem::Problem,
@@ -151,7 +151,7 @@ fn save(
 fn serve(root: &Path, orders: &Mutex<Orders>, woken: &Receiver<()>, fail: &Sender<Problem>) {
     let (mut own, mut has_failed) = (None, false);
     let mut carry_out = || {
-        let orders = std::mem::take(&mut *orders.lock().unwrap_or_else(PoisonError::into_inner));
+        let orders = std::mem::take(&mut *lock(orders));
         let failure = save(root, &mut own, orders).err();
         // One that fails again and again is told of once.
         let is_news = !std::mem::replace(&mut has_failed, failure.is_some());
@@ -196,7 +196,7 @@ pub(super) fn begin(mut commands: Commands, home: If<Res<Home>>) {
 
 impl Recovery {
     fn order(&self, change: impl FnOnce(&mut Orders)) {
-        change(&mut self.orders.lock().unwrap_or_else(PoisonError::into_inner));
+        change(&mut lock(&self.orders));
         self.saver.iter().for_each(|(wake, _)| _ = wake.send(()));
     }
 

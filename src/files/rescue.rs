@@ -5,7 +5,7 @@ use std::{
     panic,
     path::{Path, PathBuf},
     process,
-    sync::{Arc, Mutex, MutexGuard, Once, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, Once},
     thread::{self, JoinHandle},
 };
 
@@ -85,7 +85,7 @@ impl Lifeline {
     }
 
     fn held(&self) -> MutexGuard<'_, Held> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        super::lock(&self.0)
     }
 
     /// Saves the world in `folder`, and says what happened and where it is.

@@ -45,7 +45,7 @@ impl Default for Choices {
             history_mib: (USUAL_BUDGET.bytes() >> 20) as u32,
             restart_on_change: false,
             shows_rates: false,
-            window: (1280, 720),
+            window: crate::window::USUAL_SIZE,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     env,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     thread::JoinHandle,
 };
 
@@ -11,7 +11,7 @@ use bevy::{prelude::*, tasks::block_on, window::RequestRedraw};
 use cellarium_engine::MemoryLimit;
 use cellarium_formats::Viewpoint;
 
-use super::{dated_stem, dialog, file_of, file_stem, recording::Recording, spawn_aside};
+use super::{dated_stem, dialog, file_of, file_stem, lock, recording::Recording, spawn_aside};
 use crate::{
     disk,
     problem::Problem,
@@ -53,10 +53,6 @@ struct Board {
     is_cancelled: bool,
     /// Whether it may have files to take away.
     is_writing: bool,
-}
-
-fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
-    board.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The scene as it was when something was asked for.

@@ -69,7 +69,11 @@ fn a_saved_world_opens_as_it_was_and_a_recipe_at_its_start() {
         let start = app.world();
         app.play(2, 30);
         // As if this run had written it, so that no dialog is needed.
-        app.app.world_mut().resource_mut::<Errands>().written.insert(path.clone(), keep);
+        app.app
+            .world_mut()
+            .resource_mut::<Errands>()
+            .written
+            .insert(path.clone(), (keep, stamp(&path)));
         app.send(Action::Save { keep, always_ask: false });
         app.until(|app| !app.scene().is_edited());
 
@@ -129,4 +133,40 @@ fn a_folder_lists_the_files_below_it_but_not_hidden_ones() {
     let Folder { path, entries, is_cut_short, .. } = Folder::list(folder.path()).unwrap();
     let files: Vec<_> = entries.iter().map(|entry| PathBuf::from(entry.label())).collect();
     assert_eq!((files, is_cut_short), (vec![path.join("a"), path.join("guns/b.rle")], false));
+}
+
+/// A world from a file that this run seems to have written, so that saving needs no dialog.
+fn saved_before(path: &Path) -> Rehearsal {
+    write(path, "Pyroclastic");
+    let mut app = Rehearsal::open(Source::File(path.to_owned()));
+    let written = &mut app.app.world_mut().resource_mut::<Errands>().into_inner().written;
+    written.insert(path.to_owned(), (Keep::World, stamp(path)));
+    app
+}
+
+const SAVE: Action = Action::Save { keep: Keep::World, always_ask: false };
+
+#[test]
+fn a_world_that_is_undone_past_its_save_is_unsaved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = saved_before(&folder.path().join("mine.ron"));
+    app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
+    app.send(SAVE);
+    app.until(|app| !app.scene().is_edited());
+    app.send(Action::Undo);
+    assert!(app.scene().is_edited());
+    app.send(Action::Redo);
+    assert!(!app.scene().is_edited());
+}
+
+#[test]
+fn quitting_waits_for_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    let mut app = saved_before(&path);
+    app.send(Action::Step);
+    app.app.world_mut().write_message(SAVE);
+    app.app.world_mut().write_message(AppExit::Success);
+    app.app.update();
+    assert!(fs::read_to_string(&path).unwrap().contains("generation: 1"));
 }

@@ -5,7 +5,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     thread,
     time::{Duration, SystemTime},
 };
@@ -15,12 +15,14 @@ use bevy::{
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
 
+use super::lock;
+
 const INTERVAL: Duration = Duration::from_millis(150);
 
 /// A file's time and length, if it exists.
-type Stamp = Option<(SystemTime, u64)>;
+pub(super) type Stamp = Option<(SystemTime, u64)>;
 
-fn stamp(path: &Path) -> Stamp {
+pub(super) fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }
@@ -33,9 +35,8 @@ struct Watch {
 }
 
 impl Watch {
-    /// Whether there is news. A change must hold for two looks, so a half-written file is not read.
-    fn look(&mut self) -> bool {
-        let seen = stamp(&self.path);
+    /// A change must hold for two looks, so a half-written file is not read.
+    fn is_news(&mut self, seen: Stamp) -> bool {
         let is_news = seen.is_some() && seen == self.last_seen && seen != self.known;
         if is_news {
             (self.known, self.has_changed) = (seen, true);
@@ -57,9 +58,7 @@ impl FromWorld for Watcher {
         let while_wanted = Arc::downgrade(&watch);
         thread::spawn(move || {
             while let Some(watcher) = while_wanted.upgrade().map(Self) {
-                if let (true, Some(event_loop)) =
-                    (watcher.lock().as_mut().is_some_and(Watch::look), &event_loop)
-                {
+                if let (true, Some(event_loop)) = (watcher.look(), &event_loop) {
                     // This fails only once the window has closed.
                     let _ = event_loop.send_event(WinitUserEvent::WakeUp);
                 }
@@ -71,13 +70,18 @@ impl FromWorld for Watcher {
 }
 
 impl Watcher {
-    fn lock(&self) -> MutexGuard<'_, Option<Watch>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Whether there is news. A network folder may be slow to answer, so the lock is not held meanwhile.
+    fn look(&self) -> bool {
+        let Some(path) = lock(&self.0).as_ref().map(|watch| watch.path.clone()) else {
+            return false;
+        };
+        let seen = stamp(&path);
+        lock(&self.0).as_mut().is_some_and(|watch| watch.path == path && watch.is_news(seen))
     }
 
     /// Whether `path` has changed since this was last asked about it.
     pub(super) fn has_changed(&self, path: Option<&PathBuf>) -> bool {
-        let mut watch = self.lock();
+        let mut watch = lock(&self.0);
         if watch.as_ref().map(|watch| &watch.path) != path {
             *watch = path.map(|path| Watch {
                 path: path.clone(),
@@ -91,6 +95,6 @@ impl Watcher {
 
     /// Takes the file as it now stands to be known.
     pub(super) fn forget(&self) {
-        *self.lock() = None;
+        *lock(&self.0) = None;
     }
 }

@@ -71,3 +71,25 @@ fn random_starts_are_judged_on_every_run() {
         assert_eq!(sentence.lines().count(), 3);
     }
 }
+
+#[test]
+fn a_quilt_stays_symmetric() {
+    let (mut app, question) = (Rehearsal::open(preset("glider")), &exercises()[7].questions[0]);
+    app.send(Edit::SetUp(question));
+    let cells = [(8, 7), (7, 8), (9, 8), (8, 9), (8, 8)];
+    let boxes = cells.map(|cell| cellarium_engine::Area::of_cell(cell.into())).to_vec();
+    app.send(Edit::Draw(crate::tools::Drawing::Paint { boxes, state: 1 }));
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    app.send(Action::PlayTo(question.ask.goal()));
+    while app.simulation().is_playing() {
+        app.play(1, 30);
+    }
+    // A plus sign becomes four blinkers.
+    assert!(question.ask.finding(app.scene()).sentence.contains("period 2"));
+    let world = app.world();
+    assert_eq!(world.cells().population(), 12);
+    for cell in world.size().region().cells() {
+        let turned = cell.with_x(16 - cell.y).with_y(cell.x);
+        assert_eq!(world.cells().get(cell), world.cells().get(turned));
+    }
+}

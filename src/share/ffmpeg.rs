@@ -103,7 +103,7 @@ impl Ffmpeg {
             }
         };
         let said = self.complaints.take().and_then(|reader| reader.join().ok()?.ok());
-        // Some releases exit with 0 though the end of the file could not be written.
+        // It is told to report only errors, so anything that it says is one, whatever its exit code.
         match said.as_deref().and_then(|said| said.lines().next()) {
             Some(complaint) => Err(self.failure(complaint)),
             None if status.success() => Ok(()),

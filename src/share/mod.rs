@@ -9,7 +9,7 @@ mod tests;
 
 use std::{path::Path, sync::Arc};
 
-use cellarium_engine::{Family, MemoryLimit};
+use cellarium_engine::{Family, Field, MemoryLimit};
 use cellarium_formats::{Model, ModelFormat, Notice, Pattern, RonFile, Viewpoint};
 
 pub(crate) use self::{
@@ -106,7 +106,7 @@ pub(crate) fn model(
     let model = Model::new(format, &pattern, world, notices)?;
     notices.extend(scene.past_span().map(|span| {
         let which = match scene.family() {
-            Family::Continuous => ", with the cells above 0.3",
+            Family::Continuous => &format!(", with the cells above {}", Field::SOLID),
             Family::Elements => ", with the materials that move",
             _ => "",
         };

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Film, Onlooker, Progress, ffmpeg::Ffmpeg};
 use crate::{
-    disk::{Ready, Replacement},
+    disk::{self, Ready, Replacement},
     problem::Problem,
     view::renderer::{Backdrop, Exposure, Picture},
 };
@@ -96,7 +96,7 @@ impl Reel {
                     return Err(Problem::new("frames never replace files; choose another name")
                         .about(taken.display()));
                 }
-                Replacement::of(&numbered(path, 1, frames))?;
+                disk::check_writable(&numbered(path, 1, frames))?;
                 Spool::Frames(Vec::new())
             }
         };

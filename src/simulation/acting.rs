@@ -32,34 +32,41 @@ impl Simulation {
         self.queue.push_back(action);
     }
 
+    /// Whether `action` must wait for the batch to end, which would otherwise undo it or not heed it.
+    fn needs_world(&self, action: &Action) -> bool {
+        match action {
+            Action::Edit(_)
+            | Action::Adjust(..)
+            | Action::Undo
+            | Action::Redo
+            | Action::Step
+            | Action::StepBack
+            | Action::GoTo(_)
+            | Action::ToggleSpaceTime
+            | Action::ToggleSurface
+            | Action::SetHistoryBudget(_)
+            | Action::PlayTo(_) => true,
+            Action::SetAppearance(look) => look.needs_ages() != self.scene.appearance.needs_ages(),
+            _ => false,
+        }
+    }
+
     pub(super) fn work_through_queue(&mut self) {
         while let Some(action) = self.queue.front() {
-            let needs_world = matches!(
-                action,
-                Action::Edit(_)
-                    | Action::Adjust(..)
-                    | Action::Undo
-                    | Action::Redo
-                    | Action::Step
-                    | Action::StepBack
-                    | Action::GoTo(_)
-                    | Action::ToggleSpaceTime
-                    | Action::PlayTo(_)
-            );
             let is_stroke = matches!(action, Action::Adjust(Edit::Draw(_), _));
             match &self.job {
                 Some(Job::Editing { .. }) => return,
                 None if is_stroke && self.has_just_edited && self.owed >= 1.0 => return,
-                // Only an undo or a load is worth giving up a seek for.
-                Some(Job::Stepping(Batch { sought: Some(_), .. }))
-                    if !matches!(
-                        action,
-                        Action::Undo | Action::Edit(Edit::Load(_) | Edit::Restart)
-                    ) =>
-                {
+                Some(Job::Stepping(batch @ Batch { sought: Some(_), .. })) => {
+                    // Only an undo or a load is worth giving up a seek for.
+                    if let Some(Action::Undo | Action::Edit(Edit::Load(_) | Edit::Restart)) =
+                        self.queue.iter().find(|action| self.needs_world(action))
+                    {
+                        batch.stop();
+                    }
                     return;
                 }
-                Some(Job::Stepping(batch)) if needs_world => return batch.stop(),
+                Some(Job::Stepping(batch)) if self.needs_world(action) => return batch.stop(),
                 _ => self.queue.pop_front().into_iter().for_each(|action| self.act(action)),
             }
         }
@@ -96,31 +103,31 @@ impl Simulation {
             Action::Slower => {
                 self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
             }
-            Action::Edit(
-                edit @ (Edit::Load(_)
-                | Edit::LoadRule(_)
-                | Edit::Reload
-                | Edit::Recover(_)
-                | Edit::New(_)
-                | Edit::SetUp(_)),
-            ) => self.edit(Cause::Load, |draft| draft.apply(edit)),
+            Action::Edit(edit) if edit.is_load() => {
+                self.edit(Cause::Load, |draft| draft.apply(edit))
+            }
             Action::Edit(edit) => self.edit(Cause::Edit(None), |draft| draft.apply(edit)),
             Action::Adjust(edit, gesture) => self.adjust(edit, gesture),
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),
             Action::SetAppearance(appearance) => {
-                (self.scene.appearance, self.scene.edits) = (appearance, self.scene.edits + 1)
+                self.scene.appearance = appearance;
+                self.scene.note_edit();
             }
             Action::ToggleSurface if self.scene.has_surface() => {
                 self.scene.appearance.surface ^= true;
                 self.scene.now.past = None;
             }
             Action::SetEnding(ending) => {
-                (self.scene.ending, self.scene.edits) = (ending, self.scene.edits + 1)
+                self.scene.ending = ending;
+                self.scene.note_edit();
             }
             Action::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
             Action::KeepWatching => self.scene.is_fate_dismissed = true,
             Action::Saved { path, edits } => {
+                let is_of_it =
+                    |scene: &&mut Scene| matches!(&scene.source, Source::File(own) if *own == path);
+                self.history.scenes().filter(is_of_it).for_each(|scene| scene.saved_edits = edits);
                 (self.scene.source, self.scene.overrides) =
                     (Source::File(path), Overrides::default());
                 self.scene.saved_edits = edits;

@@ -180,6 +180,19 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
+    /// Whether it puts another scene in place of this one.
+    pub(super) fn is_load(&self) -> bool {
+        matches!(
+            self,
+            Self::Load(_)
+                | Self::LoadRule(_)
+                | Self::Reload
+                | Self::Recover(_)
+                | Self::New(_)
+                | Self::SetUp(_)
+        )
+    }
+
     /// Makes this edit do for `later` too, if it can. Both are of one gesture.
     pub(super) fn absorb(&mut self, later: &Self) -> bool {
         match (self, later) {

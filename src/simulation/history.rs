@@ -67,6 +67,10 @@ impl History {
         true
     }
 
+    pub(super) fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
+        self.past.iter_mut().chain(&mut self.future)
+    }
+
     pub(super) fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -31,6 +31,7 @@ use cellarium_formats::{Ending, Overrides};
 pub(crate) use self::{
     action::{Action, Edit, Gesture, Goal, Pasting, Report, RuleChange},
     curve::{Curve, Trend},
+    edit::fresh_seed,
     playback::Playback,
     scene::Scene,
     snapshot::Snapshot,

@@ -3,7 +3,7 @@
 use cellarium_engine::{MemoryLimit, Stepper};
 
 use super::{
-    Scene, batch,
+    Scene, USUAL_BUDGET, batch,
     snapshot::{Stepping, Upkeep},
 };
 use crate::problem::Problem;
@@ -21,10 +21,16 @@ impl Playback {
             needs_ages: scene.appearance.needs_ages(),
             shows_past: scene.shows_past(),
             memory,
-            // It goes forward nearly always, so it has no use for keyframes of its own.
+            // Going only forward, it has no use for keyframes.
             budget: MemoryLimit::from_bytes(0),
         };
         Self { scene, stepper: Stepper::default(), upkeep }
+    }
+
+    /// Has it keep keyframes, for a course that goes back as well as forward.
+    pub(crate) fn rewinding(mut self) -> Self {
+        self.upkeep.budget = USUAL_BUDGET;
+        self
     }
 
     /// Has a 2D world shown as its past, wherever it goes next.

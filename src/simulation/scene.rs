@@ -47,6 +47,7 @@ pub(crate) struct Scene {
     first_census: Census,
     /// Changes when the camera should find the cells afresh.
     pub(crate) staging: u64,
+    /// Names the last edit. A count would come round again after an undo.
     pub(crate) edits: u64,
     pub(super) saved_edits: u64,
 }
@@ -225,8 +226,18 @@ impl Scene {
         self.form() == Form::Tiles && !self.is_comparing()
     }
 
+    pub(super) fn note_edit(&mut self) {
+        self.edits = rand::random();
+    }
+
     pub(crate) fn is_edited(&self) -> bool {
         self.edits != self.saved_edits
+    }
+
+    /// The start, if it is all one part.
+    pub(crate) fn only_part(&self) -> Option<&Part> {
+        let Some([only]) = self.recipe.cells.as_deref() else { return None };
+        Some(only)
     }
 
     /// What to call the scene.

@@ -358,3 +358,33 @@ fn a_rule_slider_does_not_take_back_another_edit_of_the_same_gesture() {
     }
     assert_eq!((app.world().boundary(), app.world().rule().states()), (Boundary::Klein, 3));
 }
+
+#[test]
+fn a_world_that_plays_flat_out_takes_up_ages_and_leaves_space_time() {
+    let mut app = Rehearsal::open(preset("first-steps"));
+    // A small world keeps its ages unasked.
+    app.send(Edit::Size("600x600".parse().unwrap()));
+    app.send(Action::ToggleSpaceTime);
+    app.send(Action::SetSpeed(Speed::UNLIMITED));
+    let mut look = app.scene().appearance.clone();
+    (look.colour_by, look.trails) = (Some(cellarium_formats::ColourBy::State), false);
+    app.send(Action::SetAppearance(look.clone()));
+    app.frame(Duration::from_millis(100));
+    app.until(|app| app.scene().now.world.generation() > 0);
+    assert!(app.scene().shows_past() && app.scene().now.ages.is_none());
+
+    look.trails = true;
+    app.app.world_mut().write_message_batch([Action::ToggleSurface, Action::SetAppearance(look)]);
+    app.until(|app| !app.simulation().is_editing());
+    app.frame(Duration::from_millis(100));
+    app.until(|app| app.scene().now.ages.is_some());
+    assert!(!app.scene().shows_past());
+}
+
+#[test]
+fn a_new_world_under_a_flashing_rule_plays_slowly() {
+    let mut app = Rehearsal::open(preset("first-steps"));
+    app.send(set_rule("B0/S"));
+    app.send(Edit::New(Some("20x20".parse().unwrap())));
+    assert_eq!(app.scene().speed.rate(), 2.0);
+}

@@ -1,7 +1,7 @@
 //! Colours, lighting, and the ways to see inside.
 
 use bevy_egui::egui::Ui;
-use cellarium_engine::{Ageing, Boundary, Family};
+use cellarium_engine::{Ageing, Boundary, Family, Field};
 use cellarium_formats::{Appearance, Axis, ColourBy, Layer, Palette, Slice, Tiles};
 
 use super::{Desk, theme, widgets};
@@ -116,7 +116,7 @@ fn field(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
 
 fn volume(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     if let Some(has_surface) = widgets::choice(ui, &look.level.is_some(), &VOLUMES) {
-        look.level = has_surface.then_some(0.3);
+        look.level = has_surface.then_some(Field::SOLID);
     }
     if let Some(level) = &mut look.level {
         let slider = |ui: &mut Ui| widgets::fine_slider(ui, (*level).into(), 0.01..=0.99, false, 2);
@@ -207,8 +207,7 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
         (Tiles::Squares, "Tiles", "Squares, or hexagons under a hexagonal rule"),
         (Tiles::Discs, "Discs", ""),
     ];
-    look.tiles = widgets::labelled(ui, "Cells", |ui| widgets::choice(ui, &look.tiles, &shapes))
-        .unwrap_or(look.tiles);
+    widgets::pick(ui, "Cells", &mut look.tiles, &shapes);
     ui.horizontal(|ui| {
         widgets::checkbox(ui, &mut look.stage, "Grid")
             .on_hover_text("Grid lines, and marks that show how the edges join");
@@ -253,12 +252,7 @@ fn palettes(ui: &mut Ui, chosen: &mut Palette) {
         });
     }
     let mut colours = chosen.colours();
-    widgets::labelled(ui, "Custom", |ui| {
-        let gaps = theme::GAP * (colours.len() - 1) as f32;
-        ui.spacing_mut().interact_size.x =
-            ((ui.available_width() - gaps) / colours.len() as f32).floor();
-        colours.iter_mut().for_each(|colour| drop(ui.color_edit_button_srgb(&mut colour.0)));
-    });
+    widgets::colour_row(ui, "Custom", &mut colours);
     if colours != chosen.colours() {
         *chosen = Palette::Custom(colours);
     }

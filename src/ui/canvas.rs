@@ -200,11 +200,7 @@ impl Canvas {
                     I64Vec2::ZERO
                 };
                 for cells in boxes {
-                    projection.add_box(
-                        &mut mesh,
-                        Area { corner: cells.corner + repeat, ..cells },
-                        colour,
-                    );
+                    projection.add_box(&mut mesh, cells.moved(repeat), colour);
                 }
                 painter.add(mesh);
             }

@@ -123,7 +123,7 @@ pub(super) const MATERIALS: [KeyCode; 10] = {
 };
 
 /// The inputs that are not commands, for the help.
-pub(super) const OTHER_INPUTS: [(&str, &str); 10] = [
+pub(super) const OTHER_INPUTS: [(&str, &str); 11] = [
     ("Left drag", "Orbit, or in 2D draw"),
     ("Right drag", "Orbit, look around, or pan"),
     ("Middle drag", "Pan"),
@@ -133,6 +133,7 @@ pub(super) const OTHER_INPUTS: [(&str, &str); 10] = [
     ("Shift", "Fly faster"),
     ("Arrows", "Orbit, or in 2D pan"),
     ("PgUp, PgDn", "Zoom"),
+    ("Enter", "Use the tool, mid-view"),
     ("1 to 9, 0", "Pick a material"),
 ];
 

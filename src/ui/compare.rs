@@ -22,7 +22,7 @@ fn short_fate(now: &Snapshot) -> String {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let scene = desk.scene;
     let Some(size) = scene.now.world.size() else {
-        ui.label(RichText::new("Open space has no edges to compare.").small().weak());
+        widgets::remark(ui, "Open space has no edges to compare.");
         if ui.button("Put the cells on a torus").clicked() {
             desk.send(Edit::Boundary(Boundary::Torus));
         }
@@ -36,16 +36,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             .collect()
     };
     widgets::scrolling(ui, |ui| {
-        ui.label(
-            RichText::new(
-                "Run this start and rule under several boundaries, side by side and in step.",
-            )
-            .small()
-            .weak(),
+        widgets::remark(
+            ui,
+            "Run this start and rule under several boundaries, side by side and in step.",
         );
         let sets = [("The usual edges", &USUAL[..]), ("All of them", Boundary::ALL)];
         for (button, (_, set)) in
-            widgets::button_row(ui, &sets.map(|(name, _)| (name, false))).into_iter().zip(sets)
+            widgets::button_row(ui, &sets.map(|(name, _)| name), None).into_iter().zip(sets)
         {
             if button.clicked() {
                 desk.send(Edit::Compare(applying(set)));

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bevy_egui::egui::{Button, ProgressBar, Rect, RichText, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{Button, ProgressBar, Rect, Ui, UiBuilder, vec2};
 use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope, Specimen};
 use cellarium_formats::{Part, Pattern};
 use indicatif::HumanCount;
@@ -107,13 +107,7 @@ impl Gallery {
     }
 
     fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
-        let start = desk
-            .scene
-            .recipe
-            .cells
-            .as_deref()
-            .filter(|parts| parts.len() == 1)
-            .and_then(|parts| parts.first().and_then(Part::as_noise));
+        let start = desk.scene.only_part().and_then(Part::as_noise);
         let scopes = [
             (Scope::Anywhere(Dimensions::Three), "3D rules", "Search among random 3D rules"),
             (Scope::Anywhere(Dimensions::Two), "2D rules", "Search among random 2D rules"),
@@ -124,9 +118,10 @@ impl Gallery {
             ),
         ];
         let offered = if desk.scene.family() == Family::LifeLike { 3 } else { 2 };
-        let labels: Vec<_> =
-            scopes[..offered].iter().map(|&(_, label, _)| (label, false)).collect();
-        for (button, (scope, _, what)) in widgets::button_row(ui, &labels).into_iter().zip(scopes) {
+        let labels: Vec<_> = scopes[..offered].iter().map(|&(_, label, _)| label).collect();
+        for (button, (scope, _, what)) in
+            widgets::button_row(ui, &labels, None).into_iter().zip(scopes)
+        {
             if button.on_hover_text(what).clicked() {
                 self.search(scope);
             }
@@ -141,7 +136,7 @@ impl Gallery {
             }
             _ => format!("{}: {} tried", words::capitalised(among), HumanCount(*tried)),
         };
-        ui.label(RichText::new(status).small().weak());
+        widgets::remark(ui, status);
         let share = *tried as f32 / CANDIDATES as f32;
         let cancel = |ui: &mut Ui| {
             ui.add(

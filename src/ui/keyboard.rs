@@ -18,7 +18,11 @@ use super::{
     Overlay,
     commands::{Command, FLIGHT, MATERIALS},
 };
-use crate::{simulation::Action, tools::ToolAction, view::camera::Steering};
+use crate::{
+    simulation::{Action, Simulation},
+    tools::ToolAction,
+    view::camera::Steering,
+};
 
 /// What is held down. It is followed key by key, since on a slow frame a whole shortcut can come
 /// and go between two looks.
@@ -35,7 +39,7 @@ pub(super) fn read_keys(
     mut held: Local<Held>,
     overlay: Single<(&mut EguiContext, &mut EguiInput)>,
     mut actions: MessageWriter<Action>,
-    (mut steering, state): (ResMut<Steering>, Res<Overlay>),
+    (mut steering, state, simulation): (ResMut<Steering>, Res<Overlay>, Res<Simulation>),
 ) {
     let (mut context, mut input) = overlay.into_inner();
     let is_typing = context.get_mut().text_edit_focused();
@@ -44,8 +48,7 @@ pub(super) fn read_keys(
         .get_mut()
         .memory(|memory| (memory.focused().is_some(), memory.top_modal_layer().is_some()));
     let is_for_panels = |key: Key| match key {
-        // Any other key only ends a tour.
-        _ if state.panels.is_touring() => !matches!(key, Key::F5 | Key::F11),
+        _ if state.panels.is_touring() => !super::tour::leaves_to_commands(key),
         Key::Space => has_focus,
         Key::Tab => has_focus || has_dialog,
         _ => false,
@@ -57,6 +60,8 @@ pub(super) fn read_keys(
     let (mut tapped, mut presses) = (Vec::new(), VecDeque::new());
     // Nothing reaches the world behind a dialog.
     let is_shielded = is_typing || has_dialog;
+    // A held key would otherwise go on working long after it is let go.
+    let is_keeping_up = !simulation.is_editing();
     for event in events.read() {
         let is_pressed = event.state.is_pressed();
         match event.logical_key {
@@ -94,7 +99,7 @@ pub(super) fn read_keys(
             (!is_shielded
                 || command.works_while_typing()
                 || (!is_typing && command.closes_a_dialog()))
-                && (!event.repeat || command.repeats())
+                && (!event.repeat || (command.repeats() && is_keeping_up))
         };
         actions.write_batch(command.filter(applies).map(|command| command.action.clone()));
     }

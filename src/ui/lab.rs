@@ -111,7 +111,7 @@ impl Lab {
     }
 
     fn list(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.label(RichText::new("Predict what a world will do, and then watch it.").small().weak());
+        widgets::remark(ui, "Predict what a world will do, and then watch it.");
         for exercise in lab::exercises() {
             let score = self
                 .scores
@@ -122,7 +122,7 @@ impl Lab {
                 self.begin(exercise, desk);
             }
             ui.add_space(-4.0);
-            ui.label(RichText::new(&exercise.summary).small().weak());
+            widgets::remark(ui, &exercise.summary);
         }
     }
 }
@@ -162,7 +162,7 @@ impl Attempt {
                 ui.label(&finding.sentence);
                 // The lesson is about the world as it was set, which the person may have changed.
                 if question.drawn_with.is_some() || !desk.scene.is_edited() {
-                    ui.label(RichText::new(&question.lesson).small().weak());
+                    widgets::remark(ui, &question.lesson);
                 }
                 let is_last = self.marks.len() + 1 == self.exercise.questions.len();
                 let row = ui.horizontal(|ui| {

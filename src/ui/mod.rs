@@ -19,6 +19,7 @@ mod rates;
 mod rule;
 mod sculptor;
 mod share;
+mod sight;
 mod slicer;
 mod start;
 #[cfg(test)]
@@ -67,7 +68,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Overlay::new(Thumbnails::from_the_renderer(), Recent::in_settings()))
         .add_systems(
             PreUpdate,
-            keyboard::read_keys
+            (keyboard::read_keys, sight::press_with_enter)
+                .chain()
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
@@ -91,6 +93,13 @@ struct Desk<'a> {
 impl Desk<'_> {
     fn send(&mut self, action: impl Into<Action>) {
         self.actions.push(action.into());
+    }
+
+    /// Has `button` do `command`, with a tooltip that says `what` and the key.
+    fn offer(&mut self, button: egui::Response, what: &str, command: &commands::Command) {
+        if widgets::tip(button, what, command).clicked() {
+            self.send(command.action.clone());
+        }
     }
 
     /// Sends an edit that is part of the current drag or spell of typing.
@@ -184,7 +193,10 @@ impl Overlay {
             for action in self.for_tools.drain(..) {
                 match action {
                     ToolAction::Copy => actions.push(Action::Copy(None)),
-                    _ if scene.is_sculpture() && action.works_in_3d() => {
+                    // The chosen material is also the one that the editor shows.
+                    _ if matches!(action, ToolAction::SetStuff(_))
+                        || (scene.is_sculpture() && action.works_in_3d()) =>
+                    {
                         self.tools
                             .act(action, scene)
                             .err()

@@ -31,15 +31,15 @@ pub(super) struct Notices(Vec<Notice>);
 
 impl Notices {
     pub(super) fn add(&mut self, report: Report) {
+        if matches!(report, Report::Loaded | Report::FileChanged(_)) {
+            // What was wrong with the file may be so no longer. Unsaved work is offered only once, so that stays.
+            self.0.retain(|notice| matches!(notice.report, Report::Recoverable { .. }));
+        }
         if report == Report::Loaded {
-            return self.0.retain(|notice| matches!(notice.report, Report::Recoverable { .. }));
+            return;
         }
         if report == Report::Edited {
             return self.0.retain(|notice| !matches!(notice.report, Report::Failure(_)));
-        }
-        if matches!(report, Report::FileChanged(_)) {
-            // What was wrong with the file may be so no longer.
-            self.0.clear();
         }
         // A newer note replaces the last, and nothing is said twice.
         let is_replaced = |old: &Notice| {
@@ -237,10 +237,8 @@ fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {
             desk.send(Edit::Restart);
         }
         for (label, command) in [("New seed", &commands::RESEED), ("Undo", &commands::UNDO)] {
-            if command.is_available(desk)
-                && widgets::tip(ui.button(label), command.name, command).clicked()
-            {
-                desk.send(command.action.clone());
+            if command.is_available(desk) {
+                desk.offer(ui.button(label), command.name, command);
             }
         }
         if ui.button(if fate == Fate::Died { "Dismiss" } else { "Keep watching" }).clicked() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::{UVec2, UVec3};
-use bevy_egui::egui::{Align2, Button, Context, Id, Modal, RichText, Ui};
+use bevy_egui::egui::{Align2, Button, Context, Id, Modal, Ui};
 use cellarium_engine::{Dimensions, Size, SpaceTime};
 use cellarium_formats::ModelFormat;
 
@@ -89,17 +89,6 @@ impl Default for Share {
     }
 }
 
-/// A named row of options, of which `value` is one.
-fn pick<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str, &str)]) {
-    if let Some(chosen) = widgets::labelled(ui, name, |ui| widgets::choice(ui, value, options)) {
-        *value = chosen;
-    }
-}
-
-fn remark(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).small().weak());
-}
-
 impl Share {
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) {
         let Some(mut medium) = self.open else { return };
@@ -124,7 +113,7 @@ impl Share {
     }
 
     fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(UVec2, &str, &str)]) -> UVec2 {
-        pick(ui, "Size", &mut size, usual);
+        widgets::pick(ui, "Size", &mut size, usual);
         let flat = Size::clamped(size.extend(1), Dimensions::Two);
         widgets::labelled(ui, "Pixels", |ui| self.sides.show(ui, flat, UVec3::splat(LONGEST_SIDE)))
             .map_or(size, UVec3::truncate)
@@ -138,7 +127,7 @@ impl Share {
     fn picture(&mut self, ui: &mut Ui) -> Keepsake {
         self.picture_size = self.size(ui, self.picture_size, &PICTURE_SIZES);
         let backdrop = self.backdrop(ui);
-        remark(
+        widgets::remark(
             ui,
             "The world rides inside the PNG. Drop the picture on Cellarium to open it again.",
         );
@@ -147,14 +136,14 @@ impl Share {
 
     /// There is none while a flight is wanted and has yet to be recorded.
     fn film(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Keepsake> {
-        pick(ui, "Format", &mut self.film_format, &FILM_FORMATS);
+        widgets::pick(ui, "Format", &mut self.film_format, &FILM_FORMATS);
         self.film_size = self.size(ui, self.film_size, &FILM_SIZES);
         let fastest =
             if self.film_format == FilmFormat::Gif { (50, "50", "") } else { (60, "60", "") };
         if self.frames_a_second > 30 {
             self.frames_a_second = fastest.0;
         }
-        pick(
+        widgets::pick(
             ui,
             "Frames/s",
             &mut self.frames_a_second,
@@ -164,7 +153,10 @@ impl Share {
             (2, "Draft", "Eight times as quick, with rough edges and shadows"),
             (FULL_SAMPLES, "Full", ""),
         ];
-        pick(ui, "Quality", &mut self.samples, &qualities);
+        // Tiles take one sample, whatever is asked.
+        if desk.scene.form() != Form::Tiles || desk.sharing.recording().is_some() {
+            widgets::pick(ui, "Quality", &mut self.samples, &qualities);
+        }
         let motion = self.motion(ui, desk);
         let backdrop =
             if self.film_format == FilmFormat::Mp4 { Backdrop::Drawn } else { self.backdrop(ui) };
@@ -192,11 +184,14 @@ impl Share {
         if cameras.iter().all(|&(camera, ..)| camera != self.camera) {
             self.camera = Camera::Still;
         }
-        pick(ui, "Camera", &mut self.camera, &cameras);
+        widgets::pick(ui, "Camera", &mut self.camera, &cameras);
         if self.camera == Camera::Flight {
             widgets::labelled(ui, "Flight", |ui| flight_row(ui, flight.as_ref(), desk));
             if let Some(other) = desk.sharing.recording().filter(|_| own.is_none()) {
-                remark(ui, &format!("This flight is through {}, as it was then.", other.title()));
+                widgets::remark(
+                    ui,
+                    format!("This flight is through {}, as it was then.", other.title()),
+                );
             }
             return flight.map(Motion::Flight);
         }
@@ -209,26 +204,26 @@ impl Share {
         if turns {
             widgets::checkbox(ui, &mut self.runs, &running);
         } else {
-            remark(ui, &format!("{running}."));
+            widgets::remark(ui, format!("{running}."));
         }
         let speed = if self.runs || !turns { speed } else { 0.0 };
         Some(Motion::Steady { frames: self.seconds * self.frames_a_second, speed, turns })
     }
 
     fn model(&mut self, ui: &mut Ui, desk: &Desk) -> Keepsake {
-        pick(
+        widgets::pick(
             ui,
             "Format",
             &mut self.model_format,
             &MODEL_FORMATS.map(|(format, name, _)| (format, name, "")),
         );
         let chosen = MODEL_FORMATS.iter().filter(|(format, ..)| *format == self.model_format);
-        chosen.for_each(|(.., purpose)| remark(ui, purpose));
+        chosen.for_each(|(.., purpose)| widgets::remark(ui, *purpose));
         if desk.scene.is_2d() {
             let depth = SpaceTime::depth(desk.scene.now.world.size());
-            remark(
+            widgets::remark(
                 ui,
-                &format!(
+                format!(
                     "A 2D world's model is its space-time: a layer for each generation so far, or for the last {depth}."
                 ),
             );
@@ -244,7 +239,7 @@ fn flight_row(ui: &mut Ui, flight: Option<&Arc<Flight>>, desk: &mut Desk) {
     {
         desk.send(Action::ToggleRecording);
     }
-    let Some(flight) = flight else { return remark(ui, "None is recorded yet.") };
+    let Some(flight) = flight else { return widgets::remark(ui, "None is recorded yet.") };
     let save = ui.add_enabled(!desk.sharing.is_busy(), Button::new("Save flight…"));
     if save.on_hover_text("For cellarium render --flight").clicked() {
         desk.send(Action::Share(Keepsake::Flight(flight.clone())));
@@ -258,7 +253,7 @@ fn buttons(ui: &mut Ui, keepsake: Option<Keepsake>, desk: &mut Desk) -> bool {
     let saves = ui.add_enabled(keepsake.is_some() && !is_busy, widgets::primary("Save…")).clicked();
     let closes = ui.button("Close").clicked();
     if is_busy {
-        remark(ui, "The last one is still being made.");
+        widgets::remark(ui, "The last one is still being made.");
     }
     desk.actions.extend(keepsake.filter(|_| saves).map(Action::Share));
     closes

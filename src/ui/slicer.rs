@@ -5,8 +5,8 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use bevy_egui::egui::{
-    Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, RichText, Sense, Shape,
-    Stroke, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Area, Color32, ColorImage, Context, CursorIcon, Id, Image, Pos2, Rect, Sense, Shape, Stroke,
+    TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_engine::{Colour, Region, Size, Universe};
 use cellarium_formats::Palette;
@@ -38,7 +38,7 @@ struct Layer {
 #[derive(Default)]
 pub(super) struct Slicer {
     /// What the latest flat picture is of. It is made off the main thread, one at a time.
-    pictured: Option<(Universe, Layer, Palette)>,
+    pictured: Option<(Universe, Layer, Palette, Vec3)>,
     painting: Option<Task<ColorImage>>,
     texture: Option<TextureHandle>,
     /// Where the plane was, from 0 to 1, as its handle was taken.
@@ -136,7 +136,7 @@ impl Slicer {
             - vec2(shown.x.max(120.0) + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
         widgets::floating(context, "slice", corner, |ui| {
             ui.set_width(shown.x.max(120.0));
-            ui.label(RichText::new(layer.name(desk.scene)).small().weak());
+            widgets::remark(ui, layer.name(desk.scene));
             self.flat(ui, shown, shot, layer, desk);
         });
     }
@@ -221,11 +221,13 @@ impl Slicer {
             }
         }
         let palette = &shot.appearance.palette;
-        let is_current = self.pictured.as_ref().is_some_and(|(world, old, colours)| {
-            world.shares_cells_with(&shot.world) && (*old, colours) == (layer, palette)
+        let is_current = self.pictured.as_ref().is_some_and(|(world, old, colours, roll)| {
+            world.shares_cells_with(&shot.world)
+                && (world.rule(), *old, colours, *roll)
+                    == (shot.world.rule(), layer, palette, shot.pose.roll)
         });
         if !is_current && self.painting.is_none() {
-            self.pictured = Some((shot.world.clone(), layer, palette.clone()));
+            self.pictured = Some((shot.world.clone(), layer, palette.clone(), shot.pose.roll));
             let shot = shot.clone();
             self.painting =
                 Some(AsyncComputeTaskPool::get().spawn(async move { layer.picture(&shot) }));

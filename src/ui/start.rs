@@ -35,10 +35,7 @@ const ENDINGS: [(Ending, &str, &str); 3] = [
 
 /// The start's noise or solid box, if that is all that it is.
 fn simple_start(scene: &Scene) -> (Option<Noise>, Option<Size>) {
-    match scene.recipe.cells.as_deref() {
-        Some([only]) => (only.as_noise(), only.as_solid()),
-        _ => (None, None),
-    }
+    scene.only_part().map_or((None, None), |only| (only.as_noise(), only.as_solid()))
 }
 
 pub(super) fn summary(scene: &Scene) -> String {

@@ -323,3 +323,17 @@ fn the_keyboard_alone_reaches_a_panel_and_switches_a_count() {
     harness.run_steps(3);
     assert_eq!(harness.state().app.rule(), "4-7/1,6-8/10/M");
 }
+
+#[test]
+fn tabbing_past_a_ring_does_not_round_it() {
+    let mut harness = usual();
+    harness.state_mut().app.send(Edit::Load(preset("kronium")));
+    harness.run_steps(3);
+    let rule = harness.state().app.rule();
+    click(&mut harness, "Rule text");
+    for _ in 0..30 {
+        harness.key_press(Key::Tab);
+        harness.run_steps(2);
+    }
+    assert_eq!(harness.state().app.rule(), rule);
+}

@@ -110,15 +110,7 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
             continue;
         }
         let is_on = matches!(command.action, Action::Tool(ToolAction::Choose(tool)) if tool == desk.tools.tool());
-        if widgets::tip(
-            widgets::icon_button(ui, TOOL_SIDE, icon, command.name, is_on),
-            what,
-            command,
-        )
-        .clicked()
-        {
-            desk.send(command.action.clone());
-        }
+        desk.offer(widgets::icon_button(ui, TOOL_SIDE, icon, command.name, is_on), what, command);
     }
 }
 
@@ -133,9 +125,7 @@ fn options(ui: &mut Ui, desk: &mut Desk) {
         (Tool::Select, _) => {
             for command in [&commands::CUT, &commands::COPY, &commands::PASTE, &commands::DELETE] {
                 let button = ui.add_enabled(command.is_available(desk), Button::new(command.name));
-                if widgets::tip(button, command.name, command).clicked() {
-                    desk.send(command.action.clone());
-                }
+                desk.offer(button, command.name, command);
             }
             turns(ui, desk);
             if let Some(selection) = desk.tools.selection() {
@@ -184,7 +174,7 @@ fn working_surface(ui: &mut Ui, desk: &mut Desk) {
         if ui.add(Button::new(name).selected(is_chosen)).on_hover_text(what).clicked() {
             desk.send(Action::Tool(ToolAction::SetChisel(Chisel { is_on_plane, ..chisel })));
             if is_on_plane && look.slice.is_none() {
-                look.slice = Some(Slice::halfway(Axis::Y));
+                (look.slice, look.corner) = (Some(Slice::halfway(Axis::Y)), None);
                 desk.send(Action::SetAppearance(look.clone()));
             }
         }
@@ -196,15 +186,11 @@ fn turns(ui: &mut Ui, desk: &mut Desk) {
         let button = |ui: &mut Ui| {
             widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, command.name, false)
         };
-        if widgets::tip(
+        desk.offer(
             ui.add_enabled_ui(command.is_available(desk), button).inner,
             command.name,
             command,
-        )
-        .clicked()
-        {
-            desk.send(command.action.clone());
-        }
+        );
     }
 }
 

@@ -175,9 +175,7 @@ fn camera_controls(ui: &mut Ui, desk: &mut Desk) {
 
 fn button(ui: &mut Ui, desk: &mut Desk, label: &str, what: &str, command: &Command) {
     let response = ui.add_enabled(command.is_available(desk), Button::new(label));
-    if widgets::tip(response, what, command).clicked() {
-        desk.send(command.action.clone());
-    }
+    desk.offer(response, what, command);
 }
 
 fn pair<T: PartialEq + Clone>(

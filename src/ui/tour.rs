@@ -1,6 +1,6 @@
 //! Goes through the presets by itself, with no overlay.
 
-use bevy_egui::egui::{Context, Event};
+use bevy_egui::egui::{Context, Event, Key};
 use rand::seq::SliceRandom;
 
 use super::{Desk, commands};
@@ -19,14 +19,19 @@ pub(super) struct Tour {
     leaves_at: f64,
 }
 
+/// Whether `key` does what it always does, where any other only ends a tour.
+pub(super) fn leaves_to_commands(key: Key) -> bool {
+    [&commands::TOUR, &commands::FULL_SCREEN]
+        .iter()
+        .flat_map(|command| command.keys)
+        .any(|own| own.logical_key == key)
+}
+
 impl Tour {
     /// Returns whether it goes on, which it does until a key or a button is pressed.
     pub(super) fn go_on(&mut self, context: &Context, desk: &mut Desk) -> bool {
         let is_press = |event: &Event| match event {
-            // Its own key ends it by its action.
-            Event::Key { key, pressed, .. } => {
-                *pressed && commands::TOUR.keys.iter().all(|own| own.logical_key != *key)
-            }
+            Event::Key { key, pressed, .. } => *pressed && !leaves_to_commands(*key),
             Event::PointerButton { pressed, .. } => *pressed,
             _ => false,
         };

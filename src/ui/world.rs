@@ -1,7 +1,7 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{Button, Context, Id, Modal, RichText, Ui};
+use bevy_egui::egui::{Button, Context, Id, Modal, Ui};
 use cellarium_engine::{Boundary, Dimensions, Family, Size};
 
 use super::{Desk, theme, widgets};
@@ -79,7 +79,7 @@ impl WorldEditor {
         for (_, _, meaning) in
             BOUNDARIES.iter().filter(|(boundary, ..)| *boundary == world.boundary())
         {
-            ui.label(RichText::new(*meaning).small().weak());
+            widgets::remark(ui, *meaning);
         }
     }
 }

@@ -192,13 +192,10 @@ mod tests {
             (pattern.camera.distance, pattern.appearance.slice, pattern.appearance.corner) =
                 (distance, slice, corner);
             for (window, scale) in [(UVec2::new(400, 240), 1), (UVec2::new(120, 150), 3)] {
-                let mut stepper = cellarium_engine::Stepper::default();
                 let world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
                 let shot =
-                    Shot::grown(world, &pattern, 3, window.x as f32 / window.y as f32, |world| {
-                        stepper.advance(world)
-                    })
-                    .unwrap();
+                    Shot::grown(world, &pattern, 3, window.x as f32 / window.y as f32, |_| true)
+                        .unwrap();
                 let exposure =
                     Exposure { size: window * scale, samples: 1, backdrop: Backdrop::Drawn };
                 let (picture, finder) = (

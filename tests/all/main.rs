@@ -20,6 +20,8 @@ fn cellarium(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cellarium"));
     command.current_dir(folder).args(arguments.split_whitespace());
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // These would lead past a test's own home folder, to the developer's settings and unsaved work.
+    command.env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME");
     command
 }
 

@@ -147,6 +147,30 @@ fn a_person_draws_a_glider_plays_undoes_and_switches_the_boundary() {
 
 #[test]
 #[ignore = "needs a display, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
+fn a_person_draws_with_the_keyboard_alone() {
+    let desktop = Desktop::open("--rule Life --size 13x13 --random 0");
+    desktop.view_when("the board shows", |view| view.share(|[_, _, blue]| blue > 40) > 0.9);
+    desktop.xdotool("key space");
+    desktop.wait_for_sleep();
+    desktop.xdotool("key Return");
+    let (_, dot) = desktop.saved_when("it is drawn", |_, world| world.cells().population() == 1);
+    assert_eq!(Census::of(dot.cells()).bounds().unwrap().corner.to_array(), [6, 6, 0]);
+
+    desktop.xdotool("key ctrl+z");
+    desktop.saved_when("it is undone", |_, world| world.cells().population() == 0);
+    desktop.xdotool("keydown Return");
+    let (_, line) = eventually("the stroke reaches the edge", || {
+        desktop.xdotool("keydown Right sleep 0.2 keyup Right");
+        Some(desktop.saved_when("it is saved", |_, _| true))
+            .filter(|(_, world)| world.cells().population() >= 7)
+    });
+    desktop.xdotool("keyup Return");
+    let drawn = Census::of(line.cells()).bounds().unwrap();
+    assert_eq!((drawn.corner.to_array(), drawn.extent.to_array()), ([6, 6, 0], [7, 1, 1]));
+}
+
+#[test]
+#[ignore = "needs a display, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
 fn a_person_finishes_an_exercise() {
     let desktop = Desktop::open("first-steps");
     desktop.view_when("it shows", |view| view.share(is_warm) > 0.03);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use bevy::math::UVec3;
 use cellarium_engine::{
     Boundary, ContinuousWorld, Dimensions, ElementsWorld, Family, Grain, Grid, InstructionSet,
-    Lattice, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World,
+    Lattice, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World, WorldError,
 };
 use cellarium_formats::{Part, Pattern};
 use serde::Serialize;
@@ -106,12 +106,20 @@ impl Work {
         generations: u64,
         instructions: InstructionSet,
     ) -> Result<f64, Problem> {
+        let mut stepper = Stepper::using(instructions);
+        self.timed(generations, || stepper.advance(world))
+    }
+
+    /// The seconds that so many `generations` of `step` take on this work's threads.
+    fn timed(
+        &self,
+        generations: u64,
+        mut step: impl FnMut() -> Result<(), WorldError> + Send,
+    ) -> Result<f64, Problem> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
         Ok(pool.install(|| {
-            let (mut stepper, began) = (Stepper::using(instructions), Instant::now());
-            (0..generations)
-                .try_for_each(|_| stepper.advance(world))
-                .map(|()| began.elapsed().as_secs_f64())
+            let began = Instant::now();
+            (0..generations).try_for_each(|_| step()).map(|()| began.elapsed().as_secs_f64())
         })?)
     }
 
@@ -143,15 +151,9 @@ impl Work {
         if self.rule != "elements" {
             return Ok(None);
         }
-        let (mut world, pool) = (
-            self.start(self.size.parse()?)?,
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?,
-        );
-        let began = Instant::now();
-        pool.install(|| {
-            (0..self.generations).try_for_each(|_| Stepper::advance_plainly(&mut world))
-        })?;
-        Ok(Some(self.generations as f64 / began.elapsed().as_secs_f64()))
+        let mut world = self.start(self.size.parse()?)?;
+        let seconds = self.timed(self.generations, || Stepper::advance_plainly(&mut world))?;
+        Ok(Some(self.generations as f64 / seconds))
     }
 
     /// Every cell of the world counts, whether or not it had to be looked at.

@@ -22,7 +22,7 @@ impl Draft {
         let mut world = now.world.clone();
         drawing.apply(&mut world)?;
         self.change_to(world, Change::Draw(drawing.clone()));
-        self.scene.edits += 1;
+        self.scene.note_edit();
         if is_start {
             self.start_here();
         } else {

@@ -58,8 +58,11 @@ impl Draft {
 
     /// The scene after `edit`, or why it was not made.
     pub(super) fn apply(mut self, edit: Edit) -> Result<Self, Report> {
+        let is_load = edit.is_load();
+        // A speed that the person has raised since the warning is kept, unless the edit brings its own.
         let flashed = self.scene.now.world.rule().flashes()
-            && !matches!(edit, Edit::Load(_) | Edit::LoadRule(_) | Edit::Reload);
+            && !is_load
+            && !matches!(edit, Edit::OtherDimensions);
         let mut compared =
             if self.scene.is_comparing() { self.scene.boundaries() } else { Vec::new() };
         if !matches!(edit, Edit::Draw(_)) {
@@ -99,6 +102,10 @@ impl Draft {
                 compared = question.boundaries().to_vec();
                 self.set_up(question)?;
             }
+        }
+        // A comparison runs from the start, which would lose the cells of a saved world.
+        if is_load && self.scene.now.world.generation() > 0 {
+            compared.clear();
         }
         self.line_up(&compared)?;
         self.mark(before);
@@ -173,7 +180,7 @@ impl Draft {
     }
 
     fn edit_recipe(&mut self) -> &mut Pattern {
-        self.scene.edits += 1;
+        self.scene.note_edit();
         Arc::make_mut(&mut self.scene.recipe)
     }
 
@@ -246,6 +253,6 @@ impl Draft {
 }
 
 /// A seed short enough to read out or type.
-fn fresh_seed() -> u64 {
+pub(crate) fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000)
 }

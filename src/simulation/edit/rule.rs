@@ -123,10 +123,7 @@ impl Draft {
 
     pub(super) fn mutate(&mut self) -> Result<(), Problem> {
         self.check_searchable()?;
-        let start = match self.scene.recipe.cells.as_deref() {
-            Some([only]) => only.as_noise(),
-            _ => None,
-        };
+        let start = self.scene.only_part().and_then(cellarium_formats::Part::as_noise);
         let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start);
         self.adopt(
             find.ok_or(Problem::new("every rule tried near this one died or filled its world"))?,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{Button, DragValue, Ui, Vec2, vec2};
+use bevy_egui::egui::{Button, Ui, Vec2, vec2};
 use cellarium_engine::{ContinuousRule, Core, Growth, Law, Lenia, Mix, SmoothLife};
 
 use crate::{
@@ -116,10 +116,8 @@ fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, m
     if law.peaks.len() > MOST_RINGS {
         ui.weak(format!("These are {MOST_RINGS} of {}. The text has them all.", law.peaks.len()));
     }
-    law.core = widgets::labelled(ui, "Ring shape", |ui| widgets::choice(ui, &law.core, &CORES))
-        .unwrap_or(law.core);
-    law.growth = widgets::labelled(ui, "Growth", |ui| widgets::choice(ui, &law.growth, &GROWTHS))
-        .unwrap_or(law.growth);
+    widgets::pick(ui, "Ring shape", &mut law.core, &CORES);
+    widgets::pick(ui, "Growth", &mut law.growth, &GROWTHS);
 }
 
 fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
@@ -131,11 +129,7 @@ fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
     let (button, count) = (vec2(20.0, theme::CONTROL_HEIGHT), peaks.len());
     let width = (ui.available_width() - 2.0 * button.x - 3.0) / count.min(MOST_RINGS) as f32 - 3.0;
     for peak in peaks.iter_mut().take(MOST_RINGS) {
-        let number = DragValue::new(peak)
-            .range(0.0..=1.0)
-            .speed(0.005)
-            .max_decimals(2)
-            .update_while_editing(false);
+        let number = widgets::fraction(peak, 2, 0.005);
         ui.add_sized(vec2(width, button.y), number).on_hover_text(
             "The height of a ring, from the middle outwards. Drag it, or click to type",
         );
@@ -198,8 +192,7 @@ fn smooth_life(
         0.01..=1.0,
         3,
     );
-    law.mix =
-        widgets::labelled(ui, "Mix", |ui| widgets::choice(ui, &law.mix, &MIXES)).unwrap_or(law.mix);
+    widgets::pick(ui, "Mix", &mut law.mix, &MIXES);
     if let Some(is_smooth) =
         widgets::labelled(ui, "Time", |ui| widgets::choice(ui, &law.time_step.is_some(), &TIMES))
     {

@@ -3,8 +3,8 @@
 use std::num::NonZeroU16;
 
 use bevy_egui::egui::{
-    Align2, Button, CollapsingHeader, Color32, ComboBox, DragValue, FontId, Key, Rect, Sense,
-    Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+    Align2, Button, CollapsingHeader, Color32, ComboBox, FontId, Key, Rect, Sense, Stroke,
+    StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_engine::{Colour, Material, Materials, Phase, Reaction, Role, Share, Stuff};
 
@@ -75,7 +75,8 @@ impl MaterialEditor {
     }
 
     fn adding(&mut self, ui: &mut Ui, like: &Material, table: &Materials, desk: &mut Desk) {
-        let is_taken = table.find(&self.new_name).is_ok();
+        let name_for = |typed: &str| typed.trim().replace(' ', "_");
+        let is_taken = table.find(&name_for(&self.new_name)).is_ok();
         let field = widgets::text_field(
             ui,
             TextEdit::singleline(&mut self.new_name).hint_text("Its name").char_limit(24),
@@ -89,7 +90,7 @@ impl MaterialEditor {
         if button.on_disabled_hover_text("Type a name that no material has").clicked() || is_entered
         {
             let mut copy = like.clone();
-            copy.name = std::mem::take(&mut self.new_name).trim().replace(' ', "_");
+            copy.name = name_for(&std::mem::take(&mut self.new_name));
             self.awaited = Some(copy.name.clone());
             desk.send(Edit::Rule(RuleChange::Material(copy)));
         }
@@ -157,18 +158,8 @@ fn share(ui: &mut Ui, name: &str, share: &mut Share) {
 }
 
 fn properties(ui: &mut Ui, material: &mut Material) {
-    material.kind =
-        widgets::labelled(ui, "Kind", |ui| widgets::choice(ui, &material.kind, &PHASES))
-            .unwrap_or(material.kind);
-    widgets::labelled(ui, "Colours", |ui| {
-        let count = material.colours.len().max(1) as f32;
-        ui.spacing_mut().interact_size.x =
-            ((ui.available_width() - theme::GAP * (count - 1.0)) / count).floor();
-        material
-            .colours
-            .iter_mut()
-            .for_each(|colour| drop(ui.color_edit_button_srgb(&mut colour.0)));
-    });
+    widgets::pick(ui, "Kind", &mut material.kind, &PHASES);
+    widgets::colour_row(ui, "Colours", &mut material.colours);
     if material.kind != Phase::Solid {
         let (range, decimals) =
             if material.kind == Phase::Gas { (0.1..=10.0, 1) } else { (100.0..=10_000.0, 0) };
@@ -216,19 +207,15 @@ fn chance_row(
     table: &Materials,
 ) -> bool {
     widgets::labelled(ui, label, |ui| {
-        let (mut picked, mut number) = (Some(name.clone()), chance.get());
+        let (mut picked, mut number) = (Some(name.clone()), f64::from(chance.get()));
         pick_name(ui, ui.available_width() - 92.0, &mut picked, None, table);
-        let drag = DragValue::new(&mut number)
-            .range(0.0..=1.0)
-            .speed(0.002)
-            .max_decimals(3)
-            .update_while_editing(false);
+        let drag = widgets::fraction(&mut number, 3, 0.002);
         if ui
             .add_sized(vec2(56.0, theme::CONTROL_HEIGHT), drag)
             .on_hover_text("The chance, from 0 to 1")
             .changed()
         {
-            *chance = Share::clamped(number);
+            *chance = Share::clamped(number as f32);
         }
         *name = picked.unwrap_or_default();
         !widgets::icon_button(ui, theme::CONTROL_HEIGHT, widgets::CROSS, "Take it away", false)

@@ -73,11 +73,11 @@ impl RuleEditor {
         ];
         let offers: Vec<_> =
             offers.into_iter().filter(|(command, _)| command.is_available(desk)).collect();
-        let labels: Vec<_> = offers.iter().map(|(command, _)| (command.name, false)).collect();
-        for (button, (command, what)) in widgets::button_row(ui, &labels).into_iter().zip(offers) {
-            if widgets::tip(button, what, command).clicked() {
-                desk.send(command.action.clone());
-            }
+        let labels: Vec<_> = offers.iter().map(|(command, _)| command.name).collect();
+        for (button, (command, what)) in
+            widgets::button_row(ui, &labels, None).into_iter().zip(offers)
+        {
+            desk.offer(button, what, command);
         }
         ui.add_space(theme::GAP);
     }

@@ -80,9 +80,7 @@ impl Switches {
                 changed = Some(other.with_counts(rule.birth().to_vec(), rule.survival().to_vec()));
             }
         } else {
-            ui.label(
-                RichText::new("Its counts are lists, so edit them in the text.").small().weak(),
-            );
+            widgets::remark(ui, "Its counts are lists, so edit them in the text.");
         }
         if let Some(rule) = changed {
             desk.adjust(Edit::Rule(RuleChange::Replace(Rule::Ranged(rule))));

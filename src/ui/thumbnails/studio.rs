@@ -10,7 +10,7 @@ use std::{
 
 use bevy::math::UVec2;
 use bevy_egui::egui::Context;
-use cellarium_engine::{Dimensions, Family, MemoryLimit, Spread, Stepper};
+use cellarium_engine::{Dimensions, Family, MemoryLimit, Spread};
 use cellarium_formats::Overrides;
 use etcetera::BaseStrategy;
 
@@ -98,16 +98,12 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
     let is_board = world.dimensions() == Dimensions::Two;
     pattern.appearance.stage &=
         !is_board || world.size().is_none_or(|size| size.extent().max_element() <= 48);
-    let offscreen = match offscreen {
-        Some(offscreen) => offscreen,
-        None => offscreen.insert(Offscreen::new()?),
-    };
-    let (mut stepper, mut stepped) = (Stepper::default(), 0);
+    let mut stepped = 0;
     let generations = pattern.showcase.min(100_000);
     let mut shot = Shot::grown(world, &pattern, generations, ASPECT, |world| {
         // Any other cell takes far longer than a life-like one.
         stepped += world.volume() * if world.rule().family() == Family::LifeLike { 1 } else { 32 };
-        if stepped > MOST_STEPPED { Ok(()) } else { stepper.advance(world) }
+        stepped <= MOST_STEPPED
     })?;
     // The cells may be a speck on a file's large board, or in the room that open space gives them.
     let is_roomy =
@@ -121,7 +117,11 @@ fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, 
     // So small a picture can't spare a margin.
     shot.lens.side *= if pattern.appearance.stage || !is_board { 1.04 } else { 1.28 };
     let exposure = Exposure { size: PIXELS, samples: SAMPLES, backdrop: Backdrop::Drawn };
-    Ok((offscreen.take(&[shot], exposure, |_| Ok::<_, Problem>(()))?, words::blurb(&pattern)))
+    // A device that fails is not put back, so that it spoils no more pictures.
+    let mut device = offscreen.take().map_or_else(Offscreen::new, Ok)?;
+    let picture = device.take(&[shot], exposure, |_| Ok::<_, Problem>(()))?;
+    *offscreen = Some(device);
+    Ok((picture, words::blurb(&pattern)))
 }
 
 /// A name that changes with whatever the picture depends on.

@@ -4,9 +4,14 @@ use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
     Align, Button, DragValue, Frame, Margin, Response, RichText, Slider, Stroke, TextEdit,
-    TextWrapMode, Ui, emath::Numeric, vec2,
+    TextWrapMode, Ui,
+    emath::{Numeric, round_to_decimals},
+    vec2,
 };
 
+use cellarium_engine::Colour;
+
+use super::labelled;
 use crate::ui::{commands::Command, theme};
 
 /// The width of the number beside a slider.
@@ -28,21 +33,26 @@ pub(in crate::ui) fn tip(response: Response, what: &str, command: &Command) -> R
 }
 
 /// Buttons that share the rest of the row, the longer ones taking more of it.
-pub(in crate::ui) fn button_row(ui: &mut Ui, labels: &[(&str, bool)]) -> Vec<Response> {
+pub(in crate::ui) fn button_row(
+    ui: &mut Ui,
+    labels: &[&str],
+    chosen: Option<usize>,
+) -> Vec<Response> {
     let font = bevy_egui::egui::TextStyle::Button.resolve(ui.style());
     let width_of = |label: &str| {
         ui.painter().layout_no_wrap(label.to_owned(), font.clone(), theme::TEXT).size().x
     };
-    let widths: Vec<f32> = labels.iter().map(|(label, _)| width_of(label)).collect();
+    let widths: Vec<f32> = labels.iter().map(|label| width_of(label)).collect();
     let gaps = 3.0 * (labels.len() as f32 - 1.0);
     let spare = (ui.available_width() - gaps - widths.iter().sum::<f32>()) / labels.len() as f32;
     let row = ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 0.0);
-        let add = |(&(label, is_on), width): (&(&str, bool), f32)| {
-            let button = Button::new(label).selected(is_on).wrap_mode(TextWrapMode::Extend);
+        let add = |(index, (&label, width)): (usize, (&&str, f32))| {
+            let button =
+                Button::new(label).selected(chosen == Some(index)).wrap_mode(TextWrapMode::Extend);
             ui.add_sized(vec2(width + spare.max(0.0), theme::CONTROL_HEIGHT), button)
         };
-        labels.iter().zip(widths).map(add).collect()
+        labels.iter().zip(widths).enumerate().map(add).collect()
     });
     row.inner
 }
@@ -53,10 +63,10 @@ pub(in crate::ui) fn choice<T: PartialEq + Clone>(
     current: &T,
     options: &[(T, &str, &str)],
 ) -> Option<T> {
-    let labels: Vec<_> =
-        options.iter().map(|(value, label, _)| (*label, value == current)).collect();
+    let labels: Vec<_> = options.iter().map(|&(_, label, _)| label).collect();
+    let lit = options.iter().position(|(value, ..)| value == current);
     let mut chosen = None;
-    for (button, (value, _, tooltip)) in button_row(ui, &labels).into_iter().zip(options) {
+    for (button, (value, _, tooltip)) in button_row(ui, &labels, lit).into_iter().zip(options) {
         let button = if tooltip.is_empty() { button } else { button.on_hover_text(*tooltip) };
         if button.clicked() && value != current {
             chosen = Some(value.clone());
@@ -166,4 +176,40 @@ pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> 
         );
     }
     response
+}
+
+/// A named row of options, of which `value` is one.
+pub(in crate::ui) fn pick<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    options: &[(T, &str, &str)],
+) {
+    if let Some(chosen) = labelled(ui, name, |ui| choice(ui, value, options)) {
+        *value = chosen;
+    }
+}
+
+/// A named row of buttons, each of which edits one of `colours`.
+pub(in crate::ui) fn colour_row(ui: &mut Ui, name: &str, colours: &mut [Colour]) {
+    labelled(ui, name, |ui| {
+        let count = colours.len().max(1) as f32;
+        ui.spacing_mut().interact_size.x =
+            ((ui.available_width() - theme::GAP * (count - 1.0)) / count).floor();
+        colours.iter_mut().for_each(|colour| drop(ui.color_edit_button_srgb(&mut colour.0)));
+    });
+}
+
+/// A number from 0 to 1 that is dragged or typed. It is `changed` only if the person changed it.
+pub(in crate::ui) fn fraction(value: &mut f64, decimals: usize, speed: f64) -> DragValue<'_> {
+    let shown = round_to_decimals(*value, decimals);
+    // As the keyboard leaves it, egui reads back the rounded text, which would make a third 0.33.
+    DragValue::from_get_set(move |new| {
+        *value = new.filter(|&new| new != shown).unwrap_or(*value);
+        *value
+    })
+    .range(0.0..=1.0)
+    .speed(speed)
+    .max_decimals(decimals)
+    .update_while_editing(false)
 }

@@ -9,20 +9,27 @@ mod pictures;
 mod plot;
 mod sides;
 
+use bevy_egui::egui::{RichText, Ui};
+
 pub(super) use self::{
     containers::{floating, labelled, panel, scrolling, section, tabs, title},
     counts::count_switches,
     graphs::{graph, heat_map},
     icons::{CROSS, Icon, icon_button},
     inputs::{
-        button_row, checkbox, choice, fine_slider, primary, slider, slider_with_number, text_field,
-        tip,
+        button_row, checkbox, choice, colour_row, fine_slider, fraction, pick, primary, slider,
+        slider_with_number, text_field, tip,
     },
     pictures::{CAPTION_HEIGHT, palette_swatch, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},
 };
 use crate::words::capitalised;
+
+/// Small, quiet text.
+pub(super) fn remark(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().weak());
+}
 
 /// A message that was written for a terminal, as a sentence. One that starts with a file's name keeps its case.
 pub(super) fn as_sentence(message: &str) -> String {

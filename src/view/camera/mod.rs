@@ -168,7 +168,9 @@ impl Rig {
             }
             Action::ToggleFollowing if scene.can_track() => self.set_tracking(!self.is_tracking),
             // The cells must stay put under the pointer.
-            Action::Adjust(Edit::Draw(_), _) if self.is_tracking => self.set_tracking(false),
+            Action::Adjust(Edit::Draw(_), _) if self.is_tracking => {
+                (self.is_tracking, self.following, self.is_touched) = (false, None, true)
+            }
             Action::Adjust(Edit::Draw(_), _) if scene.is_open() => {
                 (self.goal, self.following) = (self.pose, None)
             }

@@ -1,7 +1,7 @@
 //! The parts of a 3D world that are hidden so that one can see in. The shaders and the pointer both go by these.
 
 use bevy::math::{UVec3, Vec3};
-use cellarium_engine::{Census, Region, Size, Universe};
+use cellarium_engine::{Census, Dimensions, Region, Size, Universe};
 use cellarium_formats::{Appearance, Slice};
 
 const NOWHERE: Region = Region { corner: UVec3::ZERO, extent: UVec3::ZERO };
@@ -33,12 +33,14 @@ impl Cuts {
         // Other cells than life-like ones blend into the empty ones beside them.
         let bounds = size.filter(|_| world.finite().is_none()).map_or(cells, Size::region);
         let (mut low, mut high) = (bounds.corner, bounds.end());
-        if let Some((slice, size)) = appearance.slice.zip(size) {
+        // A 2D world keeps the cuts of its space-time, which its tiles must not heed.
+        let is_solid = world.dimensions() == Dimensions::Three;
+        if let Some((slice, size)) = appearance.slice.zip(size).filter(|_| is_solid) {
             let (axis, plane) = (slice.axis as usize, plane_of(slice, size));
             let cut = plane.clamp(low[axis], high[axis]);
             *if eye[axis] < plane as f32 { &mut low[axis] } else { &mut high[axis] } = cut;
         }
-        let corner = appearance.corner.map_or(NOWHERE, |share| {
+        let corner = appearance.corner.filter(|_| is_solid).map_or(NOWHERE, |share| {
             let extent = (bounds.extent.as_vec3() * share).round().as_uvec3();
             Region {
                 corner: UVec3::select(

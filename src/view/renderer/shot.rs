@@ -1,6 +1,6 @@
 //! Everything that decides a picture.
 
-use cellarium_engine::{Ageing, Census, Universe, WorldError};
+use cellarium_engine::{Ageing, Census, Stepper, Universe, WorldError};
 use cellarium_formats::{Appearance, Pattern};
 
 use crate::view::{
@@ -21,18 +21,22 @@ pub(crate) struct Shot {
 }
 
 impl Shot {
-    /// The world of `pattern` so many generations on, as it asks to be seen, filling the picture.
+    /// The world of `pattern` so many generations on, or for as long as it `goes_on`, as it asks to be seen, filling the picture.
     pub(crate) fn grown(
         mut world: Universe,
         pattern: &Pattern,
         generations: u64,
         aspect: f32,
-        mut step: impl FnMut(&mut Universe) -> Result<(), WorldError>,
+        mut goes_on: impl FnMut(&Universe) -> bool,
     ) -> Result<Self, WorldError> {
         let is_aged = pattern.appearance.needs_ages() && Ageing::suits(&world);
         let mut ages = is_aged.then(|| Ageing::of(&world));
+        let mut stepper = Stepper::default();
         for _ in 0..generations {
-            Ageing::through(&mut ages, &mut world, &mut step)?;
+            if !goes_on(&world) {
+                break;
+            }
+            Ageing::through(&mut ages, &mut world, |world| stepper.advance(world))?;
         }
         let (census, lens) = (world.census(), Lens::filling(aspect));
         let form = Form::of(&world, &pattern.appearance);
