@@ -3,7 +3,10 @@
 //! `MONKEY_ACTIONS` and `MONKEY_SEED` set how many and which. Reseeding, and whether a task is done
 //! by the next frame, are left to chance, so a failure prints the actions that led to it.
 
-use std::{collections::VecDeque, env};
+use std::{
+    collections::{HashSet, VecDeque},
+    env,
+};
 
 use bevy::math::{I64Vec2, IVec3};
 use cellarium_engine::{Boundary, Dimensions, Neighbourhood, Noise, Size, Stuff, Turn, Universe};
@@ -89,10 +92,7 @@ impl Monkey {
                 Edit::SetUp(exercise.questions.choose(&mut self.random).unwrap())
             }
             5 => self.one_of(&[Edit::Reload, Edit::OtherDimensions]),
-            _ => {
-                let text = format!("(rule: {rule:?}, size: {:?})", self.size(axes).sides());
-                Edit::Load(Source::Pasted(text.into()))
-            }
+            _ => world_of(rule, self.size(axes)),
         }
     }
 
@@ -303,6 +303,16 @@ impl Monkey {
     }
 }
 
+fn world_of(rule: &str, size: Size) -> Edit {
+    Edit::Load(Source::Pasted(format!("(rule: {rule:?}, size: {:?})", size.sides()).into()))
+}
+
+/// Open space, and then each rule in a world that it fits, over and over.
+fn rounds() -> impl Iterator<Item = Edit> {
+    let finite = RULES.map(|(rule, axes)| world_of(rule, Size::new(&vec![16; axes]).unwrap()));
+    [Edit::Load(Source::Pasted(TEXTS[0].into()))].into_iter().chain(finite).cycle()
+}
+
 fn reopened(pattern: &Pattern) -> Universe {
     let file = RonFile::of(pattern).unwrap();
     file.pattern(&mut Vec::new()).unwrap().universe(MEMORY).unwrap()
@@ -315,9 +325,13 @@ fn random_actions_break_nothing() {
     app.app.world_mut().resource_mut::<Simulation>().limits.memory = MEMORY;
     let random = StdRng::seed_from_u64(setting("MONKEY_SEED", 1));
     let mut monkey = Monkey { app, tools: Toolbox::default(), random, lately: VecDeque::new() };
-    let mut kinds = std::collections::HashSet::new();
+    let (mut kinds, mut rounds) = (HashSet::new(), rounds());
     for done in 0..setting("MONKEY_ACTIONS", 3000) {
-        monkey.act();
+        // Left to chance, a short run can miss a family.
+        match done % 80 {
+            0 => monkey.app.send(rounds.next().unwrap()),
+            _ => monkey.act(),
+        }
         monkey.check();
         if done % 25 == 0 {
             monkey.check_deeply();
