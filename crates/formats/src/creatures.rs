@@ -169,6 +169,10 @@ impl Creature {
         if code.contains(['#', '@']) {
             return Err(Fault::Line("it has more than three dimensions"));
         }
+        // It would pass for Golly's mark of a new layer.
+        if code.contains('/') {
+            return Err(Fault::Line("its `cells` have a `/`, and layers are parted by `%`"));
+        }
         let dimensions = if code.contains('%') { Dimensions::Three } else { Dimensions::Two };
         let rule = Rule::read(&text, Some(dimensions))?.rule;
         let golly = code.replace('o', "yO").replace('%', "/");
@@ -209,9 +213,12 @@ impl Creature {
     }
 
     fn rule_text(&self) -> Result<String, Fault> {
-        let settings = self.entry["params"].as_object().ok_or(Fault::Line(
-            "it has several kernels or channels, and only one of each is supported",
-        ))?;
+        let params = &self.entry["params"];
+        let settings = params.as_object().ok_or(Fault::Line(if params.is_array() {
+            "it has several kernels or channels, and only one of each is supported"
+        } else {
+            "its `params` hold no settings"
+        }))?;
         let mut text = "lenia".to_owned();
         for key in ["R", "T", "m", "s", "b"] {
             let Some(value) = settings.get(key) else { continue };

@@ -8,6 +8,9 @@ const LIMIT: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
 /// The bytes are refused at a place within them, or give a world that steps and saves.
 pub(crate) fn check(bytes: &[u8]) {
     let Ok(file) = PatternFile::decode(bytes) else { return };
+    for creature in file.creatures().iter().flatten().flat_map(|list| list.all()) {
+        let _ = creature.pattern(LIMIT);
+    }
     let opened = file
         .pattern(LIMIT, &mut Vec::new())
         .and_then(|pattern| Ok((pattern.universe(LIMIT)?, pattern)));

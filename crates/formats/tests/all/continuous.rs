@@ -112,6 +112,12 @@ fn a_list_gives_each_creature_or_its_own_reason() {
     assert!(try_open(LIST).unwrap_err().to_string().contains("list of 6 creatures"));
 }
 
+#[test]
+fn a_flat_creature_with_a_stray_layer_is_refused() {
+    let list = r#"[{"code": "A", "name": "A", "params": {"R": 5, "T": 10, "m": 0.2, "s": 0.03}, "cells": "o/o!"}]"#;
+    assert!(try_open(list).unwrap_err().to_string().contains("layers are parted by `%`"));
+}
+
 proptest! {
     #[test]
     fn a_damaged_list_or_world_never_panics(
