@@ -73,9 +73,7 @@ impl<'a> Draft<'a> {
 
     /// Keeps a line that is not cells: as the name, the credit, the rule or part of the description.
     pub(super) fn comment(&mut self, line: &'a str) -> Result<(), PatternError> {
-        let text = tagged(line)
-            .map_or_else(|| line.trim_start_matches(['#', '!']).trim_start(), |(_, rest)| rest);
-        let letter = tagged(line).map(|(letter, _)| letter);
+        let (letter, text) = untagged(line);
         let named = |letters: &str, key| match letter {
             Some(letter) => letters.contains(letter).then_some(text),
             None => strip_key(text, key),
@@ -89,10 +87,8 @@ impl<'a> Draft<'a> {
             && lines::numbers::<2>(text).is_some()
         {
             // A place for the corner, which Golly too leaves aside.
-        } else if let Some(text) =
-            named("Rr", "rule").or_else(|| rule_in(text)).filter(|_| !self.has_rule)
-        {
-            self.set_rule(text, Dimensions::Two)?;
+        } else if let Some(rule) = rule_in(line).filter(|_| !self.has_rule) {
+            self.set_rule(rule, Dimensions::Two)?;
         } else if !text.is_empty() || !description.is_empty() {
             description.push_str(text);
             description.push('\n');
@@ -100,14 +96,28 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Takes the rule that `line` gives, if the file has not given one yet, and says whether it did.
+    pub(super) fn take_rule(&mut self, line: &str) -> Result<bool, PatternError> {
+        let Some(rule) = (!self.has_rule).then_some(line).and_then(rule_in) else {
+            return Ok(false);
+        };
+        self.set_rule(rule, Dimensions::Two).map(|()| true)
+    }
+
     /// As [`comment`](Self::comment), with a notice if nothing marks the line as one.
     pub(super) fn stray(&mut self, line: &'a str) -> Result<(), PatternError> {
         if line.is_empty() {
             return Ok(());
         }
-        if !line.starts_with(['#', '!'])
-            && strip_key(line, "rule").or_else(|| rule_in(line)).is_none()
-        {
+        if !line.starts_with(['#', '!']) && rule_in(line).is_none() {
+            if let Some(remark) = picture::remark_after_row(line) {
+                return Err(self.blame(
+                    remark,
+                    Fault::Line(
+                        "text follows a row of cells; put it on a line of its own, after a `!`",
+                    ),
+                ));
+            }
             if picture::is_foreign_row(line) {
                 return Err(self.blame(line, Fault::Line("these look like cells, in marks that don't go together; write `.` for an empty cell and `O` for a live one")));
             }
@@ -264,13 +274,39 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// The rule that a comment gives, if it says nothing else: as `rule = X`, `Rule X` or just `B36/S23`.
-fn rule_in(comment: &str) -> Option<&str> {
-    let is_bare = || {
-        comment.starts_with(['B', 'b']) && comment.contains('/') && comment.parse::<Rule>().is_ok()
+/// The letter that tags a comment, if any, and its text.
+fn untagged(line: &str) -> (Option<char>, &str) {
+    match tagged(line) {
+        Some((letter, text)) => (Some(letter), text),
+        None => (None, line.trim_start_matches(['#', '!']).trim_start()),
+    }
+}
+
+/// The rule that a line gives, if it is not cells: as `#r X`, `rule = X`, `Rule X`, just `B36/S23`,
+/// or at the end of something like a header.
+fn rule_in(line: &str) -> Option<&str> {
+    let (letter, text) = untagged(line);
+    let plainly = match letter {
+        Some(letter) => "Rr".contains(letter).then_some(text),
+        None => strip_key(text, "rule"),
     };
-    let rule = strip_key(comment, "rule")
-        .or_else(|| strip_word(comment, "rule "))
-        .or_else(|| is_bare().then_some(comment));
-    rule.filter(|rule| !rule.is_empty() && !rule.contains(' '))
+    // Digits alone could be a date, and a name could be the pattern's.
+    let is_bare = || {
+        let is_spelled = text.contains(['/', ',']) || text.starts_with("MAP");
+        text.starts_with(char::is_alphabetic) && is_spelled && text.parse::<Rule>().is_ok()
+    };
+    let after_a_side = |(at, _)| {
+        let follows_number = text[..at].ends_with(|c: char| c.is_ascii_digit());
+        keyed_rule(text[at + 1..].trim_start()).filter(|_| follows_number)
+    };
+    plainly.or_else(|| {
+        keyed_rule(text)
+            .or_else(|| text.match_indices([',', ';']).find_map(after_a_side))
+            .or_else(|| is_bare().then_some(text))
+            .filter(|rule| !rule.is_empty() && !rule.contains(' '))
+    })
+}
+
+fn keyed_rule(text: &str) -> Option<&str> {
+    strip_key(text, "rule").or_else(|| strip_word(text, "rule "))
 }

@@ -140,3 +140,10 @@ pub(super) fn is_foreign_row(line: &str) -> bool {
         && line.contains(is_live)
         && line.contains(['.', 'b', '|'])
 }
+
+/// The text after the cells, if `line` starts with what can only be a row and goes on with something else.
+pub(super) fn remark_after_row(line: &str) -> Option<&str> {
+    let (row, remark) = line.split_once(is_blank)?;
+    let is_plain = row.len() >= 3 && row.contains('O') && row.chars().all(|c| ".O".contains(c));
+    Some(remark.trim_start()).filter(|_| is_plain)
+}

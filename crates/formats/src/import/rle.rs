@@ -167,6 +167,12 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         draft.set_rule(rule, if is_solid { Dimensions::Three } else { Dimensions::Two })?;
     }
     above.into_iter().try_for_each(|line| draft.comment(line))?;
+    // A mail may have wrapped the header just before its rule.
+    if let Some(next) = lines(&text[start..]).find(|line| !line.is_empty())
+        && draft.take_rule(next)?
+    {
+        start = draft.offset_of(next) + next.len();
+    }
     let body = sort_body(draft, &text[start..], header.extent != I64Vec3::ZERO)?;
     if is_solid && !draft.has_rule {
         draft.set_rule(USUAL_3D_RULE, Dimensions::Three)?;
@@ -221,12 +227,16 @@ fn sort_body<'a>(
             draft.stray(after)?;
             continue;
         }
+        let mut is_first_pattern = true;
         for line in [&after[1..]].into_iter().filter(|line| !line.is_empty()).chain(lines) {
-            match header_in(line) {
-                Some(_) if expects_cells => draft.notice(Notice::Reading(
+            is_first_pattern &= header_in(line).is_none();
+            if is_first_pattern && draft.take_rule(line.trim_start())? {
+                continue;
+            }
+            if !is_first_pattern && expects_cells {
+                draft.notice(Notice::Reading(
                     "the text has several patterns, and the first was read",
-                )),
-                _ => {}
+                ));
             }
             draft.pattern.description += line.strip_prefix("#C").unwrap_or(line).trim();
             draft.pattern.description.push('\n');

@@ -68,7 +68,6 @@ impl Decoder {
                 self.emit(self.prefix * LETTERS + (found as u16 - 'A' as u16) + 1, visit)?
             }
             ('p'..='y', _) => self.prefix = found as u16 - 'p' as u16 + 1,
-            ('$' | '/', _) if self.count == Some(0) => self.count = None,
             ('$', _) => self.cursor = i64vec3(0, self.advanced(self.cursor.y)?, self.cursor.z),
             ('/', _) => self.cursor = i64vec3(0, 0, self.advanced(self.cursor.z)?),
             _ => return Err(Fault::RleCharacter { position: self.characters, found }),
@@ -85,16 +84,15 @@ impl Decoder {
     }
 
     fn advanced(&mut self, from: i64) -> Result<i64, Fault> {
-        let to = from.saturating_add(self.count.take().unwrap_or(1));
+        // To Golly a count of 0 is no count.
+        let to = from.saturating_add(self.count.take().unwrap_or(1).max(1));
         if to > 2 * Plane::REACH { Err(WorldError::OutOfReach.into()) } else { Ok(to) }
     }
 
     #[inline(always)]
     fn emit(&mut self, state: u16, visit: &mut (impl FnMut(Run) + ?Sized)) -> Result<(), Fault> {
         let end = self.advanced(self.cursor.x)?;
-        if end > self.cursor.x {
-            visit(Run::new(self.cursor, end - self.cursor.x, state));
-        }
+        visit(Run::new(self.cursor, end - self.cursor.x, state));
         (self.cursor.x, self.prefix) = (end, 0);
         Ok(())
     }

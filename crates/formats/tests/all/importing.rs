@@ -50,6 +50,8 @@ const GLIDERS: &[&str] = &[
     "x = 3, y = 3\n.O.\n..O\nOOO!",
     "#Life 1.06\n1 0 # its nose\n2 1\n0 2\n1 2\n2 2",
     "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
+    "bo0$2b0o$3o!",
+    "#C 12/3/4\nx = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1, rule = WireWorld\nA!",
     "I set x = 5, y = 5 and got this<br>\nx = 3, y = 3, rule = B3/S23<br>\nbo$2bo$3o!<br>",
 ];
 
@@ -111,15 +113,31 @@ fn names_credits_comments_places_and_generations_are_kept() {
 
 #[test]
 fn a_rule_out_of_its_place_is_never_taken_for_life() {
-    for above in ["rule = {}, x = 3, y = 1", "= 3, y = 1, rule = {}", "#Rule {}", "#C rule = {}"] {
-        let file = |rule| format!("{}\n3o!", above.replace("{}", rule));
-        assert_eq!(universe(&file("B36/S23")).rule().name(), Some("HighLife"), "{above}");
+    for text in [
+        "rule = {}, x = 3, y = 1\n3o!",
+        "= 3, y = 1, rule = {}\n3o!",
+        "#Rule {}\n3o!",
+        "#C rule = {}\n3o!",
+        "x: 3, y: 1, rule: {}\n3o!",
+        "width = 3, height = 1, rule = {}\n3o!",
+        "x 3; y 1; rule {}\n3o!",
+        "#C my blinker x = 3, y = 1, rule = {}\n3o!",
+        "x = 3, y = 1\n3o!\nrule = {}",
+        "x = 3, y = 1\n3o!\n#r {}",
+    ] {
+        let file = |rule| text.replace("{}", rule);
+        assert_eq!(universe(&file("B36/S23")).rule().name(), Some("HighLife"), "{text}");
         assert!(
             try_open(file("WireWorld")).unwrap_err().to_string().contains("`WireWorld`"),
-            "{above}"
+            "{text}"
         );
     }
-    assert_eq!(universe("B36/S23\nbo$3o!").rule().name(), Some("HighLife"));
+    for text in ["B36/S23\nbo$3o!", "#C S23/B36\nbo$3o!", "x = 3, y = 2, rule =\nB36/S23\nbo$3o!"] {
+        let world = universe(text);
+        assert_eq!((world.rule().name(), world.population()), (Some("HighLife"), 4), "{text}");
+    }
+    let ranged = "R5,C0,M1,S34..58,B34..45,NM";
+    assert_eq!(universe(&format!("#C {ranged}\n3o!")).rule(), &ranged.parse().unwrap());
 }
 
 #[test]
@@ -161,6 +179,7 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
         ("x = 1, y = 1\n999999999999o!", "memory limit", ""),
         ("x = 1, y = 1\n99999999999999999999999o!", "limit of 2^61", "o"),
         (".O.\n.Q.\nOOO", "not a cell", "Q"),
+        (".O. its nose\n..O\nOOO", "text follows a row", "its nose"),
         ("0,1,0\n0,1.5,1", "not a state", "1.5"),
         ("0,2,0\n0,0.5,1", "from 0 to 1", "2"),
         ("[M2]\n*$\n5 1 0 0 0", "one level lower", "5 1"),
@@ -199,7 +218,7 @@ fn an_open_world_stops_whole_at_its_limit() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(20_000) })]
+    #![proptest_config(ProptestConfig::with_cases(20_000))]
 
     #[test]
     fn mutated_files_never_panic(
