@@ -1,5 +1,5 @@
 use glam::{I64Vec2, UVec3, Vec3, i64vec2};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
 use super::*;
 use crate::{
@@ -63,7 +63,7 @@ const RULES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(200))]
 
     #[test]
     fn the_transforms_equal_the_direct_sum(

@@ -1,5 +1,5 @@
 use glam::{UVec3, uvec3};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
 use super::*;
 use crate::{Boundary, Stepper, Universe};
@@ -76,7 +76,7 @@ const MIXES: &[&[&str]] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn movement_makes_and_destroys_nothing(size in select(SIZES), boundary in select(EDGES), seed: u64) {

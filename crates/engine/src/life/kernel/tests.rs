@@ -1,7 +1,7 @@
 //! The kernel against the plain stepper.
 
 use glam::uvec3;
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 use rand_pcg::rand_core::Rng;
 
 use super::*;
@@ -79,7 +79,7 @@ fn soup(size: Size, states: u16, alive: u32, seed: u64) -> Grid {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1200, max_global_rejects: 10_000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1200, max_global_rejects: 10_000, ..ProptestConfig::default() })]
 
     #[test]
     fn the_kernel_equals_the_plain_stepper(
@@ -130,7 +130,7 @@ fn one_kernel_serves_changing_worlds_on_any_number_of_threads() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(60))]
 
     #[test]
     fn larger_than_life_equals_the_plain_stepper(
@@ -253,7 +253,7 @@ fn a_large_open_world_is_the_same_on_any_number_of_threads() {
 }
 
 proptest! {
-#![proptest_config(ProptestConfig { cases: 300, max_global_rejects: 10_000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+#![proptest_config(ProptestConfig { cases: 300, max_global_rejects: 10_000, ..ProptestConfig::default() })]
 
     /// Each generation is written over the last but one, whose cells lay elsewhere.
     #[test]
