@@ -1,6 +1,6 @@
 //! Takes the actions in turn, and does what each asks.
 
-use std::mem;
+use std::{mem, time::Instant};
 
 use bevy::tasks::AsyncComputeTaskPool;
 use cellarium_formats::{Overrides, Speed};
@@ -186,6 +186,7 @@ impl Simulation {
         let mut draft = Draft::new(self.scene.clone(), self.limits, self.budget);
         (draft.restarts_on_change, draft.is_playing) = (self.restarts_on_change, self.is_playing);
         self.job = Some(Job::Editing {
+            began: Instant::now(),
             task: AsyncComputeTaskPool::get().spawn(async move { change(draft) }),
             cause,
         });

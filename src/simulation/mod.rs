@@ -18,7 +18,11 @@ mod snapshot;
 pub(crate) mod tests;
 mod timeline;
 
-use std::{collections::VecDeque, mem, time::Duration};
+use std::{
+    collections::VecDeque,
+    mem,
+    time::{Duration, Instant},
+};
 
 use bevy::{
     prelude::*,
@@ -77,6 +81,8 @@ pub(crate) const SPEEDS: [f32; 20] = [
 const MOST_OWED: Duration = Duration::from_millis(250);
 /// How long a world that has ended is shown before it starts again by itself.
 const LINGER: Duration = Duration::from_secs(3);
+/// How long an edit may take before the window says that it is at work.
+const PATIENCE: Duration = Duration::from_millis(600);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Action>()
@@ -106,7 +112,7 @@ fn drive(
 /// The one task at work on the world.
 enum Job {
     Stepping(Batch),
-    Editing { task: Task<Result<Draft, Report>>, cause: Cause },
+    Editing { task: Task<Result<Draft, Report>>, cause: Cause, began: Instant },
 }
 
 /// Why a scene is being changed.
@@ -236,6 +242,16 @@ impl Simulation {
         !self.queue.is_empty() || matches!(self.job, Some(Job::Editing { .. }))
     }
 
+    /// What to say while an edit keeps the person waiting.
+    pub(crate) fn delay(&self) -> Option<&'static str> {
+        match self.job {
+            Some(Job::Editing { cause, began, .. }) if began.elapsed() > PATIENCE => {
+                Some(if matches!(cause, Cause::Load) { "Opening…" } else { "Working…" })
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the world has ended, and is about to start again by itself. One that an edit killed
     /// would only die again.
     pub(crate) fn will_replay(&self) -> bool {
@@ -273,7 +289,7 @@ impl Simulation {
                     self.show(progress);
                 }
             }
-            Some(Job::Editing { task, cause }) => {
+            Some(Job::Editing { task, cause, .. }) => {
                 let cause = *cause;
                 let Some(outcome) = check_ready(task) else { return };
                 (self.job, self.has_just_edited) = (None, true);

@@ -1,6 +1,8 @@
 //! Working the panels with the keyboard alone.
 
-use bevy_egui::egui::{Context, FocusDirection, Id, LayerId, Order, Response, StrokeKind};
+use bevy_egui::egui::{
+    Context, FocusDirection, Id, Key, LayerId, Modifiers, Order, Response, StrokeKind,
+};
 
 use super::theme;
 
@@ -50,6 +52,24 @@ pub(super) fn give_to_next(context: &Context) {
         memory.move_focus(FocusDirection::Next);
     });
     context.request_repaint();
+}
+
+/// Keeps the keyboard among the `items` of an open menu. Left to egui, an arrow goes to the nearest control, even one behind the menu.
+pub(super) fn keep_in_menu(context: &Context, mut items: Vec<Response>) {
+    items.retain(Response::enabled);
+    let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let (held, count) = (items.iter().position(Response::has_focus), items.len());
+    let is_outside =
+        || holder(context).is_some_and(|control| control.layer_id.order != Order::Foreground);
+    let next = match () {
+        () if count == 0 => return,
+        () if pressed(Key::ArrowDown) => held.map_or(0, |held| (held + 1) % count),
+        () if pressed(Key::ArrowUp) => (held.unwrap_or(0) + count - 1) % count,
+        () if is_outside() => 0,
+        () => return,
+    };
+    items[next].request_focus();
+    context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
 }
 
 /// The control that has the keyboard.

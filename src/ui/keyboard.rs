@@ -43,13 +43,13 @@ pub(super) fn read_keys(
 ) {
     let (mut context, mut input) = overlay.into_inner();
     let is_typing = context.get_mut().text_edit_focused();
-    // While a control has the keyboard, Space presses it. Tab goes on to the next, and into a dialog.
+    // While a control has the keyboard, Space presses it and Escape leaves it. Tab goes on to the next, and into a dialog.
     let (has_focus, has_dialog) = context
         .get_mut()
         .memory(|memory| (memory.focused().is_some(), memory.top_modal_layer().is_some()));
     let is_for_panels = |key: Key| match key {
         _ if state.panels.is_touring() => !super::tour::leaves_to_commands(key),
-        Key::Space => has_focus,
+        Key::Space | Key::Escape => has_focus,
         Key::Tab => has_focus || has_dialog,
         _ => false,
     };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{
-    Align, Button, CursorIcon, Label, Layout, RichText, Sense, TextEdit, Ui, UiBuilder,
+    Align, Button, CursorIcon, Key, Label, Layout, RichText, Sense, TextEdit, Ui, UiBuilder,
     text::LayoutJob, vec2,
 };
 use cellarium_engine::Rule;
@@ -78,6 +78,10 @@ impl Library {
             widgets::text_field(ui, TextEdit::singleline(&mut self.search).hint_text(hint), false);
         if field.changed() && matches!(self.shelf, Shelf::Presets(_)) {
             self.shelf = Shelf::AllPresets;
+        }
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if let Some(first) = shown.first().filter(|_| is_entered && !self.search.is_empty()) {
+            choose(first, is_stamping, desk);
         }
         let corner = UiBuilder::new()
             .max_rect(field.rect.shrink2(vec2(9.0, 0.0)))
@@ -240,15 +244,8 @@ impl Library {
                     if tile.hovered() || tile.has_focus() {
                         hovered = Some(self.about(source, ui));
                     }
-                    match (tile.clicked(), is_stamping, source) {
-                        (true, true, Source::Preset(preset)) => {
-                            desk.send(Action::Tool(ToolAction::PickUp(preset)))
-                        }
-                        (true, true, _) if desk.scene.is_2d() => {
-                            desk.send(Action::PickUp(source.clone()))
-                        }
-                        (true, ..) => desk.send(Edit::Load(source.clone())),
-                        (false, ..) => {}
+                    if tile.clicked() {
+                        choose(source, is_stamping, desk);
                     }
                 }
             });
@@ -273,6 +270,16 @@ impl Library {
             }
             (_, None) => name_of(source),
         }
+    }
+}
+
+fn choose(source: &Source, is_stamping: bool, desk: &mut Desk) {
+    match source {
+        Source::Preset(preset) if is_stamping => {
+            desk.send(Action::Tool(ToolAction::PickUp(preset)))
+        }
+        _ if is_stamping && desk.scene.is_2d() => desk.send(Action::PickUp(source.clone())),
+        _ => desk.send(Edit::Load(source.clone())),
     }
 }
 

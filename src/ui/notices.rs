@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{
-    Align2, Area, Context, Id, Margin, Order, ProgressBar, Rect, Sides, Stroke, Ui, vec2,
+    Align2, Area, Button, Context, Id, Margin, Order, ProgressBar, Rect, Sides, Stroke, Ui, vec2,
 };
 use cellarium_engine::Fate;
 use indicatif::HumanCount;
@@ -96,7 +96,9 @@ impl Notices {
         });
         let progress = desk.sharing.progress();
         let recording = desk.sharing.recording().filter(|recording| recording.is_going_on);
-        if self.0.is_empty() && fate.is_none() && progress.is_none() && recording.is_none() {
+        let delay = desk.simulation.delay();
+        let is_at_work = progress.is_some() || recording.is_some() || delay.is_some();
+        if self.0.is_empty() && fate.is_none() && !is_at_work {
             return;
         }
         let area = Area::new(Id::new("notices")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
@@ -106,7 +108,12 @@ impl Notices {
                 card(ui, theme::WRONG, |ui| show_recording(ui, seconds, desk));
             }
             if let Some(progress) = progress {
-                card(ui, theme::EDGE, |ui| show_progress(ui, progress, desk));
+                // Its Cancel would otherwise take the keyboard before the question does.
+                let is_asking = self.0.iter().any(|notice| notice.report == Report::StillSharing);
+                card(ui, theme::EDGE, |ui| show_progress(ui, progress, !is_asking, desk));
+            }
+            if let Some(delay) = delay {
+                card(ui, theme::EDGE, |ui| ui.label(delay));
             }
             if let Some(fate) = fate {
                 card(ui, theme::ACCENT, |ui| announce(ui, fate, desk));
@@ -140,12 +147,17 @@ fn show_recording(ui: &mut Ui, seconds: f32, desk: &mut Desk) {
     desk.actions.extend(stop.clicked().then_some(Action::ToggleRecording));
 }
 
-fn show_progress(ui: &mut Ui, Progress { doing, share }: Progress, desk: &mut Desk) {
+fn show_progress(
+    ui: &mut Ui,
+    Progress { doing, share }: Progress,
+    can_cancel: bool,
+    desk: &mut Desk,
+) {
     let percent = (100.0 * share).floor();
     let (_, cancel) = Sides::new().show(
         ui,
         |ui| ui.label(format!("{doing}: {percent}%")),
-        |ui| ui.button("Cancel"),
+        |ui| ui.add_enabled(can_cancel, Button::new("Cancel")),
     );
     ui.add(ProgressBar::new(percent / 100.0).desired_height(6.0));
     desk.actions.extend(cancel.clicked().then_some(Action::CancelSharing));
@@ -187,7 +199,7 @@ fn show_report(ui: &mut Ui, report: &Report, desk: &mut Desk) -> bool {
             desk.sharing.is_busy()
                 && offer(
                     ui,
-                    "If you quit now, this will not be saved.".to_owned(),
+                    "If you quit now, the file that is being made will be lost.".to_owned(),
                     [("Keep going", None), ("Quit", Some(Action::QuitAnyway))],
                     desk,
                 )

@@ -130,7 +130,7 @@ impl Slicer {
         let layer = Layer { size, spanned: cells.unwrap_or(size.region()), axis, at };
         self.handle(context, clear, shot, layer, desk);
         let shown =
-            layer.extent() / layer.extent().max_elem() * (0.3 * clear.size().min_elem()).round();
+            layer.extent() / layer.extent().max_elem() * (0.4 * clear.size().min_elem()).round();
         let shown = shown.max(Vec2::splat(24.0));
         let corner = clear.right_bottom()
             - vec2(shown.x.max(120.0) + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);

@@ -307,6 +307,23 @@ fn the_panel_edits_the_table_under_the_running_world() {
 }
 
 #[test]
+fn the_arrows_go_round_an_open_menu_and_never_behind_it() {
+    let mut harness = usual();
+    harness.state_mut().overlay.act(&Action::FocusNextPanel);
+    harness.run_steps(2);
+    for (key, item) in [
+        (Key::Enter, "New empty world"),
+        (Key::ArrowDown, "Open…"),
+        (Key::ArrowUp, "New empty world"),
+        (Key::ArrowUp, "Quit"),
+    ] {
+        harness.key_press(key);
+        harness.run_steps(3);
+        assert!(harness.get_by_label_contains(item).is_focused(), "{item}");
+    }
+}
+
+#[test]
 fn the_keyboard_alone_reaches_a_panel_and_switches_a_count() {
     let mut harness = usual();
     for _ in 0..3 {

@@ -9,7 +9,7 @@ use cellarium_engine::MemoryLimit;
 use super::{
     Desk,
     commands::{self, Command},
-    theme, widgets,
+    focus, theme, widgets,
 };
 use crate::{
     files::{self, Recent},
@@ -77,52 +77,60 @@ pub(super) fn show(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
 fn menu(ui: &mut Ui, groups: &[&[&Command]], recent: &Recent, desk: &mut Desk) {
     ui.set_min_width(210.0);
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (0.0, 8.0);
+    let mut items = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
         for command in *group {
             let item = Button::new(command.name).shortcut_text(command.key_text(ui.ctx()));
-            if ui.add_enabled(command.is_available(desk), item).clicked() {
+            if items.push_mut(ui.add_enabled(command.is_available(desk), item)).clicked() {
                 desk.send(command.action.clone());
                 ui.close();
             }
             if matches!(command.action, Action::Redo) {
-                ui.menu_button("History budget", |ui| budget_menu(ui, desk));
+                items.push(ui.menu_button("History budget", |ui| budget_menu(ui, desk)).response);
             }
             if matches!(command.action, Action::ChooseFolder) {
                 ui.add_enabled_ui(!recent.paths().is_empty(), |ui| {
-                    ui.menu_button("Open recent", |ui| recent_menu(ui, recent, desk))
+                    let submenu = ui.menu_button("Open recent", |ui| recent_menu(ui, recent, desk));
+                    items.push(submenu.response);
                 });
             }
         }
     }
+    focus::keep_in_menu(ui.ctx(), items);
 }
 
 fn budget_menu(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 0.0;
+    let mut items = Vec::new();
     for budget in [64, 128, 256, 512, 1024, 2048, 4096, 8192]
         .map(|mebibytes| MemoryLimit::from_bytes(mebibytes << 20))
     {
         let item =
             ui.add(Button::new(budget.to_string()).selected(budget == desk.simulation.budget()));
-        if item.on_hover_text("The memory for keyframes, which make going back quick").clicked() {
+        let item = item.on_hover_text("The memory for keyframes, which make going back quick");
+        if items.push_mut(item).clicked() {
             desk.send(Action::SetHistoryBudget(budget));
             ui.close();
         }
     }
+    focus::keep_in_menu(ui.ctx(), items);
 }
 
 fn recent_menu(ui: &mut Ui, recent: &Recent, desk: &mut Desk) {
     ui.set_max_width(320.0);
     ui.spacing_mut().item_spacing.y = 0.0;
+    let mut items = Vec::new();
     for path in recent.paths() {
         let item = ui.add(Button::new(words::file_name(path)).truncate());
-        if item.on_hover_text(path.display().to_string()).clicked() {
+        if items.push_mut(item.on_hover_text(path.display().to_string())).clicked() {
             desk.send(files::opening(path.clone()));
             ui.close();
         }
     }
+    focus::keep_in_menu(ui.ctx(), items);
 }
 
 /// Laid out from the right.

@@ -2,7 +2,9 @@
 //! click on a panel from reaching it.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Context, Id, Key, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder};
+use bevy_egui::egui::{
+    self, Context, Event, Id, Key, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder,
+};
 
 use super::{Desk, layout::Layout};
 use crate::{
@@ -18,6 +20,15 @@ const ZOOM_PER_POINT: f32 = 0.003;
 
 /// How fast a held key moves the view, as if it were the pointer.
 const POINTS_A_SECOND: f32 = 350.0;
+/// The least that an arrow moves the view when it goes by whole cells.
+const POINTS_A_TAP: f32 = 2.0;
+const POINTS_A_REPEAT: f32 = 12.0;
+const ARROWS: [(Key, Vec2); 4] = [
+    (Key::ArrowLeft, Vec2::NEG_X),
+    (Key::ArrowRight, Vec2::X),
+    (Key::ArrowUp, Vec2::NEG_Y),
+    (Key::ArrowDown, Vec2::Y),
+];
 
 /// What the pointer asks of the camera.
 #[derive(Default)]
@@ -71,7 +82,10 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     }
     let (turn, zoom) = read_keys(context);
     pointing.steering.zoom += zoom;
-    if is_flat {
+    if is_flat && desk.scene.takes_tools() && desk.tools.tool() != Tool::Pan {
+        let a_cell = desk.rig.lens().focal_length() / desk.rig.pose().distance;
+        pointing.steering.pan -= cells_stepped(context, a_cell * window.height()) * a_cell;
+    } else if is_flat {
         pointing.steering.pan -= turn / window.height();
     } else {
         pointing.steering.orbit -= turn;
@@ -79,9 +93,27 @@ pub(super) fn read_pointer(context: &Context, desk: &Desk) -> Pointing {
     pointing
 }
 
+fn do_panels_have_keys(context: &Context) -> bool {
+    context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
+}
+
+/// The cells that the arrows have moved the view, as they move a text cursor: one for a tap, if that can be seen.
+fn cells_stepped(context: &Context, points_a_cell: f32) -> Vec2 {
+    if do_panels_have_keys(context) {
+        return Vec2::ZERO;
+    }
+    let step = |event: &Event| {
+        let &Event::Key { key, pressed: true, repeat, .. } = event else { return None };
+        let (_, way) = ARROWS.into_iter().find(|&(arrow, _)| arrow == key)?;
+        let points = if repeat { POINTS_A_REPEAT } else { POINTS_A_TAP };
+        Some(way * (points / points_a_cell).ceil())
+    };
+    context.input(|input| input.events.iter().filter_map(step).sum())
+}
+
 /// The points that the arrows have moved the view, and the zoom of the page keys, unless a control has them.
 fn read_keys(context: &Context) -> (Vec2, f32) {
-    if context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some()) {
+    if do_panels_have_keys(context) {
         return (Vec2::ZERO, 0.0);
     }
     let axis = |back: Key, forward: Key| {

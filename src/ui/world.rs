@@ -1,10 +1,10 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{Button, Context, Id, Modal, Ui};
+use bevy_egui::egui::{Button, Context, Id, Key, Modal, Ui};
 use cellarium_engine::{Boundary, Dimensions, Family, Size};
 
-use super::{Desk, theme, widgets};
+use super::{Desk, focus, theme, widgets};
 use crate::{
     simulation::{Edit, Scene},
     words::BOUNDARIES,
@@ -128,7 +128,9 @@ impl NewWorld {
                         ui.button("Cancel").clicked(),
                     )
                 });
-                let (creates, opens, cancels) = row.inner;
+                let (mut creates, opens, cancels) = row.inner;
+                creates |= ui.input(|input| input.key_pressed(Key::Enter))
+                    && focus::holder(context).is_none();
                 desk.actions.extend(
                     (creates || opens).then_some(Edit::New(creates.then_some(self.size)).into()),
                 );

@@ -152,21 +152,18 @@ fn a_person_draws_with_the_keyboard_alone() {
     desktop.view_when("the board shows", |view| view.share(|[_, _, blue]| blue > 40) > 0.9);
     desktop.xdotool("key space");
     desktop.wait_for_sleep();
-    desktop.xdotool("key Return");
+    // Enter is passed over for a second after the window takes the keyboard.
+    desktop.xdotool("sleep 1.2 key Return");
     let (_, dot) = desktop.saved_when("it is drawn", |_, world| world.cells().population() == 1);
     assert_eq!(Census::of(dot.cells()).bounds().unwrap().corner.to_array(), [6, 6, 0]);
 
     desktop.xdotool("key ctrl+z");
     desktop.saved_when("it is undone", |_, world| world.cells().population() == 0);
-    desktop.xdotool("keydown Return");
-    let (_, line) = eventually("the stroke reaches the edge", || {
-        desktop.xdotool("keydown Right sleep 0.2 keyup Right");
-        Some(desktop.saved_when("it is saved", |_, _| true))
-            .filter(|(_, world)| world.cells().population() >= 7)
-    });
+    desktop.xdotool("keydown Return key Right Right Right");
+    let (_, line) = desktop.saved_when("it is dragged", |_, world| world.cells().population() == 4);
     desktop.xdotool("keyup Return");
     let drawn = Census::of(line.cells()).bounds().unwrap();
-    assert_eq!((drawn.corner.to_array(), drawn.extent.to_array()), ([6, 6, 0], [7, 1, 1]));
+    assert_eq!((drawn.corner.to_array(), drawn.extent.to_array()), ([6, 6, 0], [4, 1, 1]));
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Draft {
         let (size, area) = (grid.size(), self.scene.now.census.area().unwrap_or_default());
         if area.extent.cmpgt(size.extent().truncate().as_i64vec2()).any() {
             return Err(Problem::new(format!(
-                "the cells span {}, and do not fit in {size}; shrink the world first",
+                "the cells span {}, and do not fit in {size}; give a larger grid, or erase some first",
                 words::extent(area.extent)
             )));
         }

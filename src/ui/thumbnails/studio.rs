@@ -89,8 +89,12 @@ fn cached_or_taken(
 }
 
 fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Result<(Picture, String), Problem> {
-    let Opened { mut pattern, world, .. } =
-        source.open(&Overrides::default(), Limits { memory: MEMORY, device: None })?;
+    let opened = source.open(&Overrides::default(), Limits { memory: MEMORY, device: None });
+    // The limit met here is not the person's, so the advice to raise theirs would mislead.
+    let Opened { mut pattern, world, .. } = opened.map_err(|problem| {
+        let is_large = problem.cause().contains("--max-memory");
+        if is_large { Problem::new("it is too large for a thumbnail") } else { problem }
+    })?;
     if !pattern.appearance.quilt && (world.size().is_some() || pattern.camera.target.is_none()) {
         pattern.camera.reframe();
     }

@@ -71,10 +71,13 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         HumanCount(first as u64),
         HumanCount(last as u64)
     );
-    let caption =
-        RichText::new(if is_tall { &scale } else { words::amount_name(&scene.now.census) })
-            .small()
-            .weak();
+    let name = words::amount_name(&scene.now.census);
+    let caption = match () {
+        () if is_tall => scale,
+        () if last > first && rect.width() > 190.0 => format!("{name}. Drag to rewind"),
+        () => name.to_owned(),
+    };
+    let caption = RichText::new(caption).small().weak();
     ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
 }
 
