@@ -134,13 +134,13 @@ impl Library {
                         rule.name().unwrap_or("")
                     )))
         };
-        // Shelves take turns, so that the first screenful is varied.
+        // What is found by its name comes first. Shelves take turns, so that the first screenful is varied.
         let shelves = presets::all().chunk_by(|a, b| a.shelf == b.shelf);
         let mut shown: Vec<_> = shelves
             .flat_map(|shelf| shelf.iter().enumerate())
             .filter(|(_, preset)| is_shown(preset))
             .collect();
-        shown.sort_by_key(|&(place, _)| place);
+        shown.sort_by_key(|&(place, preset)| (!is_found(&preset.pattern.name), place));
         (
             shown.into_iter().map(|(_, preset)| Source::Preset(preset)).collect(),
             presets::all().len(),

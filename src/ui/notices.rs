@@ -112,13 +112,14 @@ impl Notices {
                 let is_asking = self.0.iter().any(|notice| notice.report == Report::StillSharing);
                 card(ui, theme::EDGE, |ui| show_progress(ui, progress, !is_asking, desk));
             }
-            if let Some(delay) = delay {
-                card(ui, theme::EDGE, |ui| ui.label(delay));
-            }
             if let Some(fate) = fate {
                 card(ui, theme::ACCENT, |ui| announce(ui, fate, desk));
             }
             self.0.retain(|notice| show_report(ui, &notice.report, desk));
+            // It comes and goes by itself, so it is last, where it moves no button.
+            if let Some(delay) = delay {
+                card(ui, theme::EDGE, |ui| ui.label(delay));
+            }
         });
     }
 }
