@@ -87,10 +87,10 @@ impl Film {
                 (first.saturating_add(stepped as u64), camera)
             }
         };
-        let mut playback = match self.motion {
-            Motion::Flight(_) => Playback::of(scene.clone(), memory).rewinding(),
-            Motion::Steady { .. } => Playback::of(scene.clone(), memory),
-        };
+        let mut playback = Playback::of(scene.clone(), memory);
+        if matches!(self.motion, Motion::Flight(_)) {
+            playback = playback.rewinding();
+        }
         let camera = match self.motion {
             Motion::Steady { .. } if camera.target.is_none() || camera.distance.is_none() => {
                 let generations = (0..frames).map(|frame| moment(frame, camera).0);

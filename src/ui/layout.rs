@@ -4,7 +4,7 @@ use bevy_egui::egui::{Rect, Vec2, lerp, remap_clamp, vec2};
 
 use super::theme::{GAP, GUTTER};
 
-/// The least room, in points, that the panels are laid out for. Only a window that [`zoom_for`] can shrink them no further in has so little.
+/// The least room, in points, that the panels are laid out for. A window has less only once [`zoom_for`] is at its lowest.
 const SMALLEST: Vec2 = vec2(1024.0, 640.0);
 /// Below this, the overlay shrinks, so that no panel has to scroll until a section is opened.
 const ROOMY: Vec2 = vec2(1024.0, 720.0);

@@ -240,15 +240,8 @@ fn announce(ui: &mut Ui, fate: Fate, desk: &mut Desk) {
         what
     });
     ui.horizontal(|ui| {
-        if widgets::tip(
-            ui.add(widgets::primary("Start again")),
-            "Go back to the start",
-            &commands::RESTART,
-        )
-        .clicked()
-        {
-            desk.send(Edit::Restart);
-        }
+        let again = ui.add(widgets::primary("Start again"));
+        desk.offer(again, "Go back to the start", &commands::RESTART);
         for (label, command) in [("New seed", &commands::RESEED), ("Undo", &commands::UNDO)] {
             if command.is_available(desk) {
                 desk.offer(ui.button(label), command.name, command);

@@ -1,8 +1,7 @@
 //! Population against generation.
 
 use bevy_egui::egui::{
-    CursorIcon, Frame, Rect, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, pos2,
-    vec2,
+    CursorIcon, Frame, Rect, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotResponse};
 use indicatif::HumanCount;
@@ -77,8 +76,8 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         () if last > first && rect.width() > 190.0 => format!("{name}. Drag to rewind"),
         () => name.to_owned(),
     };
-    let caption = RichText::new(caption).small().weak();
-    ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0)))).label(caption);
+    let mut corner = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0))));
+    super::remark(&mut corner, caption);
 }
 
 /// Marks the edits and the generation in hand, and follows the pointer while it is down.

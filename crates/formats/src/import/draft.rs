@@ -78,7 +78,7 @@ impl<'a> Draft<'a> {
             Some(letter) => letters.contains(letter).then_some(text),
             None => strip_key(text, key),
         };
-        let Pattern { name, credit, description, .. } = &mut self.pattern;
+        let Pattern { name, credit, .. } = &mut self.pattern;
         if let Some(text) = named("Nn", "name").filter(|_| name.is_empty()) {
             *name = text.to_owned();
         } else if let Some(text) = named("Oo", "author").filter(|_| credit.is_empty()) {
@@ -87,11 +87,12 @@ impl<'a> Draft<'a> {
             && lines::numbers::<2>(text).is_some()
         {
             // A place for the corner, which Golly too leaves aside.
-        } else if let Some(rule) = rule_in(line).filter(|_| !self.has_rule) {
-            self.set_rule(rule, Dimensions::Two)?;
-        } else if !text.is_empty() || !description.is_empty() {
-            description.push_str(text);
-            description.push('\n');
+        } else if !self.take_rule(line)? {
+            let description = &mut self.pattern.description;
+            if !text.is_empty() || !description.is_empty() {
+                description.push_str(text);
+                description.push('\n');
+            }
         }
         Ok(())
     }
