@@ -7,9 +7,6 @@ use crate::{
     WorldError, continuous, elements, life,
 };
 
-/// With fewer blocks, finding those that repeat takes longer than stepping them.
-const REPAYS_A_LINEAGE: usize = 48;
-
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
 #[derive(Default)]
 pub struct Stepper {
@@ -22,7 +19,7 @@ pub struct Stepper {
     last_open: Option<OpenStep>,
 }
 
-/// A step of an open world. If the next goes on from it, whatever repeats need not be worked out again.
+/// A step of an open world. The next is written over `from`, and if it goes on from `to`, whatever repeats is left as it is.
 struct OpenStep {
     rule: Rule,
     from: Arc<Plane>,
@@ -49,7 +46,11 @@ impl<Cells> Retired<Cells> {
     }
 
     fn replace(&mut self, cells: &mut Arc<Cells>, next: Cells) {
-        self.0.push(std::mem::replace(cells, Arc::new(next)));
+        self.retire(std::mem::replace(cells, Arc::new(next)));
+    }
+
+    fn retire(&mut self, cells: Arc<Cells>) {
+        self.0.push(cells);
         if self.0.len() > Self::MOST {
             self.0.remove(0);
         }
@@ -135,27 +136,27 @@ impl Stepper {
 
     fn step_open(&mut self, world: &mut OpenWorld) -> Result<(), WorldError> {
         let planes = world.cells.planes;
-        let last = self.last_open.take().filter(|last| {
+        let last = self.last_open.take();
+        let is_unbroken = last.as_ref().is_some_and(|last| {
             last.to.as_ptr() == Arc::as_ptr(&world.cells) && last.rule == world.rule
         });
-        let mut next = self
-            .planes
-            .spare(|plane| plane.planes == planes)
-            .unwrap_or_else(|| Plane::with_planes(planes));
-        let lineage =
-            life::Lineage { now: &world.cells, earlier: last.as_ref().map(|last| &*last.from) };
+        let earlier = last.map(|last| last.from).filter(|earlier| earlier.planes == planes);
+        let mut next = match earlier.map(Arc::try_unwrap).transpose() {
+            Ok(earlier) => earlier.unwrap_or_else(|| Plane::with_planes(planes)),
+            // A snapshot still shows it.
+            Err(earlier) => {
+                let mut copy =
+                    self.planes.spare(|_| true).unwrap_or_else(|| Plane::with_planes(planes));
+                copy.copy_from(&earlier)?;
+                self.planes.retire(earlier);
+                copy
+            }
+        };
+        let lineage = life::Lineage { now: &world.cells, is_unbroken };
         self.kernel.step_open(&world.rule, lineage, &mut next, world.limit)?;
-        let from = world.cells.clone();
-        self.planes.replace(&mut world.cells, next);
-        // Keeping it takes a third copy of the cells, which the limit does not count.
-        let has_room =
-            Plane::admit(2 * from.block_count() as u128, world.rule.states(), world.limit).is_ok();
-        if has_room && from.block_count() >= REPAYS_A_LINEAGE {
-            self.last_open =
-                Some(OpenStep { rule: world.rule.clone(), from, to: Arc::downgrade(&world.cells) });
-        } else if !has_room && last.is_some() {
-            self.planes = Retired::default();
-        }
+        let from = std::mem::replace(&mut world.cells, Arc::new(next));
+        self.last_open =
+            Some(OpenStep { rule: world.rule.clone(), from, to: Arc::downgrade(&world.cells) });
         world.generation = world.generation.saturating_add(1);
         Ok(())
     }

@@ -12,6 +12,7 @@ mod cuttings;
 mod sketch;
 #[cfg(test)]
 mod tests;
+mod turnover;
 
 use std::{
     cmp::Ordering,
@@ -23,10 +24,11 @@ use std::{
 use glam::{I64Vec2, i64vec2};
 
 pub use self::sketch::Sketch;
+pub(crate) use self::turnover::Turnover;
 use crate::{
     Area, MemoryLimit, WorldError,
     grid::{beyond, planes_for},
-    life::{Chunk, Extent},
+    life::Chunk,
 };
 
 /// The side of a block.
@@ -72,8 +74,6 @@ pub struct Plane {
     pub(crate) planes: usize,
     pub(crate) keys: Vec<Key>,
     pub(crate) chunks: Vec<Chunk>,
-    /// Where each block's cells are, if the step that made them found that out. Otherwise it is empty.
-    pub(crate) extents: Vec<Extent>,
 }
 
 /// The cells of a block that are not empty.
@@ -136,7 +136,7 @@ impl Plane {
     }
 
     pub(crate) fn with_planes(planes: usize) -> Self {
-        Self { planes, keys: Vec::new(), chunks: Vec::new(), extents: Vec::new() }
+        Self { planes, keys: Vec::new(), chunks: Vec::new() }
     }
 
     /// Checks, without allocating, that a world of so many blocks of 64 by 64 could be stepped.
@@ -153,11 +153,19 @@ impl Plane {
 
     /// Gives it a block for each of its keys. What the blocks hold is left as it was, or empty.
     pub(crate) fn fit_blocks(&mut self) -> Result<(), WorldError> {
-        self.extents.clear();
         let chunks = self.keys.len() * self.planes;
         (self.chunks.try_reserve_exact(chunks.saturating_sub(self.chunks.len())))
             .map_err(|_| WorldError::OpenOutOfMemory)?;
         self.chunks.resize(chunks, Chunk::EMPTY);
+        Ok(())
+    }
+
+    /// Makes it a copy of `other`, in the memory that it has.
+    pub(crate) fn copy_from(&mut self, other: &Self) -> Result<(), WorldError> {
+        self.planes = other.planes;
+        self.keys.clone_from(&other.keys);
+        self.fit_blocks()?;
+        self.chunks.copy_from_slice(&other.chunks);
         Ok(())
     }
 

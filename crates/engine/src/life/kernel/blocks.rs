@@ -1,49 +1,54 @@
-//! Steps an open world: finds the blocks that may have cells next, and shares them between threads.
+//! Steps an open world: writes the stirred cells over the generation before, and shares them between threads.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
 use super::{
     Logic,
-    block::{Around, Decision, Extent},
+    block::{Around, Decision},
     circuit::Wires,
     fading,
     lanes::{CHUNK, Chunk, Wide, has_cells},
-    stirred::{Cursor, list_stirred, list_touched, list_vanished},
+    stirred::{Difference, LAST, Patch, gather},
 };
 use crate::{
     MemoryLimit, Plane, WorldError,
-    plane::{BLOCK, Key},
+    plane::{BLOCK, Key, Turnover},
 };
 
 /// The least work, in blocks, that repays waking another thread.
 const SHARE: usize = 1024;
+
+static NOBODY: Chunk = Chunk::EMPTY;
+
 /// What is kept between steps.
 #[derive(Default)]
 pub(super) struct Scratch {
     shares: Vec<Share>,
     /// With more than two states, which cells of each block are alive.
     alive: Vec<Chunk>,
-    /// For a plane that does not know its own.
-    extents: Vec<Extent>,
-    /// The blocks that a live cell of another touches.
-    touched: Vec<Key>,
-    /// The blocks whose surroundings are not as they were two generations ago, if that is known.
-    stirred: Option<Vec<Key>>,
+    /// The cells whose surroundings may not be as they were two generations ago.
+    stirred: Vec<Patch>,
+    /// Whether the last step found those out.
+    knows_stirred: bool,
 }
 
 /// What one thread keeps.
 #[derive(Default)]
 struct Share {
     wires: Wires,
-    stirred: Vec<Key>,
+    /// A block as it was before it was written over.
+    before: Vec<Chunk>,
+    stirred: Vec<Patch>,
+    turnover: Turnover,
 }
 
-/// The generation to step from, and the one before it if the last step led from that to this.
+/// The generation to step from.
 #[derive(Clone, Copy)]
 pub(crate) struct Lineage<'a> {
     pub(crate) now: &'a Plane,
-    pub(crate) earlier: Option<&'a Plane>,
+    /// Whether the last step led to it, from the generation that is about to be written over.
+    pub(crate) is_unbroken: bool,
 }
 
 /// What every share of one step reads.
@@ -52,10 +57,15 @@ struct Step<'a> {
     states: u16,
     from: &'a Plane,
     alive: &'a [Chunk],
-    extents: &'a [Extent],
-    touched: &'a [Key],
-    earlier: Option<&'a Plane>,
-    stirred: Option<&'a [Key]>,
+    /// Of the plane that is written over.
+    keys: &'a [Key],
+}
+
+/// Some patches, and the blocks that they may be in.
+struct Part<'a> {
+    patches: &'a [Patch],
+    first_block: usize,
+    chunks: &'a mut [Chunk],
 }
 
 /// The cells of `block` that are in state 1.
@@ -68,16 +78,19 @@ pub(super) fn alive_in(block: &[Chunk]) -> Chunk {
     alive
 }
 
+fn check_reach(mut keys: impl Iterator<Item = Key>) -> Result<(), WorldError> {
+    let reach = -Plane::REACH / BLOCK..Plane::REACH / BLOCK;
+    let is_within = keys.all(|key| reach.contains(&key.x) && reach.contains(&key.y));
+    is_within.then_some(()).ok_or(WorldError::OutOfReach)
+}
+
 /// Gives `plane` a block for each of its keys, if a world may have so many, and so far out.
 pub(super) fn make_room(
     plane: &mut Plane,
     states: u16,
     limit: MemoryLimit,
 ) -> Result<(), WorldError> {
-    let reach = -Plane::REACH / BLOCK..Plane::REACH / BLOCK;
-    if !plane.keys.iter().all(|key| reach.contains(&key.x) && reach.contains(&key.y)) {
-        return Err(WorldError::OutOfReach);
-    }
+    check_reach(plane.keys.iter().copied())?;
     Plane::admit(plane.keys.len() as u128, states, limit)?;
     plane.fit_blocks()
 }
@@ -88,175 +101,121 @@ impl Scratch {
         level: Level,
         logic: &Logic,
         states: u16,
-        Lineage { now: from, earlier }: Lineage,
+        Lineage { now: from, is_unbroken }: Lineage,
         to: &mut Plane,
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
+        // A block stirs at most nine. Near the limit every step is counted out the same way, so that it stops at one generation.
+        let has_earlier =
+            is_unbroken && Plane::admit(9 * from.keys.len() as u128, states, limit).is_ok();
+        if !has_earlier {
+            to.keys.clear();
+            to.chunks.clear();
+        }
+        if !(std::mem::take(&mut self.knows_stirred) && has_earlier) {
+            // Far from any cell of either, the next generation is as empty as the earlier one.
+            self.stirred.clear();
+            dispatch!(level, _simd => for (key, block) in from.blocks().chain(to.blocks()) {
+                Difference::between(block, None).list_stirred(key, &mut self.stirred);
+            });
+        }
+        gather(&mut self.stirred);
+        let stirred_keys = self.stirred.iter().map(|patch| patch.key);
+        if has_earlier {
+            check_reach(stirred_keys)?;
+        } else {
+            to.keys.extend(stirred_keys);
+            make_room(to, states, limit)?;
+        }
         self.alive.clear();
         if from.planes > 1 {
             self.alive.try_reserve(from.keys.len()).map_err(|_| WorldError::OpenOutOfMemory)?;
             self.alive.extend(from.blocks().map(|(_, block)| alive_in(block)));
         }
-        let alive = if from.planes > 1 { &self.alive } else { &from.chunks };
-        self.extents.clear();
-        if from.extents.is_empty() {
-            dispatch!(level, simd => for block in alive { self.extents.push(Extent::of(simd, block)); });
-        }
-        let extents = if from.extents.is_empty() { &self.extents } else { &from.extents };
-        find_touched(&from.keys, alive, extents, &mut self.touched);
-        merge(&from.keys, &self.touched, &mut to.keys);
-        let stirred = self.stirred.take().filter(|_| earlier.is_some());
-        let step = Step {
-            logic,
-            states,
-            from,
-            alive,
-            extents,
-            touched: &self.touched,
-            earlier,
-            stirred: stirred.as_deref(),
-        };
-        make_room(to, states, limit)?;
 
-        let shares = match to.keys.len() / SHARE {
+        let alive = if from.planes > 1 { &self.alive } else { &from.chunks };
+        let step = Step { logic, states, from, alive, keys: &to.keys };
+        let shares = match self.stirred.len() / SHARE {
             0 | 1 => 1,
             shares => shares.min(rayon::current_num_threads()),
         };
-        let share = to.keys.len().div_ceil(shares).max(1);
         self.shares.resize_with(shares, Share::default);
-        self.shares.iter_mut().for_each(|share| share.stirred.clear());
-        earlier
-            .into_iter()
-            .for_each(|earlier| list_vanished(earlier, &to.keys, &mut self.shares[0].stirred));
-        let run = |keys: &mut [Key],
-                   chunks: &mut [Chunk],
-                   share: &mut Share,
-                   extents: &mut Vec<Extent>| dispatch!(level, simd => step.write(simd, keys, chunks, share, extents));
-        if shares == 1 {
-            let kept = run(&mut to.keys, &mut to.chunks, &mut self.shares[0], &mut to.extents);
-            to.keys.truncate(kept);
-            to.chunks.truncate(kept * to.planes);
-            // A block that was copied may have come without its extent.
-            if to.extents.len() < kept {
-                to.extents.clear();
-            }
-        } else {
-            let chunks = to.chunks.par_chunks_mut(share * to.planes);
-            to.keys.par_chunks_mut(share).zip(chunks).zip(&mut self.shares).for_each(
-                |((keys, chunks), share)| {
-                    let kept = run(keys, chunks, share, &mut Vec::new());
-                    chunks[kept * from.planes..].fill(Chunk::EMPTY);
-                },
-            );
-            dispatch!(level, _simd => to.drop_empty_blocks());
+        let run =
+            |part: Part, share: &mut Share| dispatch!(level, simd => step.write(simd, part, share));
+        let whole = Part { patches: &self.stirred, first_block: 0, chunks: &mut to.chunks };
+        match &mut self.shares[..] {
+            [only] => run(whole, only)?,
+            shares => (step.split(whole, shares.len()).into_par_iter().zip(shares))
+                .try_for_each(|(part, share)| run(part, share))?,
         }
-        if earlier.is_some() {
-            let stirred = self.stirred.insert(stirred.unwrap_or_default());
-            stirred.clear();
-            self.shares.iter().for_each(|share| stirred.extend(&share.stirred));
-            stirred.sort();
-            stirred.dedup();
+
+        let (first, others) = self.shares.split_first_mut().expect("there is at least one share");
+        for other in others {
+            first.stirred.append(&mut other.stirred);
+            first.turnover.extend(&other.turnover, from.planes)?;
         }
+        to.turn_over(&first.turnover)?;
+        std::mem::swap(&mut self.stirred, &mut first.stirred);
+        self.knows_stirred = has_earlier;
         Ok(())
     }
 }
 
-/// Lists, in order, the blocks that a live cell of another touches.
-fn find_touched(keys: &[Key], alive: &[Chunk], extents: &[Extent], touched: &mut Vec<Key>) {
-    const ENDS: u64 = 1 | 1 << 63;
-    touched.clear();
-    for ((key, alive), extent) in keys.iter().zip(alive).zip(extents) {
-        if (extent.columns | extent.rows) & ENDS != 0 {
-            list_touched(*key, [alive.0[0], extent.columns, alive.0[CHUNK - 1]], touched);
-        }
-    }
-    touched.sort();
-    touched.dedup();
-}
-
-/// Writes the keys that are in either of two ascending lists.
-fn merge(keys: &[Key], mut others: &[Key], merged: &mut Vec<Key>) {
-    merged.clear();
-    for &key in keys {
-        while let Some((&other, rest)) = others.split_first().filter(|&(&other, _)| other <= key) {
-            merged.extend((other < key).then_some(other));
-            others = rest;
-        }
-        merged.push(key);
-    }
-    merged.extend(others);
-}
-
 impl Step<'_> {
-    /// Steps the blocks at `keys`. Those that then have cells are moved to the front, and counted.
-    /// Their `extents` are listed too, where stepping finds those out.
+    /// Cuts `whole` into at most `count` parts.
+    fn split<'a>(&self, whole: Part<'a>, count: usize) -> Vec<Part<'a>> {
+        let mut chunks = whole.chunks;
+        let pieces = whole.patches.chunks(whole.patches.len().div_ceil(count));
+        let part = |patches: &'a [Patch]| {
+            let first_block = self.keys.partition_point(|&key| key < patches[0].key);
+            let own = chunks.split_off_mut(first_block * self.from.planes..);
+            Part { patches, first_block, chunks: own.unwrap_or_default() }
+        };
+        let mut parts: Vec<_> = pieces.rev().map(part).collect();
+        parts.reverse();
+        parts
+    }
+
+    /// Steps the cells of the patches, and notes which blocks come and go.
     #[inline(always)]
     fn write<S: Simd>(
         &self,
         simd: S,
-        keys: &mut [Key],
-        chunks: &mut [Chunk],
-        Share { wires, stirred }: &mut Share,
-        extents: &mut Vec<Extent>,
-    ) -> usize {
-        static NOBODY: Chunk = Chunk::EMPTY;
-        let Some(&first) = keys.first() else { return 0 };
+        Part { patches, first_block, chunks }: Part,
+        Share { wires, before, stirred, turnover }: &mut Share,
+    ) -> Result<(), WorldError> {
+        stirred.clear();
+        turnover.clear();
+        let Some(first) = patches.first() else { return Ok(()) };
         if let Logic::Circuit(circuit) = self.logic {
             wires.fit(circuit);
         }
-        let (known, planes, mut kept) = (&self.from.keys[..], self.from.planes, 0);
-        // The keys ascend, so the search for each row of neighbours only ever moves on.
-        let mut cursors = [known.partition_point(|key| key.y < first.y - 1); 3];
-        let [mut own, mut touched, mut earlier, mut restless] = [
-            known,
-            self.touched,
-            self.earlier.map_or(&[], |earlier| &earlier.keys),
-            self.stirred.unwrap_or_default(),
-        ]
-        .map(Cursor::new);
-        for index in 0..keys.len() {
-            let key = keys[index];
-            let before = earlier.find(key).zip(self.earlier);
-            if self.stirred.is_some() && restless.find(key).is_none() {
-                if let Some((at, earlier)) = before {
-                    chunks[kept * planes..][..planes].copy_from_slice(earlier.block(at));
-                    extents.extend(earlier.extents.get(at));
-                    keys[kept] = key;
-                    kept += 1;
-                }
-                continue;
+        // The keys ascend, so each search only ever moves on.
+        let mut cursors = [self.from.keys.partition_point(|key| key.y < first.key.y - 1); 3];
+        let (planes, mut at) = (self.from.planes, first_block);
+        let is_compared_whole = planes > 1 || matches!(self.logic, Logic::Circuit(_));
+        for &patch in patches {
+            while self.keys.get(at).is_some_and(|&key| key < patch.key) {
+                at += 1;
             }
-            let now = own.find(key);
-            let mut around = Around { alive: [[&NOBODY; 3]; 3], extents: Default::default() };
-            if let Some(own) = now {
-                (around.alive[1][1], around.extents[1]) = (&self.alive[own], self.extents[own]);
+            let is_new = self.keys.get(at) != Some(&patch.key);
+            let next = match is_new {
+                true => turnover.open(planes)?,
+                false => &mut chunks[(at - first_block) * planes..][..planes],
+            };
+            if is_compared_whole {
+                next.clone_into(before);
+                next[0] = alive_in(next);
             }
-            let is_touched = touched.find(key).is_some();
-            for (row, cursor) in cursors.iter_mut().enumerate().take(if is_touched { 3 } else { 0 })
-            {
-                let leftmost = Key { y: key.y + row as i64 - 1, x: key.x - 1 };
-                while known.get(*cursor).is_some_and(|&other| other < leftmost) {
-                    *cursor += 1;
-                }
-                let mut at = *cursor;
-                while let Some(other) =
-                    known.get(at).filter(|other| other.y == leftmost.y && other.x <= key.x + 1)
-                {
-                    let side = (other.x - leftmost.x) as usize;
-                    around.alive[row][side] = &self.alive[at];
-                    if row == 1 {
-                        around.extents[side] = self.extents[at];
-                    }
-                    at += 1;
-                }
-            }
-            let (next, mut extent) = (&mut chunks[kept * planes..][..planes], None);
+            let (around, now) = self.around(patch, &mut cursors);
+            let mut difference = Difference::default();
             match self.logic {
                 Logic::Pairs(pairs) => pairs.run(Decision {
                     simd,
                     around: &around,
+                    patch,
                     lives: &mut next[0],
-                    extent: extent.insert(Extent::default()),
+                    difference: &mut difference,
                 }),
                 Logic::Lookup(_) => unreachable!("open space is flat and has no walls"),
                 Logic::Circuit(circuit) => {
@@ -264,19 +223,48 @@ impl Step<'_> {
                     circuit.run(simd, wires, &mut next[0].0);
                 }
             }
-            fading::write_block(Wide(simd), self.states, now.map(|at| self.from.block(at)), next);
-            if self.earlier.is_some() {
-                list_stirred(key, next, before.map(|(at, earlier)| earlier.block(at)), stirred);
+            if is_compared_whole {
+                fading::write_block(Wide(simd), self.states, now, next);
+                difference = Difference::between(next, Some(before));
             }
-            let extent = extent.filter(|_| self.states == 2);
-            if extent
-                .map_or_else(|| has_cells(bytemuck::cast_slice(next)), |extent| extent.rows != 0)
-            {
-                extents.extend(extent);
-                keys[kept] = key;
-                kept += 1;
+            difference.list_stirred(patch.key, stirred);
+            // Most often there are cells about the first row that changed.
+            let likeliest = (difference.rows.trailing_zeros() as usize).min(CHUNK - 4);
+            let is_kept = next[0].0[likeliest..][..4].iter().fold(0, |all, row| all | row) != 0
+                || (!(is_new && difference.rows == 0) && has_cells(bytemuck::cast_slice(next)));
+            match (is_new, is_kept) {
+                (true, true) => turnover.keep_opened(patch.key),
+                (false, false) => turnover.remove(at),
+                _ => {}
             }
         }
-        kept
+        Ok(())
+    }
+
+    /// The live cells that `patch` can see, and its own block if there is one. `cursors` are no
+    /// later than the first of those in each of three rows.
+    #[inline(always)]
+    fn around(&self, patch: Patch, cursors: &mut [usize; 3]) -> (Around<'_>, Option<&[Chunk]>) {
+        let (known, mut around, mut own) = (&self.from.keys, Around([[&NOBODY; 3]; 3]), None);
+        // A circuit steps the whole block.
+        let rows = if matches!(self.logic, Logic::Circuit(_)) { u64::MAX } else { patch.rows };
+        for (row, cursor) in cursors.iter_mut().enumerate() {
+            if rows & [1, u64::MAX, LAST][row] == 0 {
+                continue;
+            }
+            let leftmost = Key { y: patch.key.y + row as i64 - 1, x: patch.key.x - 1 };
+            while known.get(*cursor).is_some_and(|&other| other < leftmost) {
+                *cursor += 1;
+            }
+            let mut at = *cursor;
+            for side in 0..3 {
+                if known.get(at) == Some(&Key { x: leftmost.x + side as i64, ..leftmost }) {
+                    around.0[row][side] = &self.alive[at];
+                    own = own.or((row == 1 && side == 1).then_some(at));
+                    at += 1;
+                }
+            }
+        }
+        (around, own.map(|at| self.from.block(at)))
     }
 }

@@ -36,7 +36,7 @@ use self::{
     lookup::Lookup,
     pairs::Pairs,
 };
-pub(crate) use self::{block::Extent, blocks::Lineage, lanes::Chunk};
+pub(crate) use self::{blocks::Lineage, lanes::Chunk};
 use crate::{
     Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Plane, Rule, Size,
     WorldError,

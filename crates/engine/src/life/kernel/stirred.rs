@@ -1,73 +1,85 @@
-//! Finds the blocks of an open world that need stepping at all.
+//! Finds the cells of an open world that need stepping at all.
 //!
-//! Most of what a pattern leaves behind stands still or blinks. A block whose surroundings are as
-//! they were two generations ago becomes what it was one ago, and so is only copied.
+//! Most of what a pattern leaves behind stands still or blinks. A cell whose surroundings are as
+//! they were two generations ago becomes what it was one ago, which is the generation that a step
+//! writes over. So it is left alone.
 
 use super::lanes::{CHUNK, Chunk};
-use crate::{Plane, plane::Key};
+use crate::plane::Key;
 
-/// Lists the neighbours of the block at `key` that cells touch, given its top row, the columns that
-/// have any cell, and its bottom row.
+/// The bit of a block's last row, or of its last column.
+pub(super) const LAST: u64 = 1 << (CHUNK - 1);
+
+/// The cells of a block that are both in one of these columns and in one of these rows.
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    pub(super) key: Key,
+    pub(super) columns: u64,
+    pub(super) rows: u64,
+}
+
+/// Where two blocks differ.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Difference {
+    pub(super) columns: u64,
+    pub(super) rows: u64,
+    /// The columns in which the first row does, and the last.
+    pub(super) ends: [u64; 2],
+}
+
+/// `bits` and those beside them.
 #[inline(always)]
-pub(super) fn list_touched(key: Key, [top, columns, bottom]: [u64; 3], touched: &mut Vec<Key>) {
-    for (y, row) in [(key.y - 1, top), (key.y, columns), (key.y + 1, bottom)] {
-        for (x, touches) in [
-            (key.x - 1, row & 1 != 0),
-            (key.x, row != 0 && y != key.y),
-            (key.x + 1, row >> 63 != 0),
-        ] {
-            if touches {
-                touched.push(Key { y, x });
+fn widened(bits: u64) -> u64 {
+    bits << 1 | bits | bits >> 1
+}
+
+impl Difference {
+    /// A missing `other` is empty.
+    #[inline(always)]
+    pub(super) fn between(block: &[Chunk], other: Option<&[Chunk]>) -> Self {
+        let mut differs = [0; CHUNK];
+        for (index, Chunk(rows)) in block.iter().enumerate() {
+            let others = &other.map_or(&Chunk::EMPTY, |other| &other[index]).0;
+            for ((differs, row), other) in differs.iter_mut().zip(rows).zip(others) {
+                *differs |= row ^ other;
             }
         }
-    }
-}
-
-/// Lists the blocks that can see a difference between `block` and what it was two generations before.
-#[inline(always)]
-pub(super) fn list_stirred(
-    key: Key,
-    block: &[Chunk],
-    before: Option<&[Chunk]>,
-    stirred: &mut Vec<Key>,
-) {
-    let (mut top, mut columns, mut bottom) = (0, 0, 0);
-    for (index, Chunk(rows)) in block.iter().enumerate() {
-        let old = &before.map_or(&Chunk::EMPTY, |before| &before[index]).0;
-        top |= rows[0] ^ old[0];
-        columns |= rows.iter().zip(old).fold(0, |all, (row, old)| all | row ^ old);
-        bottom |= rows[CHUNK - 1] ^ old[CHUNK - 1];
-    }
-    if columns != 0 {
-        stirred.push(key);
-        list_touched(key, [top, columns, bottom], stirred);
-    }
-}
-
-/// As [`list_stirred`], for the blocks of `earlier` that are not among `keys`, and so are gone.
-pub(super) fn list_vanished(earlier: &Plane, keys: &[Key], stirred: &mut Vec<Key>) {
-    let mut keys = Cursor::new(keys);
-    for (key, block) in earlier.blocks().filter(|&(key, _)| keys.find(key).is_none()) {
-        list_stirred(key, block, None, stirred);
-    }
-}
-
-/// Looks up keys that come in ascending order, in a list that ascends.
-pub(super) struct Cursor<'a> {
-    keys: &'a [Key],
-    next: usize,
-}
-
-impl<'a> Cursor<'a> {
-    pub(super) fn new(keys: &'a [Key]) -> Self {
-        Self { keys, next: 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn find(&mut self, key: Key) -> Option<usize> {
-        while self.keys.get(self.next).is_some_and(|&other| other < key) {
-            self.next += 1;
+        Self {
+            columns: differs.iter().fold(0, |all, row| all | row),
+            rows: (0..CHUNK).fold(0, |rows, y| rows | u64::from(differs[y] != 0) << y),
+            ends: [differs[0], differs[CHUNK - 1]],
         }
-        Some(self.next).filter(|&next| self.keys.get(next) == Some(&key))
     }
+
+    /// Lists the cells that can see it, if it is in the block at `key`.
+    #[inline(always)]
+    pub(super) fn list_stirred(self, key: Key, stirred: &mut Vec<Patch>) {
+        let mut list = |y: i64, rows: u64, columns: u64| {
+            if columns == 0 {
+                return;
+            }
+            if columns & 1 != 0 {
+                stirred.push(Patch { key: Key { y, x: key.x - 1 }, columns: LAST, rows });
+            }
+            stirred.push(Patch { key: Key { y, ..key }, columns: widened(columns), rows });
+            if columns & LAST != 0 {
+                stirred.push(Patch { key: Key { y, x: key.x + 1 }, columns: 1, rows });
+            }
+        };
+        list(key.y - 1, LAST, self.ends[0]);
+        list(key.y, widened(self.rows), self.columns);
+        list(key.y + 1, 1, self.ends[1]);
+    }
+}
+
+/// Leaves one patch for each block, in ascending order.
+pub(super) fn gather(patches: &mut Vec<Patch>) {
+    patches.sort_by_key(|patch| patch.key);
+    patches.dedup_by(|later, kept| {
+        let is_same_block = later.key == kept.key;
+        if is_same_block {
+            (kept.columns, kept.rows) = (kept.columns | later.columns, kept.rows | later.rows);
+        }
+        is_same_block
+    });
 }

@@ -171,11 +171,16 @@ proptest! {
                 for level in levels() {
                     kernel.step_open_at(level, rule, alone(&plane), &mut next, MemoryLimit::DEFAULT).unwrap();
                     prop_assert_eq!(&next, &opened(&now), "{} at {:?}", rule, level);
-                    // A plane that was stepped to also knows where its cells are.
-                    let (mut later, mut expected) = (plane.clone(), plane.clone());
-                    kernel.step_open_at(level, rule, alone(&next), &mut later, MemoryLimit::DEFAULT).unwrap();
-                    kernel.step_open_at(level, rule, alone(&opened(&now)), &mut expected, MemoryLimit::DEFAULT).unwrap();
-                    prop_assert_eq!(later, expected);
+                    // Later steps lean on the generation before, and then on what has changed since.
+                    let (mut earlier, mut latest) = (plane.clone(), next.clone());
+                    for _ in 0..3 {
+                        let (mut later, mut expected) = (earlier.clone(), plane.clone());
+                        let lineage = Lineage { now: &latest, is_unbroken: true };
+                        kernel.step_open_at(level, rule, lineage, &mut later, MemoryLimit::DEFAULT).unwrap();
+                        Kernel::default().step_open(rule, alone(&latest), &mut expected, MemoryLimit::DEFAULT).unwrap();
+                        prop_assert_eq!(&later, &expected, "{} at {:?}", rule, level);
+                        earlier = std::mem::replace(&mut latest, later);
+                    }
                 }
             }
         }
@@ -183,12 +188,12 @@ proptest! {
 }
 
 fn alone(now: &Plane) -> Lineage<'_> {
-    Lineage { now, earlier: None }
+    Lineage { now, is_unbroken: false }
 }
 
 /// A fresh stepper knows no earlier generation, and so steps every block.
 #[test]
-fn copying_the_blocks_that_repeat_changes_nothing() {
+fn leaving_the_cells_that_repeat_changes_nothing() {
     let cases = [
         ("B3/S23", "450x400", 3000),
         ("B36/S23", "450x400", 900),
@@ -202,7 +207,7 @@ fn copying_the_blocks_that_repeat_changes_nothing() {
         let start = crate::World::new(rule.clone(), Boundary::Box, cells).unwrap();
         let mut world =
             crate::Universe::from(crate::OpenWorld::of(&start, MemoryLimit::DEFAULT).unwrap());
-        let mut stepper = crate::Stepper::default();
+        let (mut stepper, mut _snapshot) = (crate::Stepper::default(), None);
         for generation in 0..generations {
             match generation % 97 {
                 40 => world
@@ -224,6 +229,8 @@ fn copying_the_blocks_that_repeat_changes_nothing() {
                 _ => {}
             }
             let mut expected = world.clone();
+            // Some steps find that a snapshot shares the generation that they would write over.
+            _snapshot = (generation % 5 < 2).then(|| world.clone()).or(_snapshot);
             crate::Stepper::default().advance(&mut expected).unwrap();
             stepper.advance(&mut world).unwrap();
             assert_eq!(world, expected, "{rule}");
