@@ -18,6 +18,7 @@
 mod ages;
 mod area;
 mod boundary;
+mod cache;
 mod census;
 mod colour;
 mod continuous;

@@ -45,7 +45,7 @@ impl Stuff {
     /// Whether it is one of `materials`, which has a bit for each. No source or drain is.
     #[inline(always)]
     pub(super) fn is_among(self, materials: u64) -> bool {
-        materials.checked_shr(self.0.into()).unwrap_or(0) & 1 == 1
+        (materials >> (self.0 % 64) & 1 == 1) & (self.0 < 64)
     }
 
     /// The material in the low six bits, and the role in the high two.

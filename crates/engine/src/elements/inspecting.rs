@@ -14,7 +14,7 @@ pub(crate) fn inspect(world: &ElementsWorld, cell: UVec3) -> Inspection {
         (world.materials(), Space::new(world.size(), world.boundary), world.cells.get(cell));
     let traits = &table.traits()[usize::from(grain.stuff.0)];
     let around = space
-        .faces(space.place(cell.as_ivec3()))
+        .faces(space.place(cell.as_i64vec3()))
         .map(|face| face.map(|face| world.cells.cells()[face.index].stuff));
     let reaction_with = |other: Stuff| {
         traits

@@ -1,5 +1,6 @@
 //! The elements family: sand, water, fire and whatever else a table of materials describes. Down is +y.
 
+mod chart;
 mod grain;
 mod inspecting;
 mod levelling;
@@ -9,6 +10,8 @@ mod pieces;
 mod reacting;
 mod space;
 mod step;
+mod summary;
+mod survey;
 mod sweeping;
 mod table;
 #[cfg(test)]
@@ -41,9 +44,12 @@ pub struct ElementsRule {
 /// A world under an [`ElementsRule`].
 pub type ElementsWorld = DenseWorld<Grain>;
 
-/// What the last step found to be awake, if the world is as that left it.
+/// What the last step found to be awake and to be still, if the world is as that left it.
 #[derive(Clone, Debug)]
-pub struct Awake(tiles::Activity);
+pub struct Awake {
+    activity: tiles::Activity,
+    summary: summary::Summary,
+}
 
 /// Bits that look random, and that differ for each `number`.
 #[inline(always)]
@@ -58,9 +64,11 @@ fn salt_of(cell: UVec3) -> u64 {
     u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42
 }
 
-/// The cells, a copy of them for a snapshot, and a byte for each while they are stepped.
+/// The cells, a copy of them for a snapshot, and a byte for each while they are stepped. However
+/// short a row is, it takes a word of the chart.
 pub(crate) fn bytes_to_step(size: Size) -> u128 {
-    9 * size.volume()
+    let rows = size.volume() / u128::from(size.extent().x);
+    (9 * size.volume()).max(rows * (10 + size_of::<chart::Word>() as u128))
 }
 
 impl Cell for Grain {}
@@ -95,7 +103,7 @@ impl ElementsWorld {
 
     /// Whether a step has found that nothing will ever change again.
     pub fn is_at_rest(&self) -> bool {
-        self.memo.as_ref().is_some_and(|awake| awake.0.is_at_rest())
+        self.memo.as_ref().is_some_and(|awake| awake.activity.is_at_rest())
     }
 
     /// How many cells there are of each material, and of each source and drain that there is any of.

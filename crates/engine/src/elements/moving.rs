@@ -2,7 +2,7 @@
 
 use super::{
     Grain, Phase, Stuff,
-    pieces::Test,
+    pieces::{Test, lanes},
     scramble,
     space::{HEADINGS, Place},
     step::Step,
@@ -164,6 +164,27 @@ impl Step<'_> {
         ))
     }
 
+    /// A bit for each heading that shares a face and has an open slope. No branch hangs on the cells.
+    #[inline(always)]
+    fn open_slopes(&self, mover: Mover) -> u32 {
+        let Some(below) = self.space.along::<1>(mover.place, 1) else { return 0 };
+        let drop = below.index.wrapping_sub(mover.place.index);
+        let is_open = |index: usize| self.cells[index].stuff.is_among(mover.passes);
+        let slope = |beside: Option<Place>| {
+            u32::from(beside.is_some_and(|Place { index, .. }| {
+                is_open(index) & is_open(index.wrapping_add(drop))
+            }))
+        };
+        let level = slope(self.space.along::<0>(mover.place, 1))
+            | slope(self.space.along::<0>(mover.place, -1)) << 1;
+        if self.space.is_flat {
+            return level;
+        }
+        level
+            | slope(self.space.along::<2>(mover.place, 1)) << 2
+            | slope(self.space.along::<2>(mover.place, -1)) << 3
+    }
+
     /// Goes down a slope. Only a loose cell goes down a diagonal of the floor, which rounds off heaps.
     #[inline(always)]
     fn slide(&mut self, mover: Mover, stir: u8) -> bool {
@@ -180,10 +201,17 @@ impl Step<'_> {
                 },
             );
         }
-        for heading in 0..sides {
-            if found.is_none() {
-                found = self.slope(mover, (heading ^ turn) & (sides - 1));
-            }
+        if found.is_none() {
+            let open = self.open_slopes(mover);
+            let headings = (0..sides).map(|heading| (heading ^ turn) & (sides - 1));
+            let in_turn = headings.rfold(0, |bits, heading| bits << 1 | open >> heading & 1);
+            let first = lanes(in_turn).next().map(|heading| (heading ^ turn) & (sides - 1));
+            found = first.and_then(|heading| {
+                Some((
+                    heading,
+                    self.space.along::<1>(self.space.towards(mover.place, heading)?, 1)?,
+                ))
+            });
         }
         let Some((heading, to)) = found else { return false };
         if mover.flows {
@@ -197,6 +225,7 @@ impl Step<'_> {
     }
 
     /// Calms a cell that has landed. A liquid runs on along the level meanwhile.
+    #[inline(always)]
     fn run_on(&mut self, mover: Mover, is_liquid: bool) {
         let (steps, heading) = (
             (mover.grain.stir & MOST_STIR).min(if is_liquid { FALLING } else { LOOSE_POWDER }),
@@ -222,13 +251,10 @@ impl Step<'_> {
     }
 
     /// Wanders, mostly the way `up` along y. Patches that rise with the gas share a draught, so that it curls.
-    fn drift(&mut self, mover: Mover, up: i32) {
+    fn drift(&mut self, mover: Mover, up: i64) {
         let (cell, random) = (mover.place.cell, mover.random);
-        let patch = [
-            i64::from(cell.x) >> 4,
-            (i64::from(cell.y) + (self.generation / 2) as u32 as i64) >> 3,
-            i64::from(cell.z) >> 4,
-        ];
+        let patch =
+            [cell.x >> 4, (cell.y + i64::from((self.generation / 2) as u32)) >> 3, cell.z >> 4];
         let draught =
             patch.into_iter().fold(self.generation >> 5, |key, part| scramble(key ^ part as u64));
         let heading = (if random >> 4 & 3 == 0 { random >> 8 } else { draught }) as usize

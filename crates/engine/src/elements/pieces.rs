@@ -1,4 +1,6 @@
-//! Tests on a row of a tile at once. They are written so that the compiler turns them into vectors.
+//! Tests on a row of a tile at once.
+
+use fearless_simd::{prelude::*, u32x16};
 
 use super::{Grain, Stuff, tiles::TILE};
 
@@ -41,47 +43,14 @@ impl Test {
         bytemuck::cast::<_, u32>(grain) & self.bits == self.wanted
     }
 
-    /// Whether every one of `cells` passes.
-    #[inline(always)]
-    pub(super) fn all(self, cells: &[Grain]) -> bool {
-        cells.iter().fold(0, |differing, &grain| {
-            differing | (bytemuck::cast::<_, u32>(grain) ^ self.wanted)
-        }) & self.bits
-            == 0
-    }
-
     /// A bit for each cell of `piece` that passes.
     #[inline(always)]
-    pub(super) fn mask(self, piece: &[Grain]) -> u32 {
-        const BITS: [u32; PIECE] = {
-            let (mut bits, mut lane) = ([0; PIECE], 0);
-            while lane < PIECE {
-                bits[lane] = 1 << lane;
-                lane += 1;
-            }
-            bits
-        };
-        let gathered = |cells: &[Grain]| {
-            cells.iter().zip(&BITS).fold(0, |mask, (&grain, bit)| {
-                mask | bit & u32::from(self.passes(grain)).wrapping_neg()
-            })
-        };
-        // The same, at a length that the compiler knows.
-        <&[Grain; PIECE]>::try_from(piece).map_or_else(|_| gathered(piece), |whole| gathered(whole))
-    }
-
-    /// How many of `cells` pass before one does not.
-    #[inline(always)]
-    pub(super) fn leading(self, cells: &[Grain]) -> usize {
-        let whole = cells.chunks_exact(PIECE).take_while(|piece| self.all(piece)).count() * PIECE;
-        whole + cells[whole..].iter().take_while(|&&grain| self.passes(grain)).count()
-    }
-
-    /// The same from the end.
-    #[inline(always)]
-    pub(super) fn trailing(self, cells: &[Grain]) -> usize {
-        let whole = cells.rchunks_exact(PIECE).take_while(|piece| self.all(piece)).count() * PIECE;
-        whole + cells.iter().rev().skip(whole).take_while(|&&grain| self.passes(grain)).count()
+    pub(super) fn mask<S: Simd>(self, simd: S, piece: &[Grain]) -> u32 {
+        if piece.len() < PIECE {
+            return piece.iter().rfold(0, |mask, &grain| mask << 1 | u32::from(self.passes(grain)));
+        }
+        let cells = u32x16::from_slice(simd, bytemuck::cast_slice(&piece[..PIECE]));
+        (cells & self.bits).simd_eq(u32x16::splat(simd, self.wanted)).to_bitmask() as u32
     }
 }
 
@@ -93,7 +62,8 @@ pub(super) fn whole(length: usize) -> u32 {
 
 /// The place of each set bit, from the lowest.
 #[inline(always)]
-pub(super) fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(super) fn lanes(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut mask = mask.into();
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);

@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{
-    Grain, Phase, Role, Stuff, pieces::Test, scramble, space::Place, step::Step, table::Change,
-};
+use super::{Grain, Phase, Role, Stuff, scramble, space::Place, step::Step, table::Change};
 
 /// The rows that a thread takes at once.
-const BAND: i32 = 64;
+const BAND: i64 = 64;
 
 /// What befalls one cell, unless an earlier event has changed it or the other.
 struct Event {
@@ -34,13 +32,11 @@ impl Step<'_> {
         let (step, height) = (&*self, self.space.extent.y);
         let bands = (height as usize).div_ceil(BAND as usize);
         let events_in = |band: usize| {
-            let top = (band % bands) as i32 * BAND;
+            let top = (band % bands) as i64 * BAND;
             let mut events = Vec::new();
-            for (first, cells) in
-                step.awake_pieces(top..top.saturating_add(BAND).min(height), (band / bands) as i32)
-            {
-                if is_lively[usize::from(cells[0].stuff.0)] || !Test::of(cells[0].stuff).all(cells)
-                {
+            let rows = top..(top + BAND).min(height);
+            step.awake_pieces(rows, (band / bands) as i64, |first, gist, cells| {
+                if gist.stuff().is_none_or(|stuff| is_lively[usize::from(stuff.0)]) {
                     let lively = cells
                         .iter()
                         .enumerate()
@@ -48,7 +44,7 @@ impl Step<'_> {
                         .filter(|(_, grain)| is_lively[usize::from(grain.stuff.0)]);
                     events.extend(lively.filter_map(|(place, grain)| step.event_at(place, grain)));
                 }
-            }
+            });
             events
         };
         let least = (1 << 16) / (self.space.extent.x as usize * BAND as usize) + 1;

@@ -1,22 +1,23 @@
 //! Places in an elements world, and the steps between them.
 
-use glam::IVec3;
+use glam::I64Vec3;
 
 use crate::{Boundary, Dimensions, Size};
 
 /// A world's shape.
 #[derive(Clone, Copy)]
 pub(super) struct Space {
-    pub(super) extent: IVec3,
+    pub(super) extent: I64Vec3,
     pub(super) wraps: [bool; 3],
     pub(super) is_flat: bool,
     strides: [isize; 3],
 }
 
-/// A cell, and where it is in memory.
+/// A cell, and where it is in memory. With 32-bit coordinates, a step along one axis would have
+/// the next copy of the cell wait for memory, since the compiler moves them in pairs.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
-    pub(super) cell: IVec3,
+    pub(super) cell: I64Vec3,
     pub(super) index: usize,
 }
 
@@ -24,18 +25,18 @@ impl Place {
     /// The place so many cells to the right, which must be in the same row.
     #[inline(always)]
     pub(super) fn plus(self, cells: usize) -> Self {
-        Self { cell: self.cell.with_x(self.cell.x + cells as i32), index: self.index + cells }
+        Self { cell: self.cell.with_x(self.cell.x + cells as i64), index: self.index + cells }
     }
 }
 
 /// The level ways, as steps along x and z. The first two serve 2D, and the first four share a face.
-pub(super) const HEADINGS: [(i32, i32); 8] =
+pub(super) const HEADINGS: [(i64, i64); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
 
 impl Space {
     pub(super) fn new(size: Size, boundary: Boundary) -> Self {
         let (extent, is_flat, is_torus) = (
-            size.extent().as_ivec3(),
+            size.extent().as_i64vec3(),
             size.dimensions() == Dimensions::Two,
             boundary == Boundary::Torus,
         );
@@ -60,7 +61,7 @@ impl Space {
     }
 
     #[inline(always)]
-    pub(super) fn place(self, cell: IVec3) -> Place {
+    pub(super) fn place(self, cell: I64Vec3) -> Place {
         Place {
             cell,
             index: (cell.x as isize
@@ -74,9 +75,9 @@ impl Space {
     pub(super) fn along<const AXIS: usize>(
         &self,
         Place { mut cell, index }: Place,
-        mut step: i32,
+        mut step: i64,
     ) -> Option<Place> {
-        if (cell[AXIS] + step) as u32 >= self.extent[AXIS] as u32 {
+        if (cell[AXIS] + step) as u64 >= self.extent[AXIS] as u64 {
             step = self.wraps[AXIS].then_some(step * (1 - self.extent[AXIS]))?;
         }
         cell[AXIS] += step;

@@ -6,17 +6,19 @@
 use std::{ops::Range, sync::Arc};
 
 use fearless_simd::{Level, dispatch};
-use glam::ivec3;
+use glam::{I64Vec3, i64vec3};
 
 use super::{
     Awake, ElementsWorld, Grain, Phase, Stuff,
     levelling::Bodies,
-    pieces::Test,
+    pieces::PIECE,
     scramble,
     space::{Place, Space},
+    summary::{Gist, Summary},
     table::Traits,
-    tiles::{Activity, TILE},
+    tiles::Activity,
 };
+use crate::cache::prefetch;
 
 /// What is kept between steps.
 #[derive(Default)]
@@ -29,11 +31,13 @@ pub(crate) struct Kernel {
 
 /// A world in the middle of a step.
 pub(super) struct Step<'a> {
+    pub(super) level: Level,
     pub(super) space: Space,
     pub(super) cells: &'a mut [Grain],
     pub(super) traits: &'a [Traits; 256],
     pub(super) activity: Activity,
-    /// Whether cells that plainly can't move are passed over in bulk.
+    pub(super) summary: Summary,
+    /// Whether cells that plainly can't move are passed over in bulk. If not, the summary stays blank.
     pub(super) skips: bool,
     pub(super) generation: u64,
     pub(super) stamps: &'a mut [u8],
@@ -53,7 +57,7 @@ impl Kernel {
         let (space, materials) =
             (Space::new(world.size(), world.boundary), world.materials().clone());
         let cells = Arc::make_mut(&mut world.cells).cells_mut();
-        let activity = world.memo.take().filter(|_| skips).map_or_else(
+        let Awake { activity, summary } = world.memo.take().filter(|_| skips).map_or_else(
             || {
                 // An edit of the table can stop a material in mid-air.
                 let has_stopped = |grain: &&mut Grain| {
@@ -64,18 +68,20 @@ impl Kernel {
                         )
                 };
                 cells.iter_mut().filter(has_stopped).for_each(|grain| grain.stir = 0);
-                Activity::all(space, cells)
+                Awake { activity: Activity::all(space, cells), summary: Summary::new(space) }
             },
-            |awake| Arc::unwrap_or_clone(awake).0,
+            Arc::unwrap_or_clone,
         );
         if self.stamps.len() != cells.len() || self.stamp > u8::MAX - 8 {
             (self.stamps, self.stamp) = (vec![0; cells.len()], 0);
         }
         let mut step = Step {
+            level,
             space,
             cells,
             traits: materials.traits(),
             activity,
+            summary,
             skips,
             generation,
             stamps: &mut self.stamps,
@@ -83,10 +89,11 @@ impl Kernel {
             key: scramble(generation),
         };
         step.react();
-        dispatch!(level, _simd => step.sweep());
-        dispatch!(level, _simd => step.level(&mut self.bodies));
+        dispatch!(level, simd => step.sweep(simd));
+        step.level(&mut self.bodies);
         step.activity.end_step();
-        (self.stamp, world.memo) = (step.stamp, Some(Awake(step.activity).into()));
+        let Step { activity, summary, stamp, .. } = step;
+        (self.stamp, world.memo) = (stamp, Some(Awake { activity, summary }.into()));
     }
 }
 
@@ -116,6 +123,7 @@ impl Step<'_> {
     #[inline(always)]
     pub(super) fn set(&mut self, place: Place, grain: Grain) {
         (self.cells[place.index], self.stamps[place.index]) = (grain, self.stamp);
+        self.summary.forget(place.cell);
         self.activity.rouse(place.cell);
     }
 
@@ -126,40 +134,58 @@ impl Step<'_> {
         self.set(to, grain);
     }
 
-    /// The columns of tile number `tile` along a row.
+    /// How many cells piece number `tile` of a row has.
     #[inline(always)]
-    pub(super) fn columns_of(&self, tile: usize) -> Range<i32> {
-        tile as i32 * TILE..(tile as i32 * TILE).saturating_add(TILE).min(self.space.extent.x)
+    pub(super) fn length_of(&self, tile: usize) -> usize {
+        (self.space.extent.x as usize - tile * PIECE).min(PIECE)
     }
 
-    /// Whether the row at `y` and `z` is asleep or empty.
+    /// The cells of piece number `tile` in the row that starts at `row`.
     #[inline(always)]
-    pub(super) fn is_idle(&self, y: i32, z: i32) -> bool {
-        let (tiles, row) = (
-            self.activity.row(y, z),
-            &self.cells[self.space.place(ivec3(0, y, z)).index..][..self.space.extent.x as usize],
-        );
-        // Reading a wide row for the sake of a few tiles would cost more than it saves.
-        match tiles.iter().filter(|&&is_awake| is_awake).count() {
-            0 => true,
-            awake => self.skips && 2 * awake > tiles.len() && Test::of(Stuff::EMPTY).all(row),
+    pub(super) fn piece(&self, row: Place, tile: usize) -> &[Grain] {
+        &self.cells[row.index + tile * PIECE..][..self.length_of(tile)]
+    }
+
+    /// Starts bringing the cell at `index` into the cache.
+    #[inline(always)]
+    pub(super) fn fetch(&self, index: usize) {
+        prefetch(self.cells.as_ptr().wrapping_add(index));
+        prefetch(self.stamps.as_ptr().wrapping_add(index));
+    }
+
+    /// The same for the pieces that must be read, of the row that starts at `first`, if there is one.
+    #[inline(always)]
+    pub(super) fn fetch_row(&self, first: I64Vec3) {
+        if !(0..self.space.extent.z).contains(&first.z) || first.y >= self.space.extent.y {
+            return;
+        }
+        let start = self.space.place(first).index;
+        for (tile, &gist) in self.summary.row(first).iter().enumerate() {
+            if gist == Gist::UNKNOWN {
+                // A piece may lie across two lines of the cache.
+                self.fetch(start + tile * PIECE);
+                prefetch(self.cells.as_ptr().wrapping_add(start + (tile + 1) * PIECE - 1));
+            }
         }
     }
 
-    /// The first place and the cells of each piece of layer `z` that is one row of an awake tile, in reading order.
+    /// Calls `visit` with the first place, the gist and the cells of each piece in `rows` of layer `z` that is
+    /// awake and may not be empty, in reading order.
+    #[inline(always)]
     pub(super) fn awake_pieces(
         &self,
-        rows: Range<i32>,
-        z: i32,
-    ) -> impl Iterator<Item = (Place, &[Grain])> {
-        rows.filter(move |&y| !self.is_idle(y, z)).flat_map(move |y| {
-            let tiles =
-                self.activity.row(y, z).iter().enumerate().filter(|&(_, &is_awake)| is_awake);
-            tiles.map(move |(tile, _)| {
-                let columns = self.columns_of(tile);
-                let first = self.space.place(ivec3(columns.start, y, z));
-                (first, &self.cells[first.index..][..columns.len()])
-            })
-        })
+        rows: Range<i64>,
+        z: i64,
+        mut visit: impl FnMut(Place, Gist, &[Grain]),
+    ) {
+        for y in rows.filter(|&y| self.activity.is_row_awake(y, z)) {
+            let row = self.space.place(i64vec3(0, y, z));
+            let tiles = self.activity.row(y, z).iter().zip(self.summary.row(row.cell));
+            for (tile, (&is_awake, &gist)) in tiles.enumerate() {
+                if is_awake && gist != Gist::EMPTY {
+                    visit(row.plus(tile * PIECE), gist, self.piece(row, tile));
+                }
+            }
+        }
     }
 }

@@ -3,21 +3,23 @@
 //! A tile sleeps once nothing in it or beside it has changed, or could have but for chance. So a
 //! sleeping tile is one in which a step would do nothing, and skipping it changes no result.
 
-use glam::IVec3;
+use glam::I64Vec3;
 
 use super::{Grain, Role, Stuff, space::Space};
 
 /// The side of a tile. Nothing in a step looks or moves further than this, save pressure.
-pub(super) const TILE: i32 = 16;
+pub(super) const TILE: i64 = 16;
 
 /// What one step hands to the next.
 #[derive(Clone, Debug)]
 pub(super) struct Activity {
-    counts: IVec3,
+    counts: I64Vec3,
     wraps: [bool; 3],
     /// For each tile, whether it is awake in this step, and in the next.
     now: Vec<bool>,
     next: Vec<bool>,
+    /// For each row of tiles, whether any is awake in this step.
+    rows_now: Vec<bool>,
     /// Whether it has woken those around it in this step.
     is_roused: Vec<bool>,
     /// A bit for each material that may be in the world.
@@ -36,6 +38,7 @@ impl Activity {
             wraps: space.wraps,
             now: tiles(true),
             next: tiles(false),
+            rows_now: vec![true; (counts.y * counts.z) as usize],
             is_roused: tiles(false),
             present: 1,
             has_fixtures: false,
@@ -52,33 +55,49 @@ impl Activity {
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
-        !self.now.contains(&true)
+        !self.rows_now.contains(&true)
     }
 
     #[inline(always)]
-    fn index(&self, tile: IVec3) -> usize {
+    fn index(&self, tile: I64Vec3) -> usize {
         (tile.z as usize * self.counts.y as usize + tile.y as usize) * self.counts.x as usize
             + tile.x as usize
     }
 
     /// Whether each tile along the row at `y` and `z` is awake.
     #[inline(always)]
-    pub(super) fn row(&self, y: i32, z: i32) -> &[bool] {
-        &self.now[self.index(IVec3::new(0, y, z) >> TILE.ilog2())..][..self.counts.x as usize]
+    pub(super) fn row(&self, y: i64, z: i64) -> &[bool] {
+        &self.now[self.index_of(I64Vec3::new(0, y, z))..][..self.counts.x as usize]
+    }
+
+    /// Whether any of those is.
+    #[inline(always)]
+    pub(super) fn is_row_awake(&self, y: i64, z: i64) -> bool {
+        self.rows_now[((z >> TILE.ilog2()) * self.counts.y + (y >> TILE.ilog2())) as usize]
+    }
+
+    /// The number of the tile that `cell` is in. Those of a row follow one another.
+    #[inline(always)]
+    pub(super) fn index_of(&self, cell: I64Vec3) -> usize {
+        self.index(cell >> TILE.ilog2())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_awake(&self, tile: usize) -> bool {
+        self.now[tile]
     }
 
     /// Keeps the tiles around `cell` awake, for the rest of this step and for the next.
     #[inline(always)]
-    pub(super) fn rouse(&mut self, cell: IVec3) {
-        let tile = cell >> TILE.ilog2();
-        let index = self.index(tile);
+    pub(super) fn rouse(&mut self, cell: I64Vec3) {
+        let index = self.index_of(cell);
         if !std::mem::replace(&mut self.is_roused[index], true) {
-            self.wake_around(tile);
+            self.wake_around(cell >> TILE.ilog2());
         }
     }
 
     #[cold]
-    fn wake_around(&mut self, tile: IVec3) {
+    fn wake_around(&mut self, tile: I64Vec3) {
         // Past a wall, the tile itself stands in.
         let [across, down, away] = [0, 1, 2].map(|axis| {
             let (at, last, wraps) = (tile[axis], self.counts[axis] - 1, self.wraps[axis]);
@@ -102,8 +121,9 @@ impl Activity {
         });
         for z in away.into_iter().take(self.counts.z as usize * 3 - 2) {
             for y in down {
+                self.rows_now[(z * self.counts.y + y) as usize] = true;
                 for x in across {
-                    let index = self.index(IVec3::new(x, y, z));
+                    let index = self.index(I64Vec3::new(x, y, z));
                     (self.now[index], self.next[index]) = (true, true);
                 }
             }
@@ -114,5 +134,7 @@ impl Activity {
         std::mem::swap(&mut self.now, &mut self.next);
         self.next.fill(false);
         self.is_roused.fill(false);
+        let rows = self.now.chunks(self.counts.x as usize);
+        self.rows_now.iter_mut().zip(rows).for_each(|(any, tiles)| *any = tiles.contains(&true));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::grid::LINE;
+use crate::{cache::prefetch, grid::LINE};
 
 /// Where the next strip will be read from and written to.
 ///
@@ -41,20 +41,3 @@ impl Ahead {
         }
     }
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn prefetch(word: *const u64) {
-    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-    fearless_simd::kernel!(
-        #[inline]
-        fn ask(sse2: Sse2, word: *const u64) {
-            _mm_prefetch::<_MM_HINT_T1>(word.cast());
-        }
-    );
-    fearless_simd::Level::baseline().as_sse2().into_iter().for_each(|sse2| ask(sse2, word));
-}
-
-/// Stable Rust has no safe way to ask on other processors.
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_: *const u64) {}

@@ -1,0 +1,84 @@
+//! Which pieces of rows are all one stuff, lying still. Most are, and a step need not read their cells.
+
+use bytemuck::{Pod, Zeroable};
+use glam::I64Vec3;
+
+use super::{Stuff, pieces::PIECE, space::Space};
+
+/// What is known of a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Gist(u8);
+
+impl Gist {
+    /// Its cells must be read. No stuff has this number.
+    pub(super) const UNKNOWN: Self = Self(u8::MAX);
+    pub(super) const EMPTY: Self = Self::all(Stuff::EMPTY);
+
+    /// Every cell is `stuff`, and still.
+    #[inline(always)]
+    pub(super) const fn all(stuff: Stuff) -> Self {
+        Self(stuff.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn are_all_empty(gists: &[Self]) -> bool {
+        let (words, rest) = bytemuck::cast_slice::<_, u8>(gists).as_chunks::<8>();
+        words.iter().all(|word| *word == [0; 8]) && rest.iter().all(|&gist| gist == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn stuff(self) -> Option<Stuff> {
+        (self != Self::UNKNOWN).then_some(Stuff(self.0))
+    }
+}
+
+/// The gist of each piece, in the order of the cells.
+#[derive(Clone, Debug)]
+pub(super) struct Summary {
+    gists: Vec<Gist>,
+    /// The pieces in a row, and in a layer.
+    strides: [usize; 2],
+}
+
+impl Summary {
+    /// With nothing known.
+    pub(super) fn new(space: Space) -> Self {
+        let extent = space.extent.as_usizevec3();
+        let row = extent.x.div_ceil(PIECE);
+        Self {
+            gists: vec![Gist::UNKNOWN; row * extent.y * extent.z],
+            strides: [row, row * extent.y],
+        }
+    }
+
+    /// The number of the piece that `cell` is in. Those of a row follow one another.
+    #[inline(always)]
+    pub(super) fn number_of(&self, cell: I64Vec3) -> usize {
+        cell.x as usize / PIECE
+            + cell.y as usize * self.strides[0]
+            + cell.z as usize * self.strides[1]
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, piece: usize) -> Gist {
+        self.gists[piece]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, piece: usize, gist: Gist) {
+        self.gists[piece] = gist;
+    }
+
+    /// The pieces of the row that `cell` is in.
+    #[inline(always)]
+    pub(super) fn row(&self, cell: I64Vec3) -> &[Gist] {
+        &self.gists[self.number_of(cell.with_x(0))..][..self.strides[0]]
+    }
+
+    /// Takes in that `cell` has changed.
+    #[inline(always)]
+    pub(super) fn forget(&mut self, cell: I64Vec3) {
+        self.set(self.number_of(cell), Gist::UNKNOWN);
+    }
+}
