@@ -1,7 +1,7 @@
 //! Working the panels with the keyboard alone.
 
 use bevy_egui::egui::{
-    Context, FocusDirection, Id, Key, LayerId, Modifiers, Order, Response, StrokeKind,
+    Context, Event, FocusDirection, Id, Key, LayerId, Modifiers, Order, Response, StrokeKind,
 };
 
 use super::theme;
@@ -70,6 +70,25 @@ pub(super) fn keep_in_menu(context: &Context, mut items: Vec<Response>) {
     };
     items[next].request_focus();
     context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+}
+
+/// What marks a control as a text field.
+#[derive(Clone)]
+struct Field;
+
+pub(super) fn mark_as_field(control: &Response) {
+    control.ctx.data_mut(|data| data.insert_temp(control.id, Field));
+}
+
+/// Whether `event` presses on a text field, which will then take the keyboard.
+pub(super) fn presses_a_field(context: &Context, event: &Event) -> bool {
+    let &Event::PointerButton { pos, pressed: true, .. } = event else { return false };
+    let layer = context.layer_id_at(pos).unwrap_or_else(LayerId::background);
+    let under: Vec<_> = context.viewport(|viewport| {
+        let controls = viewport.prev_pass.widgets.get_layer(layer);
+        controls.filter(|it| it.interact_rect.contains(pos)).map(|it| it.id).collect()
+    });
+    context.data(|data| under.into_iter().any(|id| data.get_temp::<Field>(id).is_some()))
 }
 
 /// The control that has the keyboard.

@@ -17,6 +17,7 @@ use cellarium_engine::{Role, Stuff};
 use super::{
     Overlay,
     commands::{Command, FLIGHT, MATERIALS},
+    focus::presses_a_field,
 };
 use crate::{
     simulation::{Action, Simulation},
@@ -36,13 +37,17 @@ pub(super) struct Held {
 pub(super) fn read_keys(
     mut events: MessageReader<KeyboardInput>,
     mut focus_lost: MessageReader<KeyboardFocusLost>,
-    mut held: Local<Held>,
+    (mut held, mut typed_ahead): (Local<Held>, Local<Vec<Event>>),
     overlay: Single<(&mut EguiContext, &mut EguiInput)>,
     mut actions: MessageWriter<Action>,
     (mut steering, state, simulation): (ResMut<Steering>, Res<Overlay>, Res<Simulation>),
 ) {
     let (mut context, mut input) = overlay.into_inner();
-    let is_typing = context.get_mut().text_edit_focused();
+    let was_typing = context.get_mut().text_edit_focused();
+    // On a slow frame, a click on a field and the first keys for it come together.
+    let enters_a_field =
+        !was_typing && input.events.iter().any(|event| presses_a_field(context.get_mut(), event));
+    let is_typing = was_typing || enters_a_field;
     // While a control has the keyboard, Space presses it and Escape leaves it. Tab goes on to the next, and into a dialog.
     let (has_focus, has_dialog) = context
         .get_mut()
@@ -104,6 +109,14 @@ pub(super) fn read_keys(
         actions.write_batch(command.filter(applies).map(|command| command.action.clone()));
     }
     restore_modifiers(&mut input.events, presses);
+    input.events.splice(..0, typed_ahead.drain(..));
+    if enters_a_field {
+        // The field reads keys before it reads the click, so they wait for a frame.
+        let is_typed = |event: &mut Event| {
+            matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+        };
+        typed_ahead.extend(input.events.extract_if(.., is_typed));
+    }
     if focus_lost.read().count() > 0 {
         *held = Held::default();
     }

@@ -73,6 +73,17 @@ impl Desktop {
         run("xdotool", arguments);
     }
 
+    /// As [`xdotool`](Self::xdotool), with the app held still as if by one slow frame.
+    pub(crate) fn within_one_frame(&self, arguments: &str) {
+        let signal = |name: &str| {
+            let kill = format!("kill -{name} {}", self.app.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        };
+        signal("STOP");
+        self.xdotool(arguments);
+        signal("CONT");
+    }
+
     /// Clicks a control once it has lit up under the pointer, and waits for it to answer.
     pub(crate) fn click(&self, x: usize, y: usize) {
         let around = format!("160x120+{}+{}", x.saturating_sub(80).min(1120), y.saturating_sub(60));

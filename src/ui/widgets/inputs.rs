@@ -12,7 +12,7 @@ use bevy_egui::egui::{
 use cellarium_engine::Colour;
 
 use super::labelled;
-use crate::ui::{commands::Command, theme};
+use crate::ui::{commands::Command, focus, theme};
 
 /// The width of the number beside a slider.
 const NUMBER_WIDTH: f32 = 52.0;
@@ -166,6 +166,7 @@ pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> 
         .inner_margin(Margin::symmetric(9, 6));
     let response =
         ui.add(edit.frame(well).desired_width(ui.available_width()).vertical_align(Align::Center));
+    focus::mark_as_field(&response);
     if is_wrong || response.has_focus() {
         let outline = Stroke::new(1.0, if is_wrong { theme::WRONG } else { theme::ACCENT });
         ui.painter().rect_stroke(
