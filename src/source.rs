@@ -102,7 +102,7 @@ impl Source {
 
     /// Reads the pattern, applies `overrides` and builds the world.
     pub(crate) fn open(&self, overrides: &Overrides, limits: Limits) -> Result<Opened, Problem> {
-        let file = self.read().map_err(|problem| problem.about(self.label()))?;
+        let file = self.read(limits.memory).map_err(|problem| problem.about(self.label()))?;
         let in_file = |error: PatternError| match (&file, Problem::new(&error)) {
             (None, problem) => problem,
             (Some(file), problem) => match file.locate(&error) {
@@ -191,7 +191,7 @@ impl Source {
         }
     }
 
-    fn read(&self) -> Result<Option<PatternFile>, Problem> {
+    fn read(&self, limit: MemoryLimit) -> Result<Option<PatternFile>, Problem> {
         let reader: Box<dyn Read> = match self {
             Self::File(path) if path.is_dir() => {
                 return Err(Problem::new(
@@ -214,6 +214,6 @@ impl Source {
         };
         let mut bytes = Vec::new();
         reader.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;
-        Ok(Some(PatternFile::decode(&bytes)?))
+        Ok(Some(PatternFile::decode_within(&bytes, limit)?))
     }
 }

@@ -11,6 +11,8 @@ use flate2::read::MultiGzDecoder;
 use crate::{FILE_LIMIT, Fault, Notice, Pattern, PatternError, error::Place};
 
 const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
+/// The bytes that are unpacked at a time.
+const PART: u64 = 1 << 18;
 
 /// The text of a file, with `\n` at the ends of its lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +24,15 @@ pub(crate) struct Text {
 impl Text {
     /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark, gzipped or not.
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, PatternError> {
-        let bytes = unpacked(bytes).map_err(|fault| Place::Nowhere.blame(fault))?;
+        Self::decode_watched(bytes, |_| Ok(()))
+    }
+
+    /// As [`decode`](Self::decode). `watch` sees each part of a gzip as it is unpacked, and may refuse the file.
+    pub(crate) fn decode_watched(
+        bytes: &[u8],
+        watch: impl FnMut(&[u8]) -> Result<(), Fault>,
+    ) -> Result<Self, PatternError> {
+        let bytes = unpacked(bytes, watch).map_err(|fault| Place::Nowhere.blame(fault))?;
         let (text, _, had_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
         let text = if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
@@ -62,7 +72,10 @@ impl Deref for Text {
     }
 }
 
-fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {
+fn unpacked(
+    bytes: &[u8],
+    mut watch: impl FnMut(&[u8]) -> Result<(), Fault>,
+) -> Result<Cow<'_, [u8]>, Fault> {
     if bytes.len() as u64 > FILE_LIMIT {
         return Err(Fault::TooLarge);
     }
@@ -84,7 +97,10 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {
     let mut whole = Vec::new();
     // Decoding makes a second copy.
     whole.try_reserve_exact(2 * length as usize).map_err(|_| Fault::OutOfMemory)?;
-    stream().read_to_end(&mut whole).map_err(damaged)?;
+    let mut rest = stream();
+    while let read @ 1.. = rest.by_ref().take(PART).read_to_end(&mut whole).map_err(damaged)? {
+        watch(&whole[whole.len() - read..])?;
+    }
     whole.shrink_to_fit();
     Ok(whole.into())
 }

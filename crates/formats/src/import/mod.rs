@@ -2,6 +2,7 @@
 
 mod dense;
 mod draft;
+pub(crate) mod forecast;
 mod grid;
 mod life;
 mod lines;

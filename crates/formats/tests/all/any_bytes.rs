@@ -7,7 +7,7 @@ const LIMIT: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
 
 /// The bytes are refused at a place within them, or give a world that steps and saves.
 pub(crate) fn check(bytes: &[u8]) {
-    let Ok(file) = PatternFile::decode(bytes) else { return };
+    let Ok(file) = PatternFile::decode_within(bytes, LIMIT) else { return };
     for creature in file.creatures().iter().flatten().flat_map(|list| list.all()) {
         let _ = creature.pattern(LIMIT);
     }

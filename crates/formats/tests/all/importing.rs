@@ -207,6 +207,25 @@ fn gzip_that_is_damaged_or_unpacks_past_the_limit_is_refused() {
 }
 
 #[test]
+fn gzipped_code_with_too_many_blocks_is_refused_as_it_is_unpacked() {
+    let limit = MemoryLimit::from_bytes(1 << 20);
+    for header in ["", "#C https://example.org\r\nx = 1, y = 1, rule = B3/S23\r\n"] {
+        for code in ["o64$", "2bA70$\r\n", "640o9$", "o$o63$\n"] {
+            let file = gzipped(format!("{header}{}!", code.repeat(2000)).as_bytes());
+            let error = PatternFile::decode_within(&file, limit).unwrap_err();
+            assert!(error.to_string().contains("memory limit"), "{code}: {error}");
+        }
+    }
+    let wide = "o63b".repeat(2000);
+    for fits in
+        [format!("bo$2bo$3o!\nx = 1, y = 1\n{wide}$o!"), format!("x = 1, y = 1\no$o!\n{wide}$o!")]
+    {
+        let file = PatternFile::decode_within(&gzipped(fits.as_bytes()), limit).unwrap();
+        file.pattern(limit, &mut Vec::new()).unwrap();
+    }
+}
+
+#[test]
 fn an_open_world_stops_whole_at_its_limit() {
     let (pattern, ..) = try_open("x = 1, y = 1, rule = B1/S012345678\no!").unwrap();
     let (mut world, mut stepper) =
@@ -231,6 +250,20 @@ proptest! {
             bytes.splice(at..(at + length).min(bytes.len()), text.bytes());
         }
         any_bytes::check(&bytes);
+    }
+
+    #[test]
+    fn what_is_refused_as_it_is_unpacked_would_be_refused_whole(
+        place in [-70..70, -70..70],
+        code in "((6[2-5]|12[79])?[bo$]\n?){1,24}",
+        blocks in 1..8_u64,
+    ) {
+        let text = format!("#CXRLE Pos={},{}\nx = 1, y = 1\n{code}!", place[0], place[1]);
+        let limit = MemoryLimit::from_bytes(blocks * 1056);
+        if PatternFile::decode_within(&gzipped(text.as_bytes()), limit).is_err() {
+            let whole = PatternFile::decode(text.as_bytes()).unwrap();
+            prop_assert!(whole.pattern(limit, &mut Vec::new()).is_err());
+        }
     }
 
     #[test]
