@@ -12,6 +12,7 @@ use super::{
     step::Step,
     summary::Gist,
     survey::{Surface, Survey, push_if},
+    tiles::TILE,
 };
 
 /// An opening is filled for sure under this many cells of head, and less often under fewer.
@@ -43,13 +44,14 @@ struct Lot {
     heading: Option<u8>,
 }
 
-struct Move {
+/// A cell of a body that is to go to an opening.
+pub(super) struct Move {
     /// That of the opening.
-    chance: u64,
-    from: IVec3,
-    to: IVec3,
+    pub(super) chance: u64,
+    pub(super) from: IVec3,
+    pub(super) to: IVec3,
     /// On arrival.
-    stir: u8,
+    pub(super) stir: u8,
 }
 
 impl Lot {
@@ -70,10 +72,15 @@ impl Step<'_> {
             }
             survey.chart.begin(self.space, stuff);
             self.find_seeds(survey, seeds);
+            self.find_buried_seeds(survey, seeds);
             for (first, bits) in seeds.drain(..) {
                 while let Some(lane) = lanes(survey.chart.word(self, first).unseen & bits).next() {
                     survey.take(self, first + I64Vec3::X * lane as i64);
-                    self.plan(stuff, &mut survey.open, plan);
+                    if survey.open.is_level() {
+                        self.spill(stuff, &survey.open, &mut plan.moves);
+                    } else {
+                        self.plan(stuff, &mut survey.open, plan);
+                    }
                     self.plan(stuff, &mut survey.covered, plan);
                 }
             }
@@ -129,6 +136,33 @@ impl Step<'_> {
         }
     }
 
+    /// A body that sleeps under a deep layer must still answer to a change at the top of that.
+    fn find_buried_seeds(&self, survey: &mut Survey, seeds: &mut Vec<(I64Vec3, u64)>) {
+        let (stuff, extent) = (survey.chart.stuff, self.space.extent);
+        let floats = |cell: I64Vec3| self.can_pass(stuff, cell) && !self.is_air(cell);
+        for z in 0..extent.z {
+            for y in (TILE..extent.y).step_by(TILE as usize) {
+                let tiles = self.activity.row(y - 1, z).iter().zip(self.activity.row(y, z));
+                let gists = self.summary.row(i64vec3(0, y - 1, z));
+                for (tile, ((&above, &below), &gist)) in tiles.zip(gists).enumerate() {
+                    let may_float = |other| self.traits_of(stuff).can_pass(other);
+                    if !above || below || gist == Gist::EMPTY || !gist.stuff().is_none_or(may_float)
+                    {
+                        continue;
+                    }
+                    for x in (tile * PIECE..).take(self.length_of(tile)) {
+                        let mut column = (y - 1..extent.y).map(|y| i64vec3(x as i64, y, z));
+                        if let Some(bed) = column.find(|&cell| !floats(cell)) {
+                            let first = bed.with_x((x / WORD * WORD) as i64);
+                            let bits = survey.chart.word(self, first).still & 1 << (x % WORD);
+                            seeds.extend((bits != 0).then_some((first, bits)));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     /// Pairs the highest tops with the lowest openings.
     fn plan(
         &mut self,
@@ -137,7 +171,7 @@ impl Step<'_> {
         Plan { tops, openings, moves }: &mut Plan,
     ) {
         let flow = self.traits_of(stuff).flow;
-        let Some(highest) = surface.tops.iter().map(|top| top.first.y).min() else { return };
+        let Some(highest) = surface.highest() else { return };
         surface.openings.retain(|opening| opening.first.y > highest && flow > 0);
         let Some(any) = surface.openings.first().and_then(|strip| strip.cells().next()) else {
             return;

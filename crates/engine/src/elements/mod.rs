@@ -9,6 +9,7 @@ mod moving;
 mod pieces;
 mod reacting;
 mod space;
+mod spilling;
 mod step;
 mod summary;
 mod survey;

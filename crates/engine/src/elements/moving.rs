@@ -1,7 +1,7 @@
 //! Falling, sliding, running and drifting. A move is always an exchange of two cells.
 
 use super::{
-    Grain, Phase, Stuff,
+    Grain, Phase, Role, Stuff,
     pieces::{Test, lanes},
     scramble,
     space::{HEADINGS, Place},
@@ -64,6 +64,8 @@ impl Step<'_> {
                     };
                 if !has_moved && grain.stir > 0 {
                     self.run_on(mover, phase == Phase::Liquid);
+                } else if !has_moved && !is_supported && phase == Phase::Liquid {
+                    self.well_up(mover);
                 }
             }
         }
@@ -247,6 +249,27 @@ impl Step<'_> {
                     stirred(steps.saturating_sub(3), (mover.random >> 32) as usize & 7);
                 self.activity.rouse(mover.place.cell);
             }
+        }
+    }
+
+    /// Stirs a liquid that lies on its own source and has room beside it, or one drop would stop up a spring.
+    #[inline(always)]
+    fn well_up(&mut self, mover: Mover) {
+        let source = Stuff::new(mover.grain.stuff.material(), Role::Source);
+        let is = |place: Option<Place>, stuff| {
+            place.is_some_and(|place| self.cells[place.index].stuff == stuff)
+        };
+        if !is(self.space.along::<1>(mover.place, 1), source) {
+            return;
+        }
+        let sides = self.space.sides();
+        let mut headings =
+            (0..sides).map(|side| (side ^ (mover.random >> 8) as usize) & (sides - 1));
+        if let Some(heading) =
+            headings.find(|&way| is(self.space.towards(mover.place, way), Stuff::EMPTY))
+            && self.traits_of(mover.grain.stuff).flow > 0
+        {
+            self.set(mover.place, Grain { stir: stirred(LOOSE_LIQUID, heading), ..mover.grain });
         }
     }
 

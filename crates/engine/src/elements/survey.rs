@@ -12,7 +12,7 @@ use super::{
     step::Step,
 };
 
-/// How many cells of moving liquid, or of what floats, still liquid can push through. It must be less than a tile.
+/// How many cells of moving liquid still liquid can push through. It must be less than a tile.
 const THICKEST_SKIN: usize = 12;
 
 /// Some cells of a row.
@@ -43,6 +43,18 @@ pub(super) struct Survey {
     /// oil would be carried off to wherever the water is highest.
     pub(super) open: Surface,
     pub(super) covered: Surface,
+}
+
+impl Surface {
+    /// The row of its highest cells.
+    pub(super) fn highest(&self) -> Option<i64> {
+        self.tops.iter().map(|top| top.first.y).min()
+    }
+
+    /// Whether no opening is lower than that.
+    pub(super) fn is_level(&self) -> bool {
+        self.highest().is_none_or(|y| self.openings.iter().all(|opening| opening.first.y <= y))
+    }
 }
 
 impl Strip {
@@ -104,6 +116,20 @@ impl Survey {
                 let run = self.run_through(step, cell);
                 self.look_around(step, cell, &run);
             }
+        }
+        self.look_through_covers(step);
+    }
+
+    /// What arrives on top of a layer that floats sinks, and so lifts it. The layer may hold drops on their way down.
+    fn look_through_covers(&mut self, step: &Step) {
+        let Some(highest) = self.open.highest() else { return };
+        let stuff = self.chart.stuff;
+        for &Strip { first: top, .. } in &self.covered.tops {
+            let upwards = (highest..top.y).rev().map(|y| top.with_y(y));
+            let air = upwards
+                .take_while(|&cell| step.can_pass(stuff, cell) || step.stuff_at(cell) == stuff)
+                .find(|&cell| step.is_air(cell));
+            self.open.openings.extend(air.map(|cell| Strip::one(cell, None)));
         }
     }
 
@@ -203,33 +229,29 @@ impl Survey {
         self.open.tops.push(Strip { first: above.first + I64Vec3::Y, ..above });
         above.only(word.empty).add_to(&mut self.open.openings);
         for cell in above.only(word.others()).cells().filter(|&cell| step.can_pass(stuff, cell)) {
-            if !step.is_air(cell) {
+            if step.is_air(cell) {
+                self.open.openings.push(Strip::one(cell, None));
+            } else {
                 self.covered.tops.push(Strip::one(cell + I64Vec3::Y, None));
             }
-            // What arrives on top of a layer that floats there sinks, and so lifts it.
-            let upwards = (0..=cell.y).rev().take(THICKEST_SKIN).map(|y| cell.with_y(y));
-            let air = upwards
-                .take_while(|&cell| step.can_pass(stuff, cell))
-                .find(|&cell| step.is_air(cell));
-            self.open.openings.extend(air.map(|cell| Strip::one(cell, None)));
         }
     }
 }
 
 impl Step<'_> {
     #[inline(always)]
-    fn stuff_at(&self, cell: I64Vec3) -> Stuff {
+    pub(super) fn stuff_at(&self, cell: I64Vec3) -> Stuff {
         self.cells[self.space.place(cell).index].stuff
     }
 
     /// Whether `stuff` could take the place of `cell`.
     #[inline(always)]
-    fn can_pass(&self, stuff: Stuff, cell: I64Vec3) -> bool {
+    pub(super) fn can_pass(&self, stuff: Stuff, cell: I64Vec3) -> bool {
         self.traits_of(stuff).can_pass(self.stuff_at(cell))
     }
 
     #[inline(always)]
-    fn is_air(&self, cell: I64Vec3) -> bool {
+    pub(super) fn is_air(&self, cell: I64Vec3) -> bool {
         let stuff = self.stuff_at(cell);
         stuff == Stuff::EMPTY || self.traits_of(stuff).phase == Phase::Gas
     }

@@ -147,6 +147,82 @@ fn what_floats_neither_plugs_a_tube_nor_holds_up_sand() {
 }
 
 #[test]
+fn water_lifts_a_deep_layer_of_oil() {
+    for size in ["21x140", "21x140x5"] {
+        let world = settled(scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+            (5..16, ..138) => "stone",
+            (..5, 2..) | (_, 136..) => "water",
+            (_, 80..) => "oil",
+            _ => "empty",
+        }));
+        let (water, oil) =
+            (top(&world, "water", |cell| cell.x < 5), top(&world, "oil", |cell| cell.x >= 16));
+        assert!(water.abs_diff(oil) <= 2, "{size}: {water} and {oil}");
+    }
+}
+
+#[test]
+fn water_that_sleeps_under_ash_wakes_when_the_lid_burns() {
+    let mut world = scene("85x140", Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        (5..80, ..138) => "stone",
+        (..5, 2..) | (_, 136..) => "water",
+        (_, 60) => "ember",
+        (_, 61..) => "ash",
+        _ => "empty",
+    });
+    let (mut expected, mut stepper) = (world.clone(), Stepper::default());
+    for generation in 0..600 {
+        stepper.advance(&mut world).unwrap();
+        Stepper::advance_plainly(&mut expected).unwrap();
+        assert!(world == expected, "at {generation}");
+    }
+    assert!(top(&world, "water", |cell| cell.x < 5) > 10);
+}
+
+#[test]
+fn a_tank_empties_through_a_hole_or_a_drain() {
+    for (size, outlet) in
+        [("70x60", "empty"), ("70x60", "drain"), ("40x60x20", "empty"), ("40x60x20", "drain")]
+    {
+        let start = scene(size, Boundary::Box, |UVec3 { x, y, z }| match (x, y) {
+            (20..23, 20) if z < 3 => outlet,
+            (_, 20) => "stone",
+            (_, 10..20) => "water",
+            _ => "empty",
+        });
+        let left =
+            cells_of(&settled(start.clone()), "water").iter().filter(|cell| cell.y < 20).count();
+        let layer = count(&start, "water") / 10;
+        assert!(left * 4 < layer, "{size}, {outlet}: {left} of {layer}");
+    }
+}
+
+#[test]
+fn a_spring_on_the_floor_runs_until_it_is_under_water() {
+    for (size, spring) in [("61x20", uvec3(30, 19, 0)), ("21x20x21", uvec3(10, 19, 10))] {
+        let world = settled(scene(size, Boundary::Box, |cell| {
+            if cell == spring { "water-source" } else { "empty" }
+        }));
+        let floor = world.elements().unwrap().size().volume() as usize / 20;
+        assert!(count(&world, "water") >= floor - 1, "{size}: {}", count(&world, "water"));
+    }
+}
+
+#[test]
+fn wood_that_burns_deep_goes_out_under_water() {
+    for size in ["60x60", "60x60x12"] {
+        let start = scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+            (15..21, 40..) => "ember",
+            (21..45, 40..) => "wood",
+            _ => "water",
+        });
+        let end = after(300, start.clone());
+        assert_eq!(count(&end, "ember") + count(&end, "fire"), 0, "{size}");
+        assert!(count(&end, "wood") * 10 > count(&start, "wood") * 9, "{size}");
+    }
+}
+
+#[test]
 fn a_heap_has_a_slope_and_no_lean() {
     for size in ["121x200", "61x90x61"] {
         let middle = size.parse::<Size>().unwrap().extent() / 2;
