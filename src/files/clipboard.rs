@@ -78,8 +78,12 @@ fn as_rule(text: &str) -> Option<&str> {
         .filter(|(key, _)| key.trim().eq_ignore_ascii_case("rule"))
         .map_or(line, |(_, rule)| rule.trim());
     let starts_with = |name: &str| line.to_lowercase().starts_with(name);
+    // Such as `WireWorld`. No pattern is one word with other small letters than these.
+    let is_name = line.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && line.contains(|c: char| c.is_ascii_lowercase() && !"box".contains(c));
     let is_meant = || {
-        starts_with("lenia ")
+        is_name
+            || starts_with("lenia ")
             || starts_with("smoothlife ")
             || (line.contains('/') && !line.contains(['$', '!', '=', '(']))
     };

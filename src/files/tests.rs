@@ -113,6 +113,7 @@ fn pasted_text_opens_as_a_pattern_or_changes_the_rule() {
     for (text, words) in [
         ("x = 1, y = 1, rule = Codd\nA!", "Codd"),
         ("B39/S23", "count of 9"),
+        ("WireWorld", "`WireWorld`"),
         ("Dear Sir", "no cells"),
     ] {
         paste(&mut app, text);

@@ -99,7 +99,7 @@ pub enum WorldError {
         size: Size,
     },
     /// A boundary that has no meaning under the rule.
-    #[error("{boundary} does not suit this rule: {reason}")]
+    #[error("the boundary `{boundary}` does not suit this rule: {reason}")]
     Unsuited {
         /// The boundary.
         boundary: Boundary,

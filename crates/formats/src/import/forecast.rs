@@ -1,9 +1,13 @@
 //! Tells from the start of RLE that its cells will be too many. A few kilobytes of gzip can hold
 //! millions of blocks, and reading all of the text first would take seconds.
 
-use cellarium_engine::{MemoryLimit, Plane, WorldError};
+use cellarium_engine::{MemoryLimit, Plane, Rule, WorldError};
 
-use super::{Format, lines::lines, rle::header_in};
+use super::{
+    Format,
+    lines::lines,
+    rle::{can_begin, header_in},
+};
 
 /// Cells this far apart along either axis are in different blocks, wherever the pattern is put.
 const APART: u64 = 64;
@@ -32,6 +36,9 @@ struct Tally {
     /// How many more rows, or columns in the row of the last such cell, are too near to it.
     rows: u64,
     columns: u64,
+    /// Whether every capital is a live state. Under two states `B` may be empty space.
+    has_states: bool,
+    is_in_comment: bool,
 }
 
 impl Tally {
@@ -40,18 +47,27 @@ impl Tally {
     fn feed(&mut self, byte: u8) -> bool {
         let length = self.count.max(1);
         match byte {
+            b'\n' | b'\r' => {
+                self.is_in_comment = false;
+                return true;
+            }
+            _ if self.is_in_comment => return true,
+            b'#' | b' ' | b'\t' => {
+                self.is_in_comment = byte == b'#';
+                return true;
+            }
             b'0'..=b'9' => {
                 self.count = self.count * 10 + u64::from(byte - b'0');
                 return self.count < LONGEST_RUN;
             }
-            b'\n' | b'\r' => return true,
+            b'B'..=b'X' if !self.has_states => return false,
             b'$' => (self.rows, self.columns) = (self.rows.saturating_sub(length), 0),
-            b'o' | b'A' if self.rows.is_multiple_of(APART) => {
+            b'o' | b'A'..=b'X' if self.rows.is_multiple_of(APART) => {
                 let cells = length.saturating_sub(self.columns).div_ceil(APART);
                 (self.rows, self.columns) = (APART, self.columns + cells * APART - length);
                 self.cells += cells;
             }
-            b'o' | b'A' | b'b' | b'.' => self.columns = self.columns.saturating_sub(length),
+            b'o' | b'A'..=b'X' | b'b' | b'.' => self.columns = self.columns.saturating_sub(length),
             _ => return false,
         }
         self.count = 0;
@@ -67,24 +83,35 @@ impl Forecast {
     /// Takes the next `bytes` of the file. The first must reach past its header.
     pub(crate) fn follow(&mut self, bytes: &[u8]) -> Result<(), WorldError> {
         let (mut tally, code) = match std::mem::replace(&mut self.stage, Stage::GivenUp) {
-            Stage::Starting if let Some(code) = code_in(bytes) => (Tally::default(), code),
+            Stage::Starting if let Some(start) = start_of(bytes) => start,
             Stage::Following(tally) => (tally, bytes),
             _ => return Ok(()),
         };
-        if code.iter().all(|&byte| tally.feed(byte)) {
-            self.stage = Stage::Following(tally);
+        match code.iter().find(|&&byte| !tally.feed(byte)) {
+            None => self.stage = Stage::Following(tally),
+            Some(b'!') => {}
+            // What was counted last may have been the start of a line of prose.
+            Some(_) => return Ok(()),
         }
         Plane::admit(tally.cells.into(), 2, self.limit)
     }
 }
 
-/// What follows the header in the `start` of a file, if that is RLE.
-fn code_in(start: &[u8]) -> Option<&[u8]> {
+/// If the `start` of a file is RLE that goes on, a tally for it and the code to begin with.
+fn start_of(start: &[u8]) -> Option<(Tally, &[u8])> {
     let text = start.utf8_chunks().next()?.valid();
     let end_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr() + line.len();
-    let header = lines(text).find(|line| header_in(line).is_some());
-    let (above, code) = text.split_at(header.map_or(0, end_of));
-    // With a `$` above, the header may be a second pattern's. With none below, lines may be rows.
-    let is_plain = !above.contains('$') && code.contains('$');
-    (is_plain && Format::of(text) == Format::Rle).then(|| &start[above.len()..])
+    let header = lines(text).find_map(|line| Some((end_of(line), header_in(line)?.rule)));
+    let (above, below) = text.split_at(header.map_or(0, |(end, _)| end));
+    let rule = header.and_then(|(_, rule)| rule?.parse::<Rule>().ok());
+    let tally =
+        Tally { has_states: rule.is_some_and(|rule| rule.states() > 2), ..Tally::default() };
+    // What comes before plain code may be a date, or rows of marks.
+    let first = lines(below).find(|line| can_begin(line))?;
+    let skipped = &text[above.len()..end_of(first) - first.len()];
+    // With a `$` above, the header may be a second pattern's.
+    let is_plain = !above.contains('$')
+        && lines(skipped).all(|line| line.starts_with('#') || !line.contains(['!', '=']));
+    (is_plain && Format::of(text) == Format::Rle)
+        .then(|| (tally, &start[end_of(first) - first.len()..]))
 }

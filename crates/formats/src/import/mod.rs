@@ -37,7 +37,7 @@ pub(crate) enum Format {
     Grid,
     /// Bert Chan's JSON.
     Creatures,
-    /// One of Golly's `.rule` files.
+    /// One of Golly's `.rule` files, or of the older `.table` and `.tree`, which hold no name.
     RuleTable,
     /// One of Golly's scripts, which often has patterns among its code.
     Script,
@@ -69,13 +69,15 @@ impl Format {
 
     /// The format that `line` announces.
     fn marked_by(line: &str) -> Option<Self> {
-        const MARKS: [(&str, Format); 10] = [
+        const MARKS: [(&str, Format); 12] = [
             ("[M2]", Format::Macrocell),
             ("#MCell", Format::MCell),
             ("#GAME ", Format::MCell),
             ("#L ", Format::MCell),
             ("#Life 1.0", Format::Life),
             ("@RULE", Format::RuleTable),
+            ("n_states:", Format::RuleTable),
+            ("num_states=", Format::RuleTable),
             ("#CXRLE", Format::Rle),
             ("local g = golly()", Format::Script),
             ("import golly", Format::Script),
@@ -149,6 +151,9 @@ pub(crate) fn read(
 }
 
 fn refuse_table(draft: &mut Draft) -> Result<(), PatternError> {
-    let name = draft.lines().find_map(|line| strip_word(line, "@RULE")).unwrap_or(draft.text);
-    Err(draft.refuse_rule(name, "this file is a rule table, and those are not supported"))
+    const CAUSE: &str = "this file is a rule table, and those are not supported";
+    Err(match draft.lines().find_map(|line| strip_word(line, "@RULE")) {
+        Some(name) => draft.refuse_rule(name, CAUSE),
+        None => Place::Nowhere.blame(Fault::Line(CAUSE)),
+    })
 }

@@ -26,7 +26,7 @@ const USUAL_3D_RULE: &str = "3D5..7/6";
 pub(super) struct Header<'a> {
     /// Each is 0 unless it is given.
     extent: I64Vec3,
-    rule: Option<&'a str>,
+    pub(super) rule: Option<&'a str>,
     /// Code on the same line, as when its line ends were lost.
     code: &'a str,
 }
@@ -173,6 +173,13 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     {
         start = draft.offset_of(next) + next.len();
     }
+    // A number that is longer than any run of the pattern is a date, or the like.
+    if let Some(next) = lines(&text[start..]).find(|line| !line.is_empty())
+        && next.parse().is_ok_and(|count: i64| (1..count).contains(&header.extent.max_element()))
+    {
+        draft.stray(next)?;
+        start = draft.offset_of(next) + next.len();
+    }
     let body = sort_body(draft, &text[start..], header.extent != I64Vec3::ZERO)?;
     if is_solid && !draft.has_rule {
         draft.set_rule(USUAL_3D_RULE, Dimensions::Three)?;
@@ -209,7 +216,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     Ok(())
 }
 
-/// Keeps the comments among and after the code of `rest`, and returns it up to the `!`.
+/// Keeps the comments among and after the code of `rest`, and returns it up to the `!` or the next header.
 fn sort_body<'a>(
     draft: &mut Draft<'a>,
     rest: &'a str,
@@ -217,33 +224,50 @@ fn sort_body<'a>(
 ) -> Result<&'a str, PatternError> {
     let (mut lines, mut has_code) = (lines(rest), false);
     while let Some(line) = lines.next() {
-        let (code, after) = split_code(line);
         if !is_code(line) {
+            if has_code && expects_cells && header_in(line).is_some() {
+                keep_afterword(draft, line, lines, true)?;
+                return Ok(&rest[..draft.offset_of(line) - draft.offset_of(rest)]);
+            }
             draft.stray(line)?;
             continue;
         }
+        let (_, after) = split_code(line);
         has_code = true;
-        if !after.starts_with('!') {
-            draft.stray(after)?;
-            continue;
+        if line.bytes().all(|byte| byte.is_ascii_digit()) {
+            draft.notice(Notice::Reading(
+                "a line of the code is just a number, and was read as the count of what follows",
+            ));
         }
-        let mut is_first_pattern = true;
-        for line in [&after[1..]].into_iter().filter(|line| !line.is_empty()).chain(lines) {
-            is_first_pattern &= header_in(line).is_none();
-            if is_first_pattern && draft.take_rule(line.trim_start())? {
-                continue;
-            }
-            if !is_first_pattern && expects_cells {
-                draft.notice(Notice::Reading(
-                    "the text has several patterns, and the first was read",
-                ));
-            }
-            draft.pattern.description += line.strip_prefix("#C").unwrap_or(line).trim();
-            draft.pattern.description.push('\n');
+        if let Some(afterword) = after.strip_prefix('!') {
+            keep_afterword(draft, afterword, lines, expects_cells)?;
+            return Ok(&rest[..draft.offset_of(after) - draft.offset_of(rest)]);
         }
-        return Ok(&draft.text[draft.offset_of(rest)..draft.offset_of(code) + code.len()]);
+        draft.stray(after)?;
     }
     if has_code || !expects_cells { Ok(rest) } else { Err(Place::Nowhere.blame(Fault::NoCells)) }
+}
+
+/// Keeps what follows the code, from the `first` piece of a line on.
+fn keep_afterword<'a>(
+    draft: &mut Draft,
+    first: &'a str,
+    lines: impl Iterator<Item = &'a str>,
+    had_header: bool,
+) -> Result<(), PatternError> {
+    let mut is_first_pattern = true;
+    for line in [first].into_iter().filter(|line| !line.is_empty()).chain(lines) {
+        is_first_pattern &= header_in(line).is_none();
+        if is_first_pattern && draft.take_rule(line.trim_start())? {
+            continue;
+        }
+        if !is_first_pattern && had_header {
+            draft.notice(Notice::Reading("the text has several patterns, and the first was read"));
+        }
+        draft.pattern.description += line.strip_prefix("#C").unwrap_or(line).trim();
+        draft.pattern.description.push('\n');
+    }
+    Ok(())
 }
 
 /// Makes the world RLE3's cubic torus.

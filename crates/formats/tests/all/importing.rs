@@ -53,6 +53,9 @@ const GLIDERS: &[&str] = &[
     "bo0$2b0o$3o!",
     "#C 12/3/4\nx = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1, rule = WireWorld\nA!",
     "I set x = 5, y = 5 and got this<br>\nx = 3, y = 3, rule = B3/S23<br>\nbo$2bo$3o!<br>",
+    "x = 3, y = 3\n20240101\nAuthor: me\nbo$2bo$3o!",
+    "x = 3, y = 3\nbo$\n2\nbo$3o!",
+    "x = 3, y = 3\nbo$2bo$3o\n\nx = 3, y = 1, rule = B36/S23\n3o!",
 ];
 
 /// Others that hold more than a glider does.
@@ -209,19 +212,33 @@ fn gzip_that_is_damaged_or_unpacks_past_the_limit_is_refused() {
 #[test]
 fn gzipped_code_with_too_many_blocks_is_refused_as_it_is_unpacked() {
     let limit = MemoryLimit::from_bytes(1 << 20);
-    for header in ["", "#C https://example.org\r\nx = 1, y = 1, rule = B3/S23\r\n"] {
-        for code in ["o64$", "2bA70$\r\n", "640o9$", "o$o63$\n"] {
+    for header in ["", "#C https://example.org\r\nx = 1, y = 1, rule = B3/S23\r\n#C Hi!\r\n"] {
+        for code in ["o64$", "2bA70$\r\n", "640o9$", "o$o63$\n", "o 64$\n#C Hi!\n", "o64b"] {
             let file = gzipped(format!("{header}{}!", code.repeat(2000)).as_bytes());
             let error = PatternFile::decode_within(&file, limit).unwrap_err();
             assert!(error.to_string().contains("memory limit"), "{code}: {error}");
         }
     }
+    let fading = format!("x = 1, y = 1, rule = /2/3\n{}!", "B64$".repeat(2000));
+    assert!(PatternFile::decode_within(&gzipped(fading.as_bytes()), limit).is_err());
     let wide = "o63b".repeat(2000);
-    for fits in
-        [format!("bo$2bo$3o!\nx = 1, y = 1\n{wide}$o!"), format!("x = 1, y = 1\no$o!\n{wide}$o!")]
-    {
+    for fits in [
+        format!("bo$2bo$3o!\nx = 1, y = 1\n{wide}$o!"),
+        format!("x = 1, y = 1\no$o!\n{wide}$o!"),
+        format!("x = 1, y = 1\no\nx = 1, y = 1\n{wide}$o!"),
+        format!("x = 1, y = 1\n{}O!", "B64$".repeat(2000)),
+        "1703980800\nAcorn by me\nbo$3bo$2o2b3o!".into(),
+        "x = 3, y = 1\n20240101\n3o!".into(),
+    ] {
         let file = PatternFile::decode_within(&gzipped(fits.as_bytes()), limit).unwrap();
         file.pattern(limit, &mut Vec::new()).unwrap();
+    }
+}
+
+#[test]
+fn a_rule_table_with_no_name_is_refused() {
+    for table in ["n_states:2\nsymmetries:none\n010001\n100000", "num_states=2\n1 0 1\n1 1 0"] {
+        assert!(try_open(table).unwrap_err().to_string().contains("rule table"), "{table}");
     }
 }
 
@@ -255,7 +272,7 @@ proptest! {
     #[test]
     fn what_is_refused_as_it_is_unpacked_would_be_refused_whole(
         place in [-70..70, -70..70],
-        code in "((6[2-5]|12[79])?[bo$]\n?){1,24}",
+        code in "((6[2-5]|12[79])?[bo$](\n| |\n#C 9o!\n)?){1,24}",
         blocks in 1..8_u64,
     ) {
         let text = format!("#CXRLE Pos={},{}\nx = 1, y = 1\n{code}!", place[0], place[1]);
