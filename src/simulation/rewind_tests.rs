@@ -154,6 +154,16 @@ fn undoing_an_edit_in_the_past_brings_the_old_future_back() {
 }
 
 #[test]
+fn a_loop_before_an_edit_keeps_its_date() {
+    let mut app = paused(r#"(rule: "Life", size: [9, 9], cells: [Rows(rows: ["OOO"])])"#);
+    play_to(&mut app, 340);
+    app.send(Edit::Rule(RuleChange::ToggleBirth(6)));
+    play_to(&mut app, 400);
+    app.send(Action::GoTo(283));
+    assert_eq!(app.scene().now.cycle().map(|cycle| (cycle.settled_at, cycle.period)), Some((0, 2)));
+}
+
+#[test]
 fn space_time_shows_the_generations_that_went_before_it_was_asked_for() {
     let mut app = Rehearsal::open(preset("glider"));
     play_to(&mut app, 40);

@@ -100,7 +100,8 @@ impl Snapshot {
 
     /// The loop that it has fallen into since it was last edited, once that is certain.
     pub(crate) fn cycle(&self) -> Option<Cycle> {
-        self.timeline.cycle_at(self.world.generation()).or(self.watch.cycle())
+        let watched = self.watch.cycle().map(|late| self.timeline.cycle_in_hand().unwrap_or(late));
+        self.timeline.cycle_at(self.world.generation()).or(watched)
     }
 }
 

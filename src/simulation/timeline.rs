@@ -36,6 +36,8 @@ pub(crate) struct Mark {
     pub(crate) generation: u64,
     change: Change,
     setting: Setting,
+    /// The loop that the world had been found in since the mark before.
+    cycle_before: Option<Cycle>,
     /// The memory that it holds.
     bytes: u128,
 }
@@ -115,6 +117,11 @@ impl Timeline {
             .filter(|cycle| self.applied == self.marks.len() && cycle.settled_at <= generation)
     }
 
+    /// The loop that was found between the marks on either side of the world in hand.
+    pub(super) fn cycle_in_hand(&self) -> Option<Cycle> {
+        self.marks.get(self.applied).map_or(self.cycle, |mark| mark.cycle_before)
+    }
+
     pub(super) fn note_cycle(&mut self, cycle: Option<Cycle>) {
         if self.applied == self.marks.len() {
             self.cycle = self.cycle.or(cycle);
@@ -161,9 +168,10 @@ impl Timeline {
                 Change::Draw(drawing) => drawing.bytes(),
                 Change::World(world) => world.bytes(),
             };
+        let cycle_before = self.cycle_in_hand();
         let marks = Arc::make_mut(&mut self.marks);
         marks.truncate(applied);
-        marks.push(Mark { generation, change, setting, bytes }.into());
+        marks.push(Mark { generation, change, setting, cycle_before, bytes }.into());
         (self.applied, self.end, self.cycle) = (applied + 1, generation, None);
         if self.marks.iter().map(|mark| mark.bytes).sum::<u128>() > budget.bytes().into() {
             *self = Self { is_cut_short: true, ..Self::starting_at(world) };
