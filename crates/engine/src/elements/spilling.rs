@@ -79,7 +79,8 @@ impl Step<'_> {
         let path = successors(Some(start), |&cell| Some(cell + onward)).take(SIGHT);
         for (distance, cell) in path.enumerate() {
             let floor = at(cell + I64Vec3::Y);
-            if floor == Some(stuff) || !self.traits_of(stuff).can_pass(at(cell)?) {
+            let is_clear = self.traits_of(stuff).can_pass(at(cell)?) && self.is_air(cell);
+            if floor == Some(stuff) || !is_clear {
                 break;
             }
             if floor.is_some_and(|floor| self.traits_of(stuff).can_pass(floor) || drains(floor))

@@ -198,6 +198,18 @@ fn a_tank_empties_through_a_hole_or_a_drain() {
 }
 
 #[test]
+fn films_and_drops_on_a_shelf_come_to_rest() {
+    for seed in 0..12 {
+        settled(scene("24x6x24", Boundary::Box, |cell| match cell.y {
+            3 if cell.min_element() > 0 && cell.max_element() < 23 => "stone",
+            2 => ["water", "oil", "stone", "empty", "empty"]
+                [scramble(seed ^ salt_of(cell)) as usize % 5],
+            _ => "empty",
+        }));
+    }
+}
+
+#[test]
 fn a_spring_on_the_floor_runs_until_it_is_under_water() {
     for (size, spring) in [("61x20", uvec3(30, 19, 0)), ("21x20x21", uvec3(10, 19, 10))] {
         let world = settled(scene(size, Boundary::Box, |cell| {
