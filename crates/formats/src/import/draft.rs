@@ -294,7 +294,11 @@ fn rule_in(line: &str) -> Option<&str> {
     // Digits alone could be a date, and a name could be the pattern's.
     let is_bare = || {
         let is_spelled = text.contains(['/', ',']) || text.starts_with("MAP");
-        text.starts_with(char::is_alphabetic) && is_spelled && text.parse::<Rule>().is_ok()
+        let is_word = !text.contains(' ');
+        text.starts_with(char::is_alphabetic)
+            && is_spelled
+            && is_word
+            && text.parse::<Rule>().is_ok()
     };
     let after_a_side = |(at, _)| {
         let follows_number = text[..at].ends_with(|c: char| c.is_ascii_digit());
