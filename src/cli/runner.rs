@@ -27,11 +27,12 @@ impl Runner {
         world: &mut Universe,
         generations: u64,
     ) -> Result<(), WorldError> {
-        for _ in 0..generations {
+        let mut left = generations;
+        while left > 0 {
             let began = Instant::now();
-            self.stepper.advance(world)?;
+            let done = self.stepper.advance_some(world, left)?;
             self.stepping += began.elapsed();
-            self.done += 1;
+            (left, self.done) = (left - done, self.done + done);
             if self.stepping > PATIENCE {
                 self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
             }

@@ -71,9 +71,7 @@ impl Stepper {
 
     /// Advances a finite `world` by one generation.
     pub fn step(&mut self, world: &mut World) {
-        let (size, planes) = (world.size(), world.cells.planes().len());
-        let spare = self.grids.spare(|grid| grid.size() == size && grid.planes().len() == planes);
-        let mut next = spare.unwrap_or_else(|| Grid::empty(size, planes));
+        let mut next = self.grid_like(&world.cells);
         self.kernel.step(world.rule(), world.boundary(), &world.cells, &mut next);
         self.grids.replace(&mut world.cells, next);
         world.generation = world.generation.saturating_add(1);
@@ -94,6 +92,23 @@ impl Stepper {
             }
         }
         Ok(())
+    }
+
+    /// Advances `world` by one generation, or by several at once where that is quicker and they are
+    /// no more than `most`. Returns how many.
+    pub fn advance_some(&mut self, world: &mut Universe, most: u64) -> Result<u64, WorldError> {
+        const LEAP: u64 = life::LEAP as u64;
+        if let Universe::Finite(world) = world
+            && most >= LEAP
+            && let Some(rows) = life::panel_rows(world.rule(), world.boundary(), &world.cells)
+        {
+            let mut next = self.grid_like(&world.cells);
+            self.kernel.leap(world.rule(), world.boundary(), rows, &world.cells, &mut next);
+            self.grids.replace(&mut world.cells, next);
+            world.generation = world.generation.saturating_add(LEAP);
+            return Ok(LEAP);
+        }
+        self.advance(world).map(|()| 1)
     }
 
     /// As [`advance`](Self::advance), by the slow steppers that the others are checked against. An open world has none.
@@ -119,6 +134,12 @@ impl Stepper {
     /// An `aspect` of every cell of `world`.
     pub fn aspect_of(&mut self, world: &ContinuousWorld, aspect: Aspect) -> Field {
         self.convolved(world, Some(aspect))
+    }
+
+    fn grid_like(&mut self, cells: &Grid) -> Grid {
+        let (size, planes) = (cells.size(), cells.plane_count());
+        let spare = self.grids.spare(|grid| grid.size() == size && grid.plane_count() == planes);
+        spare.unwrap_or_else(|| Grid::empty(size, planes))
     }
 
     fn convolved(&mut self, world: &ContinuousWorld, aspect: Option<Aspect>) -> Field {

@@ -107,20 +107,24 @@ impl Work {
         instructions: InstructionSet,
     ) -> Result<f64, Problem> {
         let mut stepper = Stepper::using(instructions);
-        self.timed(generations, || stepper.advance(world))
+        self.timed(generations, |left| stepper.advance_some(world, left))
     }
 
-    /// The seconds that so many `generations` of `step` take on this work's threads.
+    /// The seconds that so many `generations` take on this work's threads. `step` is told how
+    /// many are left, and says how many it did.
     fn timed(
         &self,
         generations: u64,
-        mut step: impl FnMut() -> Result<(), WorldError> + Send,
+        mut step: impl FnMut(u64) -> Result<u64, WorldError> + Send,
     ) -> Result<f64, Problem> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
-        Ok(pool.install(|| {
-            let began = Instant::now();
-            (0..generations).try_for_each(|_| step()).map(|()| began.elapsed().as_secs_f64())
-        })?)
+        pool.install(|| {
+            let (began, mut left) = (Instant::now(), generations);
+            while left > 0 {
+                left -= step(left)?;
+            }
+            Ok(began.elapsed().as_secs_f64())
+        })
     }
 
     /// Checks a smaller case against the plain stepper.
@@ -152,7 +156,8 @@ impl Work {
             return Ok(None);
         }
         let mut world = self.start(self.size.parse()?)?;
-        let seconds = self.timed(self.generations, || Stepper::advance_plainly(&mut world))?;
+        let seconds =
+            self.timed(self.generations, |_| Stepper::advance_plainly(&mut world).map(|()| 1))?;
         Ok(Some(self.generations as f64 / seconds))
     }
 

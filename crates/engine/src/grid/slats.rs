@@ -34,6 +34,25 @@ impl Grid {
         (self.words.chunks_exact_mut(plane_words), &mut self.marks)
     }
 
+    /// In 2D, gives `rows`, which are whole slats, the cells of as many rows of `from`. Those start
+    /// at `first`, and go on at the top after the last.
+    pub(crate) fn copy_rows(&mut self, rows: Range<usize>, from: &Self, first: usize) {
+        let (stride, plane_words) = (self.stride(), self.plane_words());
+        let source = |y: usize| (first + y - rows.start) % from.size.extent().y as usize;
+        for top in rows.clone().step_by(SLAT) {
+            let slat = top..(top + SLAT).min(rows.end);
+            let is_marked = slat.clone().any(|y| from.marks[source(y) / SLAT]);
+            if std::mem::replace(&mut self.marks[top / SLAT], is_marked) || is_marked {
+                for (to, plane) in self.words.chunks_exact_mut(plane_words).zip(from.planes()) {
+                    for y in slat.clone() {
+                        to[y * stride..][..stride]
+                            .copy_from_slice(&plane[source(y) * stride..][..stride]);
+                    }
+                }
+            }
+        }
+    }
+
     /// The cells of each slat whose number `is_wanted`, in reading order.
     fn slats(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Region> {
         let (extent, each) = (self.size.extent(), self.slats_a_layer());

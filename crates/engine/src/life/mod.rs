@@ -13,7 +13,7 @@ pub(crate) mod table;
 
 pub(crate) use self::inspecting::inspect;
 pub use counts::Counts;
-pub(crate) use kernel::{Chunk, Kernel, Lineage, scratch_bytes};
+pub(crate) use kernel::{Chunk, Kernel, LEAP, Lineage, panel_rows, scratch_bytes};
 pub use neighbourhood::Neighbourhood;
 pub use ranged::{RangedRule, Reach};
 pub use rule::LifeRule;

@@ -15,6 +15,7 @@ mod cubes;
 mod fading;
 mod halo;
 mod lanes;
+mod leap;
 mod lookup;
 mod pairs;
 mod prefetch;
@@ -36,7 +37,11 @@ use self::{
     lookup::Lookup,
     pairs::Pairs,
 };
-pub(crate) use self::{blocks::Lineage, lanes::Chunk};
+pub(crate) use self::{
+    blocks::Lineage,
+    lanes::Chunk,
+    leap::{LEAP, panel_rows},
+};
 use crate::{
     Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Plane, Rule, Size,
     WorldError,
@@ -97,6 +102,7 @@ pub(crate) struct Kernel {
     compiled: Compiled,
     workers: Vec<Worker>,
     blocks: blocks::Scratch,
+    panels: Option<[Grid; 2]>,
 }
 
 /// The last rule and boundary, and their logic.

@@ -6,8 +6,8 @@ use rand_pcg::rand_core::Rng;
 
 use super::*;
 use crate::{
-    Counts, Dimensions, LifeRule, Neighbourhood, RangedRule, Reach, TableRule, grid::planes_for,
-    life::plain, noise::generator,
+    Counts, Dimensions, LifeRule, Neighbourhood, Noise, RangedRule, Reach, Stepper, TableRule,
+    Universe, World, grid::planes_for, life::plain, noise::generator,
 };
 
 /// Every SIMD level that this machine can run.
@@ -61,6 +61,51 @@ fn life_rules() -> impl Strategy<Value = LifeRule> {
             LifeRule::new(neighbourhood, birth, survival, states)
         },
     )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, max_global_rejects: 10_000, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_leap_equals_as_many_steps(
+        rule in rules(),
+        boundary in select(Boundary::ALL).prop_filter("twisted", |boundary| !boundary.is_twisted()),
+        width in select(&[3, 64, 130]),
+        height in 80..200_u32,
+        rows in select(&[8, 24, 48]),
+        lively in 0..200_u32,
+        seed: u64,
+    ) {
+        prop_assume!(rule.dimensions() == Dimensions::Two && rule.check_boundary(boundary).is_ok());
+        let size = Size::clamped(uvec3(width, height, 1), Dimensions::Two);
+        let (mut kernel, full) = (Kernel::default(), soup(size, rule.states(), 3, seed));
+        // Most slats start unmarked, and what is written over does not.
+        let mut now = Grid::empty(size, full.plane_count());
+        size.region().cells().filter(|cell| (cell.y + lively) % height < 12).for_each(|cell| now.set(cell, full.get(cell)));
+        for _ in 0..2 {
+            let mut next = full.clone();
+            kernel.leap(&rule, boundary, rows, &now, &mut next);
+            (0..LEAP).for_each(|_| now = plain::step(&rule, boundary, &now));
+            prop_assert_eq!(&next, &now);
+        }
+    }
+}
+
+#[test]
+fn only_a_large_world_leaps_and_it_ends_where_steps_would() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for (size, expected) in [("16384x8200", LEAP), ("4096x4096", 1)] {
+        let (rule, size): (Rule, Size) = ("B3/S23".parse().unwrap(), size.parse().unwrap());
+        let mut cells = Grid::empty(size, 1);
+        Noise { size: None, density: 0.5, seed: 1 }.scatter(&mut cells, size.region());
+        let mut world: Universe = World::new(rule, Boundary::Torus, cells).unwrap().into();
+        let (mut stepped, mut stepper) = (world.clone(), Stepper::default());
+        let done = [LEAP - 1, LEAP + 1]
+            .map(|most| pool.install(|| stepper.advance_some(&mut world, most as u64).unwrap()));
+        assert_eq!(done, [1, expected as u64]);
+        (0..=expected).for_each(|_| stepper.advance(&mut stepped).unwrap());
+        assert!(world == stepped && world.generation() == stepped.generation());
+    }
 }
 
 /// Cells in every state, of which `alive` in 8 are alive.
