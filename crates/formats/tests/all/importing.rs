@@ -236,6 +236,11 @@ fn gzipped_code_with_too_many_blocks_is_refused_as_it_is_unpacked() {
 }
 
 #[test]
+fn a_long_thin_world_opens_again_within_the_limit_that_it_ran_under() {
+    any_bytes::check(b"513o50011bob4o$97bo!");
+}
+
+#[test]
 fn a_rule_table_with_no_name_is_refused() {
     for table in ["n_states:2\nsymmetries:none\n010001\n100000", "num_states=2\n1 0 1\n1 1 0"] {
         assert!(try_open(table).unwrap_err().to_string().contains("rule table"), "{table}");
