@@ -82,7 +82,13 @@ pub(super) fn read_keys(
         // A layout with no Latin letters falls back on where the key is.
         let key = bevy_to_egui_key(&event.logical_key)
             .or_else(|| bevy_to_egui_physical_key(&event.key_code));
-        presses.extend(key.map(|key| (key, held.control, held.shift)));
+        let text = event.text.as_deref().filter(|text| !text.contains(char::is_control));
+        presses.extend(key.map(|key| Press {
+            key,
+            control: held.control,
+            shift: held.shift,
+            text,
+        }));
         if !is_shielded && !held.control && FLIGHT.iter().any(|&(key, _)| key == event.key_code) {
             held.flight.push(event.key_code);
             tapped.push(event.key_code);
@@ -131,35 +137,63 @@ pub(super) fn read_keys(
     }
 }
 
+/// A key going down, with what was held at that moment.
+#[derive(Clone, Copy)]
+struct Press<'a> {
+    key: Key,
+    control: bool,
+    shift: bool,
+    text: Option<&'a str>,
+}
+
 /// `bevy_egui` gives each key the modifiers that are down at the end of the frame. This gives back the
-/// Ctrl and Shift that each of `presses` had, and takes away the letter that a shortcut would type.
-fn restore_modifiers(events: &mut Vec<Event>, mut presses: VecDeque<(Key, bool, bool)>) {
-    for mut event in std::mem::take(events) {
+/// Ctrl and Shift that each of `presses` had, so that a shortcut types no letter and a letter is no shortcut.
+fn restore_modifiers(events: &mut Vec<Event>, mut presses: VecDeque<Press>) {
+    let mut given = std::mem::take(events).into_iter().peekable();
+    while let Some(mut event) = given.next() {
         if let Event::Key { key, pressed: true, modifiers, .. } = &mut event
-            && let Some((_, control, shift)) = presses.pop_front_if(|press| press.0 == *key)
+            && let Some(press) = presses.pop_front_if(|press| press.key == *key)
         {
-            if control && !modifiers.command && !modifiers.alt {
+            if press.control && !modifiers.command && !modifiers.alt {
                 events.pop_if(|last| matches!(last, Event::Text(_)));
+            } else if !press.control && modifiers.command && !modifiers.alt {
+                events.extend(press.text.map(|text| Event::Text(text.into())));
+                // It took C, X or V for the clipboard's. No other text comes in such a frame.
+                given.next_if(|next| matches!(next, Event::Copy | Event::Cut | Event::Text(_)));
+                (modifiers.ctrl, modifiers.mac_cmd) = (false, false);
             }
-            (modifiers.command, modifiers.shift) = (control, shift);
+            (modifiers.command, modifiers.shift) = (press.control, press.shift);
         }
         events.push(event);
     }
 }
 
 #[cfg(test)]
-#[test]
-fn a_shortcut_that_came_and_went_within_a_frame_types_no_letter() {
+mod tests {
     use bevy_egui::egui::Modifiers;
-    let press = |modifiers| Event::Key {
-        key: Key::A,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers,
-    };
-    let typed = [Event::Text("a".into()), press(Modifiers::NONE)];
-    let mut events = [typed.clone(), typed.clone()].concat();
-    restore_modifiers(&mut events, [(Key::A, true, false), (Key::A, false, false)].into());
-    assert_eq!(events, [&[press(Modifiers::COMMAND)][..], &typed].concat());
+
+    use super::*;
+
+    const LETTER: Press = Press { key: Key::X, control: false, shift: false, text: Some("x") };
+    const SHORTCUT: Press = Press { control: true, ..LETTER };
+
+    fn press(modifiers: Modifiers) -> Event {
+        Event::Key { key: Key::X, physical_key: None, pressed: true, repeat: false, modifiers }
+    }
+
+    #[test]
+    fn a_shortcut_that_came_and_went_within_a_frame_types_no_letter() {
+        let typed = [Event::Text("x".into()), press(Modifiers::NONE)];
+        let mut events = [typed.clone(), typed.clone()].concat();
+        restore_modifiers(&mut events, [SHORTCUT, LETTER].into());
+        assert_eq!(events, [&[press(Modifiers::COMMAND)][..], &typed].concat());
+    }
+
+    #[test]
+    fn a_letter_just_before_a_shortcut_is_typed() {
+        let cut = [press(Modifiers::CTRL | Modifiers::COMMAND), Event::Cut];
+        let mut events = [cut.clone(), cut.clone()].concat();
+        restore_modifiers(&mut events, [LETTER, SHORTCUT].into());
+        assert_eq!(events, [[Event::Text("x".into()), press(Modifiers::NONE)], cut].concat());
+    }
 }

@@ -74,9 +74,10 @@ fn a_person_clicks_a_preset_flies_switches_a_count_and_types_a_rule() {
     desktop.saved_when("the switch has acted", |_, world| *world == switched);
     assert!(is_warm(desktop.look_at("1280x720+0+0").at(BORN_WITH_4.0 - 11, BORN_WITH_4.1 - 8)));
 
-    // The name has keys that would otherwise fly, restart, reseed and play.
-    let keys = "key --repeat 24 BackSpace key s l o w space d e c a y space 1 Return";
+    // The name has keys that would otherwise fly, restart, reseed and play. A Ctrl that follows must not claim them.
+    let keys = "key --repeat 24 BackSpace key s l o w space d e c a y space 1 Return keydown ctrl";
     desktop.within_one_frame(&format!("mousemove {} {} click 1 {keys}", RULE_TEXT.0, RULE_TEXT.1));
+    desktop.xdotool("sleep 1 keyup ctrl");
     let typed = stepped(switched, "Slow Decay 1", 0);
     let (pattern, _) = desktop.saved_when("the typed rule is running", |_, world| *world == typed);
     assert_eq!(pattern.camera, flown.camera);
