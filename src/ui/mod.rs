@@ -40,7 +40,7 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, RequestRedraw},
 };
-use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 
 use cellarium_engine::Switch;
 
@@ -68,13 +68,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Overlay::new(Thumbnails::from_the_renderer(), Recent::in_settings()))
         .add_systems(
             PreUpdate,
-            (keyboard::read_keys, sight::press_with_enter)
+            (tell_the_time, keyboard::read_keys, sight::press_with_enter)
                 .chain()
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
         .add_systems(EguiPrimaryContextPass, draw)
         .add_systems(PostUpdate, listen.in_set(Phase::Draw));
+}
+
+/// Bevy dates a frame by the end of the last, which is long ago if the window has slept since. A
+/// click that woke it would seem to have been held all that while.
+fn tell_the_time(time: Res<Time<Real>>, mut input: Single<&mut EguiInput>) {
+    input.time = Some(time.startup().elapsed().as_secs_f64());
 }
 
 /// What a panel may read, and where it puts what it wants done.

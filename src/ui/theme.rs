@@ -53,6 +53,8 @@ pub(super) fn install(context: &Context) {
     context.set_theme(Theme::Dark);
     // Zoom follows the window's size, and `+` and `-` belong to the speed.
     context.options_mut(|options| options.zoom_with_keyboard = false);
+    // One slow frame between the press and the release would otherwise cancel a click.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.style_mut_of(Theme::Dark, |style| {
         style.text_styles = [
             (TextStyle::Heading, FontId::proportional(17.0)),

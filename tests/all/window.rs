@@ -191,6 +191,9 @@ fn a_person_finishes_an_exercise() {
         desktop.click(50, amber_rows().unwrap());
     }
     desktop.wait_for_sleep();
-    desktop.click(140, amber_rows().unwrap());
+    // A person may rest on a button while the window sleeps, and takes a moment to click.
+    desktop.xdotool(&format!("mousemove 140 {}", amber_rows().unwrap()));
+    desktop.wait_for_sleep();
+    desktop.xdotool("sleep 1 mousedown 1 sleep 0.1 mouseup 1");
     desktop.wait_for_title("Still lifes");
 }
