@@ -62,6 +62,16 @@ impl Lot {
     }
 }
 
+/// Leaves the `count` items that come first by `key`, in that order. The rest are never sorted.
+#[inline(always)]
+pub(super) fn keep_first<T, K: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -> K) {
+    if count < items.len() {
+        items.select_nth_unstable_by_key(count, &key);
+        items.truncate(count);
+    }
+    items.sort_unstable_by_key(key);
+}
+
 impl Step<'_> {
     pub(super) fn level(&mut self, Bodies { survey, seeds, plan }: &mut Bodies) {
         self.begin_pass();
@@ -197,11 +207,7 @@ impl Step<'_> {
         for strip in surface.tops.iter().filter(|strip| strip.first.y < lowest.into()) {
             tops.extend(strip.cells().map(|cell| lot(cell, None)));
         }
-        if openings.len() < tops.len() {
-            tops.select_nth_unstable_by_key(openings.len(), |top| top.turn(top.cell.y));
-            tops.truncate(openings.len());
-        }
-        tops.sort_unstable_by_key(|top| top.turn(top.cell.y));
+        keep_first(tops, openings.len(), |top| top.turn(top.cell.y));
         openings.sort_unstable_by_key(|opening| opening.turn(-opening.cell.y));
         let ways_in = openings.chunk_by(|one, other| one.chance == other.chance);
         for (top, ways) in

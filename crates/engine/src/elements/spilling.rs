@@ -6,7 +6,7 @@ use glam::{I64Vec3, i64vec3};
 
 use super::{
     Role, Stuff,
-    levelling::Move,
+    levelling::{Move, keep_first},
     space::HEADINGS,
     step::Step,
     survey::{Strip, Surface},
@@ -47,11 +47,7 @@ impl Step<'_> {
             let mut tops: Vec<_> =
                 surface.tops.iter().filter(is_level).flat_map(|strip| strip.cells()).collect();
             let turn = |&top: &I64Vec3| (Reverse(top.distance_squared(front)), chance(top));
-            if leads.len() < tops.len() {
-                tops.select_nth_unstable_by_key(leads.len(), turn);
-                tops.truncate(leads.len());
-            }
-            tops.sort_unstable_by_key(turn);
+            keep_first(&mut tops, leads.len(), turn);
             moves.extend(tops.iter().zip(&leads).map(|(top, lead)| Move {
                 chance: chance(lead.cell),
                 from: top.as_ivec3(),

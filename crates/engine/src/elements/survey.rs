@@ -117,7 +117,9 @@ impl Survey {
                 self.look_around(step, cell, &run);
             }
         }
-        self.look_through_covers(step);
+        if !self.covered.tops.is_empty() {
+            self.look_through_covers(step);
+        }
     }
 
     /// What arrives on top of a layer that floats sinks, and so lifts it. The layer may hold drops on their way down.

@@ -147,6 +147,12 @@ impl Plane {
         }
     }
 
+    /// How many blocks it takes to fill `area`, which must not be empty.
+    pub fn blocks_touching(area: Area) -> u128 {
+        let (first, last) = (Key::of(area.corner), Key::of(area.end() - 1));
+        (last.x - first.x + 1) as u128 * (last.y - first.y + 1) as u128
+    }
+
     fn block_bytes(planes: usize) -> u128 {
         (size_of::<Key>() + planes * size_of::<Chunk>()) as u128
     }

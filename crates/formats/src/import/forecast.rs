@@ -100,18 +100,18 @@ impl Forecast {
 /// If the `start` of a file is RLE that goes on, a tally for it and the code to begin with.
 fn start_of(start: &[u8]) -> Option<(Tally, &[u8])> {
     let text = start.utf8_chunks().next()?.valid();
-    let end_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr() + line.len();
-    let header = lines(text).find_map(|line| Some((end_of(line), header_in(line)?.rule)));
+    let offset_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+    let header =
+        lines(text).find_map(|line| Some((offset_of(line) + line.len(), header_in(line)?.rule)));
     let (above, below) = text.split_at(header.map_or(0, |(end, _)| end));
     let rule = header.and_then(|(_, rule)| rule?.parse::<Rule>().ok());
     let tally =
         Tally { has_states: rule.is_some_and(|rule| rule.states() > 2), ..Tally::default() };
     // What comes before plain code may be a date, or rows of marks.
-    let first = lines(below).find(|line| can_begin(line))?;
-    let skipped = &text[above.len()..end_of(first) - first.len()];
+    let first = offset_of(lines(below).find(|line| can_begin(line))?);
+    let skipped = &text[above.len()..first];
     // With a `$` above, the header may be a second pattern's.
     let is_plain = !above.contains('$')
         && lines(skipped).all(|line| line.starts_with('#') || !line.contains(['!', '=']));
-    (is_plain && Format::of(text) == Format::Rle)
-        .then(|| (tally, &start[end_of(first) - first.len()..]))
+    (is_plain && Format::of(text) == Format::Rle).then(|| (tally, &start[first..]))
 }

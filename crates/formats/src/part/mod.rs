@@ -118,10 +118,8 @@ impl Serialize for Part {
         let &Shape::Held { ref cells, bounds, at } = &self.0 else { return self.0.serialize(to) };
         let size = size_near(bounds.extent.extend(1), Dimensions::Two);
         // Reading `Packed` takes room for every block that its bounds touch, however thin they are.
-        let block_of = |cell: I64Vec2| cell.div_euclid(I64Vec2::splat(64));
-        let blocks = block_of(bounds.corner + bounds.extent - 1) - block_of(bounds.corner) + 1;
         let is_dense = bounds.volume() == size.volume()
-            && blocks.element_product() as usize <= 2 * cells.block_count();
+            && Plane::blocks_touching(bounds) <= 2 * cells.block_count() as u128;
         if is_dense && bounds.volume() > LARGEST_AS_RLE {
             let grid = cells.pictured(bounds.corner, size, 0);
             let (planes, data) = (grid.planes().len() as u8, packed::pack(&grid, size.region()));
