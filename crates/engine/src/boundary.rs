@@ -128,10 +128,9 @@ impl Boundary {
         }
         // Beyond a corner of a sphere lies that same corner, as in Golly.
         let mut cell = nearest;
-        for (axis, seam) in
-            self.seams().into_iter().enumerate().filter(|&(axis, _)| is_outside.test(axis))
-        {
+        for (axis, seam) in self.seams().into_iter().enumerate() {
             match seam {
+                _ if !is_outside.test(axis) => {}
                 Seam::Wall if self == Self::Sphere => {}
                 Seam::Wall => return None,
                 Seam::Straight => cell[axis] = last[axis] - cell[axis],

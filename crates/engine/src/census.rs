@@ -2,13 +2,13 @@
 
 use glam::{UVec3, Vec3, uvec3};
 
-use crate::{Area, Dimensions, Field, Grid, Plane, Region, Spread, grid::GROUP_ROWS};
+use crate::{Area, Field, Grid, Plane, Region, Spread, grid::GROUP_ROWS};
 
 /// The side of the blocks that coverage counts: one byte wide, and one row group high.
 const BLOCK: u32 = GROUP_ROWS as u32;
 
 /// A summary of the cells at one generation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Census {
     population: u64,
     bounds: Option<Region>,
@@ -31,33 +31,27 @@ pub enum Fate {
 impl Census {
     /// Surveys `grid`, a word at a time.
     pub fn of(grid: &Grid) -> Self {
-        let blocks = grid.size().extent().map(|side| side.div_ceil(BLOCK));
+        let blocks =
+            grid.size().extent().map(|side| side.div_ceil(BLOCK)).as_vec3().element_product();
         let (boxes, covered) = survey(grid);
         let bounds = boxes.iter().copied().reduce(Region::union);
         let population = grid.population();
+        let density = population as f32 / grid.size().volume() as f32;
+        // A small world uses its density instead, since one glider could touch every block.
+        let is_small = blocks < 4_f32.powi(grid.size().dimensions().axes() as i32);
         Self {
             population,
             bounds,
             area: bounds.map(Area::from),
             radius: bounds.map_or(0.0, |bounds| radius(grid, &boxes, bounds.middle())),
-            coverage: covered as f32 / blocks.as_vec3().element_product(),
-            density: population as f32 / grid.size().volume() as f32,
+            coverage: if is_small { density } else { covered as f32 / blocks },
+            density,
             spread: None,
         }
-        .ignoring_coverage_of_small(blocks, grid.size().dimensions())
     }
 
     pub(crate) fn of_plane(plane: &Plane) -> Self {
-        let (population, area) = (plane.population(), plane.bounds());
-        Self {
-            population,
-            bounds: None,
-            area,
-            radius: 0.0,
-            coverage: 0.0,
-            density: 0.0,
-            spread: None,
-        }
+        Self { population: plane.population(), area: plane.bounds(), ..Self::default() }
     }
 
     pub(crate) fn of_field(field: &Field) -> Self {
@@ -82,12 +76,6 @@ impl Census {
     /// How much there is in the world: the mass if it has one, and otherwise the population.
     pub fn amount(&self) -> f64 {
         self.spread.map_or(self.population as f64, |spread| spread.mass)
-    }
-
-    /// A small world uses its density instead, since one glider could touch every block.
-    fn ignoring_coverage_of_small(self, blocks: UVec3, dimensions: Dimensions) -> Self {
-        let is_small = blocks.as_vec3().element_product() < 4_f32.powi(dimensions.axes() as i32);
-        Self { coverage: if is_small { self.density } else { self.coverage }, ..self }
     }
 
     /// The number of cells that are not empty.
@@ -138,11 +126,8 @@ fn survey(grid: &Grid) -> (Vec<Region>, usize) {
     // For one layer of blocks, which columns of each row of them have cells.
     let (mut blocks, mut block_layer) = (vec![0_u64; stride * grid.row_groups_a_layer()], 0);
     let count_and_clear = |blocks: &mut [u64]| {
-        blocks
-            .iter_mut()
-            .flat_map(|word| std::mem::take(word).to_ne_bytes())
-            .filter(|&block| block != 0)
-            .count()
+        let bytes = blocks.iter_mut().flat_map(|word| std::mem::take(word).to_ne_bytes());
+        bytes.filter(|&block| block != 0).count()
     };
     let (mut boxes, mut covered) = (Vec::new(), 0);
     for group in grid.marked_row_groups() {
@@ -184,10 +169,9 @@ fn radius(grid: &Grid, boxes: &[Region], middle: Vec3) -> f32 {
         for first in cells.rows() {
             grid.occupied(grid.word_index(first.with_x(0)), &mut row);
             if let Some((left, right)) = span(&row) {
-                furthest = furthest.max(reach(Region {
-                    corner: first.with_x(left as u32),
-                    extent: UVec3::ONE.with_x((right - left) as u32),
-                }));
+                let extent = UVec3::ONE.with_x((right - left) as u32);
+                furthest =
+                    furthest.max(reach(Region { corner: first.with_x(left as u32), extent }));
             }
         }
     }
@@ -218,10 +202,8 @@ mod tests {
         grid.set(uvec3(71, 6, 33), 1);
         let census = Census::of(&grid);
         assert_eq!(census.population(), 2);
-        assert_eq!(
-            census.bounds(),
-            Some(Region { corner: uvec3(60, 3, 33), extent: uvec3(12, 4, 3) })
-        );
+        let bounds = Region { corner: uvec3(60, 3, 33), extent: uvec3(12, 4, 3) };
+        assert_eq!(census.bounds(), Some(bounds));
         assert_eq!(census.radius(), 6.5);
         assert_eq!(census.coverage(), 2.0 / (13.0 * 5.0 * 5.0));
     }

@@ -15,6 +15,14 @@ impl Colour {
         Self([red, green, blue])
     }
 
+    /// Red, green and blue as linear light, from 0 to 1.
+    pub fn linear(self) -> [f32; 3] {
+        self.0.map(|channel| {
+            let srgb = f32::from(channel) / 255.0;
+            if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+        })
+    }
+
     /// The colour so far along `colours`, from 0 to 1. With none, it is grey.
     pub fn along(colours: &[Self], share: f32) -> Self {
         let at = |index: usize| {

@@ -29,41 +29,24 @@ pub enum Switch {
 impl Universe {
     /// Looks into `cell`, if the world has it.
     pub fn inspect(&self, cell: I64Vec3) -> Option<Inspection> {
-        let inside = || {
-            UVec3::try_from(cell)
-                .ok()
-                .filter(|&cell| self.size().is_some_and(|size| size.region().contains(cell)))
-        };
+        let inside = UVec3::try_from(cell).ok();
+        let inside =
+            inside.filter(|&cell| self.size().is_some_and(|size| size.region().contains(cell)));
+        let (rule, generation) = (self.rule(), self.generation());
         Some(match self {
-            Self::Finite(world) => life::inspect(
-                world.rule(),
-                world.generation(),
-                world.boundary(),
-                world.cells(),
-                inside()?,
-            ),
-            Self::Continuous(world) => continuous::inspect(world, inside()?),
-            Self::Elements(world) => elements::inspect(world, inside()?),
+            Self::Finite(world) => {
+                life::inspect(rule, generation, world.boundary(), world.cells(), inside?)
+            }
+            Self::Continuous(world) => continuous::inspect(world, inside?),
+            Self::Elements(world) => elements::inspect(world, inside?),
+            Self::Open(_) if !self.area().contains(cell.truncate()) => return None,
             Self::Open(world) => {
-                let reach = if let Rule::Ranged(rule) = world.rule.step_from(0) {
-                    rule.range().into()
-                } else {
-                    1
-                };
-                let corner = Some(cell.truncate()).filter(|&cell| self.area().contains(cell))?
-                    - i64::from(reach);
-                let around = world.cells.to_grid(
-                    corner,
-                    Size::clamped(UVec3::splat(2 * reach + 1), Dimensions::Two),
-                    0,
-                );
-                life::inspect(
-                    &world.rule,
-                    world.generation,
-                    Boundary::Box,
-                    &around,
-                    UVec3::splat(reach).with_z(0),
-                )
+                let reach =
+                    if let Rule::Ranged(rule) = rule.step_from(0) { rule.range() } else { 1 };
+                let middle = UVec3::splat(reach.into()).with_z(0);
+                let size = Size::clamped(2 * middle + 1, Dimensions::Two);
+                let around = world.cells.to_grid(cell.truncate() - i64::from(reach), size, 0);
+                life::inspect(rule, generation, Boundary::Box, &around, middle)
             }
         })
     }
@@ -72,7 +55,7 @@ impl Universe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Grid, MemoryLimit, Noise, OpenWorld, Stepper, World};
+    use crate::{MemoryLimit, OpenWorld, Stepper, noise::soup};
 
     #[test]
     fn what_it_says_will_happen_does() {
@@ -84,28 +67,22 @@ mod tests {
             ("R2,C3,M1,S5..12,B6..9,NM", "12x12", Boundary::Open),
             ("4-7/6-8/4/M", "6x5x4", Boundary::Box1),
         ] {
-            let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
-            let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT).unwrap();
-            Noise { size: None, density: 0.3, seed: 4 }.scatter(&mut cells, size.region());
-            let mut world: Universe = match World::new(rule.clone(), boundary, cells.clone()) {
-                Ok(world) => world.into(),
-                Err(_) => OpenWorld::of(
-                    &World::new(rule, Boundary::Box, cells).unwrap(),
-                    MemoryLimit::DEFAULT,
-                )
-                .unwrap()
-                .into(),
+            let is_open = boundary == Boundary::Open;
+            let start = soup(rule, size, if is_open { Boundary::Box } else { boundary }, 4);
+            let mut world: Universe = match is_open {
+                true => OpenWorld::of(&start, MemoryLimit::DEFAULT).unwrap().into(),
+                false => start.clone().into(),
             };
             for _ in 0..3 {
                 let before = world.clone();
                 Stepper::default().advance(&mut world).unwrap();
-                for cell in size.region().cells().map(|cell| cell.as_i64vec3()) {
+                for cell in start.size().region().cells().map(|cell| cell.as_i64vec3()) {
                     let said = before.inspect(cell).unwrap().sentence;
                     let lives = said.ends_with("be born.") || said.ends_with("survive.");
                     assert_eq!(lives, world.inspect(cell).unwrap().state == "Alive", "{said}");
                 }
             }
-            assert_eq!(world.inspect(I64Vec3::NEG_X).is_some(), boundary == Boundary::Open);
+            assert_eq!(world.inspect(I64Vec3::NEG_X).is_some(), is_open);
         }
     }
 }

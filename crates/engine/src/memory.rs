@@ -43,9 +43,10 @@ impl MemoryLimit {
         }
         // Reserving touches no pages. It turns a raised limit that the system can't meet into
         // an error, where allocating would abort.
+        let reserve = |bytes| Vec::<u8>::new().try_reserve_exact(bytes).ok();
         usize::try_from(needed)
             .ok()
-            .and_then(|needed| Vec::<u8>::new().try_reserve_exact(needed).ok())
+            .and_then(reserve)
             .ok_or(WorldError::OutOfMemory { size, needed })
     }
 }

@@ -26,23 +26,20 @@ pub(crate) fn generator(seed: u64) -> Pcg64 {
 impl Noise {
     /// A start from which `rule` is likely to do something in a world of `size`.
     pub fn suiting(rule: &Rule, size: Size, seed: u64) -> Self {
+        let everywhere = |density| Self { size: None, density, seed };
         let rule = match rule {
             Rule::Life(rule) if size.dimensions() == Dimensions::Three => rule,
-            Rule::Ranged(rule) => {
-                return Self { size: None, density: rule.liveliest_density(), seed };
-            }
-            Rule::Continuous(_) => return Self { size: None, density: 0.4, seed },
-            Rule::Elements(_) => return Self { size: None, density: 0.3, seed },
-            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) => {
-                return Self { size: None, density: 0.35, seed };
-            }
+            Rule::Ranged(rule) => return everywhere(rule.liveliest_density()),
+            Rule::Continuous(_) => return everywhere(0.4),
+            Rule::Elements(_) => return everywhere(0.3),
+            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) => return everywhere(0.35),
         };
         // Aim the typical count just above the lowest that gives birth.
         let lowest_birth = rule.birth().iter().next().unwrap_or(u8::MAX);
         let density = (f64::from(lowest_birth) + 0.5) / f64::from(rule.neighbourhood().size());
         if density > 0.38 {
             // Such a rule can't grow outwards from a flat face, only wear a full world down.
-            return Self { size: None, density: 0.5, seed };
+            return everywhere(0.5);
         }
         let patch = Size::clamped(size.extent().min(UVec3::splat(20)), Dimensions::Three);
         Self { size: Some(patch), density: (density * 100.0).round() / 100.0, seed }
@@ -76,6 +73,15 @@ fn below(mut threshold: u64, random: &mut Pcg64) -> u64 {
     below
 }
 
+/// A world with 30% of its cells alive, for tests.
+#[cfg(test)]
+pub(crate) fn soup(rule: &str, size: &str, boundary: crate::Boundary, seed: u64) -> crate::World {
+    let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
+    let mut cells = Grid::empty(size, 1);
+    Noise { size: None, density: 0.3, seed }.scatter(&mut cells, size.region());
+    crate::World::new(rule, boundary, cells).unwrap()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,10 +104,8 @@ mod tests {
     #[test]
     fn a_seed_keeps_its_cells_between_releases() {
         let grid = scattered(0.3, 7);
-        assert_eq!(
-            (grid.population(), grid.bits(0, UVec3::ZERO)),
-            (299_216, 4_620_839_684_930_810_060)
-        );
+        assert_eq!(grid.population(), 299_216);
+        assert_eq!(grid.bits(0, UVec3::ZERO), 4_620_839_684_930_810_060);
         assert_ne!(grid, scattered(0.3, 8));
     }
 }

@@ -72,10 +72,8 @@ impl OpenWorld {
     /// A finite world with the cells centred in it. Those that it has no room for are left out.
     pub fn enclosed(&self, size: Size, boundary: Boundary) -> Result<World, WorldError> {
         self.rule.check_size(size)?;
-        let (mut grid, bounds) = (
-            Grid::for_rule(size, &self.rule, self.limit)?,
-            self.cells.bounds().unwrap_or_default(),
-        );
+        let mut grid = Grid::for_rule(size, &self.rule, self.limit)?;
+        let bounds = self.cells.bounds().unwrap_or_default();
         let corner = (size.extent().truncate().as_i64vec2() - bounds.extent) / 2;
         self.cells.lay_on(&mut grid, (corner - bounds.corner).extend(0));
         Ok(World::new(self.rule.clone(), boundary, grid)?.at_generation(self.generation))

@@ -6,7 +6,8 @@ use glam::{I64Vec2, UVec2, UVec3, uvec3};
 
 use crate::{
     Area, Boundary, CellView, Dimensions, Field, Grid, LifeRule, Neighbourhood, Region, Size,
-    Universe, World, grid::planes_for,
+    Universe, World,
+    grid::{GROUP_ROWS, planes_for},
 };
 
 /// The longest side of a layer. Of a larger world, the middle is taken.
@@ -39,20 +40,17 @@ fn middle_in_open(cells: Area) -> I64Vec2 {
 
 impl Layer {
     fn of(world: &Universe) -> Self {
-        let extent = world.size().map_or(UVec2::splat(WIDEST), |size| {
-            size.extent().truncate().min(UVec2::splat(WIDEST))
-        });
+        let whole = world.size().map_or(UVec2::MAX, |size| size.extent().truncate());
+        let extent = whole.min(UVec2::splat(WIDEST));
         let middle = world.open().map_or(world.area().middle(), |open| {
             middle_in_open(open.cells.bounds().unwrap_or_default())
         });
         let corner = middle - extent.as_i64vec2() / 2;
         let part = Region { corner: corner.as_uvec2().extend(0), extent: extent.extend(1) };
+        let (size, states) = (Size::clamped(part.extent, Dimensions::Two), world.rule().states());
         let (cells, states) = match world.view() {
-            CellView::States(cells) => (cells.cut_out(part), world.rule().states()),
-            CellView::OpenStates(cells) => (
-                cells.to_grid(corner, Size::clamped(part.extent, Dimensions::Two), 0),
-                world.rule().states(),
-            ),
+            CellView::States(cells) => (cells.cut_out(part), states),
+            CellView::OpenStates(cells) => (cells.to_grid(corner, size, 0), states),
             CellView::Scalar(cells) => (cells.cut_out(part).above(Field::SOLID), 2),
             CellView::Material(cells, materials) => (materials.movable(&cells.cut_out(part)), 2),
         };
@@ -83,26 +81,18 @@ impl SpaceTime {
         let (whole, depth) = (self.layers.back()?.area(), Self::depth(size));
         let states = self.layers.iter().map(|layer| layer.states).max()?;
         let extent = whole.extent.as_uvec2();
-        let mut cells = Grid::empty(
-            Size::clamped(uvec3(extent.x, depth, extent.y), Dimensions::Three),
-            planes_for(states),
-        );
+        let size = Size::clamped(uvec3(extent.x, depth, extent.y), Dimensions::Three);
+        let mut cells = Grid::empty(size, planes_for(states));
         for (y, layer) in (0..depth).rev().zip(&self.layers) {
             let seen = layer.area().intersection(whole);
             let Some(part) = seen.moved(-layer.corner).within(layer.cells.size()) else {
                 continue;
             };
             let to = (seen.corner - whole.corner).as_uvec2();
-            for row in part
-                .rows()
-                .filter(|row| layer.cells.marks(0)[row.y as usize / crate::grid::GROUP_ROWS])
-            {
+            for row in part.rows().filter(|row| layer.cells.marks(0)[row.y as usize / GROUP_ROWS]) {
                 let z = extent.y - 1 - (to.y + row.y - part.corner.y);
-                cells.copy_from(
-                    &layer.cells,
-                    Region { corner: row, extent: UVec3::ONE.with_x(part.extent.x) },
-                    uvec3(to.x, y, z),
-                );
+                let from = Region { corner: row, extent: UVec3::ONE.with_x(part.extent.x) };
+                cells.copy_from(&layer.cells, from, uvec3(to.x, y, z));
             }
         }
         let rule = LifeRule::still(Neighbourhood::Cube, states);
@@ -129,12 +119,8 @@ fn a_glider_becomes_a_slanting_beam_and_old_layers_drop_out() {
     let solid = past.solid(world.size()).unwrap();
     assert_eq!((solid.size().extent(), solid.cells().population()), (uvec3(32, 64, 30), 5 * 64));
     let corner_at = |y| {
-        Census::of(
-            &solid.cells().cut_out(Region { corner: UVec3::Y * y, extent: uvec3(32, 1, 30) }),
-        )
-        .bounds()
-        .unwrap()
-        .corner
+        let layer = Region { corner: UVec3::Y * y, extent: uvec3(32, 1, 30) };
+        Census::of(&solid.cells().cut_out(layer)).bounds().unwrap().corner
     };
     assert_eq!((corner_at(0), corner_at(40)), (uvec3(17, 0, 10), uvec3(7, 0, 20)));
 }

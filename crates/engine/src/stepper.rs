@@ -101,13 +101,8 @@ impl Stepper {
             && let Some(rows) = life::panel_rows(world.next_rule(), world.boundary(), &world.cells)
         {
             let mut next = self.grid_like(&world.cells);
-            self.kernel.step_blocked(
-                world.next_rule(),
-                world.boundary(),
-                rows,
-                &world.cells,
-                &mut next,
-            );
+            let rule = world.next_rule();
+            self.kernel.step_blocked(rule, world.boundary(), rows, &world.cells, &mut next);
             self.grids.replace(&mut world.cells, next);
             world.generation = world.generation.saturating_add(BLOCKED_STEPS);
             return Ok(BLOCKED_STEPS);
@@ -128,11 +123,8 @@ impl Stepper {
                 elements::Kernel::default().step(InstructionSet::default().level, world, false)
             }
             Universe::Continuous(world) => {
-                world.cells = Arc::new(continuous::plain::step(
-                    world.continuous_rule(),
-                    world.boundary,
-                    &world.cells,
-                ));
+                let rule = world.continuous_rule();
+                world.cells = Arc::new(continuous::plain::step(rule, world.boundary, &world.cells));
                 world.generation = world.generation.saturating_add(1);
             }
         }
@@ -153,13 +145,8 @@ impl Stepper {
     fn convolved(&mut self, world: &ContinuousWorld, aspect: Option<Aspect>) -> Field {
         let spare = self.fields.spare(|field| field.size() == world.size());
         let mut next = spare.unwrap_or_else(|| Field::empty(world.size()));
-        self.convolver.run(
-            self.kernel.instructions().level,
-            (world.continuous_rule(), world.boundary),
-            aspect,
-            &world.cells,
-            &mut next,
-        );
+        let (level, rule) = (self.kernel.instructions().level, world.continuous_rule());
+        self.convolver.run(level, (rule, world.boundary), aspect, &world.cells, &mut next);
         next
     }
 
@@ -183,20 +170,12 @@ impl Stepper {
             }
         };
         let source = life::OpenSource { now: &world.cells, is_consecutive };
-        self.kernel.step_open(
-            world.rule.step_from(world.generation),
-            source,
-            &mut next,
-            world.limit,
-        )?;
+        let rule = world.rule.step_from(world.generation);
+        self.kernel.step_open(rule, source, &mut next, world.limit)?;
         let from = std::mem::replace(&mut world.cells, Arc::new(next));
         world.generation = world.generation.saturating_add(1);
-        self.last_open = Some(OpenStep {
-            rule: world.rule.clone(),
-            generation: world.generation,
-            from,
-            to: Arc::downgrade(&world.cells),
-        });
+        let (rule, to) = (world.rule.clone(), Arc::downgrade(&world.cells));
+        self.last_open = Some(OpenStep { rule, generation: world.generation, from, to });
         Ok(())
     }
 }

@@ -194,11 +194,8 @@ impl Universe {
             && (0..world.size().dimensions().axes())
                 .any(|axis| bounds.extent[axis] == world.size().extent()[axis])
         {
-            world.cells = Arc::new(
-                world
-                    .cells
-                    .rolled((world.size().region().middle() - spread.centre).round().as_i64vec3()),
-            );
+            let shift = (world.size().region().middle() - spread.centre).round();
+            world.cells = Arc::new(world.cells.rolled(shift.as_i64vec3()));
         }
     }
 
@@ -208,11 +205,8 @@ impl Universe {
         let mut resized = self.clone();
         resized.clear_seams();
         let census = resized.census();
-        let needed = census
-            .area()
-            .unwrap_or_default()
-            .extent
-            .extend(census.bounds().map_or(1, |bounds| bounds.extent.z).into());
+        let depth = census.bounds().map_or(1, |bounds| bounds.extent.z);
+        let needed = census.area().unwrap_or_default().extent.extend(depth.into());
         if needed.cmpgt(size.extent().as_i64vec3()).any() {
             return Ok(false);
         }
@@ -243,10 +237,9 @@ impl Universe {
             Self::Finite(world) => {
                 let part = area.intersection(self.area());
                 Plane::sketched(world.rule().states(), limit, |sketch| {
-                    let region = part.within(world.size());
-                    region.into_iter().for_each(|region| {
-                        sketch.lay_grid(&world.cells, region, part.corner - area.corner)
-                    });
+                    if let Some(region) = part.within(world.size()) {
+                        sketch.lay_grid(&world.cells, region, part.corner - area.corner);
+                    }
                 })
             }
             Self::Open(world) => world.cells.cut_out(area, limit),
@@ -308,10 +301,8 @@ impl Universe {
     pub fn stamp(&mut self, other: &Self, from: Region, to: UVec3) -> Result<(), WorldError> {
         let size = self.size().ok_or(WorldError::NotFinite)?;
         if (to + from.extent).cmpgt(size.extent()).any() {
-            return Err(WorldError::CellsDoNotFit {
-                cells: Size::clamped(from.extent, other.dimensions()),
-                size,
-            });
+            let cells = Size::clamped(from.extent, other.dimensions());
+            return Err(WorldError::CellsDoNotFit { cells, size });
         }
         match (self, other) {
             (Self::Finite(world), Self::Finite(other)) => {
@@ -357,10 +348,7 @@ impl Universe {
             Some(table) => table.has(state.into()),
             None => u16::from(state) < self.rule().states(),
         };
-        match is_known {
-            true => Ok(()),
-            false => Err(WorldError::StateTooHigh { rule: self.rule().clone() }),
-        }
+        if is_known { Ok(()) } else { Err(WorldError::StateTooHigh { rule: self.rule().clone() }) }
     }
 }
 

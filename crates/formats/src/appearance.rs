@@ -216,12 +216,10 @@ pub enum Palette {
 
 fn colours<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Colour>, D::Error> {
     let colours = Vec::deserialize(from)?;
+    let most = Palette::MAX_COLOURS;
     match colours.len() {
         1..=Palette::MAX_COLOURS => Ok(colours),
-        count => Err(Error::custom(format!(
-            "a palette has 1 to {} colours, not {count}",
-            Palette::MAX_COLOURS
-        ))),
+        count => Err(Error::custom(format!("a palette has 1 to {most} colours, not {count}"))),
     }
 }
 

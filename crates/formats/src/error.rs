@@ -22,6 +22,13 @@ impl PatternError {
     }
 }
 
+/// A fault that is about no one place in the file.
+impl<F: Into<Fault>> From<F> for PatternError {
+    fn from(fault: F) -> Self {
+        Place::Nowhere.blame(fault)
+    }
+}
+
 /// The part of a file that an error is about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Place {

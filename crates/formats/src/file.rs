@@ -27,15 +27,14 @@ impl PatternFile {
     /// byte-order mark, gzipped or not. Gzipped RLE whose cells are past `limit` is refused without
     /// being unpacked whole.
     pub fn decode(bytes: &[u8], limit: MemoryLimit) -> Result<Self, PatternError> {
-        let blame = |fault| Place::Nowhere.blame(fault);
         // A comment could start with these letters too, but a version number has zeros in it.
         let is_vox = bytes.starts_with(vox::MARK) && bytes.get(7) == Some(&0);
         let text = if is_vox {
             Text::decode(&[])
         } else if bytes.starts_with(png::MARK) {
-            Text::decode(&png::pattern_text(bytes).map_err(blame)?)
+            Text::decode(&png::pattern_text(bytes)?)
         } else {
-            Text::decode(&gzip::unpack(bytes, Some(limit)).map_err(blame)?)
+            Text::decode(&gzip::unpack(bytes, Some(limit))?)
         };
         Ok(Self { format: Format::of(&text), text, voxels: is_vox.then(|| bytes.to_vec()) })
     }

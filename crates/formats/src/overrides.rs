@@ -42,10 +42,8 @@ impl Overrides {
         let (mut size, mut boundary) = (self.size, self.boundary);
         if let Some(text) = &self.rule {
             let Reading { rule, grid, .. } = read_rule(text, Some(world), notices)?;
-            (size, boundary) = (
-                size.or(grid.map(|grid| grid.size())),
-                boundary.or(grid.map(|grid| grid.boundary())),
-            );
+            size = size.or(grid.map(|grid| grid.size()));
+            boundary = boundary.or(grid.map(|grid| grid.boundary()));
             pattern.rule = match (rule, pattern.rule) {
                 // The text does not name a table, so the pattern keeps its own.
                 (Rule::Elements(rule), Rule::Elements(own)) => {
@@ -91,7 +89,7 @@ impl Overrides {
             }
         }
         if let Some(size) = size {
-            pattern.rule.check_size(size).map_err(|error| Place::Nowhere.blame(error))?;
+            pattern.rule.check_size(size)?;
             // Cells that were given no size, and fit this one, stay where they were put.
             let cells = pattern.cells.as_deref().unwrap_or_default();
             if !is_open && pattern.size.is_none() && room_for(cells, size, Place::Cells)? == size {
@@ -120,10 +118,8 @@ pub(crate) fn read_rule(
     size: Option<Size>,
     notices: &mut Vec<Notice>,
 ) -> Result<Reading, PatternError> {
-    let reading = Rule::read_with_grid(text, size.map(Size::dimensions))
-        .map_err(|error| Place::Nowhere.blame(error))?;
-    notices.extend(
-        reading.ambiguity.clone().map(Notice::Rule).filter(|notice| !notices.contains(notice)),
-    );
+    let reading = Rule::read_with_grid(text, size.map(Size::dimensions))?;
+    let doubt = reading.ambiguity.clone().map(Notice::Rule);
+    notices.extend(doubt.filter(|notice| !notices.contains(notice)));
     Ok(reading)
 }

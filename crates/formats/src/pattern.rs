@@ -88,11 +88,7 @@ impl Pattern {
     }
 
     fn frame(&self) -> Result<Frame, PatternError> {
-        if self.is_open() {
-            Ok(Frame::Open(self.size))
-        } else {
-            self.world_size().map(Frame::Finite)
-        }
+        Ok(if self.is_open() { Frame::Open(self.size) } else { Frame::Finite(self.world_size()?) })
     }
 
     /// Writes out the size and cells that were left to default, so that they outlast a change of rule.
@@ -183,13 +179,8 @@ impl Pattern {
             return Ok(());
         }
         let (mut cells, mut start) = (self.cells.clone(), self.start.clone());
-        for (parts, place) in
-            [(&mut cells, Place::Cells as fn(usize) -> Place), (&mut start, Place::Start)]
-        {
-            if let Some(parts) = parts {
-                recentre(parts, old, size, place)?;
-            }
-        }
+        cells.iter_mut().try_for_each(|parts| recentre(parts, old, size, Place::Cells))?;
+        start.iter_mut().try_for_each(|parts| recentre(parts, old, size, Place::Start))?;
         (self.size, self.cells, self.start) = (Some(size), cells, start);
         self.camera.reframe();
         Ok(())
@@ -218,16 +209,11 @@ impl Pattern {
         {
             return Ok(size);
         }
-        let live = live_span(self.cells.as_deref().unwrap_or_default(), self.frame()?)?
-            .unwrap_or_default();
-        let extent = live
-            .extent
-            .saturating_add(I64Vec3::splat(2 * margin))
-            .max(usual_size(dimensions).extent().as_i64vec3());
-        Ok(size_near(
-            if is_square { I64Vec3::splat(extent.max_element()) } else { extent },
-            dimensions,
-        ))
+        let live = live_span(self.cells.as_deref().unwrap_or_default(), self.frame()?)?;
+        let needed = live.unwrap_or_default().extent.saturating_add(I64Vec3::splat(2 * margin));
+        let extent = needed.max(usual_size(dimensions).extent().as_i64vec3());
+        let extent = if is_square { I64Vec3::splat(extent.max_element()) } else { extent };
+        Ok(size_near(extent, dimensions))
     }
 
     /// Whether any of its cells are random.

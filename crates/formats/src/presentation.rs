@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cellarium_engine::Plane;
 use glam::{I64Vec2, Vec3};
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// Reads a number, and refuses one outside `range`.
 pub(crate) fn number_in<'de, D: Deserializer<'de>>(
@@ -127,24 +127,17 @@ fn distance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error>
 mod point {
     use super::*;
 
-    pub(super) fn serialize<S: serde::Serializer>(
-        point: &Option<Vec3>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(point: &Option<Vec3>, to: S) -> Result<S::Ok, S::Error> {
         point.map(|point| point.to_array().to_vec()).serialize(to)
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(
         from: D,
     ) -> Result<Option<Vec3>, D::Error> {
+        let reach = Viewpoint::REACH;
         match Vec::<f32>::deserialize(from)?[..] {
-            [x, y, z] if [x, y, z].iter().all(|n| n.abs() <= Viewpoint::REACH) => {
-                Ok(Some(Vec3::new(x, y, z)))
-            }
-            _ => Err(Error::custom(format!(
-                "a target is [x, y, z], each within {}",
-                Viewpoint::REACH
-            ))),
+            [x, y, z] if [x, y, z].iter().all(|n| n.abs() <= reach) => Ok(Some(Vec3::new(x, y, z))),
+            _ => Err(Error::custom(format!("a target is [x, y, z], each within {reach}"))),
         }
     }
 }
@@ -153,10 +146,7 @@ mod point {
 mod cell {
     use super::*;
 
-    pub(super) fn serialize<S: serde::Serializer>(
-        cell: &I64Vec2,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(cell: &I64Vec2, to: S) -> Result<S::Ok, S::Error> {
         cell.to_array().to_vec().serialize(to)
     }
 

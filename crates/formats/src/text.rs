@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::{FILE_LIMIT, Fault, Notice, Pattern, PatternError, error::Place};
+use crate::{FILE_LIMIT, Fault, Notice, Pattern, PatternError};
 
 /// The text of a file, with `\n` at the ends of its lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Text {
     /// `text`, unless it would be too large to read back.
     pub(crate) fn written(text: String) -> Result<Self, PatternError> {
         if text.len() as u64 > FILE_LIMIT {
-            return Err(Place::Nowhere.blame(Fault::TooLarge));
+            return Err(Fault::TooLarge.into());
         }
         Ok(Self { text, had_bad_bytes: false })
     }
@@ -37,7 +37,7 @@ impl Text {
         notices: &mut Vec<Notice>,
     ) -> Result<Pattern, PatternError> {
         if self.trim().is_empty() {
-            return Err(Place::Nowhere.blame(Fault::Empty));
+            return Err(Fault::Empty.into());
         }
         let pattern = read(self, notices)?;
         notices.extend(self.had_bad_bytes.then_some(Notice::NotUnicode));

@@ -113,10 +113,8 @@ fn updated(
     plane.keys.dedup();
     for &key in &plane.keys {
         let [was, is] = [before, after].map(|cells| cells.find(key).map_or([0; 64], occupied));
-        let mut block = levels
-            .find(key)
-            .and_then(|block| block.try_into().ok())
-            .unwrap_or([Chunk::EMPTY; PLANES]);
+        let known = levels.find(key).and_then(|block| block.try_into().ok());
+        let mut block = known.unwrap_or([Chunk::EMPTY; PLANES]);
         for y in 0..64 {
             let words = next(std::array::from_fn(|bit| !block[bit].0[y]), was[y] ^ is[y], is[y]);
             (0..PLANES).for_each(|bit| block[bit].0[y] = !words[bit]);

@@ -79,7 +79,7 @@ impl Ages {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Boundary, Noise, Size, Stepper, World};
+    use crate::{Boundary, Stepper, noise::soup};
 
     #[test]
     fn levels_agree_with_a_counter_for_each_cell() {
@@ -87,10 +87,8 @@ mod tests {
     }
 
     fn check_against_counters(rule: &str) {
-        let size: Size = "70x20".parse().unwrap();
-        let mut cells = Grid::empty(size, 1);
-        Noise { size: None, density: 0.3, seed: 1 }.scatter(&mut cells, size.region());
-        let mut world = World::new(rule.parse().unwrap(), Boundary::Box, cells).unwrap();
+        let mut world = soup(rule, "70x20", Boundary::Box, 1);
+        let size = world.size();
         let (mut ages, mut stepper) = (Ages::of(world.cells()), Stepper::default());
         let newborn = |cell| if world.cells().get(cell) > 0 { 0 } else { 15 };
         let mut levels: Vec<u8> = size.region().cells().map(newborn).collect();

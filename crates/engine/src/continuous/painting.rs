@@ -56,13 +56,8 @@ impl Field {
             far => ((2.5 - 0.5 * far) * far - 4.0) * far + 2.0,
         };
         let around = Area { corner: place.floor().as_i64vec2() - 1, extent: i64vec2(4, 4) };
-        around
-            .cells()
-            .map(|cell| {
-                (cell.as_vec2() - place).map(weight).element_product()
-                    * self.get_or_empty(cell.extend(0))
-            })
-            .sum()
+        let share = |cell: I64Vec2| (cell.as_vec2() - place).map(weight).element_product();
+        around.cells().map(|cell| share(cell) * self.get_or_empty(cell.extend(0))).sum()
     }
 }
 

@@ -25,16 +25,11 @@ fn sensed_and_next(
     let extent = field.size().extent().as_i64vec3();
     let seen = |offset: IVec3| {
         let place = cell.as_i64vec3() + offset.as_i64vec3();
-        f64::from(field.get_or_empty(if boundary == Boundary::Torus {
-            place.rem_euclid(extent)
-        } else {
-            place
-        }))
+        let place = if boundary == Boundary::Torus { place.rem_euclid(extent) } else { place };
+        f64::from(field.get_or_empty(place))
     };
-    let sensed: Vec<f64> = kernels
-        .iter()
-        .map(|kernel| kernel.iter().map(|&(offset, weight)| weight * seen(offset)).sum())
-        .collect();
+    let mean = |kernel: &Vec<_>| kernel.iter().map(|&(at, weight)| weight * seen(at)).sum();
+    let sensed: Vec<f64> = kernels.iter().map(mean).collect();
     let now = f64::from(field.get(cell));
     let next = match law {
         Law::Lenia(law) => now + law.growth_at(sensed[0]) / law.steps,

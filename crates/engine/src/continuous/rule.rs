@@ -130,10 +130,9 @@ impl ContinuousRule {
         match &self.law {
             Law::Lenia(Lenia { radius, mean, spread, peaks, steps, .. }) => format!(
                 "A cell senses {} within {radius} cells. It grows where the mean is near {mean} ± {spread}, and otherwise fades, by up to 1/{steps} a step.",
-                if peaks.len() == 1 {
-                    "a ring".to_owned()
-                } else {
-                    format!("{} rings", peaks.len())
+                match peaks.len() {
+                    1 => "a ring".to_owned(),
+                    rings => format!("{rings} rings"),
                 }
             ),
             Law::SmoothLife(SmoothLife { radius, birth: [b1, b2], survival: [d1, d2], .. }) => {
@@ -147,13 +146,9 @@ impl ContinuousRule {
 
 /// `value` as a fraction, if it is just one with a small denominator.
 fn as_fraction(value: f64) -> String {
-    let fraction = (2..=12)
-        .map(f64::from)
-        .map(|under| ((value * under).round(), under))
-        .find(|(over, under)| over / under == value);
-    fraction
-        .filter(|_| value.fract() != 0.0)
-        .map_or(value.to_string(), |(over, under)| format!("{over}/{under}"))
+    let mut fractions = (2..=12).map(f64::from).map(|under| ((value * under).round(), under));
+    let exact = fractions.find(|(over, under)| over / under == value && value.fract() != 0.0);
+    exact.map_or(value.to_string(), |(over, under)| format!("{over}/{under}"))
 }
 
 /// Writes the name of `value`, unless it is the first of `named`, which is the default.
@@ -163,10 +158,8 @@ fn write_named<T: PartialEq>(
     value: &T,
     named: &[(T, &str)],
 ) -> fmt::Result {
-    named[1..]
-        .iter()
-        .filter(|(other, _)| other == value)
-        .try_for_each(|(_, name)| write!(f, " {key}={name}"))
+    let found = named[1..].iter().find(|(other, _)| other == value);
+    found.map_or(Ok(()), |(_, name)| write!(f, " {key}={name}"))
 }
 
 impl fmt::Display for ContinuousRule {
@@ -185,13 +178,11 @@ impl fmt::Display for ContinuousRule {
                 law.time_step.map_or(Ok(()), |step| write!(f, " dt={step}"))?;
                 write_named(f, "mix", &law.mix, &Mix::NAMED)?;
                 let usual = SmoothLife::default();
-                [
-                    ("an", law.ring_softness, usual.ring_softness),
-                    ("am", law.disc_softness, usual.disc_softness),
-                ]
-                .into_iter()
-                .filter(|(_, value, usual)| value != usual)
-                .try_for_each(|(key, value, _)| write!(f, " {key}={value}"))
+                let mut write_changed = |key, value: f64, usual: f64| {
+                    if value == usual { Ok(()) } else { write!(f, " {key}={value}") }
+                };
+                write_changed("an", law.ring_softness, usual.ring_softness)?;
+                write_changed("am", law.disc_softness, usual.disc_softness)
             }
         }
     }

@@ -39,8 +39,8 @@ impl Spread {
             down[row.y as usize] += sum;
             away[row.z as usize] += sum;
         }
-        let (centre, sides) =
-            (Vec3::from_array([across, down, away].map(|sums| centre_of(&sums))), extent.as_vec3());
+        let centre = Vec3::from_array([across, down, away].map(|sums| centre_of(&sums)));
+        let sides = extent.as_vec3();
         let squared_gaps = |axis: usize| -> Vec<f32> {
             let gaps = (0..extent[axis]).map(|at| (at as f32 + 0.5 - centre[axis]).abs());
             gaps.map(|gap| gap.min(sides[axis] - gap).powi(2)).collect()
@@ -58,10 +58,8 @@ impl Spread {
 /// The circular mean of `weights`, which finds a centre across the seam of a torus.
 fn centre_of(weights: &[f32]) -> f32 {
     let length = weights.len() as f32;
-    let pulls = weights
-        .iter()
-        .enumerate()
-        .map(|(at, &weight)| weight * Vec2::from_angle(TAU * (at as f32 + 0.5) / length));
+    let direction = |at: usize| Vec2::from_angle(TAU * (at as f32 + 0.5) / length);
+    let pulls = weights.iter().enumerate().map(|(at, &weight)| weight * direction(at));
     match pulls.sum::<Vec2>() {
         pull if pull.length() > LEAST_LEAN * weights.iter().sum::<f32>() => {
             (pull.to_angle() / TAU).rem_euclid(1.0) * length

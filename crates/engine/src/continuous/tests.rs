@@ -34,20 +34,13 @@ fn the_masses_are_those_of_an_independent_program() {
         let mut stepper = Stepper::default();
         for &(generation, mass) in masses {
             (world.generation()..generation).for_each(|_| stepper.advance(&mut world).unwrap());
-            assert!(
-                (field(&world).mass() / mass - 1.0).abs() < 1e-4,
-                "{rule} at {generation}: {}",
-                field(&world).mass()
-            );
+            let found = field(&world).mass();
+            assert!((found / mass - 1.0).abs() < 1e-4, "{rule} at {generation}: {found}");
         }
     };
     check("Orbium", 64, &ring, &[(0, 132.8), (1, 133.04587), (10, 112.78070)]);
-    check(
-        "Smooth glider",
-        96,
-        &bitten(3.0),
-        &[(0, 288.0), (1, 320.14222), (10, 262.13508), (1000, 259.57882)],
-    );
+    let masses = [(0, 288.0), (1, 320.14222), (10, 262.13508), (1000, 259.57882)];
+    check("Smooth glider", 96, &bitten(3.0), &masses);
     check("SmoothLifeL", 96, &bitten(4.0), &[(0, 268.0), (1, 266.70413), (10, 231.37896)]);
 }
 
@@ -120,19 +113,13 @@ fn no_cell_is_ever_subnormal_or_nan() {
         });
         for _ in 0..5 {
             Stepper::default().advance(&mut world).unwrap();
-            assert!(
-                field(&world)
-                    .cells()
-                    .iter()
-                    .all(|&cell| cell == 0.0 || (FAINTEST..=1.0).contains(&cell))
-            );
+            let mut cells = field(&world).cells().iter();
+            assert!(cells.all(|&cell| cell == 0.0 || (FAINTEST..=1.0).contains(&cell)));
         }
     }
     let with_nan = Field::from_fn("30x30".parse().unwrap(), |_| f32::NAN);
-    assert_eq!(
-        ContinuousWorld::new("Orbium".parse().unwrap(), Boundary::Torus, with_nan),
-        Err(WorldError::ValueOutOfRange)
-    );
+    let refused = ContinuousWorld::new("Orbium".parse().unwrap(), Boundary::Torus, with_nan);
+    assert_eq!(refused, Err(WorldError::ValueOutOfRange));
 }
 
 #[test]
@@ -148,10 +135,8 @@ fn texts_read_back_and_bad_ones_point_at_the_cause() {
             assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), text);
         }
     }
-    assert_eq!(
-        Rule::read("orbium", Some(Dimensions::Three)).unwrap().rule.dimensions(),
-        Dimensions::Three
-    );
+    let solid = Rule::read("orbium", Some(Dimensions::Three)).unwrap().rule;
+    assert_eq!(solid.dimensions(), Dimensions::Three);
     for (text, cause, place) in [
         ("lenia R=13 T=10 m=nan s=0.015", "not a finite number", "nan"),
         ("lenia R=13 T=1/0 m=0.1 s=0.015", "not a finite number", "1/0"),
@@ -175,17 +160,12 @@ fn texts_read_back_and_bad_ones_point_at_the_cause() {
 #[test]
 fn a_world_must_hold_the_kernel_and_have_plain_edges() {
     let open = |size: &str, boundary| {
-        ContinuousWorld::new(
-            "Orbium".parse().unwrap(),
-            boundary,
-            Field::empty(size.parse().unwrap()),
-        )
+        let cells = Field::empty(size.parse().unwrap());
+        ContinuousWorld::new("Orbium".parse().unwrap(), boundary, cells)
     };
     assert!(open("25x25", Boundary::Box).is_ok());
-    assert!(matches!(
-        open("99x24", Boundary::Torus),
-        Err(WorldError::KernelTooWide { width: 25, .. })
-    ));
+    let narrow = open("99x24", Boundary::Torus);
+    assert!(matches!(narrow, Err(WorldError::KernelTooWide { width: 25, .. })));
     for boundary in [Boundary::Loop, Boundary::Klein, Boundary::Box1, Boundary::Open] {
         assert!(matches!(open("64x64", boundary), Err(WorldError::Unsuited { .. })));
     }
@@ -199,10 +179,8 @@ fn a_blob_across_the_seams_has_one_centre_and_is_resized_whole() {
     cells.dab([i64vec2(1, 49)].into_iter(), Dab { radius: 6.0, value: Some(0.8) });
     let mut world = Universe::from(cells.clone());
     let before = world.census().spread().unwrap();
-    assert!(
-        before.centre.distance(Vec3::new(1.5, 49.5, 0.5)) < 1e-3
-            && (6.0..7.0).contains(&before.radius)
-    );
+    assert!(before.centre.distance(Vec3::new(1.5, 49.5, 0.5)) < 1e-3);
+    assert!((6.0..7.0).contains(&before.radius));
     assert!(world.resize("30x30".parse().unwrap(), MemoryLimit::DEFAULT).unwrap());
     assert!((field(&world).mass() - before.mass).abs() < 1e-9);
 
@@ -214,8 +192,8 @@ fn a_blob_across_the_seams_has_one_centre_and_is_resized_whole() {
 fn a_quarter_turn_by_angle_is_the_exact_one() {
     let cells =
         Field::from_fn("9x6".parse().unwrap(), |cell| (1 + cell.x + 9 * cell.y) as f32 / 60.0);
-    let (smooth, exact) =
-        (cells.transformed(std::f32::consts::FRAC_PI_2, 1.0), cells.turned(crate::Turn::Clockwise));
+    let smooth = cells.transformed(std::f32::consts::FRAC_PI_2, 1.0);
+    let exact = cells.turned(crate::Turn::Clockwise);
     assert_eq!(smooth.size(), exact.size());
     assert!(smooth.cells().iter().zip(exact.cells()).all(|(a, b)| (a - b).abs() < 1e-5));
     assert!((cells.transformed(0.6, 2.0).mass() / cells.mass() - 4.0).abs() < 0.15);

@@ -74,7 +74,7 @@ mod tests {
     use proptest::{prelude::*, sample::select};
 
     use super::*;
-    use crate::{Boundary, Grid, MemoryLimit, Noise, Rule, Size, Stepper, World};
+    use crate::{Boundary, Stepper, noise::soup};
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(2000))]
@@ -86,11 +86,8 @@ mod tests {
             limit in 0..60_u64,
             seed: u64,
         ) {
-            let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
-            prop_assume!(boundary.check_size(size).is_ok());
-            let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT).unwrap();
-            Noise { size: None, density: 0.3, seed }.scatter(&mut cells, size.region());
-            let mut world = Universe::from(World::new(rule, boundary, cells).unwrap().at_generation(7));
+            prop_assume!(boundary.check_size(size.parse().unwrap()).is_ok());
+            let mut world = Universe::from(soup(rule, size, boundary, seed).at_generation(7));
             let mut stepper = Stepper::default();
 
             let (mut last, mut past, mut expected) = (world.clone(), Vec::<Universe>::new(), None);

@@ -138,14 +138,7 @@ mod tests {
     use proptest::{prelude::*, sample::select};
 
     use super::*;
-    use crate::{Boundary, Grid, MemoryLimit, Noise, Rule, Size, Stepper, World};
-
-    fn noise(rule: &str, size: &str, boundary: Boundary, seed: u64) -> Option<Universe> {
-        let (rule, size): (Rule, Size) = (rule.parse().unwrap(), size.parse().unwrap());
-        let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT).unwrap();
-        Noise { size: None, density: 0.3, seed }.scatter(&mut cells, size.region());
-        Some(World::new(rule, boundary, cells).ok()?.at_generation(7).into())
-    }
+    use crate::{Boundary, Stepper, noise::soup};
 
     /// What a watch has found by generation `end`.
     fn watched(mut world: Universe, hash: fn(&Universe) -> u64, end: u64) -> Option<Cycle> {
@@ -167,7 +160,8 @@ mod tests {
             boundary in select(Boundary::ALL),
             seed: u64,
         ) {
-            let Some(world) = noise(rule, size, boundary, seed) else { return Ok(()) };
+            prop_assume!(boundary.check_size(size.parse().unwrap()).is_ok());
+            let world = Universe::from(soup(rule, size, boundary, seed).at_generation(7));
             let mut stepper = Stepper::default();
             let Some(cycle) = Cycle::find(&mut world.clone(), 1000, |world| stepper.advance(world)).unwrap() else { return Ok(()) };
             let end = cycle.settled_at + 2 * cycle.period;

@@ -104,9 +104,8 @@ impl<C: Cell> Lattice<C> {
 
     /// The cells of `region`, as a lattice of their own.
     pub fn cut_out(&self, region: Region) -> Self {
-        Self::from_fn(Size::clamped(region.extent, self.size.dimensions()), |cell| {
-            self.get(region.corner + cell)
-        })
+        let size = Size::clamped(region.extent, self.size.dimensions());
+        Self::from_fn(size, |cell| self.get(region.corner + cell))
     }
 
     /// A copy of `size` in which the cell at `corner` has moved to the origin.

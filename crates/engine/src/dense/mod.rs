@@ -51,13 +51,8 @@ impl<C: Cell> DenseWorld<C> {
         C::check(cells.cells(), &rule)?;
         rule.check_size(cells.size())?;
         check_edges(&rule, boundary, cells.size())?;
-        Ok(Self {
-            rule,
-            boundary,
-            cells: Arc::new(cells),
-            generation: 0,
-            cache: C::Cache::default(),
-        })
+        let cache = C::Cache::default();
+        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0, cache })
     }
 
     pub fn cells(&self) -> &Arc<Lattice<C>> {

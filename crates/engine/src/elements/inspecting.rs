@@ -13,15 +13,11 @@ pub(crate) fn inspect(world: &ElementsWorld, cell: UVec3) -> Inspection {
     let (table, space, grain) =
         (world.materials(), Space::new(world.size(), world.boundary), world.cells.get(cell));
     let properties = &table.properties()[usize::from(grain.stuff.0)];
-    let around = space
-        .faces(space.place(cell.as_i64vec3()))
-        .map(|face| face.map(|face| world.cells.cells()[face.index].stuff));
+    let faces = space.faces(space.place(cell.as_i64vec3()));
+    let around = faces.map(|face| face.map(|face| world.cells.cells()[face.index].stuff));
     let reaction_with = |other: Stuff| {
-        properties
-            .changes
-            .iter()
-            .filter(move |change| change.with == other)
-            .max_by_key(|change| change.chance)
+        let changes = properties.changes.iter().filter(|change| change.with == other);
+        changes.max_by_key(|change| change.chance)
     };
     let mut sentence = match (properties.phase, around[BELOW]) {
         _ if grain.stuff == Stuff::EMPTY => {
@@ -42,30 +38,21 @@ pub(crate) fn inspect(world: &ElementsWorld, cell: UVec3) -> Inspection {
             if phase == Phase::Liquid { "sideways or to a lower level" } else { "down a slope" }
         ),
     };
-    if let Some(change) =
-        around.into_iter().flatten().filter_map(reaction_with).max_by_key(|change| change.chance)
-    {
-        let outcomes = [("become", change.becomes), ("turn that into", change.turns)];
-        let outcomes: Vec<_> = outcomes
-            .into_iter()
-            .filter_map(|(verb, stuff)| Some(format!("{verb} {}", table.name_of(stuff?))))
-            .collect();
-        let percent = change.chance as f32 / 655.36;
-        sentence += &format!(
-            " Touches {}, with a chance of {percent:.1}% a step to {}.",
-            table.name_of(change.with),
-            outcomes.join(" and ")
-        );
+    let reactions = around.into_iter().flatten().filter_map(reaction_with);
+    if let Some(change) = reactions.max_by_key(|change| change.chance) {
+        let becomes = change.becomes.map(|stuff| format!("become {}", table.name_of(stuff)));
+        let turns = change.turns.map(|stuff| format!("turn that into {}", table.name_of(stuff)));
+        let outcome = becomes.into_iter().chain(turns).collect::<Vec<_>>().join(" and ");
+        let (other, percent) = (table.name_of(change.with), change.chance as f32 / 655.36);
+        sentence +=
+            &format!(" Touches {other}, with a chance of {percent:.1}% a step to {outcome}.");
     }
     let age =
         (properties.ageing > 0).then(|| format!(", {}% spent", u32::from(grain.age) * 100 / 256));
-    let neighbours = FACES
-        .into_iter()
-        .zip(around)
-        .filter_map(|(offset, other)| Some((offset, reaction_with(other?).is_some())));
+    let reacts = |(offset, other): (_, Option<_>)| Some((offset, reaction_with(other?).is_some()));
     Inspection {
         state: table.name_of(grain.stuff) + &age.unwrap_or_default(),
-        neighbours: neighbours.collect(),
+        neighbours: FACES.into_iter().zip(around).filter_map(reacts).collect(),
         sentence,
         switch: None,
     }

@@ -79,15 +79,10 @@ pub struct Reaction {
 pub struct Share(f32);
 
 fn lifetime<'de, D: Deserializer<'de>>(from: D) -> Result<Option<NonZeroU16>, D::Error> {
-    let unsuitable = || {
-        D::Error::custom(
-            "a lifetime is 1 to 65535 steps; leave it out for a material that lasts for ever",
-        )
-    };
-    let steps = Option::<i64>::deserialize(from)?;
-    steps
-        .map(|steps| u16::try_from(steps).ok().and_then(NonZeroU16::new).ok_or_else(unsuitable))
-        .transpose()
+    let cause = "a lifetime is 1 to 65535 steps; leave it out for a material that lasts for ever";
+    let Some(steps) = Option::<i64>::deserialize(from)? else { return Ok(None) };
+    let steps = u16::try_from(steps).ok().and_then(NonZeroU16::new);
+    steps.map(Some).ok_or_else(|| D::Error::custom(cause))
 }
 
 fn like_water() -> f32 {

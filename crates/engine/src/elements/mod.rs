@@ -57,6 +57,11 @@ fn hash(number: u64) -> u64 {
     mixed ^ mixed >> 32
 }
 
+/// A hash of `seed` and the coordinates of `cell`.
+fn hash_at(seed: u64, cell: UVec3) -> u64 {
+    cell.to_array().into_iter().fold(seed, |key, part| hash(key ^ u64::from(part)))
+}
+
 /// The coordinates of `cell` as one number, to be hashed.
 fn salt_of(cell: UVec3) -> u64 {
     u64::from(cell.x) ^ u64::from(cell.y) << 21 ^ u64::from(cell.z) << 42
@@ -108,9 +113,8 @@ impl ElementsWorld {
         let (key, moves, extent) =
             (hash(self.generation), self.materials().moves(stuff), self.size().extent());
         let cells = self.cells_mut();
-        for cell in
-            regions.iter().flat_map(|region| region.cells()).filter(|cell| cell.cmplt(extent).all())
-        {
+        let places = regions.iter().flat_map(|region| region.cells());
+        for cell in places.filter(|cell| cell.cmplt(extent).all()) {
             let random = hash(key ^ salt_of(cell));
             if ((random >> 40) as f32) < share * (1 << 24) as f32
                 && !(moves && cells.get(cell).stuff != Stuff::EMPTY)
@@ -133,22 +137,15 @@ impl Noise {
     ) {
         let falls =
             |&index: &usize| matches!(materials.all()[index].kind, Phase::Powder | Phase::Liquid);
-        let falling = (1..materials.all().len())
-            .filter(falls)
-            .take(3)
-            .map(|index| Stuff::new(index, Role::Plain));
+        let falling = (1..materials.all().len()).filter(falls).take(3);
+        let falling = falling.map(|index| Stuff::new(index, Role::Plain));
         let choices: Vec<_> = stuff.map_or_else(|| falling.collect(), |stuff| vec![stuff]);
-        let random_at = |cell: UVec3| {
-            cell.to_array().into_iter().fold(self.seed, |key, part| hash(key ^ u64::from(part)))
-        };
-        for cell in region
-            .cells()
-            .filter(|&cell| ((random_at(cell) >> 11) as f64) < self.density * (1_u64 << 53) as f64)
-        {
-            if let Some(&stuff) =
-                choices.get((random_at(cell / 16) as u16) as usize % choices.len().max(1))
-            {
-                *cells.get_mut(cell) = Grain::new(stuff, random_at(cell));
+        let threshold = self.density * (1_u64 << 53) as f64;
+        for cell in region.cells() {
+            let random = hash_at(self.seed, cell);
+            let clump = || usize::from(hash_at(self.seed, cell / 16) as u16) % choices.len();
+            if ((random >> 11) as f64) < threshold && !choices.is_empty() {
+                *cells.get_mut(cell) = Grain::new(choices[clump()], random);
             }
         }
     }

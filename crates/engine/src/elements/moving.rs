@@ -232,10 +232,9 @@ impl Step<'_> {
     /// Counts down the motion of a cell that has landed. Meanwhile a liquid keeps running sideways.
     #[inline(always)]
     fn run_on(&mut self, mover: Mover, is_liquid: bool) {
-        let (steps, heading) = (
-            (mover.grain.motion & MOST_MOTION).min(if is_liquid { FALLING } else { LOOSE_POWDER }),
-            self.heading_of(mover),
-        );
+        let steps =
+            (mover.grain.motion & MOST_MOTION).min(if is_liquid { FALLING } else { LOOSE_POWDER });
+        let heading = self.heading_of(mover);
         match self.beside(mover, mover.place, heading).filter(|_| is_liquid && mover.flows) {
             Some(next) => {
                 let further = self.beside(mover, next, heading).filter(|_| {

@@ -36,11 +36,9 @@ pub(super) const HEADINGS: [(i64, i64); 8] =
 
 impl Space {
     pub(super) fn new(size: Size, boundary: Boundary) -> Self {
-        let (extent, is_flat, is_torus) = (
-            size.extent().as_i64vec3(),
-            size.dimensions() == Dimensions::Two,
-            boundary == Boundary::Torus,
-        );
+        let extent = size.extent().as_i64vec3();
+        let is_flat = size.dimensions() == Dimensions::Two;
+        let is_torus = boundary == Boundary::Torus;
         Self {
             extent,
             wraps: [boundary.joins_rows(), is_torus, is_torus && !is_flat],

@@ -53,8 +53,8 @@ impl Kernel {
         if skips && world.is_at_rest() {
             return;
         }
-        let (space, materials) =
-            (Space::new(world.size(), world.boundary), world.materials().clone());
+        let space = Space::new(world.size(), world.boundary);
+        let materials = world.materials().clone();
         let cells = Arc::make_mut(&mut world.cells).cells_mut();
         let StepCache { activity, summary } = world.cache.take().filter(|_| skips).map_or_else(
             || {

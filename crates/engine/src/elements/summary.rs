@@ -47,10 +47,8 @@ impl Summary {
     pub(super) fn new(space: Space) -> Self {
         let extent = space.extent.as_usizevec3();
         let row = extent.x.div_ceil(SEGMENT);
-        Self {
-            fills: vec![SegmentFill::UNKNOWN; row * extent.y * extent.z],
-            strides: [row, row * extent.y],
-        }
+        let fills = vec![SegmentFill::UNKNOWN; row * extent.y * extent.z];
+        Self { fills, strides: [row, row * extent.y] }
     }
 
     /// The number of the segment that `cell` is in. Those of a row follow one another.

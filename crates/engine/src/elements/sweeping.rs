@@ -135,8 +135,8 @@ impl Step<'_> {
             self.summary.set(row.segments + tile, SegmentFill::EMPTY);
             return Movers { all: 0, supported: 0 };
         };
-        let (same, still) =
-            (CellTest::of(stuff).mask(simd, segment), CellTest::still(stuff).mask(simd, segment));
+        let same = CellTest::of(stuff).mask(simd, segment);
+        let still = CellTest::still(stuff).mask(simd, segment);
         let fill =
             if still == whole(length) { SegmentFill::all(stuff) } else { SegmentFill::UNKNOWN };
         self.summary.set(row.segments + tile, fill);

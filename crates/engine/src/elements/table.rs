@@ -17,9 +17,8 @@ const SOURCE_FLOW: f32 = 0.5;
 
 static BUILT_IN: LazyLock<Materials> = LazyLock::new(|| {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let list = options
-        .from_str(include_str!("../../assets/materials.ron"))
-        .expect("the built-in table is RON");
+    let text = include_str!("../../assets/materials.ron");
+    let list = options.from_str(text).expect("the built-in table is RON");
     Materials::new(list).expect("the built-in table names only its own materials")
 });
 
@@ -156,10 +155,8 @@ fn find(list: &[Material], name: &str) -> Result<Stuff, MaterialFault> {
             _ => (role, stem),
         };
         let stem: String = stem.chars().take(40).collect();
-        let nearest = list
-            .iter()
-            .map(|material| &material.name)
-            .max_by_key(|known| (1e4 * strsim::jaro_winkler(known, &stem)) as u32);
+        let likeness = |known: &&String| (1e4 * strsim::jaro_winkler(known, &stem)) as u32;
+        let nearest = list.iter().map(|material| &material.name).max_by_key(likeness);
         MaterialFault::Unknown {
             name: name.chars().take(40).collect(),
             nearest: nearest.cloned().unwrap_or_default() + SUFFIXES[role as usize],
@@ -214,7 +211,8 @@ impl Properties {
                 _ => other.density < material.density || index == 0,
             }) << index
         };
-        let changes = material.reactions.iter().map(change).collect::<Result<Vec<_>, _>>()?;
+        let mut changes = material.reactions.iter().map(change).collect::<Result<Vec<_>, _>>()?;
+        changes.retain(|change| change.chance > 0 && change.becomes.or(change.turns).is_some());
         let plain = Self {
             phase: if material.name == EMPTY { Phase::Solid } else { material.kind },
             passes: list.iter().enumerate().map(passes).sum(),
@@ -223,12 +221,7 @@ impl Properties {
             cling: out_of_65536(material.cling),
             ageing: material.lifetime.map_or(0, |steps| (1 << 24) / u32::from(steps.get())),
             leaves: leaves.collect::<Result<_, _>>()?,
-            ..Self::fixed(
-                changes
-                    .into_iter()
-                    .filter(|change| change.chance > 0 && change.becomes.or(change.turns).is_some())
-                    .collect(),
-            )
+            ..Self::fixed(changes)
         };
         let own = find(list, &material.name)?;
         let turning = |with, chance, into| Change {
@@ -237,15 +230,11 @@ impl Properties {
             becomes: None,
             turns: Some(into),
         };
-        let is_drained = |&index: &usize| {
-            index > 0
-                && if own == Stuff::EMPTY {
-                    list[index].kind != Phase::Solid
-                } else {
-                    index == own.material()
-                }
+        let is_drained = |&index: &usize| match own {
+            Stuff::EMPTY => list[index].kind != Phase::Solid,
+            _ => index == own.material(),
         };
-        let drained = (0..list.len())
+        let drained = (1..list.len())
             .filter(is_drained)
             .map(|index| turning(Stuff::new(index, Role::Plain), 1.0, Stuff::EMPTY));
         let filled = (own != Stuff::EMPTY).then(|| turning(Stuff::EMPTY, SOURCE_FLOW, own));
@@ -264,16 +253,12 @@ impl Materials {
 
     /// A table of just `list`, with `empty` moved or added to its front.
     pub fn new(list: Vec<Material>) -> Result<Self, MaterialError> {
-        let mut order: Vec<_> = (0..list.len()).collect();
-        order.sort_by_key(|&index| list[index].name != EMPTY);
-        let has_empty = list.iter().any(|material| material.name == EMPTY);
-        let empty = (!has_empty).then(|| (0, BUILT_IN.all()[0].clone()));
-        Self::of(
-            empty
-                .into_iter()
-                .chain(order.into_iter().map(|index| (index, list[index].clone())))
-                .collect(),
-        )
+        let mut numbered: Vec<_> = list.into_iter().enumerate().collect();
+        numbered.sort_by_key(|(_, material)| material.name != EMPTY);
+        if numbered.first().is_none_or(|(_, first)| first.name != EMPTY) {
+            numbered.insert(0, (0, BUILT_IN.all()[0].clone()));
+        }
+        Self::of(numbered)
     }
 
     /// This table with `more`, each of which takes the place of any with its name.
@@ -307,9 +292,8 @@ impl Materials {
             .try_for_each(|place| check(&list[place], &list[..place]).map_err(blame(place)))?;
         let mut properties = Box::new(std::array::from_fn(|_| Properties::fixed(Vec::new())));
         for (place, material) in list.iter().enumerate() {
-            for (role, of_role) in
-                Role::ALL.into_iter().zip(Properties::of(material, &list).map_err(blame(place))?)
-            {
+            let roles = Properties::of(material, &list).map_err(blame(place))?;
+            for (role, of_role) in Role::ALL.into_iter().zip(roles) {
                 properties[usize::from(Stuff::new(place, role).0)] = of_role;
             }
         }

@@ -12,6 +12,11 @@ fn scene(size: &str, boundary: Boundary, name_at: impl Fn(UVec3) -> &'static str
     ElementsWorld::new(rule, boundary, cells).unwrap().into()
 }
 
+/// A scene with walls all round.
+fn boxed(size: &str, name_at: impl Fn(UVec3) -> &'static str) -> Universe {
+    scene(size, Boundary::Box, name_at)
+}
+
 fn cells_of(world: &Universe, name: &str) -> Vec<UVec3> {
     let world = world.elements().unwrap();
     let stuff = world.materials().find(name).unwrap();
@@ -36,17 +41,14 @@ fn after(steps: u32, mut world: Universe) -> Universe {
 /// It must come to rest, and from then on be left alone.
 fn settled(world: Universe) -> Universe {
     let world = after(6000, world);
-    assert!(
-        world.elements().unwrap().is_at_rest() && after(1, world.clone()).shares_cells_with(&world)
-    );
+    assert!(world.elements().unwrap().is_at_rest());
+    assert!(after(1, world.clone()).shares_cells_with(&world));
     world
 }
 
 /// Clumps and specks of `names`, with room between.
 fn jumble(size: &str, boundary: Boundary, names: &'static [&'static str], seed: u64) -> Universe {
-    let random = |cell: UVec3| {
-        cell.to_array().into_iter().fold(seed, |key, part| hash(key ^ u64::from(part))) as usize
-    };
+    let random = |cell| hash_at(seed, cell) as usize;
     scene(size, boundary, |cell| match random(cell / uvec3(23, 9, 5)) % (2 * names.len()) {
         _ if random(cell) % 400 == 0 => names[random(cell) / 400 % names.len()],
         clump => names.get(clump).unwrap_or(&"empty"),
@@ -112,13 +114,13 @@ fn one_two_and_three_threads_agree() {
 #[test]
 fn the_arms_of_a_u_tube_level_and_come_to_rest() {
     for size in ["60x70", "60x70x12"] {
-        let world = settled(scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        let world = settled(boxed(size, |UVec3 { x, y, .. }| match (x, y) {
             (12..54, ..67) => "stone",
             (..12, 6..) => "water",
             _ => "empty",
         }));
-        let (wide, narrow) =
-            (top(&world, "water", |cell| cell.x < 12), top(&world, "water", |cell| cell.x >= 54));
+        let wide = top(&world, "water", |cell| cell.x < 12);
+        let narrow = top(&world, "water", |cell| cell.x >= 54);
         assert!(wide.abs_diff(narrow) <= 1 && narrow < 40, "{size}: {wide} and {narrow}");
     }
 }
@@ -126,45 +128,39 @@ fn the_arms_of_a_u_tube_level_and_come_to_rest() {
 #[test]
 fn what_floats_neither_plugs_a_tube_nor_holds_up_sand() {
     for cap in ["oil", "ash"] {
-        let world = settled(scene("40x50", Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        let world = settled(boxed("40x50", |UVec3 { x, y, .. }| match (x, y) {
             (8..32, ..47) => "stone",
             (..8, 4..) | (_, 44..) => "water",
             (_, 42..) => cap,
             _ => "empty",
         }));
-        assert!(
-            top(&world, "water", |cell| cell.x < 8).abs_diff(top(&world, cap, |cell| cell.x >= 32))
-                <= 2,
-            "{cap}"
-        );
+        let water = top(&world, "water", |cell| cell.x < 8);
+        assert!(water.abs_diff(top(&world, cap, |cell| cell.x >= 32)) <= 2, "{cap}");
     }
-    let world = settled(scene("20x20", Boundary::Box, |cell| {
-        ["empty", "sand", "ash", "water"][cell.y as usize / 5]
-    }));
-    assert!(
-        top(&world, "ash", |_| true) < top(&world, "water", |_| true)
-            && top(&world, "sand", |_| true) > 11
-    );
+    let world =
+        settled(boxed("20x20", |cell| ["empty", "sand", "ash", "water"][cell.y as usize / 5]));
+    assert!(top(&world, "ash", |_| true) < top(&world, "water", |_| true));
+    assert!(top(&world, "sand", |_| true) > 11);
 }
 
 #[test]
 fn water_lifts_a_deep_layer_of_oil() {
     for size in ["21x140", "21x140x5"] {
-        let world = settled(scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        let world = settled(boxed(size, |UVec3 { x, y, .. }| match (x, y) {
             (5..16, ..138) => "stone",
             (..5, 2..) | (_, 136..) => "water",
             (_, 80..) => "oil",
             _ => "empty",
         }));
-        let (water, oil) =
-            (top(&world, "water", |cell| cell.x < 5), top(&world, "oil", |cell| cell.x >= 16));
+        let water = top(&world, "water", |cell| cell.x < 5);
+        let oil = top(&world, "oil", |cell| cell.x >= 16);
         assert!(water.abs_diff(oil) <= 2, "{size}: {water} and {oil}");
     }
 }
 
 #[test]
 fn water_that_sleeps_under_ash_wakes_when_the_lid_burns() {
-    let mut world = scene("85x140", Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+    let mut world = boxed("85x140", |UVec3 { x, y, .. }| match (x, y) {
         (5..80, ..138) => "stone",
         (..5, 2..) | (_, 136..) => "water",
         (_, 60) => "ember",
@@ -185,7 +181,7 @@ fn a_tank_empties_through_a_hole_or_a_drain() {
     for (size, outlet) in
         [("70x60", "empty"), ("70x60", "drain"), ("40x60x20", "empty"), ("40x60x20", "drain")]
     {
-        let start = scene(size, Boundary::Box, |UVec3 { x, y, z }| match (x, y) {
+        let start = boxed(size, |UVec3 { x, y, z }| match (x, y) {
             (20..23, 20) if z < 3 => outlet,
             (_, 20) => "stone",
             (_, 10..20) => "water",
@@ -201,7 +197,7 @@ fn a_tank_empties_through_a_hole_or_a_drain() {
 #[test]
 fn films_and_drops_on_a_shelf_come_to_rest() {
     for seed in 0..12 {
-        settled(scene("24x6x24", Boundary::Box, |cell| match cell.y {
+        settled(boxed("24x6x24", |cell| match cell.y {
             3 if cell.min_element() > 0 && cell.max_element() < 23 => "stone",
             2 => {
                 ["water", "oil", "stone", "empty", "empty"][hash(seed ^ salt_of(cell)) as usize % 5]
@@ -214,9 +210,8 @@ fn films_and_drops_on_a_shelf_come_to_rest() {
 #[test]
 fn a_spring_on_the_floor_runs_until_it_is_under_water() {
     for (size, spring) in [("61x20", uvec3(30, 19, 0)), ("21x20x21", uvec3(10, 19, 10))] {
-        let world = settled(scene(size, Boundary::Box, |cell| {
-            if cell == spring { "water-source" } else { "empty" }
-        }));
+        let world =
+            settled(boxed(size, |cell| if cell == spring { "water-source" } else { "empty" }));
         let floor = world.elements().unwrap().size().volume() as usize / 20;
         assert!(count(&world, "water") >= floor - 1, "{size}: {}", count(&world, "water"));
     }
@@ -225,7 +220,7 @@ fn a_spring_on_the_floor_runs_until_it_is_under_water() {
 #[test]
 fn wood_that_burns_deep_goes_out_under_water() {
     for size in ["60x60", "60x60x12"] {
-        let start = scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        let start = boxed(size, |UVec3 { x, y, .. }| match (x, y) {
             (15..21, 40..) => "ember",
             (21..45, 40..) => "wood",
             _ => "water",
@@ -240,39 +235,29 @@ fn wood_that_burns_deep_goes_out_under_water() {
 fn a_heap_has_a_slope_and_no_lean() {
     for size in ["121x200", "61x90x61"] {
         let middle = size.parse::<Size>().unwrap().extent() / 2;
-        let world = settled(scene(size, Boundary::Box, |cell| {
-            if cell.x.abs_diff(middle.x) <= 3 && cell.z.abs_diff(middle.z) <= 3 {
-                "sand"
-            } else {
-                "empty"
-            }
+        let world = settled(boxed(size, |cell| {
+            let from_middle = cell.x.abs_diff(middle.x).max(cell.z.abs_diff(middle.z));
+            if from_middle <= 3 { "sand" } else { "empty" }
         }));
         let grains = cells_of(&world, "sand");
         let lean = grains.iter().map(|cell| cell.as_vec3() - middle.as_vec3()).sum::<glam::Vec3>()
             / grains.len() as f32;
-        let (height, reach) = (
-            2 * middle.y - top(&world, "sand", |_| true),
-            grains.iter().map(|cell| cell.x.abs_diff(middle.x)).max().unwrap(),
-        );
+        let height = 2 * middle.y - top(&world, "sand", |_| true);
+        let reach = grains.iter().map(|cell| cell.x.abs_diff(middle.x)).max().unwrap();
         assert!(lean.x.abs() < 0.6 && lean.z.abs() < 0.6, "{size}: {lean}");
-        assert!(
-            (0.6..1.2).contains(&(height as f32 / reach as f32)),
-            "{size}: {height} by {reach}"
-        );
+        let slope = height as f32 / reach as f32;
+        assert!((0.6..1.2).contains(&slope), "{size}: {height} by {reach}");
     }
 }
 
 #[test]
 fn layers_sort_by_density() {
     for size in ["40x60", "20x60x20"] {
-        let world = settled(scene(size, Boundary::Box, |cell| {
-            ["empty", "sand", "water", "oil"][cell.y as usize / 15]
-        }));
+        let world =
+            settled(boxed(size, |cell| ["empty", "sand", "water", "oil"][cell.y as usize / 15]));
         for (name, rows) in [("oil", 14..31), ("water", 29..50), ("sand", 40..60)] {
-            assert!(
-                cells_of(&world, name).iter().all(|cell| rows.contains(&cell.y)),
-                "{size}: {name}"
-            );
+            let cells = cells_of(&world, name);
+            assert!(cells.iter().all(|cell| rows.contains(&cell.y)), "{size}: {name}");
         }
     }
 }
@@ -280,17 +265,15 @@ fn layers_sort_by_density() {
 #[test]
 fn wood_lit_along_its_side_burns_away_and_the_fire_ends() {
     for size in ["50x60", "40x50x14"] {
-        let start = scene(size, Boundary::Box, |UVec3 { x, y, .. }| match (x, y) {
+        let start = boxed(size, |UVec3 { x, y, .. }| match (x, y) {
             (15..35, 25..) => "wood",
             (13..15, 25..) => "fire",
             _ => "empty",
         });
         let (burning, end) = (after(200, start.clone()), settled(start.clone()));
         assert!(count(&burning, "fire") > 20 && count(&burning, "smoke") > 0);
-        assert!(
-            count(&end, "wood") * 10 < count(&start, "wood") && count(&end, "ash") > 0,
-            "{size}"
-        );
+        assert!(count(&end, "wood") * 10 < count(&start, "wood"), "{size}");
+        assert!(count(&end, "ash") > 0, "{size}");
         assert_eq!(end.population() as usize, count(&end, "wood") + count(&end, "ash"));
     }
 }
@@ -299,9 +282,7 @@ fn wood_lit_along_its_side_burns_away_and_the_fire_ends() {
 fn the_built_in_reactions_do_what_their_names_say() {
     for size in ["30x40", "12x40x12"] {
         let stacked = |upper, lower| {
-            scene(size, Boundary::Box, move |cell| {
-                ["empty", "empty", upper, lower][cell.y as usize / 10]
-            })
+            boxed(size, move |cell| ["empty", "empty", upper, lower][cell.y as usize / 10])
         };
         for (upper, lower, made) in [
             ("water", "fire", "steam"),
@@ -311,27 +292,19 @@ fn the_built_in_reactions_do_what_their_names_say() {
             ("fire", "oil", "blaze"),
             ("sand-source", "empty", "sand"),
         ] {
-            assert!(
-                count(&after(30, stacked(upper, lower)), made) > 0,
-                "{size}: {upper} on {lower}"
-            );
+            let end = after(30, stacked(upper, lower));
+            assert!(count(&end, made) > 0, "{size}: {upper} on {lower}");
         }
-        assert!(
-            count(&after(300, stacked("water", "plant")), "plant")
-                > count(&stacked("water", "plant"), "plant")
-        );
+        let watered = stacked("water", "plant");
+        assert!(count(&after(300, watered.clone()), "plant") > count(&watered, "plant"));
         assert_eq!(count(&settled(stacked("water", "water-drain")), "water"), 0);
-        assert_eq!(
-            count(&settled(stacked("sand", "water-drain")), "sand"),
-            count(&stacked("sand", "empty"), "sand")
-        );
+        let sand = count(&stacked("sand", "empty"), "sand");
+        assert_eq!(count(&settled(stacked("sand", "water-drain")), "sand"), sand);
         assert!(top(&after(40, stacked("empty", "steam")), "steam", |_| true) < 10);
         assert!(count(&settled(stacked("empty", "steam")), "water") > 0);
         for solid in ["stone", "wood", "plant", "ice"] {
-            assert_eq!(
-                cells_of(&after(9, stacked(solid, "empty")), solid),
-                cells_of(&stacked(solid, "empty"), solid)
-            );
+            let start = stacked(solid, "empty");
+            assert_eq!(cells_of(&after(9, start.clone()), solid), cells_of(&start, solid));
         }
     }
 }

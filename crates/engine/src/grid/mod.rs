@@ -224,9 +224,9 @@ impl Grid {
         let (planes, marks) = copy.planes_and_marks_mut();
         marks.copy_from_slice(&self.marks);
         for (to, from) in planes.zip(self.planes()) {
-            self.marked_words()
-                .flatten()
-                .for_each(|at| to[at] = from[at] & !self.beyond(at, states));
+            for at in self.marked_words().flatten() {
+                to[at] = from[at] & !self.beyond(at, states);
+            }
         }
         copy
     }

@@ -58,10 +58,8 @@ impl Grid {
         let (extent, each) = (self.size.extent(), self.row_groups_a_layer());
         (0..self.marks.len()).filter(move |&group| is_wanted(group)).map(move |group| {
             let corner = uvec3(0, (group % each * GROUP_ROWS) as u32, (group / each) as u32);
-            Region {
-                corner,
-                extent: uvec3(extent.x, (extent.y - corner.y).min(GROUP_ROWS as u32), 1),
-            }
+            let rows = (extent.y - corner.y).min(GROUP_ROWS as u32);
+            Region { corner, extent: uvec3(extent.x, rows, 1) }
         })
     }
 

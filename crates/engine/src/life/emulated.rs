@@ -77,7 +77,7 @@ impl EmulatedRule {
 
 #[cfg(test)]
 mod tests {
-    use glam::{I64Vec2, uvec3};
+    use glam::uvec3;
 
     use super::*;
     use crate::{Boundary, Cycle, Grid, MemoryLimit, OpenWorld, Stepper, Universe, World};
@@ -137,12 +137,8 @@ mod tests {
                 for (world, stepper) in &mut runs {
                     stepper.advance(world).unwrap();
                     for cell in cells(&written).size().region().cells() {
-                        let place: I64Vec2 = cell.truncate().as_i64vec2();
-                        assert_eq!(
-                            world.get(place),
-                            cells(&written).get(cell) ^ background,
-                            "{text}"
-                        );
+                        let expected = cells(&written).get(cell) ^ background;
+                        assert_eq!(world.get(cell.truncate().as_i64vec2()), expected, "{text}");
                     }
                 }
             }

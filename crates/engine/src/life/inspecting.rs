@@ -19,31 +19,21 @@ pub(crate) fn inspect(
     let neighbours: Vec<_> = offsets.map(|offset| (offset, is_alive(offset))).collect();
     let (state, last) = (u16::from(grid.get(cell)), rule.states() - 1);
     if state > 1 {
-        let next = if state == last {
-            "it will be empty".to_owned()
-        } else {
-            format!("it will go on to state {}", state + 1)
-        };
-        let sentence = format!("Is fading, so whatever its neighbours do, {next}.");
-        return Inspection {
-            state: format!("Fading, state {state} of {last}"),
-            neighbours,
-            sentence,
-            switch: None,
-        };
+        let next =
+            if state == last { "be empty" } else { &format!("go on to state {}", state + 1) };
+        let sentence = format!("Is fading, so whatever its neighbours do, it will {next}.");
+        let state = format!("Fading, state {state} of {last}");
+        return Inspection { state, neighbours, sentence, switch: None };
     }
-    let (live, walls) = (
-        neighbours.iter().filter(|(_, is_alive)| *is_alive).count() as u8,
-        boundary.wall_count(cell, grid.size()),
-    );
+    let live = neighbours.iter().filter(|(_, is_alive)| *is_alive).count() as u8;
+    let walls = boundary.wall_count(cell, grid.size());
     let counted =
         if live == 1 { "1 live neighbour".to_owned() } else { format!("{live} live neighbours") };
     let reason = match rule {
-        Rule::Ranged(rule) => format!(
-            "a count of {} within its range of {}",
-            plain::count_within(rule, boundary, grid, cell),
-            rule.range()
-        ),
+        Rule::Ranged(rule) => {
+            let count = plain::count_within(rule, boundary, grid, cell);
+            format!("a count of {count} within its range of {}", rule.range())
+        }
         Rule::NonTotalistic(_) => format!("{counted} in this arrangement"),
         _ if walls > 0 => format!("{counted}, and walls that add {walls}"),
         _ => counted,
@@ -55,15 +45,10 @@ pub(crate) fn inspect(
         _ if last > 1 => "begin to fade",
         _ => "die",
     };
-    let (state, switch) = if state == 0 {
-        ("Empty", Switch::Birth(live + walls))
-    } else {
-        ("Alive", Switch::Survival(live + walls))
+    let (state, switch) = match state {
+        0 => ("Empty", Switch::Birth(live + walls)),
+        _ => ("Alive", Switch::Survival(live + walls)),
     };
-    Inspection {
-        state: state.to_owned(),
-        neighbours,
-        sentence: format!("Has {reason}, so it will {fate}."),
-        switch: has_switches.then_some(switch),
-    }
+    let sentence = format!("Has {reason}, so it will {fate}.");
+    Inspection { state: state.into(), neighbours, sentence, switch: has_switches.then_some(switch) }
 }

@@ -156,8 +156,8 @@ impl NonTotalisticRule {
     }
 
     fn toggled(self, middle: Square, count: u8) -> Rule {
-        let (was_on, mask) =
-            (self.taken(middle).wholly.contains(count), mask_of(self.neighbourhood));
+        let was_on = self.taken(middle).wholly.contains(count);
+        let mask = mask_of(self.neighbourhood);
         self.with_outcomes(|square| match (square & MIDDLE, (square & mask).count_ones() as u8) {
             switched if switched == (middle, count) => !was_on,
             _ => self.lives(square),

@@ -44,9 +44,8 @@ pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -
         }
         Rule::Ranged(rule) => {
             let count = count_within(rule, boundary, grid, cell);
-            (if is_alive { rule.survival() } else { rule.birth() })
-                .iter()
-                .any(|run| run.contains(&count))
+            let runs = if is_alive { rule.survival() } else { rule.birth() };
+            runs.iter().any(|run| run.contains(&count))
         }
         Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) => {
             unreachable!("a World steps by a plain life-like rule")

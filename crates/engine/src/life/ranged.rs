@@ -207,8 +207,8 @@ impl fmt::Display for RangedRule {
             Reach::Circle => "NC",
         };
         if let ([birth], [survival]) = (self.birth(), self.survival()) {
-            let (states, middle) =
-                (if states == 2 { 0 } else { states }, u8::from(self.counts_middle));
+            let states = if states == 2 { 0 } else { states };
+            let middle = u8::from(self.counts_middle);
             let [survival, birth] =
                 [survival, birth].map(|run| format!("{}..{}", run.start(), run.end()));
             return write!(f, "R{range},C{states},M{middle},S{survival},B{birth},{reach}");

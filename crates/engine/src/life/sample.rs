@@ -4,7 +4,7 @@ use glam::{I64Vec2, UVec3, i64vec2};
 use rand_pcg::rand_core::Rng;
 
 use super::plain;
-use crate::{Area, Census, Plane, Region, Universe, World, noise::generator};
+use crate::{Area, Census, Neighbourhood, Plane, Region, Universe, World, noise::generator};
 
 /// The most cells that are looked at.
 const SAMPLES: u32 = 3000;
@@ -17,20 +17,25 @@ pub struct CountSample {
 }
 
 impl CountSample {
-    fn of_finite(world: &World, census: &Census) -> Self {
+    fn of_finite(world: &World, neighbourhood: Neighbourhood, census: &Census) -> Self {
         let mut sample = Self::default();
         let Some(bounds) = census.bounds() else { return sample };
+        let mut add = |cell| {
+            let count =
+                || plain::count(world.cells(), world.boundary(), neighbourhood, cell).into();
+            sample.tally(world.cells().get(cell), count);
+        };
         let corner = bounds.corner.saturating_sub(UVec3::ONE);
         let extent = (bounds.end() + 1).min(world.size().extent()) - corner;
         if extent.as_vec3().element_product() <= SAMPLES as f32 {
-            Region { corner, extent }.cells().for_each(|cell| sample.add(world, cell));
+            Region { corner, extent }.cells().for_each(add);
         } else {
             // The same places every time, so that the figures move only when the cells do.
             let mut random = generator(0);
             for _ in 0..SAMPLES {
                 let mut along =
                     |side: u32| ((u64::from(random.next_u32()) * u64::from(side)) >> 32) as u32;
-                sample.add(world, corner + UVec3::from_array(extent.to_array().map(&mut along)));
+                add(corner + UVec3::from_array(extent.to_array().map(&mut along)));
             }
         }
         sample
@@ -43,7 +48,7 @@ impl CountSample {
             return sample;
         };
         let cells = match world {
-            Universe::Finite(world) => return Self::of_finite(world, census),
+            Universe::Finite(world) => return Self::of_finite(world, neighbourhood, census),
             Universe::Open(world) => world.cells(),
             Universe::Continuous(_) | Universe::Elements(_) => return sample,
         };
@@ -53,14 +58,6 @@ impl CountSample {
             sample.tally(cells.get(cell), || neighbourhood.offsets().filter(is_alive).count());
         }
         sample
-    }
-
-    fn add(&mut self, world: &World, cell: UVec3) {
-        if let Some(neighbourhood) = world.rule().neighbourhood() {
-            let count =
-                || plain::count(world.cells(), world.boundary(), neighbourhood, cell).into();
-            self.tally(world.cells().get(cell), count);
-        }
     }
 
     fn tally(&mut self, state: u8, count: impl FnOnce() -> usize) {

@@ -56,8 +56,8 @@ impl Plane {
         if changes.keys.is_empty() && changes.removed.is_empty() {
             return Ok(());
         }
-        let (planes, count) =
-            (self.planes, self.keys.len() + changes.keys.len() - changes.removed.len());
+        let planes = self.planes;
+        let count = self.keys.len() + changes.keys.len() - changes.removed.len();
         let chunks = self.chunks.len().max(count * planes);
         (self.chunks.try_reserve_exact(chunks - self.chunks.len()))
             .map_err(|_| WorldError::OpenOutOfMemory)?;
@@ -65,8 +65,8 @@ impl Plane {
 
         let (mut keys, mut arrivals, mut moves) =
             (Vec::with_capacity(count), Vec::new(), Vec::new());
-        let (mut removed, mut added) =
-            (changes.removed.iter().peekable(), changes.keys.iter().peekable());
+        let mut removed = changes.removed.iter().peekable();
+        let mut added = changes.keys.iter().peekable();
         for (from, key) in self.keys.iter().map(Some).chain([None]).enumerate() {
             while let Some(&new) = added.next_if(|&new| key.is_none_or(|key| new < key)) {
                 arrivals.push(keys.len());

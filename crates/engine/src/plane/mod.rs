@@ -69,7 +69,7 @@ impl Key {
 
 /// The state of every cell of an endless plane. Memory follows the cells, and not the distance
 /// between them.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Plane {
     pub(crate) planes: usize,
     pub(crate) keys: Vec<Key>,
@@ -88,14 +88,12 @@ pub(crate) fn occupied(block: &[Chunk]) -> [u64; 64] {
 
 /// The box around the set bits of `rows`, from the corner of their block.
 pub(crate) fn bounds_of(rows: &[u64; 64]) -> Option<Area> {
-    let (top, bottom) =
-        (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
+    let top = rows.iter().position(|&row| row != 0)?;
+    let bottom = rows.iter().rposition(|&row| row != 0)?;
     let columns = rows.iter().fold(0, |columns, row| columns | row);
     let corner = i64vec2(columns.trailing_zeros().into(), top as i64);
-    Some(Area::between(
-        corner,
-        i64vec2(BLOCK - i64::from(columns.leading_zeros()), bottom as i64 + 1),
-    ))
+    let end = i64vec2(BLOCK - i64::from(columns.leading_zeros()), bottom as i64 + 1);
+    Some(Area::between(corner, end))
 }
 
 /// The rows of the block at `key` that lie in `area`, and the bits of each that do.
@@ -190,10 +188,8 @@ impl Plane {
             }
             if kept < index {
                 self.keys[kept] = self.keys[index];
-                self.chunks.copy_within(
-                    index * self.planes..(index + 1) * self.planes,
-                    kept * self.planes,
-                );
+                let block = index * self.planes..(index + 1) * self.planes;
+                self.chunks.copy_within(block, kept * self.planes);
             }
             kept += 1;
         }
@@ -321,15 +317,10 @@ impl Plane {
                         let x = left.trailing_zeros();
                         let alike =
                             |plane: &Chunk| plane.0[y] >> x ^ (plane.0[y] >> x & 1).wrapping_neg();
-                        let length = block
-                            .iter()
-                            .map(|plane| alike(plane).trailing_zeros())
-                            .fold(64 - x, u32::min);
-                        visit(
-                            key.corner() + i64vec2(x.into(), y as i64),
-                            length,
-                            state_in(block, x, y),
-                        );
+                        let lengths = block.iter().map(|plane| alike(plane).trailing_zeros());
+                        let length = lengths.fold(64 - x, u32::min);
+                        let cell = key.corner() + i64vec2(x.into(), y as i64);
+                        visit(cell, length, state_in(block, x, y));
                         left &= u64::MAX.unbounded_shl(x + length);
                     }
                 }
@@ -347,14 +338,6 @@ fn state_in(block: &[Chunk], x: u32, y: usize) -> u8 {
 fn cells_beyond(block: &[Chunk], y: usize, states: u16) -> u64 {
     beyond(block.iter().map(|plane| plane.0[y]), states)
 }
-
-impl PartialEq for Plane {
-    fn eq(&self, other: &Self) -> bool {
-        (self.planes, &self.keys, &self.chunks) == (other.planes, &other.keys, &other.chunks)
-    }
-}
-
-impl Eq for Plane {}
 
 impl Hash for Plane {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -180,10 +180,8 @@ impl Sketch {
         if let Some(survey) = &mut self.survey {
             let [left, right] =
                 [occupied.trailing_zeros(), 64 - occupied.leading_zeros()].map(i64::from);
-            return survey.add(Area {
-                corner: first.saturating_add(i64vec2(left, 0)),
-                extent: i64vec2(right - left, 1),
-            });
+            let corner = first.saturating_add(i64vec2(left, 0));
+            return survey.add(Area { corner, extent: i64vec2(right - left, 1) });
         }
         let (key, within) = (Key::of(first), first.rem_euclid(I64Vec2::splat(BLOCK)));
         for side in 0..2 {

@@ -92,14 +92,10 @@ impl Rule {
                 && word.eq_ignore_ascii_case(EMULATED) =>
             {
                 let reading = Self::read_written(written, Some(Dimensions::Two))?;
-                let fault = RuleError {
-                    span: written.len()..text.len(),
-                    fault: RuleFault::NothingToEmulate,
-                };
-                Ok(Reading {
-                    rule: Self::Emulated(EmulatedRule::of(&reading.rule).ok_or(fault)?),
-                    ..reading
-                })
+                let span = written.len()..text.len();
+                let error = RuleError { span, fault: RuleFault::NothingToEmulate };
+                let rule = Self::Emulated(EmulatedRule::of(&reading.rule).ok_or(error)?);
+                Ok(Reading { rule, ..reading })
             }
             None => Self::read_written(text, world),
         }
@@ -173,11 +169,8 @@ impl Rule {
 
     /// Checks that it is for `cells`.
     pub fn check_family(&self, cells: Family) -> Result<(), WorldError> {
-        if self.family() == cells {
-            Ok(())
-        } else {
-            Err(WorldError::FamiliesDiffer { cells, rule: self.family() })
-        }
+        let rule = self.family();
+        if rule == cells { Ok(()) } else { Err(WorldError::FamiliesDiffer { cells, rule }) }
     }
 
     /// The cells that it looks at, if they all touch the cell.
@@ -253,12 +246,8 @@ impl Rule {
 
     /// The rule under which the cells of `generation` go on the same when they are counted as generation 0.
     pub fn restarted_at(&self, generation: u64) -> Self {
-        if let Self::Emulated(rule) = self
-            && generation % 2 == 1
-        {
-            return Self::Emulated(rule.a_step_later());
-        }
-        self.clone()
+        let Self::Emulated(rule) = self else { return self.clone() };
+        Self::Emulated(if generation % 2 == 1 { rule.a_step_later() } else { rule.clone() })
     }
 
     /// Whether the whole world would flash on and off under it.

@@ -37,15 +37,13 @@ fn read_text(text: Text, world: Option<Dimensions>) -> Result<Reading, RuleError
     if text.tidy.starts_with("map") {
         return text.map().map(Reading::plainly);
     }
+    let dimensions = world.unwrap_or(Dimensions::Two);
     if text.tidy == "elements" {
-        let rule = ElementsRule {
-            materials: Materials::built_in(),
-            dimensions: world.unwrap_or(Dimensions::Two),
-        };
+        let rule = ElementsRule { materials: Materials::built_in(), dimensions };
         return Ok(Reading::plainly(Rule::Elements(rule)));
     }
     if text.is_continuous() {
-        return text.continuous(world.unwrap_or(Dimensions::Two)).map(Reading::plainly);
+        return text.continuous(dimensions).map(Reading::plainly);
     }
     if let Some(kind) = foreign::kind_of(&text.tidy) {
         return Err(text.error(0..text.tidy.len(), RuleFault::Unsupported(kind)));
@@ -60,22 +58,16 @@ fn read_text(text: Text, world: Option<Dimensions>) -> Result<Reading, RuleError
     let (body, named) = text.body_and_neighbourhood(world);
     text.refuse_strays(body.clone())?;
     let is_solid = named.is_some_and(|named| named.dimensions() == Dimensions::Three);
-    let neighbourhood = named.unwrap_or(Neighbourhood::moore(world.unwrap_or(Dimensions::Two)));
+    let neighbourhood = named.unwrap_or(Neighbourhood::moore(dimensions));
     let parts = text.parts(body)?;
     let counts = |list: &Option<Span>| match list.clone() {
         Some(list) if is_solid => text.whole_numbers(list, neighbourhood),
         Some(list) => text.digits(list, neighbourhood),
         None => Ok(Counts::default()),
     };
-    let letter_in = |list: &Span| {
-        Some(
-            list.start
-                + text.tidy[list.clone()].find(|c| {
-                    LETTERS.contains(c)
-                        || (named == Some(Neighbourhood::Hexagon) && "omp".contains(c))
-                })?,
-        )
-    };
+    let is_hexagonal = named == Some(Neighbourhood::Hexagon);
+    let is_letter = |c| LETTERS.contains(c) || (is_hexagonal && "omp".contains(c));
+    let letter_in = |list: &Span| Some(list.start + text.tidy[list.clone()].find(is_letter)?);
     let letter = [&parts.birth, &parts.survival].into_iter().flatten().find_map(letter_in);
     let rule = match letter.filter(|_| !is_solid) {
         Some(at) if named.is_some() => {
@@ -266,18 +258,14 @@ impl Text<'_> {
     }
 
     fn states(&self, parts: &Parts) -> Result<u16, RuleError> {
-        let (span, added, fault): (_, _, fn(String) -> RuleFault) =
-            match (&parts.states, &parts.wait) {
-                (None, None) => return Ok(2),
-                (Some(states), None) => (states, 0, RuleFault::States),
-                (None, Some(wait)) => (wait, 1, RuleFault::Wait),
-                (Some(states), Some(_)) => {
-                    return Err(
-                        self.error(states.clone(), RuleFault::Repeated("the number of states"))
-                    );
-                }
-            };
-        self.states_in(span, added, fault)
+        match (&parts.states, &parts.wait) {
+            (None, None) => Ok(2),
+            (Some(states), None) => self.states_in(states, 0, RuleFault::States),
+            (None, Some(wait)) => self.states_in(wait, 1, RuleFault::Wait),
+            (Some(states), Some(_)) => {
+                Err(self.error(states.clone(), RuleFault::Repeated("the number of states")))
+            }
+        }
     }
 
     /// The number in `span` and `added`, if a rule can have that many states.

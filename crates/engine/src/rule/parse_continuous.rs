@@ -39,11 +39,9 @@ impl Text<'_> {
             Law::SmoothLife(settings.smooth_life()?)
         };
         ContinuousRule::new(law, dimensions).map(Rule::Continuous).map_err(|fault| {
-            let key = if let RuleFault::OutOfRange { key, .. } | RuleFault::Descending(key) = fault
-            {
-                key
-            } else {
-                "b"
+            let key = match fault {
+                RuleFault::OutOfRange { key, .. } | RuleFault::Descending(key) => key,
+                _ => "b",
             };
             self.error(settings.span(key).unwrap_or(0..self.tidy.len()), fault)
         })
@@ -65,21 +63,11 @@ impl<'a> Settings<'a> {
                     written.eq_ignore_ascii_case(known)
                         || (is_run_on && written.ends_with(&known.to_lowercase()))
                 };
-                let unknown = || {
-                    text.error(
-                        word.start..piece.end + 1,
-                        RuleFault::UnknownKey {
-                            key: text.quote(&word),
-                            known: form.keys.join(", "),
-                        },
-                    )
+                let Some(&known) = form.keys.iter().filter(fits).max_by_key(|key| key.len()) else {
+                    let (key, known) = (text.quote(&word), form.keys.join(", "));
+                    let fault = RuleFault::UnknownKey { key, known };
+                    return Err(text.error(word.start..piece.end + 1, fault));
                 };
-                let known = *form
-                    .keys
-                    .iter()
-                    .filter(fits)
-                    .max_by_key(|known| known.len())
-                    .ok_or_else(unknown)?;
                 if key == Some(known) || values.iter().any(|(given, _)| *given == known) {
                     return Err(text.error(word, RuleFault::Repeated(known)));
                 }

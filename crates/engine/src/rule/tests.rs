@@ -72,11 +72,8 @@ fn every_spelling_is_written_back_in_one_form() {
         ("Crystal Growth 1", "0-6/1,3/2/N"),
         ("Coral 3D", "5-8/6-7,9,12/4/M"),
     ] {
-        assert_eq!(
-            text.parse::<Rule>().map(|rule| rule.to_string()).as_deref(),
-            Ok(written),
-            "{text}"
-        );
+        let read = text.parse::<Rule>().map(|rule| rule.to_string());
+        assert_eq!(read.as_deref(), Ok(written), "{text}");
     }
 }
 
@@ -89,10 +86,8 @@ fn a_text_with_two_readings_says_which_was_taken() {
     assert_eq!(solid("4/4/5").ambiguity, None);
     assert_eq!(solid("B2/S34H").rule.dimensions(), Dimensions::Two);
     assert_eq!(solid("Coral").rule.dimensions(), Dimensions::Three);
-    assert!(matches!(
-        Rule::read("B2SG3", None).unwrap().ambiguity,
-        Some(Ambiguity::WaitNotStates(_))
-    ));
+    let waiting = Rule::read("B2SG3", None).unwrap();
+    assert!(matches!(waiting.ambiguity, Some(Ambiguity::WaitNotStates(_))));
     assert_eq!(Rule::read("Coral", None).unwrap().ambiguity, Some(Ambiguity::SharedName("Coral")));
 }
 

@@ -28,10 +28,8 @@ impl<'a> Text<'a> {
             // Word processors turn the hyphen of a range into a dash.
             let tidy = if "–−".contains(c) { '-' } else { c.to_ascii_lowercase() };
             if !tidy.is_ascii() {
-                return Err(RuleError {
-                    span: origin..origin + c.len_utf8(),
-                    fault: RuleFault::Unexpected(c),
-                });
+                let span = origin..origin + c.len_utf8();
+                return Err(RuleError { span, fault: RuleFault::Unexpected(c) });
             }
             text.tidy.push(tidy);
             text.origins.push(origin);

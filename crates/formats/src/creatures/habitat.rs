@@ -1,7 +1,7 @@
 //! The world that a creature is put in.
 
 use cellarium_engine::{ContinuousRule, Dimensions, Field, Law, MemoryLimit, Rule, Size};
-use glam::{I64Vec3, UVec3};
+use glam::UVec3;
 
 use crate::{Fault, Part, Pattern, Speed, part::size_near};
 
@@ -16,8 +16,8 @@ pub(crate) fn around(creature: &Field, rule: Rule, limit: MemoryLimit) -> Result
     let mut pattern = Pattern::new(rule);
     (pattern.size, pattern.cells) = (Some(size), Some(vec![Part::values(creature)]));
     // Three units of Lenia's time, which are `T` steps each, in a second.
-    (pattern.speed, pattern.camera.follow) =
-        (Speed::per_second((3.0 * steps).clamp(6.0, 1000.0)), true);
+    pattern.speed = Speed::per_second((3.0 * steps).clamp(6.0, 1000.0));
+    pattern.camera.follow = true;
     Ok(pattern)
 }
 
@@ -34,16 +34,10 @@ fn room_to_swim(creature: &Field, kernel: u32) -> Size {
         longest + kernel * 3 / 2
     };
     // An FFT is quickest on a power of two times 4, 5 or 6.
-    let side = [4, 5, 6]
-        .map(|factor| factor * least.div_ceil(factor).next_power_of_two())
-        .into_iter()
-        .fold(u64::MAX, u64::min);
-    size_near(
-        I64Vec3::from_array(
-            [0, 1, 2].map(|axis| if is_joined[axis] { extent[axis].into() } else { side as i64 }),
-        ),
-        size.dimensions(),
-    )
+    let sides = [4, 5, 6].map(|factor| factor * least.div_ceil(factor).next_power_of_two());
+    let side = sides.into_iter().fold(u64::MAX, u64::min) as i64;
+    let sides = [0, 1, 2].map(|axis| if is_joined[axis] { extent[axis].into() } else { side });
+    size_near(sides.into(), size.dimensions())
 }
 
 /// Whether `creature` is a band or a sheet that went right round the torus that it was saved from.

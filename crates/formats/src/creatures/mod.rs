@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use crate::{
     Fault, Notice, Pattern, PatternError,
-    error::Place,
     import::json,
     part::{Measure, Visit, rle, size_near},
 };
@@ -58,11 +57,12 @@ impl CreatureList {
         for entry in entries {
             let (code, name) = (label(&entry, "code"), label(&entry, "name"));
             if entry.get("params").is_some() {
+                let lineage = headings.join(". ");
                 creatures.push(Creature {
                     number: creatures.len() + 1,
                     code,
                     name,
-                    lineage: headings.join(". "),
+                    lineage,
                     entry,
                 });
             } else if let Some(depth @ 1..=8) =
@@ -70,20 +70,15 @@ impl CreatureList {
             {
                 headings.truncate(depth - 1);
                 let mut letters = name.chars();
-                headings.push(
-                    letters
-                        .next()
-                        .into_iter()
-                        .flat_map(char::to_uppercase)
-                        .chain(letters)
-                        .collect::<String>(),
-                );
+                let initial = letters.next().into_iter().flat_map(char::to_uppercase);
+                headings.push(initial.chain(letters).collect::<String>());
             }
         }
         match creatures.is_empty() {
-            true => Err(Place::Nowhere.blame(Fault::Line(
+            true => Err(Fault::Line(
                 "this JSON lists no Lenia creatures, which are entries with `params` and `cells`",
-            ))),
+            )
+            .into()),
             false => Ok(Self(creatures)),
         }
     }
@@ -109,16 +104,12 @@ impl CreatureList {
             let likeness = |text: &&String| {
                 (1e4 * strsim::jaro_winkler(&text.to_lowercase(), &choice.to_lowercase())) as u32
             };
-            let nearest = self
-                .0
-                .iter()
-                .flat_map(|creature| [&creature.code, &creature.name])
-                .max_by_key(likeness);
-            Place::Nowhere.blame(Fault::UnknownCreature {
+            let labels = self.0.iter().flat_map(|creature| [&creature.code, &creature.name]);
+            Fault::UnknownCreature {
                 choice: choice.chars().take(60).collect(),
-                nearest: nearest.cloned().unwrap_or_default(),
+                nearest: labels.max_by_key(likeness).cloned().unwrap_or_default(),
                 count: self.0.len(),
-            })
+            }
         })?;
         notices.extend((found.len() > 1).then(|| {
             Notice::Namesakes(found.iter().map(|creature| creature.number).take(20).collect())
@@ -157,10 +148,8 @@ impl Creature {
     /// It alone, on a torus with room to swim. One past `limit` is refused before it is allocated.
     pub fn pattern(&self, limit: MemoryLimit) -> Result<Pattern, PatternError> {
         self.try_pattern(limit).map_err(|cause| {
-            Place::Nowhere.blame(Fault::Creature {
-                name: format!("{} (number {})", self.name(), self.number),
-                cause: cause.to_string(),
-            })
+            let name = format!("{} (number {})", self.name(), self.number);
+            Fault::Creature { name, cause: cause.to_string() }.into()
         })
     }
 
@@ -189,20 +178,13 @@ impl Creature {
 
         let mut cells = Field::empty(size_near(live.extent, dimensions));
         runs(&mut |run| {
-            let places = (run.state > 0).then(|| run.cells.moved(-live.corner).region().cells());
-            places
-                .into_iter()
-                .flatten()
-                .for_each(|cell| *cells.get_mut(cell) = f32::from(run.state) / f32::from(FULL));
+            let value = f32::from(run.state) / f32::from(FULL);
+            run.moved(-live.corner).live_cells().for_each(|cell| *cells.get_mut(cell) = value);
         })?;
         let mut pattern = habitat::around(&cells, rule, limit)?;
         pattern.name = self.name().to_owned();
-        pattern.description = [&self.code, &self.lineage]
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .map(|text| format!("{text}."))
-            .collect::<Vec<_>>()
-            .join(" ");
+        let facts = [&self.code, &self.lineage].into_iter().filter(|text| !text.is_empty());
+        pattern.description = facts.map(|text| format!("{text}.")).collect::<Vec<_>>().join(" ");
         Ok(pattern)
     }
 
@@ -212,9 +194,8 @@ impl Creature {
             Value::Array(kernels) => kernels.first(),
             params => Some(params),
         };
-        let settings = params
-            .and_then(Value::as_object)
-            .ok_or(Fault::Line("its `params` hold no settings"))?;
+        let settings = params.and_then(Value::as_object);
+        let settings = settings.ok_or(Fault::Line("its `params` hold no settings"))?;
         if settings.contains_key("rings") {
             return Err(Fault::Line(
                 "its kernel is made of free `rings`, and only those with peaks in `b` are supported",
@@ -231,17 +212,13 @@ impl Creature {
             }
             text += &format!(" {key}={}", value.to_string().replace(['"', '[', ']'], ""));
         }
-        let (cores, growths) =
-            (Core::NAMED.map(|(_, name)| name), Growth::NAMED.map(|(_, name)| name));
+        let cores = Core::NAMED.map(|(_, name)| name);
+        let growths = Growth::NAMED.map(|(_, name)| name);
         for (key, number, names) in [("kernel", "kn", &cores[..]), ("growth", "gn", &growths)] {
-            let index = settings
-                .get(number)
-                .map_or(Some(1.0), Value::as_f64)
-                .filter(|number| number.fract() == 0.0)
-                .map(|number| number as u64)
-                .and_then(|number| number.checked_sub(1));
-            let name = index
-                .and_then(|index| names.get(index as usize))
+            let number = settings.get(number).map_or(Some(1.0), Value::as_f64);
+            let (_, name) = (1_u8..)
+                .zip(names)
+                .find(|&(place, _)| number == Some(place.into()))
                 .ok_or(Fault::Line("`kn` must be 1 to 4, and `gn` 1 to 3"))?;
             text += &format!(" {key}={name}");
         }

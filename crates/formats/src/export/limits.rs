@@ -3,7 +3,7 @@
 use cellarium_engine::{CellKind, CellView, Size, Universe};
 
 use super::Export;
-use crate::{FILE_LIMIT, Fault, PatternError, error::Place};
+use crate::{FILE_LIMIT, Fault, PatternError};
 
 pub(super) const TOO_LARGE: &str =
     "written cell by cell, this world is past the limit of 512 MiB; use .ron";
@@ -13,17 +13,15 @@ impl Export {
     pub fn check_world(self, world: &Universe) -> Result<(), PatternError> {
         self.check_rule(world.rule())?;
         let Some(size) = world.size() else { return Ok(()) };
+        let has_names = self == Self::Csv && world.rule().cell_kind() == CellKind::Material;
         let reason = if self.fewest_bytes(world, size) > FILE_LIMIT.into() {
             TOO_LARGE
-        } else if self == Self::Csv
-            && world.rule().cell_kind() == CellKind::Material
-            && size.extent().x == 1
-        {
+        } else if has_names && size.extent().x == 1 {
             "one column of names would be read back as text; use .ron"
         } else {
             return Ok(());
         };
-        Err(Place::Nowhere.blame(Fault::Unwritable(reason)))
+        Err(Fault::Unwritable(reason).into())
     }
 
     /// The length of the shortest file that a world like `world`, of `size`, could make.
@@ -36,9 +34,8 @@ impl Export {
                 let shortest = match world.view() {
                     CellView::States(_) | CellView::OpenStates(_) | CellView::Scalar(_) => 1,
                     CellView::Material(cells, table) => {
-                        let names =
-                            table.counts(cells).into_iter().map(|(stuff, _)| table.name_of(stuff));
-                        names.map(|name| name.len()).min().unwrap_or(1)
+                        let counts = table.counts(cells).into_iter();
+                        counts.map(|(stuff, _)| table.name_of(stuff).len()).min().unwrap_or(1)
                     }
                 };
                 (shortest as u128 + 1) * size.volume() + depth - 1

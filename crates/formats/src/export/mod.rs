@@ -8,8 +8,7 @@ mod rows;
 use cellarium_engine::{Boundary, BoundedGrid, CellKind, Dimensions, Rule, Universe};
 
 use crate::{
-    Fault, Notice, Pattern, PatternError, RonFile, error::Place, extras::Extras, part::Span,
-    text::Text,
+    Fault, Notice, Pattern, PatternError, RonFile, extras::Extras, part::Span, text::Text,
 };
 
 /// Golly reads a line of 20,000 bytes as several, and the rest of a comment would become cells.
@@ -65,7 +64,7 @@ impl Export {
                 "RLE3 is 3D, and the world is 2D; use .rle, .cells, .csv or .ron"
             }
         };
-        Err(Place::Nowhere.blame(Fault::Unwritable(reason)))
+        Err(Fault::Unwritable(reason).into())
     }
 
     /// The text for `world`, which has grown from `pattern`. What it can't keep of the world is noted.
@@ -98,12 +97,10 @@ fn live_span(world: &Universe) -> Span {
 /// The name, the credit and the description, each line after its one of `marks`.
 fn comments(pattern: &Pattern, marks: [&str; 3]) -> String {
     let mut text = String::new();
-    for (mark, field) in
-        marks.into_iter().zip([&pattern.name, &pattern.credit, &pattern.description])
-    {
-        for mut line in
-            field.lines().flat_map(|line| line.split(|c: char| c.is_control() && c != '\t'))
-        {
+    let fields = [&pattern.name, &pattern.credit, &pattern.description];
+    let is_break = |c: char| c.is_control() && c != '\t';
+    for (mark, field) in marks.into_iter().zip(fields) {
+        for mut line in field.lines().flat_map(|line| line.split(is_break)) {
             loop {
                 let (piece, rest) = line.split_at(line.floor_char_boundary(LONGEST_COMMENT));
                 text += format!("{mark} {piece}").trim_end();

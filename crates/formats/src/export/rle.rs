@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 
 use cellarium_engine::{
-    Boundary, BoundedGrid, CellView, Dimensions, Grid, MemoryLimit, Rule, Size, Universe, World,
+    Area, Boundary, BoundedGrid, CellView, Dimensions, Grid, MemoryLimit, Rule, Size, Universe,
+    World,
 };
 use glam::{I64Vec2, I64Vec3, UVec3};
 
 use super::{comments, golly_grid, live_span};
 use crate::{
     Pattern, PatternError,
-    error::Place,
     extras::{BirthOn0, Extras},
     golly,
     part::{Run, Span, rle::Encoder},
@@ -38,8 +38,7 @@ fn generation(world: &Universe, key: &str) -> String {
 
 /// `world` with other cells.
 fn with_cells(world: &Universe, boundary: Boundary, cells: Grid) -> Result<Universe, PatternError> {
-    let other = World::new(world.rule().clone(), boundary, cells)
-        .map_err(|error| Place::Nowhere.blame(error))?;
+    let other = World::new(world.rule().clone(), boundary, cells)?;
     Ok(other.at_generation(world.generation()).into())
 }
 
@@ -61,9 +60,8 @@ fn as_in_golly(
     match (golly::emulation(written, has_edges), world.finite()) {
         (None, _) if rule != written => Ok((world.clone(), Some(BirthOn0::Emulated))),
         (Some(emulation), Some(finite)) if rule == written => {
-            if BoundedGrid::new(finite.size(), world.boundary())
-                .is_none_or(|grid| grid.boundary() == Boundary::Box)
-            {
+            let grid = BoundedGrid::new(finite.size(), world.boundary());
+            if grid.is_none_or(|grid| grid.boundary() == Boundary::Box) {
                 lost.push("under birth on 0, Golly takes what lies past a wall to be the background, so it will run this differently there".to_owned());
             }
             let held = match emulation.is_inverted_at(world.generation()) {
@@ -81,16 +79,14 @@ pub(super) fn flat(
     world: &Universe,
     lost: &mut Vec<String>,
 ) -> Result<String, PatternError> {
-    let ((world, birth_on_0), (grid, extras)) =
-        (as_in_golly(world, lost)?, golly_grid(world, lost));
-    let (world, extras) = (&world, Extras { birth_on_0, ..extras });
+    let (held, birth_on_0) = as_in_golly(world, lost)?;
+    let (grid, extras) = golly_grid(world, lost);
+    let (world, extras) = (&held, Extras { birth_on_0, ..extras });
     let (live, rule) = (live_span(world), world.rule().to_golly() + &grid);
     let origin =
         world.size().map_or(I64Vec2::ZERO, |size| size.extent().truncate().as_i64vec2() / 2);
-    let (corner, extent) = (live.area().corner - origin, live.extent);
-    if corner.abs().max((corner + extent.truncate()).abs()).max(extent.truncate()).max_element()
-        > i32::MAX.into()
-    {
+    let Area { corner, extent } = live.area().moved(-origin);
+    if corner.abs().max((corner + extent).abs()).max(extent).max_element() > i32::MAX.into() {
         lost.push("Golly can't read places past 2^31, which these cells reach".to_owned());
     }
     Ok(format!(
@@ -116,10 +112,8 @@ pub(super) fn solid(
     };
     let (sides, side) = (cells.size().extent(), cells.size().extent().max_element());
     if world.rule().states() > 2 {
-        lost.push(
-            "the fading cells and the rule's fading states are lost: RLE3 has two states"
-                .to_owned(),
-        );
+        let loss = "the fading cells and the rule's fading states are lost: RLE3 has two states";
+        lost.push(loss.to_owned());
     }
     if sides.min_element() < side || world.boundary() != Boundary::Torus {
         lost.push(format!(
@@ -134,10 +128,9 @@ pub(super) fn solid(
     // Only the world's own box is turned, since its cube may be far larger.
     let turned = |cell| golly::turned(cell, side, world.rule());
     let [first, last] = [UVec3::ZERO, sides - 1].map(turned);
-    let (corner, size) =
-        (first.min(last), Size::clamped(first.max(last) - first.min(last) + 1, Dimensions::Three));
-    let mut upright = Grid::for_rule(size, world.rule(), MemoryLimit::from_bytes(u64::MAX))
-        .map_err(|error| Place::Nowhere.blame(error))?;
+    let corner = first.min(last);
+    let size = Size::clamped(first.max(last) - first.min(last) + 1, Dimensions::Three);
+    let mut upright = Grid::for_rule(size, world.rule(), MemoryLimit::from_bytes(u64::MAX))?;
     golly::copy_moved(cells, &mut upright, |cell| turned(cell) - corner);
     let world = &with_cells(world, Boundary::Torus, upright)?;
     let live = live_span(world);

@@ -6,7 +6,6 @@ use glam::{I64Vec3, i64vec3};
 use super::{comments, golly_grid, limits::TOO_LARGE, live_span};
 use crate::{
     FILE_LIMIT, Fault, Pattern, PatternError,
-    error::Place,
     import::{
         grid::seems_numbered,
         points::{Brackets, Columns},
@@ -16,12 +15,13 @@ use crate::{
 
 /// Checks that a file could hold a box of `extent` at `width` bytes a cell.
 fn check_room(extent: I64Vec3, width: u128) -> Result<(), PatternError> {
-    match extent.to_array().iter().fold(width, |bytes, &side| bytes.saturating_mul(side as u128))
-        > FILE_LIMIT.into()
-    {
-        true => Err(Place::Nowhere.blame(Fault::Unwritable(
+    let bytes =
+        extent.to_array().iter().fold(width, |bytes, &side| bytes.saturating_mul(side as u128));
+    match bytes > FILE_LIMIT.into() {
+        true => Err(Fault::Unwritable(
             "written cell by cell, this world is past the limit of 512 MiB; use RLE or .ron",
-        ))),
+        )
+        .into()),
         false => Ok(()),
     }
 }
@@ -37,7 +37,7 @@ fn dense_csv<C: Cell>(
         text += &cells.iter().map(|&cell| word_for(cell)).collect::<Vec<_>>().join(",");
         text.push('\n');
         if text.len() as u64 > FILE_LIMIT {
-            return Err(Place::Nowhere.blame(Fault::Unwritable(TOO_LARGE)));
+            return Err(Fault::Unwritable(TOO_LARGE).into());
         }
     }
     Ok(text)
@@ -84,11 +84,8 @@ pub(super) fn plaintext(
     let rule = world.rule().restarted_at(world.generation());
     let rule =
         if let Rule::Emulated(_) = rule { rule.to_string() } else { rule.to_golly() } + &grid;
-    let mut text = format!(
-        "!Rule: {rule}\n{}{}",
-        extras.line('!'),
-        comments(pattern, ["!Name:", "!Author:", "!"])
-    );
+    let comments = comments(pattern, ["!Name:", "!Author:", "!"]);
+    let mut text = format!("!Rule: {rule}\n{}{comments}", extras.line('!'));
     if rule != "B3/S23" {
         lost.push("the rule and the edges are only a comment in a .cells file, which Golly does not read; RLE keeps them".to_owned());
     }
@@ -107,12 +104,10 @@ pub(super) fn plaintext(
 
 pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, PatternError> {
     lost.push("the rule, the boundary, the generation and the comments are lost: CSV keeps only the cells".to_owned());
-    if world.size().is_some_and(|size| size.sides()[1..].contains(&1))
-        && world.dimensions() == Dimensions::Three
-    {
-        lost.push(
-            "the world is only one cell high or deep, so it will be read back as 2D".to_owned(),
-        );
+    let is_thin = world.size().is_some_and(|size| size.sides()[1..].contains(&1));
+    if is_thin && world.dimensions() == Dimensions::Three {
+        let loss = "the world is only one cell high or deep, so it will be read back as 2D";
+        lost.push(loss.to_owned());
     }
     match world.view() {
         CellView::States(_) | CellView::OpenStates(_) => states_csv(world).map(unmistakable),
@@ -120,24 +115,22 @@ pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, Pa
         CellView::Material(cells, table) => {
             let is_custom = |stuff| Materials::built_in().find(&table.name_of(stuff)).is_err();
             if table.counts(cells).into_iter().any(|(stuff, count)| count > 0 && is_custom(stuff)) {
-                return Err(Place::Nowhere.blame(Fault::Unwritable(
+                return Err(Fault::Unwritable(
                     "this world has materials of its own, which CSV has no table for; use .ron",
-                )));
+                )
+                .into());
             }
-            lost.push(
-                "the table of materials is lost, and so is each cell's shade, age and motion"
-                    .to_owned(),
-            );
+            let loss =
+                "the table of materials is lost, and so is each cell's shade, age and motion";
+            lost.push(loss.to_owned());
             dense_csv(cells, |grain| table.name_of(grain.stuff()))
         }
     }
 }
 
 fn states_csv(world: &Universe) -> Result<String, PatternError> {
-    let (mut text, states) = (
-        String::new(),
-        (0..world.rule().states()).map(|state| state.to_string()).collect::<Vec<_>>(),
-    );
+    let mut text = String::new();
+    let states = (0..world.rule().states()).map(|state| state.to_string()).collect::<Vec<_>>();
     spell(world, 2, &mut text, |text, state, ends_row| {
         text.push_str(&states[usize::from(state)]);
         text.push(if ends_row { '\n' } else { ',' });

@@ -11,7 +11,7 @@ use super::{
     several,
 };
 use crate::{
-    Fault, PatternError,
+    PatternError,
     part::{Run, Visit},
 };
 
@@ -39,10 +39,8 @@ fn parts(code: &str) -> Option<(&str, &str)> {
 fn code_in(line: &str) -> Option<Code<'_>> {
     let is_comment = line.starts_with(['#', '!']);
     let line = strip_key(line, "apgcode").unwrap_or(line).trim_start_matches(QUOTES);
-    let line = line
-        .split_once("/object/")
-        .filter(|(site, _)| !site.contains(' '))
-        .map_or(line, |(_, path)| path);
+    let address = line.split_once("/object/").filter(|(site, _)| !site.contains(' '));
+    let line = address.map_or(line, |(_, path)| path);
     let is_end = |c| c == '/' || SEPARATORS.contains(&c) || QUOTES.contains(&c);
     let (whole, rest) = line.split_at(line.find(is_end).unwrap_or(line.len()));
     let is_code = parts(whole).is_some()
@@ -74,14 +72,14 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     }
     let rest = code.rest.trim_matches(|c| SEPARATORS.contains(&c) || QUOTES.contains(&c));
     match rest.strip_prefix('/') {
-        Some(path) if !path.is_empty() => draft.set_rule(
-            path.split(['?', '#']).next().unwrap_or(path).trim_end_matches('/'),
-            Dimensions::Two,
-        )?,
-        Some(_) => {}
+        Some("") => {}
+        Some(path) => {
+            let rule = path.split(['?', '#']).next().unwrap_or(path).trim_end_matches('/');
+            draft.set_rule(rule, Dimensions::Two)?
+        }
         None => draft.remark_beside_cells(rest)?,
     }
-    let refuse = |draft: &Draft, cause| draft.blame(code.whole, Fault::Line(cause));
+    let refuse = |draft: &Draft, cause| draft.refuse(code.whole, cause);
     let (number, cells) = parts(code.whole).ok_or_else(|| {
         refuse(draft, "this apgcode names a kind of pattern, and holds no cells; only those that start xs, xp or xq do")
     })?;
@@ -90,10 +88,8 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     }
     let (states, is_layered) = (draft.pattern.rule.states(), cells.contains('_'));
     if is_layered && states == 2 {
-        return Err(refuse(
-            draft,
-            "this apgcode has fading cells; put its rule after it, as in /g3b2s",
-        ));
+        let cause = "this apgcode has fading cells; put its rule after it, as in /g3b2s";
+        return Err(refuse(draft, cause));
     }
     let mut layers = HashMap::<I64Vec3, u16>::new();
     for (layer, code) in (0..).zip(cells.split('_')) {
@@ -103,11 +99,11 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         each_cell(draft, code, |cell| *layers.entry(cell).or_default() |= bit)?;
     }
     let is_still = code.whole.starts_with("xs") && !is_layered;
-    if if is_still { number.parse() != Ok(layers.len()) } else { layers.is_empty() } {
-        return Err(refuse(
-            draft,
-            "this apgcode lacks the cells that its start promises, so it is cut short or mistyped",
-        ));
+    let is_whole = if is_still { number.parse() == Ok(layers.len()) } else { !layers.is_empty() };
+    if !is_whole {
+        let cause =
+            "this apgcode lacks the cells that its start promises, so it is cut short or mistyped";
+        return Err(refuse(draft, cause));
     }
     let runs = |draft: &Draft, visit: Visit| {
         layers.iter().try_for_each(|(&cell, &bits)| {
@@ -138,25 +134,17 @@ fn each_cell(
     layer: &str,
     mut visit: impl FnMut(I64Vec3),
 ) -> Result<(), PatternError> {
-    let fault = || {
-        draft.blame(
-            layer,
-            Fault::Line(
-                "an apgcode's cells are digits and small letters, with one of those after each `y`",
-            ),
-        )
-    };
-    let mut digits = layer
-        .chars()
-        .map(|c| c.to_digit(36).filter(|_| !c.is_uppercase()).map(i64::from).ok_or_else(fault));
+    let cause = "an apgcode's cells are digits and small letters, with one of those after each `y`";
+    let fault = || draft.refuse(layer, cause);
+    let digit = |c: char| c.to_digit(36).filter(|_| !c.is_uppercase()).map(i64::from);
+    let mut digits = layer.chars().map(|c| digit(c).ok_or_else(fault));
     let mut column = I64Vec3::ZERO;
     while let Some(digit) = digits.next() {
         // After the 32 columns come `w`, `x` and `y` for empty ones, and `z` for the next strip.
         match digit? {
             bits @ 0..32 => {
-                (0..STRIP)
-                    .filter(|row| bits >> row & 1 == 1)
-                    .for_each(|row| visit(column + i64vec3(0, row, 0)));
+                let rows = (0..STRIP).filter(|row| bits >> row & 1 == 1);
+                rows.for_each(|row| visit(column + i64vec3(0, row, 0)));
                 column.x += 1;
             }
             32 => column.x += 2,

@@ -8,7 +8,7 @@ use super::{
     several,
 };
 use crate::{
-    Fault, PatternError,
+    PatternError,
     part::{Run, Visit},
 };
 
@@ -22,10 +22,8 @@ fn is_row(line: &str) -> bool {
 
 /// A line such as `1k7h@!`, which moves its editor's cursor.
 fn is_command(line: &str) -> bool {
-    line.trim_end_matches('!')
-        .strip_suffix('@')
-        .filter(|moves| !moves.is_empty() || line.ends_with('!'))
-        .is_some_and(|moves| moves.chars().all(|c| c.is_ascii_alphanumeric()))
+    let Some(moves) = line.trim_end_matches('!').strip_suffix('@') else { return false };
+    (!moves.is_empty() || line.ends_with('!')) && moves.chars().all(|c| c.is_ascii_alphanumeric())
 }
 
 /// The name in a line such as `! "glider" (cells 5 length 3 width 3 generation 0)`.
@@ -56,7 +54,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             draft.pattern.name = name.to_owned();
         } else if line.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             let fault = "a row of dblife is `.` and `O`, each perhaps after a count";
-            return Err(draft.blame(line, Fault::Line(fault)));
+            return Err(draft.refuse(line, fault));
         } else {
             draft.stray(line)?;
         }

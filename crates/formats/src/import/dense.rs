@@ -8,17 +8,14 @@ use cellarium_engine::{
 use glam::I64Vec3;
 
 use super::{Draft, grid::value};
-use crate::{Fault, Notice, Part, PatternError, error::Place, part::size_near};
+use crate::{Fault, Notice, Part, PatternError, part::size_near};
 
 /// The built-in stuff that `field` names.
 pub(super) fn stuff_named(field: &str) -> Option<Stuff> {
     static NAMED: LazyLock<HashMap<String, Stuff>> = LazyLock::new(|| {
         let table = Materials::built_in();
-        (0..=u8::MAX)
-            .map(Stuff::from)
-            .filter(|&stuff| table.has(stuff))
-            .map(|stuff| (table.name_of(stuff), stuff))
-            .collect()
+        let stuffs = (0..=u8::MAX).map(Stuff::from).filter(|&stuff| table.has(stuff));
+        stuffs.map(|stuff| (table.name_of(stuff), stuff)).collect()
     });
     NAMED.get(field).copied()
 }
@@ -29,17 +26,10 @@ fn size_of<'a>(fields: impl Iterator<Item = (I64Vec3, &'a str)>) -> Size {
 }
 
 /// Gives `draft` the rule `text` and a world of `size`, if that is within its limit.
-fn set_world(
-    draft: &mut Draft,
-    text: &str,
-    size: Size,
-    boundary: Boundary,
-) -> Result<(), PatternError> {
-    draft.pattern.rule = Rule::read(text, Some(size.dimensions()))
-        .map_err(|error| Place::Nowhere.blame(error))?
-        .rule;
+fn set_world(draft: &mut Draft, text: &str, size: Size, boundary: Boundary) -> Result<(), Fault> {
+    draft.pattern.rule = Rule::read(text, Some(size.dimensions()))?.rule;
     (draft.pattern.size, draft.pattern.boundary) = (Some(size), boundary);
-    draft.limit.admit(size, &draft.pattern.rule).map_err(|error| Place::Nowhere.blame(error))
+    Ok(draft.limit.admit(size, &draft.pattern.rule)?)
 }
 
 pub(super) fn read_values<'a>(
@@ -55,11 +45,7 @@ pub(super) fn read_values<'a>(
     };
     set_world(draft, &text, size, Boundary::Torus)?;
     // Under any other rule, the size was admitted for far smaller cells.
-    draft
-        .pattern
-        .rule
-        .check_family(Family::Continuous)
-        .map_err(|error| Place::Nowhere.blame(error))?;
+    draft.pattern.rule.check_family(Family::Continuous)?;
     if !draft.has_rule {
         draft.notice(Notice::RuleTaken(draft.pattern.rule.clone()));
     }
@@ -85,12 +71,10 @@ pub(super) fn read_materials<'a>(
     let size = size_of(fields.clone());
     set_world(draft, "elements", size, Boundary::Box)?;
     let mut cells = Lattice::empty(size);
-    for (cell, field) in
-        fields.filter(|(_, field)| !field.is_empty()).map(|(cell, field)| (cell.as_uvec3(), field))
-    {
+    for (cell, field) in fields.filter(|(_, field)| !field.is_empty()) {
         let stuff = stuff_named(field).map_or_else(|| Materials::built_in().find(field), Ok);
-        *cells.get_mut(cell) =
-            Grain::at(stuff.map_err(|fault| draft.blame(field, Fault::World(fault.into())))?, cell);
+        let stuff = stuff.map_err(|fault| draft.blame(field, Fault::World(fault.into())))?;
+        *cells.get_mut(cell.as_uvec3()) = Grain::at(stuff, cell.as_uvec3());
     }
     draft.pattern.cells = Some(vec![Part::grains(&cells)]);
     Ok(())

@@ -77,6 +77,11 @@ impl<'a> Draft<'a> {
         Place::Bytes(start..start + piece.len()).blame(fault)
     }
 
+    /// As [`blame`](Self::blame), for something that the format does not allow.
+    pub(super) fn refuse(&self, piece: &str, cause: &'static str) -> PatternError {
+        self.blame(piece, Fault::Line(cause))
+    }
+
     pub(super) fn notice(&mut self, notice: Notice) {
         if !self.notices.contains(&notice) {
             self.notices.push(notice);
@@ -153,15 +158,11 @@ impl<'a> Draft<'a> {
         }
         if !line.starts_with(['#', '!']) && rule_in(line).is_none() {
             if let Some(remark) = picture::remark_after_row(line) {
-                return Err(self.blame(
-                    remark,
-                    Fault::Line(
-                        "text follows a row of cells; put it on a line of its own, after a `!`",
-                    ),
-                ));
+                let cause = "text follows a row of cells; put it on a line of its own, after a `!`";
+                return Err(self.refuse(remark, cause));
             }
             if picture::is_foreign_row(line) {
-                return Err(self.blame(line, Fault::Line("these look like cells, in marks that don't go together; write `.` for an empty cell and `O` for a live one")));
+                return Err(self.refuse(line, "these look like cells, in marks that don't go together; write `.` for an empty cell and `O` for a live one"));
             }
             self.strays.get_or_insert((line, 0)).1 += 1;
         }
@@ -169,13 +170,8 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn refuse_rule(&self, text: &str, cause: impl ToString) -> PatternError {
-        self.blame(
-            text,
-            Fault::ForeignRule {
-                text: text.chars().take(QUOTED).collect(),
-                cause: cause.to_string(),
-            },
-        )
+        let quoted = text.chars().take(QUOTED).collect();
+        self.blame(text, Fault::ForeignRule { text: quoted, cause: cause.to_string() })
     }
 
     pub(super) fn set_rule(
@@ -192,25 +188,26 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// As [`set_rule`](Self::set_rule), for a text that may end in a remark.
+    pub(super) fn set_remarked_rule(&mut self, text: &str) -> Result<(), PatternError> {
+        self.set_rule(rule_line::without_remark(text), self.dimensions)
+    }
+
     pub(super) fn set_grid(&mut self, grid: BoundedGrid) {
-        let least = if let Rule::Ranged(rule) = self.pattern.rule.step_from(0)
-            && self.extras.size != Some(grid.size())
-        {
-            2 * u32::from(rule.range())
-        } else {
-            1
+        let least = match self.pattern.rule.step_from(0) {
+            Rule::Ranged(rule) if self.extras.size != Some(grid.size()) => 2 * rule.range(),
+            _ => 1,
         };
-        let size = Size::clamped(grid.size().extent().max(UVec3::splat(least)), Dimensions::Two);
+        let extent = grid.size().extent().max(UVec3::splat(least.into()));
+        let size = Size::clamped(extent, Dimensions::Two);
         if size != grid.size() {
             self.notice(Notice::Reading(
                 "the grid was widened to twice the rule's range, as in Golly",
             ));
         }
         // Golly keeps the comment even when the box has since been given other edges.
-        let own = self
-            .extras
-            .boundary
-            .filter(|&own| grid.boundary() == Boundary::Box && own != Boundary::Open);
+        let is_box = grid.boundary() == Boundary::Box;
+        let own = self.extras.boundary.filter(|&own| is_box && own != Boundary::Open);
         (self.pattern.size, self.pattern.boundary) = (Some(size), own.unwrap_or(grid.boundary()));
     }
 
@@ -223,10 +220,8 @@ impl<'a> Draft<'a> {
 
     /// The width and height, if the world has edges.
     pub(super) fn grid(&self) -> Option<I64Vec2> {
-        self.pattern
-            .size
-            .filter(|_| self.pattern.boundary != Boundary::Open)
-            .map(|size| size.extent().truncate().as_i64vec2())
+        let size = self.pattern.size.filter(|_| self.pattern.boundary != Boundary::Open);
+        size.map(|size| size.extent().truncate().as_i64vec2())
     }
 
     /// Where Golly's origin lies among the cells.
@@ -258,9 +253,9 @@ impl<'a> Draft<'a> {
     }
 
     /// Checks that the world has room for `live`.
-    pub(super) fn check_holds(&self, live: Span) -> Result<(), PatternError> {
+    pub(super) fn check_holds(&self, live: Span) -> Result<(), Fault> {
         let frame = self.grid().and(self.pattern.size).map_or(Frame::Open(None), Frame::Finite);
-        frame.check_holds(live).map_err(|fault| Place::Nowhere.blame(fault))
+        frame.check_holds(live)
     }
 
     /// Takes the cells that `runs` gives, moved by what `place` makes of their measure. Open space
@@ -297,24 +292,21 @@ impl<'a> Draft<'a> {
             })?;
             self.check_cells(measure, shift)
         })?;
-        self.set_plane(plane.map_err(|error| Place::Nowhere.blame(error))?);
-        if measure.live.is_none() && measure.end == I64Vec3::ZERO {
-            self.check_no_strays()?;
+        self.set_plane(plane?);
+        // The cells may have been taken for a comment.
+        if measure.live.is_none()
+            && measure.end == I64Vec3::ZERO
+            && let Some((line, _)) = self.strays
+        {
+            let cause = "no cells were found, and this line is neither cells of the file's format nor marked as a comment";
+            return Err(self.refuse(line, cause));
         }
         Ok(measure)
     }
 
-    /// Checks, when no cells were found, that they were not taken for a comment.
-    fn check_no_strays(&self) -> Result<(), PatternError> {
-        let fault = Fault::Line(
-            "no cells were found, and this line is neither cells of the file's format nor marked as a comment",
-        );
-        self.strays.map_or(Ok(()), |(line, _)| Err(self.blame(line, fault)))
-    }
-
     fn check_cells(&self, measure: Measure, shift: I64Vec3) -> Result<(), PatternError> {
         measure.live.map_or(Ok(()), |live| self.check_holds(live.moved(shift)))?;
-        self.check_state(measure.highest_state).map_err(|fault| Place::Nowhere.blame(fault))
+        Ok(self.check_state(measure.highest_state)?)
     }
 
     pub(super) fn set_plane(&mut self, cells: Plane) {

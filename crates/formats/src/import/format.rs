@@ -69,10 +69,8 @@ impl Format {
         let start = text.trim_start();
         let starts_as_ron = ["(", "//", "/*", "#!["].iter().any(|mark| start.starts_with(mark))
             || start.strip_prefix("Pattern").is_some_and(|rest| rest.trim_start().starts_with('('));
-        let has_rule_field = || {
-            text.match_indices("rule")
-                .any(|(at, word)| text[at + word.len()..].trim_start().starts_with(':'))
-        };
+        let has_rule_field =
+            || text.split("rule").skip(1).any(|rest| rest.trim_start().starts_with(':'));
         if starts_as_ron && has_rule_field() {
             return Self::Ron;
         }

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     Fault, Notice, PatternError,
-    error::Place,
     part::{Measure, Run, Visit, size_near},
 };
 
@@ -18,9 +17,8 @@ const SEPARATORS: [char; 4] = [';', '\t', ',', '|'];
 
 /// The number in a line such as `Generation 4:`.
 pub(super) fn generation_in(line: &str) -> Option<&str> {
-    strip_word(line, "Generation ")?
-        .strip_suffix(':')
-        .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+    let number = strip_word(line, "Generation ")?.strip_suffix(':')?;
+    number.starts_with(|c: char| c.is_ascii_digit()).then_some(number)
 }
 
 /// The fields of `line`. Only a separator that is not a space can leave one empty.
@@ -37,24 +35,14 @@ pub(super) fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The number that `field` stands for.
 pub(super) fn value(field: &str) -> Option<f64> {
+    let is_one_of = |marks: &str| field.chars().count() == 1 && marks.contains(field);
     match field.as_bytes() {
         [] => Some(0.0),
         &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
-        _ if field.eq_ignore_ascii_case("true")
-            || (field.chars().count() == 1 && picture::LIVE.contains(field)) =>
-        {
-            Some(1.0)
-        }
-        _ if field.eq_ignore_ascii_case("false")
-            || (field.chars().count() == 1 && picture::EMPTY.contains(field)) =>
-        {
-            Some(0.0)
-        }
-        _ => field
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|_| field.contains(|c: char| c.is_ascii_digit())),
+        _ if field.eq_ignore_ascii_case("true") || is_one_of(picture::LIVE) => Some(1.0),
+        _ if field.eq_ignore_ascii_case("false") || is_one_of(picture::EMPTY) => Some(0.0),
+        _ if field.contains(|c: char| c.is_ascii_digit()) => field.replace(',', ".").parse().ok(),
+        _ => None,
     }
 }
 
@@ -67,24 +55,18 @@ pub(super) fn is_row(line: &str) -> bool {
     let (mut cells, mut others, mut all) = (0, 0, 0);
     for field in fields(line) {
         all += 1;
-        if !field.is_empty() {
-            *if value(field).is_some() || dense::stuff_named(field).is_some() {
-                &mut cells
-            } else {
-                &mut others
-            } += 1;
+        match field {
+            "" => {}
+            _ if value(field).is_some() || dense::stuff_named(field).is_some() => cells += 1,
+            _ => others += 1,
         }
     }
-    all > 0
-        && (others == 0 || cells > others)
-        && !line.starts_with("# ")
-        && line != "#"
-        && !line.starts_with('!')
-        && tagged(line).is_none()
+    let is_comment = || line == "#" || line.starts_with("# ") || line.starts_with('!');
+    all > 0 && (others == 0 || cells > others) && !is_comment() && tagged(line).is_none()
 }
 
 /// How the rows of one file are written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sheet<'a> {
     text: &'a str,
     /// Whether the digits stand side by side, with nothing between them.
@@ -95,11 +77,13 @@ struct Sheet<'a> {
     has_blank_cells: bool,
     /// The empty rows between a title and the cells.
     gap: usize,
+    /// The rows of each layer, once it is known to have several.
+    layer_height: Option<i64>,
 }
 
 impl<'a> Sheet<'a> {
     fn plain(text: &'a str) -> Self {
-        Self { text, is_packed: false, numbering: (0, 0), has_blank_cells: false, gap: 0 }
+        Self { text, ..Self::default() }
     }
 
     /// Under a `Generation N:` heading, every row and column is cells.
@@ -130,11 +114,10 @@ impl<'a> Sheet<'a> {
         let has_gap =
             |row| cells(row).skip_while(|field| !field.is_empty()).any(|field| !field.is_empty());
         let rows = sheet.rows().map(|(_, row)| row);
-        sheet.has_blank_cells = !rows
-            .clone()
-            .any(|row| cells(row).any(|field| !field.is_empty() && value(field) == Some(0.0)))
-            && (rows.clone().any(has_gap)
-                || rows.clone().any(|row| fields(row).next() == Some("")));
+        let has_zero = |row| cells(row).any(|field| !field.is_empty() && value(field) == Some(0.0));
+        let starts_blank = |row| fields(row).next() == Some("");
+        sheet.has_blank_cells = !rows.clone().any(has_zero)
+            && (rows.clone().any(has_gap) || rows.clone().any(starts_blank));
         if !sheet.has_blank_cells {
             let is_bare = |(_, row): &(bool, &str)| fields(row).all(str::is_empty);
             sheet.gap = sheet.rows().take_while(is_bare).count();
@@ -162,10 +145,8 @@ impl<'a> Sheet<'a> {
     /// Each row, and whether a blank line is above it.
     fn rows(self) -> impl Iterator<Item = (bool, &'a str)> + Clone {
         let marked = spaced_lines(self.text).scan(false, |follows_blank, line| {
-            Some((
-                std::mem::replace(follows_blank, tidy(line).is_empty() && !line.contains('\t')),
-                line,
-            ))
+            let is_empty = tidy(line).is_empty() && !line.contains('\t');
+            Some((std::mem::replace(follows_blank, is_empty), line))
         });
         marked
             .filter(|(_, line)| is_row(line) && (line.contains('\t') || !tidy(line).is_empty()))
@@ -173,45 +154,30 @@ impl<'a> Sheet<'a> {
     }
 
     /// The rows of each layer, if blank lines part them into several of one height.
-    fn layer_height(self) -> Option<i64> {
+    fn find_layer_height(self) -> Option<i64> {
         let height = self.rows().skip(1).position(|(follows_blank, _)| follows_blank)? + 1;
-        let is_even = self
-            .rows()
-            .enumerate()
-            .skip(1)
-            .all(|(row, (follows_blank, _))| follows_blank == (row % height == 0));
-        (height > 1 && is_even && self.rows().count().is_multiple_of(height))
-            .then_some(height as i64)
+        let mut rows = self.rows().enumerate().skip(1);
+        let is_even = rows.all(|(row, (follows_blank, _))| follows_blank == (row % height == 0));
+        let has_layers = height > 1 && is_even && self.rows().count().is_multiple_of(height);
+        has_layers.then_some(height as i64)
     }
 
     /// Each row, and where its first cell is.
-    fn placed_rows(
-        self,
-        layer_height: Option<i64>,
-    ) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
-        let first = move |y| {
-            layer_height.map_or(i64vec3(0, y, 0), |height| i64vec3(0, y % height, y / height))
-        };
+    fn placed_rows(self) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
+        let height = self.layer_height;
+        let first = move |y| height.map_or(i64vec3(0, y, 0), |rows| i64vec3(0, y % rows, y / rows));
         (0..).zip(self.rows()).map(move |(y, (_, row))| (first(y), row))
     }
 
     /// Each field, and its place.
-    fn placed_fields(
-        self,
-        layer_height: Option<i64>,
-    ) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
-        self.placed_rows(layer_height).flat_map(move |(first, row)| {
+    fn placed_fields(self) -> impl Iterator<Item = (I64Vec3, &'a str)> + Clone {
+        self.placed_rows().flat_map(move |(first, row)| {
             (0..).zip(self.cells(row)).map(move |(x, field)| (first.with_x(x), field))
         })
     }
 
-    fn runs(
-        self,
-        draft: &Draft,
-        layer_height: Option<i64>,
-        visit: Visit,
-    ) -> Result<(), PatternError> {
-        for (first, row) in self.placed_rows(layer_height) {
+    fn runs(self, draft: &Draft, visit: Visit) -> Result<(), PatternError> {
+        for (first, row) in self.placed_rows() {
             if self.is_packed {
                 (0..).zip(tidy(row).bytes()).for_each(|(x, digit)| {
                     visit(Run::new(first.with_x(x), 1, (digit - b'0').into()))
@@ -222,9 +188,8 @@ impl<'a> Sheet<'a> {
                 let state = value(field).filter(|state| {
                     state.fract() == 0.0 && (0.0..LifeRule::MAX_STATES.into()).contains(state)
                 });
-                let fault = || {
-                    draft.blame(field, Fault::Line("this is not a state; write 0 for an empty cell, 1 for a live one, and up to 255 for fading ones"))
-                };
+                let cause = "this is not a state; write 0 for an empty cell, 1 for a live one, and up to 255 for fading ones";
+                let fault = || draft.refuse(field, cause);
                 visit(Run::new(first.with_x(x), 1, state.ok_or_else(fault)? as u16));
             }
         }
@@ -234,7 +199,7 @@ impl<'a> Sheet<'a> {
 
 /// Whether blank lines part the rows of `text` into equal groups.
 pub(super) fn has_layers(text: &str) -> bool {
-    Sheet::plain(text).layer_height().is_some()
+    Sheet::plain(text).find_layer_height().is_some()
 }
 
 /// Whether the first row or column of `text` would be taken for headings.
@@ -253,10 +218,8 @@ fn counts_up<'a>(fields: impl Iterator<Item = &'a str> + Clone) -> bool {
 /// The text of the one board that is read.
 fn board<'a>(draft: &mut Draft<'a>) -> Result<&'a str, PatternError> {
     if let Some(second) = draft.lines().filter(|line| line.starts_with("<Channel")).nth(1) {
-        return Err(draft.blame(
-            second,
-            Fault::Line("this is a second channel of Lenia, and only one is supported"),
-        ));
+        let cause = "this is a second channel of Lenia, and only one is supported";
+        return Err(draft.refuse(second, cause));
     }
     let headings = draft.lines().filter(|line| generation_in(line).is_some());
     if let Some(last) = headings.clone().last() {
@@ -269,7 +232,7 @@ fn board<'a>(draft: &mut Draft<'a>) -> Result<&'a str, PatternError> {
     if let Some(second) = Sheet::of(draft.text, false).second_grid() {
         several::cut_at(draft, second);
     }
-    if Sheet::of(draft.text, false).layer_height().is_none() {
+    if Sheet::of(draft.text, false).find_layer_height().is_none() {
         several::keep_first_rows(draft, |line| {
             is_row(line) && !line.trim_matches(SEPARATORS).is_empty()
         });
@@ -279,15 +242,14 @@ fn board<'a>(draft: &mut Draft<'a>) -> Result<&'a str, PatternError> {
 
 pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let has_heading = draft.lines().any(|line| generation_in(line).is_some());
-    let sheet = Sheet::of(board(draft)?, has_heading);
+    let mut sheet = Sheet::of(board(draft)?, has_heading);
     if sheet.numbering != (0, 0) {
         draft.notice(Notice::Reading(
             "the first row or column counts upwards, so it was read as headings and not as cells",
         ));
     }
-    let (layer_height, mut measure) = (sheet.layer_height(), Measure::default());
-
-    if layer_height.is_some() {
+    sheet.layer_height = sheet.find_layer_height();
+    if sheet.layer_height.is_some() {
         draft.notice(Notice::Reading(
             "blank lines part the rows evenly, so they were read as the layers of a 3D world",
         ));
@@ -301,19 +263,20 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     for line in draft.lines().filter(|line| !is_row(line) && !is_tag(line)) {
         draft.stray(line.trim_end_matches(SEPARATORS))?;
     }
-    let mut first_row = sheet.placed_fields(layer_height).take_while(|(cell, _)| cell.y == 0);
+    let mut first_row = sheet.placed_fields().take_while(|(cell, _)| cell.y == 0);
     if first_row.any(|(_, field)| dense::stuff_named(field).is_some()) {
-        return dense::read_materials(draft, sheet.placed_fields(layer_height));
+        return dense::read_materials(draft, sheet.placed_fields());
     }
     let is_fraction = |field: &str| {
         field.len() > 1 && value(field).is_some_and(|value| value > 0.0 && value < 1.0)
     };
-    if !sheet.is_packed && sheet.placed_fields(layer_height).any(|(_, field)| is_fraction(field)) {
-        return dense::read_values(draft, sheet.placed_fields(layer_height));
+    if !sheet.is_packed && sheet.placed_fields().any(|(_, field)| is_fraction(field)) {
+        return dense::read_values(draft, sheet.placed_fields());
     }
-    sheet.runs(draft, layer_height, &mut |run| measure.add(run))?;
+    let mut measure = Measure::default();
+    sheet.runs(draft, &mut |run| measure.add(run))?;
     if sheet.rows().next().is_none() {
-        return Err(Place::Nowhere.blame(Fault::NoCells));
+        return Err(Fault::NoCells.into());
     }
 
     draft.suit_rule(measure)?;
@@ -321,7 +284,5 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     if draft.pattern.rule.dimensions() == Dimensions::Three {
         draft.pattern.boundary = Boundary::Torus;
     }
-    draft
-        .set_cells(|draft, visit| sheet.runs(draft, layer_height, visit), |_, _| I64Vec3::ZERO)
-        .map(drop)
+    draft.set_cells(|draft, visit| sheet.runs(draft, visit), |_, _| I64Vec3::ZERO).map(drop)
 }

@@ -39,17 +39,15 @@ pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
     // Text that was copied carelessly may lack the `x`.
     let starts_a_side =
         |&at: &usize| ["x", "y"].iter().any(|key| strip_key(&line[at..], key).is_some());
-    let (before, mut rest) = line
-        .split_at(line.match_indices(['x', 'X', 'y', 'Y']).map(|(at, _)| at).find(starts_a_side)?);
+    let start = line.match_indices(['x', 'X', 'y', 'Y']).map(|(at, _)| at).find(starts_a_side)?;
+    let (before, mut rest) = line.split_at(start);
     let (mut header, mut sides) = (Header::default(), 0);
-    while let Some((axis, value)) = ["x", "y", "z"]
-        .iter()
-        .enumerate()
-        .find_map(|(axis, key)| Some((axis, strip_key(rest, key)?)))
-    {
+    let keys = ["x", "y", "z"];
+    while let Some((axis, value)) = (0..3).find_map(|at| Some((at, strip_key(rest, keys[at])?))) {
         let (number, after) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
-        (header.extent[axis], rest, sides) =
-            (number.parse().unwrap_or(0), after.trim_start_matches(is_separator), sides + 1);
+        header.extent[axis] = number.parse().unwrap_or(0);
+        rest = after.trim_start_matches(is_separator);
+        sides += 1;
     }
     // A long first row may have been wrapped before its `$`.
     let is_runs = |word: &str| {
@@ -69,17 +67,15 @@ pub(super) fn header_in(line: &str) -> Option<Header<'_>> {
         settings.match_indices(['r', 'R']).find_map(|(at, _)| strip_word(&settings[at..], "rule"));
     let rule =
         rule.or_else(|| strip_key(before, "rule").map(|rule| rule.trim_end_matches(is_separator)));
-    if rule.is_none()
-        && before.contains(char::is_alphabetic)
-        && settings.contains(char::is_alphabetic)
-    {
+    let has_letters = |text: &str| text.contains(char::is_alphabetic);
+    if rule.is_none() && has_letters(before) && has_letters(settings) {
         // It is a sentence that speaks of an x and a y.
         return None;
     }
     // What follows the sides is the rule even without its key, so that it is never run as Life.
-    header.rule =
-        Some(rule.unwrap_or(settings).trim_start_matches(['=', ':']).trim_matches(is_separator))
-            .filter(|rule| !rule.is_empty());
+    let written =
+        rule.unwrap_or(settings).trim_start_matches(['=', ':']).trim_matches(is_separator);
+    header.rule = Some(written).filter(|rule| !rule.is_empty());
     header.code = code;
     (sides > 1 || rule.is_some()).then_some(header)
 }

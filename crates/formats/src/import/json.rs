@@ -112,19 +112,17 @@ fn cells_in(key: &str, value: &Value, sides: Sides) -> Option<String> {
             Some(format!("{heading}\n{}", value.to_string().replace("null", "0")))
         }
         Value::Object(first) => headed_rows(first, items),
-        Value::String(_) => items
-            .iter()
-            .all(|row| row.as_str().is_some_and(|row| row.is_empty() || is_cells(row)))
-            .then(|| joined(items, "\n")),
+        Value::String(_) => {
+            let is_row =
+                |row: &Value| row.as_str().is_some_and(|row| row.is_empty() || is_cells(row));
+            items.iter().all(is_row).then(|| joined(items, "\n"))
+        }
         _ => {
             let width =
                 width.filter(|&width| items.len() > 3 && items.len().is_multiple_of(width))?;
             let rows = items.chunks(width).map(|row| joined(row, ",") + "\n");
-            ["cells", "data"]
-                .iter()
-                .chain(&GRIDS)
-                .any(|known| *known == key)
-                .then(|| format!("Generation 0:\n{}", rows.collect::<String>()))
+            let is_grid = ["cells", "data"].contains(&key) || GRIDS.contains(&key);
+            is_grid.then(|| format!("Generation 0:\n{}", rows.collect::<String>()))
         }
     }
 }
@@ -134,13 +132,10 @@ pub(super) fn read(
     limit: MemoryLimit,
     notices: &mut Vec<Notice>,
 ) -> Result<Pattern, PatternError> {
-    let refuse = |cause| Place::Nowhere.blame(Fault::Line(cause));
     let mut values = values(text)?;
     if let [Value::Array(items)] = &mut values[..]
-        && items
-            .first()
-            .and_then(Value::as_object)
-            .is_some_and(|first| headed_rows(first, &[]).is_none())
+        && let Some(Value::Object(first)) = items.first()
+        && headed_rows(first, &[]).is_none()
     {
         values = std::mem::take(items);
     }
@@ -148,45 +143,42 @@ pub(super) fn read(
     let sides = json_world::sides(&fields);
     let mut found =
         fields.iter().filter_map(|field| Some((field, cells_in(&field.key, field.value, sides)?)));
-    let (holder, cells) = found.next().ok_or_else(|| {
-        refuse("this JSON has no cells: no grid, list of points, rows or RLE, nor a Lenia creature's `params`")
-    })?;
+    let (holder, cells) = found.next().ok_or(Fault::Line(
+        "this JSON has no cells: no grid, list of points, rows or RLE, nor a Lenia creature's `params`",
+    ))?;
     if let Some((other, _)) = found.next() {
         let [key, other] = [holder, other].map(Field::quoted);
-        return Err(Place::Nowhere.blame(Fault::Syntax(format!(
-            "this JSON has cells under both {key} and {other}; keep only one of them"
-        ))));
+        let cause =
+            format!("this JSON has cells under both {key} and {other}; keep only one of them");
+        return Err(Fault::Syntax(cause).into());
     }
     let counts = |field: &Field| joined(field.take().as_array().into_iter().flatten(), ",");
-    let lists = (
-        fields.find(&["birth", "born", "b"], Value::is_array),
-        fields.find(&["survival", "survive", "s"], Value::is_array),
-    );
-    let rule = match (fields.find(&["rule", "rules", "rulestring"], |rule| !rule.is_null()), lists)
-    {
-        (Some(rule), _) if rule.value.is_string() => {
+    let birth = fields.find(&["birth", "born", "b"], Value::is_array);
+    let survival = fields.find(&["survival", "survive", "s"], Value::is_array);
+    let named = fields.find(&["rule", "rules", "rulestring"], |rule| !rule.is_null());
+    let rule = match (named, birth, survival) {
+        (Some(rule), ..) if rule.value.is_string() => {
             format!("rule = {}\n", plain(rule.take()).replace('\n', " "))
         }
-        (_, (Some(birth), Some(survival))) => {
+        (_, Some(birth), Some(survival)) => {
             format!("rule = B{}/S{}\n", counts(birth), counts(survival))
         }
-        (None, (None, None)) => String::new(),
+        (None, None, None) => String::new(),
         _ => {
-            return Err(refuse(
-                "this JSON's rule is neither a text such as \"B3/S23\" nor lists of `birth` and `survival`",
-            ));
+            let cause = "this JSON's rule is neither a text such as \"B3/S23\" nor lists of `birth` and `survival`";
+            return Err(Fault::Line(cause).into());
         }
     };
     let inner = rule + &cells;
-    let format = Some(Format::of_lines(&inner))
-        .filter(|format| ![Format::Json, Format::Ron].contains(format));
-    let format = format.ok_or(Place::Nowhere.blame(Fault::NoCells))?;
+    let format = Format::of_lines(&inner);
+    if let Format::Json | Format::Ron = format {
+        return Err(Fault::NoCells.into());
+    }
     let unplaced = |error| PatternError { place: Place::Nowhere, ..error };
     let mut pattern = super::read(format, &inner, limit, notices).map_err(unplaced)?;
     json_world::apply(&fields, sides, &mut pattern, notices).map_err(unplaced)?;
-    for (keys, kept) in
-        LABELS.iter().zip([&mut pattern.name, &mut pattern.credit, &mut pattern.description])
-    {
+    let labels = [&mut pattern.name, &mut pattern.credit, &mut pattern.description];
+    for (keys, kept) in LABELS.iter().zip(labels) {
         fields.find(keys, Value::is_string).into_iter().for_each(|text| *kept = plain(text.take()));
     }
     let generation = fields.find(&["generation"], Value::is_u64).map(Field::take);

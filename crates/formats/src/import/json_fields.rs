@@ -83,11 +83,7 @@ impl<'a> Fields<'a> {
             0 => String::new(),
             more => format!(" and {more} more"),
         };
-        (!named.is_empty()).then(|| {
-            Notice::Lost(format!(
-                "these keys of the JSON were passed over: {}{more}",
-                named.join(", ")
-            ))
-        })
+        let loss = format!("these keys of the JSON were passed over: {}{more}", named.join(", "));
+        (!named.is_empty()).then_some(Notice::Lost(loss))
     }
 }

@@ -4,7 +4,7 @@ use cellarium_engine::{Boundary, Dimensions, Family, Size};
 use serde_json::Value;
 
 use super::json_fields::{Field, Fields, plain};
-use crate::{Fault, Notice, Pattern, PatternError, error::Place};
+use crate::{Fault, Notice, Pattern, PatternError};
 
 const SIDES: [&[&str]; 3] =
     [&["width", "w", "cols", "columns"], &["height", "h", "rows"], &["depth", "layers"]];
@@ -85,18 +85,16 @@ pub(super) fn apply(
     pattern: &mut Pattern,
     notices: &mut Vec<Notice>,
 ) -> Result<(), PatternError> {
-    let blame = |fault: Fault| Place::Nowhere.blame(fault);
-    let given = boundary(fields).map_err(blame)?;
+    let given = boundary(fields)?;
     if given.is_none() && sides == Sides::default() {
         return Ok(());
     }
-    let (boundary, was_open) =
-        (given.unwrap_or(pattern.boundary), pattern.boundary == Boundary::Open);
+    let boundary = given.unwrap_or(pattern.boundary);
+    let was_open = pattern.boundary == Boundary::Open;
     let is_flat = pattern.rule.dimensions() == Dimensions::Two;
     if is_flat && sides[2] > Some(1) {
-        return Err(blame(Fault::Line(
-            "this JSON gives a depth, but its cells and its rule are 2D; give a list of layers, or points with a z",
-        )));
+        let cause = "this JSON gives a depth, but its cells and its rule are 2D; give a list of layers, or points with a z";
+        return Err(Fault::Line(cause).into());
     }
     // A lone size makes a cube.
     let lone =
@@ -104,16 +102,13 @@ pub(super) fn apply(
     let sides = [sides[0], sides[1], sides[2].or(lone.filter(|_| lone == sides[0]))];
     let side = |axis: usize| sides[axis].or(pattern.size.map(|size| size.extent()[axis].into()));
     let sides: Option<Vec<_>> = (0..if is_flat { 2 } else { 3 }).map(side).collect();
-    let size =
-        sides.map(|sides| Size::new(&sides)).transpose().map_err(|error| blame(error.into()))?;
+    let size = sides.map(|sides| Size::new(&sides)).transpose()?;
 
     // Otherwise, only a suffix gives edges to such a pattern.
-    let has_suffix = !was_open
-        && is_flat
-        && pattern.rule.family() == Family::LifeLike
-        && !pattern.rule.has_birth_on_0();
+    let is_life_like = pattern.rule.family() == Family::LifeLike;
+    let has_suffix = !was_open && is_flat && is_life_like && !pattern.rule.has_birth_on_0();
     if has_suffix && (size, boundary) != (pattern.size, pattern.boundary) {
-        return Err(blame(Fault::GridDiffers));
+        return Err(Fault::GridDiffers.into());
     }
     if boundary == Boundary::Open {
         (pattern.size, pattern.boundary) = (size, boundary);
@@ -122,9 +117,8 @@ pub(super) fn apply(
         )));
         return Ok(());
     }
-    let size = size.ok_or_else(|| {
-        blame(Fault::Line("this JSON gives edges but no size; add a `width` and a `height`"))
-    })?;
+    let size =
+        size.ok_or(Fault::Line("this JSON gives edges but no size; add a `width` and a `height`"))?;
     if was_open {
         pattern.size = Some(size);
     }
@@ -135,8 +129,8 @@ pub(super) fn apply(
         notices.push(Notice::Reading("the cells were centred in the size that the JSON gives"));
     }
     for notice in notices {
-        if let Notice::BirthOn0(told) = notice {
-            *told = size;
+        if let Notice::BirthOn0(reported) = notice {
+            *reported = size;
         }
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! What Bert Chan's programs write besides JSON: the RLE that is saved with it, and the line that
 //! the web page copies.
 
-use cellarium_engine::{Dimensions, Field, MemoryLimit, Rule};
-use glam::{I64Vec3, UVec2};
+use cellarium_engine::{Dimensions, Field, MemoryLimit, Region, Rule};
+use glam::{I64Vec3, UVec2, uvec3};
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -10,10 +10,7 @@ use super::{
     rle::header_in,
     several,
 };
-use crate::{
-    Creature, Fault, Notice, Pattern, PatternError, creatures::habitat, error::Place,
-    part::size_near,
-};
+use crate::{Creature, Fault, Notice, Pattern, PatternError, creatures::habitat, part::size_near};
 
 /// What is inside the brackets of `Lenia(R=13,…)`.
 pub(super) fn settings_in(rule: &str) -> Option<&str> {
@@ -35,36 +32,25 @@ fn params(settings: &str) -> Value {
 
 pub(super) fn read_rle(text: &str, limit: MemoryLimit) -> Result<Pattern, PatternError> {
     let mut lines = lines(text);
-    let title = lines
-        .clone()
-        .find_map(|line| tagged(line).filter(|(letter, _)| *letter == 'N'))
-        .map_or("", |(_, title)| title);
+    let titled = lines.clone().filter_map(tagged).find(|(letter, _)| *letter == 'N');
+    let title = titled.map_or("", |(_, title)| title);
     let (code, name) = title.split_once(" -").unwrap_or(("", title));
     let settings = lines.find_map(|line| settings_in(header_in(line)?.rule?)).unwrap_or_default();
-    let kernels: Vec<_> = settings
-        .split_terminator('}')
-        .map(|kernel| params(kernel.trim_start_matches([',', ' ', '{'])))
-        .collect();
-    let body: String = lines
-        .take_while(|line| header_in(line).is_none())
-        .filter(|line| !line.starts_with('#'))
-        .collect();
-    // Each channel ends in a `!`, and a remark may follow the last.
-    let channels: Vec<_> = body
-        .split_inclusive('!')
-        .enumerate()
-        .filter(|(index, code)| *index == 0 || code.contains('$'))
-        .map(|(_, code)| code)
-        .collect();
+    let kernel = |text: &str| params(text.trim_start_matches([',', ' ', '{']));
+    let kernels: Vec<_> = settings.split_terminator('}').map(kernel).collect();
+    let own_lines = lines.take_while(|line| header_in(line).is_none());
+    let body: String = own_lines.filter(|line| !line.starts_with('#')).collect();
     if !body.contains('!') {
-        return Err(Place::Nowhere.blame(Fault::Line(
-            "the creature's cells have no closing `!`, so they are cut short",
-        )));
+        let cause = "the creature's cells have no closing `!`, so they are cut short";
+        return Err(Fault::Line(cause).into());
     }
-    Creature::alone(
-        json!({"code": code, "name": name.trim(), "params": kernels, "cells": channels}),
-    )
-    .pattern(limit)
+    // Each channel ends in a `!`, and a remark may follow the last.
+    let mut pieces = body.split_inclusive('!');
+    let first = pieces.next();
+    let channels: Vec<_> =
+        first.into_iter().chain(pieces.filter(|code| code.contains('$'))).collect();
+    let entry = json!({"code": code, "name": name.trim(), "params": kernels, "cells": channels});
+    Creature::alone(entry).pattern(limit)
 }
 
 /// The radius, the kernel, the growth and the cells of `R=13;k=bump4;d=gaus(0.15,0.017)*0.1;cells=…`.
@@ -87,12 +73,8 @@ pub(super) fn read_line(
     let cells =
         [first].into_iter().filter(|row| !row.is_empty()).chain(more).collect::<Vec<_>>().join("/");
     notices.extend(lines.any(|line| line_in(line).is_some()).then_some(several::NOTICE));
-    let pattern = || {
-        let rule = rule_of(radius, kernel, growth)?;
-        let cells = field_of(&cells, &rule, limit)?;
-        habitat::around(&cells, rule, limit)
-    };
-    pattern().map_err(|fault| Place::Nowhere.blame(fault))
+    let rule = rule_of(radius, kernel, growth)?;
+    Ok(habitat::around(&field_of(&cells, &rule, limit)?, rule, limit)?)
 }
 
 fn rule_of(radius: &str, kernel: &str, growth: &str) -> Result<Rule, Fault> {
@@ -103,9 +85,8 @@ fn rule_of(radius: &str, kernel: &str, growth: &str) -> Result<Rule, Fault> {
         Some("stpz1/4") => "step",
         Some("life") => "staircase",
         _ => {
-            return Err(Fault::Line(
-                "of the page's kernels, only bump4, quad4, stpz1/4 and life are supported",
-            ));
+            let cause = "of the page's kernels, only bump4, quad4, stpz1/4 and life are supported";
+            return Err(Fault::Line(cause));
         }
     };
     let peaks = pieces.next().filter(|peaks| !peaks.is_empty()).unwrap_or("1");
@@ -115,9 +96,8 @@ fn rule_of(radius: &str, kernel: &str, growth: &str) -> Result<Rule, Fault> {
         ));
     }
     let unreadable = Fault::Line("the growth is written like gaus(0.15,0.017)*0.1");
-    let [shape, mean, spread, "", step] =
-        growth.split(['(', ',', ')', '*']).collect::<Vec<_>>()[..]
-    else {
+    let terms: Vec<_> = growth.split(['(', ',', ')', '*']).collect();
+    let [shape, mean, spread, "", step] = terms[..] else {
         return Err(unreadable);
     };
     let shape = match shape {
@@ -125,9 +105,8 @@ fn rule_of(radius: &str, kernel: &str, growth: &str) -> Result<Rule, Fault> {
         "quad4" => "polynomial",
         "stpz" => "step",
         _ => {
-            return Err(Fault::Line(
-                "of the page's growth curves, only gaus, quad4 and stpz are supported",
-            ));
+            let cause = "of the page's growth curves, only gaus, quad4 and stpz are supported";
+            return Err(Fault::Line(cause));
         }
     };
     let steps = (1e6 / step.parse::<f64>().map_err(|_| unreadable)?).round() / 1e6;
@@ -170,12 +149,9 @@ fn unzipped(row: &str) -> Option<Vec<(u32, f32)>> {
 }
 
 fn listed(row: &str) -> Option<Vec<(u32, f32)>> {
-    let value = |field: &str| {
-        if field.is_empty() {
-            Some(0.0)
-        } else {
-            field.parse().ok().filter(|value| (0.0..=1.0).contains(value))
-        }
+    let value = |field: &str| match field {
+        "" => Some(0.0),
+        _ => field.parse().ok().filter(|value| (0.0..=1.0).contains(value)),
     };
     (0..).zip(row.split([',', '\t'])).map(|(x, field)| Some((x, value(field.trim())?))).collect()
 }
@@ -190,16 +166,12 @@ fn field_of(text: &str, rule: &Rule, limit: MemoryLimit) -> Result<Field, Fault>
     let rows: Vec<_> = rows
         .collect::<Option<_>>()
         .ok_or(Fault::Line("the cells are damaged: one is no value from 0 to 1"))?;
-    let cells = || {
-        (0..)
-            .zip(&rows)
-            .flat_map(|(y, row)| row.iter().map(move |&(x, value)| (UVec2::new(x, y), value)))
-            .filter(|(_, value)| *value > 0.0)
-    };
-    let last = cells()
-        .map(|(cell, _)| cell)
-        .reduce(UVec2::max)
-        .ok_or(Fault::Line("this is a rule of Lenia's web page with no `cells=` to go with it"))?;
+    let cells = (0..)
+        .zip(&rows)
+        .flat_map(|(y, row)| row.iter().map(move |&(x, value)| (UVec2::new(x, y), value)))
+        .filter(|(_, value)| *value > 0.0);
+    let cause = "this is a rule of Lenia's web page with no `cells=` to go with it";
+    let last = cells.clone().map(|(cell, _)| cell).reduce(UVec2::max).ok_or(Fault::Line(cause))?;
     let extent = (last.as_i64vec2() + 1) * i64::from(scale);
     let size = size_near(extent.extend(1), Dimensions::Two);
     limit.admit(size, rule)?;
@@ -207,10 +179,9 @@ fn field_of(text: &str, rule: &Rule, limit: MemoryLimit) -> Result<Field, Fault>
         return Err(Fault::Line("the cells are past the limit of a world's size"));
     }
     let mut field = Field::empty(size);
-    for (cell, value) in cells() {
-        (0..scale * scale).for_each(|n| {
-            *field.get_mut((cell * scale + UVec2::new(n % scale, n / scale)).extend(0)) = value
-        });
+    for (cell, value) in cells {
+        let square = Region { corner: (cell * scale).extend(0), extent: uvec3(scale, scale, 1) };
+        square.cells().for_each(|cell| *field.get_mut(cell) = value);
     }
     Ok(field)
 }

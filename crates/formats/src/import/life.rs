@@ -8,12 +8,11 @@ use glam::{I64Vec2, I64Vec3};
 
 use super::{
     Draft,
-    lines::{lines, numbers, strip_word, tagged},
-    picture, rle, rule_line, several,
+    lines::{lines, numbers, offset_in, strip_word, tagged},
+    picture, rle, several,
 };
 use crate::{
     Fault, PatternError,
-    error::Place,
     part::{Run, Span, Visit, rle::Dialect},
 };
 
@@ -53,9 +52,8 @@ pub(super) fn is_section(line: &str) -> bool {
 pub(super) fn is_structure(line: &str) -> bool {
     tagged(line).is_some_and(|(letter, rest)| {
         let mut words = rest.split_whitespace();
-        "BI".contains(letter)
-            && words.next().is_some()
-            && words.all(|word| word.parse::<i64>().is_ok())
+        let is_number = |word: &str| word.parse::<i64>().is_ok();
+        "BI".contains(letter) && words.next().is_some() && words.all(is_number)
     })
 }
 
@@ -71,10 +69,8 @@ fn bare(line: &str) -> &str {
 /// Whether `line` is a point, or so nearly that the rest must be a mistake.
 fn is_point(line: &str) -> bool {
     let line = bare(line);
-    line.contains(|c: char| c.is_ascii_digit())
-        && line
-            .chars()
-            .all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,−–;.()[]".contains(c))
+    let is_numeric = |c: char| c.is_ascii_digit() || c.is_whitespace() || "+-,−–;.()[]".contains(c);
+    line.contains(|c: char| c.is_ascii_digit()) && line.chars().all(is_numeric)
 }
 
 /// Under a `#Life` header, the letters that only Xlife has are comments.
@@ -120,11 +116,8 @@ impl Placing {
     }
 
     fn then(self, inner: Self) -> Self {
-        Self {
-            across: self.turn(inner.across),
-            down: self.turn(inner.down),
-            origin: self.place(inner.origin),
-        }
+        let [across, down] = [inner.across, inner.down].map(|axis| self.turn(axis));
+        Self { across, down, origin: self.place(inner.origin) }
     }
 
     fn run(self, run: Run) -> Run {
@@ -150,20 +143,10 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             Item::Begin(name) => {
                 let body = &text[draft.offset_of(name) + name.len()..];
                 let is_end = |line: &&str| matches!(tagged(line), Some(('E' | 'B', _)));
-                let end = lines(body)
-                    .find(is_end)
-                    .filter(|line| line.starts_with("#E"))
-                    .ok_or_else(|| {
-                        draft.blame(
-                            name,
-                            Fault::Line(
-                                "this block has no `#E` to end it, so the file may be cut short",
-                            ),
-                        )
-                    })?;
-                file.blocks
-                    .entry(name)
-                    .or_insert(&body[..draft.offset_of(end) - draft.offset_of(body)]);
+                let end = lines(body).find(is_end).filter(|line| line.starts_with("#E"));
+                let cause = "this block has no `#E` to end it, so the file may be cut short";
+                let end = end.ok_or_else(|| draft.refuse(name, cause))?;
+                file.blocks.entry(name).or_insert(&body[..offset_in(body, end)]);
             }
             Item::Code(line) => {
                 if let Some(rule) = rle::header_in(line).and_then(|header| header.rule) {
@@ -173,24 +156,23 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             Item::Other(line) => match tagged(line) {
                 _ if strip_word(line, HEADER).is_some() => {}
                 Some(('N', "")) => draft.set_rule("B3/S23", Dimensions::Two)?,
-                Some(('R', rule)) => {
-                    draft.set_rule(rule_line::without_remark(rule), Dimensions::Two)?
-                }
+                Some(('R', rule)) => draft.set_remarked_rule(rule)?,
                 _ => draft.stray(line)?,
             },
             _ => {}
         }
     }
     if draft.pattern.rule.dimensions() == Dimensions::Three {
-        return Err(Place::Nowhere.blame(Fault::Line("these places are 2D, and the rule is 3D")));
+        return Err(Fault::Line("these places are 2D, and the rule is 3D").into());
     }
     file.included_bytes(draft, text, 0, &mut HashMap::new())?;
     let runs = |draft: &Draft, visit: Visit| file.runs(draft, text, Placing::NONE, visit);
     let measure = draft.set_cells(runs, |draft, _| draft.origin().extend(0))?;
     if measure.live.is_none() && !file.blocks.is_empty() {
-        return Err(Place::Nowhere.blame(Fault::Line(
+        return Err(Fault::Line(
             "this file only defines blocks; add a line such as `#I :name` for each that is wanted",
-        )));
+        )
+        .into());
     }
     Ok(())
 }
@@ -207,19 +189,15 @@ impl<'a> File<'a> {
 
     /// The block and the placing of `#I :name x y turns flip delay`. It is flipped before it is turned.
     fn included(&self, draft: &Draft, what: &str) -> Result<(&'a str, Placing), PatternError> {
-        let refuse = |cause| draft.blame(what, Fault::Line(cause));
+        let refuse = |cause| draft.refuse(what, cause);
         let mut words = what.split_whitespace();
         let name = words.next().and_then(|name| name.strip_prefix(':')).ok_or_else(|| {
             refuse("this includes another file, and only one is read; load it in Xlife and save it whole")
         })?;
         let block =
             self.blocks.get(name).ok_or_else(|| refuse("the file has no block of this name"))?;
-        let mut next = || {
-            let number = words.next().map_or(Ok(0), str::parse::<i64>);
-            number.map_err(|_| {
-                refuse("an include takes whole numbers: x, y, turns, a flip and a delay")
-            })
-        };
+        let cause = "an include takes whole numbers: x, y, turns, a flip and a delay";
+        let mut next = || words.next().map_or(Ok(0), str::parse::<i64>).map_err(|_| refuse(cause));
         let (origin, turns, flip, delay) =
             (I64Vec2::new(next()?, next()?), next()?, next()?, next()?);
         if delay > 0 {
@@ -228,10 +206,8 @@ impl<'a> File<'a> {
             ));
         }
         let across = (0..turns.rem_euclid(4)).fold(I64Vec2::X, |axis, _| axis.perp());
-        Ok((
-            block,
-            Placing { across, down: across.perp() * if flip == -1 { -1 } else { 1 }, origin },
-        ))
+        let down = across.perp() * if flip == -1 { -1 } else { 1 };
+        Ok((block, Placing { across, down, origin }))
     }
 
     /// The text that the includes of `text` add up to, if that is within the limits. `known` has
@@ -250,7 +226,7 @@ impl<'a> File<'a> {
             if depth == DEEPEST {
                 let fault =
                     "this block includes itself, or includes are nested past the limit of 64";
-                return Err(draft.blame(what, Fault::Line(fault)));
+                return Err(draft.refuse(what, fault));
             }
             let inner = match known.get(&draft.offset_of(block)) {
                 Some(&inner) => inner,
@@ -259,10 +235,9 @@ impl<'a> File<'a> {
             known.insert(draft.offset_of(block), inner);
             bytes += block.len() + inner;
             if bytes > MOST_INCLUDED {
-                return Err(draft.blame(
-                    what,
-                    Fault::Line("the includes add up to text past the limit of 64 MiB"),
-                ));
+                return Err(
+                    draft.refuse(what, "the includes add up to text past the limit of 64 MiB")
+                );
             }
         }
         Ok(bytes)
@@ -275,13 +250,11 @@ impl<'a> File<'a> {
         placing: Placing,
         visit: Visit,
     ) -> Result<(), PatternError> {
+        let cause = "a place is two whole numbers, x and y, within the limit of 2^61";
         let place = |text: &str| match numbers(text) {
             _ if text.is_empty() => Ok(I64Vec3::ZERO),
             Some(place) => Ok(I64Vec2::from(place).extend(0)),
-            None => Err(draft.blame(
-                text,
-                Fault::Line("a place is two whole numbers, x and y, within the limit of 2^61"),
-            )),
+            None => Err(draft.refuse(text, cause)),
         };
         let (mut row, mut from, mut is_stepping) = (I64Vec3::ZERO, I64Vec3::ZERO, false);
         let mut items = self.drawn(text).peekable();

@@ -1,5 +1,8 @@
 //! Lines as people paste them.
 
+const OPENING_TAGS: [&str; 3] = ["[code]", "<pre>", "<code>"];
+const CLOSING_TAGS: [&str; 4] = ["[/code]", "<br>", "</pre>", "</code>"];
+
 /// Whether `c` is white space, a control character or of zero width.
 pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control() || ['\u{feff}', '\u{200b}'].contains(&c)
@@ -29,18 +32,12 @@ pub(super) fn tidy(line: &str) -> &str {
         return &line[..0];
     }
     if line.starts_with(['[', '<', '`', '"', '\'']) || line.ends_with([']', '>', '`']) {
-        line = ["[code]", "<pre>", "<code>"]
-            .iter()
-            .fold(line, |line, tag| strip_word(line, tag).unwrap_or(line));
-        line = ["[/code]", "<br>", "</pre>", "</code>"]
-            .iter()
-            .fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line));
+        line = OPENING_TAGS.iter().fold(line, |line, tag| strip_word(line, tag).unwrap_or(line));
+        line = CLOSING_TAGS.iter().fold(line, |line, tag| line.strip_suffix(tag).unwrap_or(line));
         line = line.trim_matches('`');
         // A line of RLE as a program's string.
-        let quoted = line
-            .trim_end_matches([',', ';'])
-            .strip_prefix(['"', '\''])
-            .and_then(|line| line.strip_suffix(['"', '\'']));
+        let opened = line.trim_end_matches([',', ';']).strip_prefix(['"', '\'']);
+        let quoted = opened.and_then(|line| line.strip_suffix(['"', '\'']));
         line = quoted.filter(|code| code.ends_with('!') && !code.contains('"')).unwrap_or(line);
     }
     line

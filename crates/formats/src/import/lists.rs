@@ -14,10 +14,8 @@ const OPENING: [char; 3] = ['[', '{', '('];
 
 /// `line` from its first bracket on, past anything like `cells = np.array`.
 fn from_bracket(line: &str) -> &str {
-    let value = line
-        .split_once('=')
-        .filter(|_| !line.starts_with(OPENING))
-        .map_or(line, |(_, value)| value.trim_start());
+    let assignment = line.split_once('=').filter(|_| !line.starts_with(OPENING));
+    let value = assignment.map_or(line, |(_, value)| value.trim_start());
     let called = value.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "._!".contains(c));
     if called.starts_with(OPENING) && called[1..].starts_with(OPENING) { called } else { value }
 }
@@ -64,9 +62,8 @@ impl Unwrapped {
                         let is_round = byte == b')'
                             && open.last().is_none_or(|&(outer, _)| text[outer] != b'(');
                         self.brackets = if is_round { Brackets::Round } else { Brackets::Square };
-                        for (kept, &byte) in
-                            self.bytes[from + 1..at].iter_mut().zip(&text[from + 1..at])
-                        {
+                        let inner = &text[from + 1..at];
+                        for (kept, &byte) in self.bytes[from + 1..at].iter_mut().zip(inner) {
                             *kept = if b"\n'\"".contains(&byte) { b' ' } else { byte };
                         }
                     }
@@ -103,10 +100,9 @@ pub(super) fn read(
         }
         let list = offset_in(text, from_bracket(line));
         unwrapped.bytes[start..list].fill(b' ');
-        taken = unwrapped.take(text.as_bytes(), list).ok_or_else(|| {
-            Place::Bytes(list..list + 1)
-                .blame(Fault::Line("this list is never closed, so it may be cut short"))
-        })?;
+        let fault = Fault::Line("this list is never closed, so it may be cut short");
+        let end = unwrapped.take(text.as_bytes(), list);
+        taken = end.ok_or_else(|| Place::Bytes(list..list + 1).blame(fault))?;
     }
     let rows = String::from_utf8_lossy(&unwrapped.bytes);
     let mut draft = Draft::new(&rows, limit);

@@ -2,15 +2,15 @@
 
 use std::cell::OnceCell;
 
-use cellarium_engine::{Area, Dimensions, Plane, Sketch};
+use cellarium_engine::{Area, Plane, Sketch};
 use glam::{I64Vec2, i64vec2};
 
 use super::{
     Draft,
     lines::{numbers, strip_word, tagged},
-    rule_line, several,
+    several,
 };
-use crate::{Fault, PatternError, error::Place, part::Span};
+use crate::{Fault, PatternError, part::Span};
 
 /// A node of level n is 2^n cells a side. This one is a block of an open world.
 const BLOCK_LEVEL: u32 = 6;
@@ -53,15 +53,11 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     several::keep_first_under(draft, "[M2]");
     for line in draft.lines().filter(|line| !is_leaf(line) && !is_branch(line)) {
         match tagged(line) {
-            Some(('R', rule)) => {
-                draft.set_rule(rule_line::without_remark(rule), Dimensions::Two)?
-            }
+            Some(('R', rule)) => draft.set_remarked_rule(rule)?,
             Some(('G', generation)) => draft.set_generation(generation)?,
             _ if strip_word(line, "#FRAME").is_some() => {
-                return Err(draft.blame(
-                    line,
-                    Fault::Line("Golly's timelines are not supported; save one generation"),
-                ));
+                let cause = "Golly's timelines are not supported; save one generation";
+                return Err(draft.refuse(line, cause));
             }
             _ if strip_word(line, "[M2]").is_some() => {}
             _ => draft.stray(line)?,
@@ -72,7 +68,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         let node = if is_leaf(line) { leaf(line) } else { tree.branch(draft, line) };
         tree.0.push(node.map_err(|fault| draft.blame(line, fault))?);
     }
-    tree.check_whole().map_err(|fault| Place::Nowhere.blame(fault))?;
+    tree.check_whole()?;
     let Some(root @ &Node { live: Some(live), .. }) = tree.0.last() else { return Ok(()) };
     // Golly's y runs up inside its tree, which puts the origin one row further up.
     let corner = draft.origin() - (1 << (root.level - 1)) + I64Vec2::Y;
@@ -80,7 +76,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let (states, limit) = (draft.pattern.rule.states(), draft.limit);
     let plane = Plane::admit(root.blocks, states, limit)
         .and_then(|()| Plane::sketched(states, limit, |sketch| tree.draw(root, corner, sketch)));
-    draft.set_plane(plane.map_err(|error| Place::Nowhere.blame(error))?);
+    draft.set_plane(plane?);
     Ok(())
 }
 
@@ -92,8 +88,8 @@ fn leaf(line: &str) -> Result<Node, Fault> {
             '.' => {}
             '*' if cell.max_element() < 8 => {
                 rows[cell.y as usize] |= 1 << cell.x;
-                live =
-                    Some(live.map_or(Area::of_cell(cell), |live| live.union(Area::of_cell(cell))));
+                let here = Area::of_cell(cell);
+                live = Some(live.map_or(here, |live| live.union(here)));
             }
             _ => {
                 return Err(Fault::Line(
@@ -103,18 +99,18 @@ fn leaf(line: &str) -> Result<Node, Fault> {
         }
         cell.x += 1;
     }
-    Ok(Node {
-        level: LEAF_LEVEL,
-        cells: Contents::Rows(rows),
-        live,
-        blocks: live.is_some().into(),
-        rows: OnceCell::new(),
-    })
+    let blocks = live.is_some().into();
+    Ok(Node { level: LEAF_LEVEL, cells: Contents::Rows(rows), live, blocks, rows: OnceCell::new() })
 }
 
 impl Tree {
     fn get(&self, number: usize) -> Option<&Node> {
         self.0.get(number.checked_sub(1)?)
+    }
+
+    /// The nodes with `numbers` that are not empty, each with the quarter that it fills.
+    fn children(&self, numbers: [usize; 4]) -> impl Iterator<Item = (I64Vec2, &Node)> {
+        QUARTERS.into_iter().zip(numbers).filter_map(|(at, number)| Some((at, self.get(number)?)))
     }
 
     /// Checks that the last node is the root, which holds all the others. Children come first, so
@@ -126,12 +122,9 @@ impl Tree {
                 numbers.into_iter().for_each(|number| is_held[number] = true);
             }
         }
+        let has_orphans = || is_held[1..self.0.len()].contains(&false);
         match self.0.last().map(|root| &root.cells) {
-            Some(Contents::Nodes(_) | Contents::States(_))
-                if !is_held[1..self.0.len()].contains(&false) =>
-            {
-                Ok(())
-            }
+            Some(Contents::Nodes(_) | Contents::States(_)) if !has_orphans() => Ok(()),
             None => Err(Fault::Line(
                 "the Macrocell file has no nodes, so it is cut short or holds no cells",
             )),
@@ -165,17 +158,13 @@ impl Tree {
                 }
                 Contents::Nodes(numbers) if numbers[index] > 0 => {
                     let child = self.get(numbers[index]).filter(|child| child.level + 1 == level);
-                    child
-                        .map(|child| (child.live, child.blocks))
-                        .ok_or(Fault::Line("a quarter must be an earlier node, one level lower"))?
+                    let cause = "a quarter must be an earlier node, one level lower";
+                    child.map(|child| (child.live, child.blocks)).ok_or(Fault::Line(cause))?
                 }
                 _ => continue,
             };
-            node.live = node
-                .live
-                .into_iter()
-                .chain(live.map(|live| live.moved(quarter << (level - 1))))
-                .reduce(Area::union);
+            let live = live.map(|live| live.moved(quarter << (level - 1)));
+            node.live = node.live.into_iter().chain(live).reduce(Area::union);
             node.blocks =
                 if level > BLOCK_LEVEL { node.blocks + blocks } else { node.blocks.max(blocks) };
         }
@@ -191,12 +180,8 @@ impl Tree {
                 .for_each(|(word, &row)| *word |= u64::from(row) << corner.x),
             Contents::States(_) => return None,
             Contents::Nodes(numbers) => {
-                for (quarter, child) in
-                    QUARTERS.into_iter().zip(numbers.map(|number| self.get(number)))
-                {
-                    child.map_or(Some(()), |child| {
-                        self.gather(child, corner + (quarter << (node.level - 1)), block)
-                    })?;
+                for (quarter, child) in self.children(*numbers) {
+                    self.gather(child, corner + (quarter << child.level), block)?;
                 }
             }
         }
@@ -226,18 +211,14 @@ impl Tree {
                 .for_each(|(y, &row)| sketch.overlay(corner + i64vec2(0, y), &[row.into()])),
             Contents::States(states) => {
                 for (quarter, &state) in
-                    QUARTERS.into_iter().zip(states).filter(|&(_, &state)| state > 0)
+                    QUARTERS.iter().zip(states).filter(|(_, state)| **state > 0)
                 {
                     sketch.fill(Area::of_cell(corner + quarter), state);
                 }
             }
             Contents::Nodes(numbers) => {
-                for (quarter, child) in
-                    QUARTERS.into_iter().zip(numbers.map(|number| self.get(number)))
-                {
-                    child.into_iter().for_each(|child| {
-                        self.draw(child, corner + (quarter << (node.level - 1)), sketch)
-                    });
+                for (quarter, child) in self.children(*numbers) {
+                    self.draw(child, corner + (quarter << child.level), sketch);
                 }
             }
         }

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use cellarium_engine::{Boundary, BoundedGrid, Dimensions, Size};
+use cellarium_engine::{Boundary, BoundedGrid, Size};
 use glam::I64Vec3;
 
 use super::{
     Draft,
     lines::{strip_word, tagged},
     rle::decode,
-    rule_line, several,
+    several,
 };
 use crate::{
     Fault, Notice, PatternError,
@@ -19,9 +19,8 @@ use crate::{
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 fn code_in(line: &str) -> Option<&str> {
-    tagged(line)
-        .filter(|(letter, _)| "Ll".contains(*letter))
-        .map(|(_, code)| code.trim_end_matches('!'))
+    let (letter, code) = tagged(line)?;
+    "Ll".contains(letter).then(|| code.trim_end_matches('!'))
 }
 
 pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
@@ -30,28 +29,21 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let field = |word| lines.clone().find_map(|line| strip_word(line, word));
     match (field("#GOLLY"), field("#GAME"), field("#RULE")) {
         (None, Some(game), _) if !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) => {
-            return Err(draft.refuse_rule(
-                game,
-                "of MCell's games, only Life, Generations and Larger than Life are supported",
-            ));
+            let cause =
+                "of MCell's games, only Life, Generations and Larger than Life are supported";
+            return Err(draft.refuse_rule(game, cause));
         }
-        (Some(rule), ..) | (_, _, Some(rule)) => {
-            draft.set_rule(rule_line::without_remark(rule), Dimensions::Two)?
-        }
+        (Some(rule), ..) | (_, _, Some(rule)) => draft.set_remarked_rule(rule)?,
         _ => {}
     }
     if let Some(board) = field("#BOARD") {
         let size: Size = board.parse().map_err(|error| draft.blame(board, Fault::Size(error)))?;
-        let boundary = if field("#WRAP").is_some_and(|wraps| wraps != "0") {
-            Boundary::Torus
-        } else {
-            Boundary::Box
-        };
+        let wraps = field("#WRAP").is_some_and(|wraps| wraps != "0");
+        let boundary = if wraps { Boundary::Torus } else { Boundary::Box };
         BoundedGrid::new(size, boundary).into_iter().for_each(|grid| draft.set_grid(grid));
     }
-    for line in lines.clone().filter(|line| {
-        !line.starts_with('#') || tagged(line).is_some_and(|(letter, _)| "DCNO".contains(letter))
-    }) {
+    let is_comment = |line| tagged(line).is_some_and(|(letter, _)| "DCNO".contains(letter));
+    for line in lines.clone().filter(|&line| !line.starts_with('#') || is_comment(line)) {
         draft.stray(line)?;
     }
     let has_colours = Cell::new(false);

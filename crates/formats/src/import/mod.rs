@@ -35,7 +35,7 @@ use self::{
     lines::strip_word,
     points::{Brackets, Table},
 };
-use crate::{CreatureList, Fault, Notice, Pattern, PatternError, error::Place, ron_file};
+use crate::{CreatureList, Fault, Notice, Pattern, PatternError, ron_file};
 
 pub(crate) fn read(
     format: Format,
@@ -48,7 +48,7 @@ pub(crate) fn read(
         Format::Creatures => {
             return match CreatureList::read(text)?.all() {
                 [only] => only.pattern(limit),
-                all => Err(Place::Nowhere.blame(Fault::Unpicked(all.len()))),
+                all => Err(Fault::Unpicked(all.len()).into()),
             };
         }
         Format::LeniaRle => return lenia::read_rle(text, limit),
@@ -60,11 +60,10 @@ pub(crate) fn read(
         }
         Format::Json => return json::read(text, limit, notices),
         Format::Lists => return lists::read(text, limit, notices),
-        Format::NotText => return Err(Place::Nowhere.blame(Fault::NotText)),
+        Format::NotText => return Err(Fault::NotText.into()),
         Format::Script => {
-            return Err(Place::Nowhere.blame(Fault::Line(
-                "this is a script for Golly; run it there, and save the pattern as RLE",
-            )));
+            let cause = "this is a script for Golly; run it there, and save the pattern as RLE";
+            return Err(Fault::Line(cause).into());
         }
         Format::RuleTable => refuse_table,
         Format::Rle => rle::read,
@@ -98,6 +97,6 @@ fn refuse_table(draft: &mut Draft) -> Result<(), PatternError> {
     const CAUSE: &str = "this file is a rule table, and those are not supported";
     Err(match draft.lines().find_map(|line| strip_word(line, "@RULE")) {
         Some(name) => draft.refuse_rule(name, CAUSE),
-        None => Place::Nowhere.blame(Fault::Line(CAUSE)),
+        None => Fault::Line(CAUSE).into(),
     })
 }

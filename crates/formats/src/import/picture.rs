@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     Fault, Notice, PatternError,
-    error::Place,
     part::{Run, Visit},
 };
 
@@ -29,11 +28,8 @@ pub(super) fn is_row(line: &str) -> bool {
 pub(super) fn is_nearly_row(line: &str) -> bool {
     let is_mostly_marks =
         || 2 * line.chars().filter(|&c| is_mark(c)).count() >= line.chars().count();
-    is_row(line)
-        || (!line.starts_with(['#', '!'])
-            && line.contains('.')
-            && !line.contains(' ')
-            && is_mostly_marks())
+    let is_comment = line.starts_with(['#', '!']);
+    is_row(line) || (!is_comment && line.contains('.') && !line.contains(' ') && is_mostly_marks())
 }
 
 /// `also_empty` is a mark, or a space, that in this picture is an empty cell.
@@ -44,21 +40,14 @@ pub(super) fn read_row(
     first: I64Vec3,
     visit: Visit,
 ) -> Result<(), PatternError> {
-    let cells = row
-        .char_indices()
-        .filter(|&(_, c)| !is_blank(c) || (also_empty == Some(' ') && c.is_whitespace()));
-    for (x, (at, mark)) in (0..).zip(cells) {
+    let is_cell = |c: char| !is_blank(c) || (also_empty == Some(' ') && c.is_whitespace());
+    for (x, (at, mark)) in (0..).zip(row.char_indices().filter(|&(_, c)| is_cell(c))) {
         if !is_mark(mark) && !is_blank(mark) {
-            let fault = Fault::Line(
-                "this is not a cell; write `.` for an empty cell and `O` for a live one",
-            );
-            return Err(draft.blame(&row[at..at + mark.len_utf8()], fault));
+            let cause = "this is not a cell; write `.` for an empty cell and `O` for a live one";
+            return Err(draft.refuse(&row[at..at + mark.len_utf8()], cause));
         }
-        visit(Run::new(
-            first.saturating_add(i64vec3(x, 0, 0)),
-            1,
-            (mark != '.' && LIVE.contains(mark) && Some(mark) != also_empty).into(),
-        ));
+        let is_alive = mark != '.' && LIVE.contains(mark) && Some(mark) != also_empty;
+        visit(Run::new(first.saturating_add(i64vec3(x, 0, 0)), 1, is_alive.into()));
     }
     Ok(())
 }
@@ -104,7 +93,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         }
     }
     if rows == 0 {
-        return Err(Place::Nowhere.blame(Fault::NoCells));
+        return Err(Fault::NoCells.into());
     }
     if marks.empty.is_some_and(|empty| LIVE.contains(empty)) {
         draft.notice(Notice::Reading(
@@ -116,17 +105,12 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     }
     let runs = |draft: &Draft, visit: Visit| {
         let lines = spaced_lines(draft.text).skip_while(|line| !marks.draw(tidy(line)));
-        for (y, line) in
-            (0..).zip(lines.filter(|line| marks.draw(tidy(line)) || tidy(line).is_empty()))
-        {
+        let rows = lines.filter(|line| marks.draw(tidy(line)) || tidy(line).is_empty());
+        for (y, line) in (0..).zip(rows) {
             let is_spaced = marks.empty.is_none() && is_row(line);
-            read_row(
-                draft,
-                if is_spaced { line } else { tidy(line) },
-                if is_spaced { Some(' ') } else { marks.empty },
-                i64vec3(0, y, 0),
-                visit,
-            )?;
+            let (row, empty) =
+                if is_spaced { (line, Some(' ')) } else { (tidy(line), marks.empty) };
+            read_row(draft, row, empty, i64vec3(0, y, 0), visit)?;
         }
         Ok(())
     };

@@ -14,7 +14,6 @@ use super::{
 };
 use crate::{
     Fault, Notice, Part, PatternError,
-    error::Place,
     part::{Measure, Run, Visit},
 };
 
@@ -83,10 +82,8 @@ fn is_row(line: &str) -> bool {
 fn whole_number(field: &str) -> Option<i64> {
     // NumPy saves 1 as 1.000000000000000000e+00.
     let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
-    field
-        .parse()
-        .ok()
-        .or_else(|| field.parse().ok().filter(is_exact).map(|number: f64| number as i64))
+    let as_float = || field.parse().ok().filter(is_exact).map(|number| number as i64);
+    field.parse().ok().or_else(as_float)
 }
 
 /// Whether `rows`, which could be either, look more like points than like a grid.
@@ -126,34 +123,24 @@ impl Table {
         if count < 2 || above.clone().any(|line| generation_in(line).is_some()) {
             return Self::Grid;
         }
-        let points = |has_count| {
-            let z = (count == 3).then_some(2);
-            Self::Points(Columns {
-                count,
-                x: 0,
-                y: 1,
-                z,
-                state: None,
-                has_headings: false,
-                has_count,
-            })
-        };
+        let z = (count == 3).then_some(2);
+        let columns = Columns { count, x: 0, y: 1, z, state: None, has_headings: false, has_count };
         let exceed = |states| sample.iter().flatten().any(|number| !(0..states).contains(number));
-        let has_fading_states = (above.clone().find_map(rule_in))
-            .and_then(|rule| Rule::read_with_grid(rule, None).ok())
-            .is_some_and(|read| {
-                read.rule.states() > 2 && read.rule.dimensions() == Dimensions::Two
-            });
+        let reading =
+            above.clone().find_map(rule_in).and_then(|rule| Rule::read_with_grid(rule, None).ok());
+        let has_fading_states = reading.is_some_and(|read| {
+            read.rule.states() > 2 && read.rule.dimensions() == Dimensions::Two
+        });
         let is_even = sample.iter().all(|row| row.len() == count);
         if brackets == Brackets::Round || exceed(LifeRule::MAX_STATES.into()) {
-            points(has_count)
+            Self::Points(columns)
         } else if !is_even && !exceed(2) {
             Self::Grid
         } else if !has_fading_states && !grid::has_layers(text) && are_points(&sample, brackets) {
-            points(has_count)
+            Self::Points(columns)
         } else if has_count && first > Some(1) && !has_fading_states {
             // The number above the grid may be its size or a cell, so it is refused as a short row.
-            points(false)
+            Self::Points(Columns { has_count: false, ..columns })
         } else {
             Self::NarrowGrid
         }
@@ -165,9 +152,9 @@ impl Columns {
     pub(super) fn headed(line: &str) -> Option<Self> {
         let headings = fields(line.trim_start_matches(['#', ' ']));
         let find = |names: &[&str]| {
-            headings
-                .clone()
-                .position(|heading| names.iter().any(|name| heading.eq_ignore_ascii_case(name)))
+            let is_named =
+                |heading: &str| names.iter().any(|name| heading.eq_ignore_ascii_case(name));
+            headings.clone().position(is_named)
         };
         let (x, y) = (find(&X)?, find(&Y)?);
         let (z, state) = (find(&Z), find(&STATE));
@@ -175,15 +162,8 @@ impl Columns {
         // Between spaces, any other word makes it a sentence.
         let is_whole =
             line.contains([',', ';', '\t']) || count == 2 + z.iter().chain(&state).count();
-        (count <= MOST_HEADINGS && is_whole).then_some(Self {
-            count,
-            x,
-            y,
-            z,
-            state,
-            has_headings: true,
-            has_count: false,
-        })
+        let columns = Self { count, x, y, z, state, has_headings: true, has_count: false };
+        (count <= MOST_HEADINGS && is_whole).then_some(columns)
     }
 
     /// The columns, if the rows of `text` are points and not a narrow grid.
@@ -204,9 +184,8 @@ impl Columns {
                 |column| fields(row).nth(column).filter(|_| fields(row).count() <= self.count);
             let number = |column| field(column).and_then(whole_number).ok_or_else(fault);
             let state = |column| {
-                let state = field(column)
-                    .and_then(grid::value)
-                    .filter(|state| state.fract() == 0.0 && *state >= 0.0);
+                let state = field(column).and_then(grid::value);
+                let state = state.filter(|state| state.fract() == 0.0 && *state >= 0.0);
                 state.map(|state| state as u16).ok_or_else(fault)
             };
             let cell =
@@ -251,17 +230,16 @@ pub(super) fn read(draft: &mut Draft, columns: Columns) -> Result<(), PatternErr
     }
     let mut measure = Measure::default();
     columns.runs(draft, &mut |run| measure.add(run))?;
-    let live = measure.live.ok_or(Place::Nowhere.blame(Fault::NoCells))?;
+    let live = measure.live.ok_or(Fault::NoCells)?;
     draft.suit_rule(measure)?;
     if draft.pattern.rule.dimensions() == Dimensions::Two {
         let place = |draft: &Draft, _| draft.origin().extend(0);
         return draft.set_cells(|draft, visit| columns.runs(draft, visit), place).map(drop);
     }
-    let (rule, blame) = (&draft.pattern.rule, |fault: Fault| Place::Nowhere.blame(fault));
-    draft.check_state(measure.highest_state).map_err(blame)?;
+    draft.check_state(measure.highest_state)?;
     let sides = live.extent.saturating_add(I64Vec3::splat(2 * MARGIN));
-    let size = Size::new(&sides.to_array()).map_err(|error| blame(error.into()))?;
-    let mut cells = Grid::for_rule(size, rule, draft.limit).map_err(|error| blame(error.into()))?;
+    let size = Size::new(&sides.to_array())?;
+    let mut cells = Grid::for_rule(size, &draft.pattern.rule, draft.limit)?;
     columns.runs(draft, &mut |run| {
         if run.state > 0 {
             cells.set((run.cells.corner - live.corner + MARGIN).as_uvec3(), run.state as u8);

@@ -7,11 +7,10 @@ pub(super) use super::header::{Header, header_in};
 use super::{
     Draft,
     lines::{is_blank, lines, numbers, setting, strip_word, untagged},
-    picture, rle3, rule_line, several,
+    picture, rle3, several,
 };
 use crate::{
     Fault, Notice, PatternError,
-    error::Place,
     part::{
         Run, Visit,
         rle::{Decoder, Dialect},
@@ -34,8 +33,8 @@ fn is_code(line: &str) -> bool {
     if code.bytes().fold(!code.is_empty(), |all, byte| all & is_usual(byte)) {
         return true;
     }
-    let (mut fitting, mut all) =
-        (usize::from(rest.starts_with('!')), usize::from(rest.starts_with('!')));
+    let mut all = usize::from(rest.starts_with('!'));
+    let mut fitting = all;
     for (at, byte) in code.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
         let is_prefix = || {
             matches!(byte, b'p'..=b'y')
@@ -47,10 +46,12 @@ fn is_code(line: &str) -> bool {
         );
         all += 1;
     }
+    let (has_rows, has_spaces) = (code.contains('$'), code.contains(' '));
+    let mostly_fits = 5 * fitting >= 3 * all;
     all > 0
         && (fitting == all
-            || (5 * fitting >= 3 * all && (code.contains('$') || !code.contains(' ')))
-            || (code.contains('$') && !code.contains(' ')))
+            || (mostly_fits && (has_rows || !has_spaces))
+            || (has_rows && !has_spaces))
 }
 
 /// Whether `line` is plainly code, even with no header above it.
@@ -101,14 +102,11 @@ struct Body<'a> {
 
 impl Body<'_> {
     fn runs(&self, draft: &Draft, visit: Visit) -> Result<(), PatternError> {
-        match self.lines_are_rows {
-            true => {
-                (0..).zip(lines(self.text).filter(|line| is_row(line))).try_for_each(|(y, row)| {
-                    picture::read_row(draft, row, None, i64vec3(0, y, 0), visit)
-                })
-            }
-            false => decode(draft, pieces(self.text), self.dialect, visit),
+        if !self.lines_are_rows {
+            return decode(draft, pieces(self.text), self.dialect, visit);
         }
+        let mut rows = (0..).zip(lines(self.text).filter(|line| is_row(line)));
+        rows.try_for_each(|(y, row)| picture::read_row(draft, row, None, i64vec3(0, y, 0), visit))
     }
 }
 
@@ -116,20 +114,16 @@ impl Body<'_> {
 fn read_head<'a>(draft: &mut Draft<'a>) -> Result<Body<'a>, PatternError> {
     let text = draft.text;
 
-    let has_header = draft
-        .lines()
-        .take_while(|line| !(can_begin(line) && line.contains('$') && header_in(line).is_none()))
-        .any(|line| header_in(line).is_some());
+    let begins_code = |line| can_begin(line) && line.contains('$') && header_in(line).is_none();
+    let mut head = draft.lines().take_while(|&line| !begins_code(line));
+    let has_header = head.any(|line| header_in(line).is_some());
     let (mut header, mut position, mut solid, mut start) =
         (Header::default(), None, None, text.len());
     let mut above = Vec::new();
     for line in draft.lines().filter(|line| !line.is_empty()) {
         if let Some(found) = header_in(line) {
-            start = if found.code.is_empty() {
-                draft.offset_of(line) + line.len()
-            } else {
-                draft.offset_of(found.code)
-            };
+            let code = if found.code.is_empty() { &line[line.len()..] } else { found.code };
+            start = draft.offset_of(code);
             header = found;
             break;
         } else if !has_header && can_begin(line) {
@@ -151,7 +145,7 @@ fn read_head<'a>(draft: &mut Draft<'a>) -> Result<Body<'a>, PatternError> {
     }
     draft.take_extras(above.iter().copied())?;
     if let Some(rule) = header.rule {
-        draft.set_rule(rule_line::without_remark(rule), draft.dimensions)?;
+        draft.set_remarked_rule(rule)?;
     }
     header.generation.map_or(Ok(()), |generation| draft.set_generation(generation))?;
     above.into_iter().try_for_each(|line| draft.comment(line))?;
@@ -209,10 +203,8 @@ pub(crate) fn share_of_limit(start: &str, limit: MemoryLimit) -> Result<f64, Wor
 pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
     let found @ Body { text: body, extent, corner, is_solid, lines_are_rows, .. } =
         read_head(draft)?;
-    if !lines_are_rows
-        && body.contains(is_other_letter)
-        && pieces(body).any(|piece| piece.contains(is_other_letter))
-    {
+    let has_other_letters = |code: &str| code.contains(is_other_letter);
+    if !lines_are_rows && has_other_letters(body) && pieces(body).any(has_other_letters) {
         draft.notice(Notice::Reading(
             "the code has other small letters than b and o, and they were read as live cells",
         ));
@@ -222,17 +214,18 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
             .notice(Notice::Reading("the code has no `$`, so each of its lines was read as a row"));
     }
     let measure = draft.set_cells(|draft, visit| found.runs(draft, visit), |_, _| corner)?;
-    let is_closed = draft.text[draft.offset_of(body) + body.len()..].starts_with('!');
+    let end = draft.offset_of(body) + body.len();
+    let is_closed = draft.text[end..].starts_with('!');
     if measure.live.is_none() && (extent != I64Vec3::ZERO || !is_closed) {
         let is_live_code = |line: &&str| can_begin(line) && line.contains(['o', 'A']);
-        let is_elsewhere = |line: &&str| {
-            line.starts_with(['#', '!'])
-                || draft.offset_of(line) > draft.offset_of(body) + body.len()
-        };
-        if let Some(code) =
-            draft.lines().filter(is_elsewhere).map(|line| untagged(line).1).find(is_live_code)
-        {
-            return Err(draft.blame(code, Fault::Line("the only live cells are these, which are in a comment or after the closing `!`")));
+        let is_elsewhere =
+            |line: &&str| line.starts_with(['#', '!']) || draft.offset_of(line) > end;
+        let mut remarks = draft.lines().filter(is_elsewhere).map(|line| untagged(line).1);
+        if let Some(code) = remarks.find(is_live_code) {
+            return Err(draft.refuse(
+                code,
+                "the only live cells are these, which are in a comment or after the closing `!`",
+            ));
         }
     }
     if is_solid {
@@ -261,11 +254,8 @@ fn sort_body<'a>(
             draft.stray(line)?;
             continue;
         }
-        let after = if is_row(line) {
-            &line[line.find('!').unwrap_or(line.len())..]
-        } else {
-            split_code(line).1
-        };
+        let from_closing = &line[line.find('!').unwrap_or(line.len())..];
+        let after = if is_row(line) { from_closing } else { split_code(line).1 };
         has_code = true;
         if line.bytes().all(|byte| byte.is_ascii_digit()) {
             draft.notice(Notice::Reading(
@@ -278,7 +268,7 @@ fn sort_body<'a>(
         }
         draft.stray(after)?;
     }
-    if has_code || !expects_cells { Ok(rest) } else { Err(Place::Nowhere.blame(Fault::NoCells)) }
+    if has_code || !expects_cells { Ok(rest) } else { Err(Fault::NoCells.into()) }
 }
 
 /// Keeps what follows the code, from the `first` piece of a line on.
@@ -306,26 +296,18 @@ fn keep_afterword<'a>(
 
 /// Where Golly puts the corner of the code.
 fn corner(draft: &Draft, position: Option<&str>, extent: I64Vec3) -> Result<I64Vec3, PatternError> {
-    let unreadable = |text| {
-        draft.blame(
-            text,
-            Fault::Line("a position is whole numbers between commas, within the limit of 2^61"),
-        )
-    };
+    let cause = "a position is whole numbers between commas, within the limit of 2^61";
+    let unreadable = |text| draft.refuse(text, cause);
+    let is_solid = draft.pattern.rule.dimensions() == Dimensions::Three;
+    let sides = extent.truncate();
     Ok(match (position, draft.grid()) {
-        (Some(text), _) if draft.pattern.rule.dimensions() == Dimensions::Three => {
-            numbers(text).ok_or_else(|| unreadable(text))?.into()
-        }
+        (Some(text), _) if is_solid => numbers(text).ok_or_else(|| unreadable(text))?.into(),
         (Some(text), _) => {
             let [x, y] = numbers(text).ok_or_else(|| unreadable(text))?;
             i64vec3(x, y, 0).saturating_add(draft.origin().extend(0))
         }
-        (None, Some(grid))
-            if draft.pattern.rule.dimensions() == Dimensions::Two
-                && extent.truncate().min_element() > 0
-                && extent.truncate().cmple(grid).all() =>
-        {
-            (draft.origin() - extent.truncate() / 2).extend(0)
+        (None, Some(grid)) if !is_solid && sides.min_element() > 0 && sides.cmple(grid).all() => {
+            (draft.origin() - sides / 2).extend(0)
         }
         (None, _) => I64Vec3::ZERO,
     })
@@ -345,9 +327,8 @@ pub(super) fn decode<'a>(
         // Elsewhere, a letter is more likely to be part of a word than a cell.
         let has_words = piece.contains(' ')
             || !piece.contains(|c: char| c.is_ascii_digit() || "$z".contains(c));
-        for (at, found) in
-            piece.char_indices().filter(|&(_, c)| c.is_ascii_graphic() || !is_blank(c))
-        {
+        let marks = piece.char_indices().filter(|&(_, c)| c.is_ascii_graphic() || !is_blank(c));
+        for (at, found) in marks {
             let mut state = Ok(0);
             let is_other = !has_words && states == 2 && is_other_letter(found);
             let fed = decoder.feed(if is_other { 'o' } else { found }, &mut |run| {
@@ -360,10 +341,9 @@ pub(super) fn decode<'a>(
                 Ok(state) if state < states => {}
                 Ok(state) => draft.check_state(state).map_err(|fault| draft.blame(last, fault))?,
                 Err(Fault::RleCharacter { .. }) => {
-                    let fault = Fault::Line(
-                        "RLE has no such character; it takes counts, b, o, state letters, $ and !",
-                    );
-                    return Err(draft.blame(last, fault));
+                    let cause =
+                        "RLE has no such character; it takes counts, b, o, state letters, $ and !";
+                    return Err(draft.refuse(last, cause));
                 }
                 Err(fault) => return Err(draft.blame(last, fault)),
             }

@@ -7,7 +7,7 @@ use super::{
     Draft,
     lines::{setting, strip_word},
 };
-use crate::{Fault, Notice, Part, PatternError, error::Place, extras::Extras, golly};
+use crate::{Fault, Notice, Part, PatternError, extras::Extras, golly};
 
 /// What Golly takes for RLE3 that gives no size or rule. The side is also the longest that it allows.
 const USUAL_SIDE: i64 = 100;
@@ -27,19 +27,17 @@ pub(super) fn set_cube(
     extent: I64Vec3,
 ) -> Result<(), PatternError> {
     if let Some(version) = setting(settings, "version").filter(|&version| version != "1") {
-        return Err(draft.blame(version, Fault::Line("only version 1 of RLE3 can be read")));
+        return Err(draft.refuse(version, "only version 1 of RLE3 can be read"));
     }
     let size = match setting(settings, "size") {
         Some(text) => {
-            let side = text.parse().map_err(|_| {
-                draft.blame(text, Fault::Line("a size is one whole number, as in size=40"))
-            })?;
+            let cause = "a size is one whole number, as in size=40";
+            let side = text.parse().map_err(|_| draft.refuse(text, cause))?;
             Size::new(&[side; 3]).map_err(|error| draft.blame(text, error))?
         }
-        None => Size::new(&[extent.max_element().max(USUAL_SIDE); 3])
-            .map_err(|error| Place::Nowhere.blame(error))?,
+        None => Size::new(&[extent.max_element().max(USUAL_SIDE); 3])?,
     };
-    draft.pattern.rule.check_size(size).map_err(|error| Place::Nowhere.blame(error))?;
+    draft.pattern.rule.check_size(size)?;
     (draft.pattern.size, draft.pattern.boundary) = (Some(size), Boundary::Torus);
     Ok(())
 }
@@ -61,11 +59,9 @@ fn is_upright(draft: &Draft, code: &str) -> bool {
         && header.starts_with("x=")
         && header.ends_with(&format!(" rule={rule}"))
         && !["bb", "oo", "$$", "//", "b$", "b/"].iter().any(|longer| code.contains(longer));
-    let has_short_range = (0..26).any(|count| {
-        rule.split([',', '/', 'D']).any(|item| {
-            item.trim_end_matches(char::is_alphabetic) == format!("{count}..{}", count + 1)
-        })
-    });
+    let items = rule.split([',', '/', 'D']).map(|item| item.trim_end_matches(char::is_alphabetic));
+    let is_listed = |range: String| items.clone().any(|item| item == range);
+    let has_short_range = (0..26).any(|count| is_listed(format!("{count}..{}", count + 1)));
     has_our_habits
         && (comments.clone().next().is_some()
             || position == "pos=0,0,0"
@@ -90,13 +86,10 @@ pub(super) fn stand_upright(draft: &mut Draft, code: &str) -> Result<(), Pattern
     let size = size.filter(|size| {
         size.dimensions() == Dimensions::Three && size.extent().max_element() == side
     });
-    let mut cells = Grid::for_rule(size.unwrap_or(cube.size()), rule, draft.limit)
-        .map_err(|error| Place::Nowhere.blame(error))?;
-    golly::copy_moved(cube.cells(), &mut cells, |cell| golly::turned(cell, side, rule)).ok_or(
-        Place::Nowhere.blame(Fault::Line(
-            "the cells do not fit the size in the `#CELLARIUM` comment; take that line out",
-        )),
-    )?;
+    let mut cells = Grid::for_rule(size.unwrap_or(cube.size()), rule, draft.limit)?;
+    let cause = "the cells do not fit the size in the `#CELLARIUM` comment; take that line out";
+    golly::copy_moved(cube.cells(), &mut cells, |cell| golly::turned(cell, side, rule))
+        .ok_or(Fault::Line(cause))?;
     (draft.pattern.size, draft.pattern.boundary) =
         (Some(cells.size()), boundary.unwrap_or(Boundary::Torus));
     draft.pattern.cells = Some(Part::of_cells(&cells).into_iter().collect());

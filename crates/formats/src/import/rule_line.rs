@@ -65,9 +65,7 @@ fn may_go_on(text: &str, rule: &str) -> bool {
 }
 
 fn is_rule(text: &str) -> bool {
-    [Dimensions::Two, Dimensions::Three]
-        .into_iter()
-        .any(|dimensions| read(text, dimensions).is_ok())
+    read(text, Dimensions::Two).is_ok() || read(text, Dimensions::Three).is_ok()
 }
 
 /// Whether `text` is a rule that is spelled out, and not just a name or a number.
@@ -96,20 +94,16 @@ pub(super) fn without_remark(text: &str) -> &str {
     if let Some(whole) = [text, unquoted(text)].into_iter().find(|whole| is_rule(whole)) {
         return whole;
     }
-    let (head, remark) = text.split_at(
-        BEFORE_A_REMARK.iter().filter_map(|mark| text.find(mark)).min().unwrap_or(text.len()),
-    );
+    let remark_at = BEFORE_A_REMARK.iter().filter_map(|mark| text.find(mark)).min();
+    let (head, remark) = text.split_at(remark_at.unwrap_or(text.len()));
     let (head, lower) = (unquoted(head), text.to_lowercase());
     let mut spelled = words(text).filter(|word| is_spelled(word));
     let is_prose = |word: &str| !word.contains(['/', '|', ':']);
+    let is_in_prose = |rule| words(text).all(|word| word == rule || is_prose(word));
     match (spelled.next(), spelled.next()) {
         _ if QUALIFIERS.iter().any(|word| lower.contains(word)) => text,
         _ if is_spelled(head) => head,
-        (Some(rule), None)
-            if words(text).all(|word| word == rule || is_prose(word)) && !may_go_on(text, rule) =>
-        {
-            rule
-        }
+        (Some(rule), None) if is_in_prose(rule) && !may_go_on(text, rule) => rule,
         _ if !remark.contains('/') && is_rule(head) => head,
         _ => text,
     }
@@ -128,9 +122,8 @@ pub(super) fn rule_in(line: &str) -> Option<&str> {
         keyed(text[at + 1..].trim_start()).filter(|_| follows_number)
     };
     let bare = || {
-        let rule = Some(text)
-            .filter(|text| text.contains(['/', ',']) || text.starts_with("MAP"))
-            .map(without_remark)?;
+        let is_likely = text.contains(['/', ',']) || text.starts_with("MAP");
+        let rule = is_likely.then(|| without_remark(text))?;
         let is_set_apart = text.starts_with(rule) || text.ends_with(&format!("({rule})"));
         (is_set_apart && is_lettered(rule)).then_some(rule)
     };

@@ -11,7 +11,6 @@ use glam::{IVec3, Mat3, UVec3, Vec3, ivec3, uvec3, vec3};
 
 use crate::{
     Fault, Notice, Part, Pattern, PatternError,
-    error::Place,
     model::vox::{LABEL, cell_at},
     ron_file,
 };
@@ -51,10 +50,8 @@ impl Placing {
         let third = (0..3).find(|&column| column != first && column != second);
         let columns = [first, second, third.filter(|_| first != second)?];
         let row = |row: usize| {
-            Some(
-                *Vec3::AXES.get(columns[row])?
-                    * if code >> (4 + row) & 1 == 1 { -1.0 } else { 1.0 },
-            )
+            let sign = if code >> (4 + row) & 1 == 1 { -1.0 } else { 1.0 };
+            Some(*Vec3::AXES.get(columns[row])? * sign)
         };
         let turn = Mat3::from_cols(row(0)?, row(1)?, row(2)?).transpose();
         Some(Self { turn: self.turn * turn, shift: self.shift + self.turn * shift })
@@ -136,22 +133,19 @@ pub(crate) fn read(
     limit: MemoryLimit,
     notices: &mut Vec<Notice>,
 ) -> Result<Pattern, PatternError> {
-    let blame = |fault| Place::Nowhere.blame(fault);
     let file =
         nodes_if_whole(bytes).and_then(|nodes| Some((dot_vox::load_bytes(bytes).ok()?, nodes)));
-    let (file, nodes) = file.ok_or_else(|| blame(DAMAGED))?;
+    let (file, nodes) = file.ok_or(DAMAGED)?;
     let is_sound = |Model { size, voxels }: &Model| {
-        let size = uvec3(size.x, size.y, size.z);
-        voxels
-            .iter()
-            .all(|voxel| uvec3(voxel.x.into(), voxel.y.into(), voxel.z.into()).cmplt(size).all())
+        let mut places = voxels.iter().map(|at| uvec3(at.x.into(), at.y.into(), at.z.into()));
+        places.all(|place| place.cmplt(uvec3(size.x, size.y, size.z)).all())
     };
     if !file.models.iter().all(is_sound) {
-        return Err(blame(DAMAGED));
+        return Err(DAMAGED.into());
     }
-    let shown = shown(&file, &nodes).map_err(blame)?;
+    let shown = shown(&file, &nodes)?;
     if shown.iter().map(|(model, _)| model.voxels.len()).sum::<usize>() > MOST_VOXELS {
-        return Err(blame(Fault::Line("the scene is past the limit of 2^26 voxels")));
+        return Err(Fault::Line("the scene is past the limit of 2^26 voxels").into());
     }
     if file.scenes.is_empty() && file.models.len() > 1 {
         notices.push(Notice::Reading("the file has several frames, and the first was taken"));
@@ -160,7 +154,7 @@ pub(crate) fn read(
     let (low, high) = voxels()
         .map(|(place, _)| (place, place))
         .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .ok_or_else(|| blame(Fault::Line("the .vox file shows no voxels")))?;
+        .ok_or(Fault::Line("the .vox file shows no voxels"))?;
 
     let label = match file.scenes.first() {
         Some(SceneNode::Transform { attributes, .. }) => attributes.get(LABEL),
@@ -171,8 +165,7 @@ pub(crate) fn read(
         notices.push(Notice::Reading(
             "a model has no rule, so it was given one under which nothing changes; switch some counts to set it going",
         ));
-        let rule = LifeRule::still(Neighbourhood::Cube, 2);
-        Pattern::new(rule.into())
+        Pattern::new(LifeRule::still(Neighbourhood::Cube, 2).into())
     });
     let holds = |size: &Size| {
         let inside = |place| {
@@ -192,7 +185,7 @@ pub(crate) fn read(
     };
     let cells =
         voxels().map(|(place, number)| (cell_at(place + shift, size.extent()).as_uvec3(), number));
-    let part = part_of(cells, size, &pattern.rule, limit).map_err(blame)?;
+    let part = part_of(cells, size, &pattern.rule, limit)?;
     (pattern.size, pattern.cells) = (Some(size), Some(part.into_iter().collect()));
     Ok(pattern)
 }

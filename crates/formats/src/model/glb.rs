@@ -23,12 +23,9 @@ const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 /// glTF takes the colours of corners as linear light.
-fn linear(Colour([red, green, blue]): Colour) -> [u16; 4] {
-    [red, green, blue, u8::MAX].map(|channel| {
-        let srgb = f32::from(channel) / 255.0;
-        let light = if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-        (light * f32::from(u16::MAX)).round() as u16
-    })
+fn linear(colour: Colour) -> [u16; 4] {
+    let [red, green, blue] = colour.linear();
+    [red, green, blue, 1.0].map(|light| (light * f32::from(u16::MAX)).round() as u16)
 }
 
 /// The JSON for so many `faces`, which reach `half` a width and depth either way, and stand `high`.

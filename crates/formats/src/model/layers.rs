@@ -7,11 +7,11 @@ use cellarium_engine::{
 use glam::{I64Vec2, I64Vec3, UVec3, i64vec3};
 
 use super::{
-    Body, Model, ModelFormat, no_cells,
+    Body, Model, ModelFormat, NO_CELLS,
     paint::Paint,
     solid::{SolidBuilder, runs_of},
 };
-use crate::{Appearance, ColourBy, Fault, Pattern, PatternError, error::Place, part::Run};
+use crate::{Appearance, ColourBy, Fault, Pattern, PatternError, part::Run};
 
 /// The longest side of the floor of the world that a `.vox` opens as.
 const WIDEST_FLOOR: i64 = 512;
@@ -61,7 +61,7 @@ impl Layers {
     /// Lays the cells of `world` on top: if it is continuous those above [`Field::SOLID`], and of elements those that can move.
     pub fn add(&mut self, world: &Universe) -> Result<(), PatternError> {
         if world.dimensions() == Dimensions::Three {
-            return Err(Place::Nowhere.blame(Fault::Unwritable("only a 2D world has a space-time")));
+            return Err(Fault::Unwritable("only a 2D world has a space-time").into());
         }
         match world.view() {
             CellView::States(cells) => self.add_grid(cells)?,
@@ -124,17 +124,17 @@ impl Layers {
 
     /// The model, coloured by height in the palette of `appearance`. A `.vox` also keeps `name`.
     pub fn into_model(self, name: &str, appearance: &Appearance) -> Result<Model, PatternError> {
-        let (area, (_, highest)) = self.area.zip(self.filled).ok_or_else(no_cells)?;
+        let (area, (_, highest)) = self.area.zip(self.filled).ok_or(NO_CELLS)?;
         self.format.check_span(self.span())?;
         let (corner, extent) = (corner_of(area, highest), self.span().as_uvec3());
         Ok(Model(match self.format {
             ModelFormat::Stl => Body::Stl(self.runs.into_solid(corner, extent)?),
-            ModelFormat::Glb => Body::Glb(
-                self.runs.into_solid(corner, extent)?,
-                Paint::by_height(appearance, extent),
-            ),
+            ModelFormat::Glb => {
+                let paint = Paint::by_height(appearance, extent);
+                Body::Glb(self.runs.into_solid(corner, extent)?, paint)
+            }
             ModelFormat::Vox => {
-                let world = self.world_around(area).map_err(|error| Place::Nowhere.blame(error))?;
+                let world = self.world_around(area)?;
                 let mut pattern = Pattern::new(world.rule().clone());
                 (pattern.name, pattern.appearance) = (name.to_owned(), appearance.clone());
                 let look = &mut pattern.appearance;

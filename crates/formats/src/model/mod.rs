@@ -20,7 +20,7 @@ use self::{
     solid::{Solid, SolidBuilder, runs_of},
     vox::Voxels,
 };
-use crate::{Fault, Notice, Pattern, PatternError, error::Place};
+use crate::{Fault, Notice, Pattern, PatternError};
 
 /// A format that a [`Model`] can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,15 +58,13 @@ impl ModelFormat {
             Self::Glb => glb::LONGEST_SIDE,
         };
         match span.max_element() > longest.into() {
-            true => Err(Place::Nowhere.blame(Fault::TooWide { span, format: self, longest })),
+            true => Err(Fault::TooWide { span, format: self, longest }.into()),
             false => Ok(()),
         }
     }
 }
 
-fn no_cells() -> PatternError {
-    Place::Nowhere.blame(Fault::Unwritable("there are no cells to make a model of"))
-}
+const NO_CELLS: Fault = Fault::Unwritable("there are no cells to make a model of");
 
 /// Cells that are known to suit a format.
 pub struct Model(Body);
@@ -92,12 +90,10 @@ impl Model {
             CellView::Scalar(cells) => Some(cells.above(level).into()),
             CellView::Material(cells, _) => Some(cells.occupied().into()),
         };
-        let solid = solid.filter(|_| world.dimensions() == Dimensions::Three).ok_or_else(|| {
-            Place::Nowhere
-                .blame(Fault::Unwritable("a model is 3D, and the world is 2D; take its space-time"))
-        })?;
+        let flat = Fault::Unwritable("a model is 3D, and the world is 2D; take its space-time");
+        let solid = solid.filter(|_| world.dimensions() == Dimensions::Three).ok_or(flat)?;
         let census = Census::of(&solid);
-        let bounds = census.bounds().ok_or_else(no_cells)?;
+        let bounds = census.bounds().ok_or(NO_CELLS)?;
         format.check_span(bounds.extent.as_i64vec3())?;
         let paint = Paint::new(world, &pattern.appearance, &census, format == ModelFormat::Vox);
         let in_runs = || {

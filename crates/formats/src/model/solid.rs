@@ -5,14 +5,12 @@ use std::{array, iter, ops::Range};
 use cellarium_engine::{Grid, Region};
 use glam::{IVec3, UVec3, uvec3};
 
-use crate::{Fault, PatternError, error::Place};
+use crate::{Fault, PatternError};
 
 /// The most faces in a mesh. As STL they take 1.6 GiB, or about twice that if they are of noise.
 const MOST_FACES: u64 = 1 << 24;
 
-fn too_many_faces() -> PatternError {
-    Place::Nowhere.blame(Fault::TooManyFaces(MOST_FACES))
-}
+const TOO_MANY_FACES: Fault = Fault::TooManyFaces(MOST_FACES);
 
 /// Solid cells side by side, with an empty one at each end. The fields are in the order of a [`Solid`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +45,7 @@ impl SolidBuilder {
             _ => self.0.push(Segment { z: first.z, y: first.y, x: first.x, length }),
         }
         // Each has a face at either end, so a world that is far too large is refused early.
-        if 2 * self.0.len() as u64 > MOST_FACES { Err(too_many_faces()) } else { Ok(()) }
+        if 2 * self.0.len() as u64 > MOST_FACES { Err(TOO_MANY_FACES.into()) } else { Ok(()) }
     }
 
     /// The solid whose cells lie within `extent` of `corner`, unless it has too many faces.
@@ -58,18 +56,14 @@ impl SolidBuilder {
         }
         runs.sort_unstable();
         let solid = Solid { runs, extent };
-        match solid.count_faces() > MOST_FACES {
-            true => Err(too_many_faces()),
-            false => Ok(solid),
-        }
+        if solid.count_faces() > MOST_FACES { Err(TOO_MANY_FACES.into()) } else { Ok(solid) }
     }
 }
 
 /// The first cell and the length of each run in `bounds`, which has all of the cells. A run may come in pieces.
 pub(super) fn runs_of(cells: &Grid, bounds: Region) -> impl Iterator<Item = (UVec3, u32)> {
-    let words = bounds
-        .rows()
-        .flat_map(move |row| (row.x..bounds.end().x).step_by(64).map(move |x| row.with_x(x)));
+    let starts = (bounds.corner.x..bounds.end().x).step_by(64);
+    let words = bounds.rows().flat_map(move |row| starts.clone().map(move |x| row.with_x(x)));
     words.flat_map(|first| {
         let mut left = cells.occupied_bits(first);
         iter::from_fn(move || {
@@ -105,11 +99,8 @@ impl Solid {
     fn count_faces(&self) -> u64 {
         let in_row = |(row, beside): (&[Segment], Beside)| -> u64 {
             let normals = [IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z];
-            let bare = row
-                .iter()
-                .flat_map(|&run| normals.map(|normal| beside.bare(run, normal)))
-                .flatten();
-            2 * row.len() as u64 + bare.map(|columns| columns.len() as u64).sum::<u64>()
+            let bare = row.iter().flat_map(|&run| normals.map(|normal| beside.bare(run, normal)));
+            2 * row.len() as u64 + bare.flatten().map(|columns| columns.len() as u64).sum::<u64>()
         };
         self.rows().map(in_row).sum()
     }

@@ -41,17 +41,15 @@ pub(crate) fn build_grains(
     let find = |name: &String| table.find(name).map_err(WorldError::from);
     build_lattice(parts, size, rule, limit, |part, span, cells| {
         match (&part.0, part.as_noise()) {
-            (Shape::Random { material, .. }, Some(noise)) => noise.scatter_grains(
-                cells,
-                span.region(),
-                material.as_ref().map(find).transpose()?,
-                table,
-            ),
+            (Shape::Random { material, .. }, Some(noise)) => {
+                let stuff = material.as_ref().map(find).transpose()?;
+                noise.scatter_grains(cells, span.region(), stuff, table);
+            }
             (Shape::Solid { material: Some(name), .. }, _) => {
                 let stuff = find(name)?;
-                span.region()
-                    .cells()
-                    .for_each(|cell| *cells.get_mut(cell) = Grain::at(stuff, cell));
+                for cell in span.region().cells() {
+                    *cells.get_mut(cell) = Grain::at(stuff, cell);
+                }
             }
             (Shape::Rows { key, .. } | Shape::Rle { key, .. }, _) if !key.is_empty() => {
                 let stuffs = key.values().map(find).collect::<Result<Vec<_>, _>>()?;
@@ -99,16 +97,14 @@ fn draw_states<C: Cell>(
 ) -> Result<(), Fault> {
     let size = cells.size();
     let mut set = |cell, state| {
-        if let Some(laid) =
-            (state > 0).then(|| cell_for(cell, state)).filter(|&laid| laid != C::default())
-        {
+        let laid = (state > 0).then(|| cell_for(cell, state));
+        if let Some(laid) = laid.filter(|&laid| laid != C::default()) {
             *cells.get_mut(cell) = laid;
         }
     };
     if matches!(part.0, Shape::Rows { .. } | Shape::Rle { .. } | Shape::Points { .. }) {
         return part.runs(Frame::Finite(size).middle_layer(), &mut |run| {
-            let places = (run.state > 0).then(|| run.cells.moved(span.corner).region().cells());
-            places.into_iter().flatten().for_each(|cell| set(cell, run.state as u8));
+            run.moved(span.corner).live_cells().for_each(|cell| set(cell, run.state as u8));
         });
     }
     let own = size_near(span.extent, size.dimensions());

@@ -15,17 +15,14 @@ pub(super) fn checked(
 ) -> Result<Vec<Span>, PatternError> {
     let (footprints, last) = (footprints(parts, frame, Place::Cells)?, rule.states() - 1);
     for (index, footprint) in footprints.iter().enumerate() {
-        let family = parts[index].family().map_or(Ok(()), |family| rule.check_family(family));
-        family.map_err(|error| Place::Cells(index).blame(error))?;
-        let mut spans = footprint.live_in_world().into_iter().chain([footprint.written]);
-        spans
-            .try_for_each(|cells| frame.check_holds(cells))
-            .map_err(|fault| Place::Cells(index).blame(fault))?;
-        if footprint.highest_state > last {
-            return Err(
-                Place::Cells(index).blame(Fault::State { state: footprint.highest_state, last })
-            );
-        }
+        let check = || {
+            parts[index].family().map_or(Ok(()), |family| rule.check_family(family))?;
+            footprint.live_in_world().map_or(Ok(()), |live| frame.check_holds(live))?;
+            frame.check_holds(footprint.written)?;
+            let state = footprint.highest_state;
+            if state > last { Err(Fault::State { state, last }) } else { Ok(()) }
+        };
+        check().map_err(|fault| Place::Cells(index).blame(fault))?;
     }
     Ok(footprints.iter().map(|footprint| footprint.written).collect())
 }

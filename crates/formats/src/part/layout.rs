@@ -50,10 +50,8 @@ impl Frame {
             Self::Finite(_) if lowest < 0 => Err(Fault::BeforeCorner(lowest)),
             Self::Finite(size) if end.cmpgt(self.extent()).any() => {
                 Size::new(&[end.max_element(), 1])?;
-                Err(Fault::DoesNotFit {
-                    size,
-                    needed: size_near(end.max(self.extent()), size.dimensions()),
-                })
+                let needed = size_near(end.max(self.extent()), size.dimensions());
+                Err(Fault::DoesNotFit { size, needed })
             }
             Self::Finite(_) => Ok(()),
         }
@@ -150,9 +148,8 @@ pub(crate) fn live_span(parts: &[Part], frame: Frame) -> Result<Option<Span>, Pa
 
 /// `least`, made larger where `parts` need it.
 pub(crate) fn room_for(parts: &[Part], least: Size, place: PlaceOf) -> Result<Size, PatternError> {
-    let ends = footprints(parts, Frame::Finite(least), place)?
-        .into_iter()
-        .map(|footprint| footprint.written.end());
+    let footprints = footprints(parts, Frame::Finite(least), place)?;
+    let ends = footprints.iter().map(|footprint| footprint.written.end());
     Ok(size_near(ends.fold(least.extent().as_i64vec3(), I64Vec3::max), least.dimensions()))
 }
 
@@ -167,11 +164,9 @@ pub(crate) fn recentre(
     let all = all_live(&footprints).unwrap_or_default();
     if all.extent.cmpgt(new.extent().as_i64vec3()).any() {
         let dimensions = if all.extent.z > 1 { Dimensions::Three } else { new.dimensions() };
-        Size::new(&[all.extent.max_element(), 1]).map_err(|error| Place::Nowhere.blame(error))?;
-        return Err(Place::Nowhere.blame(WorldError::CellsDoNotFit {
-            cells: size_near(all.extent, dimensions),
-            size: new,
-        }));
+        Size::new(&[all.extent.max_element(), 1])?;
+        let cells = size_near(all.extent, dimensions);
+        return Err(WorldError::CellsDoNotFit { cells, size: new }.into());
     }
     let is_alone = footprints.iter().filter(|footprint| footprint.live.is_some()).count() == 1;
     let mut moved = Vec::new();

@@ -14,7 +14,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use cellarium_engine::{
     Area, Cell, CellView, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane,
-    Size, Universe,
+    Region, Size, Universe,
 };
 use glam::{I64Vec2, I64Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -113,6 +113,14 @@ enum Holds {
     Grains,
 }
 
+impl Shape {
+    fn packed_states(grid: &Grid, region: Region, at: Option<Position>) -> Self {
+        let size = Sides(Size::clamped(region.extent, grid.size().dimensions()));
+        let planes = grid.planes().len() as u8;
+        Self::Packed { size, at, holds: Holds::States, planes, data: packed::pack(grid, region) }
+    }
+}
+
 impl Serialize for Part {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let &Shape::InMemory { ref cells, bounds, at } = &self.0 else {
@@ -124,16 +132,10 @@ impl Serialize for Part {
             && Plane::blocks_touching(bounds) <= 2 * cells.block_count() as u128;
         if is_dense && bounds.volume() > LARGEST_AS_RLE {
             let grid = cells.to_grid(bounds.corner, size, 0);
-            let (planes, data) = (grid.planes().len() as u8, packed::pack(&grid, size.region()));
-            return Shape::Packed { size: Sides(size), at, holds: Holds::States, planes, data }
-                .serialize(to);
+            return Shape::packed_states(&grid, size.region(), at).serialize(to);
         }
-        Shape::Rle {
-            code: rle::write(bounds.corner.extend(0), |visit| Run::each_on_plane(cells, visit)),
-            key: Key::new(),
-            at,
-        }
-        .serialize(to)
+        let code = rle::write(bounds.corner.extend(0), |visit| Run::each_on_plane(cells, visit));
+        Shape::Rle { code, key: Key::new(), at }.serialize(to)
     }
 }
 
@@ -167,14 +169,7 @@ impl Part {
         let size = Size::clamped(bounds.extent, grid.size().dimensions());
         let at = Some(Position::new(bounds.corner.as_i64vec3(), size.dimensions()));
         if size.volume() > LARGEST_AS_RLE {
-            let (planes, data) = (grid.planes().len() as u8, packed::pack(grid, bounds));
-            return Some(Self(Shape::Packed {
-                size: Sides(size),
-                at,
-                holds: Holds::States,
-                planes,
-                data,
-            }));
+            return Some(Self(Shape::packed_states(grid, bounds, at)));
         }
         let code = rle::write(bounds.corner.as_i64vec3(), |visit| Run::each_in_grid(grid, visit));
         Some(Self(Shape::Rle { code, key: Key::new(), at }))
@@ -207,13 +202,8 @@ impl Part {
     }
 
     fn packed<C: Cell>(cells: &Lattice<C>, holds: Holds, at: Option<Position>) -> Self {
-        Self(Shape::Packed {
-            size: Sides(cells.size()),
-            at,
-            holds,
-            planes: 0,
-            data: packed::pack_words(cells),
-        })
+        let data = packed::pack_words(cells);
+        Self(Shape::Packed { size: Sides(cells.size()), at, holds, planes: 0, data })
     }
 
     /// The only family that can have these cells, unless any can.
@@ -241,11 +231,8 @@ impl Part {
 
     /// Cells in layers, which `runs` gives in reading order, with their origin at `at`.
     pub(crate) fn layered(at: I64Vec3, runs: impl Fn(Visit)) -> Self {
-        Self(Shape::Rle {
-            code: rle::write(I64Vec3::ZERO, runs),
-            key: Key::new(),
-            at: Some(Position::new(at, Dimensions::Three)),
-        })
+        let at = Some(Position::new(at, Dimensions::Three));
+        Self(Shape::Rle { code: rle::write(I64Vec3::ZERO, runs), key: Key::new(), at })
     }
 
     /// The size of the box, if this is a filled one.
@@ -319,10 +306,8 @@ impl Part {
         match &mut self.0 {
             Shape::Points { points } => {
                 let shift = to.unwrap_or_default() - live.corner;
-                *points = runs
-                    .iter()
-                    .map(|run| Position::new(run.cells.corner + shift, dimensions))
-                    .collect();
+                let moved = |run: &Run| Position::new(run.cells.corner + shift, dimensions);
+                *points = runs.iter().map(moved).collect();
             }
             Shape::Rows { key, .. } | Shape::Rle { key, .. } if has_margins && key.is_empty() => {
                 let code = rle::write(live.corner, |visit| runs.iter().copied().for_each(visit));

@@ -16,14 +16,13 @@ use crate::Fault;
 /// Packs `region`, beside which the grid must be empty.
 pub(super) fn pack(grid: &Grid, region: Region) -> String {
     let mut zlib = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    let row_bytes = region.extent.x.div_ceil(8) as usize;
     let mut bytes = Vec::new();
     for row in region.rows() {
         for plane in 0..grid.planes().len() {
             let words =
                 (0..region.extent.x).step_by(64).map(|x| grid.bits(plane, row + UVec3::X * x));
-            bytes.extend(
-                words.flat_map(u64::to_le_bytes).take(region.extent.x.div_ceil(8) as usize),
-            );
+            bytes.extend(words.flat_map(u64::to_le_bytes).take(row_bytes));
         }
         if bytes.len() >= 1 << 16 || row + 1 == region.end().with_x(row.x + 1) {
             zlib.write_all(&std::mem::take(&mut bytes)).expect("writing to memory can't fail");
@@ -52,16 +51,13 @@ pub(super) fn unpack(
         reader.read_exact(&mut bytes).map_err(damaged)?;
         for x in (0..width).step_by(64) {
             for (word, plane) in words.iter_mut().zip(bytes.chunks_exact(row_bytes)) {
-                let cells = plane[x as usize / 8..]
-                    .iter()
-                    .take(8)
-                    .rfold(0, |word, &byte| word << 8 | u64::from(byte));
+                let eight = plane[x as usize / 8..].iter().take(8);
+                let cells = eight.rfold(0, |word, &byte| word << 8 | u64::from(byte));
                 *word = cells & u64::MAX >> 64_u32.saturating_sub(width - x);
             }
             if let Some(too_high) = words.iter().skip(room).find(|&&word| word != 0) {
-                let state = words
-                    .iter()
-                    .rfold(0, |state, word| state << 1 | (word >> too_high.trailing_zeros() & 1));
+                let bit = too_high.trailing_zeros();
+                let state = words.iter().rfold(0, |state, word| state << 1 | (word >> bit & 1));
                 return Err(Fault::State { state: state as u16, last });
             }
             grid.overlay(row + UVec3::X * x, &words);

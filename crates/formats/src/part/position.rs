@@ -46,6 +46,7 @@ impl TryFrom<Vec<i64>> for Position {
     type Error = String;
 
     fn try_from(numbers: Vec<i64>) -> Result<Self, String> {
+        let count = numbers.len();
         match numbers[..] {
             _ if !numbers.iter().all(|n| (-Plane::REACH..Plane::REACH).contains(n)) => {
                 Err(WorldError::OutOfReach.to_string())
@@ -53,10 +54,7 @@ impl TryFrom<Vec<i64>> for Position {
             [x, y] | [x, y, _] => {
                 Ok(Self { flat: I64Vec2 { x, y }, layer: numbers.get(2).copied() })
             }
-            _ => Err(format!(
-                "a place is [x, y] or [x, y, z], and this has {} numbers",
-                numbers.len()
-            )),
+            _ => Err(format!("a place is [x, y] or [x, y, z], and this has {count} numbers")),
         }
     }
 }

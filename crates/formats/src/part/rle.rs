@@ -54,12 +54,8 @@ impl Decoder {
         }
         match (found, self.dialect) {
             ('0'..='9', _) => {
-                self.count = Some(
-                    self.count
-                        .unwrap_or(0)
-                        .saturating_mul(10)
-                        .saturating_add(found as i64 - '0' as i64),
-                );
+                let tens = self.count.unwrap_or(0).saturating_mul(10);
+                self.count = Some(tens.saturating_add(found as i64 - '0' as i64));
             }
             ('a'..='j', Dialect::MCell) => self.prefix = found as u16 - 'a' as u16 + 1,
             ('b' | '.', _) | ('B', Dialect::Capitals) => self.emit(0, visit)?,
@@ -100,13 +96,13 @@ impl Decoder {
 
 pub(crate) fn read(code: &str, visit: Visit) -> Result<(), Fault> {
     let mut decoder = Decoder::default();
-    code.chars()
-        .take_while(|&found| found != '!')
-        .try_for_each(|found| decoder.feed(found, visit))?;
+    let mut marks = code.chars().take_while(|&found| found != '!');
+    marks.try_for_each(|found| decoder.feed(found, visit))?;
     decoder.finish(visit)
 }
 
 /// Writes runs that come in reading order.
+#[derive(Default)]
 pub(crate) struct Encoder {
     code: String,
     is_two_state: bool,
@@ -119,15 +115,7 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     pub(crate) fn new(is_two_state: bool, line_length: Option<usize>) -> Self {
-        let line_length = line_length.unwrap_or(usize::MAX);
-        Self {
-            code: String::new(),
-            is_two_state,
-            line_length,
-            line_start: 0,
-            cursor: I64Vec3::ZERO,
-            pending: None,
-        }
+        Self { is_two_state, line_length: line_length.unwrap_or(usize::MAX), ..Self::default() }
     }
 
     pub(crate) fn push(&mut self, run: Run) {
@@ -162,10 +150,8 @@ impl Encoder {
         self.repeat(first.x - self.cursor.x, if self.is_two_state { b"b" } else { b"." });
         let letters =
             [b'p' - 1 + ((state - 1) / LETTERS) as u8, b'A' + ((state - 1) % LETTERS) as u8];
-        self.repeat(
-            cells.extent.x,
-            if self.is_two_state { b"o" } else { &letters[usize::from(state <= LETTERS)..] },
-        );
+        let letters = &letters[usize::from(state <= LETTERS)..];
+        self.repeat(cells.extent.x, if self.is_two_state { b"o" } else { letters });
         self.cursor = first.with_x(cells.end().x);
     }
 

@@ -70,6 +70,11 @@ impl Run {
         Self { cells: self.cells.moved(by), ..self }
     }
 
+    /// Its cells, unless they are empty, in a finite world that they must be known to fit.
+    pub(crate) fn live_cells(self) -> impl Iterator<Item = UVec3> {
+        (self.state > 0).then(|| self.cells.region().cells()).into_iter().flatten()
+    }
+
     /// Visits the cells of `world` that are not empty, in reading order.
     pub(crate) fn each_in(world: &Universe, visit: Visit) {
         match world.view() {

@@ -60,33 +60,27 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
 }
 
 pub(super) fn syntax_error(text: &str, error: &SpannedError) -> PatternError {
-    let (start, end) = [error.span.start, error.span.end]
-        .map(|Position { line, col }| offset_of(text, line, col))
-        .into();
+    let offset = |Position { line, col }| offset_of(text, line, col);
+    let [start, end] = [error.span.start, error.span.end].map(offset);
     // Web pages and word processors put these in, and they look just like what was meant.
-    let look_alike = text[end..]
-        .chars()
-        .next()
-        .filter(|c| !c.is_ascii() && (c.is_whitespace() || "“”\u{200b}".contains(*c)));
-    if let Some(found) = look_alike {
+    let is_look_alike =
+        |c: &char| !c.is_ascii() && (c.is_whitespace() || "“”\u{200b}".contains(*c));
+    if let Some(found) = text[end..].chars().next().filter(is_look_alike) {
         return Place::Bytes(end..end + found.len_utf8()).blame(Fault::LookAlike(found));
     }
-    let fault = match &error.code {
+    let place = Place::Bytes(start.min(end)..end);
+    let cause = match &error.code {
         Error::ExpectedAttribute
         | Error::ExpectedNamedStructLike("Pattern")
-        | Error::ExpectedDifferentStructName { expected: "Pattern", .. } => Fault::NotRon,
-        Error::ExpectedString => {
-            Fault::Syntax("text goes between straight double quotes, as in \"4/4/5/M\"".to_owned())
+        | Error::ExpectedDifferentStructName { expected: "Pattern", .. } => {
+            return place.blame(Fault::NotRon);
         }
-        Error::ExpectedArray => {
-            Fault::Syntax("a list goes between square brackets, as in [64, 64, 64]".to_owned())
-        }
-        Error::ExpectedIdentifier => {
-            Fault::Syntax("expected a name without quotes, such as Torus or rule".to_owned())
-        }
-        other => Fault::Syntax(other.to_string()),
+        Error::ExpectedString => "text goes between straight double quotes, as in \"4/4/5/M\"",
+        Error::ExpectedArray => "a list goes between square brackets, as in [64, 64, 64]",
+        Error::ExpectedIdentifier => "expected a name without quotes, such as Torus or rule",
+        other => &other.to_string(),
     };
-    Place::Bytes(start.min(end)..end).blame(fault)
+    place.blame(Fault::Syntax(cause.to_owned()))
 }
 
 /// Where a line and a column, each from 1, are in `text`.

@@ -23,8 +23,7 @@ fn options() -> Options {
 impl RonFile {
     /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark, gzipped or not.
     pub fn decode(bytes: &[u8]) -> Result<Self, PatternError> {
-        let bytes = gzip::unpack(bytes, None).map_err(|fault| Place::Nowhere.blame(fault))?;
-        Ok(Self(Text::decode(&bytes)))
+        Ok(Self(Text::decode(&gzip::unpack(bytes, None)?)))
     }
 
     /// The file that holds `pattern`, unless it would be too large to read back.
@@ -33,7 +32,7 @@ impl RonFile {
         let depth = if pattern.rule.materials().is_some() { 2 } else { 1 };
         let one_field_a_line = PrettyConfig::new().depth_limit(depth).new_line("\n");
         let text = (options().to_string_pretty(&Fields::of(pattern), one_field_a_line))
-            .map_err(|error| Place::Nowhere.blame(Fault::Syntax(error.to_string())))?;
+            .map_err(|error| Fault::Syntax(error.to_string()))?;
         Text::written(text + "\n").map(Self)
     }
 

@@ -141,8 +141,8 @@ impl Fields {
         let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
             .map_err(|error| PatternError { place: Place::Rule, ..error })?;
         let rule = with_materials(rule, self.materials, self.more_materials)?;
-        let (boundary, usual) =
-            (self.boundary.map(Boundary::from), Pattern::new(rule.clone()).boundary);
+        let boundary = self.boundary.map(Boundary::from);
+        let usual = Pattern::new(rule.clone()).boundary;
         if grid.is_some_and(|grid| {
             size.is_some_and(|size| size != grid.size())
                 || boundary.is_some_and(|boundary| boundary != grid.boundary())
@@ -181,10 +181,8 @@ fn with_materials(
         Rule::Elements(rule) => {
             let table =
                 table.map_or(Ok(rule.materials), Materials::new).map_err(blame(Place::Material))?;
-            Ok(Rule::Elements(ElementsRule {
-                materials: table.with(more).map_err(blame(Place::MoreMaterial))?,
-                ..rule
-            }))
+            let materials = table.with(more).map_err(blame(Place::MoreMaterial))?;
+            Ok(Rule::Elements(ElementsRule { materials, ..rule }))
         }
         _ if table.is_some() || !more.is_empty() => Err(Place::Rule
             .blame(Fault::Line("this file has materials, which only the rule `elements` uses"))),

@@ -61,8 +61,8 @@ impl Band<'_> {
                     .take(step.strip_rows * stride),
             );
         }
-        let (height, groups) =
-            (step.from.size().extent().y as usize, self.rows.len().div_ceil(GROUP_ROWS));
+        let height = step.from.size().extent().y as usize;
+        let groups = self.rows.len().div_ceil(GROUP_ROWS);
         let layers: Vec<_> = (self.layers.clone().zip(self.marks.chunks(groups)))
             .filter(|&(z, marks)| {
                 !step.skips_empty_space

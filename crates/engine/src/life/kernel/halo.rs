@@ -120,8 +120,8 @@ pub(super) fn is_near_cells(step: &Step, rows: &Range<usize>, z: usize) -> bool 
     // Every edge is taken to join its opposite, which at worst steps an empty strip.
     let (depth, groups) = (step.from.size().extent().z as usize, step.from.row_groups_a_layer());
     let (first, end) = (rows.start / GROUP_ROWS, rows.end.div_ceil(GROUP_ROWS));
-    let (above, below) =
-        (first.checked_sub(1).unwrap_or(groups - 1), if end == groups { 0 } else { end });
+    let above = first.checked_sub(1).unwrap_or(groups - 1);
+    let below = if end == groups { 0 } else { end };
     [z, z.checked_sub(1).unwrap_or(depth - 1), if z + 1 == depth { 0 } else { z + 1 }]
         .into_iter()
         .any(|z| {

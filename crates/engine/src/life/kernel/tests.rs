@@ -34,8 +34,8 @@ fn ranged_rules() -> impl Strategy<Value = Rule> {
     let reaches = select(&[Reach::Square, Reach::Diamond, Reach::Circle]);
     (select(&[1, 2, 3, 7, 33]), reaches, any::<bool>(), select(&[2, 5]), any::<u64>()).prop_map(
         |(range, reach, counts_middle, states, seed)| {
-            let (rule, mut random) =
-                (RangedRule::new(range, reach, counts_middle).with_states(states), generator(seed));
+            let rule = RangedRule::new(range, reach, counts_middle).with_states(states);
+            let mut random = generator(seed);
             // Many short runs, so that a count that is off by one shows.
             let mut runs = || {
                 (1..=rule.most())
@@ -293,10 +293,8 @@ fn a_large_open_world_is_the_same_on_any_number_of_threads() {
         |sketch: &mut crate::Sketch| sketch.lay_grid(&now, now.size().region(), Default::default());
     let plane = Plane::sketched(3, MemoryLimit::DEFAULT, whole).unwrap();
     let [one, two, three] = [1, 2, 3].map(|threads| {
-        let (pool, mut next) = (
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(),
-            Plane::empty(3),
-        );
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut next = Plane::empty(3);
         pool.install(|| {
             Kernel::default().step_open(&rule, alone(&plane), &mut next, MemoryLimit::DEFAULT)
         })
