@@ -53,29 +53,31 @@ pub(crate) fn nearest(text: &str) -> Option<&'static Preset> {
 mod tests {
     use std::collections::HashSet;
 
-    use cellarium_engine::{Cycle, MemoryLimit, Stepper};
+    use cellarium_engine::{Cycle, MemoryLimit, Stepper, Universe};
 
     use super::*;
+
+    fn start_of(id: &str) -> Universe {
+        find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap()
+    }
+
+    fn stepped(mut world: Universe, generations: u64) -> Universe {
+        let mut stepper = Stepper::default();
+        (0..generations).for_each(|_| stepper.advance(&mut world).unwrap());
+        world
+    }
 
     #[test]
     fn every_file_is_a_preset_with_its_own_id_and_name() {
         for file in files() {
             let mut notices = Vec::new();
             let pattern = RonFile::decode(file.contents()).unwrap().pattern(&mut notices);
-            assert!(
-                pattern.is_ok() && notices.is_empty(),
-                "{:?}: {pattern:?} {notices:?}",
-                file.path()
-            );
+            let path = file.path();
+            assert!(pattern.is_ok() && notices.is_empty(), "{path:?}: {pattern:?} {notices:?}");
         }
-        assert_eq!(
-            all().iter().map(|preset| preset.id).collect::<HashSet<_>>().len(),
-            files().count()
-        );
-        assert_eq!(
-            all().iter().map(|preset| &preset.pattern.name).collect::<HashSet<_>>().len(),
-            files().count()
-        );
+        let ids: HashSet<_> = all().iter().map(|preset| preset.id).collect();
+        let names: HashSet<_> = all().iter().map(|preset| &preset.pattern.name).collect();
+        assert_eq!([ids.len(), names.len()], [files().count(); 2]);
         assert!(all().iter().all(|preset| !preset.pattern.description.is_empty()));
         assert_eq!(all()[0].id, OPENING);
     }
@@ -97,13 +99,13 @@ mod tests {
             ("galaxy", 0, 8, 48),
             ("pentadecathlon", 0, 15, 12),
         ] {
-            let mut world = find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap();
+            let mut world = start_of(id);
             let mut stepper = Stepper::default();
-            let cycle =
-                Cycle::find(&mut world, 1000, |world| stepper.advance(world)).unwrap().unwrap();
+            let cycle = Cycle::find(&mut world, 1000, |world| stepper.advance(world));
+            let found = cycle.unwrap().map(|cycle| (cycle.settled_at, cycle.period));
             assert_eq!(
-                (cycle.settled_at, cycle.period, world.population()),
-                (settled_at, period, population),
+                (found, world.population()),
+                (Some((settled_at, period)), population),
                 "{id}"
             );
         }
@@ -112,14 +114,12 @@ mod tests {
     #[test]
     fn the_spaceships_come_back_whole_and_further_on() {
         for (id, period, cells) in [("glider", 4, 1), ("copperhead", 10, 1), ("spaceships", 4, 2)] {
-            let mut world = find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap();
-            let seen = |world: &cellarium_engine::Universe| {
+            let seen = |world: Universe| {
                 let area = world.census().area().unwrap();
                 (area.corner, world.cut_out(area, MemoryLimit::DEFAULT).unwrap())
             };
-            let (from, shape) = seen(&world);
-            (0..period).for_each(|_| Stepper::default().advance(&mut world).unwrap());
-            let (to, later) = seen(&world);
+            let (from, shape) = seen(start_of(id));
+            let (to, later) = seen(stepped(start_of(id), period));
             assert_eq!((later, (to - from).abs().max_element()), (shape, cells), "{id}");
         }
     }
@@ -127,38 +127,27 @@ mod tests {
     #[test]
     fn the_flat_creatures_keep_their_mass_for_two_thousand_steps() {
         for id in ["orbium", "gyrorbium", "scutium", "paraptera", "kronium", "smooth-glider"] {
-            let (mut world, mut stepper) = (
-                find(id).unwrap().pattern.universe(MemoryLimit::DEFAULT).unwrap(),
-                Stepper::default(),
-            );
-            let start = world.census().amount();
-            (0..2000).for_each(|_| stepper.advance(&mut world).unwrap());
-            assert!((world.census().amount() / start - 1.0).abs() < 0.2, "{id}");
+            let mass_after = |generations| stepped(start_of(id), generations).census().amount();
+            assert!((mass_after(2000) / mass_after(0) - 1.0).abs() < 0.2, "{id}");
         }
     }
 
     #[test]
     fn every_preset_saved_at_20_goes_on_to_the_same_40() {
-        let twenty_on = |mut world| {
-            let mut stepper = Stepper::default();
-            (0..20).for_each(|_| stepper.advance(&mut world).unwrap());
-            world
-        };
         for Preset { id, pattern, .. } in all() {
-            let halfway = twenty_on(pattern.universe(MemoryLimit::DEFAULT).unwrap());
+            let halfway = stepped(start_of(id), 20);
             let saved = RonFile::of(&pattern.clone().with_universe(&halfway)).unwrap();
             let opened = RonFile::decode(saved.text().as_bytes()).unwrap().pattern(&mut Vec::new());
             let reopened = opened.unwrap().universe(MemoryLimit::DEFAULT).unwrap();
-            assert!(twenty_on(reopened) == twenty_on(halfway), "{id}");
+            assert!(stepped(reopened, 20) == stepped(halfway, 20), "{id}");
         }
     }
 
     #[test]
     fn no_preset_has_died_or_filled_by_its_showcase() {
         for Preset { id, pattern, .. } in all() {
-            let mut world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
-            let (start, mut stepper) = (world.census(), Stepper::default());
-            (0..pattern.showcase).for_each(|_| stepper.advance(&mut world).unwrap());
+            let start = start_of(id).census();
+            let world = stepped(start_of(id), pattern.showcase);
             assert!(pattern.showcase > 0, "{id}");
             assert_eq!(world.census().fate_since(&start), None, "{id}");
         }

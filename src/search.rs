@@ -1,8 +1,13 @@
 //! Rules that a search has found, as patterns, and a search that runs in the background.
 
-use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    pin::{Pin, pin},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    task::{Context, Waker},
+    time::Duration,
 };
 
 use cellarium_engine::{Dimensions, Discovery, Habit, Specimen};
@@ -16,21 +21,21 @@ use crate::platform::{self, SteppingThreads};
 
 /// The candidates that one search tries.
 pub(crate) const CANDIDATES: u64 = 6000;
+/// How long a search runs between yields. Changing threads for each generation would slow it.
+const SLICE: Duration = Duration::from_millis(2);
 
 /// `specimen` in the world that it was tried in, with a look that suits it.
 pub(crate) fn pattern_of(specimen: &Specimen) -> Pattern {
     let (rule, mut pattern) = (&specimen.find.rule, Pattern::new(specimen.find.rule.clone()));
     pattern.name = format!("{} {rule}", words::capitalised(&specimen.habit.to_string()));
     pattern.description = rule.sentence();
-    (pattern.size, pattern.cells) =
-        (Some(specimen.size()), Some(vec![Part::random(specimen.find.start)]));
+    pattern.size = Some(specimen.size());
+    pattern.cells = Some(vec![Part::random(specimen.find.start)]);
     (pattern.showcase, pattern.speed, pattern.ending) =
         (specimen.showcase, Speed::per_second(20.0), Ending::Pause);
     // The same rule always has the same colours.
-    let number = rule
-        .to_string()
-        .bytes()
-        .fold(0_usize, |number, byte| (number * 31 + usize::from(byte)) % 9973);
+    let hash = |sum: usize, byte: u8| (sum * 31 + usize::from(byte)) % 9973;
+    let number = rule.to_string().bytes().fold(0, hash);
     pattern.appearance.palette = Palette::NAMED[number % Palette::NAMED.len()].clone();
     pattern.appearance.colour_by = match specimen.habit {
         _ if rule.states() > 3 => None,
@@ -52,6 +57,17 @@ pub(crate) fn file_stem(pattern: &Pattern) -> String {
     pattern.name.chars().take(150).map(safe).collect()
 }
 
+/// Polls `work`, which yields but never waits, for one slice. Returns whether it has more to do.
+fn run_slice(mut work: Pin<&mut impl Future>) -> bool {
+    let began = platform::now();
+    while work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+        if platform::now() - began >= SLICE {
+            return true;
+        }
+    }
+    false
+}
+
 /// A search in the background, which leaves a core for the window. Dropping it cancels it.
 pub(crate) struct RuleSearch {
     _jobs: Vec<Job<(), ()>>,
@@ -68,9 +84,13 @@ impl RuleSearch {
             platform::start(async move |worker| {
                 // On a thread of its own, a step does not wait behind those of the running world.
                 let thread = SteppingThreads::new(1)?;
-                while let number @ ..CANDIDATES = next.fetch_add(1, Ordering::Relaxed) {
-                    let verdict = thread.run(|| discovery.try_candidate(number));
-                    lock(&verdicts).push(verdict);
+                let mut trials = pin!(async {
+                    while let number @ ..CANDIDATES = next.fetch_add(1, Ordering::Relaxed) {
+                        let verdict = discovery.try_candidate(number).await;
+                        lock(&verdicts).push(verdict);
+                    }
+                });
+                while thread.run(|| run_slice(trials.as_mut())) {
                     worker.report(())?;
                     yield_now().await;
                 }

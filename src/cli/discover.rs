@@ -1,18 +1,18 @@
 //! `cellarium discover`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
-use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope};
+use cellarium_engine::{Collection, Dimensions, Discovery, Rule, Scope, Search};
 use cellarium_session::Problem;
 use clap::{Args, builder::RangedU64ValueParser};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::{is_still_read, progress, tell};
-use crate::{platform::disk, search};
+use super::{print_line, progress, tell};
+use crate::{
+    platform::{self, disk},
+    search,
+};
 
 /// The candidates that are tried for each find asked for, if that is more than usual.
 const CANDIDATES_A_FIND: u64 = 400;
@@ -50,18 +50,18 @@ impl Discover {
         let Some(text) = &self.near else {
             return Ok(Scope::Anywhere(dimensions.unwrap_or(Dimensions::Three)));
         };
-        let rule = Rule::read(text, dimensions)
-            .map_err(|error| Problem::new(&error).about("--near").pointing_at(text, error.span))?
-            .rule;
-        match dimensions {
-            _ if rule.family() != Family::LifeLike => {
-                Err(Problem::new("only life-like rules can be searched").about("--near"))
+        let read = Rule::read(text, dimensions)
+            .map_err(|error| Problem::new(&error).about("--near").pointing_at(text, error.span));
+        let rule = read?.rule;
+        if !Search::supports(&rule) {
+            return Err(Problem::new("only life-like rules can be searched").about("--near"));
+        }
+        let own = rule.dimensions();
+        match dimensions.filter(|&asked| asked != own) {
+            Some(asked) => {
+                Err(Problem::new(format!("{rule} is {own}, and --dims asks for {asked}")))
             }
-            Some(asked) if asked != rule.dimensions() => Err(Problem::new(format!(
-                "{rule} is {}, and --dims asks for {asked}",
-                rule.dimensions()
-            ))),
-            _ => Ok(Scope::Near(rule, None)),
+            None => Ok(Scope::Near(rule, None)),
         }
     }
 
@@ -75,7 +75,7 @@ impl Discover {
         let specimens: Vec<_> = (0..candidates)
             .into_par_iter()
             .inspect(|_| bar.inc(1))
-            .filter_map(|number| discovery.try_candidate(number))
+            .filter_map(|number| platform::run(discovery.try_candidate(number)))
             .collect();
         bar.finish_and_clear();
         specimens.into_iter().for_each(|specimen| collection.add(specimen));
@@ -84,7 +84,7 @@ impl Discover {
             let pattern = search::pattern_of(specimen);
             let name = format!("{rank:02}-{}", search::file_stem(&pattern));
             let path = disk::add_pattern(&self.output, &name, &pattern)?;
-            is_still_read(writeln!(io::stdout(), "{}", path.display())).map(drop)
+            print_line(path.display())
         };
         // They are few and small, so an interrupt waits for them.
         progress::watch(async |_| (1..).zip(&best).try_for_each(save))?;

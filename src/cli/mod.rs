@@ -12,13 +12,14 @@ mod runner;
 mod world;
 
 use std::{
+    fmt::Display,
     io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
 use cellarium_gpu::{DeviceLimits, find_adapter};
 use cellarium_session::{Problem, words};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::world::WorldArgs;
@@ -81,9 +82,9 @@ fn print_completions(shell: Shell) -> Result<(), Problem> {
     let mut script = Vec::new();
     let with_boundaries = |command: clap::Command| {
         let names = || words::BOUNDARIES.map(|(boundary, ..)| &*boundary.to_string().leak());
-        command.mut_args(
-            |arg| if arg.get_id() == "boundary" { arg.value_parser(names()) } else { arg },
-        )
+        let offer =
+            |arg: Arg| if arg.get_id() == "boundary" { arg.value_parser(names()) } else { arg };
+        command.mut_args(offer)
     };
     let mut command = with_boundaries(Cli::command()).mut_subcommands(with_boundaries);
     clap_complete::generate(shell, &mut command, "cellarium", &mut script);
@@ -94,12 +95,11 @@ fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
     let cli = Cli::command();
     let mut commands = cli.get_subcommands().map(clap::Command::get_name);
     if let Some(name) = world.missing_source()
-        && let Some(command) =
-            commands.find(|command| strsim::damerau_levenshtein(command, name) <= 1)
+        && let Some(command) = commands.find(|known| strsim::damerau_levenshtein(known, name) <= 1)
     {
-        return Err(Problem::new(format!(
-            "did you mean `cellarium {command}`? A command comes before its options"
-        )));
+        let hint =
+            format!("did you mean `cellarium {command}`? A command comes before its options");
+        return Err(Problem::new(hint));
     }
     let folder = world.take_folder();
     let simulation = first_simulation(&world).inspect_err(|problem| {
@@ -124,6 +124,14 @@ fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+fn tell_notices(notices: &[cellarium_formats::Notice]) {
+    notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
+}
+
+fn print_line(line: impl Display) -> Result<(), Problem> {
+    is_still_read(writeln!(io::stdout(), "{line}")).map(drop)
+}
+
 /// Whether standard output is still being read after `written`. A closed pipe is no failure.
 fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
     match written {
@@ -137,8 +145,4 @@ fn is_still_read(written: io::Result<()>) -> Result<bool, Problem> {
 #[test]
 fn the_arguments_are_well_formed() {
     Cli::command().debug_assert();
-}
-
-fn tell_notices(notices: &[cellarium_formats::Notice]) {
-    notices.iter().for_each(|notice| tell(&format!("notice: {notice}")));
 }

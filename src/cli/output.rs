@@ -48,26 +48,19 @@ impl<'a> Output<'a> {
         let mut lost = Vec::new();
         match self {
             Self::Pattern(path, format) => {
-                let text = format
-                    .write(pattern, world, &mut lost)
-                    .map_err(|error| Problem::new(error).about(path.display()))?;
-                progress::watch(async |on_progress| {
-                    share::save(path, |to| to.write_all(text.as_bytes()), on_progress)
+                let text = format.write(pattern, world, &mut lost);
+                let text = text.map_err(|error| Problem::new(error).about(path.display()))?;
+                progress::watch(async |report| {
+                    share::save(path, |to| to.write_all(text.as_bytes()), report)
                 })?
             }
-            Self::Model(path, format) => progress::watch(async |on_progress| {
+            Self::Model(path, format) => progress::watch(async |report| {
                 let opened = Opened::bare(pattern.clone(), start.unwrap_or_else(|| world.clone()));
                 let scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
-                let model = share::model(
-                    format,
-                    (scene, memory),
-                    world.generation(),
-                    &mut lost,
-                    on_progress,
-                )
-                .await
-                .map_err(|problem| problem.about(path.display()))?;
-                share::save_model(path, &model, on_progress)
+                let last = world.generation();
+                let model = share::model(format, (scene, memory), last, &mut lost, report).await;
+                let model = model.map_err(|problem| problem.about(path.display()))?;
+                share::save_model(path, &model, report)
             })?,
         }
         tell_notices(&lost);

@@ -1,13 +1,11 @@
 //! `cellarium presets`.
 
-use std::io::{self, Write};
-
 use cellarium_engine::{Boundary, MemoryLimit};
 use cellarium_session::Problem;
 use clap::Args;
 use serde::Serialize;
 
-use super::{is_still_read, print::sides};
+use super::{print::sides, print_line};
 use crate::presets;
 
 /// List the built-in patterns
@@ -38,18 +36,18 @@ impl Presets {
             Ok::<_, Problem>(Entry { id: preset.id, name, category: preset.shelf, rule, size })
         };
         let entries = presets::all().iter().map(entry).collect::<Result<Vec<_>, _>>()?;
-        let text =
-            if self.json { serde_json::to_string_pretty(&entries)? } else { table(&entries) };
-        is_still_read(writeln!(io::stdout(), "{text}")).map(drop)
+        print_line(if self.json {
+            serde_json::to_string_pretty(&entries)?
+        } else {
+            table(&entries)
+        })
     }
 }
 
 fn table(entries: &[Entry]) -> String {
-    let shelves = entries.chunk_by(|a, b| a.category == b.category).map(|shelf| {
-        let rows = shelf
-            .iter()
-            .map(|Entry { id, name, rule, .. }| format!("\n  {id:<21} {name:<21} {rule}"));
-        shelf[0].category.to_owned() + &rows.collect::<String>()
-    });
+    let row = |Entry { id, name, rule, .. }: &Entry| format!("\n  {id:<21} {name:<21} {rule}");
+    let list =
+        |shelf: &[Entry]| shelf[0].category.to_owned() + &String::from_iter(shelf.iter().map(row));
+    let shelves = entries.chunk_by(|a, b| a.category == b.category).map(list);
     shelves.collect::<Vec<_>>().join("\n\n")
 }

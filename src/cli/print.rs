@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{Cycle, Dimensions, Universe};
+use cellarium_engine::{CellView, Cycle, Dimensions, Universe};
 use cellarium_session::{Problem, words};
 use clap::ValueEnum;
 use indicatif::HumanCount;
@@ -55,25 +55,29 @@ fn size_text(world: &Universe) -> String {
     sides(world).iter().map(i64::to_string).collect::<Vec<_>>().join("x")
 }
 
-/// How many cells there are of each material, if the world is of elements.
+/// The sum of the cells' values, if they have values.
+fn mass(world: &Universe) -> Option<f64> {
+    match world.view() {
+        CellView::Scalar(cells) => Some(cells.mass()),
+        CellView::States(_) | CellView::OpenStates(_) | CellView::Material(..) => None,
+    }
+}
+
+/// How many cells there are of each material, if they hold materials.
 fn counts(world: &Universe) -> Option<BTreeMap<String, u64>> {
-    let world = world.elements()?;
-    Some(
-        world
-            .materials()
-            .counts(world.cells())
-            .into_iter()
-            .map(|(stuff, count)| (world.materials().name_of(stuff), count))
-            .collect(),
-    )
+    match world.view() {
+        CellView::Material(cells, table) => {
+            let named = |(stuff, count)| (table.name_of(stuff), count);
+            Some(table.counts(cells).into_iter().map(named).collect())
+        }
+        CellView::States(_) | CellView::OpenStates(_) | CellView::Scalar(_) => None,
+    }
 }
 
 /// Those of `counts` that are not 0, in one line.
 fn counts_text(counts: &BTreeMap<String, u64>, after_name: &str, between: &str) -> String {
-    let items = counts
-        .iter()
-        .filter(|&(_, &count)| count > 0)
-        .map(|(name, count)| format!("{name}{after_name}{count}"));
+    let present = counts.iter().filter(|&(_, &count)| count > 0);
+    let items = present.map(|(name, count)| format!("{name}{after_name}{count}"));
     items.collect::<Vec<_>>().join(between)
 }
 
@@ -119,11 +123,8 @@ struct Record<Size, Counts> {
 }
 
 impl<Size, Counts> Record<Size, Counts> {
-    fn new(
-        &Moment { world, stepping, seed, settling }: &Moment,
-        size: Size,
-        counts: Option<Counts>,
-    ) -> Self {
+    fn new(moment: &Moment, size: Size, counts: Option<Counts>) -> Self {
+        let Moment { world, stepping, seed, settling } = *moment;
         let cycle = match settling {
             Settling::NotAsked => None,
             Settling::Underway => Some(None),
@@ -138,7 +139,7 @@ impl<Size, Counts> Record<Size, Counts> {
             step_seconds: stepping.as_secs_f64(),
             seed,
             counts,
-            mass: world.continuous().map(|world| world.cells().mass()),
+            mass: mass(world),
             settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
             period: cycle.map(|cycle| cycle.map(|cycle| cycle.period)),
         }
@@ -176,20 +177,14 @@ impl<W: Write> Printer<W> {
             Format::Summary => self.summary(moment)?,
             Format::Board => self.board(world)?,
             Format::Json => {
-                writeln!(
-                    self.out,
-                    "{}",
-                    serde_json::to_string(&Record::new(moment, sides(world), counts(world)))?
-                )?;
+                let record = Record::new(moment, sides(world), counts(world));
+                writeln!(self.out, "{}", serde_json::to_string(&record)?)?;
             }
             Format::Csv => {
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(self.is_first).from_writer(Vec::new());
-                csv.serialize(Record::new(
-                    moment,
-                    size_text(world),
-                    counts(world).map(|counts| counts_text(&counts, "=", " ")),
-                ))?;
+                let counts = counts(world).map(|counts| counts_text(&counts, "=", " "));
+                csv.serialize(Record::new(moment, size_text(world), counts))?;
                 csv.flush()?;
                 self.out.write_all(csv.get_ref())?;
             }
@@ -208,15 +203,14 @@ impl<W: Write> Printer<W> {
         if self.is_new_run {
             let seed = seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
             let name = world.rule().name().map(|name| format!(" ({name})")).unwrap_or_default();
-            let place = world
-                .size()
-                .map_or("open space".to_owned(), |size| format!("a {size} {}", world.boundary()));
+            let finite = |size| format!("a {size} {}", world.boundary());
+            let place = world.size().map_or("open space".to_owned(), finite);
             writeln!(self.out, "Rule {}{name} in {place}{seed}", world.rule())?;
         }
         let population = HumanCount(world.population());
         write!(self.out, "Generation {}: population {population}", HumanCount(world.generation()))?;
-        if let Some(world) = world.continuous() {
-            write!(self.out, ", mass {:.3}", world.cells().mass())?;
+        if let Some(mass) = mass(world) {
+            write!(self.out, ", mass {mass:.3}")?;
         }
         if let Some(counts) = counts(world) {
             write!(self.out, " ({})", counts_text(&counts, " ", ", "))?;
@@ -238,15 +232,13 @@ impl<W: Write> Printer<W> {
         let extent = size.extent();
         for row in size.region().rows() {
             let cells = (0..extent.x).map(|x| row.with_x(x));
-            match world {
-                Universe::Finite(world) => self.row(cells.map(|cell| world.cells().get(cell)))?,
-                Universe::Continuous(world) => {
-                    self.row(cells.map(|cell| world.cells().get(cell)))?
+            match world.view() {
+                CellView::States(grid) => self.row(cells.map(|cell| grid.get(cell)))?,
+                CellView::Scalar(field) => self.row(cells.map(|cell| field.get(cell)))?,
+                CellView::Material(grains, table) => {
+                    self.row(cells.map(|cell| table.name_of(grains.get(cell).stuff())))?
                 }
-                Universe::Elements(world) => self.row(
-                    cells.map(|cell| world.materials().name_of(world.cells().get(cell).stuff())),
-                )?,
-                _ => {}
+                CellView::OpenStates(_) => {}
             }
             if row.y + 1 == extent.y && size.dimensions() == Dimensions::Three {
                 writeln!(self.out)?;

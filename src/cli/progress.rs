@@ -20,12 +20,11 @@ const NOTCHES: f32 = 10_000.0;
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
-    bar.with_style(
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-    )
+    let style = ProgressStyle::with_template(template);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// Runs `work`, which is called off by an interrupt so that it can take its unfinished files away.
+/// Runs `work`, which an interrupt cancels, so that it can remove its unfinished files.
 /// A process can do this once.
 pub(super) fn watch<T>(
     work: impl AsyncFnOnce(OnProgress) -> Result<T, Problem>,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::math::UVec2;
-use cellarium_engine::{Ageing, Dimensions, Family, Size};
+use cellarium_engine::{Ageing, CellKind, Dimensions, Size};
 use cellarium_formats::{Form, ModelFormat};
 use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES, Offscreen};
 use cellarium_session::{Opened, Playback, Problem, Scene};
@@ -100,12 +100,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 }
 
 impl FilmArgs {
-    fn film(
-        &self,
-        format: MovieFormat,
-        exposure: Exposure,
-        scene: &Scene,
-    ) -> Result<Movie, Problem> {
+    fn movie(&self, format: MovieFormat, each: Exposure, scene: &Scene) -> Result<Movie, Problem> {
         let frames_a_second = self.fps.unwrap_or(USUAL_FRAMES_A_SECOND);
         let speed = self.speed.unwrap_or(share::usual_speed(scene));
         let to_showcase = if speed > 0.0 { scene.recipe.showcase as f64 / speed } else { 6.0 };
@@ -118,7 +113,7 @@ impl FilmArgs {
                 turns: self.camera == Some(Camera::Turn),
             },
         };
-        Ok(Movie { format, exposure, frames_a_second, motion })
+        Ok(Movie { format, exposure: each, frames_a_second, motion })
     }
 }
 
@@ -135,14 +130,14 @@ impl Render {
         let scene = Scene::new(source, self.world.overrides()?, opened);
         let backdrop = if self.transparent { Backdrop::Transparent } else { Backdrop::Drawn };
         let exposure = Exposure { size: self.pixels, samples: self.samples, backdrop };
-        let film = format.map(|format| self.film.film(format, exposure, &scene)).transpose()?;
+        let film = format.map(|format| self.film.movie(format, exposure, &scene)).transpose()?;
         let form = if self.space_time { Form::Voxels } else { scene.form() };
         film.iter().try_for_each(|film| film.check(form))?;
 
         let runs = film.is_some() && self.film.speed != Some(0.0);
         let ahead = self.generations.unwrap_or(if runs { 0 } else { showcase });
-        let (first, camera) =
-            (scene.now.world.generation().saturating_add(ahead), scene.recipe.camera);
+        let first = scene.now.world.generation().saturating_add(ahead);
+        let camera = scene.recipe.camera;
         let playback = Playback::of(scene, memory);
         let mut playback = if self.space_time { playback.showing_past() } else { playback };
         let notices = progress::watch(async |on_progress| {
@@ -154,14 +149,8 @@ impl Render {
                 return Ok(Vec::new());
             }
             let shots = shots_from(scene, &camera, exposure.aspect());
-            share::save_picture(
-                &self.output,
-                (scene, camera),
-                (&shots, exposure),
-                &mut offscreen,
-                on_progress,
-            )
-            .await
+            let (subject, view) = ((scene, camera), (&shots[..], exposure));
+            share::save_picture(&self.output, subject, view, &mut offscreen, on_progress).await
         })?;
         super::tell_notices(&notices);
         if self.timing {
@@ -185,7 +174,7 @@ impl Render {
         Err(Problem::new(advice).about(self.output.display()))
     }
 
-    /// Has the pattern drawn as the options ask, if it can be.
+    /// Applies `--surface` and `--space-time` to the pattern, if its world allows them.
     fn take_form(&self, Opened { pattern, world, .. }: &mut Opened) -> Result<(), Problem> {
         if self.surface && world.open().is_some() {
             return Err(Problem::new("open space has no edges to join; add --boundary torus")
@@ -193,10 +182,8 @@ impl Render {
         }
         for (is_asked, what) in [(self.surface, "surface"), (self.space_time, "space-time")] {
             if is_asked && world.dimensions() == Dimensions::Three {
-                return Err(Problem::new(format!(
-                    "only a 2D world has a {what}, and this one is 3D"
-                ))
-                .about(format!("--{what}")));
+                let cause = format!("only a 2D world has a {what}, and this one is 3D");
+                return Err(Problem::new(cause).about(format!("--{what}")));
             }
         }
         if self.surface && !pattern.appearance.surface {
@@ -205,10 +192,11 @@ impl Render {
         if self.space_time {
             pattern.camera = Form::Voxels.usual_viewpoint();
         }
-        if pattern.appearance.needs_ages()
-            && world.rule().family() == Family::LifeLike
-            && !Ageing::suits(world)
-        {
+        let has_ages = match world.rule().cell_kind() {
+            CellKind::States => true,
+            CellKind::Scalar | CellKind::Material => false,
+        };
+        if pattern.appearance.needs_ages() && has_ages && !Ageing::suits(world) {
             tell(
                 "notice: this world is too large for ages and trails, so it is drawn without them",
             );

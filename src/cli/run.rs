@@ -72,9 +72,8 @@ impl RunArgs {
     pub(super) fn execute(mut self) -> Result<(), Problem> {
         let tries_all = self.world.take_all_boundaries();
         if tries_all && self.output.is_some() {
-            return Err(Problem::new(
-                "-o saves one world, and --boundary all makes several; name one boundary",
-            ));
+            let cause = "-o saves one world, and --boundary all makes several; name one boundary";
+            return Err(Problem::new(cause));
         }
         let output = self.output.as_deref().map(Output::named).transpose()?;
         let Opened { mut pattern, world, .. } = self.world.open(&self.world.source()?, None)?;
@@ -82,8 +81,9 @@ impl RunArgs {
         let memory = self.world.limits(None).memory;
         let boundaries =
             if tries_all { every_boundary(&mut pattern)? } else { vec![world.boundary()] };
-        let seeds = self.seeds(&pattern)?;
-        let runs = (boundaries.len() as u64).saturating_mul(self.trials.map_or(1, NonZeroU64::get));
+        let first_seed = self.first_seed(&pattern)?;
+        let trials = self.trials.map_or(1, NonZeroU64::get);
+        let runs = (boundaries.len() as u64).saturating_mul(trials);
         let mut runner =
             Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
         let mut printer = Printer::new(self.print, io::BufWriter::new(io::stdout().lock()));
@@ -91,7 +91,8 @@ impl RunArgs {
         let mut opened = Some(world).filter(|_| runs == 1 && !tries_all);
         for boundary in boundaries {
             let mut fates = Vec::new();
-            for seed in seeds.clone() {
+            for trial in 0..trials {
+                let seed = first_seed.map(|first| first.wrapping_add(trial));
                 pattern.boundary = boundary;
                 seed.map_or(Ok(()), |seed| pattern.reseed(seed))?;
                 let mut world = opened.take().map_or_else(|| pattern.universe(memory), Ok)?;
@@ -103,10 +104,8 @@ impl RunArgs {
                     output.save(&pattern, start, &world, memory)?;
                 }
                 if let Some(cause) = stop {
-                    return Err(Problem::new(format!(
-                        "stopped at generation {}: {cause}",
-                        world.generation()
-                    )));
+                    let last = world.generation();
+                    return Err(Problem::new(format!("stopped at generation {last}: {cause}")));
                 }
                 if !is_still_read? {
                     return Ok(());
@@ -124,18 +123,13 @@ impl RunArgs {
         self.generations.unwrap_or(if self.until_stable { STABLE_LIMIT } else { 0 })
     }
 
-    /// The seed of each trial, from the start's own upwards. Without trials, the start is left alone.
-    fn seeds(
-        &self,
-        pattern: &Pattern,
-    ) -> Result<impl Iterator<Item = Option<u64>> + Clone + use<>, Problem> {
+    /// The seed of the first trial, which is the start's own. Without trials, the start is left alone.
+    fn first_seed(&self, pattern: &Pattern) -> Result<Option<u64>, Problem> {
         let own = pattern.cells.iter().flatten().find_map(Part::as_noise).map(|noise| noise.seed);
         if self.trials.is_some() && own.is_none() {
             return Err(Problem::new("none of these cells are random, so every trial would be the same; add --random 0.3").about("--trials"));
         }
-        let first = self.trials.and(own);
-        Ok((0..self.trials.map_or(1, NonZeroU64::get))
-            .map(move |trial| first.map(|first| first.wrapping_add(trial))))
+        Ok(self.trials.and(own))
     }
 
     /// Takes `world` to its last generation, printing as asked.
@@ -171,18 +165,13 @@ impl RunArgs {
                 (true, _) => Settling::Underway,
             };
             let moment = Moment { world, stepping: runner.stepping() - earlier, seed, settling };
-            let is_still_read = self
-                .print
-                .check(world)
-                .and_then(|()| is_still_read(runner.aside(|| printer.print(&moment))));
+            let print = |()| is_still_read(runner.aside(|| printer.print(&moment)));
+            let is_still_read = self.print.check(world).and_then(print);
             if left == 0 || !matches!(is_still_read, Ok(true)) {
-                // If printing ended early, the file is still owed its generations.
+                // If printing ended early, the world is still stepped to the end for the file.
                 let owed = if self.output.is_some() { left } else { 0 };
-                return End {
-                    fate,
-                    is_still_read,
-                    stop: stop.or(runner.advance(world, owed).err()),
-                };
+                let stop = stop.or(runner.advance(world, owed).err());
+                return End { fate, is_still_read, stop };
             }
             stride = self.every.map_or(left, |every| every.get().min(left));
         }

@@ -23,12 +23,8 @@ impl Runner {
     }
 
     /// An open world that would outgrow its limit stops at the last generation that fits.
-    pub(super) fn advance(
-        &mut self,
-        world: &mut Universe,
-        generations: u64,
-    ) -> Result<(), WorldError> {
-        let mut left = generations;
+    pub(super) fn advance(&mut self, world: &mut Universe, count: u64) -> Result<(), WorldError> {
+        let mut left = count;
         while left > 0 {
             let began = platform::now();
             let done = self.stepper.advance_up_to(world, left)?;
@@ -56,11 +52,9 @@ impl Runner {
 }
 
 fn new_bar(total: Option<u64>) -> ProgressBar {
-    let (bar, template) = match total {
-        Some(total) => {
-            (ProgressBar::new(total), "{wide_bar} {human_pos}/{human_len} generations, {eta} left")
-        }
-        None => (ProgressBar::no_length(), "{spinner} {human_pos} generations stepped"),
+    let template = match total {
+        Some(_) => "{wide_bar} {human_pos}/{human_len} generations, {eta} left",
+        None => "{spinner} {human_pos} generations stepped",
     };
-    styled(bar, template)
+    styled(total.map_or_else(ProgressBar::no_length, ProgressBar::new), template)
 }

@@ -59,9 +59,8 @@ impl WorldArgs {
 
     /// The source, if it is a folder. The window opens as if there were none.
     pub(super) fn take_folder(&mut self) -> Option<PathBuf> {
-        self.source.take_if(|name| {
-            disk::is_folder(name) && matches!(source_named(name), Ok(Source::File(_)))
-        })
+        let is_path = |name: &Path| matches!(source_named(name), Ok(Source::File(_)));
+        self.source.take_if(|name| disk::is_folder(name) && is_path(name))
     }
 
     /// The source's name, if it is no file.
@@ -72,29 +71,25 @@ impl WorldArgs {
     pub(super) fn source(&self) -> Result<Source, Problem> {
         match (&self.source, &self.rule) {
             (Some(name), _) => source_named(name),
-            (None, None) if let Some(opening) = presets::find(presets::OPENING) => {
-                Ok(Source::Preset(opening))
+            (None, None) => {
+                Ok(presets::find(presets::OPENING).map_or(Source::RuleAlone, Source::Preset))
             }
-            (None, _) => Ok(Source::RuleAlone),
+            (None, Some(_)) => Ok(Source::RuleAlone),
         }
     }
 
     /// These describe the world, as a file's fields do, so a wrong one is bad input and not bad usage.
     pub(super) fn overrides(&self) -> Result<Overrides, Problem> {
-        let mut overrides = Overrides::default();
-        (overrides.rule, overrides.pick) = (self.rule.clone(), self.pick.clone());
         let size = self.size.as_deref().map(str::parse::<Size>).transpose();
-        overrides.size = size.map_err(|error| Problem::new(error).about("--size"))?;
+        let size = size.map_err(|error| Problem::new(error).about("--size"))?;
         let boundary = self.boundary.as_deref().map(str::parse::<Boundary>).transpose();
-        overrides.boundary = boundary.map_err(|error| Problem::new(error).about("--boundary"))?;
+        let boundary = boundary.map_err(|error| Problem::new(error).about("--boundary"))?;
         if let Some(density) = self.random.filter(|density| !(0.0..=1.0).contains(density)) {
-            return Err(Problem::new(format!(
-                "a density is from 0 to 1, such as 0.3, not {density}"
-            ))
-            .about("--random"));
+            let cause = format!("a density is from 0 to 1, such as 0.3, not {density}");
+            return Err(Problem::new(cause).about("--random"));
         }
-        (overrides.random, overrides.seed) = (self.random, self.seed);
-        Ok(overrides)
+        let (rule, pick) = (self.rule.clone(), self.pick.clone());
+        Ok(Overrides { rule, size, boundary, random: self.random, seed: self.seed, pick })
     }
 
     pub(super) fn limits(&self, device: Option<DeviceLimits>) -> Limits {
@@ -113,15 +108,11 @@ impl WorldArgs {
     ) -> Result<Opened, Problem> {
         self.start_threads()?;
         let opened = source.open(HOST, &self.overrides()?, self.limits(device))?;
-        if let Some(listing) = opened
-            .listing
-            .as_ref()
-            .filter(|listing| self.pick.is_none() && listing.creatures.all().len() > 1)
+        if let (Some(listing), None) = (&opened.listing, &self.pick)
+            && let count @ 2.. = listing.creatures.all().len()
         {
             is_still_read(io::stdout().write_all(choices(listing, self.max_memory).as_bytes()))?;
-            return Err(
-                Problem::new(Fault::Unpicked(listing.creatures.all().len())).about(&listing.label)
-            );
+            return Err(Problem::new(Fault::Unpicked(count)).about(&listing.label));
         }
         tell_notices(&opened.notices);
         Ok(opened)
@@ -150,12 +141,8 @@ fn choices(listing: &Listing, limit: MemoryLimit) -> String {
         let rule = creature
             .pattern(limit)
             .map_or_else(|error| error.to_string(), |pattern| pattern.rule.to_string());
-        format!(
-            "{:>4}  {:<10} {:<42} {rule}\n",
-            creature.number(),
-            creature.code(),
-            creature.name()
-        )
+        let (number, code, name) = (creature.number(), creature.code(), creature.name());
+        format!("{number:>4}  {code:<10} {name:<42} {rule}\n")
     });
     lines.collect()
 }

@@ -12,19 +12,11 @@ use crate::{
 };
 
 fn run_in(folder: &Path) -> TestApp {
-    let home = Home {
-        config: folder.join("config"),
-        data: folder.join("data"),
-        cache: folder.join("cache"),
-    };
+    let [config, data, cache] = ["config", "data", "cache"].map(|name| folder.join(name));
+    let home = Home { config, data, cache };
     TestApp::open_with(preset("glider"), |app| {
         _ = app.insert_resource(Settings::read(&home)).insert_resource(home)
     })
-}
-
-fn quit(mut app: TestApp) {
-    app.app.world_mut().write_message(AppExit::Success);
-    app.settle();
 }
 
 #[test]
@@ -32,7 +24,9 @@ fn settings_come_back_and_damaged_files_are_set_aside() {
     let (folder, budget) = (tempfile::tempdir().unwrap(), MemoryLimit::from_bytes(64 << 20));
     let mut app = run_in(folder.path());
     app.send(Command::SetHistoryBudget(budget));
-    quit(app);
+    app.app.world_mut().write_message(AppExit::Success);
+    app.settle();
+    drop(app);
     assert_eq!(run_in(folder.path()).simulation().budget(), budget);
 
     fs::write(folder.path().join("config/settings.ron"), b"(history_mib: \xff").unwrap();
@@ -45,8 +39,8 @@ fn settings_come_back_and_damaged_files_are_set_aside() {
 #[test]
 fn a_star_saves_a_find_that_opens_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut app, mut pattern) =
-        (run_in(folder.path()), Pattern::new("4-6,9/5/3/M".parse().unwrap()));
+    let mut app = run_in(folder.path());
+    let mut pattern = Pattern::new("4-6,9/5/3/M".parse().unwrap());
     pattern.name = "Cloud 4-6,9/5/3/M".to_owned();
     pattern.size = Some("20x24x28".parse().unwrap());
     pattern.reseed(7).unwrap();

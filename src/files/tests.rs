@@ -4,11 +4,21 @@ use bevy::ecs::system::RunSystemOnce;
 use cellarium_formats::Speed;
 use cellarium_session::{Command, RuleChange};
 
+use tempfile::TempDir;
+
 use super::*;
 use crate::{
     files::{FileRequest, Pasting},
     testing::{TestApp, preset},
 };
+
+/// A temporary folder, and the path of a file in it that has `rule`.
+fn file_with(rule: &str) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    write(&path, rule);
+    (folder, path)
+}
 
 fn write(path: &Path, rule: &str) {
     fs::write(path, format!(r#"(rule: "{rule}", size: [24, 24, 24])"#)).unwrap();
@@ -24,8 +34,7 @@ fn drop_on(app: &mut TestApp, path: &Path) {
 
 #[test]
 fn a_dropped_file_opens_unless_it_is_wrong_or_too_large() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("mine.ron");
+    let (_folder, path) = file_with("Life");
     let mut app = TestApp::open(preset("crystal"));
     let before = app.world();
     for (text, words) in [
@@ -44,9 +53,7 @@ fn a_dropped_file_opens_unless_it_is_wrong_or_too_large() {
 
 #[test]
 fn a_changed_file_reloads_or_with_unsaved_edits_offers_to() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("mine.ron");
-    write(&path, "4/4/5/M");
+    let (_folder, path) = file_with("4/4/5/M");
     let mut app = TestApp::open(Source::File(path.clone()));
     write(&path, "4-5/4/5/M");
     app.until(|app| app.rule() == "4-5/4/5/M");
@@ -66,32 +73,20 @@ fn a_changed_file_reloads_or_with_unsaved_edits_offers_to() {
 #[test]
 fn a_saved_world_opens_as_it_was_and_a_recipe_at_its_start() {
     for keep in [SaveKind::World, SaveKind::Recipe] {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("mine.ron");
-        write(&path, "Pyroclastic");
-        let mut app = TestApp::open(Source::File(path.clone()));
+        let (_folder, path) = file_with("Pyroclastic");
+        let mut app = saved_before(&path, keep);
         app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
         app.send(Command::SetSpeed(Speed::per_second(8.0)));
         let start = app.world();
         app.play(2, 30);
-        // As if this run had written it, so that no dialog is needed.
-        app.app
-            .world_mut()
-            .resource_mut::<FileJobs>()
-            .written
-            .insert(path.clone(), (keep, crate::platform::disk::version(&path)));
         app.send(FileRequest::Save { kind: keep, always_ask: false });
         app.until(|app| !app.scene().is_edited());
 
         let mut reopened = TestApp::open(Source::File(path));
-        assert_eq!(
-            reopened.world(),
-            if keep == SaveKind::World { app.world() } else { start.clone() }
-        );
-        assert_eq!(
-            (reopened.scene().speed.rate(), reopened.simulation().is_playing()),
-            (8.0, keep == SaveKind::Recipe)
-        );
+        let expected = if keep == SaveKind::World { app.world() } else { start.clone() };
+        assert_eq!(reopened.world(), expected);
+        assert_eq!(reopened.scene().speed.rate(), 8.0);
+        assert_eq!(reopened.simulation().is_playing(), keep == SaveKind::Recipe);
         reopened.send(Edit::Restart);
         assert_eq!(reopened.world(), start);
     }
@@ -120,10 +115,8 @@ fn pasted_text_opens_as_a_pattern_or_changes_the_rule() {
     assert_eq!((app.rule().as_str(), app.universe().population()), ("B2-a/S12", 3));
     paste(&mut app, "B36/S23:K30,20*");
     let world = app.world();
-    assert_eq!(
-        format!("{} {} {}", world.rule(), world.size(), world.boundary()),
-        "B36/S23 30x20 klein"
-    );
+    let described = format!("{} {} {}", world.rule(), world.size(), world.boundary());
+    assert_eq!(described, "B36/S23 30x20 klein");
 
     for (text, words) in [
         ("x = 1, y = 1, rule = Codd\nA!", "Codd"),
@@ -152,11 +145,10 @@ fn a_folder_lists_the_files_below_it_but_not_hidden_ones() {
 }
 
 /// A world from a file that this run seems to have written, so that saving needs no dialog.
-fn saved_before(path: &Path) -> TestApp {
-    write(path, "Pyroclastic");
+fn saved_before(path: &Path, kind: SaveKind) -> TestApp {
     let mut app = TestApp::open(Source::File(path.to_owned()));
     let written = &mut app.app.world_mut().resource_mut::<FileJobs>().into_inner().written;
-    written.insert(path.to_owned(), (SaveKind::World, crate::platform::disk::version(path)));
+    written.insert(path.to_owned(), (kind, crate::platform::disk::version(path)));
     app
 }
 
@@ -219,8 +211,8 @@ const SAVE: FileRequest = FileRequest::Save { kind: SaveKind::World, always_ask:
 
 #[test]
 fn a_world_that_is_undone_past_its_save_is_unsaved() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut app = saved_before(&folder.path().join("mine.ron"));
+    let (_folder, path) = file_with("Pyroclastic");
+    let mut app = saved_before(&path, SaveKind::World);
     app.send(Edit::Rule(RuleChange::ToggleBirth(9)));
     app.send(SAVE);
     app.until(|app| !app.scene().is_edited());
@@ -232,9 +224,8 @@ fn a_world_that_is_undone_past_its_save_is_unsaved() {
 
 #[test]
 fn quitting_waits_for_a_save() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("mine.ron");
-    let mut app = saved_before(&path);
+    let (_folder, path) = file_with("Pyroclastic");
+    let mut app = saved_before(&path, SaveKind::World);
     app.send(Command::Step);
     app.post(SAVE);
     app.app.world_mut().write_message(AppExit::Success);

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 /// How long a world is given to settle.
 const PATIENCE: u64 = 1000;
+const FATES: [&str; 3] = ["It dies out", "It comes to stand still", "It repeats for ever"];
 const HEADINGS: [(I64Vec2, &str); 4] = [
     (i64vec2(-1, -1), "up and left"),
     (i64vec2(1, -1), "up and right"),
@@ -59,41 +60,34 @@ impl Ask {
     pub(crate) fn choices(&self, scene: &Scene) -> Vec<String> {
         match self {
             Self::Cell { .. } => ["Alive", "Empty"].map(String::from).to_vec(),
-            Self::Fate => ["It dies out", "It comes to stand still", "It repeats for ever"]
-                .map(String::from)
-                .to_vec(),
+            Self::Fate => FATES.map(String::from).to_vec(),
             Self::Period { marks } | Self::SettlesAt { marks } => bands(marks),
             Self::Heading { .. } => HEADINGS.map(|(_, name)| words::capitalised(name)).to_vec(),
-            Self::LastToSettle | Self::Fullest { .. } => scene
-                .boundaries()
-                .into_iter()
-                .map(|boundary| words::boundary_name(boundary).to_owned())
-                .collect(),
+            Self::LastToSettle | Self::Fullest { .. } => {
+                let name = |boundary| words::boundary_name(boundary).to_owned();
+                scene.boundaries().into_iter().map(name).collect()
+            }
         }
     }
 
     /// Reads the answer off `scene`, which has reached the [`goal`](Self::goal).
     pub(crate) fn finding(&self, scene: &Scene) -> Finding {
         let (now, cycle) = (&scene.now, scene.now.cycle());
-        let fate = |now: &Snapshot| words::fate(now.cycle(), now.census.population());
+        let population = |now: &Snapshot| now.census.population();
+        let settled_at = |now: &Snapshot| now.cycle().map_or(u64::MAX, |cycle| cycle.settled_at);
+        let fate = words::fate(cycle, population(now));
         let band = |marks: &[u64], value: u64| marks.partition_point(|&mark| mark <= value);
         let (right, sentence) = match self {
-            &Self::Cell { x, y } => {
-                let is_alive = now.world.get(i64vec2(x.into(), y.into())) == 1;
-                (
-                    Some(usize::from(!is_alive)),
-                    format!("The cell is now {}", if is_alive { "alive" } else { "empty" }),
-                )
-            }
+            &Self::Cell { x, y } => match now.world.get(i64vec2(x.into(), y.into())) {
+                1 => (Some(0), "The cell is now alive".to_owned()),
+                _ => (Some(1), "The cell is now empty".to_owned()),
+            },
             Self::Fate => {
-                let kind =
-                    |period| if period > 1 { 2 } else { usize::from(now.census.population() > 0) };
-                (cycle.map(|cycle| kind(cycle.period)), fate(now))
+                let kind = |period| if period > 1 { 2 } else { usize::from(population(now) > 0) };
+                (cycle.map(|cycle| kind(cycle.period)), fate)
             }
-            Self::Period { marks } => (cycle.map(|cycle| band(marks, cycle.period)), fate(now)),
-            Self::SettlesAt { marks } => {
-                (Some(band(marks, cycle.map_or(u64::MAX, |cycle| cycle.settled_at))), fate(now))
-            }
+            Self::Period { marks } => (cycle.map(|cycle| band(marks, cycle.period)), fate),
+            Self::SettlesAt { marks } => (Some(band(marks, settled_at(now))), fate),
             Self::Heading { .. } => {
                 match HEADINGS.iter().position(|&(way, _)| Some(way) == drift(now)) {
                     Some(index) => (Some(index), format!("It is going {}", HEADINGS[index].1)),
@@ -101,14 +95,10 @@ impl Ask {
                 }
             }
             Self::LastToSettle => {
-                let settled_at =
-                    |now: &Snapshot| now.cycle().map_or(u64::MAX, |cycle| cycle.settled_at);
-                return contest(scene, settled_at, |now| {
-                    words::short_fate(now.cycle(), now.census.population())
-                });
+                let describe = |now: &Snapshot| words::short_fate(now.cycle(), population(now));
+                return contest(scene, settled_at, describe);
             }
             Self::Fullest { .. } => {
-                let population = |now: &Snapshot| now.census.population();
                 return contest(scene, population, |now| words::cells(population(now)));
             }
         };
@@ -123,11 +113,8 @@ fn bands(marks: &[u64]) -> Vec<String> {
     });
     let first =
         marks.first().map(|mark| if *mark == 2 { "1".to_owned() } else { format!("Under {mark}") });
-    first
-        .into_iter()
-        .chain(between)
-        .chain(marks.last().map(|mark| format!("{mark} or more")))
-        .collect()
+    let last = marks.last().map(|mark| format!("{mark} or more"));
+    first.into_iter().chain(between).chain(last).collect()
 }
 
 /// How far the cells move in the four generations that a glider needs.
@@ -144,17 +131,11 @@ fn contest(
     score: impl Fn(&Snapshot) -> u64,
     describe: impl Fn(&Snapshot) -> String,
 ) -> Finding {
-    let runs = || scene.runs().map(|(now, _)| now);
-    let best = runs().map(&score).max();
-    let line = |now: &Snapshot| {
-        format!("{}: {}.", words::boundary_name(now.world.boundary()), describe(now))
-    };
-    Finding {
-        right: runs()
-            .enumerate()
-            .filter(|(_, now)| Some(score(now)) == best)
-            .map(|(index, _)| index)
-            .collect(),
-        sentence: runs().map(line).collect::<Vec<_>>().join("\n"),
-    }
+    let runs: Vec<_> = scene.runs().map(|(now, _)| now).collect();
+    let best = runs.iter().map(|now| score(now)).max();
+    let right = (0..runs.len()).filter(|&index| Some(score(runs[index])) == best).collect();
+    let name = |now: &Snapshot| words::boundary_name(now.world.boundary());
+    let lines: Vec<_> =
+        runs.iter().map(|now| format!("{}: {}.", name(now), describe(now))).collect();
+    Finding { right, sentence: lines.join("\n") }
 }

@@ -8,13 +8,12 @@ use std::sync::LazyLock;
 
 use cellarium_engine::Boundary;
 use cellarium_formats::RonFile;
-use cellarium_session::Edit;
+use cellarium_session::{Edit, Preset, Scene, Source, tools::Symmetry};
 use include_dir::{Dir, include_dir};
 use ron::{extensions::Extensions, value::RawValue};
 use serde::{Deserialize, Deserializer, de::Error};
 
 pub(crate) use self::ask::{Ask, Finding};
-use cellarium_session::{Preset, Scene, Source, tools::Symmetry};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lab");
 
@@ -59,10 +58,8 @@ fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Preset, D::Error> {
 }
 
 fn boundaries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Boundary>, D::Error> {
-    Vec::<String>::deserialize(from)?
-        .iter()
-        .map(|name| name.parse().map_err(Error::custom))
-        .collect()
+    let names = Vec::<String>::deserialize(from)?;
+    names.iter().map(|name| name.parse().map_err(Error::custom)).collect()
 }
 
 /// Every exercise, in the order of their files' names.

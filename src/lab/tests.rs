@@ -1,21 +1,17 @@
 //! The lessons speak of what the worlds do, so this holds each world to its lesson.
 
-use cellarium_formats::Speed;
-use cellarium_session::{Command, Edit};
-
 use super::*;
-use crate::testing::{TestApp, preset};
+use crate::{
+    simulation::tests::play_to_goal,
+    testing::{TestApp, preset},
+};
 
 /// The choices that prove right, and what the lab says.
 fn outcome(question: &'static Question) -> (String, String) {
     let mut app = TestApp::open(preset("glider"));
     app.send(question.set_up());
     assert!(question.is_set_up_in(app.scene()) && !app.simulation().is_playing());
-    app.send(Command::SetSpeed(Speed::UNLIMITED));
-    app.send(Command::PlayTo(question.ask.goal()));
-    while app.simulation().is_playing() {
-        app.play(1, 30);
-    }
+    play_to_goal(&mut app, question.ask.goal());
     let (choices, finding) = (question.ask.choices(app.scene()), question.ask.finding(app.scene()));
     let right: Vec<_> = finding.right.iter().map(|&choice| choices[choice].as_str()).collect();
     (right.join(" and "), finding.sentence)
@@ -77,11 +73,7 @@ fn a_quilt_stays_symmetric() {
     let cells = [(8, 7), (7, 8), (9, 8), (8, 9), (8, 8)];
     let boxes = cells.map(|cell| cellarium_engine::Area::of_cell(cell.into())).to_vec();
     app.send(Edit::Draw(cellarium_session::tools::Drawing::Paint { boxes, state: 1 }));
-    app.send(Command::SetSpeed(Speed::UNLIMITED));
-    app.send(Command::PlayTo(question.ask.goal()));
-    while app.simulation().is_playing() {
-        app.play(1, 30);
-    }
+    play_to_goal(&mut app, question.ask.goal());
     // A plus sign becomes four blinkers.
     assert!(question.ask.finding(app.scene()).sentence.contains("period 2"));
     let world = app.world();

@@ -7,9 +7,9 @@ use cellarium_session::{Command, Edit, job::cancellation, tools::Drawing};
 
 use super::*;
 use crate::{
-    share::{ShareRequest, Sharing},
+    platform::run,
     testing::{TestApp, preset},
-    view::camera::Steering,
+    view::camera::{Rig, Steering},
 };
 
 #[test]
@@ -23,7 +23,7 @@ fn a_flight_replays_the_camera_the_generations_and_the_edits() {
         app.play(1, 20);
         let block = Area { corner: [5 * second, 1].into(), extent: [3, 3].into() };
         app.send(Edit::Draw(Drawing::Paint { boxes: vec![block], state: 1 }));
-        let yaw = app.app.world().resource::<crate::view::camera::Rig>().pose().viewpoint().yaw;
+        let yaw = app.app.world().resource::<Rig>().pose().viewpoint().yaw;
         seen.push((app.universe(), yaw));
     }
     app.send(ShareRequest::ToggleRecording);
@@ -35,10 +35,7 @@ fn a_flight_replays_the_camera_the_generations_and_the_edits() {
     let mut playback = Playback::of(app.scene().clone(), MemoryLimit::DEFAULT);
     for (second, (world, yaw)) in (1_u8..).zip(seen) {
         let (generation, camera) = flight.at(f32::from(second) + 1e-3, Tiling::of(&world));
-        assert_eq!(
-            crate::platform::run(playback.go_to(generation, |_| Ok(()))).unwrap().now.world,
-            world
-        );
+        assert_eq!(run(playback.go_to(generation, |_| Ok(()))).unwrap().now.world, world);
         assert!((camera.yaw - yaw).abs() < 3.0, "{} {yaw}", camera.yaw);
     }
 }
@@ -80,40 +77,35 @@ fn a_recording_ends_when_another_world_is_opened() {
 }
 
 #[test]
-fn a_reel_that_is_called_off_leaves_the_old_file_and_nothing_else() {
+fn a_film_that_is_cancelled_leaves_the_old_file_and_nothing_else() {
     for format in [MovieFormat::Gif, MovieFormat::Frames] {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("film").with_extension(format.extension());
         fs::write(&path, "old").unwrap();
         let exposure = Exposure { size: UVec2::splat(2), samples: 1, backdrop: Backdrop::Drawn };
         let motion = Motion::Steady { frames: 2, speed: 1.0, turns: false };
-        let mut writer =
-            Movie { format, exposure, frames_a_second: 30, motion }.create_writer(&path).unwrap();
+        let movie = Movie { format, exposure, frames_a_second: 30, motion };
+        let mut writer = movie.create_writer(&path).unwrap();
         for _ in 0..2 {
-            let picture =
-                Picture { size: exposure.size, backdrop: exposure.backdrop, rgba: vec![255; 16] };
-            writer.add(picture, || Ok(())).unwrap();
+            let Exposure { size, backdrop, .. } = exposure;
+            writer.add(Picture { size, backdrop, rgba: vec![255; 16] }, || Ok(())).unwrap();
         }
         assert_eq!(writer.finish(&mut |_| Err(cancellation())), Err(cancellation()));
-        assert_eq!(
-            (fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
-            (b"old".into(), 1)
-        );
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }
 
 #[test]
-fn a_save_can_be_called_off_at_any_report() {
+fn a_save_can_be_cancelled_at_any_report() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.csv");
     fs::write(&path, "old").unwrap();
     let is_saved_after = |&reports: &u32| {
         let mut left = 0..reports;
         let mut on_progress = |_| left.next().map(drop).ok_or_else(cancellation);
-        let Err(problem) = save(&path, |to| to.write_all(&vec![7; 3 << 20]), &mut on_progress)
-        else {
-            return true;
-        };
+        let saved = save(&path, |to| to.write_all(&vec![7; 3 << 20]), &mut on_progress);
+        let Err(problem) = saved else { return true };
         assert_eq!((problem, fs::read(&path).unwrap()), (cancellation(), b"old".into()));
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
         false
@@ -139,10 +131,8 @@ fn the_windows_model_has_the_edits_and_the_cells_that_are_out_of_sight() {
     assert!(app.scene().shows_past());
     let scene = (app.scene().clone(), MemoryLimit::DEFAULT);
     let (mut stl, mut notices) = (Vec::new(), Vec::new());
-    let model =
-        crate::platform::run(model(ModelFormat::Stl, scene, 20, &mut notices, &mut |_| Ok(())))
-            .unwrap();
-    model.write(&mut stl).unwrap();
+    let model = run(model(ModelFormat::Stl, scene, 20, &mut notices, &mut |_| Ok(())));
+    model.unwrap().write(&mut stl).unwrap();
     let volume = stl[84..].chunks(50).map(|triangle| {
         let corners: [[f32; 3]; 3] = bytemuck::pod_read_unaligned(&triangle[12..48]);
         let [a, b, c] = corners.map(|corner| Vec3::from(corner).as_dvec3());

@@ -5,7 +5,7 @@ mod monkey;
 #[cfg(test)]
 mod rewind_tests;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 #[cfg(test)]
 mod tool_tests;
 
@@ -22,12 +22,8 @@ use crate::{
 pub(crate) struct Simulation(Session);
 
 impl Simulation {
-    pub(crate) fn open(
-        source: Source,
-        overrides: Overrides,
-        limits: Limits,
-    ) -> Result<Self, Problem> {
-        Session::open(HOST, source, overrides, limits).map(Self)
+    pub(crate) fn open(source: Source, given: Overrides, limits: Limits) -> Result<Self, Problem> {
+        Session::open(HOST, source, given, limits).map(Self)
     }
 }
 

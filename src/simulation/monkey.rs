@@ -37,6 +37,9 @@ use crate::{
 
 /// Small, so that most actions are quick and some are refused.
 const MEMORY: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
+const BUDGETS: [u64; 3] = [0, 1 << 12, 1 << 28];
+const SYMMETRIES: [Symmetry; 4] =
+    [Symmetry::None, Symmetry::Mirror, Symmetry::Four, Symmetry::Eight];
 /// The rules of every family, in 2D and 3D.
 const RULES: [(&str, usize); 17] = [
     ("Life", 2),
@@ -157,8 +160,8 @@ impl Monkey {
         [look.quilt, look.trails, look.surface] = [(); 3].map(|()| self.random.random_bool(0.2));
         look.slice =
             self.one_of(&[None, Some(Slice::halfway(Axis::X)), Some(Slice::halfway(Axis::Y))]);
-        (look.corner, look.layer) =
-            (self.one_of(&[None, Some(0.5)]), self.one_of(&[Layer::Cells, Layer::Growth]));
+        look.corner = self.one_of(&[None, Some(0.5)]);
+        look.layer = self.one_of(&[Layer::Cells, Layer::Growth]);
         look
     }
 
@@ -169,24 +172,18 @@ impl Monkey {
                 FileRequest::Pasted(self.one_of(&TEXTS).into(), pasting).into()
             }
             1 => FileRequest::Copy(self.tools.selection()).into(),
-            2 | 3 => self
-                .one_of(&[
-                    ViewRequest::FrameCells,
-                    ViewRequest::ToggleFollowing,
-                    ViewRequest::SetCameraMode(CameraMode::Fly),
-                ])
-                .into(),
+            2 | 3 => {
+                let fly = ViewRequest::SetCameraMode(CameraMode::Fly);
+                self.one_of(&[ViewRequest::FrameCells, ViewRequest::ToggleFollowing, fly]).into()
+            }
             4 => ShareRequest::ToggleRecording.into(),
             _ => self.command().into(),
         }
     }
 
     fn command(&mut self) -> Command {
-        let near = self
-            .app
-            .universe()
-            .generation()
-            .saturating_add_signed(self.random.random_range(-30..30));
+        let now = self.app.universe().generation();
+        let near = now.saturating_add_signed(self.random.random_range(-30..30));
         match self.random.random_range(0..35) {
             0 | 1 => self.load().into(),
             2..12 => self.edit().into(),
@@ -198,11 +195,7 @@ impl Monkey {
             17 => Command::SetSpeed(Speed::per_second(self.one_of(&SPEEDS[..16]))),
             18 | 19 => Command::SetAppearance(self.appearance(), None),
             20 => Command::SetEnding(self.one_of(&[Ending::RunOn, Ending::Pause, Ending::Reseed])),
-            21 => Command::SetHistoryBudget(MemoryLimit::from_bytes(self.one_of(&[
-                0,
-                1 << 12,
-                1 << 28,
-            ]))),
+            21 => Command::SetHistoryBudget(self.one_of(&BUDGETS.map(MemoryLimit::from_bytes))),
             22 => Command::SetRestartOnChange(self.random.random_bool(0.3)),
             23..29 => self.one_of(&[Command::Undo, Command::Undo, Command::Redo]),
             _ => self.one_of(&[
@@ -220,18 +213,12 @@ impl Monkey {
 
     fn tool_action(&mut self) -> ToolAction {
         use Tool::*;
+        let tools = [Draw, Erase, Spray, Line, Rectangle, Select, Stamp];
         match self.random.random_range(0..8) {
-            0..3 => ToolAction::Choose(
-                self.one_of(&[Draw, Erase, Spray, Line, Rectangle, Select, Stamp]),
-            ),
+            0..3 => ToolAction::Choose(self.one_of(&tools)),
             3 => ToolAction::SetBrush(Brush {
                 width: self.one_of(&[1, 2, 7, Brush::WIDEST]),
-                symmetry: self.one_of(&[
-                    Symmetry::None,
-                    Symmetry::Mirror,
-                    Symmetry::Four,
-                    Symmetry::Eight,
-                ]),
+                symmetry: self.one_of(&SYMMETRIES),
             }),
             4 => ToolAction::SetStuff(Stuff::from(self.random.random::<u8>() & 0b1100_1111)),
             _ => self.one_of(&[
@@ -310,20 +297,16 @@ impl Monkey {
             assert!(now.timeline.span().contains(&now.world.generation()));
         }
         for shot in current_shots(self.app.simulation(), self.app.app.world().resource()) {
-            assert!(
-                shot.pose.eye().is_finite() && shot.lens.focal_length() > 0.0,
-                "{:?}",
-                shot.pose
-            );
+            let pose = shot.pose;
+            assert!(pose.eye().is_finite() && shot.lens.focal_length() > 0.0, "{pose:?}");
         }
     }
 
-    /// With the world paused: a save opens as it was, and undo, redo and stepping back all come home.
+    /// With the world paused: a save opens as it was, and undo, redo and stepping back return to it.
     fn check_deeply(&mut self) {
         self.app.settle();
-        let now = |app: &TestApp| (app.universe(), app.universe().generation());
-        self.app.send(Command::GoTo(now(&self.app).1));
-        let (world, generation) = now(&self.app);
+        self.app.send(Command::GoTo(self.app.universe().generation()));
+        let world = self.app.universe();
         let saved = self.app.scene().saved(self.app.app.world().resource::<Rig>().viewpoint());
         assert_eq!(reopened(&saved), world);
         let start = self.app.scene().pattern();
@@ -332,9 +315,8 @@ impl Monkey {
             [Command::Undo, Command::Redo].into_iter().for_each(|action| self.app.send(action));
             assert_eq!(self.app.universe(), world);
         }
-        [Command::Step, Command::GoTo(generation)]
-            .into_iter()
-            .for_each(|action| self.app.send(action));
+        self.app.send(Command::Step);
+        self.app.send(Command::GoTo(world.generation()));
         assert_eq!(self.app.universe(), world);
     }
 
@@ -369,9 +351,8 @@ impl Monkey {
 /// A session with nothing to undo, and little memory.
 fn begin_afresh(app: &mut TestApp) {
     let limits = Limits { memory: MEMORY, ..app.simulation().limits() };
-    app.app.insert_resource(
-        Simulation::open(Source::Pasted(TEXTS[0].into()), default(), limits).unwrap(),
-    );
+    let simulation = Simulation::open(Source::Pasted(TEXTS[0].into()), default(), limits);
+    app.app.insert_resource(simulation.unwrap());
 }
 
 fn world_of(rule: &str, size: Size) -> Edit {
@@ -402,12 +383,11 @@ fn random_actions_break_nothing() {
     let (mut kinds, mut rounds) = (HashSet::new(), rounds());
     for done in 0..setting("MONKEY_ACTIONS", 3000) {
         // Left to chance, a short run can miss a family.
-        match done % 80 {
-            0 => {
-                monkey.make_and_leave();
-                monkey.send(rounds.next().unwrap().into());
-            }
-            _ => monkey.act(),
+        if done % 80 == 0 {
+            monkey.make_and_leave();
+            monkey.send(rounds.next().unwrap().into());
+        } else {
+            monkey.act();
         }
         monkey.check();
         if done % 25 == 0 {

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bevy::math::UVec3;
-use cellarium_engine::{Boundary, Family, MemoryLimit, Region, Size};
+use cellarium_engine::{Boundary, CellView, MemoryLimit, Region, Size};
 use cellarium_formats::{Ending, Form, Speed};
 use cellarium_session::{Command, Edit, Goal, RuleChange, Scene, tools::Drawing};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use super::*;
+use super::{tests::set_rule, *};
 use crate::testing::{TestApp, preset};
 
 fn paused(text: &str) -> TestApp {
@@ -27,36 +27,36 @@ fn play_to(app: &mut TestApp, generation: u64) {
 }
 
 fn any_edit(scene: &Scene, random: &mut StdRng) -> Edit {
+    use CellView::{Material, OpenStates, Scalar, States};
     let world = &scene.now.world;
     let corner = UVec3::from_array([0; 3].map(|_| random.random_range(0..8)))
         .min(world.size().map_or(UVec3::new(9, 9, 1), Size::extent) - 1);
     let block = Region { corner, extent: UVec3::splat(4) };
-    match (random.random_range(0..6), world.rule().materials()) {
+    match (random.random_range(0..6), world.view()) {
         (0, _) => Edit::Boundary([Boundary::Box, Boundary::Torus][random.random_range(0..2)]),
         (1, _) => {
             Edit::Crop(Size::clamped(UVec3::splat(random.random_range(20..30)), world.dimensions()))
         }
-        (2, Some(table)) => {
+        (2, Material(_, table)) => {
             let mut material = table.all()[random.random_range(1..5)].clone();
             material.density = random.random_range(500.0..3000.0);
             Edit::Rule(RuleChange::Material(material))
         }
-        (2, _) if scene.family() == Family::LifeLike => {
+        (2, States(_) | OpenStates(_)) => {
             Edit::Rule(RuleChange::ToggleSurvival(random.random_range(3..7)))
         }
-        (3, _) if scene.family() == Family::LifeLike => {
-            Edit::Rule(RuleChange::States(random.random_range(2..6)))
+        (3, States(_) | OpenStates(_)) => Edit::Rule(RuleChange::States(random.random_range(2..6))),
+        (2, Scalar(_)) => {
+            set_rule(&format!("lenia R=5 T=10 m=0.15 s=0.0{}", random.random_range(2..6)))
         }
-        (2, _) => Edit::Rule(RuleChange::Replace(
-            format!("lenia R=5 T=10 m=0.15 s=0.0{}", random.random_range(2..6)).parse().unwrap(),
-        )),
-        (_, Some(table)) => Edit::Draw(Drawing::Pour {
-            regions: vec![block],
-            stuff: table.find("lava").unwrap(),
-            share: 0.6,
-        }),
-        _ if scene.is_open() => Edit::Draw(Drawing::Paint { boxes: vec![block.into()], state: 1 }),
-        _ => Edit::Draw(Drawing::Sculpt { regions: vec![block], state: 1 }),
+        (_, Material(_, table)) => {
+            let stuff = table.find("lava").unwrap();
+            Edit::Draw(Drawing::Pour { regions: vec![block], stuff, share: 0.6 })
+        }
+        (_, OpenStates(_)) => Edit::Draw(Drawing::Paint { boxes: vec![block.into()], state: 1 }),
+        (_, States(_) | Scalar(_)) => {
+            Edit::Draw(Drawing::Sculpt { regions: vec![block], state: 1 })
+        }
     }
 }
 
@@ -79,11 +79,9 @@ fn after_any_steps_edits_and_rule_changes_each_generation_comes_back_as_it_was()
                 0..=2 => {
                     for _ in 0..random.random_range(1..25) {
                         app.send(Command::Step);
-                        assert_eq!(
-                            *seen.entry(app.universe().generation()).or_insert(app.universe()),
-                            app.universe(),
-                            "{start}"
-                        );
+                        let world = app.universe();
+                        let earlier = seen.entry(world.generation()).or_insert(world.clone());
+                        assert_eq!(*earlier, world, "{start}");
                     }
                 }
                 3 | 4 => {
@@ -124,15 +122,12 @@ fn keyframes_keep_to_the_budget_and_the_start_stays_within_reach() {
         assert_eq!(app.universe(), *world);
     }
     app.send(Command::SetHistoryBudget(MemoryLimit::from_bytes(1000)));
-    assert!(
-        app.has_reported("goes back to generation 0, but slowly")
-            && app.scene().now.timeline.bytes() == 0
-    );
+    assert!(app.has_reported("goes back to generation 0, but slowly"));
+    assert_eq!(app.scene().now.timeline.bytes(), 0);
     app.send(Edit::Boundary(Boundary::Box));
     app.send(Command::GoTo(0));
-    assert!(
-        app.has_reported("back only to generation 2,000") && app.universe().generation() == 2000
-    );
+    assert!(app.has_reported("back only to generation 2,000"));
+    assert_eq!(app.universe().generation(), 2000);
 }
 
 #[test]
@@ -142,10 +137,8 @@ fn undoing_an_edit_in_the_past_brings_the_old_future_back() {
     let end = app.universe();
     app.send(Command::GoTo(30));
     app.send(Edit::Rule(RuleChange::ToggleBirth(6)));
-    assert_eq!(
-        (app.scene().now.timeline.span(), app.scene().curve.points().last().unwrap()[0]),
-        (0..=30, 30.0)
-    );
+    assert_eq!(app.scene().now.timeline.span(), 0..=30);
+    assert_eq!(app.scene().curve.points().last().unwrap()[0], 30.0);
     app.send(Command::Undo);
     app.send(Command::GoTo(700));
     assert_eq!(app.universe(), end);
@@ -168,9 +161,8 @@ fn space_time_shows_the_generations_that_went_before_it_was_asked_for() {
     app.send(Command::ToggleSpaceTime);
     let layers = |app: &TestApp| app.scene().now.shown().1.population() / 5;
     assert_eq!((app.scene().form(), layers(&app)), (Form::Voxels, 41));
-    for (action, expected) in
-        [(Command::Step, 42), (Command::GoTo(9), 10), (Edit::Restart.into(), 1)]
-    {
+    let moves = [(Command::Step, 42), (Command::GoTo(9), 10), (Edit::Restart.into(), 1)];
+    for (action, expected) in moves {
         app.send(action);
         assert_eq!(layers(&app), expected);
     }

@@ -7,8 +7,24 @@ use cellarium_session::{Command, Edit, Gesture, Goal, RuleChange, Snapshot};
 use super::*;
 use crate::testing::{TestApp, preset};
 
-fn set_rule(text: &str) -> Edit {
+pub(super) fn set_rule(text: &str) -> Edit {
     Edit::Rule(RuleChange::Replace(text.parse().unwrap()))
+}
+
+/// Plays as fast as it can, until it pauses at `goal`.
+pub(crate) fn play_to_goal(app: &mut TestApp, goal: Goal) {
+    app.send(Command::SetSpeed(Speed::UNLIMITED));
+    app.send(Command::PlayTo(goal));
+    while app.simulation().is_playing() {
+        app.play(1, 30);
+    }
+}
+
+/// The preset `id`, once it has played for `seconds`.
+fn played(id: &str, seconds: u32) -> TestApp {
+    let mut app = TestApp::open(preset(id));
+    app.play(seconds, 30);
+    app
 }
 
 #[test]
@@ -46,14 +62,10 @@ fn a_world_running_flat_out_shows_progress_and_yields_to_a_load() {
 
 #[test]
 fn a_switch_reaches_the_next_generation_and_quick_clicks_all_count() {
-    let mut app = TestApp::open(preset("pyroclastic"));
-    app.play(2, 30);
+    let mut app = played("pyroclastic", 2);
     let mut expected = app.universe();
-    let clicks = [RuleChange::ToggleBirth(5), RuleChange::ToggleSurvival(7)];
-    clicks
-        .map(|click| Command::Edit(Edit::Rule(click)))
-        .into_iter()
-        .for_each(|request| app.post(request));
+    app.post(Edit::Rule(RuleChange::ToggleBirth(5)));
+    app.post(Edit::Rule(RuleChange::ToggleSurvival(7)));
     app.send(Command::Step);
     expected.set_rule("4-6/5-8/10/M".parse().unwrap(), MemoryLimit::DEFAULT).unwrap();
     Stepper::default().advance(&mut expected).unwrap();
@@ -75,8 +87,7 @@ fn undo_goes_back_to_just_before_each_edit_and_pauses() {
         Edit::Load(preset("coral")),
     ];
     for edit in edits {
-        let mut app = TestApp::open(preset("pyroclastic"));
-        app.play(1, 30);
+        let mut app = played("pyroclastic", 1);
         let (before, look) = (app.world(), app.scene().pattern());
         app.send(edit.clone());
         assert_ne!(app.world(), before, "{edit:?}");
@@ -94,10 +105,8 @@ fn undo_goes_back_to_just_before_each_edit_and_pauses() {
 fn one_drag_is_one_undo() {
     let mut app = TestApp::open(preset("pyroclastic"));
     for (states, gesture) in [(9, 1), (8, 1), (7, 1), (6, 2), (5, 2)] {
-        app.send(Command::Adjust(
-            Edit::Rule(RuleChange::States(states)),
-            Gesture::OnPanel(gesture),
-        ));
+        let edit = Edit::Rule(RuleChange::States(states));
+        app.send(Command::Adjust(edit, Gesture::OnPanel(gesture)));
     }
     for states in [7, 10] {
         app.send(Command::Undo);
@@ -174,8 +183,7 @@ fn a_full_world_runs_on_pauses_or_starts_again_as_chosen() {
 
 #[test]
 fn a_refused_edit_says_why_and_leaves_the_world_alone() {
-    let mut app = TestApp::open(preset("crystal"));
-    app.play(1, 30);
+    let mut app = played("crystal", 1);
     let before = app.world();
     for (edit, words) in [
         (Edit::Size("2048x1024x1024".parse().unwrap()), "graphics device's limit"),
@@ -187,11 +195,8 @@ fn a_refused_edit_says_why_and_leaves_the_world_alone() {
         assert!(app.has_reported(words), "{:?}", app.reports);
         assert_eq!(app.world(), before);
     }
-    assert!(
-        app.simulation().is_playing()
-            && app.simulation().next_undo().is_none()
-            && !app.scene().is_edited()
-    );
+    assert!(app.simulation().is_playing() && !app.scene().is_edited());
+    assert_eq!(app.simulation().next_undo(), None);
 }
 
 #[test]
@@ -203,8 +208,7 @@ fn a_flashing_rule_slows_down_and_says_so() {
 
 #[test]
 fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
-    let mut app = TestApp::open(preset("pyroclastic"));
-    app.play(2, 30);
+    let mut app = played("pyroclastic", 2);
     app.send(Command::TogglePlay);
     let before = app.world();
     for states in [5, 2, 10] {
@@ -215,11 +219,7 @@ fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
 
 /// The generation that each run settled at, its period, and its population then.
 fn fates(app: &mut TestApp) -> Vec<(u64, u64, u64)> {
-    app.send(Command::SetSpeed(Speed::UNLIMITED));
-    app.send(Command::PlayTo(Goal::SettledBy(5000)));
-    while app.simulation().is_playing() {
-        app.play(1, 30);
-    }
+    play_to_goal(app, Goal::SettledBy(5000));
     let fate = |(now, _): (&Snapshot, _)| {
         let cycle = now.cycle().unwrap();
         let mut world = app.scene().recipe.universe(MemoryLimit::DEFAULT).unwrap();
@@ -232,8 +232,7 @@ fn fates(app: &mut TestApp) -> Vec<(u64, u64, u64)> {
 
 #[test]
 fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
-    let mut app = TestApp::open(preset("r-pentomino"));
-    app.play(1, 30);
+    let mut app = played("r-pentomino", 1);
     app.send(Edit::Compare(vec![Boundary::Klein, Boundary::Box]));
     assert_eq!(fates(&mut app), [(107, 2, 23), (213, 2, 11), (549, 2, 7)]);
     assert!(app.scene().runs().all(|(_, curve)| curve.points().len() > 250));
@@ -243,10 +242,8 @@ fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
     app.send(set_rule("HighLife"));
     let start = app.world();
     for (now, _) in app.scene().runs() {
-        assert_eq!(
-            (now.world.rule(), now.world.finite().unwrap().cells()),
-            (start.rule(), start.cells())
-        );
+        assert_eq!(now.world.rule(), start.rule());
+        assert_eq!(now.world.finite().unwrap().cells(), start.cells());
     }
     app.send(Edit::Compare(Vec::new()));
     assert_eq!(app.scene().boundaries(), [Boundary::Torus]);
@@ -254,8 +251,7 @@ fn a_comparison_runs_one_start_in_step_and_follows_an_edit() {
 
 #[test]
 fn a_boundary_changes_under_the_running_world() {
-    let mut app = TestApp::open(preset("r-pentomino"));
-    app.play(2, 30);
+    let mut app = played("r-pentomino", 2);
     let mut expected = app.universe();
     app.send(Edit::Boundary(Boundary::Cross));
     app.play(5, 30);
@@ -267,8 +263,7 @@ fn a_boundary_changes_under_the_running_world() {
 
 #[test]
 fn a_world_is_opened_and_enclosed_again_with_its_cells_in_place() {
-    let mut app = TestApp::open(preset("r-pentomino"));
-    app.play(1, 30);
+    let mut app = played("r-pentomino", 1);
     let before = app.world();
     app.send(Edit::Boundary(Boundary::Open));
     assert_eq!(app.universe().census().area(), Universe::from(before.clone()).census().area());
@@ -276,11 +271,7 @@ fn a_world_is_opened_and_enclosed_again_with_its_cells_in_place() {
     assert_eq!(app.world(), before);
 
     app.send(Edit::Boundary(Boundary::Open));
-    app.send(Command::SetSpeed(Speed::UNLIMITED));
-    app.send(Command::PlayTo(Goal::Generation(1103)));
-    while app.simulation().is_playing() {
-        app.play(1, 30);
-    }
+    play_to_goal(&mut app, Goal::Generation(1103));
     app.send(Edit::Boundary(Boundary::Box));
     assert!(app.has_reported("holds every cell"));
     assert_eq!(app.world().cells().population(), 116);
@@ -290,9 +281,8 @@ fn a_world_is_opened_and_enclosed_again_with_its_cells_in_place() {
 fn open_space_refuses_birth_on_0_and_a_comparison() {
     let mut app = TestApp::open(preset("glider"));
     let before = app.universe();
-    for (edit, words) in
-        [(set_rule("B03/S23"), "birth on 0"), (Edit::Compare(vec![Boundary::Box]), "no edges")]
-    {
+    let compare = Edit::Compare(vec![Boundary::Box]);
+    for (edit, words) in [(set_rule("B03/S23"), "birth on 0"), (compare, "no edges")] {
         app.send(edit);
         assert!(app.has_reported(words), "{:?}", app.reports);
         assert_eq!(app.universe(), before);
@@ -324,9 +314,8 @@ fn a_world_that_plays_flat_out_takes_up_ages_and_leaves_space_time() {
     assert!(app.scene().shows_past() && app.scene().now.ages.is_none());
 
     look.trails = true;
-    [Command::ToggleSurface, Command::SetAppearance(look, None)]
-        .into_iter()
-        .for_each(|command| app.post(command));
+    app.post(Command::ToggleSurface);
+    app.post(Command::SetAppearance(look, None));
     app.until(|app| !app.simulation().is_editing());
     app.frame(Duration::from_millis(100));
     app.until(|app| app.scene().now.ages.is_some());

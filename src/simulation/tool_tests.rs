@@ -5,9 +5,11 @@ use cellarium_engine::{Area, Boundary, Field, MemoryLimit, Turn, World};
 use cellarium_gpu::Ray;
 use cellarium_session::{Command, Edit, Gesture, Problem, Report, tools::*};
 
+use super::tests::set_rule;
 use crate::{
     presets,
     testing::{TestApp, preset},
+    view::{aim::aim, current_shots},
 };
 
 struct Easel {
@@ -18,9 +20,16 @@ struct Easel {
 
 impl Easel {
     fn new(size: &str) -> Self {
-        let mut app = TestApp::open(preset("soup"));
-        app.send(Edit::New(size.parse().ok()));
-        Self { app, tools: Toolbox::new(presets::all()), strokes: 0 }
+        Self::open("soup", Some(size))
+    }
+
+    /// The preset `id`, or with a `size`, an empty world under its rule.
+    fn open(id: &str, size: Option<&str>) -> Self {
+        let mut app = TestApp::open(preset(id));
+        size.into_iter().for_each(|size| app.send(Edit::New(size.parse().ok())));
+        let mut tools = Toolbox::new(presets::all());
+        tools.follow(app.scene(), I64Vec2::ZERO);
+        Self { app, tools, strokes: 0 }
     }
 
     fn try_to(&mut self, action: ToolAction) -> Result<(), Problem> {
@@ -101,16 +110,8 @@ fn a_drawn_glider_moves_and_restart_brings_it_back() {
     assert_eq!(easel.picture(), "...... ..O... ...O.. .OOO.. ...... ......");
     easel.app.send(Edit::Restart);
     assert_eq!(easel.picture(), start);
-    let saved = easel
-        .app
-        .scene()
-        .pattern()
-        .universe(MemoryLimit::DEFAULT)
-        .unwrap()
-        .finite()
-        .unwrap()
-        .clone();
-    assert_eq!(saved, easel.app.world());
+    let saved = easel.app.scene().pattern().universe(MemoryLimit::DEFAULT).unwrap();
+    assert_eq!(*saved.finite().unwrap(), easel.app.world());
 }
 
 #[test]
@@ -204,13 +205,10 @@ fn a_stamp_lands_where_its_preview_is() {
     let mut easel = Easel::new("40x12");
     easel.act(ToolAction::PickUp(presets::find("acorn").unwrap()));
     easel.act(ToolAction::Turn(Turn::Clockwise));
-    let Preview::Cells { piece, at } = easel.tools.preview(i64vec2(20, 6), easel.app.scene())
-    else {
-        panic!("there is no preview");
-    };
+    let preview = easel.tools.preview(i64vec2(20, 6), easel.app.scene());
+    let Preview::Cells { piece, at } = preview else { panic!("there is no preview") };
     easel.drag(&[(20, 6)]);
-    let place =
-        Piece::cut_from(&easel.app.scene().now.world, Area { corner: at, extent: i64vec2(3, 7) });
+    let place = Piece::cut_from(&easel.app.universe(), Area { corner: at, extent: i64vec2(3, 7) });
     assert_eq!((place.unwrap().cells, easel.population()), (piece.cells, 7));
 }
 
@@ -260,26 +258,17 @@ fn open_space_is_drawn_on_however_far_apart_the_marks_are() {
 #[test]
 fn a_stroke_on_hexagons_has_no_gaps_and_they_are_not_turned() {
     let mut easel = Easel::new("4x4");
-    easel.app.send(Edit::Rule(cellarium_session::RuleChange::Replace("B2/S34H".parse().unwrap())));
+    easel.app.send(set_rule("B2/S34H"));
     easel.drag(&[(0, 3), (3, 0)]);
     assert_eq!(easel.picture(), "...O ..OO .OO. OO..");
     easel.act(ToolAction::SelectAll);
-    assert!(
-        easel.try_to(ToolAction::Turn(Turn::FlipX)).unwrap_err().to_string().contains("hexagons")
-    );
-}
-
-fn easel_on(id: &str, size: &str) -> Easel {
-    let mut app = TestApp::open(preset(id));
-    app.send(Edit::New(size.parse().ok()));
-    let mut easel = Easel { app, tools: Toolbox::new(presets::all()), strokes: 0 };
-    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
-    easel
+    let refusal = easel.try_to(ToolAction::Turn(Turn::FlipX));
+    assert!(refusal.unwrap_err().to_string().contains("hexagons"));
 }
 
 #[test]
 fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
-    let mut easel = easel_on("orbium", "96x96");
+    let mut easel = Easel::open("orbium", Some("96x96"));
     easel.drag(&[(90, 20), (100, 20)]);
     let world = easel.app.universe();
     let value = |x, y| world.continuous().unwrap().cells().get(UVec3::new(x, y, 0));
@@ -287,7 +276,7 @@ fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
     assert!((0.01..0.3).contains(&value(2, 26)));
 
     let headings = [0.0, 37.0].map(|angle| {
-        let mut easel = easel_on("orbium", "96x96");
+        let mut easel = Easel::open("orbium", Some("96x96"));
         easel.act(ToolAction::Choose(Tool::Stamp));
         easel.act(ToolAction::SetAngle(angle));
         easel.drag(&[(48, 48)]);
@@ -301,7 +290,7 @@ fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
 
 #[test]
 fn a_held_brush_keeps_pouring_and_digs_no_holes() {
-    let mut easel = easel_on("campfire", "40x40");
+    let mut easel = Easel::open("campfire", Some("40x40"));
     let find = |name| easel.app.universe().rule().materials().unwrap().find(name).unwrap();
     let [stone, water] = ["stone", "water"].map(find);
     easel.act(ToolAction::SetStuff(stone));
@@ -323,18 +312,10 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
 
 #[test]
 fn a_ray_lands_on_the_cells_and_what_falls_is_let_go_above_them() {
-    let mut easel = Easel {
-        app: TestApp::open(preset("flood")),
-        tools: Toolbox::new(presets::all()),
-        strokes: 0,
-    };
-    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
-    let shot = crate::view::current_shots(easel.app.simulation(), easel.app.app.world().resource())
-        .remove(0);
+    let mut easel = Easel::open("flood", None);
+    let shot = current_shots(easel.app.simulation(), easel.app.app.world().resource()).remove(0);
     easel.act(ToolAction::Choose(Tool::Draw));
-    let down_at = |x, z| {
-        crate::view::aim::aim(&easel.tools, &shot, Ray { from: vec3(x, -50.0, z), along: Vec3::Y })
-    };
+    let down_at = |x, z| aim(&easel.tools, &shot, Ray { from: vec3(x, -50.0, z), along: Vec3::Y });
     let (pillar, floor) = (down_at(60.5, 18.5).unwrap(), down_at(45.5, 5.5).unwrap());
     assert_eq!((pillar.y, floor.y, down_at(-3.0, 5.0)), (33, 63, None));
 
@@ -346,12 +327,7 @@ fn a_ray_lands_on_the_cells_and_what_falls_is_let_go_above_them() {
 
 #[test]
 fn brushes_sculpt_with_mirrors_and_a_figure_is_stamped_inside_the_world() {
-    let mut easel = Easel {
-        app: TestApp::open(preset("glider-5766")),
-        tools: Toolbox::new(presets::all()),
-        strokes: 0,
-    };
-    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
+    let mut easel = Easel::open("glider-5766", None);
     let (glider, last) = (easel.population(), easel.app.world().size().extent() - 1);
     easel.act(ToolAction::Choose(Tool::Draw));
     easel.act(ToolAction::SetBrush(Brush { width: 3, symmetry: Symmetry::Eight }));

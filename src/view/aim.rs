@@ -4,7 +4,7 @@ use bevy::math::{IVec3, UVec3};
 use cellarium_gpu::{Ray, Shot, plane_of};
 use cellarium_session::tools::{Tool, Toolbox};
 
-/// The layer of the world in `shot` that its slice lays open, along which axis.
+/// The axis of the slice in `shot`, and the layer of cells that it exposes.
 pub(crate) fn open_layer(shot: &Shot) -> Option<(usize, i32)> {
     let (slice, size) = shot.appearance.slice.zip(shot.world.size())?;
     let (axis, plane) = (slice.axis as usize, plane_of(slice, size) as i32);
@@ -12,15 +12,13 @@ pub(crate) fn open_layer(shot: &Shot) -> Option<(usize, i32)> {
     Some((axis, layer.clamp(0, size.extent()[axis] as i32 - 1)))
 }
 
-/// The place that the tool is on when the pointer looks along `ray`. Past the cells, that is a wall.
+/// The cell that the tool would work on. If `ray` misses every cell, that is one by the far wall.
 pub(crate) fn aim(tools: &Toolbox, shot: &Shot, ray: Ray) -> Option<IVec3> {
     let (whole, layer) = (shot.world.size()?.region(), open_layer(shot));
     let cell = match (layer, tools.tool()) {
         (Some((axis, layer)), _) if tools.brush_3d().is_on_plane => {
-            let mut cell = ray
-                .crossing(axis, (layer + i32::from(ray.along[axis] < 0.0)) as f32)?
-                .floor()
-                .as_ivec3();
+            let near_face = layer + i32::from(ray.along[axis] < 0.0);
+            let mut cell = ray.crossing(axis, near_face as f32)?.floor().as_ivec3();
             cell[axis] = layer;
             cell
         }
@@ -30,11 +28,8 @@ pub(crate) fn aim(tools: &Toolbox, shot: &Shot, ray: Ray) -> Option<IVec3> {
             let mut cell = (hit.cell + hit.normal).clamp(IVec3::ZERO, whole.extent.as_ivec3() - 1);
             // Nothing is put down where the slice would hide it.
             if let Some((axis, layer)) = layer {
-                cell[axis] = if ray.from[axis] < layer as f32 {
-                    cell[axis].max(layer)
-                } else {
-                    cell[axis].min(layer)
-                };
+                let clamp = if ray.from[axis] < layer as f32 { i32::max } else { i32::min };
+                cell[axis] = clamp(cell[axis], layer);
             }
             cell
         }

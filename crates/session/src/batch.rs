@@ -21,7 +21,7 @@ pub(crate) struct Finish {
 
 /// A job that steps a scene's worlds together, and shows its progress at most once a frame.
 pub(crate) struct Batch {
-    /// Cancelling it ends the batch after the generation in hand.
+    /// Cancelling it ends the batch after the current generation.
     pub(crate) job: Job<Finish, Vec<Trajectory>>,
     /// The generation that it is going to, if it is not just playing.
     pub(crate) sought: Option<u64>,
@@ -49,19 +49,19 @@ impl Batch {
         let job = Job::start(host, async move |worker| {
             let (last, outcome) = match plan {
                 Plan::Play(generations, goal) => {
-                    let runs = from.into_iter().zip(&mut backends);
-                    let mut runs: Vec<_> = runs
-                        .map(|(run, backend)| Stepping::from(run, &mut **backend, options))
-                        .collect();
+                    let mut runs = Vec::new();
+                    for (run, backend) in from.into_iter().zip(&mut backends) {
+                        runs.push(Stepping::from(run, &mut **backend, options));
+                    }
                     let outcome = play(&mut runs, generations, goal, worker).await;
                     (snapshots(&mut runs).await, outcome)
                 }
                 Plan::Seek(goal) => {
-                    let sought =
-                        seek(from, &mut backends, goal, options, |_| !worker.is_cancelled());
-                    sought
-                        .await
-                        .map_or_else(|cause| (Vec::new(), Err(cause)), |last| (last, Ok(())))
+                    match seek(from, &mut backends, goal, options, |_| !worker.is_cancelled()).await
+                    {
+                        Ok(last) => (last, Ok(())),
+                        Err(cause) => (Vec::new(), Err(cause)),
+                    }
                 }
             };
             Ok(Finish { backends, last, stop: outcome.err() })
@@ -112,7 +112,7 @@ async fn play(
     Ok(())
 }
 
-/// The runs at `goal`, or none if `goes_on`, which is given generations on the way, says to stop.
+/// Steps each run to `goal`. `goes_on` is given each generation, and if it says no, no runs are returned.
 pub(crate) async fn seek(
     from: Vec<Trajectory>,
     backends: &mut Backends,

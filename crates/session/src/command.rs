@@ -43,7 +43,7 @@ pub enum Command {
     /// Dismisses the notice that the world has died or filled.
     KeepWatching,
     ToggleSurface,
-    /// Answers the question whether to load over work that can't be kept.
+    /// Says whether to go on with a load that would lose unsaved work.
     ConfirmLoad(bool),
 }
 
@@ -56,7 +56,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The generation at which it is reached whatever happens.
+    /// The generation at which playing stops at the latest.
     pub(crate) fn latest(self) -> u64 {
         let (Self::Generation(generation) | Self::SettledBy(generation)) = self;
         generation
@@ -76,7 +76,7 @@ impl Goal {
 pub enum Gesture {
     OnPanel(u64),
     Stroke(u64),
-    /// Restarts that nobody asked for.
+    /// Automatic restarts of a world that has ended.
     Replay,
     /// The presets that a tour loads.
     Tour,
@@ -146,7 +146,7 @@ impl Edit {
         }
     }
 
-    /// Makes this edit do for `later` too, if it can. Both are of one gesture.
+    /// Merges `later`, an edit of the same gesture, into this one. Returns false if it can't.
     pub(crate) fn absorb(&mut self, later: &Self) -> bool {
         match (self, later) {
             (Self::Draw(drawing), Self::Draw(more)) => drawing.absorb(more),
@@ -160,7 +160,7 @@ impl Edit {
     }
 }
 
-/// A switch is named, and not the rule that results, so that quick clicks all count.
+/// It names the change and not the resulting rule, so that quick clicks build on one another.
 #[derive(Clone, Debug)]
 pub enum RuleChange {
     Replace(Rule),
@@ -169,7 +169,7 @@ pub enum RuleChange {
     States(u16),
     Neighbourhood(Neighbourhood),
     Law(Law),
-    /// In place of the one with its name, or else added.
+    /// Replaces the material of the same name, or adds a new one.
     Material(Material),
 }
 

@@ -30,14 +30,14 @@ impl Curve {
         Self { points: vec![point(first)], spacing: 1.0 }
     }
 
-    /// Takes in a world that has been edited. What had followed it is gone.
+    /// Adds the point of an edited world, and drops the points after it.
     pub(crate) fn branch(&mut self, snapshot: &Snapshot) {
         let point = point(snapshot);
         self.points.retain(|earlier| earlier[0] < point[0]);
         self.add(point);
     }
 
-    /// Takes in a generation, unless that is only being played again.
+    /// Adds a point, unless the curve already reaches that generation.
     pub(crate) fn record(&mut self, generation: u64, amount: f64) {
         if self.points.last().is_none_or(|last| last[0] < generation as f64) {
             self.add([generation as f64, amount]);
@@ -63,8 +63,8 @@ impl Curve {
 
     /// Compares the last few points up to `generation` with the few before, which irons out short oscillations.
     pub fn trend(&self, generation: u64) -> Trend {
-        let points =
-            &self.points[..self.points.partition_point(|point| point[0] <= generation as f64)];
+        let end = self.points.partition_point(|point| point[0] <= generation as f64);
+        let points = &self.points[..end];
         let span = (points.len() / 4 * 2).min(12);
         let sum =
             |skip| points.iter().rev().skip(skip).take(span).map(|point| point[1]).sum::<f64>();

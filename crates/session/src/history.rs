@@ -22,7 +22,7 @@ struct Step {
     other: Version,
 }
 
-/// The other side of a change.
+/// What a step of undo or redo brings back.
 enum Version {
     Scene(Box<Scene>),
     /// Only the look differs, so the world need not go back.
@@ -63,7 +63,7 @@ impl History {
         self.push(Step { name, other: Version::Look { look, edits, work } }, gesture);
     }
 
-    /// Keeps `before` a restart that nobody asked for. Of several in a row only the last is kept, so
+    /// Keeps the scene from before an automatic restart. Of several in a row only the last is kept, so
     /// that a window left alone does not push out the person's own edits.
     pub(crate) fn record_replay(&mut self, before: Scene) {
         if self.gesture.take() == Some(Gesture::Replay) {
@@ -141,7 +141,7 @@ impl Version {
     fn swap_with(&mut self, current: &mut Scene) -> Restored {
         match self {
             Self::Scene(other) => {
-                // Only the scene in hand holds keyframes.
+                // Only the current scene keeps its keyframes alive.
                 other.timelines().for_each(Timeline::unshelve);
                 current.timelines().for_each(Timeline::shelve);
                 mem::swap(current, other);

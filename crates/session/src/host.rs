@@ -10,12 +10,12 @@ pub trait Host: Sync {
     /// Runs `task` in the background: on a thread, or in [slices](crate::job::Slices) of a page's frames.
     fn spawn(&self, task: Task);
 
-    /// What is to step one world.
+    /// A new backend, which will step one world.
     fn backend(&self) -> Box<dyn Backend> {
         Box::<Stepper>::default()
     }
 
-    /// The bytes of a pattern file. One past the limit on files may be cut off just beyond it.
+    /// The bytes of a pattern file. A file that is too large may be cut off just past the limit.
     fn read_file(&self, path: &Path) -> Result<Vec<u8>, Problem>;
 
     fn read_standard_input(&self) -> Result<Vec<u8>, Problem>;

@@ -5,12 +5,13 @@
 
 use std::{
     collections::VecDeque,
-    pin::Pin,
+    future::poll_fn,
+    pin::{Pin, pin},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
-    task::{Context, Wake, Waker},
+    task::{Context, Poll, Wake, Waker},
 };
 
 pub use futures_lite::future::yield_now;
@@ -136,7 +137,17 @@ impl<P> Worker<P> {
         if self.is_cancelled() { Err(cancellation()) } else { Ok(()) }
     }
 
-    /// Whether progress has been looked for since this was last asked. Some is too costly to report unasked.
+    /// Runs `work`, and drops it at its next yield if the job is cancelled.
+    pub async fn until_cancelled<T>(&self, work: impl Future<Output = T>) -> Result<T, Problem> {
+        let mut work = pin!(work);
+        let poll = |context: &mut Context| match self.is_cancelled() {
+            true => Poll::Ready(Err(cancellation())),
+            false => work.as_mut().poll(context).map(Ok),
+        };
+        poll_fn(poll).await
+    }
+
+    /// Whether the owner has polled for progress since the last call, so a costly report is worth making.
     pub fn is_awaited(&self) -> bool {
         self.is_watched.swap(false, Ordering::Relaxed)
     }

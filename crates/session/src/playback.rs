@@ -28,25 +28,25 @@ impl Playback {
         Self { scene, backends, options }
     }
 
-    /// Has it keep keyframes, for a course that goes back as well as forward.
+    /// Keeps keyframes, so that going back is quick.
     pub fn rewinding(mut self) -> Self {
         self.options.budget = USUAL_BUDGET;
         self
     }
 
-    /// Has a 2D world shown as its past, wherever it goes next.
+    /// Shows a 2D world as its space-time from the next move on.
     pub fn showing_past(mut self) -> Self {
         self.options.shows_past = self.scene.is_2d();
         self
     }
 
-    /// Has it spend nothing on showing a past.
+    /// Builds no space-time, even if the scene shows one.
     pub fn hiding_past(mut self) -> Self {
         self.options.shows_past = false;
         self
     }
 
-    /// The scene at `generation`, or at its first. `report` is told the share of the way that is gone, and may call the rest off.
+    /// The scene at `generation`, or at its first. `report` is given the progress, and cancels by failing.
     pub async fn go_to(
         &mut self,
         generation: u64,

@@ -70,12 +70,11 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = &self.cause;
         match (&self.origin, &self.excerpt) {
-            (Some(origin), Some(at)) => {
-                write!(f, "{origin}:{}:{}: {}", at.line, at.column, self.cause)
-            }
-            (Some(origin), None) => write!(f, "{origin}: {}", self.cause),
-            (None, _) => f.write_str(&self.cause),
+            (Some(origin), Some(at)) => write!(f, "{origin}:{}:{}: {cause}", at.line, at.column),
+            (Some(origin), None) => write!(f, "{origin}: {cause}"),
+            (None, _) => f.write_str(cause),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::{mem, ops::RangeInclusive, path::Path, sync::Arc};
 
 use cellarium_engine::{
-    Boundary, Census, Dimensions, Family, Fate, SpaceTime, Universe, WorldError,
+    Boundary, CellKind, Census, Dimensions, Family, Fate, SpaceTime, Universe, WorldError,
 };
 use cellarium_formats::{
     Appearance, ColourBy, Ending, Form, Overrides, Part, Pattern, Speed, Viewpoint, is_rolled,
@@ -33,7 +33,7 @@ pub struct Scene {
     pub source: Source,
     /// What the command line changed, which a reload changes again.
     pub(crate) overrides: Overrides,
-    /// The list that its file is, if it is one.
+    /// The list of creatures in its file, if the file is such a list.
     pub listing: Option<Arc<Listing>>,
     /// What a restart builds. Its rule, size and boundary follow the world's.
     pub recipe: Arc<Pattern>,
@@ -49,11 +49,11 @@ pub struct Scene {
     pub ending: Ending,
     pub fate: Option<Fate>,
     pub(crate) is_fate_dismissed: bool,
-    /// What filling is judged against.
+    /// The census that later ones are compared with, to tell whether the world has filled.
     first_census: Census,
     /// Changes when the camera should find the cells afresh.
     pub framing: u64,
-    /// Names the last edit. A count would come round again after an undo.
+    /// A random id of the last edit. A counter would repeat its values after an undo.
     pub edits: u64,
     pub(crate) saved_edits: u64,
     /// Changes when the world starts again.
@@ -62,11 +62,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(
-        source: Source,
-        overrides: Overrides,
-        Opened { pattern, world, listing, .. }: Opened,
-    ) -> Self {
+    pub fn new(source: Source, overrides: Overrides, opened: Opened) -> Self {
+        let Opened { pattern, world, listing, .. } = opened;
         let now = Snapshot::of(world);
         Self {
             source,
@@ -112,10 +109,8 @@ impl Scene {
     }
 
     pub(crate) fn timelines(&mut self) -> impl Iterator<Item = &mut Timeline> {
-        [&mut self.now]
-            .into_iter()
-            .chain(self.rivals.iter_mut().map(|rival| &mut rival.now))
-            .map(|now| &mut now.timeline)
+        let rivals = self.rivals.iter_mut().map(|rival| &mut rival.now.timeline);
+        [&mut self.now.timeline].into_iter().chain(rivals)
     }
 
     /// Moves to another generation of the same [`runs`](Self::runs), if any are given.
@@ -130,13 +125,13 @@ impl Scene {
             self.framing = rand::random();
         }
         self.fate.take_if(|_| later.world.generation() < self.now.world.generation());
-        // A flashing world is empty or full by turns, and neither is its end. Nor does one that
-        // began empty die, or one of several end the comparison.
+        // A flashing world is empty and full by turns, so it never ends. Nor does a world that began
+        // empty, or one that is being compared.
         let can_end = !later.world.rule().flashes()
             && self.first_census.population() > 0
             && !self.is_comparing();
         let fate = later.census.fate_since(&self.first_census).filter(|_| can_end);
-        // A full world stays so, even if it hovers about the mark.
+        // A full world stays so, even if it dips below the threshold.
         let fate = fate.or(self.fate.filter(|&earlier| earlier == Fate::Filled));
         self.is_fate_dismissed &= fate == self.fate;
         (self.now, self.fate) = (later, fate);
@@ -154,9 +149,8 @@ impl Scene {
     }
 
     pub(crate) fn cloned_runs(&self) -> Vec<Trajectory> {
-        self.runs()
-            .map(|(now, curve)| Trajectory { now: now.clone(), curve: curve.clone() })
-            .collect()
+        let own = Trajectory { now: self.now.clone(), curve: self.curve.clone() };
+        [own].into_iter().chain(self.rivals.iter().cloned()).collect()
     }
 
     /// The boundary of each run.
@@ -210,9 +204,16 @@ impl Scene {
         self.now.world.rule().family()
     }
 
+    pub(crate) fn cell_kind(&self) -> CellKind {
+        self.now.world.rule().cell_kind()
+    }
+
     /// Whether `boundary` is worth offering. A life-like rule that lacks one can be edited into one that has it.
     pub fn family_has(&self, boundary: Boundary) -> bool {
-        self.family() == Family::LifeLike || self.check_boundary(boundary).is_ok()
+        match self.family() {
+            Family::LifeLike => true,
+            Family::Continuous | Family::Elements => self.check_boundary(boundary).is_ok(),
+        }
     }
 
     /// Whether the camera can stay with its centre of mass across the seams.
@@ -247,7 +248,7 @@ impl Scene {
         self.edits != self.saved_edits
     }
 
-    /// What the person has made of it, unless its file holds that.
+    /// The user's edits, unless they have been saved.
     pub fn unsaved_work(&self) -> Option<&Arc<Work>> {
         self.work.as_ref().filter(|_| self.is_edited())
     }

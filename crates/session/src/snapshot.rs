@@ -25,10 +25,9 @@ pub(crate) struct Past {
 
 impl Past {
     pub(crate) fn stack(&mut self, world: &Universe) {
-        self.solid = self.layers.solid(world.size()).map(Universe::from).map(|solid| {
-            let census = solid.census();
-            (solid, census)
-        });
+        let solid = self.layers.solid(world.size()).map(Universe::from);
+        let census = solid.as_ref().map(Universe::census);
+        self.solid = solid.zip(census);
     }
 }
 
@@ -37,18 +36,11 @@ impl Snapshot {
     pub(crate) fn of(world: Universe) -> Self {
         let census = world.census();
         let (counts, watch) = (CountSample::of(&world, &census), CycleWatch::new(&world));
-        Self {
-            timeline: Timeline::starting_at(&world),
-            world,
-            census,
-            counts,
-            ages: None,
-            past: None,
-            watch,
-        }
+        let timeline = Timeline::starting_at(&world);
+        Self { timeline, world, census, counts, ages: None, past: None, watch }
     }
 
-    /// The same run, with an edited `world`. What it was heading for no longer holds.
+    /// The same run, with an edited `world`. The search for a cycle starts again.
     pub(crate) fn edited(&self, world: Universe) -> Self {
         let mut ages = self.ages.clone();
         ages.iter_mut().for_each(|ages| ages.redraw(&self.world, &world));

@@ -73,7 +73,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// `pattern` and its `world`, with nothing to tell of them.
+    /// `pattern` and its `world`, with no notices.
     pub fn bare(pattern: Pattern, world: Universe) -> Self {
         Self { pattern, world, notices: Vec::new(), listing: None }
     }
@@ -95,51 +95,43 @@ impl Source {
         limits: Limits,
     ) -> Result<Opened, Problem> {
         let file = self.read(host, limits.memory).map_err(|problem| problem.about(self.label()))?;
-        let in_file = |error: PatternError| match (&file, Problem::new(&error)) {
-            (None, problem) => problem,
-            (Some(file), problem) => match file.locate(&error) {
-                Some(span) => problem.about(self.label()).pointing_at(file.text(), span),
-                None => problem.about(self.label()),
-            },
+        let in_file = |error: PatternError| {
+            let Some(file) = &file else { return Problem::new(error) };
+            let problem = Problem::new(&error).about(self.label());
+            match file.locate(&error) {
+                Some(span) => problem.pointing_at(file.text(), span),
+                None => problem,
+            }
         };
+        let is_reshaped =
+            overrides.size.is_some() || overrides.rule.is_some() || overrides.boundary.is_some();
         let in_options = |error: PatternError| match (error.fault(), &overrides.rule) {
             (Fault::Rule(fault), Some(text)) => {
                 Problem::new(fault).about("--rule").pointing_at(text, fault.span.clone())
             }
-            (Fault::World(_), _)
-                if overrides.size.is_some()
-                    || overrides.rule.is_some()
-                    || overrides.boundary.is_some() =>
-            {
-                Problem::new(error)
-            }
+            (Fault::World(_), _) if is_reshaped => Problem::new(error),
             _ => in_file(error),
         };
         let mut notices = Vec::new();
         let creatures = file.as_ref().map_or(Ok(None), PatternFile::creatures).map_err(in_file)?;
+        let pattern_of = |creature: &Creature| creature.pattern(limits.memory);
         let written = match (&file, &creatures, &overrides.pick) {
-            (_, Some(list), Some(choice)) => list
-                .pick(choice, &mut notices)
-                .and_then(|creature| creature.pattern(limits.memory))
-                .map_err(in_file)?,
+            (_, Some(list), Some(choice)) => {
+                list.pick(choice, &mut notices).and_then(pattern_of).map_err(in_file)?
+            }
             (_, None, Some(_)) => {
-                return Err(Problem::new(
-                    "this chooses from a list of Lenia creatures, and the source is not one",
-                )
-                .about("--pick"));
+                let cause =
+                    "this chooses from a list of Lenia creatures, and the source is not one";
+                return Err(Problem::new(cause).about("--pick"));
             }
             // The first that can be run stands for the list.
             (_, Some(list), None) => {
-                let mut patterns =
-                    list.all().iter().map(|creature| creature.pattern(limits.memory));
-                patterns
-                    .find(Result::is_ok)
-                    .unwrap_or_else(|| list.all()[0].pattern(limits.memory))
-                    .map_err(in_file)?
+                let runnable = list.all().iter().map(pattern_of).find(Result::is_ok);
+                runnable.unwrap_or_else(|| pattern_of(&list.all()[0])).map_err(in_file)?
             }
             (Some(file), ..) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
             _ if let Some(pattern) = self.in_memory() => pattern.clone(),
-            _ if let Some(creature) = self.creature() => creature.pattern(limits.memory)?,
+            _ if let Some(creature) = self.creature() => pattern_of(creature)?,
             _ => overrides
                 .rule_alone(&mut notices)
                 .map_err(in_options)?
@@ -148,14 +140,13 @@ impl Source {
         let mut pattern =
             overrides.apply(written, limits.memory, &mut notices).map_err(in_options)?;
         let size = pattern.world_size().map_err(in_options)?;
-        // The other reasons are the more basic, and come with a place in the file.
+        // The device's limit is checked last, since the other errors point at a place in the file.
         if pattern.boundary != Boundary::Open
             && pattern.rule.check_size(size).and(limits.memory.admit(size, &pattern.rule)).is_ok()
         {
-            let drawable = limits.check_drawable(size, &pattern.rule);
-            drawable.map_err(
-                |problem| if file.is_some() { problem.about(self.label()) } else { problem },
-            )?;
+            let blame =
+                |fault: Problem| if file.is_some() { fault.about(self.label()) } else { fault };
+            limits.check_drawable(size, &pattern.rule).map_err(blame)?;
         }
         let world = pattern.universe(limits.memory).map_err(in_options)?;
         pattern.spell_out().map_err(in_options)?;

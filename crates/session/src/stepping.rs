@@ -1,12 +1,12 @@
 //! Takes one run forward on a backend, making its recorded edits again and keeping keyframes on the way.
 
-use cellarium_engine::{Ageing, Cycle, CycleWatch, MemoryLimit, SpaceTime};
+use cellarium_engine::{Ageing, CellView, Cycle, CycleWatch, MemoryLimit, SpaceTime};
 
 use crate::{Backend, Problem, Snapshot, Totals, job::yield_now, scene::Trajectory};
 
-/// The generations after which cells have nearly their true ages, though those were begun afresh.
+/// A seek starts this many generations early, so that cells have nearly their true ages at its goal.
 const AGEING: u64 = 64;
-/// A world of up to this many cells has every generation that is seen on its plot. It always keeps its
+/// A world of up to this many cells plots every generation that is fetched. It always keeps its
 /// ages too, so that they show the moment they are asked for.
 const SMALL: u128 = 1 << 18;
 
@@ -15,7 +15,7 @@ const SMALL: u128 = 1 << 18;
 pub(crate) struct StepOptions {
     pub(crate) needs_ages: bool,
     pub(crate) shows_past: bool,
-    /// For the world, and for its timeline.
+    /// The memory for the world. `budget` is that for its timeline.
     pub(crate) memory: MemoryLimit,
     pub(crate) budget: MemoryLimit,
 }
@@ -114,8 +114,13 @@ impl<'a> Stepping<'a> {
         timeline.pass(world, self.goal, self.options.budget);
         past.iter_mut().for_each(|past| past.layers.record(world));
         if world.volume() <= SMALL {
-            let mass = world.continuous().map(|world| world.cells().mass());
-            curve.record(world.generation(), mass.unwrap_or_else(|| world.population() as f64));
+            let amount = match world.view() {
+                CellView::Scalar(cells) => cells.mass(),
+                CellView::States(_) | CellView::OpenStates(_) | CellView::Material(..) => {
+                    world.population() as f64
+                }
+            };
+            curve.record(world.generation(), amount);
         }
         Ok(())
     }

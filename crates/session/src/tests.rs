@@ -1,6 +1,6 @@
 //! A session with no threads, and on a backend that keeps its cells to itself.
 
-use std::{cell::RefCell, path::Path};
+use std::{cell::RefCell, path::Path, time::Duration};
 
 use cellarium_engine::{Area, Boundary, MemoryLimit, Stepper, Universe, WorldError};
 use cellarium_formats::{Overrides, Speed};
@@ -18,6 +18,16 @@ thread_local! {
 fn run_slices(count: usize) {
     let mut turns = 0..count;
     JOBS.with_borrow_mut(|jobs| jobs.run_while(|| turns.next().is_some()));
+}
+
+/// A paused session on a small random world.
+fn paused_soup(host: &'static OneThread) -> Session {
+    let text = r#"(rule: "Life", size: [48, 48], cells: [Random(density: 0.4)])"#;
+    let source = Source::Pasted(text.into());
+    let limits = Limits { memory: MemoryLimit::DEFAULT, device: None };
+    let mut session = Session::open(host, source, Overrides::default(), limits).unwrap();
+    session.enqueue(Command::TogglePlay);
+    session
 }
 
 struct OneThread {
@@ -97,18 +107,13 @@ fn a_backend_that_skips_generations_plays_edits_rewinds_and_compares_as_the_proc
         Command::Step,
     ];
     let seen_on = |host| {
-        let source = Source::Pasted(
-            r#"(rule: "Life", size: [48, 48], cells: [Random(density: 0.4)])"#.into(),
-        );
-        let limits = Limits { memory: MemoryLimit::DEFAULT, device: None };
-        let mut session = Session::open(host, source, Overrides::default(), limits).unwrap();
-        session.enqueue(Command::TogglePlay);
+        let mut session = paused_soup(host);
         commands.clone().map(|command| {
             session.enqueue(command.clone());
             let mut frames = 0..5000;
             while !session.is_idle() || session.is_playing() {
                 assert!(frames.next().is_some(), "{command:?} never ended");
-                session.tick(std::time::Duration::from_millis(16));
+                session.tick(Duration::from_millis(16));
                 session.update();
                 run_slices(3);
             }
@@ -121,6 +126,27 @@ fn a_backend_that_skips_generations_plays_edits_rewinds_and_compares_as_the_proc
     let expected = seen_on(&OneThread { is_remote: false });
     assert_eq!((expected[11][0].0.generation(), expected[2].len()), (650, 2));
     assert_eq!(seen_on(&OneThread { is_remote: true }), expected);
+}
+
+#[test]
+fn surprise_me_takes_many_slices_and_can_be_cancelled() {
+    let mut session = paused_soup(&OneThread { is_remote: false });
+    let has_ended = || JOBS.with_borrow(Slices::is_empty);
+    for cancels in [true, false] {
+        session.enqueue(Edit::Surprise.into());
+        session.update();
+        // No search ends before its first round has stepped 120 generations.
+        run_slices(100);
+        assert!(!has_ended());
+        if cancels {
+            session.tick(Duration::from_secs(1));
+            session.enqueue(Command::CancelEdit);
+        }
+        run_slices(if cancels { 1 } else { usize::MAX });
+        session.update();
+        assert!(has_ended() && session.is_idle());
+        assert_eq!(session.next_undo(), (!cancels).then_some("surprise"));
+    }
 }
 
 #[test]

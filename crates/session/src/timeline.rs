@@ -63,18 +63,18 @@ struct Keyframe {
 #[derive(Clone)]
 pub struct Timeline {
     origin: Arc<Keyframe>,
-    /// That of the origin, once a mark has another.
+    /// The start that goes with the origin. It is set by the first mark.
     first_start: Option<Start>,
     /// In the order of their generations.
     keyframes: Vec<Arc<Keyframe>>,
     /// The keyframes of a scene that is only a step of undo. They last while a later scene keeps them.
     shelved: Vec<Weak<Keyframe>>,
     marks: Arc<Vec<Arc<Mark>>>,
-    /// How many marks the world in hand has been through.
+    /// How many marks the current world has been through.
     applied: usize,
     /// The furthest generation that it has got to.
     end: u64,
-    /// The loop that was found after the last mark. A watch that began later would date it late.
+    /// The loop that was found after the last mark. It is kept, since a later search would give it a later start.
     cycle: Option<Cycle>,
     is_cut_short: bool,
 }
@@ -118,7 +118,7 @@ impl Timeline {
         &self.marks
     }
 
-    /// The setting that goes with the world in hand, if there has ever been more than one.
+    /// The start that goes with the current world, if there has ever been more than one.
     pub(crate) fn start(&self) -> Option<&Start> {
         self.marks[..self.applied].last().map(|mark| &mark.start).or(self.first_start.as_ref())
     }
@@ -128,7 +128,7 @@ impl Timeline {
             .filter(|cycle| self.applied == self.marks.len() && cycle.settled_at <= generation)
     }
 
-    /// The loop that was found between the marks on either side of the world in hand.
+    /// The loop that was found between the marks on either side of the current world.
     pub(crate) fn cycle_in_hand(&self) -> Option<Cycle> {
         self.marks.get(self.applied).map_or(self.cycle, |mark| mark.cycle_before)
     }
@@ -141,14 +141,11 @@ impl Timeline {
 
     /// The memory that it holds besides the origin.
     pub fn bytes(&self) -> u128 {
-        self.keyframes
-            .iter()
-            .map(|keyframe| keyframe.world.bytes())
-            .chain(self.marks.iter().map(|mark| mark.bytes))
-            .sum()
+        let keyframes = self.keyframes.iter().map(|keyframe| keyframe.world.bytes());
+        keyframes.chain(self.marks.iter().map(|mark| mark.bytes)).sum()
     }
 
-    /// What `budget` costs a person who goes back from `world`, if anything.
+    /// A warning, if `budget` makes going back from `world` slow or limits how far it can go.
     pub fn shortfall(&self, world: &Universe, budget: MemoryLimit) -> Option<String> {
         let first = indicatif::HumanCount(*self.span().start());
         if self.is_cut_short {
@@ -160,7 +157,7 @@ impl Timeline {
         }
     }
 
-    /// Takes in a change that has led from the setting `before` to `world` and `setting`. What had followed is gone.
+    /// Records a change that made `world` and turned the start `before` into `start`. Later marks are dropped.
     pub(crate) fn mark(
         &mut self,
         change: Change,
@@ -230,13 +227,12 @@ impl Timeline {
         self.end = self.end.max(generation);
         let is_due = generation.is_multiple_of(spacing(world))
             || goal.is_some_and(|goal| goal.saturating_sub(generation).is_power_of_two());
+        let generation_of = |keyframe: &Arc<Keyframe>| keyframe.world.generation();
         if is_due
-            && let Err(place) = self
-                .keyframes
-                .binary_search_by_key(&generation, |keyframe| keyframe.world.generation())
+            && let Err(place) = self.keyframes.binary_search_by_key(&generation, generation_of)
         {
-            self.keyframes
-                .insert(place, Keyframe { world: world.clone(), applied: self.applied }.into());
+            let keyframe = Keyframe { world: world.clone(), applied: self.applied };
+            self.keyframes.insert(place, keyframe.into());
             self.thin(generation, budget);
         }
     }
@@ -244,31 +240,22 @@ impl Timeline {
     /// Drops keyframes until it is within `budget`. The gaps that this leaves grow with their distance from `now`.
     pub(crate) fn thin(&mut self, now: u64, budget: MemoryLimit) {
         while self.keyframes.len() > MOST_KEYFRAMES || self.bytes() > budget.bytes().into() {
-            let at = |index: Option<usize>| {
-                index
-                    .and_then(|index| self.keyframes.get(index))
-                    .map(|keyframe| keyframe.world.generation())
-            };
+            let at = |index: Option<usize>| Some(self.keyframes.get(index?)?.world.generation());
             let loss = |&index: &usize| {
                 let gap = at(Some(index + 1)).unwrap_or(self.end + 1)
                     - at(index.checked_sub(1)).unwrap_or(*self.span().start());
                 gap as f64 / (1.0 + at(Some(index)).unwrap_or(now).abs_diff(now) as f64)
             };
-            let Some(least) = (0..self.keyframes.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))
-            else {
-                return;
-            };
+            let least = (0..self.keyframes.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)));
+            let Some(least) = least else { return };
             self.keyframes.remove(least);
         }
     }
 
     /// Goes back to the last keyframe that is not after `generation`, and returns its world.
     pub(crate) fn rewind(&mut self, generation: u64) -> Universe {
-        let keyframe = self
-            .keyframes
-            .iter()
-            .rfind(|keyframe| keyframe.world.generation() <= generation)
-            .unwrap_or(&self.origin);
+        let latest = self.keyframes.iter().rfind(|kept| kept.world.generation() <= generation);
+        let keyframe = latest.unwrap_or(&self.origin);
         self.applied = keyframe.applied;
         keyframe.world.clone()
     }

@@ -1,4 +1,4 @@
-//! How things are put to a person, in the window and at a terminal alike.
+//! Wording that the window and the command line share.
 
 use std::path::Path;
 
@@ -82,9 +82,8 @@ pub fn extent(extent: I64Vec2) -> String {
 
 /// `what` was done, and then each notice, as sentences.
 pub fn with_notices(what: String, notices: &[Notice]) -> String {
-    notices
-        .iter()
-        .fold(what + ".", |text, notice| format!("{text} {}.", capitalised(&notice.to_string())))
+    let sentence = |notice: &Notice| format!(" {}.", capitalised(&notice.to_string()));
+    what + "." + &notices.iter().map(sentence).collect::<String>()
 }
 
 /// The name, the start of the description, and the credit, as one paragraph.

@@ -13,7 +13,7 @@ use crate::{Scene, Unsaved, scene::Look, timeline::Start};
 /// Clicks on a running world leave cells that die at once. Fewer than this are not worth an entry each.
 const FEWEST_CELLS: u64 = 8;
 
-/// Names a work through all its edits.
+/// Identifies a work, and stays the same as it is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WorkId(u64);
 
@@ -24,11 +24,12 @@ impl fmt::Display for WorkId {
 }
 
 /// What went into a work, from the easiest to make again to the hardest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
     /// Surprise me or Mutate, and nothing since.
     Luck,
     /// The rule, the size, the boundary, the noise or the look.
+    #[default]
     Settings,
     /// Its start is the person's own cells.
     DrawnStart,
@@ -36,8 +37,8 @@ pub(crate) enum Effort {
     DrawnInRun,
 }
 
-/// How an edit bears on the work before it.
-#[derive(Clone, Copy)]
+/// The facts about an edit that decide whether it replaces the work before it.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Impact {
     pub(crate) effort: Effort,
     /// Whether it cut cells, or replaced the start.
@@ -142,15 +143,9 @@ impl Work {
 
     /// The work in `scene`, whose look has just changed. Its cells stay as the last edit left them.
     pub(crate) fn restyled(scene: &Scene, earlier: Option<&Self>) -> Self {
-        earlier.map_or_else(
-            || Self::begun_in(scene, Effort::Settings),
-            |earlier| Self {
-                look: scene.chosen_look(),
-                effort: earlier.effort.max(Effort::Settings),
-                is_as_opened: false,
-                ..earlier.clone()
-            },
-        )
+        let Some(earlier) = earlier else { return Self::begun_in(scene, Effort::Settings) };
+        let effort = earlier.effort.max(Effort::Settings);
+        Self { look: scene.chosen_look(), effort, is_as_opened: false, ..earlier.clone() }
     }
 
     pub(crate) fn effort(&self) -> Effort {
@@ -193,7 +188,7 @@ impl Work {
         }
     }
 
-    /// All of it. One whose cells had died by its last edit opens at its start.
+    /// The work as a pattern. If its cells had died by its last edit, that holds only its start.
     pub fn pattern(&self, viewing: Option<Viewing>) -> Pattern {
         let mut pattern = self.start.pattern();
         Look { appearance: pattern.appearance, ending: pattern.ending } = self.look.clone();
@@ -201,8 +196,8 @@ impl Work {
             pattern = pattern.with_universe(&self.world);
         }
         if let Some(Viewing { camera, speed, showcase }) = viewing {
-            (pattern.camera, pattern.speed, pattern.showcase) =
-                (camera.unwrap_or(pattern.camera), speed, showcase);
+            pattern.camera = camera.unwrap_or(pattern.camera);
+            (pattern.speed, pattern.showcase) = (speed, showcase);
         }
         pattern
     }

@@ -2,10 +2,7 @@
 
 mod work;
 
-use std::{
-    hint::black_box,
-    io::{self, Write},
-};
+use std::hint::black_box;
 
 use cellarium_engine::{InstructionSet, Size};
 use cellarium_session::Problem;
@@ -14,7 +11,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::work::{WORKS, Work};
-use super::is_still_read;
+use super::print_line;
 use crate::platform;
 
 /// Far more than any cache holds.
@@ -60,25 +57,19 @@ fn instruction_set(name: &str) -> Result<InstructionSet, String> {
     let available = InstructionSet::available();
     let names: Vec<_> = available.iter().map(ToString::to_string).collect();
     let found = names.iter().position(|known| known.eq_ignore_ascii_case(name));
-    found
-        .map(|index| available[index])
-        .ok_or_else(|| format!("this machine has {}", names.join(", ")))
+    let index = found.ok_or_else(|| format!("this machine has {}", names.join(", ")))?;
+    Ok(available[index])
 }
 
 impl Bench {
     pub(super) fn execute(self) -> Result<(), Problem> {
         let instructions = self.simd.unwrap_or_default();
-        let works: Vec<_> = WORKS
-            .iter()
-            .filter(|work| work.id.contains(self.only.as_deref().unwrap_or_default()))
-            .collect();
+        let only = self.only.unwrap_or_default();
+        let works: Vec<_> = WORKS.iter().filter(|work| work.id.contains(&only)).collect();
         if works.is_empty() {
-            let ids: Vec<_> = WORKS.iter().map(|work| work.id).collect();
-            return Err(Problem::new(format!(
-                "no row has that in its id; they are {}",
-                ids.join(", ")
-            ))
-            .about("--only"));
+            let ids = WORKS.iter().map(|work| work.id).collect::<Vec<_>>().join(", ");
+            let cause = format!("no row has that in its id; they are {ids}");
+            return Err(Problem::new(cause).about("--only"));
         }
         let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats));
         works.iter().try_for_each(|work| work.check(instructions))?;
@@ -107,7 +98,7 @@ impl Bench {
             rows: rows.collect::<Result<_, Problem>>()?,
         };
         let text = if self.json { serde_json::to_string(&results)? } else { results.table() };
-        is_still_read(writeln!(io::stdout(), "{text}")).map(drop)
+        print_line(text)
     }
 }
 
@@ -116,31 +107,19 @@ impl Results {
         let line = |id: &str, rule: &str, size: &str, threads: &str, rate: &str, steps: &str| {
             format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9} {steps:>9}  {rule}")
         };
-        let rows = self.rows.iter().map(
-            |Row { work, cells_per_second, steps_per_second, plain_steps_per_second }| {
-                line(
-                    work.id,
-                    &plain_steps_per_second.map_or(work.rule.to_owned(), |plain| {
-                        format!(
-                            "{}, which the plain stepper does at {plain:.1} steps a second",
-                            work.rule
-                        )
-                    }),
-                    work.size,
-                    &work.threads.to_string(),
-                    &format!("{:.2}", cells_per_second / 1e9),
-                    &format!("{steps_per_second:.1}"),
-                )
-            },
-        );
-        format!(
-            "{}, on {}\nCopying memory, at one bit a cell: {:.1} billion cells a second\n{}{}",
-            self.machine,
-            self.simd,
-            self.copy_cells_per_second / 1e9,
-            line("Id", "Rule", "Size", "Threads", "Gcell/s", "Steps/s"),
-            rows.collect::<String>()
-        )
+        let rows = self.rows.iter().map(|row| {
+            let Work { id, rule, size, threads, .. } = row.work;
+            let rule = row.plain_steps_per_second.map_or(rule.to_owned(), |plain| {
+                format!("{rule}, which the plain stepper does at {plain:.1} steps a second")
+            });
+            let rate = format!("{:.2}", row.cells_per_second / 1e9);
+            let steps = format!("{:.1}", row.steps_per_second);
+            line(id, &rule, size, &threads.to_string(), &rate, &steps)
+        });
+        let header = line("Id", "Rule", "Size", "Threads", "Gcell/s", "Steps/s");
+        let copy = self.copy_cells_per_second / 1e9;
+        let copy = format!("Copying memory, at one bit a cell: {copy:.1} billion cells a second");
+        format!("{}, on {}\n{copy}\n{header}{}", self.machine, self.simd, rows.collect::<String>())
     }
 }
 

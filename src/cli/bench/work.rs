@@ -2,8 +2,8 @@
 
 use bevy::math::UVec3;
 use cellarium_engine::{
-    Boundary, ContinuousWorld, Dimensions, ElementsWorld, Family, Grain, Grid, InstructionSet,
-    Lattice, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World, WorldError,
+    Boundary, CellKind, CellView, Dimensions, ElementsWorld, Grain, Grid, InstructionSet, Lattice,
+    Materials, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World, WorldError,
 };
 use cellarium_formats::{Part, Pattern};
 use cellarium_session::Problem;
@@ -11,13 +11,14 @@ use serde::Serialize;
 
 use crate::platform;
 
-/// It stays busy, and its circuit is small.
+/// A rule that stays active, and needs few logic operations.
 const BUSY: &str = "4-6/3/2/M";
-/// Counts with no order to them, which make as large a circuit as any rule's.
+/// A rule with scattered counts, which needs as many logic operations as any.
 const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/2/M";
 
 /// From blobs it stays busy everywhere, in 2D and in 3D.
 const LENIA: &str = "lenia R=8 T=10 m=0.15 s=0.04 b=1";
+const SMOOTHLIFE: &str = "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 mix=results";
 
 /// A rule on a torus, from 30% noise, or elements in a box.
 #[derive(Clone, Copy, Serialize)]
@@ -54,59 +55,46 @@ pub(super) const WORKS: &[Work] = &[
     Work { blob: Some(32), ..work("1024-blob", BUSY, "1024x1024x1024", 10) },
     work("lenia", LENIA, "512x512", 100),
     work("lenia-3d", LENIA, "128x128x128", 12),
-    work(
-        "smoothlife",
-        "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 mix=results",
-        "512x512",
-        100,
-    ),
+    work("smoothlife", SMOOTHLIFE, "512x512", 100),
     work("sand", "elements", "1024x1024", 120),
     work("dam", "elements", "128x128x128", 120),
 ];
+
+/// The start of the `sand` and `dam` rows.
+fn sand_and_water(table: &Materials, size: Size) -> Result<Lattice<Grain>, Problem> {
+    let (sand, water, extent) = (table.find("sand")?, table.find("water")?, size.extent());
+    let stuff_at = |cell: UVec3| match size.dimensions() {
+        // The upper half falls, in blocks of each.
+        Dimensions::Two if cell.y >= extent.y / 2 => Stuff::EMPTY,
+        Dimensions::Two if (cell / 32).element_sum().is_multiple_of(2) => sand,
+        // A third of the world stands full of water, which nothing holds up.
+        Dimensions::Three if cell.x >= extent.x / 3 => Stuff::EMPTY,
+        _ => water,
+    };
+    Ok(Lattice::from_fn(size, |cell| Grain::at(stuff_at(cell), cell)))
+}
 
 impl Work {
     fn start(&self, size: Size) -> Result<Universe, Problem> {
         let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
         let noise = Noise { size: None, density: 0.3, seed: 0 };
-        if let Some(table) = rule.materials() {
-            let (sand, water, extent) = (table.find("sand")?, table.find("water")?, size.extent());
-            let stuff_at = |cell: UVec3| match size.dimensions() {
-                // The upper half falls, in blocks of each.
-                Dimensions::Two if cell.y < extent.y / 2 => {
-                    if (cell / 32).element_sum().is_multiple_of(2) { sand } else { water }
-                }
-                // A third of the world stands full of water, which nothing holds up.
-                Dimensions::Three if cell.x < extent.x / 3 => water,
-                _ => Stuff::EMPTY,
-            };
-            return Ok(ElementsWorld::new(
-                rule,
-                Boundary::Box,
-                Lattice::from_fn(size, |cell| Grain::at(stuff_at(cell), cell)),
-            )?
-            .into());
+        match (rule.cell_kind(), rule.materials()) {
+            (CellKind::Material, Some(table)) => {
+                let cells = sand_and_water(table, size)?;
+                Ok(ElementsWorld::new(rule, Boundary::Box, cells)?.into())
+            }
+            (CellKind::Scalar | CellKind::Material, _) => {
+                let cells = Some(vec![Part::random(noise)]);
+                let pattern = Pattern { size: Some(size), cells, ..Pattern::new(rule) };
+                Ok(pattern.universe(MemoryLimit::DEFAULT)?)
+            }
+            (CellKind::States, _) => {
+                let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT)?;
+                let blob = self.blob.and_then(|side| size.centre(UVec3::splat(side)));
+                noise.scatter(&mut cells, blob.unwrap_or(size.region()));
+                Ok(World::new(rule, Boundary::Torus, cells)?.into())
+            }
         }
-        if rule.family() != Family::LifeLike {
-            let mut pattern = Pattern::new(rule);
-            (pattern.size, pattern.cells) = (Some(size), Some(vec![Part::random(noise)]));
-            return Ok(pattern.universe(MemoryLimit::DEFAULT)?);
-        }
-        let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT)?;
-        let region =
-            self.blob.and_then(|side| size.centre(UVec3::splat(side))).unwrap_or(size.region());
-        noise.scatter(&mut cells, region);
-        Ok(World::new(rule, Boundary::Torus, cells)?.into())
-    }
-
-    /// Advances `world` as `run` would, and returns the seconds that it took.
-    fn advance(
-        &self,
-        world: &mut Universe,
-        generations: u64,
-        instructions: InstructionSet,
-    ) -> Result<f64, Problem> {
-        let mut stepper = Stepper::using(instructions);
-        self.timed(generations, |left| stepper.advance_up_to(world, left))
     }
 
     /// The seconds that so many `generations` take on this work's threads. `step` is told how
@@ -130,22 +118,18 @@ impl Work {
         let is_flat = self.size.parse::<Size>()?.dimensions() == Dimensions::Two;
         let mut world = self.start(if is_flat { "600x70" } else { "70x60x40" }.parse()?)?;
         let mut expected = world.clone();
-        self.advance(&mut world, 2, instructions)?;
+        let mut stepper = Stepper::using(instructions);
+        self.timed(2, |left| stepper.advance_up_to(&mut world, left))?;
         (0..2).try_for_each(|_| Stepper::advance_plainly(&mut expected))?;
-        let is_near = |(a, b): (&ContinuousWorld, &ContinuousWorld)| {
-            a.cells().cells().iter().zip(b.cells().cells()).all(|(a, b)| (a - b).abs() < 1e-4)
+        let is_right = match (world.view(), expected.view()) {
+            (CellView::Scalar(fast), CellView::Scalar(plain)) => {
+                fast.cells().iter().zip(plain.cells()).all(|(a, b)| (a - b).abs() < 1e-4)
+            }
+            _ => world == expected,
         };
-        world
-            .continuous()
-            .zip(expected.continuous())
-            .map_or(world == expected, is_near)
-            .then_some(())
-            .ok_or_else(|| {
-                Problem::new(format!(
-                    "{} gave wrong cells on {instructions}; please report this",
-                    self.rule
-                ))
-            })
+        let failure =
+            format!("{} gave wrong cells on {instructions}; please report this", self.rule);
+        is_right.then_some(()).ok_or(Problem::new(failure))
     }
 
     /// For elements, the steps a second of the plain stepper on the same work.
@@ -162,7 +146,9 @@ impl Work {
     /// Every cell of the world counts, whether or not it had to be looked at.
     pub(super) fn cells_a_second(&self, instructions: InstructionSet) -> Result<f64, Problem> {
         let mut world = self.start(self.size.parse()?)?;
-        let seconds = self.advance(&mut world, self.generations, instructions)?;
+        let mut stepper = Stepper::using(instructions);
+        let seconds =
+            self.timed(self.generations, |left| stepper.advance_up_to(&mut world, left))?;
         Ok(world.volume() as f64 * self.generations as f64 / seconds)
     }
 }

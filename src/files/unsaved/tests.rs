@@ -5,6 +5,8 @@ use cellarium_engine::{Boundary, Region, Universe};
 use cellarium_formats::{Palette, Part};
 use cellarium_session::{Command, Edit, Gesture, RuleChange, Source, tools::Drawing};
 
+use tempfile::TempDir;
+
 use super::*;
 use crate::{
     files::{FileRequest, QuitRequest, Quitting, SaveKind, tests::save_as},
@@ -20,6 +22,13 @@ fn run_in(data: &Path, text: &str) -> TestApp {
     app.keep_work_in(data);
     app.send(Command::TogglePlay);
     app
+}
+
+/// A run whose data folder is new.
+fn first_run(text: &str) -> (TempDir, TestApp) {
+    let data = tempfile::tempdir().unwrap();
+    let app = run_in(data.path(), text);
+    (data, app)
 }
 
 fn block(at: u32) -> Edit {
@@ -59,8 +68,7 @@ fn open_latest(app: &mut TestApp) {
 
 #[test]
 fn a_drawing_outlasts_a_preset_a_reseed_and_any_number_of_later_runs() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), BARREN);
+    let (data, mut app) = first_run(BARREN);
     let mut made = vec![draw(&mut app, 3)];
     app.send(Edit::Load(preset("pyroclastic")));
     app.send(Edit::Reseed);
@@ -78,8 +86,7 @@ fn a_drawing_outlasts_a_preset_a_reseed_and_any_number_of_later_runs() {
 
 #[test]
 fn playing_reseeding_and_looking_are_no_work() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), SOUP);
+    let (data, mut app) = first_run(SOUP);
     let actions =
         [Command::Step, Command::Faster, Command::ToggleSurface, Command::ToggleSpaceTime];
     let edits = [Edit::Reseed, Edit::Restart, Edit::Compare(vec![Boundary::Box])];
@@ -103,8 +110,7 @@ fn a_drawing_is_kept_as_it_was_drawn_whatever_becomes_of_its_world() {
         &[Command::Undo, Command::Undo, Command::Undo],
     ];
     for (steps_before, actions) in (0..2).flat_map(|steps| afterwards.map(|then| (steps, then))) {
-        let data = tempfile::tempdir().unwrap();
-        let mut app = run_in(data.path(), &BARREN.replace("B/S", "B/S3"));
+        let (data, mut app) = first_run(&BARREN.replace("B/S", "B/S3"));
         (0..steps_before).for_each(|_| app.send(Command::Step));
         app.send(Edit::Rule(RuleChange::ToggleSurvival(3)));
         draw(&mut app, 2);
@@ -121,8 +127,7 @@ fn a_drawing_is_kept_as_it_was_drawn_whatever_becomes_of_its_world() {
 
 #[test]
 fn going_on_with_a_work_keeps_one_entry_and_an_undone_mistake_is_not_in_it() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), SOUP);
+    let (_data, mut app) = first_run(SOUP);
     app.send(Edit::Rule(RuleChange::ToggleBirth(6)));
     app.send(Edit::Reseed);
     app.send(Command::TogglePlay);
@@ -140,8 +145,7 @@ fn going_on_with_a_work_keeps_one_entry_and_an_undone_mistake_is_not_in_it() {
 #[test]
 fn a_drawing_that_has_played_on_among_other_cells_outlasts_a_click_and_a_save() {
     for saves in [false, true] {
-        let data = tempfile::tempdir().unwrap();
-        let mut app = run_in(data.path(), SOUP);
+        let (data, mut app) = first_run(SOUP);
         app.send(Command::Step);
         let drawn = draw(&mut app, 3);
         app.send(Command::Step);
@@ -155,8 +159,7 @@ fn a_drawing_that_has_played_on_among_other_cells_outlasts_a_click_and_a_save() 
 
 #[test]
 fn a_stroke_whose_cells_die_as_it_goes_is_one_work() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), BARREN);
+    let (_data, mut app) = first_run(BARREN);
     app.send(Command::TogglePlay);
     for at in 0..9 {
         app.play(1, 4);
@@ -167,8 +170,7 @@ fn a_stroke_whose_cells_die_as_it_goes_is_one_work() {
 
 #[test]
 fn surprises_share_an_entry_and_never_take_a_drawing() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), SOUP);
+    let (_data, mut app) = first_run(SOUP);
     let drawn = draw(&mut app, 3);
     [Edit::Surprise, Edit::Surprise].into_iter().for_each(|edit| app.send(edit));
     assert_holds(app.unsaved_worlds(), &[drawn, app.universe()]);
@@ -184,8 +186,7 @@ fn a_save_takes_work_off_the_shelf_only_if_the_file_holds_it() {
         // The file has the dead world that was asked for, and not the drawing.
         (1, 1, SaveKind::World, false, true),
     ] {
-        let data = tempfile::tempdir().unwrap();
-        let mut app = run_in(data.path(), BARREN);
+        let (data, mut app) = first_run(BARREN);
         app.send(Command::TogglePlay);
         app.play(steps_before, 1);
         let drawn = draw(&mut app, 3);
@@ -229,8 +230,7 @@ fn work_that_cannot_be_kept_asks_before_it_is_left_and_is_kept_once_it_can_be() 
 #[test]
 fn with_no_home_quitting_asks_and_then_goes_ahead() {
     let mut app = TestApp::open(Source::Pasted(BARREN.into()));
-    let shelf = Shelf::open(None);
-    app.app.insert_resource(shelf);
+    app.app.insert_resource(Shelf::open(None));
     app.post(block(3));
     app.post(QuitRequest::Quit);
     app.until(|app| *app.app.world().resource::<Quitting>() == Quitting::Asking);
@@ -241,8 +241,7 @@ fn with_no_home_quitting_asks_and_then_goes_ahead() {
 
 #[test]
 fn an_app_that_is_ended_with_no_last_frame_keeps_its_last_edit() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), BARREN);
+    let (data, mut app) = first_run(BARREN);
     draw(&mut app, 3);
     app.flushed_shelf();
     let drawn = draw(&mut app, 9);
@@ -253,8 +252,7 @@ fn an_app_that_is_ended_with_no_last_frame_keeps_its_last_edit() {
 
 #[test]
 fn an_entry_stays_when_opened_follows_its_edits_and_goes_when_deleted() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), BARREN);
+    let (data, mut app) = first_run(BARREN);
     let first = draw(&mut app, 3);
     quit(app);
 
@@ -318,13 +316,12 @@ fn what_format_version_1_left_in_recovery_is_on_the_shelf() {
 fn any_title_makes_a_name_that_reads_back() {
     let data = tempfile::tempdir().unwrap();
     for name in ["../up", "con: a*b? 100%", "🙂".repeat(80).as_str(), ".hidden"] {
-        let mut app =
-            run_in(data.path(), &BARREN.replace("(rule", &format!("(name: {name:?}, rule")));
+        let text = BARREN.replace("(rule", &format!("(name: {name:?}, rule"));
+        let mut app = run_in(data.path(), &text);
         draw(&mut app, 3);
         let entries = app.flushed_shelf().entries().to_vec();
-        assert!(
-            name.starts_with(&entries[0].title) && entries[0].title.len() >= name.len().min(50)
-        );
+        let title = &entries[0].title;
+        assert!(name.starts_with(title) && title.len() >= name.len().min(50));
         assert_eq!(entries[0].path.parent().unwrap(), data.path().join("Unsaved"));
         app.send(FileRequest::DeleteUnsaved(entries));
     }
@@ -332,8 +329,7 @@ fn any_title_makes_a_name_that_reads_back() {
 
 #[test]
 fn an_edit_made_after_an_undo_comes_back_even_during_a_comparison() {
-    let data = tempfile::tempdir().unwrap();
-    let mut app = run_in(data.path(), SOUP);
+    let (data, mut app) = first_run(SOUP);
     app.send(Command::Step);
     app.send(Edit::Rule(RuleChange::ToggleBirth(4)));
     app.send(Command::Undo);

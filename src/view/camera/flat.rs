@@ -13,7 +13,7 @@ use crate::simulation::Simulation;
 /// camera may then lag, in picture heights. Without the slack, every oscillator would shake it.
 const SLACK: f32 = 0.03;
 const MOST_LAG: f32 = 0.2;
-/// How many times further off than it need be the camera may stay.
+/// The camera zooms in only once it is this many times further off than the cells need.
 const SPARE_DISTANCE: f32 = 1.5;
 
 impl Rig {
@@ -24,15 +24,13 @@ impl Rig {
             Pose::from_viewpoint(&Viewpoint::default(), Form::Tiles, world, census, self.lens());
         if scene.is_open() {
             self.following = self.is_following().then(Viewpoint::default);
-            (self.pose, self.goal) =
-                (self.pose.counted_from(whole.origin, Tiling::of(world)), whole);
+            self.pose = self.pose.counted_from(whole.origin, Tiling::of(world));
+            self.goal = whole;
             return;
         }
-        let ball = census
-            .spread()
-            .filter(|spread| spread.mass > 0.0 && is_rolled(world))
-            .map(Spread::area);
-        let cells = Pose::over(world, ball.or(census.area()).unwrap_or(world.area()), self.lens());
+        let spread = census.spread().filter(|spread| spread.mass > 0.0 && is_rolled(world));
+        let area = spread.map(Spread::area).or(census.area()).unwrap_or(world.area());
+        let cells = Pose::over(world, area, self.lens());
         let distance = cells.distance * 1.1 + 8.0;
         self.goal = if distance < whole.distance { Pose { distance, ..cells } } else { whole };
         self.following = None;
@@ -44,9 +42,8 @@ impl Rig {
         let whole = Pose::over(world, world.area(), self.lens());
         let furthest = (8.0 * whole.distance).clamp(CLOSEST, 4.0 * Plane::REACH as f32);
         let distance = (self.goal.distance / steering.zoom.exp()).clamp(CLOSEST, furthest);
-        let keys = Vec2::new(steering.thrust.x, -steering.thrust.z)
-            * seconds
-            * if steering.is_boosted { 2.0 } else { 0.7 };
+        let speed = if steering.is_boosted { 2.0 } else { 0.7 };
+        let keys = Vec2::new(steering.thrust.x, -steering.thrust.z) * seconds * speed;
         let shift = steering.zoom_about * (self.goal.distance - distance)
             + (keys - steering.pan) * distance;
         let reach = Vec3::splat(furthest);
@@ -59,18 +56,15 @@ impl Rig {
     pub(super) fn roam(&mut self, simulation: &Simulation) {
         let (now, lens) = (&simulation.scene().now, self.lens());
         let tiling = Tiling::of(&now.world);
-        if let Some(viewpoint) =
-            self.following.filter(|_| self.is_following() && now.census.population() > 0)
-        {
+        let follows = self.is_following() && now.census.population() > 0;
+        if let Some(viewpoint) = self.following.filter(|_| follows) {
             let framed =
                 Pose::from_viewpoint(&viewpoint, Form::Tiles, &now.world, &now.census, lens);
+            let middle = framed.target.xy();
             let held = |pose: Pose, heights: f32| {
-                let (pose, reach) = (
-                    pose.counted_from(framed.origin, tiling),
-                    heights * pose.distance / lens.focal_length(),
-                );
-                let target =
-                    pose.target.xy().clamp(framed.target.xy() - reach, framed.target.xy() + reach);
+                let reach = heights * pose.distance / lens.focal_length();
+                let pose = pose.counted_from(framed.origin, tiling);
+                let target = pose.target.xy().clamp(middle - reach, middle + reach);
                 Pose { target: target.extend(0.0), ..pose }
             };
             let spare = if viewpoint.distance.is_some() { 1.0 } else { SPARE_DISTANCE };
@@ -81,7 +75,7 @@ impl Rig {
             }
         }
         let origin = self.goal.middle_cell(tiling);
-        (self.pose, self.goal) =
-            (self.pose.counted_from(origin, tiling), self.goal.counted_from(origin, tiling));
+        self.pose = self.pose.counted_from(origin, tiling);
+        self.goal = self.goal.counted_from(origin, tiling);
     }
 }

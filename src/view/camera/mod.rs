@@ -61,7 +61,7 @@ pub(crate) enum CameraMode {
     Fly,
 }
 
-/// What the hands did to the camera in this frame.
+/// The mouse and keyboard input to the camera in this frame.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Steering {
     /// Points that the pointer moved.
@@ -102,8 +102,8 @@ pub(crate) struct Rig {
 
 impl Rig {
     fn staged(scene: &Scene, lens: Lens) -> Self {
-        let (form, panes, (world, census)) =
-            (scene.form(), scene.runs().count(), scene.now.shown());
+        let (form, panes) = (scene.form(), scene.runs().count());
+        let (world, census) = scene.now.shown();
         // A camera that was set for the tiles means nothing to their surface, nor the reverse.
         let is_meant = form == Form::of(&scene.now.world, &scene.recipe.appearance);
         let viewpoint = if is_meant { scene.recipe.camera } else { form.usual_viewpoint() };
@@ -200,12 +200,10 @@ impl Rig {
         }
     }
 
-    /// Takes up `scene` if it is another: as it was last seen, if it is among the `earlier` ones.
+    /// Switches cameras if the scene has changed. One that was seen `earlier` gets its old camera back.
     fn restage(&mut self, scene: &Scene, earlier: &mut VecDeque<Self>) {
-        let is_of_scene = |rig: &Self| {
-            (rig.framing, rig.form, rig.panes)
-                == (scene.framing, scene.form(), scene.runs().count())
-        };
+        let wanted = (scene.framing, scene.form(), scene.runs().count());
+        let is_of_scene = |rig: &Self| (rig.framing, rig.form, rig.panes) == wanted;
         if is_of_scene(self) {
             return;
         }
@@ -253,10 +251,8 @@ impl Rig {
             self.mode = CameraMode::Fly;
             let Vec3 { x, y, z } = steering.thrust;
             let heading = (x * goal.right() + y * Vec3::Y + z * goal.forward()).normalize_or_zero();
-            let speed = CRUISE
-                * longest_side
-                * self.throttle
-                * if steering.is_boosted { BOOST } else { 1.0 };
+            let boost = if steering.is_boosted { BOOST } else { 1.0 };
+            let speed = CRUISE * longest_side * self.throttle * boost;
             let middle = size.region().middle();
             let eye = middle
                 + (goal.eye() + heading * speed * seconds - middle).clamp_length_max(furthest);
@@ -270,11 +266,8 @@ impl Rig {
         } else {
             self.throttle = (self.throttle * steering.zoom.exp()).clamp(0.05, 8.0);
         }
-        if is_zoomed
-            || steering.thrust != Vec3::ZERO
-            || steering.look != Vec2::ZERO
-            || steering.pan != Vec2::ZERO
-        {
+        let is_moved = steering.thrust != Vec3::ZERO || steering.pan != Vec2::ZERO;
+        if is_zoomed || is_moved || steering.look != Vec2::ZERO {
             self.following = None;
         }
         self.goal = goal;
@@ -308,10 +301,8 @@ impl Rig {
         }
         let immersion = rest.immersion(world, census);
         self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));
-        if self.pose.is_near(rest)
-            && self.goal.is_near(rest)
-            && (self.immersion - immersion).abs() < 1e-3
-        {
+        let has_arrived = self.pose.is_near(rest) && self.goal.is_near(rest);
+        if has_arrived && (self.immersion - immersion).abs() < 1e-3 {
             (self.pose, self.goal, self.immersion) = (rest, rest, immersion);
             return is_steered;
         }

@@ -3,10 +3,7 @@ use std::time::Duration;
 use cellarium_session::{Command, Edit};
 
 use super::*;
-use crate::{
-    testing::{TestApp, preset},
-    view::camera::ViewRequest,
-};
+use crate::testing::{TestApp, preset};
 
 fn pose(app: &TestApp) -> Pose {
     app.app.world().resource::<Rig>().pose()
@@ -33,12 +30,8 @@ fn flight_starts_from_the_orbit_and_covers_the_same_ground_at_any_frame_rate() {
     for frames_a_second in [30, 144] {
         let mut app = paused();
         let start = pose(&app);
-        steer_for(
-            &mut app,
-            Steering { thrust: Vec3::Z, ..default() },
-            2 * frames_a_second,
-            frames_a_second,
-        );
+        let forwards = Steering { thrust: Vec3::Z, ..default() };
+        steer_for(&mut app, forwards, 2 * frames_a_second, frames_a_second);
         let expected = start.eye() + start.forward() * 2.0 * CRUISE * 128.0;
         assert!(pose(&app).eye().distance(expected) < 1.0, "{frames_a_second}");
     }
@@ -50,9 +43,8 @@ fn orbiting_keeps_the_target_and_looking_keeps_the_eye() {
     let start = pose(&app);
     steer_for(&mut app, Steering { orbit: Vec2::new(90.0, 20.0), ..default() }, 1, 60);
     let orbited = pose(&app);
-    assert!(
-        orbited.target.distance(start.target) < 0.01 && orbited.eye().distance(start.eye()) > 50.0
-    );
+    assert!(orbited.target.distance(start.target) < 0.01);
+    assert!(orbited.eye().distance(start.eye()) > 50.0);
     steer_for(&mut app, Steering { look: Vec2::new(90.0, 0.0), ..default() }, 1, 60);
     assert!(pose(&app).eye().distance(orbited.eye()) < 0.01);
     assert!(pose(&app).forward().dot(orbited.right()) > 0.1, "moving right looks right");

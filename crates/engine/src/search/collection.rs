@@ -1,8 +1,8 @@
 //! Ranks finds, and keeps them varied.
 
-use super::Specimen;
+use super::{Specimen, trial::Measures};
 
-/// The most finds that are kept. Past it, the worst of the commonest habit gives way.
+/// The most finds that are kept. Past it, the worst find of the commonest habit is dropped.
 const MOST: usize = 400;
 
 /// Finds, from which the best and least alike can be picked.
@@ -18,18 +18,12 @@ impl Collection {
         if self.specimens.iter().any(|other| other.find.rule == specimen.find.rule) {
             return;
         }
-        self.specimens.insert(
-            self.specimens.partition_point(|other| other.score >= specimen.score),
-            specimen,
-        );
+        let rank = self.specimens.partition_point(|other| other.score >= specimen.score);
+        self.specimens.insert(rank, specimen);
         if self.specimens.len() > MOST {
-            let kin = |index: &usize| {
-                self.specimens
-                    .iter()
-                    .filter(|other| other.habit == self.specimens[*index].habit)
-                    .count()
-            };
-            let worst = (0..self.specimens.len()).max_by_key(kin).unwrap_or(MOST);
+            let all = &self.specimens;
+            let count_of = |habit| all.iter().filter(|other| other.habit == habit).count();
+            let worst = (0..all.len()).max_by_key(|&at| count_of(all[at].habit)).unwrap_or(MOST);
             self.specimens.remove(worst);
         }
     }
@@ -45,9 +39,9 @@ impl Collection {
         {
             let (pick, _) = left.remove(place);
             left.retain_mut(|(other, worth)| {
-                let gap = difference(pick, other);
-                *worth *=
-                    if other.habit == pick.habit { (0.45 + 1.5 * gap).min(0.85) } else { 1.0 };
+                let gap = difference(pick.measures, other.measures);
+                let discount = (0.45 + 1.5 * gap).min(0.85);
+                *worth *= if other.habit == pick.habit { discount } else { 1.0 };
                 gap > 0.0
             });
             picks.push(pick.clone());
@@ -56,11 +50,8 @@ impl Collection {
     }
 }
 
-/// How unlike two look. It is 0 for rules that differ only in counts that never came up.
-fn difference(
-    Specimen { measures: a, .. }: &Specimen,
-    Specimen { measures: b, .. }: &Specimen,
-) -> f32 {
+/// How different two finds look. It is 0 for rules that differ only in counts that never came up.
+fn difference(a: Measures, b: Measures) -> f32 {
     (a.reach - b.reach).abs() / 4.0
         + (a.roundness - b.roundness).abs() / 2.0
         + (a.packing - b.packing).abs()
@@ -70,22 +61,21 @@ fn difference(
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::tests::finish, *};
     use crate::{Dimensions, Discovery, Scope, Stepper};
 
     #[test]
     fn ten_finds_are_varied_alive_changing_and_far_from_full() {
-        let (discovery, mut collection) =
-            (Discovery::new(11, Scope::Anywhere(Dimensions::Three)), Collection::default());
-        (0..600)
-            .filter_map(|number| discovery.try_candidate(number))
-            .for_each(|specimen| collection.add(specimen));
+        let discovery = Discovery::new(11, Scope::Anywhere(Dimensions::Three));
+        let mut collection = Collection::default();
+        let specimens = (0..600).filter_map(|number| finish(discovery.try_candidate(number)));
+        specimens.for_each(|specimen| collection.add(specimen));
         let best = collection.best(10);
         assert_eq!(best.len(), 10);
         assert!(best.iter().filter(|specimen| specimen.habit != best[0].habit).count() >= 3);
         for specimen in best {
-            let (mut world, mut stepper) =
-                (specimen.find.world("128x128x128".parse().unwrap()).unwrap(), Stepper::default());
+            let mut world = specimen.find.world("128x128x128".parse().unwrap()).unwrap();
+            let mut stepper = Stepper::default();
             (0..200).for_each(|_| stepper.step_finite(&mut world));
             let before = world.clone();
             stepper.step_finite(&mut world);

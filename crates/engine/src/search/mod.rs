@@ -1,9 +1,12 @@
 //! Looks for rules worth watching, by trying candidates on a small world.
+//!
+//! A search yields after each generation, so it can share a thread, and dropping its future ends it.
 
 mod collection;
 mod discovery;
 mod trial;
 
+use futures_lite::future::yield_now;
 use glam::UVec3;
 use rand_pcg::{Pcg64, rand_core::Rng};
 
@@ -13,16 +16,18 @@ pub use self::{
     trial::{Habit, Specimen},
 };
 use crate::{
-    Boundary, Census, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
+    Boundary, Census, Counts, Dimensions, Family, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
     Stepper, World, grid::planes_for, life::non_totalistic::SQUARES, noise::generator,
 };
 
 /// The side of the world that candidates are tried on.
 const SIDE: u32 = 64;
 
-/// For each round, the generations that a candidate must last, and how many are tried. The short
-/// round is for rules that grow at light speed, which would fill the world in the long one.
-const ROUNDS: [(u32, usize); 2] = [(120, 200), (24, 200)];
+/// The generations that a candidate must last in each round. The short round is for rules that grow
+/// at light speed, which would fill the world in the long one.
+const ROUNDS: [u32; 2] = [120, 24];
+/// How many candidates each round tries.
+const CANDIDATES: usize = 200;
 
 /// A rule that neither died nor filled the small world, and the start that it did so from.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,46 +48,55 @@ impl Search {
         Self { random: generator(seed), stepper: Stepper::default() }
     }
 
+    /// Whether rules of the same family as `rule` can be searched for.
+    pub fn supports(rule: &Rule) -> bool {
+        match rule.family() {
+            Family::LifeLike => true,
+            Family::Continuous | Family::Elements => false,
+        }
+    }
+
     /// A rule drawn at random.
-    pub fn surprise(&mut self, dimensions: Dimensions) -> Option<Find> {
-        self.first_lively(None, |search| search.random_rule(dimensions).into())
+    pub async fn surprise(&mut self, dimensions: Dimensions) -> Option<Find> {
+        self.first_lively(None, |search| search.random_rule(dimensions).into()).await
     }
 
-    /// A rule one or two switches away from a life-like `rule`, tried from `start` if that fits the small world.
-    pub fn mutate(&mut self, rule: &Rule, start: Option<Noise>) -> Option<Find> {
-        rule.check_family(crate::Family::LifeLike).ok()?;
-        let parent = rule.clone();
+    /// A rule one or two changes away from `parent`, tried from `start` if that fits the small world.
+    pub async fn mutate(&mut self, parent: &Rule, start: Option<Noise>) -> Option<Find> {
+        Self::supports(parent).then_some(())?;
         let fits = |patch: Size| patch.extent().max_element() <= SIDE / 2;
-        self.first_lively(start.filter(|start| start.size.is_none_or(fits)), |search| {
-            let mut children = (0..100)
-                .map(|_| (0..=search.below(2)).fold(parent.clone(), |rule, _| search.nudge(rule)));
-            children.find(|child| *child != parent).unwrap_or(parent.clone())
-        })
+        let mutant = |search: &mut Self| {
+            let child =
+                |_| (0..=search.below(2)).fold(parent.clone(), |rule, _| search.nudge(rule));
+            (0..100).map(child).find(|child| child != parent).unwrap_or(parent.clone())
+        };
+        self.first_lively(start.filter(|start| start.size.is_none_or(fits)), mutant).await
     }
 
-    fn first_lively(
+    async fn first_lively(
         &mut self,
         start: Option<Noise>,
         mut candidate: impl FnMut(&mut Self) -> Rule,
     ) -> Option<Find> {
-        ROUNDS.into_iter().find_map(|(generations, candidates)| {
-            (0..candidates).find_map(|_| {
-                let rule = candidate(self);
-                let seed = self.random.next_u64() % 10_000;
-                let start =
-                    start.unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
-                let find = Find { rule, start };
-                self.is_lively(&find, generations).then_some(find)
-            })
-        })
+        for generations in ROUNDS.into_iter().flat_map(|round| [round; CANDIDATES]) {
+            let rule = candidate(self);
+            let seed = self.start_seed();
+            let start = start.unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
+            let find = Find { rule, start };
+            if self.is_lively(&find, generations).await {
+                return Some(find);
+            }
+        }
+        None
     }
 
-    fn is_lively(&mut self, find: &Find, generations: u32) -> bool {
+    async fn is_lively(&mut self, find: &Find, generations: u32) -> bool {
         let Some(mut world) = trial_world(find) else { return false };
         let start = Census::of(world.cells());
         let mut earlier = world.clone();
         for generation in 1..=generations {
             self.stepper.step_finite(&mut world);
+            yield_now().await;
             if generation % 12 == 0 {
                 // Twelve generations bring every short oscillator back to where it was.
                 let is_stuck = world.cells() == earlier.cells();
@@ -151,6 +165,10 @@ impl Search {
         }
     }
 
+    fn start_seed(&mut self) -> u64 {
+        self.random.next_u64() % 10_000
+    }
+
     fn below(&mut self, end: u8) -> u8 {
         (self.random.next_u64() % u64::from(end)) as u8
     }
@@ -177,6 +195,11 @@ impl Find {
 mod tests {
     use super::*;
 
+    #[expect(clippy::disallowed_methods, reason = "a test may block")]
+    pub(super) fn finish<T>(search: impl Future<Output = T>) -> T {
+        futures_lite::future::block_on(search)
+    }
+
     fn assert_lasts(find: &Find, generations: u32) {
         let mut world = trial_world(find).unwrap();
         let start = Census::of(world.cells());
@@ -187,8 +210,8 @@ mod tests {
 
     #[test]
     fn surprises_differ_and_neither_die_nor_fill() {
-        let finds: Vec<_> =
-            (0..8).map(|seed| Search::new(seed).surprise(Dimensions::Three).unwrap()).collect();
+        let surprise = |seed| finish(Search::new(seed).surprise(Dimensions::Three)).unwrap();
+        let finds: Vec<_> = (0..8).map(surprise).collect();
         finds.iter().for_each(|find| assert_lasts(find, 120));
         assert!(finds.windows(2).all(|pair| pair[0].rule != pair[1].rule));
     }
@@ -197,7 +220,7 @@ mod tests {
     fn a_mutant_is_one_or_two_switches_away() {
         for text in ["Pyroclastic", "Clouds 1", "Coral 3D", "B3/S23"] {
             let parent: Rule = text.parse().unwrap();
-            let find = Search::new(3).mutate(&parent, None).unwrap();
+            let find = finish(Search::new(3).mutate(&parent, None)).unwrap();
             assert_lasts(&find, 24);
             let (a, b) = (parent.as_life().unwrap(), find.rule.as_life().unwrap());
             let differing =

@@ -1,10 +1,11 @@
 //! Runs a candidate, and says whether it is worth seeing and what it looks like.
 //!
 //! Most are dropped within a few generations in a small world. The rest are run in full, in the
-//! world that they will be shown in, so what is promised of a find has been seen to hold.
+//! world that they will be shown in, so that a find behaves there as it did in its trial.
 
 use std::{f32::consts::PI, fmt};
 
+use futures_lite::future::yield_now;
 use glam::UVec3;
 
 use super::Find;
@@ -59,7 +60,7 @@ pub(super) struct Measures {
     pub(super) reach: f32,
     /// The share of the cells that are not empty, in the blocks that have any.
     pub(super) packing: f32,
-    /// How much likelier than by chance a cell has a like one two places on. Noise has none.
+    /// The correlation between cells two rows apart, which is 0 for noise.
     pub(super) order: f32,
     /// The cells that have changed in the last interval, for each that is not empty.
     pub(super) unrest: f32,
@@ -80,23 +81,21 @@ impl Specimen {
 }
 
 fn stage(dimensions: Dimensions, shrink: u32) -> Size {
-    Size::clamped(
-        UVec3::splat(if dimensions == Dimensions::Two { 192 } else { 128 } / shrink),
-        dimensions,
-    )
+    let side = if dimensions == Dimensions::Two { 192 } else { 128 };
+    Size::clamped(UVec3::splat(side / shrink), dimensions)
 }
 
-pub(super) fn judge(find: Find, stepper: &mut Stepper) -> Option<Specimen> {
-    let dimensions = find.rule.dimensions();
-    let (early, _) = run(&find, stage(dimensions, 2), 6 * CHECK_INTERVAL, stepper)?;
+pub(super) async fn judge(find: Find, stepper: &mut Stepper) -> Option<Specimen> {
+    let [small, full] = [2, 1].map(|shrink| stage(find.rule.dimensions(), shrink));
+    let (early, _) = run(&find, small, 6 * CHECK_INTERVAL, stepper).await?;
     appraise(&find, Measures { reach: early.reach.max(0.5), ..early }, 0.6)?;
-    let (measures, showcase) = run(&find, stage(dimensions, 1), Specimen::GENERATIONS, stepper)?;
+    let (measures, showcase) = run(&find, full, Specimen::GENERATIONS, stepper).await?;
     let (habit, score) = appraise(&find, measures, 1.0)?;
     Some(Specimen { find, habit, score, showcase, measures })
 }
 
-/// How it looks and when, unless it has died, frozen or filled the world within `generations`.
-fn run(
+/// The measures and the generation they were taken at, unless it dies, freezes or fills the world.
+async fn run(
     find: &Find,
     size: Size,
     generations: u64,
@@ -107,6 +106,7 @@ fn run(
     let (is_crystal, mut has_wrapped) = (find.start.density >= 1.0, false);
     loop {
         stepper.step_finite(&mut world);
+        yield_now().await;
         let left = generations - world.generation();
         if !left.is_multiple_of(CHECK_INTERVAL) {
             continue;
@@ -123,10 +123,8 @@ fn run(
         has_wrapped |= is_crystal && u64::from(spare) < 2 * CHECK_INTERVAL;
         if left == 0 {
             let (world, earlier, census) = judged?;
-            return Some((
-                Measures::of(world.cells(), earlier.cells(), &census),
-                world.generation(),
-            ));
+            let measures = Measures::of(world.cells(), earlier.cells(), &census);
+            return Some((measures, world.generation()));
         }
         earlier = world.clone();
     }
@@ -161,11 +159,8 @@ impl Measures {
 }
 
 /// Its habit and score, unless it is dull or mere noise. A lower `strictness` gives the benefit of the doubt.
-fn appraise(
-    find: &Find,
-    Measures { reach, packing, order, unrest, roundness, bulk }: Measures,
-    strictness: f32,
-) -> Option<(Habit, f32)> {
+fn appraise(find: &Find, measures: Measures, strictness: f32) -> Option<(Habit, f32)> {
+    let Measures { reach, packing, order, unrest, roundness, bulk } = measures;
     let at_least = |value: f32, least: f32| value >= least * strictness;
     // 1 at `best`, and less the further from it.
     let near = |value: f32, best: f32, width: f32| 1.0 / (1.0 + ((value - best) / width).powi(2));

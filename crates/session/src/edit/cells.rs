@@ -52,24 +52,24 @@ impl Draft {
     /// An empty world, paused. It keeps what it can of a 2D scene's rule, boundary and look.
     pub(super) fn start_empty(&mut self, size: Option<Size>) -> Result<(), Problem> {
         let old = &self.scene.now.world;
+        let keeps_boundary =
+            |size| self.scene.has_surface() && old.boundary().check_size(size).is_ok();
         let mut pattern = Pattern::new("Life".parse::<Rule>()?);
         pattern.boundary = match size {
             None => Boundary::Open,
-            Some(size) if self.scene.has_surface() && old.boundary().check_size(size).is_ok() => {
-                old.boundary()
-            }
+            Some(size) if keeps_boundary(size) => old.boundary(),
             Some(_) => Boundary::Torus,
         };
         if old.dimensions() == Dimensions::Two {
-            (pattern.rule, pattern.appearance) =
-                (old.rule().clone(), self.scene.appearance.clone());
+            pattern.rule = old.rule().clone();
+            pattern.appearance = self.scene.appearance.clone();
         }
         (pattern.size, pattern.cells, pattern.appearance.surface) = (size, Some(Vec::new()), false);
         size.map_or(Ok(()), |size| self.limits.check_drawable(size, &pattern.rule))?;
         let world = pattern.universe(self.limits.memory)?;
         let opened = Opened::bare(pattern, world);
-        (self.scene, self.plays) =
-            (Scene::new(Source::RuleAlone, Overrides::default(), opened), Some(false));
+        self.scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
+        self.plays = Some(false);
         Ok(())
     }
 }

@@ -16,15 +16,13 @@ impl Draft {
             (Universe::Open(_), Boundary::Open) => return Ok(()),
             (Universe::Open(_), _) => return self.enclose(boundary),
             (Universe::Finite(finite), Boundary::Open) => {
-                self.edit_recipe().camera.reframe();
-                self.scene.framing = rand::random();
+                self.reframe();
                 world = OpenWorld::of(finite, self.limits.memory)?.into();
             }
             (Universe::Continuous(_), Boundary::Box) => {
                 world.clear_seams();
                 world.set_boundary(boundary)?;
-                self.edit_recipe().camera.reframe();
-                self.scene.framing = rand::random();
+                self.reframe();
             }
             _ => world.set_boundary(boundary)?,
         }
@@ -37,8 +35,8 @@ impl Draft {
     /// and otherwise well clear of the cells.
     fn enclose(&mut self, boundary: Boundary) -> Result<(), Problem> {
         let Some(open) = self.scene.now.world.open().cloned() else { return Ok(()) };
-        let (area, rule) =
-            (self.scene.now.census.area().unwrap_or_default(), self.scene.now.world.rule());
+        let area = self.scene.now.census.area().unwrap_or_default();
+        let rule = self.scene.now.world.rule();
         let holds =
             |size: &Size| area.within(*size).is_some() && boundary.check_size(*size).is_ok();
         if let Some(size) = self.scene.recipe.size.filter(holds) {
@@ -60,11 +58,7 @@ impl Draft {
         self.adopt_size(open.enclosed(size, boundary)?.into())
     }
 
-    pub(super) fn change_rule_and_grid(
-        &mut self,
-        rule: Rule,
-        grid: BoundedGrid,
-    ) -> Result<(), Problem> {
+    pub(super) fn set_rule_on(&mut self, rule: Rule, grid: BoundedGrid) -> Result<(), Problem> {
         if rule.family() != self.scene.family() {
             return self.load_rule(format!("{rule}{grid}"));
         }

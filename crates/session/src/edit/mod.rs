@@ -14,8 +14,9 @@ use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use crate::{
     Edit, Host, Limits, Preset, Problem, Report, Scene, Source, Work,
+    job::yield_now,
     timeline::{Change, Start},
-    work::{Effort, Impact},
+    work::Impact,
 };
 
 /// Slow enough to stay under three flashes a second.
@@ -24,15 +25,15 @@ const FLASHING_SPEED: Speed = Speed::per_second(2.0);
 /// A scene being edited.
 pub(crate) struct Draft {
     pub(crate) scene: Scene,
-    /// What the person should hear of.
+    /// Notes to show the user.
     pub(crate) notes: Vec<String>,
-    /// Whether to play or pause afterwards, if the edit has a say.
+    /// Whether to play or pause afterwards, unless the edit leaves that as it is.
     pub(crate) plays: Option<bool>,
     pub(crate) restarts_on_change: bool,
     /// The start as it was when the drag of a rule's slider began, with all its states.
     pub(crate) start_before_drag: Option<Start>,
     pub(crate) impact: Impact,
-    /// What the timeline may take.
+    /// The memory that the timeline may take.
     budget: MemoryLimit,
     /// What has been done to the world, unless that has begun a new run.
     change: Option<Change>,
@@ -53,12 +54,7 @@ impl Draft {
             plays: None,
             restarts_on_change: false,
             start_before_drag: None,
-            impact: Impact {
-                effort: Effort::Settings,
-                loses_cells: false,
-                continues_gesture: false,
-                is_playing: false,
-            },
+            impact: Impact::default(),
             budget,
             change: None,
             limits,
@@ -67,7 +63,7 @@ impl Draft {
     }
 
     /// The scene after `edit`, or why it was not made.
-    pub(crate) fn apply(mut self, edit: Edit) -> Result<Self, Report> {
+    pub(crate) async fn apply(mut self, edit: Edit) -> Result<Self, Report> {
         let (is_load, unedited) = (edit.is_load(), self.scene.clone());
         // A speed that the person has raised since the warning is kept, unless the edit brings its own.
         let flashed = self.scene.now.world.rule().flashes()
@@ -81,9 +77,9 @@ impl Draft {
         let before = self.scene.start();
         match edit {
             Edit::Rule(change) => self.change_rule(change)?,
-            Edit::RuleOnGrid(rule, grid) => self.change_rule_and_grid(rule, grid)?,
+            Edit::RuleOnGrid(rule, grid) => self.set_rule_on(rule, grid)?,
             Edit::Boundary(boundary) => {
-                // The old boundary gives way to the new, unless that was a rival, when they swap.
+                // The new boundary replaces the old. If it was already compared, both are kept.
                 if !compared.is_empty() && !compared.contains(&boundary) {
                     compared.remove(0);
                 }
@@ -105,8 +101,8 @@ impl Draft {
             }
             Edit::Restart => self.restart()?,
             Edit::Reseed => self.reseed()?,
-            Edit::Surprise => self.surprise()?,
-            Edit::Mutate => self.mutate()?,
+            Edit::Surprise => self.surprise().await?,
+            Edit::Mutate => self.mutate().await?,
             Edit::Load(source) => self.load(source, Overrides::default())?,
             Edit::LoadRule(text) => self.load_rule(text)?,
             Edit::Reload => self.reload()?,
@@ -130,11 +126,11 @@ impl Draft {
         Ok(self)
     }
 
-    /// Goes on from `world`, which an edit has made of the running one.
+    /// Continues the run from `world`, which is the running world after `change`.
     fn change_to(&mut self, world: Universe, change: Change) {
         // An edit of several steps is kept as a whole.
-        self.change =
-            Some(if self.change.is_some() { Change::World(world.clone()) } else { change });
+        let is_first = self.change.is_none();
+        self.change = Some(if is_first { change } else { Change::World(world.clone()) });
         self.scene.now = self.scene.now.edited(world);
     }
 
@@ -157,26 +153,34 @@ impl Draft {
         }
     }
 
-    /// Starts again unasked. Small random starts can die by chance, and nobody may be there to
-    /// try again, so the best of a few is taken where that is quick.
-    pub(crate) fn replay(mut self) -> Result<Self, Problem> {
+    /// Restarts a world that has ended. Small random starts can die by chance, and nobody may be
+    /// there to try again, so the best of a few is taken where that is quick.
+    pub(crate) async fn replay(mut self) -> Result<Self, Problem> {
         self.write_down_drawn_start();
         let tries = if self.scene.now.world.volume() <= 1 << 22 { 4 } else { 1 };
-        let mut stepper = Stepper::default();
-        let mut population_soon = |recipe: &Pattern| {
-            let mut world = recipe.universe(self.limits.memory).ok().filter(|_| tries > 1)?;
-            (0..50).try_for_each(|_| stepper.advance(&mut world)).ok()?;
-            Some(world.population())
-        };
-        if self.scene.recipe.is_random() {
-            let recipes = (0..tries).filter_map(|_| {
-                let mut recipe = Pattern::clone(&self.scene.recipe);
-                recipe.reseed(fresh_seed()).ok().map(|()| recipe)
-            });
-            self.scene.recipe =
-                recipes.max_by_key(&mut population_soon).map_or(self.scene.recipe, Arc::new);
+        let original = self.scene.recipe.clone();
+        let mut best = None;
+        for _ in 0..tries {
+            let mut recipe = Pattern::clone(&original);
+            if !recipe.is_random() || recipe.reseed(fresh_seed()).is_err() {
+                continue;
+            }
+            let population = if tries > 1 { self.population_soon(&recipe).await } else { None };
+            if population >= best {
+                (best, self.scene.recipe) = (population, Arc::new(recipe));
+            }
         }
         self.restart().map(|()| self)
+    }
+
+    async fn population_soon(&self, recipe: &Pattern) -> Option<u64> {
+        let mut world = recipe.universe(self.limits.memory).ok()?;
+        let mut stepper = Stepper::default();
+        for _ in 0..50 {
+            stepper.advance(&mut world).ok()?;
+            yield_now().await;
+        }
+        Some(world.population())
     }
 
     /// A saved world opens paused, so that it is seen just as it was.
@@ -186,17 +190,22 @@ impl Draft {
 
     pub(crate) fn slow_if_flashing(&mut self) {
         if self.scene.now.world.rule().flashes() {
-            self.scene.speed =
-                Speed::per_second(self.scene.speed.rate().min(FLASHING_SPEED.rate()));
-            self.notes.push(
-                "This rule flashes the whole world on and off, so it plays slowly.".to_owned(),
-            );
+            let rate = self.scene.speed.rate().min(FLASHING_SPEED.rate());
+            self.scene.speed = Speed::per_second(rate);
+            let note = "This rule flashes the whole world on and off, so it plays slowly.";
+            self.notes.push(note.to_owned());
         }
     }
 
     fn edit_recipe(&mut self) -> &mut Pattern {
         self.scene.note_edit();
         Arc::make_mut(&mut self.scene.recipe)
+    }
+
+    /// Has the camera find the cells again.
+    fn reframe(&mut self) {
+        self.edit_recipe().camera.reframe();
+        self.scene.framing = rand::random();
     }
 
     fn restart(&mut self) -> Result<(), Problem> {
@@ -208,12 +217,11 @@ impl Draft {
 
     fn reseed(&mut self) -> Result<(), Problem> {
         if !self.scene.recipe.is_random() {
-            return Err(Problem::new(
-                "this start has no random cells to reseed; choose Noise under Start",
-            ));
+            let cause = "this start has no random cells to reseed; choose Noise under Start";
+            return Err(Problem::new(cause));
         }
         Arc::make_mut(&mut self.scene.recipe).reseed(fresh_seed())?;
-        // A seed alone is no work, but work that has one keeps the last that was tried.
+        // A new seed does not count as unsaved work, but existing work keeps the latest seed.
         if let Some(work) = self.scene.unsaved_work().filter(|work| !work.is_drawn_in_run()) {
             self.impact.effort = work.effort();
             self.scene.note_edit();
@@ -258,9 +266,8 @@ impl Draft {
         let old = self.scene.clone();
         self.load(old.source, old.overrides)?;
         // Someone trying out changes in an editor keeps their place.
-        if (old.recipe.camera, old.recipe.size)
-            == (self.scene.recipe.camera, self.scene.recipe.size)
-        {
+        let new = &self.scene.recipe;
+        if old.recipe.camera == new.camera && old.recipe.size == new.size {
             self.scene.framing = old.framing;
         }
         self.notes.push(format!("Reloaded {}.", self.scene.title()));

@@ -6,27 +6,23 @@ use super::Draft;
 use crate::{Curve, Problem, Snapshot, scene::Trajectory};
 
 impl Draft {
-    /// `boundaries`, if each has a meaning for this world.
+    /// Returns `boundaries`, if this world can have each of them.
     pub(super) fn admit_rivals(&self, boundaries: Vec<Boundary>) -> Result<Vec<Boundary>, Problem> {
         if self.scene.is_open() && !boundaries.is_empty() {
-            return Err(Problem::new(
-                "open space has no edges to compare; give the world a size first",
-            ));
+            let cause = "open space has no edges to compare; give the world a size first";
+            return Err(Problem::new(cause));
         }
         boundaries.iter().try_for_each(|&boundary| self.scene.check_boundary(boundary))?;
         Ok(boundaries)
     }
 
-    /// Starts again under the scene's own boundary and each of `boundaries` that still has a meaning.
+    /// Starts again under the scene's own boundary and each of `boundaries` that the world can have.
     pub(super) fn line_up(&mut self, boundaries: &[Boundary]) -> Result<(), Problem> {
         self.scene.rivals.clear();
         let own = self.scene.now.world.clone();
         let Some(size) = own.size() else { return Ok(()) };
-        let mut others: Vec<_> = Boundary::ALL
-            .iter()
-            .copied()
-            .filter(|&other| boundaries.contains(&other) && other != own.boundary())
-            .collect();
+        let mut others = Boundary::ALL.to_vec();
+        others.retain(|other| boundaries.contains(other) && *other != own.boundary());
         for left_out in others.extract_if(.., |other| self.scene.check_boundary(*other).is_err()) {
             self.notes.push(format!("This size and rule have no {left_out}, so that is left out."));
         }

@@ -1,7 +1,7 @@
 //! Edits of the rule.
 
 use cellarium_engine::{
-    ContinuousRule, ElementsRule, Family, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
+    ContinuousRule, ElementsRule, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
 };
 use cellarium_formats::{Overrides, Part, Pattern};
 
@@ -22,7 +22,7 @@ impl Draft {
         self.bring_start_under(rule)
     }
 
-    /// Gives the recipe `rule`. Cells of its start that the rule has no state for go as the world's did.
+    /// Gives the recipe `rule`. Cells of its start in states that the rule lacks are dropped, as in the world.
     fn bring_start_under(&mut self, rule: Rule) -> Result<(), Problem> {
         if let Some(whole) = self.start_before_drag.take().map(|start| start.pattern()) {
             let recipe = self.edit_recipe();
@@ -47,17 +47,16 @@ impl Draft {
         let size = Some(Pattern::new(rule.clone()).world_size()?);
         let overrides = Overrides { size, rule: Some(rule.to_string()), ..Overrides::default() };
         self.load(Source::RuleAlone, overrides)?;
-        self.notes.push(format!(
-            "This rule is {}, so it has a new world. Undo brings back the old one.",
-            rule.family()
-        ));
+        let family = rule.family();
+        let note =
+            format!("This rule is {family}, so it has a new world. Undo brings back the old one.");
+        self.notes.push(note);
         Ok(())
     }
 
     fn check_searchable(&self) -> Result<(), Problem> {
-        (self.scene.family() == Family::LifeLike)
-            .then_some(())
-            .ok_or(Problem::new("only life-like rules can be searched"))
+        let is_supported = Search::supports(self.scene.now.world.rule());
+        is_supported.then_some(()).ok_or(Problem::new("only life-like rules can be searched"))
     }
 
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
@@ -69,10 +68,8 @@ impl Draft {
                 Rule::Continuous(ContinuousRule::new(law, rule.dimensions())?)
             }
             (RuleChange::Material(material), Rule::Elements(rule)) => {
-                Rule::Elements(ElementsRule {
-                    materials: rule.materials.with(vec![material])?,
-                    ..rule
-                })
+                let materials = rule.materials.with(vec![material])?;
+                Rule::Elements(ElementsRule { materials, ..rule })
             }
             (RuleChange::States(states), rule) => rule.with_states(states),
             (RuleChange::ToggleBirth(count), Rule::Life(rule)) => {
@@ -123,48 +120,45 @@ impl Draft {
     fn with_neighbourhood(&mut self, rule: LifeRule, neighbourhood: Neighbourhood) -> Rule {
         let narrowed = rule.with_neighbourhood(neighbourhood);
         if (narrowed.birth(), narrowed.survival()) != (rule.birth(), rule.survival()) {
-            self.notes.push(format!(
-                "Counts above {} were switched off. Undo brings them back.",
-                neighbourhood.size()
-            ));
+            let most = neighbourhood.size();
+            self.notes
+                .push(format!("Counts above {most} were switched off. Undo brings them back."));
         }
         narrowed.into()
     }
 
-    pub(super) fn surprise(&mut self) -> Result<(), Problem> {
+    pub(super) async fn surprise(&mut self) -> Result<(), Problem> {
         self.check_searchable()?;
-        let find = Search::new(rand::random()).surprise(self.scene.now.world.dimensions());
-        self.adopt(
-            find.ok_or(Problem::new("none of the rules tried this time lasted; try again"))?,
-        )?;
+        let find = Search::new(rand::random()).surprise(self.scene.now.world.dimensions()).await;
+        let failure = Problem::new("none of the rules tried this time lasted; try again");
+        self.adopt(find.ok_or(failure)?)?;
         self.scene.appearance.colour_by = None;
         Ok(())
     }
 
-    pub(super) fn mutate(&mut self) -> Result<(), Problem> {
+    pub(super) async fn mutate(&mut self) -> Result<(), Problem> {
         self.check_searchable()?;
-        let start = self.scene.only_part().and_then(cellarium_formats::Part::as_noise);
-        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start);
-        self.adopt(
-            find.ok_or(Problem::new("every rule tried near this one died or filled its world"))?,
-        )
+        let start = self.scene.only_part().and_then(Part::as_noise);
+        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start).await;
+        let failure = Problem::new("every rule tried near this one died or filled its world");
+        self.adopt(find.ok_or(failure)?)
     }
 
     /// Starts a found rule from the cells that it was tried on.
     fn adopt(&mut self, Find { rule, mut start, .. }: Find) -> Result<(), Problem> {
         let world = self.scene.recipe.world_size()?;
-        start.size = start
-            .size
-            .map(|patch| Size::clamped(patch.extent().min(world.extent()), world.dimensions()));
+        let fit =
+            |patch: Size| Size::clamped(patch.extent().min(world.extent()), world.dimensions());
+        start.size = start.size.map(fit);
         self.set_rule(rule)?;
         self.impact.effort = Effort::Luck;
         let recipe = self.edit_recipe();
         (recipe.name, recipe.description, recipe.credit) = Default::default();
-        recipe.camera.reframe();
+        self.reframe();
         if matches!(self.scene.source, Source::Preset(_) | Source::Found(_) | Source::Unsaved(_)) {
             self.scene.source = Source::RuleAlone;
         }
-        (self.scene.framing, self.plays) = (rand::random(), Some(true));
+        self.plays = Some(true);
         self.start_from(Part::random(start))
     }
 }

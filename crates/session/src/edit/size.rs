@@ -7,23 +7,19 @@ use super::Draft;
 use crate::{Problem, Report, timeline::Change, words};
 
 /// The middle of `world`, and how many cells that leaves out.
-fn cropped(
-    world: &Universe,
-    size: Size,
-    limit: MemoryLimit,
-) -> Result<(Universe, u64), WorldError> {
+fn cropped(world: &Universe, size: Size, limit: MemoryLimit) -> Result<(Universe, u64), Problem> {
     let mut middle = world.clone();
-    middle.crop(size, limit).map(|cut| (middle, cut))
+    let cut = middle.crop(size, limit)?;
+    Ok((middle, cut))
 }
 
 impl Draft {
     /// Centres the cells in `size` if they have room, and otherwise says what cropping would cost.
     pub(super) fn resize(&mut self, size: Size) -> Result<(), Report> {
         if self.centre_in(size)? {
-            Ok(())
-        } else {
-            Err(Report::WouldCut { size, cells: self.cropped(size)?.1 })
+            return Ok(());
         }
+        Err(Report::WouldCut { size, cells: self.cropped(size)?.1 })
     }
 
     /// Centres the cells in `size`, and says whether they had room.
@@ -35,9 +31,8 @@ impl Draft {
         }
         self.adopt_size(world)?;
         let is_everywhere = |part: &Part| part.as_noise().is_some_and(|noise| noise.size.is_none());
-        if self.scene.now.census.population() == 0
-            || self.scene.recipe.cells.iter().flatten().any(is_everywhere)
-        {
+        let fills_world = self.scene.recipe.cells.iter().flatten().any(is_everywhere);
+        if self.scene.now.census.population() == 0 || fills_world {
             self.notes.push(format!("Started again, to suit the new size of {size}."));
             self.restart()?;
         }
@@ -53,7 +48,7 @@ impl Draft {
 
     fn cropped(&self, size: Size) -> Result<(Universe, u64), Problem> {
         self.limits.check_drawable(size, self.scene.now.world.rule())?;
-        Ok(cropped(&self.scene.now.world, size, self.limits.memory)?)
+        cropped(&self.scene.now.world, size, self.limits.memory)
     }
 
     /// Goes on with `world`, and brings the start to its size and boundary.
@@ -68,7 +63,7 @@ impl Draft {
             recipe.start = None;
         }
         recipe.boundary = world.boundary();
-        recipe.camera.reframe();
+        self.reframe();
         self.impact.loses_cells |= cut > 0;
         if cut > 0 && !is_at_start {
             self.notes.push(format!("The start lost {} to the new size.", words::cells(cut)));
@@ -76,7 +71,6 @@ impl Draft {
         self.change_to(world.clone(), Change::World(world));
         self.scene.now.ages = None;
         self.scene.judge_afresh();
-        self.scene.framing = rand::random();
         Ok(())
     }
 }

@@ -28,25 +28,23 @@ impl Session {
         {
             return;
         }
-        self.queue.pop_back_if(|earlier| {
-            matches!(
-                (earlier, &command),
-                (Command::GoTo(_), Command::GoTo(_)) | (Command::StepBack, Command::StepBack)
-            )
-        });
+        // Of two seeks of one kind in a row, only the later is made.
+        if let Command::GoTo(_) | Command::StepBack = command {
+            self.queue.pop_back_if(|last| mem::discriminant(last) == mem::discriminant(&command));
+        }
         self.queue.push_back(command);
     }
 
-    /// Its job runs on unheeded, since neither a read nor a parser can be interrupted.
+    /// Drops the edit's job. A search stops at once, but a read or a parse runs on and is ignored.
     fn cancel_slow_edit(&mut self) {
         if self.delay().is_some() {
             self.activity = None;
-            // Or a world that was starting again by itself would only do so again.
+            // Otherwise an automatic restart would begin again at once.
             self.scene.is_fate_dismissed |= self.will_replay();
         }
     }
 
-    /// Whether `command` must wait for the batch to end, which would otherwise undo it or not heed it.
+    /// Whether `command` must wait for the batch to end, whose result would otherwise overwrite or ignore it.
     fn needs_world(&self, command: &Command) -> bool {
         match command {
             Command::Edit(_)
@@ -76,12 +74,10 @@ impl Session {
     }
 
     pub(super) fn work_through_queue(&mut self) {
-        // Someone who has tired of waiting for one pattern has chosen another.
+        // A slow load is given up if another pattern has been chosen since.
+        let is_load = |command: &Command| matches!(command, Command::Edit(edit) if edit.is_load());
         if matches!(self.activity, Some(Activity::Editing { cause, .. }) if cause.is_load())
-            && self
-                .queue
-                .iter()
-                .any(|command| matches!(command, Command::Edit(edit) if edit.is_load()))
+            && self.queue.iter().any(is_load)
         {
             self.cancel_slow_edit();
         }
@@ -109,6 +105,8 @@ impl Session {
 
     fn act(&mut self, command: Command) {
         let rate = self.scene.speed.rate();
+        let faster = SPEEDS.into_iter().find(|&speed| speed > rate);
+        let slower = SPEEDS.into_iter().rfind(|&speed| speed < rate);
         match command {
             Command::TogglePlay => self.set_playing(!self.is_playing),
             Command::Step => {
@@ -132,12 +130,8 @@ impl Session {
                 self.set_playing(self.goal.is_some());
             }
             Command::SetSpeed(speed) => self.set_speed(speed.rate()),
-            Command::Faster => {
-                self.set_speed(SPEEDS.into_iter().find(|&faster| faster > rate).unwrap_or(rate))
-            }
-            Command::Slower => {
-                self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < rate).unwrap_or(rate))
-            }
+            Command::Faster => self.set_speed(faster.unwrap_or(rate)),
+            Command::Slower => self.set_speed(slower.unwrap_or(rate)),
             Command::Edit(edit) | Command::Adjust(edit, _)
                 if edit.is_load() && self.has_unkept_work() =>
             {
@@ -196,7 +190,7 @@ impl Session {
         self.announce_work(None);
     }
 
-    /// Like the camera, it is a way of looking: no work by itself, but kept with any that there is.
+    /// Like moving the camera, this is not unsaved work by itself, but it is kept with any such work.
     fn toggle_surface(&mut self) {
         let (mut look, name) = (self.scene.chosen_look(), "change of view");
         look.appearance.surface ^= true;
@@ -216,7 +210,7 @@ impl Session {
             self.set_playing(false);
         }
         self.announce_work(left.as_ref());
-        // Undoing all of a work is the way back to the world before it, and deletes nothing.
+        // A work that is wholly undone stays on the shelf, as it was before any of it was undone.
         let in_hand = self.scene.work.as_ref().map(|work| work.id);
         if let Some(left) = left.filter(|left| Some(left.id) != in_hand && !left.is_as_opened) {
             self.changed_works.extend(self.history.furthest_redo(left.id).cloned());
@@ -224,7 +218,7 @@ impl Session {
     }
 
     fn make(&mut self, edit: Edit) {
-        self.edit(Cause::of(&edit, None), |draft| draft.apply(edit))
+        self.edit(Cause::of(&edit, None), async |draft| draft.apply(edit).await)
     }
 
     fn adjust(&mut self, edit: Edit, gesture: Gesture) {
@@ -242,26 +236,26 @@ impl Session {
             !self.is_playing && before.now.world.generation() == self.scene.now.world.generation()
         };
         let cells = before.filter(stands_still).map(|before| before.now.clone());
-        self.edit(Cause::of(&edit, Some(gesture)), move |mut draft| {
+        self.edit(Cause::of(&edit, Some(gesture)), async move |mut draft| {
             (draft.start_before_drag, draft.impact.continues_gesture) = (start, continues_gesture);
             if let Some(mut before) = cells {
                 draft.scene.now.timeline.unmark_since(&before.timeline);
                 before.timeline = draft.scene.now.timeline.clone();
                 draft.scene.now = before;
             }
-            draft.apply(edit)
+            draft.apply(edit).await
         });
     }
 
     pub(super) fn edit(
         &mut self,
         cause: Cause,
-        change: impl FnOnce(Draft) -> Result<Draft, Report> + Send + 'static,
+        change: impl AsyncFnOnce(Draft) -> Result<Draft, Report> + Send + 'static,
     ) {
         let mut draft = Draft::new(self.host, self.scene.clone(), self.limits, self.budget);
-        (draft.restarts_on_change, draft.impact.is_playing) =
-            (self.restarts_on_change, self.is_playing);
-        let job = Job::start(self.host, async move |_| Ok(change(draft)));
+        draft.restarts_on_change = self.restarts_on_change;
+        draft.impact.is_playing = self.is_playing;
+        let job = Job::start(self.host, async |worker| worker.until_cancelled(change(draft)).await);
         self.activity = Some(Activity::Editing { job, cause, waited: Duration::ZERO });
     }
 }

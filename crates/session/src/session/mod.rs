@@ -105,16 +105,16 @@ pub struct Session {
     activity: Option<Activity>,
     /// Whether the last job was an edit, so that a long stroke of the brush takes turns with stepping.
     has_just_edited: bool,
-    /// Whether the last adjustment was of the rule. A gesture can go back to the cells that it began with only if all of it was.
+    /// Whether the last adjustment was of the rule. A gesture that mixes rule changes with other edits is split.
     last_adjusted_rule: bool,
     backends: Backends,
     reports: Vec<Report>,
     changed_works: Vec<Arc<Work>>,
     /// The works that the shelf has failed to keep.
     unkept: Vec<WorkId>,
-    /// A load that waits to hear whether such work may be left.
+    /// A load that would lose such work, and waits for the user to confirm it.
     held_back: Option<Edit>,
-    /// It waits for any edit, whose copy of the scene would not have it.
+    /// A save to record once no edit is running, since an edit's copy of the scene would lose it.
     saved: Option<Saved>,
 }
 
@@ -128,8 +128,8 @@ impl Session {
     ) -> Result<Self, Problem> {
         let opened = source.open(host, &overrides, limits)?;
         let notices: Vec<_> = opened.notices.iter().map(ToString::to_string).collect();
-        let mut draft =
-            Draft::new(host, Scene::new(source, overrides, opened), limits, USUAL_BUDGET);
+        let scene = Scene::new(source, overrides, opened);
+        let mut draft = Draft::new(host, scene, limits, USUAL_BUDGET);
         draft.arrive();
         draft.slow_if_flashing();
         Ok(Self {
@@ -177,7 +177,7 @@ impl Session {
         }
     }
 
-    /// What the history budget costs in this run, if anything.
+    /// A warning, if the history budget is too small for this run.
     pub fn shortfall(&self) -> Option<String> {
         self.scene.now.timeline.shortfall(&self.scene.now.world, self.share_of_budget())
     }
@@ -208,7 +208,7 @@ impl Session {
         self.history.next_redo()
     }
 
-    /// Has a load ask first while one of `works` is in hand.
+    /// Sets the works that could not be kept. A load asks before it replaces one of them.
     pub fn set_unkept(&mut self, works: Vec<WorkId>) {
         self.unkept = works;
     }
@@ -296,13 +296,13 @@ impl Session {
 
     fn note_save(&mut self) {
         let is_editing = matches!(self.activity, Some(Activity::Editing { .. }));
-        let saved = self.saved.take_if(|_| !is_editing);
-        let Some(Saved { path, edits, .. }) =
-            saved.filter(|saved| saved.framing == self.scene.framing)
-        else {
+        let Some(Saved { path, edits, framing }) = self.saved.take_if(|_| !is_editing) else {
             return;
         };
-        // A file that leaves something out holds no scene that there has been.
+        if framing != self.scene.framing {
+            return;
+        }
+        // A file that leaves something out matches no edit, so it gets an id of its own.
         let edits = edits.unwrap_or_else(rand::random);
         let earlier = self.history.scenes().filter(|scene| scene.file() == Some(&path));
         earlier.for_each(|scene| scene.saved_edits = edits);
@@ -320,9 +320,8 @@ impl Session {
                     if let Some(cause) = stop {
                         self.set_playing(false);
                         let generation = self.scene.now.world.generation();
-                        self.reports.push(Report::Failure(format!(
-                            "stopped at generation {generation}: {cause}"
-                        )));
+                        let failure = format!("stopped at generation {generation}: {cause}");
+                        self.reports.push(Report::Failure(failure));
                     }
                 } else if let Some(progress) = batch.job.take_progress() {
                     self.show(progress);
@@ -369,15 +368,14 @@ impl Session {
         }
         self.reports.extend(draft.notes.into_iter().map(Report::Note));
         self.goal = None;
-        self.reports.extend(
-            self.shortfall().filter(|_| fell_short.is_none() || cause.is_load()).map(Report::Note),
-        );
+        let is_news = fell_short.is_none() || cause.is_load();
+        self.reports.extend(self.shortfall().filter(|_| is_news).map(Report::Note));
         if let Some(plays) = draft.plays {
             self.set_playing(plays);
         }
     }
 
-    /// Tells the shelf of the work in hand, unless that is still `earlier`.
+    /// Queues the current unsaved work for the shelf, unless it is still `earlier`.
     fn announce_work(&mut self, earlier: Option<&Arc<Work>>) {
         let is_new = |work: &&Arc<Work>| earlier.is_none_or(|earlier| !Arc::ptr_eq(earlier, work));
         self.changed_works.extend(self.scene.unsaved_work().filter(is_new).cloned());
@@ -385,8 +383,8 @@ impl Session {
 
     /// Also drops what was granted at the old pace.
     fn set_playing(&mut self, is_playing: bool) {
-        (self.is_playing, self.owed) =
-            (is_playing, if is_playing && self.owed.is_finite() { self.owed.fract() } else { 0.0 });
+        self.is_playing = is_playing;
+        self.owed = if is_playing && self.owed.is_finite() { self.owed.fract() } else { 0.0 };
         if let Some(Activity::Stepping(batch)) = &self.activity {
             batch.job.cancel();
         }
@@ -397,7 +395,7 @@ impl Session {
             Some(Activity::Stepping(batch)) if self.lingered >= LINGER => batch.job.cancel(),
             Some(_) => {}
             None if self.lingered >= LINGER && self.will_replay() => {
-                self.edit(Cause::Ending, |draft| Ok(draft.replay()?))
+                self.edit(Cause::Ending, async |draft| Ok(draft.replay().await?))
             }
             None if self.owed >= 1.0 => {
                 // An unlimited speed owes infinity, which saturates to a batch that runs until stopped.

@@ -108,8 +108,8 @@ impl Brush {
         for cell in path(from, to, board.is_hexagonal) {
             for part in &tip {
                 let row = &mut rows[(cell.y + part.min.y - top) as usize];
-                (row.min.x, row.max.x) =
-                    (row.min.x.min(cell.x + part.min.x), row.max.x.max(cell.x + part.max.x));
+                row.min.x = row.min.x.min(cell.x + part.min.x);
+                row.max.x = row.max.x.max(cell.x + part.max.x);
             }
         }
         rows
@@ -118,10 +118,8 @@ impl Brush {
     /// The rim of the box with these two corners, as thick as the brush on the inside.
     pub(super) fn rectangle(self, from: IVec2, to: IVec2) -> Marks {
         let whole = IRect { min: from.min(to), max: from.max(to) + 1 };
-        let (near, far) = (
-            (whole.min + self.width as i32).min(whole.max),
-            (whole.max - self.width as i32).max(whole.min),
-        );
+        let near = (whole.min + self.width as i32).min(whole.max);
+        let far = (whole.max - self.width as i32).max(whole.min);
         vec![
             IRect { max: whole.max.with_y(near.y), ..whole },
             IRect { max: whole.max.with_x(near.x), ..whole },
@@ -180,15 +178,13 @@ impl DrawingArea {
     /// The parts of `mark` that fall on the board, or on any repeat of it.
     fn landed(self, mark: IRect) -> impl Iterator<Item = IRect> {
         let min = if self.repeats { mark.min.rem_euclid(self.size) } else { mark.min };
-        let shifts = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-            .into_iter()
-            .take(if self.repeats { 4 } else { 1 });
-        shifts
-            .map(move |shift| min - shift * self.size)
-            .filter_map(move |min| self.clipped(IRect { min, max: min + mark.size() }))
+        let shifts = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].into_iter();
+        let corners =
+            shifts.take(if self.repeats { 4 } else { 1 }).map(move |by| min - by * self.size);
+        corners.filter_map(move |min| self.clipped(IRect { min, max: min + mark.size() }))
     }
 
-    /// `mark` in mirror 0 (upright), 1 (level) or 2 (diagonal). Among hexagons it is one row.
+    /// `mark` in mirror 0 (vertical), 1 (horizontal) or 2 (diagonal). Among hexagons it is one row.
     fn reflected(self, mark: IRect, mirror: u8) -> IRect {
         let (last, middle) = (self.size - 1, self.size / 2);
         let image = |cell: IVec2| {
@@ -207,8 +203,7 @@ impl DrawingArea {
 
     /// A cell of the world, as a brush counts it.
     pub(super) fn local(self, cell: I64Vec2) -> IVec2 {
-        cell.saturating_sub(self.corner)
-            .clamp(I64Vec2::splat(-REACH), I64Vec2::splat(REACH))
-            .as_ivec2()
+        let reach = I64Vec2::splat(REACH);
+        cell.saturating_sub(self.corner).clamp(-reach, reach).as_ivec2()
     }
 }

@@ -48,45 +48,36 @@ pub enum Drawing {
 }
 
 impl Drawing {
-    /// Makes this drawing do for `later` too, if both paint alike.
+    /// Merges `later` into this drawing, and returns false if they don't paint alike.
     pub fn absorb(&mut self, later: &Self) -> bool {
         match (self, later) {
             (Self::Paint { boxes, state }, Self::Paint { boxes: more, state: same })
                 if state == same =>
             {
-                boxes.extend(more);
-                true
+                boxes.extend(more)
             }
             (Self::Dab { path, dab }, Self::Dab { path: more, dab: same }) if dab == same => {
-                path.extend(more);
-                true
+                path.extend(more)
             }
             (
                 Self::Pour { regions, stuff, share },
                 Self::Pour { regions: more, stuff: same, share: as_much },
-            ) if (*stuff, *share) == (*same, *as_much) => {
-                regions.extend(more);
-                true
-            }
+            ) if stuff == same && share == as_much => regions.extend(more),
             (Self::Sculpt { regions, state }, Self::Sculpt { regions: more, state: same })
                 if state == same =>
             {
-                regions.extend(more);
-                true
+                regions.extend(more)
             }
-            _ => false,
+            _ => return false,
         }
+        true
     }
 
     /// About the memory that it holds.
     pub fn bytes(&self) -> u128 {
         match self {
-            Self::Paint { boxes, .. } | Self::Dab { path: boxes, .. } => {
-                size_of_val(&boxes[..]) as u128
-            }
-            Self::Pour { regions, .. } | Self::Sculpt { regions, .. } => {
-                size_of_val(&regions[..]) as u128
-            }
+            Self::Paint { boxes, .. } | Self::Dab { path: boxes, .. } => bytes_of(boxes),
+            Self::Pour { regions, .. } | Self::Sculpt { regions, .. } => bytes_of(regions),
             Self::Stamp { figure, .. } => figure.world.bytes(),
             Self::Place { piece, .. } => piece.cells.bytes(),
             Self::Move { .. } => 0,
@@ -132,12 +123,14 @@ impl Drawing {
     }
 }
 
+fn bytes_of<T>(items: &[T]) -> u128 {
+    size_of_val(items) as u128
+}
+
 fn check_inside(cells: Area, world: &Universe) -> Result<(), Problem> {
     if cells.intersection(reach(world)) == cells {
         return Ok(());
     }
-    Err(Problem::new(format!(
-        "that would reach past the edge of the {} world",
-        words::extent(world.area().extent)
-    )))
+    let extent = words::extent(world.area().extent);
+    Err(Problem::new(format!("that would reach past the edge of the {extent} world")))
 }

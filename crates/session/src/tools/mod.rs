@@ -22,9 +22,6 @@ pub use self::{
 
 use crate::{Preset, Problem, Scene, words};
 
-/// What the stamp holds in each family until something else is picked.
-const FIRST_STAMPS: [(Family, &str); 2] =
-    [(Family::LifeLike, "glider"), (Family::Continuous, "orbium")];
 /// Half the side of the square of an open world that a brush can reach.
 pub const OPEN_REACH: i64 = 1 << 16;
 
@@ -130,7 +127,25 @@ impl Stamp2d {
     }
 }
 
-/// Where a tool can work. A torus that is rolled shows places past its edges.
+/// The id of the preset that the 2D stamp holds until something else is picked.
+fn first_stamp(family: Family) -> Option<&'static str> {
+    match family {
+        Family::LifeLike => Some("glider"),
+        Family::Continuous => Some("orbium"),
+        Family::Elements => None,
+    }
+}
+
+/// The width that the brush starts with in `scene`.
+fn usual_width(scene: &Scene) -> u32 {
+    match &scene.now.world {
+        Universe::Continuous(world) => world.continuous_rule().law().radius() as u32,
+        Universe::Finite(_) | Universe::Open(_) if scene.is_2d() => 1,
+        Universe::Finite(_) | Universe::Open(_) | Universe::Elements(_) => 7,
+    }
+}
+
+/// Where a tool can work. A torus that scrolls to follow its cells shows places past its edges.
 fn reach(world: &Universe) -> Area {
     world.area().widened(if is_rolled(world) { 16 * world.area().extent.max_element() } else { 0 })
 }
@@ -176,7 +191,6 @@ impl Toolbox {
         match action {
             ToolAction::Cut | ToolAction::Delete => self.selection.is_some(),
             ToolAction::Turn(_) => self.selection.is_some() || self.stamp().is_some(),
-
             _ => true,
         }
     }
@@ -216,13 +230,11 @@ impl Toolbox {
         }
     }
 
-    /// Takes up a brush, and a tool, that suit another kind of world.
+    /// Resets the brush and the tool for another kind of world.
     fn suit(&mut self, scene: &Scene) {
-        let usual = if scene.family() == Family::Elements || !scene.is_2d() { 7.0 } else { 1.0 };
         self.figure = None;
-        let width =
-            scene.now.world.rule().as_continuous().map_or(usual, |rule| rule.law().radius());
-        (self.brush.width, self.strength) = ((width as u32).min(Brush::WIDEST), 0.6);
+        self.brush.width = usual_width(scene).min(Brush::WIDEST);
+        self.strength = 0.6;
         self.stamp.take_if(|stamp| stamp.piece.cells.family() != scene.family());
         self.tool = match self.tool {
             // In 3D a drag orbits, until a material is picked.
@@ -234,6 +246,7 @@ impl Toolbox {
 
     pub fn act(&mut self, action: ToolAction, scene: &Scene) -> Result<Option<Drawing>, Problem> {
         let world = &scene.now.world;
+        let materials = world.rule().materials();
         let erasure =
             self.selection.map(|selection| Drawing::Paint { boxes: vec![selection], state: 0 });
         match action {
@@ -249,9 +262,7 @@ impl Toolbox {
                     self.brush.width.saturating_add_signed(by).clamp(1, Brush::WIDEST)
             }
             ToolAction::SetStrength(strength) => self.strength = strength,
-            ToolAction::SetStuff(stuff)
-                if world.rule().materials().is_some_and(|table| table.has(stuff)) =>
-            {
+            ToolAction::SetStuff(stuff) if materials.is_some_and(|table| table.has(stuff)) => {
                 self.stuff = stuff;
                 if !matches!(self.tool, Tool::Spray | Tool::Line | Tool::Rectangle) {
                     self.choose(Tool::Draw, scene)?;
@@ -261,11 +272,10 @@ impl Toolbox {
             ToolAction::SetAngle(angle) => {
                 self.stamp.iter_mut().for_each(|stamp| stamp.pose(angle, scene))
             }
-            ToolAction::PickUp(preset) => self.pick_up(
-                Piece::of(&preset.pattern.universe(MemoryLimit::DEFAULT)?)?,
-                Some(preset),
-                scene,
-            )?,
+            ToolAction::PickUp(preset) => {
+                let piece = Piece::of(&preset.pattern.universe(MemoryLimit::DEFAULT)?)?;
+                self.pick_up(piece, Some(preset), scene)?
+            }
             ToolAction::Hold(piece) => self.pick_up(piece, None, scene)?,
             ToolAction::SelectAll => {
                 self.choose(Tool::Select, scene)?;
@@ -278,18 +288,15 @@ impl Toolbox {
                 };
             }
             ToolAction::Cut | ToolAction::Copy => {
-                let copy = self
-                    .selection
-                    .map(|selection| Piece::cut_from(world, selection))
-                    .transpose()?;
-                self.clipboard = copy.or(self.clipboard.take());
+                if let Some(selection) = self.selection {
+                    self.clipboard = Some(Piece::cut_from(world, selection)?);
+                }
                 return Ok(erasure.filter(|_| matches!(action, ToolAction::Cut)));
             }
             ToolAction::Paste => {
-                let piece = self.clipboard.clone().ok_or(Problem::new(
-                    "there is nothing to paste; copy some cells, a pattern's text or a rule",
-                ))?;
-                self.pick_up(piece, None, scene)?;
+                let cause =
+                    "there is nothing to paste; copy some cells, a pattern's text or a rule";
+                self.pick_up(self.clipboard.clone().ok_or(Problem::new(cause))?, None, scene)?;
             }
             ToolAction::Delete => return Ok(erasure),
             ToolAction::Turn(turn) => return self.turn(turn, scene),
@@ -301,21 +308,13 @@ impl Toolbox {
     }
 
     fn choose(&mut self, tool: Tool, scene: &Scene) -> Result<(), Problem> {
-        if tool == Tool::Stamp && !scene.is_2d() {
-            self.figure = Some(
-                self.figure.take().map_or_else(|| Stamp3d::first_for(scene, self.presets), Ok)?,
-            );
-        } else if tool == Tool::Stamp && self.stamp.is_none() {
-            let first = FIRST_STAMPS
-                .iter()
-                .find(|(family, _)| *family == scene.family())
-                .and_then(|(_, id)| self.presets.iter().find(|preset| preset.id == *id));
-            self.act(
-                ToolAction::PickUp(first.ok_or(Problem::new(
-                    "there is nothing to stamp; select and copy some cells",
-                ))?),
-                scene,
-            )?;
+        if tool == Tool::Stamp && !scene.is_2d() && self.figure.is_none() {
+            self.figure = Some(Stamp3d::first_for(scene, self.presets)?);
+        } else if tool == Tool::Stamp && scene.is_2d() && self.stamp.is_none() {
+            let id = first_stamp(scene.family());
+            let first = self.presets.iter().find(|preset| Some(preset.id) == id);
+            let missing = Problem::new("there is nothing to stamp; select and copy some cells");
+            self.act(ToolAction::PickUp(first.ok_or(missing)?), scene)?;
         }
         (self.tool, self.dragging) = (tool, None);
         self.selection.take_if(|_| !matches!(tool, Tool::Select | Tool::Pan));
@@ -343,23 +342,16 @@ impl Toolbox {
         if let (Tool::Stamp, Some(stamp)) = (self.tool, &mut self.stamp) {
             stamp.upright = stamp.upright.turned(turn)?;
             // A mirror reverses the angle.
-            stamp.pose(
-                if turn == Turn::Clockwise {
-                    stamp.angle
-                } else {
-                    (-stamp.angle).rem_euclid(360.0)
-                },
-                scene,
-            );
+            let mirrored = (-stamp.angle).rem_euclid(360.0);
+            stamp.pose(if turn == Turn::Clockwise { stamp.angle } else { mirrored }, scene);
         }
         let Some(from) = self.selection else { return Ok(None) };
-        let (extent, room) =
-            (piece::turned_extent(from.extent, turn), scene.now.world.area().extent);
+        let extent = piece::turned_extent(from.extent, turn);
+        let room = scene.now.world.area().extent;
         if extent.cmpgt(room).any() {
             let (extent, room) = (words::extent(extent), words::extent(room));
-            return Err(Problem::new(format!(
-                "turned, the selection would span {extent}, and not fit in {room}"
-            )));
+            let cause = format!("turned, the selection would span {extent}, and not fit in {room}");
+            return Err(Problem::new(cause));
         }
         // Rounding towards zero, so that four turns come back to the same place.
         let to = hold(from.corner + (from.extent - extent) / 2, extent, scene);

@@ -10,7 +10,7 @@ use glam::{I64Vec2, Vec2Swizzles};
 
 use crate::{Problem, words};
 
-/// A piece takes little more than the world that it came from, which has met the limit.
+/// A piece needs no limit, since it takes little more memory than the world that it came from.
 const ANY: MemoryLimit = MemoryLimit::from_bytes(u64::MAX);
 
 /// A box of cells, with its corner at the origin. A clone is cheap.
@@ -25,7 +25,7 @@ pub enum PieceCells {
     States(Arc<Plane>),
     /// With the radius of the rule that they lived under.
     Values(Arc<Field>, f64),
-    /// With the table that numbers them.
+    /// With the table of materials that they refer to.
     Grains(Arc<Lattice<Grain>>, Materials),
 }
 
@@ -44,6 +44,14 @@ impl PieceCells {
             Self::Values(cells, _) => cells.bytes().len() as u128,
             Self::Grains(cells, _) => cells.bytes().len() as u128,
         }
+    }
+
+    fn turned(&self, turn: Turn, extent: I64Vec2) -> Result<Self, Problem> {
+        Ok(match self {
+            Self::States(cells) => Self::States(cells.turned(turn, extent, ANY)?.into()),
+            Self::Values(cells, radius) => Self::Values(cells.turned(turn).into(), *radius),
+            Self::Grains(cells, table) => Self::Grains(cells.turned(turn).into(), table.clone()),
+        })
     }
 
     /// Whether `other` is a clone of these.
@@ -93,26 +101,14 @@ impl Piece {
     }
 
     pub(super) fn turned(&self, turn: Turn) -> Result<Self, Problem> {
-        let cells = match &self.cells {
-            PieceCells::States(cells) => {
-                PieceCells::States(cells.turned(turn, self.extent, ANY)?.into())
-            }
-            PieceCells::Values(cells, radius) => {
-                PieceCells::Values(cells.turned(turn).into(), *radius)
-            }
-            PieceCells::Grains(cells, table) => {
-                PieceCells::Grains(cells.turned(turn).into(), table.clone())
-            }
-        };
+        let cells = self.cells.turned(turn, self.extent)?;
         Ok(Self { cells, extent: turned_extent(self.extent, turn) })
     }
 
     /// Continuous cells turned by `degrees`, and scaled to the radius of `world`'s rule. Others are left as they are.
     pub(super) fn posed(&self, degrees: f32, world: &Universe) -> Self {
-        let (PieceCells::Values(cells, own), Some(world)) = (&self.cells, world.continuous())
-        else {
-            return self.clone();
-        };
+        let PieceCells::Values(cells, own) = &self.cells else { return self.clone() };
+        let Some(world) = world.continuous() else { return self.clone() };
         let radius = world.continuous_rule().law().radius();
         // It is refused later if it is wider than the world, and need not grow much past that.
         let most =
@@ -121,10 +117,8 @@ impl Piece {
             return self.clone();
         }
         let cells = cells.transformed(degrees.to_radians(), ((radius / own) as f32).min(most));
-        Self {
-            extent: cells.size().extent().truncate().as_i64vec2(),
-            cells: PieceCells::Values(cells.into(), radius),
-        }
+        let extent = cells.size().extent().truncate().as_i64vec2();
+        Self { extent, cells: PieceCells::Values(cells.into(), radius) }
     }
 
     /// Lays it down with its corner at `at`, once it is known to fit.
@@ -142,12 +136,9 @@ impl Piece {
     /// Checks that it could be laid down somewhere in `world`.
     pub(super) fn check_fits(&self, world: &Universe) -> Result<(), Problem> {
         let (room, rule) = (world.area().extent, world.rule());
-        if self.cells.family() != rule.family() {
-            return Err(Problem::new(format!(
-                "these cells are {}, and this world is {}",
-                self.cells.family(),
-                rule.family()
-            )));
+        let (own, family) = (self.cells.family(), rule.family());
+        if own != family {
+            return Err(Problem::new(format!("these cells are {own}, and this world is {family}")));
         }
         if self.extent.cmpgt(room).any() {
             let (extent, room) = (words::extent(self.extent), words::extent(room));

@@ -1,6 +1,6 @@
 //! Pressing, dragging and letting go with a tool. The pointer's cell may be outside the world.
 
-use cellarium_engine::{Area, Dab, Family};
+use cellarium_engine::{Area, CellKind, Dab};
 use cellarium_formats::is_rolled;
 use glam::I64Vec2;
 
@@ -33,17 +33,16 @@ impl Toolbox {
     /// The button goes down on `cell`.
     pub fn press(&mut self, cell: I64Vec2, scene: &Scene, is_playing: bool) -> Option<Drawing> {
         let (board, world) = (self.board(scene), &scene.now.world);
-        let under = brush_at(cell, board)
-            .filter(|_| self.brush.width == 1 && !is_playing && scene.family() == Family::LifeLike);
+        // As with a pencil in other editors, a click on a live cell takes it away.
+        let toggles = match scene.cell_kind() {
+            CellKind::States => self.brush.width == 1 && !is_playing,
+            CellKind::Scalar | CellKind::Material => false,
+        };
+        let erases = || toggles && brush_at(cell, board).is_some_and(|under| world.get(under) == 1);
         self.dragging = match self.tool {
-            // As with a pencil in other editors, a click on a live cell takes it away.
-            Tool::Draw => Some(Drag::Stroke {
-                last: cell,
-                state: under.is_none_or(|under| world.get(under) != 1).into(),
-            }),
-            Tool::Erase | Tool::Spray => {
-                Some(Drag::Stroke { last: cell, state: (self.tool == Tool::Spray).into() })
-            }
+            Tool::Draw if erases() => Some(Drag::Stroke { last: cell, state: 0 }),
+            Tool::Draw | Tool::Spray => Some(Drag::Stroke { last: cell, state: 1 }),
+            Tool::Erase => Some(Drag::Stroke { last: cell, state: 0 }),
             Tool::Line | Tool::Rectangle => Some(Drag::Shape { from: cell }),
             Tool::Select => match self.selection.filter(|selection| selection.contains(cell)) {
                 Some(selection) => Piece::cut_from(world, selection)
@@ -55,15 +54,11 @@ impl Toolbox {
                 }
             },
             Tool::Stamp => {
-                let Preview::Cells { piece, at } = self.preview(cell, scene) else {
-                    return None;
-                };
+                let Preview::Cells { piece, at } = self.preview(cell, scene) else { return None };
                 if self.stamp().is_some_and(|stamp| stamp.preset.is_none()) {
                     // A paste is laid down once, and stays selected so that it can be moved.
-                    let pasted = piece
-                        .check_fits(world)
-                        .ok()
-                        .map(|()| Area { corner: at, extent: piece.extent });
+                    let area = Area { corner: at, extent: piece.extent };
+                    let pasted = piece.check_fits(world).is_ok().then_some(area);
                     (self.tool, self.selection, self.stamp) = (Tool::Select, pasted, None);
                 }
                 return Some(Drawing::Place { piece, at });
@@ -76,9 +71,7 @@ impl Toolbox {
     /// The pointer moves to `cell`.
     pub fn drag(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         match self.dragging {
-            Some(Drag::Stroke { last, .. }) if last != cell => {
-                return self.stroke_to(cell, scene);
-            }
+            Some(Drag::Stroke { last, .. }) if last != cell => return self.stroke_to(cell, scene),
             // A click selects nothing.
             Some(Drag::Selecting { from }) if from != cell || self.selection.is_some() => {
                 let [from, to] =
@@ -95,16 +88,17 @@ impl Toolbox {
     /// The button is still down. Materials keep pouring.
     pub fn hold_on(&mut self, scene: &Scene) -> Option<Drawing> {
         let Some(Drag::Stroke { last, .. }) = self.dragging else { return None };
-        scene.now.world.elements().and_then(|_| self.stroke_to(last, scene))
+        match scene.cell_kind() {
+            CellKind::Material => self.stroke_to(last, scene),
+            CellKind::States | CellKind::Scalar => None,
+        }
     }
 
     /// The button comes up on `cell`.
     pub fn release(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         let preview = self.dragging.as_ref().map(|_| self.preview(cell, scene));
         match (self.dragging.take()?, preview?) {
-            (Drag::Shape { from }, _) => {
-                self.painting(|brush| self.shape(brush, from, cell, scene), 1, scene)
-            }
+            (Drag::Shape { from }, _) => self.painting(from, cell, 1, scene),
             (Drag::Moving { .. }, Preview::Cells { at, .. }) => {
                 let from = self.selection.filter(|selection| selection.corner != at)?;
                 self.selection = Some(Area { corner: at, ..from });
@@ -116,7 +110,10 @@ impl Toolbox {
 
     /// Whether the brush has a soft edge.
     pub fn is_soft(&self, scene: &Scene) -> bool {
-        scene.family() == Family::Continuous && self.tool != Tool::Spray
+        match scene.cell_kind() {
+            CellKind::Scalar => self.tool != Tool::Spray,
+            CellKind::States | CellKind::Material => false,
+        }
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -137,11 +134,8 @@ impl Toolbox {
                 held(piece, selection.corner + (cell - *from))
             }
             (.., Some(Stamp2d { piece, .. })) => {
-                let cell = if board.repeats && !is_rolled(&scene.now.world) {
-                    cell.rem_euclid(board.size.as_i64vec2())
-                } else {
-                    cell
-                };
+                let wraps = board.repeats && !is_rolled(&scene.now.world);
+                let cell = if wraps { cell.rem_euclid(board.size.as_i64vec2()) } else { cell };
                 held(piece, cell - piece.extent / 2)
             }
             (_, Tool::Spray, ..) => marks(brush.nozzle().line(here, here, board)),
@@ -151,60 +145,43 @@ impl Toolbox {
         }
     }
 
-    /// The line or the rectangle between two cells.
+    /// The cells that the tool marks between two cells.
     fn shape(&self, brush: Brush, from: I64Vec2, to: I64Vec2, scene: &Scene) -> Marks {
         let board = self.board(scene);
         let (from, to) = (board.local(from), board.local(to));
-        if self.tool == Tool::Rectangle {
-            brush.rectangle(from, to)
-        } else {
-            brush.line(from, to, board)
+        match self.tool {
+            Tool::Rectangle => brush.rectangle(from, to),
+            Tool::Spray => brush.spray(from, to, board),
+            _ => brush.line(from, to, board),
         }
     }
 
     fn stroke_to(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
-        let board = self.board(scene);
-        let Some(Drag::Stroke { last, state }) = &mut self.dragging else { return None };
-        let (from, to, state) =
-            (board.local(std::mem::replace(last, cell)), board.local(cell), *state);
-        self.painting(
-            |brush| {
-                if self.tool == Tool::Spray {
-                    brush.spray(from, to, board)
-                } else {
-                    brush.line(from, to, board)
-                }
-            },
-            state,
-            scene,
-        )
+        let Some(Drag::Stroke { last, state }) = self.dragging else { return None };
+        self.dragging = Some(Drag::Stroke { last: cell, state });
+        self.painting(last, cell, state, scene)
     }
 
-    /// What gives `state` to the cells that the brush `marks`. A soft brush marks only its own path.
-    fn painting(
-        &self,
-        marks: impl FnOnce(Brush) -> Marks,
-        state: u8,
-        scene: &Scene,
-    ) -> Option<Drawing> {
+    /// Gives `state` to the cells that the tool marks. A soft brush marks only its own path.
+    fn painting(&self, from: I64Vec2, to: I64Vec2, state: u8, scene: &Scene) -> Option<Drawing> {
         let is_soft = self.is_soft(scene);
         let brush = if is_soft { Brush { width: 1, ..self.brush } } else { self.brush };
-        let boxes =
-            Some(brush.cells(marks(brush), self.board(scene))).filter(|boxes| !boxes.is_empty())?;
-        if let Some(world) = scene.now.world.elements() {
-            return self.pouring(
-                boxes.into_iter().filter_map(|cells| cells.within(world.size())).collect(),
-                scene,
-            );
+        let boxes = brush.cells(self.shape(brush, from, to, scene), self.board(scene));
+        match scene.cell_kind() {
+            _ if boxes.is_empty() => None,
+            CellKind::Material => {
+                let size = scene.now.world.size()?;
+                self.pouring(
+                    boxes.into_iter().filter_map(|area| area.within(size)).collect(),
+                    scene,
+                )
+            }
+            CellKind::Scalar if is_soft => {
+                let radius = self.brush.width as f32 / 2.0;
+                let dab = Dab { radius, value: (state > 0).then_some(self.strength) };
+                Some(Drawing::Dab { path: boxes, dab })
+            }
+            CellKind::Scalar | CellKind::States => Some(Drawing::Paint { boxes, state }),
         }
-        let dab = Dab {
-            radius: self.brush.width as f32 / 2.0,
-            value: (state > 0).then_some(self.strength),
-        };
-        Some(if is_soft {
-            Drawing::Dab { path: boxes, dab }
-        } else {
-            Drawing::Paint { boxes, state }
-        })
     }
 }

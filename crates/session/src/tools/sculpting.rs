@@ -1,6 +1,6 @@
 //! The brushes and the stamp in a 3D world.
 
-use cellarium_engine::{Dimensions, MemoryLimit, Region, Size, Universe};
+use cellarium_engine::{CellKind, Dimensions, MemoryLimit, Region, Size, Universe};
 use glam::{IVec3, Vec3, ivec3};
 
 use super::{Drawing, Symmetry, Tool, Toolbox};
@@ -32,9 +32,8 @@ impl Stamp3d {
     pub(super) fn of(preset: &'static Preset, scene: &Scene) -> Result<Self, Problem> {
         let world = preset.pattern.universe(MemoryLimit::DEFAULT)?;
         let bounds = world.census().bounds().ok_or(Problem::new("this pattern has no cells"))?;
-        let (cells, room) =
-            (Size::clamped(bounds.extent, Dimensions::Three), scene.now.world.size());
-        match room.filter(|room| room.centre(bounds.extent).is_none()) {
+        let cells = Size::clamped(bounds.extent, Dimensions::Three);
+        match scene.now.world.size().filter(|room| room.centre(bounds.extent).is_none()) {
             Some(room) => Err(Problem::new(format!(
                 "{} spans {cells}, and does not fit in {room}; make the world larger",
                 preset.pattern.name
@@ -45,18 +44,12 @@ impl Stamp3d {
 
     pub(super) fn first_for(scene: &Scene, presets: &'static [Preset]) -> Result<Self, Problem> {
         let rule = scene.now.world.rule();
-        let mut kin: Vec<_> = presets
-            .iter()
-            .filter(|preset| {
-                (preset.pattern.rule.family(), preset.pattern.rule.dimensions())
-                    == (rule.family(), Dimensions::Three)
-            })
-            .collect();
-        kin.sort_by_key(|preset| (preset.pattern.rule != *rule, preset.id != FIRST_3D_STAMP));
-        kin.into_iter()
-            .take(8)
-            .find_map(|preset| Self::of(preset, scene).ok())
-            .ok_or(Problem::new("no preset fits in this world; make it larger"))
+        let mut related = Vec::from_iter(presets);
+        related.retain(|preset| preset.pattern.rule.family() == rule.family());
+        related.retain(|preset| preset.pattern.rule.dimensions() == Dimensions::Three);
+        related.sort_by_key(|preset| (preset.pattern.rule != *rule, preset.id != FIRST_3D_STAMP));
+        let fitting = related.into_iter().take(8).find_map(|preset| Self::of(preset, scene).ok());
+        fitting.ok_or(Problem::new("no preset fits in this world; make it larger"))
     }
 }
 
@@ -84,20 +77,17 @@ impl Toolbox {
 
     /// Symmetry mirrors x, then z too, and then y too.
     fn mirrored(&self, mut boxes: Vec<(IVec3, IVec3)>, room: IVec3) -> Vec<(IVec3, IVec3)> {
-        let mirrors = [Symmetry::None, Symmetry::Mirror, Symmetry::Four]
-            .iter()
-            .position(|&symmetry| symmetry == self.brush.symmetry)
-            .unwrap_or(3);
-        for axis in [0, 2, 1].into_iter().take(mirrors) {
-            let images: Vec<_> = boxes
-                .iter()
-                .copied()
-                .map(|(mut corner, extent)| {
-                    corner[axis] = room[axis] - corner[axis] - extent[axis];
-                    (corner, extent)
-                })
-                .collect();
-            boxes.extend(images);
+        let axes: &[usize] = match self.brush.symmetry {
+            Symmetry::None => &[],
+            Symmetry::Mirror => &[0],
+            Symmetry::Four => &[0, 2],
+            Symmetry::Eight => &[0, 2, 1],
+        };
+        for &axis in axes {
+            for (mut corner, extent) in boxes.clone() {
+                corner[axis] = room[axis] - corner[axis] - extent[axis];
+                boxes.push((corner, extent));
+            }
         }
         boxes
     }
@@ -105,8 +95,8 @@ impl Toolbox {
     /// One touch of the tool at `middle`. With an axis that is `flat`, it stays in that one layer.
     pub fn touch(&self, middle: IVec3, flat: Option<usize>, scene: &Scene) -> Option<Drawing> {
         let size = scene.now.world.size()?;
-        let (room, &(corner, extent)) =
-            (size.extent().as_ivec3(), self.footprints(middle, size).first()?);
+        let room = size.extent().as_ivec3();
+        let &(corner, extent) = self.footprints(middle, size).first()?;
         if let Some(figure) = self.figure() {
             return Some(Drawing::Stamp { figure: figure.clone(), at: corner.as_uvec3() });
         }
@@ -120,30 +110,23 @@ impl Toolbox {
         for row in (0..extent.z).flat_map(|z| (0..extent.y).map(move |y| ivec3(0, y, z))) {
             let mut cells = (0..extent.x).filter(|&x| is_inside(row.with_x(x)));
             if self.tool == Tool::Spray {
-                marks.extend(
-                    cells
-                        .filter(|_| rand::random_bool(SPRAY_DENSITY))
-                        .map(|x| (corner + row.with_x(x), IVec3::ONE)),
-                );
+                let sprayed = cells.filter(|_| rand::random_bool(SPRAY_DENSITY));
+                marks.extend(sprayed.map(|x| (corner + row.with_x(x), IVec3::ONE)));
             } else if let Some(first) = cells.next() {
-                marks.push((
-                    corner + row.with_x(first),
-                    IVec3::ONE.with_x(cells.next_back().unwrap_or(first) + 1 - first),
-                ));
+                let length = cells.next_back().unwrap_or(first) + 1 - first;
+                marks.push((corner + row.with_x(first), IVec3::ONE.with_x(length)));
             }
         }
         let regions = self.mirrored(marks, room).into_iter().filter_map(|(corner, extent)| {
             let (low, high) = (corner.max(IVec3::ZERO), (corner + extent).min(room));
-            low.cmplt(high)
-                .all()
-                .then(|| Region { corner: low.as_uvec3(), extent: (high - low).as_uvec3() })
+            let region = || Region { corner: low.as_uvec3(), extent: (high - low).as_uvec3() };
+            low.cmplt(high).all().then(region)
         });
-        match scene.now.world.elements() {
-            Some(_) => self.pouring(regions.collect(), scene),
-            None => Some(Drawing::Sculpt {
-                regions: regions.collect(),
-                state: (self.tool != Tool::Erase).into(),
-            }),
+        let regions = regions.collect();
+        let state = (self.tool != Tool::Erase).into();
+        match scene.cell_kind() {
+            CellKind::Material => self.pouring(regions, scene),
+            CellKind::States | CellKind::Scalar => Some(Drawing::Sculpt { regions, state }),
         }
     }
 }
