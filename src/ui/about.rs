@@ -1,9 +1,9 @@
 //! The name, the credit and the comments of the pattern, in full.
 
-use bevy_egui::egui::{Context, Id, Label, Modal, RichText, ScrollArea, Sides, TextStyle};
+use bevy_egui::egui::{Context, Label, RichText, ScrollArea, Sides, TextStyle, Ui};
 use cellarium_session::{Scene, Source};
 
-use super::theme;
+use super::widgets;
 
 /// Longer lines are broken. Files lay out tables with spaces, so the letters are all of one width.
 const COLUMNS: usize = 96;
@@ -16,12 +16,9 @@ pub(super) struct About {
 
 fn lines_of(description: &str) -> Vec<String> {
     let tidy = |line: &str| line.replace('\t', "    ").replace(char::is_control, "");
-    description
-        .lines()
-        .flat_map(|line| {
-            textwrap::wrap(&tidy(line), COLUMNS).into_iter().map(String::from).collect::<Vec<_>>()
-        })
-        .collect()
+    let wrap =
+        |line: String| Vec::from_iter(textwrap::wrap(&line, COLUMNS).into_iter().map(String::from));
+    description.lines().map(tidy).flat_map(wrap).collect()
 }
 
 impl About {
@@ -32,48 +29,36 @@ impl About {
         let (_, lines) =
             self.lines.get_or_insert_with(|| (scene.framing, lines_of(&pattern.description)));
         let short = |text: &str| text.chars().take(300).collect::<String>();
-        let modal = Modal::new(Id::new("about")).frame(theme::card().inner_margin(20)).show(
-            context,
-            |ui| {
-                ui.set_width(790.0);
-                let name =
-                    if pattern.name.is_empty() { scene.title() } else { short(&pattern.name) };
-                let heading = Label::new(RichText::new(name).heading()).truncate();
-                let (_, is_closed) = Sides::new().shrink_left().show(
-                    ui,
-                    |ui| ui.add(heading),
-                    |ui| ui.button("Close").clicked(),
-                );
-                if !pattern.credit.is_empty() {
-                    ui.label(format!("Credit: {}", short(&pattern.credit)));
-                }
-                if let Source::File(path) = &scene.source {
-                    ui.weak(path.display().to_string());
-                }
-                ui.separator();
-                if lines.is_empty() {
-                    ui.weak("This pattern has no comments.");
-                }
-                ui.spacing_mut().item_spacing.y = 2.0;
-                let (row, most) = (
-                    ui.text_style_height(&TextStyle::Monospace),
-                    context.viewport_rect().height() - 220.0,
-                );
-                let height = most.min(lines.len() as f32 * (row + 2.0));
-                let area = ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .min_scrolled_height(height)
-                    .max_height(height);
-                area.show_rows(ui, row, lines.len(), |ui, rows| {
-                    for line in &lines[rows] {
-                        ui.add(
-                            Label::new(RichText::new(line).monospace()).selectable(true).extend(),
-                        );
-                    }
-                });
-                is_closed
-            },
-        );
-        !modal.inner && !modal.should_close()
+        widgets::dialog(context, "about", |ui| {
+            ui.set_width(790.0);
+            let name = if pattern.name.is_empty() { scene.title() } else { short(&pattern.name) };
+            let heading = Label::new(RichText::new(name).heading()).truncate();
+            let (_, close) =
+                Sides::new().shrink_left().show(ui, |ui| ui.add(heading), |ui| ui.button("Close"));
+            if !pattern.credit.is_empty() {
+                ui.label(format!("Credit: {}", short(&pattern.credit)));
+            }
+            if let Source::File(path) = &scene.source {
+                ui.weak(path.display().to_string());
+            }
+            ui.separator();
+            comments(ui, lines);
+            close.clicked()
+        })
     }
+}
+
+fn comments(ui: &mut Ui, lines: &[String]) {
+    if lines.is_empty() {
+        ui.weak("This pattern has no comments.");
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let row = ui.text_style_height(&TextStyle::Monospace);
+    let height = (ui.ctx().viewport_rect().height() - 220.0).min(lines.len() as f32 * (row + 2.0));
+    let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height);
+    area.max_height(height).show_rows(ui, row, lines.len(), |ui, rows| {
+        for line in &lines[rows] {
+            ui.add(Label::new(RichText::new(line).monospace()).selectable(true).extend());
+        }
+    });
 }

@@ -3,9 +3,12 @@
 use bevy_egui::egui::Ui;
 use cellarium_engine::{Ageing, Boundary, Family, Field};
 use cellarium_formats::{Appearance, Axis, ColourBy, Form, Layer, Palette, Slice, Tiles};
-use cellarium_session::{Command, Scene};
+use cellarium_session::Scene;
 
-use super::{PanelContext, theme, widgets};
+use super::{
+    PanelContext, theme,
+    widgets::{self, NumberSlider},
+};
 
 const SWATCH_COLUMNS: usize = 4;
 
@@ -49,23 +52,23 @@ const VOLUMES: [(bool, &str, &str); 2] = [
 
 pub(super) fn summary(scene: &Scene) -> String {
     let look = &scene.appearance;
-    if scene.family() == Family::Elements {
-        return if look.shading { "lit" } else { "flat" }.to_owned();
-    }
-    if scene.family() == Family::Continuous {
-        let layer =
-            LAYERS.iter().find(|(layer, ..)| *layer == look.layer).map_or("", |(_, name, _)| name);
-        let shown =
-            if scene.is_2d() { layer } else { VOLUMES[usize::from(look.level.is_some())].1 };
-        return format!("{}, {}", look.palette, shown.to_lowercase());
-    }
-    let current = scene.appearance.colouring(scene.now.world.rule());
-    let colouring = COLOURINGS.iter().find(|(by, ..)| *by == current);
-    format!(
-        "{}, by {}",
-        scene.appearance.palette,
-        colouring.map_or("", |(_, name, _)| name).to_lowercase()
-    )
+    let shown = match scene.family() {
+        Family::Elements => return if look.shading { "lit" } else { "flat" }.to_owned(),
+        Family::Continuous if scene.is_2d() => name_in(&LAYERS, look.layer),
+        Family::Continuous => name_in(&VOLUMES, look.level.is_some()),
+        Family::LifeLike => {
+            format!("by {}", name_in(&COLOURINGS, look.colouring(scene.now.world.rule())))
+        }
+    };
+    format!("{}, {shown}", look.palette)
+}
+
+fn name_in<T: PartialEq>(options: &[(T, &str, &str)], value: T) -> String {
+    options.iter().find(|option| option.0 == value).map_or("", |option| option.1).to_lowercase()
+}
+
+fn toggle(ui: &mut Ui, is_on: &mut bool, label: &str, tooltip: &str) {
+    widgets::checkbox(ui, is_on, label).on_hover_text(tooltip);
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
@@ -80,9 +83,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
         (Family::Elements, _) => elements(ui, &mut look, cx.scene),
         (Family::LifeLike, _) => life_like(ui, &mut look, cx.scene),
     }
-    if look != cx.scene.appearance {
-        cx.send(Command::SetAppearance(look, Some(cx.gesture)));
-    }
+    cx.set_appearance(look);
 }
 
 fn life_like(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
@@ -101,10 +102,9 @@ fn life_like(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
 fn field(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     look.layer = widgets::choice(ui, &look.layer, &LAYERS).unwrap_or(look.layer);
     ui.horizontal(|ui| {
-        widgets::checkbox(ui, &mut look.shading, "Relief")
-            .on_hover_text("Light the values as if they were heights");
-        widgets::checkbox(ui, &mut look.stage, "Dots")
-            .on_hover_text("Dots that show motion, and marks that show how the edges join");
+        toggle(ui, &mut look.shading, "Relief", "Light the values as if they were heights");
+        let tooltip = "Dots that show motion, and marks that show how the edges join";
+        toggle(ui, &mut look.stage, "Dots", tooltip);
         if scene.form() != Form::Surface {
             quilt(ui, look, scene);
         }
@@ -116,25 +116,23 @@ fn volume(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
         look.level = has_surface.then_some(Field::SOLID);
     }
     if let Some(level) = &mut look.level {
-        let slider = |ui: &mut Ui| widgets::fine_slider(ui, (*level).into(), 0.01..=0.99, false, 2);
-        *level = widgets::labelled(ui, "Level", slider).map_or(*level, |level| level as f32);
+        let slid = NumberSlider::new(0.01..=0.99).decimals(2).row(ui, "Level", f64::from(*level));
+        *level = slid.map_or(*level, |level| level as f32);
     }
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
-        widgets::checkbox(ui, &mut look.shading, "Shading")
-            .on_hover_text("Sun and shadow, or flat colours");
-        widgets::checkbox(ui, &mut look.stage, "Floor")
-            .on_hover_text("The floor and the outline of the world");
+        toggle(ui, &mut look.shading, "Shading", "Sun and shadow, or flat colours");
+        toggle(ui, &mut look.stage, "Floor", "The floor and the outline of the world");
     });
     slice(ui, look, scene);
 }
 
 fn elements(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     ui.horizontal(|ui| {
-        widgets::checkbox(ui, &mut look.shading, "Lighting")
-            .on_hover_text("Light, shade and the glow of fire, or flat colours");
-        widgets::checkbox(ui, &mut look.stage, if scene.is_2d() { "Edges" } else { "Floor" })
-            .on_hover_text("What shows where the world ends");
+        let tooltip = "Light, shade and the glow of fire, or flat colours";
+        toggle(ui, &mut look.shading, "Lighting", tooltip);
+        let label = if scene.is_2d() { "Edges" } else { "Floor" };
+        toggle(ui, &mut look.stage, label, "What shows where the world ends");
         if scene.form() == Form::Tiles {
             quilt(ui, look, scene);
         }
@@ -145,31 +143,21 @@ fn elements(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
 }
 
 fn quilt(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
-    ui.add_enabled_ui(scene.now.world.boundary() == Boundary::Torus, |ui| {
-        widgets::checkbox(ui, &mut look.quilt, "Quilt")
-    })
-    .inner
-    .on_hover_text("Repeat the torus across the window")
-    .on_disabled_hover_text("Only a torus repeats");
+    let is_torus = scene.now.world.boundary() == Boundary::Torus;
+    let quilt = ui.add_enabled_ui(is_torus, |ui| widgets::checkbox(ui, &mut look.quilt, "Quilt"));
+    let quilt = quilt.inner.on_hover_text("Repeat the torus across the window");
+    quilt.on_disabled_hover_text("Only a torus repeats");
 }
 
 fn solid(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     share(ui, "Glow", &mut look.glow);
     ui.horizontal(|ui| {
-        widgets::checkbox(ui, &mut look.shading, "Shading")
-            .on_hover_text("Sun, shadow and haze, or flat colours");
-        widgets::checkbox(ui, &mut look.fading, "Fading cells")
-            .on_hover_text("Without them, only the live cells show");
-        widgets::checkbox(ui, &mut look.stage, "Floor")
-            .on_hover_text("The floor and the outline of the world");
+        toggle(ui, &mut look.shading, "Shading", "Sun, shadow and haze, or flat colours");
+        toggle(ui, &mut look.fading, "Fading cells", "Without them, only the live cells show");
+        toggle(ui, &mut look.stage, "Floor", "The floor and the outline of the world");
     });
-    let hollow = |ui: &mut Ui| {
-        widgets::slider_with_number(ui, look.hollow, 0.0..=Appearance::MAX_HOLLOW, false, "")
-    };
-    let row = ui.scope(|ui| widgets::labelled(ui, "Hollow", hollow));
-    look.hollow = row.inner.unwrap_or(look.hollow);
-    row.response
-        .on_hover_text("Cells this near the camera are hidden, so that you can see while inside");
+    let tooltip = "Cells this near the camera are hidden, so that you can see while inside";
+    NumberSlider::new(0.0..=Appearance::MAX_HOLLOW).edit(ui, "Hollow", tooltip, &mut look.hollow);
     slice(ui, look, scene);
 }
 
@@ -183,12 +171,9 @@ fn through_cells(axis: Axis, scene: &Scene) -> Slice {
 }
 
 fn slice(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
-    let cut = look
-        .slice
-        .map(|slice| Cut::Slice(slice.axis))
-        .or(look.corner.map(|_| Cut::Corner))
-        .unwrap_or(Cut::None);
-    if let Some(cut) = widgets::labelled(ui, "Slice", |ui| widgets::choice(ui, &cut, &CUTS)) {
+    let uncut = if look.corner.is_some() { Cut::Corner } else { Cut::None };
+    let cut = look.slice.map_or(uncut, |slice| Cut::Slice(slice.axis));
+    if let Some(cut) = widgets::labelled_choice(ui, "Slice", &cut, &CUTS) {
         (look.slice, look.corner) = match cut {
             Cut::None => (None, None),
             Cut::Slice(axis) => (Some(through_cells(axis, scene)), None),
@@ -206,15 +191,11 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
     ];
     widgets::pick(ui, "Cells", &mut look.tiles, &shapes);
     ui.horizontal(|ui| {
-        widgets::checkbox(ui, &mut look.stage, "Grid")
-            .on_hover_text("Grid lines, and marks that show how the edges join");
-        widgets::checkbox(ui, &mut look.fading, "Fading")
-            .on_hover_text("Without the fading cells, only the live ones show");
-        widgets::checkbox(ui, &mut look.trails, "Trails")
-            .on_hover_text("Cells leave a mark that dies away");
+        toggle(ui, &mut look.stage, "Grid", "Grid lines, and marks that show how the edges join");
+        toggle(ui, &mut look.fading, "Fading", "Without the fading cells, only the live ones show");
+        toggle(ui, &mut look.trails, "Trails", "Cells leave a mark that dies away");
         if scene.form() == Form::Surface {
-            widgets::checkbox(ui, &mut look.shading, "Shading")
-                .on_hover_text("Light and sheen, or flat colours");
+            toggle(ui, &mut look.shading, "Shading", "Light and sheen, or flat colours");
             return;
         }
         quilt(ui, look, scene);
@@ -223,12 +204,9 @@ fn flat(ui: &mut Ui, look: &mut Appearance, scene: &Scene) {
 
 /// Edits a share from 0 to 1 as a percentage.
 fn share(ui: &mut Ui, name: &str, share: &mut f32) {
-    let percent = (*share * 100.0).round();
-    if let Some(percent) = widgets::labelled(ui, name, |ui| {
-        widgets::slider_with_number(ui, percent, 0.0..=100.0, false, "%")
-    }) {
-        *share = percent / 100.0;
-    }
+    let slider = NumberSlider::new(0.0..=100.0).suffix("%");
+    let slid = slider.row(ui, name, (*share * 100.0).round());
+    *share = slid.map_or(*share, |percent| percent / 100.0);
 }
 
 fn palettes(ui: &mut Ui, chosen: &mut Palette) {
@@ -236,11 +214,8 @@ fn palettes(ui: &mut Ui, chosen: &mut Palette) {
     for row in Palette::NAMED.chunks(SWATCH_COLUMNS) {
         ui.horizontal(|ui| {
             for palette in row {
-                let remark = if palette.is_colour_blind_safe() {
-                    ", safe for colour-blind eyes"
-                } else {
-                    ""
-                };
+                let is_safe = palette.is_colour_blind_safe();
+                let remark = if is_safe { ", safe for colour-blind eyes" } else { "" };
                 let swatch = widgets::palette_swatch(ui, width, palette, palette == chosen);
                 if swatch.on_hover_text(format!("{palette}{remark}")).clicked() {
                     *chosen = palette.clone();

@@ -1,6 +1,6 @@
 //! Brings the pointer to the drawing tools, and shows over the tiles what they hold.
 
-use bevy::math::{I64Vec2, Vec2, Vec3Swizzles};
+use bevy::math::{I64Vec2, UVec3, Vec2, Vec3Swizzles};
 use bevy_egui::egui::{
     self, Color32, ColorImage, Context, CursorIcon, Event, LayerId, Mesh, Order, Painter,
     PointerButton, Popup, Pos2, Shape, Stroke, TextureHandle, TextureOptions, epaint::Vertex, pos2,
@@ -18,7 +18,7 @@ use crate::{simulation::Simulation, view::camera::Rig};
 /// The longest side of the picture of what a tool holds. Larger pieces are shrunk.
 const GHOST_SIDE: i64 = 512;
 
-/// Between the cells and the window.
+/// Maps between cells and points in the window.
 pub(super) struct Projection {
     tiling: Tiling,
     /// The camera's origin, and where that is in the window.
@@ -31,11 +31,8 @@ impl Projection {
         let (window, lens, pose) = (context.viewport_rect().size(), rig.lens(), rig.pose());
         let points_a_cell = lens.focal_length() * window.y / pose.distance;
         let point = lens.centre * Vec2::new(window.x, window.y) - pose.target.xy() * points_a_cell;
-        Self {
-            tiling: Tiling::of(&scene.now.world),
-            origin: (pose.origin, pos2(point.x, point.y)),
-            points_a_cell,
-        }
+        let origin = (pose.origin, pos2(point.x, point.y));
+        Self { tiling: Tiling::of(&scene.now.world), origin, points_a_cell }
     }
 
     /// Where the place `offset` from the corner of `cell` is.
@@ -51,7 +48,7 @@ impl Projection {
         cell.clamp(Plane::WHOLE.corner, Plane::WHOLE.end() - 1)
     }
 
-    /// The corners of `cells`, clockwise from the top left. They are never too near to be seen.
+    /// The corners of `cells`, clockwise from the top left. The box is at least a point wide.
     fn corners(&self, cells: Area) -> [Pos2; 4] {
         let extent = cells.extent.as_vec2().max(Vec2::splat(1.0 / self.points_a_cell));
         [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
@@ -72,22 +69,18 @@ impl Projection {
     /// Lights one cell up.
     pub(super) fn light(&self, painter: &Painter, cell: I64Vec2, colour: Color32) {
         let radius = (0.42 * self.points_a_cell).max(1.0);
-        for stroke in [Stroke::new(4.0, theme::WELL.gamma_multiply(0.6)), Stroke::new(2.0, colour)]
-        {
-            painter.circle_stroke(self.point_of(cell, Vec2::splat(0.5)), radius, stroke);
-        }
+        let middle = self.point_of(cell, Vec2::splat(0.5));
+        painter.circle_stroke(middle, radius, (4.0, theme::WELL.gamma_multiply(0.6)));
+        painter.circle_stroke(middle, radius, (2.0, colour));
     }
 
     fn add_box(&self, mesh: &mut Mesh, cells: Area, color: Color32) {
-        let (first, is_textured) =
-            (mesh.vertices.len() as u32, mesh.texture_id != egui::TextureId::default());
+        let first = mesh.vertices.len() as u32;
+        let is_textured = mesh.texture_id != egui::TextureId::default();
         let corners = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
         let uvs = corners.map(|corner| if is_textured { corner } else { egui::epaint::WHITE_UV });
-        mesh.vertices.extend(self.corners(cells).into_iter().zip(uvs).map(|(pos, uv)| Vertex {
-            pos,
-            uv,
-            color,
-        }));
+        let vertices = self.corners(cells).into_iter().zip(uvs);
+        mesh.vertices.extend(vertices.map(|(pos, uv)| Vertex { pos, uv, color }));
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
 }
@@ -116,40 +109,30 @@ impl Canvas {
         tools: &mut Toolbox,
         simulation: &Simulation,
     ) -> Vec<Command> {
-        let (scene, mut actions) = (simulation.scene(), Vec::new());
+        let (scene, mut commands) = (simulation.scene(), Vec::new());
+        let draw = |drawing, stroke| Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(stroke));
         for event in context.input(|input| input.events.clone()) {
             let drawing = match event {
-                Event::PointerButton {
-                    pos, button: PointerButton::Primary, pressed: true, ..
-                } if is_over_world(context, pos) => {
-                    self.stroke += 1;
-                    tools.press(projection.cell_at(pos), scene, simulation.is_playing())
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                    if !pressed {
+                        tools.release(projection.cell_at(pos), scene)
+                    } else if is_over_world(context, pos) {
+                        self.stroke += 1;
+                        tools.press(projection.cell_at(pos), scene, simulation.is_playing())
+                    } else {
+                        None
+                    }
                 }
-                Event::PointerButton {
-                    pos,
-                    button: PointerButton::Primary,
-                    pressed: false,
-                    ..
-                } => tools.release(projection.cell_at(pos), scene),
                 Event::PointerMoved(pos) => tools.drag(projection.cell_at(pos), scene),
                 _ => None,
             };
-            actions.extend(
-                drawing.map(|drawing| {
-                    Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.stroke))
-                }),
-            );
+            commands.extend(drawing.map(|drawing| draw(drawing, self.stroke)));
         }
-        if std::mem::replace(&mut self.poured_at, scene.now.world.generation()) != self.poured_at
-            && actions.is_empty()
-        {
-            actions.extend(
-                tools.hold_on(scene).map(|drawing| {
-                    Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.stroke))
-                }),
-            );
+        let generation = scene.now.world.generation();
+        if std::mem::replace(&mut self.poured_at, generation) != generation && commands.is_empty() {
+            commands.extend(tools.hold_on(scene).map(|drawing| draw(drawing, self.stroke)));
         }
-        actions
+        commands
     }
 
     pub(super) fn show(
@@ -166,54 +149,40 @@ impl Canvas {
             painter.add(tint);
             projection.outline(&painter, selection, 1.0);
         }
-        let pointer = context
-            .pointer_hover_pos()
-            .filter(|&point| tools.is_dragging() || is_over_world(context, point));
-        let Some(cell) = pointer.map(|point| projection.cell_at(point)) else { return };
+        let is_aimed = |&point: &Pos2| tools.is_dragging() || is_over_world(context, point);
+        let Some(pointer) = context.pointer_hover_pos().filter(is_aimed) else { return };
+        let cell = projection.cell_at(pointer);
+        let is_selected = tools.selection().is_some_and(|selection| selection.contains(cell));
         context.set_cursor_icon(match tools.tool() {
             Tool::Pan => CursorIcon::Grab,
-            Tool::Select if tools.selection().is_some_and(|selection| selection.contains(cell)) => {
-                CursorIcon::Move
-            }
+            Tool::Select if is_selected => CursorIcon::Move,
             _ => CursorIcon::Crosshair,
         });
+        let drags_shape =
+            tools.is_dragging() && matches!(tools.tool(), Tool::Line | Tool::Rectangle);
         match tools.preview(cell, scene) {
             Preview::None => {}
-            Preview::Marks(_)
-                if tools.is_soft(scene)
-                    && !(tools.is_dragging()
-                        && matches!(tools.tool(), Tool::Line | Tool::Rectangle)) =>
-            {
-                ring(
-                    &painter,
-                    projection.point_of(cell, Vec2::splat(0.5)),
-                    tools.brush().width as f32 / 2.0 * projection.points_a_cell,
-                );
+            Preview::Marks(_) if tools.is_soft(scene) && !drags_shape => {
+                let radius = tools.brush().width as f32 / 2.0 * projection.points_a_cell;
+                ring(&painter, projection.point_of(cell, Vec2::splat(0.5)), radius);
             }
             Preview::Marks(boxes) => {
-                let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT }
-                    .gamma_multiply(0.35);
+                let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT };
                 // On a quilt, the marks show on the repeat that the pointer is over.
                 let (board, mut mesh) = (tools.board(scene), Mesh::default());
-                let repeat = if board.repeats {
-                    cell - cell.rem_euclid(board.size.as_i64vec2())
-                } else {
-                    I64Vec2::ZERO
-                };
+                let repeat = board.repeats.then(|| cell - cell.rem_euclid(board.size.as_i64vec2()));
                 for cells in boxes {
-                    projection.add_box(&mut mesh, cells.moved(repeat), colour);
+                    let cells = cells.moved(repeat.unwrap_or_default());
+                    projection.add_box(&mut mesh, cells, colour.gamma_multiply(0.35));
                 }
                 painter.add(mesh);
             }
             Preview::Cells { piece, at } => {
                 let place = Area { corner: at, extent: piece.extent };
                 self.ghost.take_if(|(pictured, _)| !pictured.is_shared_with(&piece.cells));
-                let (_, texture) = self.ghost.get_or_insert_with(|| {
-                    (
-                        piece.cells.clone(),
-                        context.load_texture("ghost", picture_of(&piece), TextureOptions::NEAREST),
-                    )
-                });
+                let load =
+                    || context.load_texture("ghost", picture_of(&piece), TextureOptions::NEAREST);
+                let (_, texture) = self.ghost.get_or_insert_with(|| (piece.cells.clone(), load()));
                 let mut mesh = Mesh::with_texture(texture.id());
                 projection.add_box(&mut mesh, place, theme::TEXT.gamma_multiply(0.6));
                 painter.add(mesh);
@@ -225,34 +194,32 @@ impl Canvas {
 
 /// The outline of a round brush.
 pub(super) fn ring(painter: &Painter, middle: Pos2, radius: f32) {
-    for stroke in [Stroke::new(3.0, theme::WELL.gamma_multiply(0.5)), Stroke::new(1.0, theme::TEXT)]
-    {
-        painter.circle_stroke(middle, radius.max(2.0), stroke);
-    }
+    painter.circle_stroke(middle, radius.max(2.0), (3.0, theme::WELL.gamma_multiply(0.5)));
+    painter.circle_stroke(middle, radius.max(2.0), (1.0, theme::TEXT));
 }
 
 fn picture_of(piece: &Piece) -> ColorImage {
     let shrink = i64::BITS - ((piece.extent.max_element() - 1) / GHOST_SIDE).leading_zeros();
     let extent = (((piece.extent - 1) >> shrink) + 1).as_uvec2();
     let size = Size::clamped(extent.extend(1), Dimensions::Two);
-    let pixels = size.region().cells();
-    let pixels = match &piece.cells {
+    let paint = |colour_at: &dyn Fn(UVec3) -> Color32| {
+        let pixels = size.region().cells().map(colour_at).collect();
+        ColorImage::new([extent.x as usize, extent.y as usize], pixels)
+    };
+    match &piece.cells {
         PieceCells::States(cells) => {
             let cells = cells.to_grid(I64Vec2::ZERO, size, shrink);
-            pixels
-                .map(|pixel| match cells.get(pixel) {
-                    0 => Color32::TRANSPARENT,
-                    1 => Color32::WHITE,
-                    _ => Color32::GRAY,
-                })
-                .collect()
+            paint(&|pixel| match cells.get(pixel) {
+                0 => Color32::TRANSPARENT,
+                1 => Color32::WHITE,
+                _ => Color32::GRAY,
+            })
         }
-        PieceCells::Grains(cells, table) => pixels
-            .map(|pixel| super::rule::colour_of(cells.get(pixel << shrink).stuff(), table))
-            .collect(),
-        PieceCells::Values(cells, _) => pixels
-            .map(|pixel| Color32::WHITE.gamma_multiply(cells.get(pixel << shrink).sqrt()))
-            .collect(),
-    };
-    ColorImage::new([extent.x as usize, extent.y as usize], pixels)
+        PieceCells::Grains(cells, table) => {
+            paint(&|pixel| super::rule::colour_of(cells.get(pixel << shrink).stuff(), table))
+        }
+        PieceCells::Values(cells, _) => {
+            paint(&|pixel| Color32::WHITE.gamma_multiply(cells.get(pixel << shrink).sqrt()))
+        }
+    }
 }

@@ -160,6 +160,12 @@ impl MenuCommand {
         }
     }
 
+    /// `what`, followed by its key if it has one.
+    pub(super) fn tooltip(&self, context: &Context, what: &str) -> String {
+        let key = self.key_text(context);
+        if key.is_empty() { what.to_owned() } else { format!("{what}  ( {key} )") }
+    }
+
     /// Its name, and for Undo and Redo what they would change.
     pub(super) fn label(&self, cx: &PanelContext) -> String {
         let change = match self.action {
@@ -178,10 +184,19 @@ impl MenuCommand {
             Request::Ui(UiRequest::ShowUnsaved) => !cx.shelf.entries().is_empty(),
             Request::Command(Command::Edit(Edit::Reseed)) => cx.scene.recipe.is_random(),
             Request::Command(Command::Edit(Edit::OtherDimensions)) => {
-                matches!(cx.scene.now.world.rule(), Rule::Life(_) | Rule::Continuous(_))
+                match cx.scene.now.world.rule() {
+                    Rule::Life(_) | Rule::Continuous(_) => true,
+                    Rule::NonTotalistic(_)
+                    | Rule::Ranged(_)
+                    | Rule::Emulated(_)
+                    | Rule::Elements(_) => false,
+                }
             }
             Request::Command(Command::Edit(Edit::Surprise | Edit::Mutate)) => {
-                cx.scene.family() == Family::LifeLike
+                match cx.scene.family() {
+                    Family::LifeLike => true,
+                    Family::Continuous | Family::Elements => false,
+                }
             }
             Request::Command(Command::StepBack) => {
                 cx.scene.now.world.generation() > *cx.scene.now.timeline.span().start()
@@ -206,32 +221,23 @@ impl MenuCommand {
     pub(super) fn repeats(&self) -> bool {
         matches!(
             self.action,
-            Request::Command(Command::Step)
-                | Request::Command(Command::StepBack)
-                | Request::Command(Command::Faster)
-                | Request::Command(Command::Slower)
-                | Request::Command(Command::Undo)
-                | Request::Command(Command::Redo)
+            Request::Command(Command::Step | Command::StepBack | Command::Faster | Command::Slower)
+                | Request::Command(Command::Undo | Command::Redo)
                 | Request::Ui(UiRequest::Tool(ToolAction::Widen(_)))
         )
     }
 
     /// Whether it opens a dialog, and pressed again closes it.
     pub(super) fn closes_a_dialog(&self) -> bool {
-        matches!(
-            self.action,
-            Request::Ui(UiRequest::ToggleHelp) | Request::Ui(UiRequest::ToggleAbout)
-        )
+        matches!(self.action, Request::Ui(UiRequest::ToggleHelp | UiRequest::ToggleAbout))
     }
 
     /// Whether its key works even while a field is being typed in, or a dialog is open.
     pub(super) fn works_while_typing(&self) -> bool {
         matches!(
             self.action,
-            Request::File(FileRequest::ChooseFile)
-                | Request::File(FileRequest::Save { .. })
-                | Request::Ui(UiRequest::FocusNextPanel)
-                | Request::Ui(UiRequest::ToggleFullScreen)
+            Request::File(FileRequest::ChooseFile | FileRequest::Save { .. })
+                | Request::Ui(UiRequest::FocusNextPanel | UiRequest::ToggleFullScreen)
                 | Request::Quit(QuitRequest::Quit)
         )
     }

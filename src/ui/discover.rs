@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bevy_egui::egui::{Button, ProgressBar, Rect, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{Button, ProgressBar, Ui, vec2};
 use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope, Specimen};
 use cellarium_formats::{Part, Pattern};
 use cellarium_session::{Edit, Source, words};
@@ -20,14 +20,13 @@ use crate::{
 
 const SHOWN: usize = 30;
 const COLUMN_GAP: f32 = 7.0;
-const BUTTON: f32 = 22.0;
 /// The seconds between rankings while the search runs, since each may call for new thumbnails.
 const RANKING_PACE: f64 = 2.0;
 
 #[rustfmt::skip]
 const STAR: Icon = &[&[(0, -7), (2, -2), (7, -2), (3, 2), (4, 7), (0, 4), (-4, 7), (-3, 2), (-7, -2), (-2, -2), (0, -7)]];
 #[rustfmt::skip]
-const KIN: Icon = &[&[(0, 7), (0, 1), (-6, -6)], &[(0, 1), (6, -6)], &[(0, 1), (0, -7)]];
+const BRANCHES: Icon = &[&[(0, 7), (0, 1), (-6, -6)], &[(0, 1), (6, -6)], &[(0, 1), (0, -7)]];
 
 #[derive(Default)]
 pub(super) struct Gallery {
@@ -55,8 +54,8 @@ impl Gallery {
                     ui.spacing_mut().item_spacing.x = COLUMN_GAP;
                     for (specimen, pattern) in row {
                         if tile(ui, width, (specimen, pattern), &mut self.starred, thumbnails, cx) {
-                            bred =
-                                Some(Scope::Near(pattern.rule.clone(), Some(specimen.find.start)));
+                            let start = Some(specimen.find.start);
+                            bred = Some(Scope::Near(pattern.rule.clone(), start));
                         }
                     }
                 });
@@ -87,10 +86,8 @@ impl Gallery {
         // Tiles stay put under the pointer, so that a click gets the one that was aimed at.
         let may_move = now - self.ranked_at > RANKING_PACE
             && !ui.rect_contains_pointer(ui.max_rect().with_min_y(ui.cursor().top() + 90.0));
-        if self.search.take_if(|search| search.tried() == CANDIDATES).is_some()
-            || may_move
-            || self.shown.len() < 4
-        {
+        let has_ended = self.search.take_if(|search| search.tried() == CANDIDATES).is_some();
+        if has_ended || may_move || self.shown.len() < 4 {
             self.rank();
             self.ranked_at = now;
         }
@@ -106,23 +103,18 @@ impl Gallery {
 
     fn controls(&mut self, ui: &mut Ui, cx: &PanelContext) {
         let start = cx.scene.only_part().and_then(Part::as_noise);
+        let near = Scope::Near(cx.scene.now.world.rule().clone(), start);
         let scopes = [
             (Scope::Anywhere(Dimensions::Three), "3D rules", "Search among random 3D rules"),
             (Scope::Anywhere(Dimensions::Two), "2D rules", "Search among random 2D rules"),
-            (
-                Scope::Near(cx.scene.now.world.rule().clone(), start),
-                "Near this",
-                "Search a few switches from the running rule",
-            ),
+            (near, "Near this", "Search a few switches from the running rule"),
         ];
-        let offered = if cx.scene.family() == Family::LifeLike { 3 } else { 2 };
-        let labels: Vec<_> = scopes[..offered].iter().map(|&(_, label, _)| label).collect();
-        for (button, (scope, _, what)) in
-            widgets::button_row(ui, &labels, None).into_iter().zip(scopes)
-        {
-            if button.on_hover_text(what).clicked() {
-                self.search(scope);
-            }
+        let offered = match cx.scene.family() {
+            Family::LifeLike => &scopes[..],
+            Family::Continuous | Family::Elements => &scopes[..2],
+        };
+        if let Some(scope) = widgets::button_row(ui, None, offered) {
+            self.search(scope);
         }
         let Some((among, tried)) = &self.sought else {
             ui.weak("Most rules die, freeze or boil. A search tries thousands while you watch the world, and shows the best of the rest.");
@@ -137,11 +129,8 @@ impl Gallery {
         widgets::remark(ui, status);
         let share = *tried as f32 / CANDIDATES as f32;
         let cancel = |ui: &mut Ui| {
-            ui.add(
-                ProgressBar::new(share)
-                    .desired_width(ui.available_width() - 70.0)
-                    .desired_height(8.0),
-            );
+            let width = ui.available_width() - 70.0;
+            ui.add(ProgressBar::new(share).desired_width(width).desired_height(8.0));
             ui.add_sized(vec2(64.0, theme::CONTROL_HEIGHT), Button::new("Cancel")).clicked()
         };
         // The row stays when the search ends, so that the tiles don't jump.
@@ -168,45 +157,21 @@ fn tile(
     cx: &mut PanelContext,
 ) -> bool {
     let (source, context) = (Source::Found(pattern.clone()), ui.ctx().clone());
-    let (size, is_chosen) = (
-        vec2(width, (width / thumbnails::ASPECT).round()),
-        cx.scene.source.label() == source.label(),
-    );
-    let tile = widgets::thumbnail(
-        ui,
-        size,
-        &words::capitalised(&specimen.habit.to_string()),
-        is_chosen,
-        || thumbnails.get(&source, &context).texture.as_ref().ok_or(""),
-    );
-    let mut corner = |down: f32, icon, name: &str, what: &str, is_on| {
-        let rect = Rect::from_min_size(
-            tile.rect.right_top() + vec2(-BUTTON - 3.0, down),
-            vec2(BUTTON, BUTTON),
-        );
-        widgets::icon_button(
-            &mut ui.new_child(UiBuilder::new().max_rect(rect)),
-            BUTTON,
-            icon,
-            name,
-            is_on,
-        )
-        .on_hover_text(what)
-        .clicked()
-    };
-    if corner(
-        3.0,
-        STAR,
-        "Star",
-        "Save it on your own shelf of the library",
-        starred.contains(&pattern.rule),
-    ) {
+    let size = vec2(width, (width / thumbnails::ASPECT).round());
+    let is_chosen = cx.scene.source.label() == source.label();
+    let name = words::capitalised(&specimen.habit.to_string());
+    let tile = widgets::thumbnail(ui, size, &name, is_chosen, || {
+        thumbnails.get(&source, &context).texture.as_ref().ok_or("")
+    });
+    let corner = tile.rect.right_top() + vec2(-3.0, 3.0);
+    let star = widgets::corner_button(ui, corner, STAR, "Star", starred.contains(&pattern.rule));
+    if star.on_hover_text("Save it on your own shelf of the library").clicked() {
         starred.insert(pattern.rule.clone());
         cx.send(FileRequest::Star(pattern.clone()));
     }
-    let breeds = corner(BUTTON + 5.0, KIN, "More like this", "More like this", false);
-    if tile.on_hover_text(pattern.rule.to_string()).clicked() {
-        cx.send(Edit::Load(source));
-    }
-    breeds
+    let more =
+        widgets::corner_button(ui, corner + vec2(0.0, 24.0), BRANCHES, "More like this", false);
+    let wants_more = more.on_hover_text("More like this").clicked();
+    cx.on_click(tile.on_hover_text(pattern.rule.to_string()), Edit::Load(source));
+    wants_more
 }

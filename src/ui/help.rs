@@ -1,89 +1,70 @@
 //! The hint under the world, and the list of keys.
 
-use bevy_egui::egui::{
-    Align2, Context, FontId, Grid, Id, LayerId, Modal, Rect, RichText, Sides, Ui, vec2,
-};
+use bevy_egui::egui::{Context, FontId, Grid, LayerId, Rect, RichText, Sides, Ui, vec2};
 use cellarium_formats::Form;
 use cellarium_session::tools::{OPEN_REACH, Tool};
 
-use super::{PanelContext, commands, theme};
+use super::{PanelContext, commands, theme, widgets};
 use crate::view::camera::CameraMode;
 
 pub(super) const HINT_HEIGHT: f32 = 26.0;
 
 /// A line on how to move, at the foot of `clear`. The pointer passes through it.
 pub(super) fn hint(context: &Context, clear: Rect, cx: &PanelContext) {
-    let text = match cx.rig.mode() {
-        _ if cx.scene.is_canvas() && cx.tools.tool() != Tool::Pan => {
-            let what = match cx.tools.tool() {
-                Tool::Select if cx.tools.selection().is_some() => "Drag the selection to move it",
-                Tool::Select => "Drag to select",
-                Tool::Stamp => "Click to place",
-                Tool::Inspect => "Point at a cell",
-                _ if cx.scene.is_open() && cx.rig.pose().distance > OPEN_REACH as f32 => {
-                    "Zoom in to draw"
-                }
-                Tool::Erase => "Drag to erase",
-                Tool::Draw if cx.scene.now.world.elements().is_some() => "Hold to pour",
-                _ => "Drag to draw",
-            };
-            format!("{what}  ·  Right drag to pan  ·  Scroll to zoom")
-        }
-        _ if cx.scene.is_sculpture() && cx.tools.tool() != Tool::Pan => {
-            let what = match cx.tools.tool() {
-                Tool::Inspect => "Point at a cell",
-                Tool::Stamp => "Click to place",
-                Tool::Erase => "Drag to erase",
-                _ if cx.scene.now.world.elements().is_some() => "Hold to pour",
-                _ => "Drag to draw",
-            };
-            format!("{what}  ·  Right drag to turn  ·  Esc to put the tool down")
-        }
-        _ if cx.scene.is_sculpture() && cx.scene.now.world.elements().is_some() => {
-            "Drag to orbit  ·  Scroll to zoom  ·  Pick a material to pour it".to_owned()
-        }
-        _ if cx.scene.form() == Form::Tiles => {
-            "Drag to pan  ·  Scroll to zoom  ·  F to frame the cells".to_owned()
-        }
-        CameraMode::Orbit => {
-            "Drag to orbit  ·  Scroll to zoom  ·  W A S D to fly  ·  ? for all keys".to_owned()
-        }
-        CameraMode::Fly => {
-            format!(
-                "W A S D to fly  ·  Right drag to look  ·  Scroll for speed ({:.1}×)  ·  F to go back",
-                cx.rig.throttle()
-            )
-        }
-    };
     let painter = context.layer_painter(LayerId::background());
-    let line = painter.layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
-    let rect =
-        Align2::CENTER_BOTTOM.anchor_size(clear.center_bottom() - vec2(0.0, 6.0), line.size());
-    painter.rect_filled(rect.expand2(vec2(14.0, 6.0)), 13.0, theme::BAR);
-    painter.galley(rect.min, line, theme::TEXT);
+    let line = painter.layout_no_wrap(hint_text(cx), FontId::proportional(12.0), theme::TEXT);
+    widgets::pill(&painter, clear.center_bottom() - vec2(0.0, 6.0), line, vec2(14.0, 6.0), 13.0);
+}
+
+fn hint_text(cx: &PanelContext) -> String {
+    let (scene, tool) = (cx.scene, cx.tools.tool());
+    let (is_flat, pours) = (scene.is_canvas(), scene.now.world.elements().is_some());
+    let is_too_far = scene.is_open() && cx.rig.pose().distance > OPEN_REACH as f32;
+    let tool_use = match tool {
+        Tool::Select if is_flat && cx.tools.selection().is_some() => {
+            "Drag the selection to move it"
+        }
+        Tool::Select if is_flat => "Drag to select",
+        Tool::Stamp => "Click to place",
+        Tool::Inspect => "Point at a cell",
+        _ if is_flat && is_too_far => "Zoom in to draw",
+        Tool::Erase => "Drag to erase",
+        _ if pours && (tool == Tool::Draw || !is_flat) => "Hold to pour",
+        _ => "Drag to draw",
+    };
+    let speed = format!("Scroll for speed ({:.1}×)", cx.rig.throttle());
+    let parts: &[&str] = if is_flat && tool != Tool::Pan {
+        &[tool_use, "Right drag to pan", "Scroll to zoom"]
+    } else if scene.is_sculpture() && tool != Tool::Pan {
+        &[tool_use, "Right drag to turn", "Esc to put the tool down"]
+    } else if scene.is_sculpture() && pours {
+        &["Drag to orbit", "Scroll to zoom", "Pick a material to pour it"]
+    } else if scene.form() == Form::Tiles {
+        &["Drag to pan", "Scroll to zoom", "F to frame the cells"]
+    } else if cx.rig.mode() == CameraMode::Orbit {
+        &["Drag to orbit", "Scroll to zoom", "W A S D to fly", "? for all keys"]
+    } else {
+        &["W A S D to fly", "Right drag to look", &speed, "F to go back"]
+    };
+    parts.join("  ·  ")
 }
 
 /// Shows every key, and returns whether to go on showing them.
 pub(super) fn show(context: &Context) -> bool {
-    let modal =
-        Modal::new(Id::new("keys")).frame(theme::card().inner_margin(20)).show(context, |ui| {
-            ui.set_width(880.0);
-            let (_, is_closed) =
-                Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close").clicked());
-            ui.separator();
-            let camera = commands::OTHER_INPUTS.iter().map(|&(key, what)| (key.to_owned(), what));
-            let keyed = commands::ALL.iter().filter(|command| !command.keys.is_empty());
-            let rows: Vec<_> = camera
-                .chain(keyed.map(|command| (command.key_text(context), command.name)))
-                .collect();
-            ui.columns(3, |columns| {
-                for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(3))) {
-                    table(ui, rows);
-                }
-            });
-            is_closed
+    widgets::dialog(context, "keys", |ui| {
+        ui.set_width(880.0);
+        let (_, close) = Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close"));
+        ui.separator();
+        let mut rows = commands::OTHER_INPUTS.map(|(key, what)| (key.to_owned(), what)).to_vec();
+        let keyed = commands::ALL.iter().filter(|command| !command.keys.is_empty());
+        rows.extend(keyed.map(|command| (command.key_text(context), command.name)));
+        ui.columns(3, |columns| {
+            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(3))) {
+                table(ui, rows);
+            }
         });
-    !modal.inner && !modal.should_close()
+        close.clicked()
+    })
 }
 
 fn table(ui: &mut Ui, rows: &[(String, &str)]) {

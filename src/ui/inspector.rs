@@ -38,18 +38,13 @@ impl Inspector {
                 && cx.scene.takes_tools()
                 && (in_slice.is_some() || is_over_world(context, point))
         })?;
-        let (wires, flat) = (
-            Wireframe::new(context, shot),
-            cx.scene.is_2d().then(|| Projection::new(context, cx.scene, cx.rig)),
-        );
+        let wires = Wireframe::new(context, shot);
+        let flat = cx.scene.is_2d().then(|| Projection::new(context, cx.scene, cx.rig));
         let (place, cell) = match &flat {
             Some(flat) => {
                 let (place, board) = (flat.cell_at(pointer), cx.tools.board(cx.scene));
-                (
-                    place.extend(0),
-                    if board.repeats { place.rem_euclid(board.size.as_i64vec2()) } else { place }
-                        .extend(0),
-                )
+                let wrapped = board.repeats.then(|| place.rem_euclid(board.size.as_i64vec2()));
+                (place.extend(0), wrapped.unwrap_or(place).extend(0))
             }
             None => {
                 let place = in_slice.or_else(|| aim(cx.tools, shot, wires.ray(pointer)))?;
@@ -62,21 +57,14 @@ impl Inspector {
                 && old.shares_cells_with(world)
                 && (old.rule(), old.boundary()) == (world.rule(), world.boundary())
         });
-        let inspection = self
-            .known
-            .insert(known.unwrap_or_else(|| (world.clone(), cell, world.inspect(cell))))
-            .2
-            .as_ref()?;
-        let quiet = inspection
-            .neighbours
-            .iter()
-            .filter(|(_, counts)| !counts && flat.is_some())
-            .map(|&(offset, _)| (offset, theme::MUTED.gamma_multiply(0.6)));
-        let counting = inspection
-            .neighbours
-            .iter()
-            .filter(|(_, counts)| *counts)
-            .map(|&(offset, _)| (offset, theme::RIGHT));
+        let known = known.unwrap_or_else(|| (world.clone(), cell, world.inspect(cell)));
+        let inspection = self.known.insert(known).2.as_ref()?;
+        let neighbours = |counted: bool, colour| {
+            let matching = inspection.neighbours.iter().filter(move |&&(_, is)| is == counted);
+            matching.map(move |&(offset, _)| (offset, colour))
+        };
+        let quiet = neighbours(false, theme::MUTED.gamma_multiply(0.6)).filter(|_| flat.is_some());
+        let counting = neighbours(true, theme::RIGHT);
         for (offset, colour) in quiet.chain(counting).chain([(IVec3::ZERO, theme::TEXT)]) {
             let other = place + offset.as_i64vec3();
             match &flat {
@@ -95,20 +83,13 @@ impl Inspector {
 fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: &Inspection) {
     let leftwards = pointer.x + WIDTH + 90.0 > clear.right();
     let corner = pointer + vec2(if leftwards { -WIDTH - 86.0 } else { 60.0 }, 24.0);
-    Area::new(Id::new("inspected"))
-        .order(Order::Tooltip)
-        .interactable(false)
-        .fade_in(false)
-        .fixed_pos(corner)
-        .constrain_to(clear)
-        .show(context, |ui| {
-            theme::card().show(ui, |ui| {
-                ui.set_width(WIDTH);
-                ui.label(
-                    RichText::new(format!("{}, at {place}", words::capitalised(&inspection.state)))
-                        .color(theme::ACCENT),
-                );
-                ui.label(&inspection.sentence);
-            });
+    let heading = format!("{}, at {place}", words::capitalised(&inspection.state));
+    let area = Area::new(Id::new("inspected")).order(Order::Tooltip).interactable(false);
+    area.fade_in(false).fixed_pos(corner).constrain_to(clear).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.label(RichText::new(heading).color(theme::ACCENT));
+            ui.label(&inspection.sentence);
         });
+    });
 }

@@ -19,17 +19,12 @@ use super::{
     commands::{FLIGHT, MATERIALS, MenuCommand},
     focus::presses_a_field,
 };
-use crate::{
-    requests::{Request, UiRequest},
-    schedule::Inbox,
-    simulation::Simulation,
-    view::camera::Steering,
-};
+use crate::{requests::Request, schedule::Inbox, simulation::Simulation, view::camera::Steering};
 
 const IS_MAC: bool = cfg!(target_os = "macos");
 
-/// What is held down. It is followed key by key, since on a slow frame a whole shortcut can come
-/// and go between two looks.
+/// The keys that are down. They are tracked event by event, since a whole shortcut can be pressed
+/// and released within one slow frame.
 #[derive(Default)]
 pub(super) struct Held {
     /// By where they are, since a key may go down as Alt and come up as Meta.
@@ -147,23 +142,19 @@ pub(super) fn read_keys(
         }
         // Some layouts have `-` or `+` on these keys, so the digit must be what is typed.
         let is_digit = matches!(&event.logical_key, Logical::Character(typed) if typed.starts_with(|c: char| c.is_ascii_digit()));
-        if let Some(place) = MATERIALS
-            .iter()
-            .position(|&key| key == event.key_code)
-            .filter(|_| is_digit && !is_shielded && !control)
-        {
-            actions.send(UiRequest::Tool(ToolAction::SetStuff(Stuff::new(place + 1, Role::Plain))));
+        let material = MATERIALS.iter().position(|&key| key == event.key_code);
+        if let Some(place) = material.filter(|_| is_digit && !is_shielded && !control) {
+            actions.send(ToolAction::SetStuff(Stuff::new(place + 1, Role::Plain)));
         }
-        let command = key
-            .filter(|&key| !is_for_panels(key))
-            .and_then(|key| MenuCommand::for_key(key, control, shift));
-        let applies = |command: &&MenuCommand| {
-            (!is_shielded
+        let key = key.filter(|&key| !is_for_panels(key));
+        if let Some(command) = key.and_then(|key| MenuCommand::for_key(key, control, shift))
+            && (!is_shielded
                 || command.works_while_typing()
                 || (!is_typing && command.closes_a_dialog()))
-                && (!event.repeat || (command.repeats() && is_keeping_up))
-        };
-        actions.send_all(command.filter(applies).map(|command| command.action.clone()));
+            && (!event.repeat || (command.repeats() && is_keeping_up))
+        {
+            actions.send(command.action.clone());
+        }
     }
     restore_modifiers(&mut input.events, presses);
     input.events.splice(..0, typed_ahead.drain(..));
@@ -214,7 +205,7 @@ fn restore_modifiers(events: &mut Vec<Event>, mut presses: VecDeque<Press>) {
                 events.pop_if(|last| matches!(last, Event::Text(_)));
             } else if !press.control && modifiers.command && !modifiers.alt {
                 events.extend(press.text.map(|text| Event::Text(text.into())));
-                // It took C, X or V for the clipboard's. No other text comes in such a frame.
+                // `bevy_egui` mistook C, X or V for a clipboard shortcut, so its event is dropped.
                 given.next_if(|next| matches!(next, Event::Copy | Event::Cut | Event::Text(_)));
                 (modifiers.ctrl, modifiers.mac_cmd) = (false, false);
             }

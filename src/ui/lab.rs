@@ -10,10 +10,7 @@ use cellarium_session::{
 };
 
 use super::{PanelContext, theme, widgets};
-use crate::{
-    lab::{self, Exercise, Finding, Question},
-    requests::UiRequest,
-};
+use crate::lab::{self, Exercise, Finding, Question};
 
 #[derive(Default)]
 pub(super) struct Lab {
@@ -38,8 +35,8 @@ enum Stage {
 fn set_up(question: &'static Question, cx: &mut PanelContext) {
     cx.send(question.set_up());
     let symmetry = question.drawn_with.unwrap_or_default();
-    cx.send(UiRequest::Tool(ToolAction::Choose(Tool::Draw)));
-    cx.send(UiRequest::Tool(ToolAction::SetBrush(Brush { width: 1, symmetry })));
+    cx.send(ToolAction::Choose(Tool::Draw));
+    cx.send(ToolAction::SetBrush(Brush { width: 1, symmetry }));
 }
 
 fn wide(ui: &mut Ui, button: Button) -> bool {
@@ -49,32 +46,22 @@ fn wide(ui: &mut Ui, button: Button) -> bool {
 impl Lab {
     /// The cell that the current question is about.
     pub(super) fn marked_cell(&self, scene: &Scene) -> Option<I64Vec2> {
-        self.attempt
-            .as_ref()?
-            .question()
-            .filter(|question| question.is_set_up_in(scene))?
-            .ask
-            .cell()
+        let question = self.attempt.as_ref()?.question()?;
+        question.ask.cell().filter(|_| question.is_set_up_in(scene))
     }
 
     /// Takes the finding once the world has got there, even while the lab is out of sight.
     pub(super) fn watch(&mut self, cx: &PanelContext) {
-        let Some(attempt) = self.attempt.as_mut().filter(|_| !cx.simulation.is_editing()) else {
+        let Some(attempt) = &mut self.attempt else { return };
+        let Some(question) = attempt.question().filter(|_| !cx.simulation.is_editing()) else {
             return;
         };
-        let (Some(question), Stage::Running { choices, guess }) =
-            (attempt.question(), &attempt.stage)
-        else {
-            return;
-        };
+        let Stage::Running { choices, guess } = &attempt.stage else { return };
         if !question.is_set_up_in(cx.scene) || *choices != question.ask.choices(cx.scene) {
             attempt.stage = Stage::Asking;
         } else if cx.scene.has_reached(question.ask.goal()) {
-            attempt.stage = Stage::Answered {
-                choices: choices.clone(),
-                guess: *guess,
-                finding: question.ask.finding(cx.scene),
-            };
+            let finding = question.ask.finding(cx.scene);
+            attempt.stage = Stage::Answered { choices: choices.clone(), guess: *guess, finding };
         } else if !cx.simulation.has_goal() {
             // An edit or an undo has cut the run short.
             attempt.stage = Stage::Asking;
@@ -116,10 +103,8 @@ impl Lab {
     fn list(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         widgets::remark(ui, "Predict what a world will do, and then watch it.");
         for exercise in lab::exercises() {
-            let score = self
-                .scores
-                .get(exercise.title.as_str())
-                .map(|score| format!("{score}/{}", exercise.questions.len()));
+            let score = self.scores.get(exercise.title.as_str());
+            let score = score.map(|score| format!("{score}/{}", exercise.questions.len()));
             let score = RichText::new(score.unwrap_or_default()).color(theme::RIGHT);
             if wide(ui, Button::new(&exercise.title).right_text(score)) {
                 self.begin(exercise, cx);
@@ -147,20 +132,14 @@ impl Attempt {
             }
             Stage::Running { choices, guess } => {
                 show_choices(ui, choices, *guess, &[]);
-                ui.weak(if cx.simulation.is_playing() {
-                    "Watch the world…"
-                } else {
-                    "Press Play to go on."
-                });
+                let is_playing = cx.simulation.is_playing();
+                ui.weak(if is_playing { "Watch the world…" } else { "Press Play to go on." });
             }
             Stage::Answered { choices, guess, finding } => {
                 let is_right = finding.right.contains(guess);
                 show_choices(ui, choices, *guess, &finding.right);
-                let (verdict, colour) = if is_right {
-                    ("Right!", theme::RIGHT)
-                } else {
-                    ("Not this time.", theme::WRONG)
-                };
+                let verdict = if is_right { "Right!" } else { "Not this time." };
+                let colour = if is_right { theme::RIGHT } else { theme::WRONG };
                 ui.label(RichText::new(verdict).size(15.0).color(colour));
                 ui.label(&finding.sentence);
                 // The lesson is about the world as it was set, which the person may have changed.
@@ -168,24 +147,19 @@ impl Attempt {
                     widgets::remark(ui, &question.lesson);
                 }
                 let is_last = self.marks.len() + 1 == self.exercise.questions.len();
-                let row = ui.horizontal(|ui| {
-                    (
-                        ui.add(widgets::primary(if is_last { "Finish" } else { "Next" })).clicked(),
-                        ui.button("Try again").clicked(),
-                    )
-                });
-                let (goes_on, tries_again) = row.inner;
-                if goes_on || tries_again {
-                    self.marks.extend(goes_on.then_some(is_right));
-                    self.stage = Stage::Asking;
-                    match self.question() {
-                        // What was drawn is kept, to be changed.
-                        Some(question) if tries_again && question.drawn_with.is_some() => {
-                            cx.send(Edit::Restart)
-                        }
-                        Some(question) => set_up(question, cx),
-                        None => {}
-                    }
+                let next = widgets::primary(if is_last { "Finish" } else { "Next" });
+                let (next, again) =
+                    ui.horizontal(|ui| (ui.add(next), ui.button("Try again"))).inner;
+                if !next.clicked() && !again.clicked() {
+                    return;
+                }
+                self.marks.extend(next.clicked().then_some(is_right));
+                self.stage = Stage::Asking;
+                if again.clicked() && question.drawn_with.is_some() {
+                    // What was drawn is kept, to be changed.
+                    cx.send(Edit::Restart);
+                } else if let Some(question) = self.question() {
+                    set_up(question, cx);
                 }
             }
         }

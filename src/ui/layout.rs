@@ -48,12 +48,7 @@ impl Layout {
         let middle = middle.with_max_y(middle.bottom() - GUTTER);
         let left = middle.with_max_x(middle.left() + lerp(236.0..=296.0, roominess).round());
         let right = middle.with_min_x(middle.right() - lerp(304.0..=364.0, roominess).round());
-        Some(Self {
-            top,
-            left,
-            right,
-            bottom,
-            clear: middle.with_min_x(left.right()).with_max_x(right.left()),
-        })
+        let clear = middle.with_min_x(left.right()).with_max_x(right.left());
+        Some(Self { top, left, right, bottom, clear })
     }
 }

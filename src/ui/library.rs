@@ -1,6 +1,6 @@
 //! The presets, the unsaved work and the opened folders, by shelf or by search.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, iter::zip, sync::Arc};
 
 use bevy_egui::egui::{
     Align, Button, CursorIcon, Key, Label, Layout, Rect, RichText, Sense, TextEdit, TextStyle, Ui,
@@ -16,13 +16,12 @@ use cellarium_session::{
 
 use super::{
     PanelContext, commands, theme,
-    thumbnails::{self, Thumbnails},
+    thumbnails::{self, Thumbnail, Thumbnails},
     unsaved, widgets,
 };
 use crate::{
     files::{FileRequest, Folder},
     presets,
-    requests::UiRequest,
 };
 
 const SHELVES_A_ROW: usize = 4;
@@ -31,16 +30,17 @@ const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
 const COLUMN_GAP: f32 = 7.0;
 const DESCRIPTION_HEIGHT: f32 = 72.0;
-const DELETE_BUTTON: f32 = 22.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Shelf {
+    #[default]
     AllPresets,
     Presets(&'static str),
     Unsaved,
     Folder(usize),
 }
 
+#[derive(Default)]
 pub(super) struct Library {
     search: String,
     shelf: Shelf,
@@ -54,18 +54,15 @@ pub(super) struct Library {
 
 impl Library {
     pub(super) fn new(thumbnails: Thumbnails) -> Self {
-        Self {
-            search: String::new(),
-            shelf: Shelf::AllPresets,
-            folders: Vec::new(),
-            unsaved: Vec::new(),
-            deleting: None,
-            thumbnails,
-        }
+        Self { thumbnails, ..Self::default() }
     }
 
     pub(super) fn show_unsaved(&mut self) {
-        (self.shelf, self.search) = (Shelf::Unsaved, String::new());
+        self.open(Shelf::Unsaved);
+    }
+
+    fn open(&mut self, shelf: Shelf) {
+        (self.shelf, self.search) = (shelf, String::new());
     }
 
     fn follow_unsaved(&mut self, entries: &[Arc<Unsaved>]) {
@@ -91,8 +88,7 @@ impl Library {
             place = self.folders.iter().position(|other| !other.is_own);
         }
         if !folder.is_own {
-            (self.shelf, self.search) =
-                (Shelf::Folder(place.unwrap_or(self.folders.len())), String::new());
+            self.open(Shelf::Folder(place.unwrap_or(self.folders.len())));
         }
         match place {
             Some(place) => self.folders[place] = folder,
@@ -114,16 +110,14 @@ impl Library {
             self.shelf = Shelf::AllPresets;
         }
         let (shown, all) = self.shown(is_stamping.then(|| cx.scene.now.world.rule()));
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = field.lost_focus() && widgets::is_pressed(ui, Key::Enter);
         if let Some(first) = shown.first().filter(|_| is_entered && !self.search.is_empty()) {
             choose(first, is_stamping, cx);
         }
-        let corner = UiBuilder::new()
-            .max_rect(field.rect.shrink2(vec2(9.0, 0.0)))
-            .layout(Layout::right_to_left(Align::Center));
         if self.search.chars().count() < 15 {
-            ui.new_child(corner)
-                .label(RichText::new(format!("{} of {all}", shown.len())).small().weak());
+            let corner = UiBuilder::new().max_rect(field.rect.shrink2(vec2(9.0, 0.0)));
+            let mut corner = ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
+            widgets::remark(&mut corner, format!("{} of {all}", shown.len()));
         }
         self.shelves(ui);
         let room = ui.available_rect_before_wrap();
@@ -132,7 +126,7 @@ impl Library {
         let mut grid =
             ui.new_child(UiBuilder::new().id_salt((self.shelf, &self.search)).max_rect(grid));
         widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, is_stamping, cx));
-        let mut footer = ui.new_child(UiBuilder::new().max_rect(footer));
+        let mut footer = widgets::child(ui, footer);
         footer.separator();
         describe(&mut footer, hovered, cx);
     }
@@ -163,38 +157,29 @@ impl Library {
         }
         let is_shown = |&Preset { id, shelf, ref pattern, .. }: &Preset| {
             let Pattern { name, description, credit, rule, .. } = pattern;
+            let kind = |rule: &Rule| (rule.family(), rule.dimensions());
+            let rule_name = || rule.name().unwrap_or("");
+            let text =
+                || format!("{id} {shelf} {name} {description} {credit} {rule} {}", rule_name());
             [Shelf::AllPresets, Shelf::Presets(shelf)].contains(&self.shelf)
-                && stamped.is_none_or(|own| {
-                    (own.family(), own.dimensions()) == (rule.family(), rule.dimensions())
-                })
-                && (search.is_empty()
-                    || is_found(&format!(
-                        "{id} {shelf} {name} {description} {credit} {rule} {}",
-                        rule.name().unwrap_or("")
-                    )))
+                && stamped.is_none_or(|own| kind(own) == kind(rule))
+                && (search.is_empty() || is_found(&text()))
         };
         // What is found by its name comes first. Shelves take turns, so that the first screenful is varied.
         let shelves = presets::all().chunk_by(|a, b| a.shelf == b.shelf);
-        let mut shown: Vec<_> = shelves
-            .flat_map(|shelf| shelf.iter().enumerate())
-            .filter(|(_, preset)| is_shown(preset))
-            .collect();
+        let placed = shelves.flat_map(|shelf| shelf.iter().enumerate());
+        let mut shown: Vec<_> = placed.filter(|(_, preset)| is_shown(preset)).collect();
         shown.sort_by_key(|&(place, preset)| (!is_found(&preset.pattern.name), place));
-        (
-            shown.into_iter().map(|(_, preset)| Source::Preset(preset)).collect(),
-            presets::all().len(),
-        )
+        let sources = shown.into_iter().map(|(_, preset)| Source::Preset(preset));
+        (sources.collect(), presets::all().len())
     }
 
     fn shelves(&mut self, ui: &mut Ui) {
         let mut shelves: Vec<_> = presets::all().iter().map(|preset| preset.shelf).collect();
         shelves.dedup();
         let labels: Vec<_> = shelves.iter().map(|shelf| words::capitalised(shelf)).collect();
-        let named = shelves
-            .iter()
-            .zip(&labels)
-            .map(|(&shelf, label)| (Shelf::Presets(shelf), label.as_str(), ""));
-        let options: Vec<_> = [(Shelf::AllPresets, "All", "")].into_iter().chain(named).collect();
+        let mut options = vec![(Shelf::AllPresets, "All", "")];
+        options.extend(zip(shelves, &labels).map(|(id, label)| (Shelf::Presets(id), &**label, "")));
         let mut chosen = None;
         for row in options.chunks(SHELVES_A_ROW) {
             chosen = widgets::choice(ui, &self.shelf, row).or(chosen);
@@ -209,23 +194,18 @@ impl Library {
         for (index, folder) in self.folders.iter().enumerate() {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                let button = Button::new(words::file_name(&folder.path))
-                    .selected(self.shelf == Shelf::Folder(index))
-                    .truncate();
+                let is_open = self.shelf == Shelf::Folder(index);
+                let button = Button::new(words::file_name(&folder.path)).selected(is_open);
                 let side = theme::CONTROL_HEIGHT;
-                let button = ui.add_sized(vec2(ui.available_width() - side - 3.0, side), button);
-                chosen = button
-                    .on_hover_text(folder.path.display().to_string())
-                    .clicked()
-                    .then_some(Shelf::Folder(index))
-                    .or(chosen);
-                let close =
-                    widgets::icon_button(ui, side, widgets::CROSS, "Close the folder", false);
-                closed = close
-                    .on_hover_text("Take this shelf away")
-                    .clicked()
-                    .then_some(index)
-                    .or(closed);
+                let size = vec2(ui.available_width() - side - 3.0, side);
+                let button = ui.add_sized(size, button.truncate());
+                if button.on_hover_text(folder.path.display().to_string()).clicked() {
+                    chosen = Some(Shelf::Folder(index));
+                }
+                let close = widgets::row_icon(ui, widgets::CROSS, "Close the folder", false);
+                if close.on_hover_text("Take this shelf away").clicked() {
+                    closed = Some(index);
+                }
             });
         }
         if let Some(index) = closed {
@@ -233,7 +213,7 @@ impl Library {
             chosen = Some(Shelf::AllPresets);
         }
         if let Some(shelf) = chosen {
-            (self.shelf, self.search) = (shelf, String::new());
+            self.open(shelf);
         }
     }
 
@@ -252,13 +232,10 @@ impl Library {
         self.thumbnails.collect(&context);
         let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
-        let chosen = match cx.tools.stamp() {
-            Some(stamp) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
-            _ => Some(
-                cx.tools
-                    .figure()
-                    .map_or_else(|| cx.scene.source.label(), |figure| figure.preset.id.to_owned()),
-            ),
+        let chosen = match (cx.tools.stamp(), cx.tools.figure()) {
+            (Some(stamp), _) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
+            (_, Some(figure)) => Some(figure.preset.id.to_owned()),
+            (_, None) => Some(cx.scene.source.label()),
         };
         let mut hovered = None;
         let row_size = vec2(ui.available_width(), size.y + widgets::CAPTION_HEIGHT);
@@ -272,20 +249,12 @@ impl Library {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = COLUMN_GAP;
                 for source in row {
-                    let tile = widgets::thumbnail(
-                        ui,
-                        size,
-                        &name_of(source),
-                        chosen == Some(source.label()),
-                        || {
-                            let thumbnail = self.thumbnails.get(source, &context);
-                            thumbnail.texture.as_ref().ok_or(if thumbnail.about.is_some() {
-                                "No picture"
-                            } else {
-                                ""
-                            })
-                        },
-                    );
+                    let is_chosen = chosen == Some(source.label());
+                    let tile = widgets::thumbnail(ui, size, &name_of(source), is_chosen, || {
+                        let Thumbnail { texture, about, .. } =
+                            self.thumbnails.get(source, &context);
+                        texture.as_ref().ok_or(if about.is_some() { "No picture" } else { "" })
+                    });
                     if tile.hovered() || tile.has_focus() {
                         hovered = Some(self.about(source, ui));
                     }
@@ -307,10 +276,8 @@ impl Library {
         if let Shelf::Folder(index) = self.shelf
             && let Some(folder) = self.folders.get(index).filter(|folder| folder.is_cut_short)
         {
-            ui.weak(format!(
-                "These are only its first {}. Open a smaller folder or list for the rest.",
-                folder.entries.len()
-            ));
+            let advice = "Open a smaller folder or list for the rest.";
+            ui.weak(format!("These are only its first {}. {advice}", folder.entries.len()));
         }
         hovered
     }
@@ -318,11 +285,10 @@ impl Library {
     fn about(&mut self, source: &Source, ui: &Ui) -> String {
         match (source, &self.thumbnails.get(source, ui.ctx()).about) {
             (Source::Preset(preset), _) => words::blurb(&preset.pattern),
-            (Source::Unsaved(entry), None | Some(Ok(_))) => format!(
-                "{}, changed {}. It opens paused, as your last edit left it.",
-                entry.title,
-                unsaved::age(entry)
-            ),
+            (Source::Unsaved(entry), None | Some(Ok(_))) => {
+                let (title, age) = (&entry.title, unsaved::age(entry));
+                format!("{title}, changed {age}. It opens paused, as your last edit left it.")
+            }
             (Source::Creature(..), Some(Ok(about) | Err(about))) => about.clone(),
             (_, Some(Ok(about) | Err(about))) => {
                 format!("{}: {about}", name_of(source)).trim_end_matches(": ").to_owned()
@@ -337,25 +303,17 @@ fn delete_button(ui: &mut Ui, tile: Rect, entry: &Unsaved) -> bool {
     let font = TextStyle::Small.resolve(ui.style());
     let age = ui.painter().layout_no_wrap(unsaved::age(entry), font, theme::TEXT);
     let at = tile.left_bottom() + vec2(7.0, -widgets::CAPTION_HEIGHT - age.size().y - 4.0);
-    ui.painter().rect_filled(
-        Rect::from_min_size(at, age.size()).expand2(vec2(4.0, 1.0)),
-        4.0,
-        theme::BAR,
-    );
+    let backing = Rect::from_min_size(at, age.size()).expand2(vec2(4.0, 1.0));
+    ui.painter().rect_filled(backing, 4.0, theme::BAR);
     ui.painter().galley(at, age, theme::TEXT);
-    let corner = tile.right_top() + vec2(-DELETE_BUTTON - 3.0, 3.0);
-    let place = UiBuilder::new().max_rect(Rect::from_min_size(corner, [DELETE_BUTTON; 2].into()));
-    let name = format!("Delete {}", entry.title);
-    let button =
-        widgets::icon_button(&mut ui.new_child(place), DELETE_BUTTON, widgets::CROSS, &name, false);
+    let (corner, name) = (tile.right_top() + vec2(-3.0, 3.0), format!("Delete {}", entry.title));
+    let button = widgets::corner_button(ui, corner, widgets::CROSS, &name, false);
     button.on_hover_text("Delete this work").clicked()
 }
 
 fn choose(source: &Source, is_stamping: bool, cx: &mut PanelContext) {
     match source {
-        Source::Preset(preset) if is_stamping => {
-            cx.send(UiRequest::Tool(ToolAction::PickUp(preset)))
-        }
+        Source::Preset(preset) if is_stamping => cx.send(ToolAction::PickUp(preset)),
         _ if is_stamping && cx.scene.is_2d() => cx.send(FileRequest::PickUp(source.clone())),
         _ => cx.send(Edit::Load(source.clone())),
     }
@@ -379,22 +337,12 @@ fn describe(ui: &mut Ui, hovered: Option<String>, cx: &mut PanelContext) {
     let has_more = hovered.is_none() && own.is_some();
     let text = hovered.or(own).unwrap_or("Point at a pattern to read about it, and click to play it. You can also paste or drop one here.".to_owned());
     let mut job = LayoutJob::default();
-    RichText::new(text).small().color(theme::MUTED).append_to(
-        &mut job,
-        ui.style(),
-        Default::default(),
-        Default::default(),
-    );
+    let text = RichText::new(text).small().color(theme::MUTED);
+    text.append_to(&mut job, ui.style(), Default::default(), Default::default());
     job.wrap.max_rows = 4;
     let label = ui.add(Label::new(job).wrap().show_tooltip_when_elided(false).sense(Sense::CLICK));
-    if has_more
-        && widgets::tip(
-            label.on_hover_cursor(CursorIcon::PointingHand),
-            "Click to read it all",
-            &commands::ABOUT,
-        )
-        .clicked()
-    {
-        cx.send(UiRequest::ToggleAbout);
+    if has_more {
+        let label = label.on_hover_cursor(CursorIcon::PointingHand);
+        cx.offer(label, "Click to read it all", &commands::ABOUT);
     }
 }

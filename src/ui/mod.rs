@@ -1,4 +1,4 @@
-//! The overlay. Panels only read the simulation, and change it by sending actions.
+//! The overlay. Panels only read the simulation, and change it by sending requests.
 
 mod about;
 mod appearance;
@@ -44,8 +44,10 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, WindowMode},
 };
-use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+use bevy_egui::egui::{self, Context};
+use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
 use cellarium_engine::Switch;
+use cellarium_formats::Appearance;
 use cellarium_gpu::{Lens, Tiling};
 use cellarium_session::{
     Command, Edit, Gesture, Report, Scene,
@@ -54,6 +56,7 @@ use cellarium_session::{
 
 use self::{
     canvas::{Canvas, Projection},
+    keyboard_pointer::press_with_enter,
     notices::Message,
     panels::Panels,
     thumbnails::Thumbnails,
@@ -69,22 +72,15 @@ use crate::{
     view::camera::{Rig, Steering},
 };
 
-/// The logarithm of how much nearer a tour gets to tiles in a second.
+/// How fast a tour zooms in on tiles, as the logarithm of the scale per second.
 const TOUR_ZOOM: f32 = 0.02;
 
 pub(crate) fn plugin(app: &mut App) {
+    let input = (set_time, clicks::spread_over_frames, keyboard::read_keys, press_with_enter);
     app.insert_resource(Overlay::new(Thumbnails::rendered(), Recent::in_settings()))
         .add_systems(
             PreUpdate,
-            (
-                tell_the_time,
-                clicks::spread_over_frames,
-                keyboard::read_keys,
-                keyboard_pointer::press_with_enter,
-            )
-                .chain()
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
+            input.chain().after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
         )
         .add_systems(Startup, restore_rates)
         .add_systems(EguiPrimaryContextPass, draw)
@@ -92,7 +88,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Bevy's clock leaves out the time that the window sleeps, and tooltips and double clicks must not.
-fn tell_the_time(mut input: Single<&mut EguiInput>) {
+fn set_time(mut input: Single<&mut EguiInput>) {
     input.time = Some(platform::now().as_secs_f64());
 }
 
@@ -112,18 +108,28 @@ struct PanelContext<'a> {
 }
 
 impl PanelContext<'_> {
-    fn send(&mut self, action: impl Into<Request>) {
-        self.requests.push(action.into());
+    fn send(&mut self, request: impl Into<Request>) {
+        self.requests.push(request.into());
     }
 
     fn send_all(&mut self, requests: impl IntoIterator<Item: Into<Request>>) {
         self.requests.extend(requests.into_iter().map(Into::into));
     }
 
-    /// Has `button` do `command`, with a tooltip that says `what` and the key.
+    fn on_click(&mut self, button: egui::Response, request: impl Into<Request>) {
+        self.send_all(button.clicked().then_some(request));
+    }
+
+    /// Binds `button` to `command`, with a tooltip that says `what` and the shortcut.
     fn offer(&mut self, button: egui::Response, what: &str, command: &commands::MenuCommand) {
-        if widgets::tip(button, what, command).clicked() {
-            self.send(command.action.clone());
+        let tooltip = command.tooltip(&button.ctx, what);
+        self.on_click(button.on_hover_text(tooltip), command.action.clone());
+    }
+
+    /// Changes the appearance as part of the current drag, if `look` differs from it.
+    fn set_appearance(&mut self, look: Appearance) {
+        if look != self.scene.appearance {
+            self.send(Command::SetAppearance(look, Some(self.gesture)));
         }
     }
 
@@ -147,27 +153,21 @@ struct Overlay {
     /// Counts the presses and the Enters, which divide one gesture from the next.
     gestures: u64,
     tools: Toolbox,
-    for_tools: Vec<ToolAction>,
+    tool_actions: Vec<ToolAction>,
     canvas: Canvas,
     panels: Panels,
 }
 
 impl Overlay {
     fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
-        let panels = Panels::new(thumbnails, recent);
-        Self {
-            is_themed: false,
-            gestures: 0,
-            tools: Toolbox::new(presets::all()),
-            for_tools: Vec::new(),
-            canvas: default(),
-            panels,
-        }
+        let (tools, panels) = (Toolbox::new(presets::all()), Panels::new(thumbnails, recent));
+        let (tool_actions, canvas) = default();
+        Self { is_themed: false, gestures: 0, tools, tool_actions, canvas, panels }
     }
 
     fn show(
         &mut self,
-        context: &egui::Context,
+        context: &Context,
         simulation: &Simulation,
         rig: &Rig,
         (sharing, shelf, quitting): (&Sharing, &Shelf, Quitting),
@@ -175,7 +175,7 @@ impl Overlay {
         if !std::mem::replace(&mut self.is_themed, true) {
             theme::install(context);
         }
-        let actions = self.work_tools(context, simulation, rig);
+        let requests = self.use_tools(context, simulation, rig);
         // A press that begins a drag belongs to the new gesture, and Enter ends the old one.
         self.gestures += u64::from(context.input(|input| input.pointer.any_pressed()));
         let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
@@ -190,16 +190,13 @@ impl Overlay {
             tools: &self.tools,
             gesture,
             inspected: None,
-            requests: actions,
+            requests,
         };
         let mut pointing = viewport::read_pointer(context, &cx);
-        // Tiles have no side to circle to, so a tour drifts towards them. That must not reach the next
-        // preset, whose camera would stop following its cells.
-        if self.panels.is_touring()
-            && scene.is_canvas()
-            && !scene.is_open()
-            && !simulation.is_editing()
-        {
+        // Tiles can't be orbited, so a tour zooms in on them. It stops while the next preset loads,
+        // since zooming would stop that preset's camera from following its cells.
+        let shows_board = scene.is_canvas() && !scene.is_open();
+        if self.panels.is_touring() && shows_board && !simulation.is_editing() {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
         let lens = self.panels.show(context, &mut cx);
@@ -209,81 +206,67 @@ impl Overlay {
     }
 
     /// Returns the edits that the keys and the pointer make with the tools.
-    fn work_tools(
-        &mut self,
-        context: &egui::Context,
-        simulation: &Simulation,
-        rig: &Rig,
-    ) -> Vec<Request> {
-        let (scene, mut actions) = (simulation.scene(), Vec::new());
+    fn use_tools(&mut self, context: &Context, simulation: &Simulation, rig: &Rig) -> Vec<Request> {
+        let scene = simulation.scene();
         self.tools.follow(scene, rig.pose().middle_cell(Tiling::of(&scene.now.world)));
         if !scene.is_canvas() {
-            for action in self.for_tools.drain(..) {
-                match action {
-                    ToolAction::Copy => actions.push(FileRequest::Copy(None).into()),
-                    // The chosen material is also the one that the editor shows.
-                    _ if matches!(action, ToolAction::SetStuff(_))
-                        || (scene.is_sculpture() && action.works_in_3d()) =>
-                    {
-                        self.tools
-                            .act(action, scene)
-                            .err()
-                            .into_iter()
-                            .for_each(|problem| self.panels.notices.take_report(problem.into()));
-                    }
-                    ToolAction::Hold(_) => self.panels.notices.take_report(Report::Failure(
-                        "a stamp needs the tiles of one 2D world".to_owned(),
-                    )),
-                    _ => {}
+            return self.use_tools_without_canvas(scene);
+        }
+        let mut requests = Vec::new();
+        while let Some(action) = self.tool_actions.first() {
+            if matches!(action, ToolAction::Cut | ToolAction::Copy) {
+                // A copy must wait for the edit before it, or it would take the old cells.
+                if simulation.is_editing() || !requests.is_empty() {
+                    break;
+                }
+                let selection = self.tools.selection();
+                if selection.is_some() || matches!(action, ToolAction::Copy) {
+                    requests.push(FileRequest::Copy(selection).into());
                 }
             }
-            return actions;
-        }
-        // A copy must wait for the edit before it, or it would take the old cells.
-        while let Some(action) = self.for_tools.first().cloned() {
-            if matches!(action, ToolAction::Cut | ToolAction::Copy)
-                && (simulation.is_editing() || !actions.is_empty())
-            {
-                break;
-            }
-            match action {
-                ToolAction::Copy => actions.push(FileRequest::Copy(self.tools.selection()).into()),
-                // The erasure is made after the copy is taken.
-                ToolAction::Cut => actions.extend(
-                    self.tools.selection().map(|area| FileRequest::Copy(Some(area)).into()),
-                ),
-                _ => {}
-            }
-            match self.tools.act(self.for_tools.remove(0), scene) {
-                Ok(drawing) => actions.extend(drawing.map(|drawing| Edit::Draw(drawing).into())),
+            match self.tools.act(self.tool_actions.remove(0), scene) {
+                Ok(drawing) => requests.extend(drawing.map(|drawing| Edit::Draw(drawing).into())),
                 Err(problem) => self.panels.notices.take_report(problem.into()),
             }
         }
         let projection = Projection::new(context, scene, rig);
         if !self.panels.is_touring() {
             let strokes = self.canvas.read(context, &projection, &mut self.tools, simulation);
-            actions.extend(strokes.into_iter().map(Request::from));
+            requests.extend(strokes.into_iter().map(Request::from));
             self.canvas.show(context, &projection, &self.tools, scene);
         }
-        self.panels
-            .lab
-            .marked_cell(scene)
-            .into_iter()
-            .for_each(|cell| projection.mark(context, cell));
-        actions
+        if let Some(cell) = self.panels.lab.marked_cell(scene) {
+            projection.mark(context, cell);
+        }
+        requests
+    }
+
+    fn use_tools_without_canvas(&mut self, scene: &Scene) -> Vec<Request> {
+        let (notices, mut requests) = (&mut self.panels.notices, Vec::new());
+        for action in self.tool_actions.drain(..) {
+            // The rule editor shows the chosen material, so one can be chosen in any view.
+            let picks_material = matches!(action, ToolAction::SetStuff(_));
+            if matches!(action, ToolAction::Copy) {
+                requests.push(FileRequest::Copy(None).into());
+            } else if picks_material || (scene.is_sculpture() && action.works_in_3d()) {
+                if let Err(problem) = self.tools.act(action, scene) {
+                    notices.take_report(problem.into());
+                }
+            } else if matches!(action, ToolAction::Hold(_)) {
+                notices.add(Message::Failure("a stamp needs the tiles of one 2D world".to_owned()));
+            }
+        }
+        requests
     }
 
     fn act(&mut self, request: UiRequest) {
-        if let UiRequest::Tool(action) = &request {
-            self.for_tools.push(action.clone());
-        }
-        self.panels.act(request);
+        self.panels.act(request, &mut self.tool_actions);
     }
 
     fn take_reply(&mut self, reply: FileReply) {
         match reply {
             FileReply::Listed(folder) => self.panels.shelve(folder),
-            FileReply::Tool(action) => self.for_tools.push(action),
+            FileReply::Tool(action) => self.tool_actions.push(action),
             FileReply::FileChanged(name) => self.panels.notices.add(Message::FileChanged(name)),
             FileReply::StillSharing => self.panels.notices.add(Message::StillSharing),
         }
@@ -335,18 +318,16 @@ fn listen(
     (mut requests, mut replies): (ResMut<Inbox<UiRequest>>, ResMut<Inbox<FileReply>>),
     (mut reports, settings): (ResMut<Inbox<Report>>, Option<ResMut<Settings>>),
 ) {
-    for request in requests.take() {
-        if matches!(request, UiRequest::ToggleFullScreen) {
-            window.mode = match window.mode {
-                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-                _ => WindowMode::Windowed,
-            };
-        }
-        overlay.act(request);
+    requests.take().into_iter().for_each(|request| overlay.act(request));
+    if std::mem::take(&mut overlay.panels.toggles_full_screen) {
+        window.mode = match window.mode {
+            WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+            _ => WindowMode::Windowed,
+        };
     }
     reports.take().into_iter().for_each(|report| overlay.panels.notices.take_report(report));
     replies.take().into_iter().for_each(|reply| overlay.take_reply(reply));
-    settings
-        .into_iter()
-        .for_each(|mut settings| *settings.shows_rates() = overlay.panels.shows_rates());
+    if let Some(mut settings) = settings {
+        *settings.shows_rates() = overlay.panels.shows_rates();
+    }
 }

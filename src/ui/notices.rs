@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{
-    Align2, Area, Button, Context, Id, Key, Margin, Order, ProgressBar, Rect, Sides, Stroke, Ui,
-    vec2,
+    Align2, Area, Button, Color32, Context, Id, Key, Margin, Order, ProgressBar, Rect, Sides,
+    Stroke, Ui, vec2,
 };
 use cellarium_engine::{Fate, Size};
 use cellarium_session::{Command, Edit, Problem, Report, job::Progress, words};
@@ -57,14 +57,10 @@ impl Notices {
             self.shown.clear();
         }
         // A newer note replaces the last, and nothing is said twice.
-        let is_replaced = |old: &Notice| {
-            old.message == message
-                || matches!(
-                    (&old.message, &message),
-                    (Message::WouldCut { .. }, Message::WouldCut { .. })
-                )
-                || (old.first_shown.is_some()
-                    && matches!((&old.message, &message), (Message::Note(_), Message::Note(_))))
+        let is_replaced = |old: &Notice| match (&old.message, &message) {
+            (Message::WouldCut { .. }, Message::WouldCut { .. }) => true,
+            (Message::Note(_), Message::Note(_)) if old.first_shown.is_some() => true,
+            (old, new) => old == new,
         };
         self.shown.retain(|old| !is_replaced(old));
         self.shown.push(Notice { message, first_shown: None });
@@ -95,11 +91,11 @@ impl Notices {
         &mut self,
         context: &Context,
         clear: Rect,
-        announces_fate: bool,
+        has_panels: bool,
         cx: &mut PanelContext,
     ) {
         let now = context.input(|input| input.time);
-        let fate = cx.scene.fate_to_announce().filter(|_| announces_fate);
+        let fate = cx.scene.fate_to_announce().filter(|_| has_panels);
         self.shown.retain_mut(|notice| {
             let age = now - *notice.first_shown.get_or_insert(now);
             let is_note = matches!(notice.message, Message::Note(_));
@@ -144,7 +140,7 @@ impl Notices {
     }
 }
 
-fn card<T>(ui: &mut Ui, edge: bevy_egui::egui::Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+fn card<T>(ui: &mut Ui, edge: Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let frame = theme::card().stroke(Stroke::new(1.0, edge)).inner_margin(Margin::symmetric(12, 9));
     let card = frame.show(ui, |ui| {
         ui.set_min_size(vec2(ui.available_width(), 0.0));
@@ -167,41 +163,25 @@ fn warn_of_risk(ui: &mut Ui, failure: &Problem, cx: &mut PanelContext) -> bool {
 
 fn show_delay(ui: &mut Ui, doing: &str, cx: &mut PanelContext) {
     let (_, cancel) = Sides::new().show(ui, |ui| ui.label(doing), |ui| ui.button("Cancel"));
-    let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
+    let is_escaped = widgets::is_pressed(ui, Key::Escape);
     if cancel.on_hover_text("Keep the world as it is  ( Escape )").clicked() || is_escaped {
         cx.send(Command::CancelEdit);
     }
 }
 
 fn show_recording(ui: &mut Ui, seconds: f32, cx: &mut PanelContext) {
-    let (_, stop) = Sides::new().show(
-        ui,
-        |ui| ui.label(format!("Recording a flight: {seconds:.0} s")),
-        |ui| {
-            widgets::tip(
-                ui.add(widgets::primary("Stop")),
-                "End the flight, and film it",
-                &commands::RECORD,
-            )
-        },
-    );
-    cx.send_all(stop.clicked().then_some(ShareRequest::ToggleRecording));
+    let (text, stop) = (format!("Recording a flight: {seconds:.0} s"), widgets::primary("Stop"));
+    let (_, stop) = Sides::new().show(ui, |ui| ui.label(text), |ui| ui.add(stop));
+    cx.offer(stop, "End the flight, and film it", &commands::RECORD);
 }
 
-fn show_progress(
-    ui: &mut Ui,
-    Progress { doing, share }: Progress,
-    can_cancel: bool,
-    cx: &mut PanelContext,
-) {
-    let percent = (100.0 * share).floor();
-    let (_, cancel) = Sides::new().show(
-        ui,
-        |ui| ui.label(format!("{doing}: {percent}%")),
-        |ui| ui.add_enabled(can_cancel, Button::new("Cancel")),
-    );
+fn show_progress(ui: &mut Ui, progress: Progress, can_cancel: bool, cx: &mut PanelContext) {
+    let percent = (100.0 * progress.share).floor();
+    let text = format!("{}: {percent}%", progress.doing);
+    let cancel = |ui: &mut Ui| ui.add_enabled(can_cancel, Button::new("Cancel"));
+    let (_, cancel) = Sides::new().show(ui, |ui| ui.label(text), cancel);
     ui.add(ProgressBar::new(percent / 100.0).desired_height(6.0));
-    cx.send_all(cancel.clicked().then_some(ShareRequest::Cancel));
+    cx.on_click(cancel, ShareRequest::Cancel);
 }
 
 /// Returns whether the message is still wanted.
@@ -215,44 +195,35 @@ fn show_message(ui: &mut Ui, message: &Message, cx: &mut PanelContext) -> bool {
             ui.label(widgets::as_sentence(&text.chars().take(1000).collect::<String>()));
             !ui.button("Dismiss").clicked()
         }),
-        Message::FileChanged(name) => offer(
-            ui,
-            format!("{name} was changed by another program, and you have unsaved edits."),
-            [("Reload", Some(Edit::Reload.into())), ("Keep my edits", None)],
-            cx,
-        ),
-        &Message::WouldCut { size, cells } => offer(
-            ui,
-            format!("Shrinking to {} would cut {}.", widgets::size_text(size), words::cells(cells)),
-            [("Shrink", Some(Edit::Crop(size).into())), ("Keep the size", None)],
-            cx,
-        ),
+        Message::FileChanged(name) => {
+            let text =
+                format!("{name} was changed by another program, and you have unsaved edits.");
+            ask(ui, &text, [("Reload", Some(Edit::Reload.into())), ("Keep my edits", None)], cx)
+        }
+        &Message::WouldCut { size, cells } => {
+            let answers = [("Shrink", Some(Edit::Crop(size).into())), ("Keep the size", None)];
+            let (size, cells) = (widgets::size_text(size), words::cells(cells));
+            ask(ui, &format!("Shrinking to {size} would cut {cells}."), answers, cx)
+        }
         Message::StillSharing => {
-            cx.sharing.is_busy()
-                && offer(
-                    ui,
-                    "If you quit now, the file that is being made will be lost.".to_owned(),
-                    [("Keep going", None), ("Quit", Some(QuitRequest::QuitAnyway.into()))],
-                    cx,
-                )
+            let text = "If you quit now, the file that is being made will be lost.";
+            let answers = [("Keep going", None), ("Quit", Some(QuitRequest::QuitAnyway.into()))];
+            cx.sharing.is_busy() && ask(ui, text, answers, cx)
         }
     }
 }
 
+/// A button's label, and what it sends.
+type Answer = (&'static str, Option<Request>);
+
 /// Asks `question`, and returns whether it is still unanswered. The first answer is the one suggested.
-fn offer(
-    ui: &mut Ui,
-    question: String,
-    [(yes, accepted), (no, declined)]: [(&str, Option<Request>); 2],
-    cx: &mut PanelContext,
-) -> bool {
+fn ask(ui: &mut Ui, question: &str, answers: [Answer; 2], cx: &mut PanelContext) -> bool {
+    let [(yes, accepted), (no, declined)] = answers;
     card(ui, theme::ACCENT, |ui| {
         ui.label(question);
-        let (accepts, declines) = ui
-            .horizontal(|ui| (ui.add(widgets::primary(yes)).clicked(), ui.button(no).clicked()))
-            .inner;
-        cx.send_all(accepted.filter(|_| accepts).or(declined.filter(|_| declines)));
-        !accepts && !declines
+        let (yes, no) = ui.horizontal(|ui| (ui.add(widgets::primary(yes)), ui.button(no))).inner;
+        cx.send_all(accepted.filter(|_| yes.clicked()).or(declined.filter(|_| no.clicked())));
+        !yes.clicked() && !no.clicked()
     })
 }
 
@@ -264,11 +235,8 @@ fn announce(ui: &mut Ui, fate: Fate, cx: &mut PanelContext) {
         (Fate::Died, None) => "Every cell has died.".to_owned(),
         _ => "The cells have filled the world.".to_owned(),
     };
-    ui.label(if cx.simulation.will_replay() {
-        format!("{what} Starting again in a moment…")
-    } else {
-        what
-    });
+    let next = if cx.simulation.will_replay() { " Starting again in a moment…" } else { "" };
+    ui.label(what + next);
     ui.horizontal(|ui| {
         let again = ui.add(widgets::primary("Start again"));
         cx.offer(again, "Go back to the start", &commands::RESTART);
@@ -277,8 +245,7 @@ fn announce(ui: &mut Ui, fate: Fate, cx: &mut PanelContext) {
                 cx.offer(ui.button(label), &command.label(cx), command);
             }
         }
-        if ui.button(if fate == Fate::Died { "Dismiss" } else { "Keep watching" }).clicked() {
-            cx.send(Command::KeepWatching);
-        }
+        let dismiss = if fate == Fate::Died { "Dismiss" } else { "Keep watching" };
+        cx.on_click(ui.button(dismiss), Command::KeepWatching);
     });
 }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::utils::default;
-use bevy_egui::egui;
+use bevy_egui::egui::{Context, Rect, Ui};
 use cellarium_formats::Form;
 use cellarium_gpu::Lens;
 use cellarium_session::{
@@ -18,7 +18,9 @@ use super::{
     layout::{self, Layout},
     library, notices, rates, rule, sculptor, share, slicer, start, theme,
     thumbnails::Thumbnails,
-    toolbar, top_bar, tour, transport, unsaved, viewport, widgets, world,
+    toolbar, top_bar, tour, transport, unsaved, viewport,
+    widgets::{self, panel, section},
+    world,
 };
 use crate::{
     files::{Folder, Recent},
@@ -27,7 +29,10 @@ use crate::{
 };
 
 /// What the panels remember between frames.
+#[derive(Default)]
 pub(super) struct Panels {
+    /// Whether the window has yet to be taken into or out of full screen.
+    pub(super) toggles_full_screen: bool,
     are_hidden: bool,
     shows_help: bool,
     about: Option<about::About>,
@@ -56,44 +61,29 @@ pub(super) struct Panels {
 }
 
 /// What the left panel shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
+    #[default]
     Library,
     Discover,
     Compare,
     Lab,
 }
 
+const TABS: [(Tab, &str); 4] = [
+    (Tab::Library, "Library"),
+    (Tab::Discover, "Discover"),
+    (Tab::Compare, "Compare"),
+    (Tab::Lab, "Lab"),
+];
+
 impl Panels {
     pub(super) fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
-        Self {
-            are_hidden: false,
-            shows_help: false,
-            about: None,
-            rates: None,
-            recent,
-            file: None,
-            listing: None,
-            new_world: None,
-            share: default(),
-            focus: default(),
-            tour: None,
-            sculptor: default(),
-            slicer: default(),
-            inspector: default(),
-            gallery: default(),
-            tab: Tab::Library,
-            library: library::Library::new(thumbnails),
-            lab: default(),
-            rule: default(),
-            world: default(),
-            start: default(),
-            open_section: None,
-            notices: default(),
-        }
+        Self { recent, library: library::Library::new(thumbnails), ..default() }
     }
 
-    pub(super) fn act(&mut self, request: UiRequest) {
+    /// The one reader of [`UiRequest`]. Actions for the tools are queued in `tool_actions`.
+    pub(super) fn act(&mut self, request: UiRequest, tool_actions: &mut Vec<ToolAction>) {
         match request {
             UiRequest::ToggleTour => self.tour = self.tour.is_none().then(default),
             UiRequest::ToggleOverlay => {
@@ -113,8 +103,13 @@ impl Panels {
                 self.focus.move_on();
             }
             UiRequest::ChooseNewWorld => self.new_world = Some(default()),
-            UiRequest::Tool(ToolAction::Choose(Tool::Stamp)) => self.tab = Tab::Library,
-            UiRequest::Tool(_) | UiRequest::ToggleFullScreen => {}
+            UiRequest::ToggleFullScreen => self.toggles_full_screen = !self.toggles_full_screen,
+            UiRequest::Tool(action) => {
+                if matches!(action, ToolAction::Choose(Tool::Stamp)) {
+                    self.tab = Tab::Library;
+                }
+                tool_actions.push(action);
+            }
         }
     }
 
@@ -135,7 +130,7 @@ impl Panels {
     }
 
     /// Draws every panel, and returns the lens that clears them.
-    pub(super) fn show(&mut self, context: &egui::Context, cx: &mut PanelContext) -> Lens {
+    pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) -> Lens {
         let has_ended = self.tour.take_if(|tour| !tour.go_on(context, cx)).is_some();
         if has_ended || self.is_touring() {
             return viewport::lens(context, context.viewport_rect(), None);
@@ -147,11 +142,9 @@ impl Panels {
             self.recent.add(self.file.insert(path.clone()));
         }
         if let Some(listing) = &cx.scene.listing
-            && !self
-                .listing
-                .replace(listing.clone())
-                .is_some_and(|last| Arc::ptr_eq(&last, listing))
+            && !self.listing.as_ref().is_some_and(|last| Arc::ptr_eq(last, listing))
         {
+            self.listing = Some(listing.clone());
             self.library.shelve(Folder::of(listing).into());
             self.tab = Tab::Library;
         }
@@ -162,26 +155,23 @@ impl Panels {
         let panels = layout.filter(|_| !self.are_hidden);
         let clear =
             layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, cx));
-        self.over_the_world(context, clear, panels.is_some(), cx);
+        self.over_world(context, clear, panels.is_some(), cx);
         let due = self.focus.due(context, self.notices.has_question(cx));
         let enter = |region| {
-            due.iter().filter(|&&due| due == region).for_each(|_| focus::give_to_next(context))
+            if due == Some(region) {
+                focus::give_to_next(context);
+            }
         };
         if let Some(layout) = panels {
+            let (bar, card) = (top_bar::frame(), theme::card());
             enter(Region::Menus);
-            widgets::panel(context, "top", layout.top, top_bar::frame(), |ui| {
-                top_bar::show(ui, &self.recent, cx)
-            });
+            panel(context, "top", layout.top, bar, |ui| top_bar::show(ui, &self.recent, cx));
             enter(Region::Left);
-            widgets::panel(context, "library", layout.left, theme::card(), |ui| self.left(ui, cx));
+            panel(context, "library", layout.left, card, |ui| self.left(ui, cx));
             enter(Region::Right);
-            widgets::panel(context, "editor", layout.right, theme::card(), |ui| {
-                self.editor(ui, cx)
-            });
+            panel(context, "editor", layout.right, card, |ui| self.editor(ui, cx));
             enter(Region::Transport);
-            widgets::panel(context, "transport", layout.bottom, theme::card(), |ui| {
-                transport::show(ui, cx)
-            });
+            panel(context, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
             enter(Region::Toolbar);
             toolbar::show(context, layout.clear, cx);
             help::hint(context, layout.clear, cx);
@@ -189,7 +179,7 @@ impl Panels {
         self.rates.iter_mut().for_each(|rates| rates.show(context, clear, cx));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         enter(Region::Notices);
-        // They would lie across it, so they wait.
+        // Notices would cover the share dialog, so they wait until it closes.
         if self.share.open.is_none() {
             self.notices.show(context, below_toolbar, panels.is_some(), cx);
         }
@@ -203,16 +193,15 @@ impl Panels {
         if self.shows_help {
             self.shows_help = help::show(context);
         }
-        let above_hint = clear
-            .with_max_y(clear.bottom() - if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 });
-        viewport::lens(context, above_hint, panels)
+        let hint_height = if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 };
+        viewport::lens(context, clear.with_max_y(clear.bottom() - hint_height), panels)
     }
 
     /// What the pointer does in the world, and what is drawn on it.
-    fn over_the_world(
+    fn over_world(
         &mut self,
-        context: &egui::Context,
-        clear: egui::Rect,
+        context: &Context,
+        clear: Rect,
         has_panels: bool,
         cx: &mut PanelContext,
     ) {
@@ -228,18 +217,9 @@ impl Panels {
         cx.inspected = self.inspector.show(context, clear, shot, self.slicer.hovered, cx);
     }
 
-    fn left(&mut self, ui: &mut egui::Ui, cx: &mut PanelContext) {
+    fn left(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
-        widgets::tabs(
-            ui,
-            &mut self.tab,
-            &[
-                (Tab::Library, "Library"),
-                (Tab::Discover, "Discover"),
-                (Tab::Compare, "Compare"),
-                (Tab::Lab, "Lab"),
-            ],
-        );
+        widgets::tabs(ui, &mut self.tab, &TABS);
         match self.tab {
             Tab::Library => self.library.show(ui, cx),
             Tab::Discover => self.gallery.show(ui, &mut self.library.thumbnails, cx),
@@ -248,20 +228,15 @@ impl Panels {
         }
     }
 
-    fn editor(&mut self, ui: &mut egui::Ui, cx: &mut PanelContext) {
+    fn editor(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect());
         widgets::scrolling(ui, |ui| {
             self.rule.show(ui, cx);
             let (open, scene) = (&mut self.open_section, cx.scene);
-            widgets::section(ui, open, "World", &world::summary(scene), |ui| {
-                self.world.show(ui, cx)
-            });
-            widgets::section(ui, open, "Start", &start::summary(scene), |ui| {
-                self.start.show(ui, cx)
-            });
-            widgets::section(ui, open, "Appearance", &appearance::summary(scene), |ui| {
-                appearance::show(ui, cx)
-            });
+            section(ui, open, "World", &world::summary(scene), |ui| self.world.show(ui, cx));
+            section(ui, open, "Start", &start::summary(scene), |ui| self.start.show(ui, cx));
+            let look = appearance::summary(scene);
+            section(ui, open, "Appearance", &look, |ui| appearance::show(ui, cx));
         });
     }
 }

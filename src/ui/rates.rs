@@ -16,49 +16,32 @@ pub(super) struct Rates {
 
 impl Rates {
     pub(super) fn show(&mut self, context: &Context, clear: Rect, cx: &PanelContext) {
-        let now = (
-            context.input(|input| input.time),
-            context.cumulative_frame_nr(),
-            cx.scene.now.world.generation(),
-        );
-        // A restart is no part of a reading.
+        let (time, frame) = (context.input(|input| input.time), context.cumulative_frame_nr());
+        let now = (time, frame, cx.scene.now.world.generation());
+        // A restart begins a new reading.
         self.began.take_if(|began| began.2 > now.2);
         let began = *self.began.get_or_insert(now);
-        let seconds = now.0 - began.0;
+        let seconds = time - began.0;
         if seconds >= PERIOD {
-            let cells: u128 = cx.scene.runs().map(|(run, _)| run.world.volume()).sum();
-            let generations = (now.2 - began.2) as f64 / seconds;
-            self.text = format!(
-                "{} frames/s  ·  {} gen/s  ·  {} cells/s",
-                rounded((now.1 - began.1) as f64 / seconds),
-                rounded(generations),
-                rounded(generations * cells as f64)
-            );
+            let volume: u128 = cx.scene.runs().map(|(run, _)| run.world.volume()).sum();
+            let frames = rounded((frame - began.1) as f64 / seconds);
+            let speed = (now.2 - began.2) as f64 / seconds;
+            let (speed, cells) = (rounded(speed), rounded(speed * volume as f64));
+            self.text = format!("{frames} frames/s  ·  {speed} gen/s  ·  {cells} cells/s");
             self.began = Some(now);
         }
         let is_resting = !cx.simulation.is_playing() && !cx.rig.is_moving();
         if is_resting {
             *self = Self::default();
         }
-        let text = if is_resting {
-            "At rest"
-        } else if self.text.is_empty() {
-            "Measuring…"
-        } else {
-            &self.text
-        };
-        let area = Area::new(Id::new("rates"))
-            .pivot(Align2::CENTER_BOTTOM)
-            .interactable(false)
-            .fade_in(false);
-        area.fixed_pos(clear.center_bottom() - vec2(0.0, HINT_HEIGHT + theme::GAP)).show(
-            context,
-            |ui| {
-                theme::card().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| {
-                    ui.add(Label::new(RichText::new(text).small().color(theme::DATA)).extend())
-                })
-            },
-        );
+        let placeholder = if is_resting { "At rest" } else { "Measuring…" };
+        let text = if self.text.is_empty() { placeholder } else { &self.text };
+        let label = Label::new(RichText::new(text).small().color(theme::DATA)).extend();
+        let foot = clear.center_bottom() - vec2(0.0, HINT_HEIGHT + theme::GAP);
+        let area = Area::new(Id::new("rates")).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
+        area.interactable(false).fade_in(false).show(context, |ui| {
+            theme::card().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| ui.add(label))
+        });
     }
 }
 

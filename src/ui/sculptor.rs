@@ -14,7 +14,7 @@ const MOST_TOUCHES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Sculptor {
-    /// Counted down, so that none is taken for one of the canvas's.
+    /// Stroke numbers count down, so that they never collide with the canvas's, which count up.
     strokes: u64,
     stroke: Option<Stroke>,
 }
@@ -35,18 +35,15 @@ impl Sculptor {
             return;
         }
         let wires = Wireframe::new(context, shot);
-        self.stroke
-            .iter_mut()
-            .for_each(|stroke| (stroke.shot.pose, stroke.shot.lens) = (shot.pose, shot.lens));
+        if let Some(stroke) = &mut self.stroke {
+            (stroke.shot.pose, stroke.shot.lens) = (shot.pose, shot.lens);
+        }
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
                     self.strokes = self.strokes.wrapping_sub(pressed.into());
-                    self.stroke = (pressed && is_over_world(context, pos)).then(|| Stroke {
-                        shot: shot.clone(),
-                        pointer: pos,
-                        last: None,
-                    });
+                    let begin = || Stroke { shot: shot.clone(), pointer: pos, last: None };
+                    self.stroke = (pressed && is_over_world(context, pos)).then(begin);
                     self.stroke_to(pos, &wires, cx);
                     self.stroke.take_if(|_| cx.tools.tool() == Tool::Stamp);
                 }
@@ -75,17 +72,14 @@ impl Sculptor {
             cx.tools.brush().width as i32 / if cx.tools.tool() == Tool::Spray { 2 } else { 4 };
         for point in (1..=touches).map(|touch| from.lerp(pointer, touch as f32 / touches as f32)) {
             let Some(cell) = aim(cx.tools, &stroke.shot, wires.ray(point)) else { continue };
-            if stroke.last.is_some_and(|(last, then)| {
-                then == generation && (last - cell).abs().max_element() < stride.max(1)
-            }) {
+            let is_near = |last: IVec3| (last - cell).abs().max_element() < stride.max(1);
+            if stroke.last.is_some_and(|(last, then)| then == generation && is_near(last)) {
                 continue;
             }
             stroke.last = Some((cell, generation));
-            let drawing =
-                cx.tools.touch(stroke.shot.cell_shown_at(cx.tools.spout(cell, scene)), None, scene);
-            cx.send_all(drawing.map(|drawing| {
-                Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(self.strokes))
-            }));
+            let target = stroke.shot.cell_shown_at(cx.tools.spout(cell, scene));
+            let edit = cx.tools.touch(target, None, scene).map(Edit::Draw);
+            cx.send_all(edit.map(|edit| Command::Adjust(edit, Gesture::Stroke(self.strokes))));
         }
     }
 }

@@ -8,7 +8,10 @@ use cellarium_engine::{Dimensions, Size, SpaceTime};
 use cellarium_formats::{Form, ModelFormat};
 use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES};
 
-use super::{PanelContext, commands, theme, widgets};
+use super::{
+    PanelContext, commands, theme,
+    widgets::{self, NumberSlider},
+};
 use crate::{
     requests::Request,
     share::{self, Artifact, Flight, Medium, Motion, Movie, MovieFormat, ShareRequest},
@@ -89,10 +92,9 @@ impl Default for Share {
 impl Share {
     pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) {
         let Some(mut medium) = self.open else { return };
-        // Hung from its top, so that the tabs stay put as its height changes.
+        // Anchored at its top, so that the tabs stay put as its height changes.
         let area = Modal::default_area(Id::new("share")).anchor(Align2::CENTER_TOP, [0.0, 110.0]);
-        let modal = Modal::new(Id::new("share")).area(area).frame(theme::card().inner_margin(20));
-        let modal = modal.show(context, |ui| {
+        let modal = widgets::modal("share").area(area).show(context, |ui| {
             ui.set_width(400.0);
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
             let tabs =
@@ -105,18 +107,15 @@ impl Share {
             };
             ui.horizontal(|ui| buttons(ui, artifact, cx)).inner
         });
-        let is_sent = cx
-            .requests
-            .iter()
-            .any(|action| matches!(action, Request::Share(ShareRequest::Make(_))));
+        let is_make = |request: &Request| matches!(request, Request::Share(ShareRequest::Make(_)));
+        let is_sent = cx.requests.iter().any(is_make);
         self.open = (!is_sent && !modal.inner && !modal.should_close()).then_some(medium);
     }
 
     fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(UVec2, &str, &str)]) -> UVec2 {
         widgets::pick(ui, "Size", &mut size, usual);
         let flat = Size::clamped(size.extend(1), Dimensions::Two);
-        widgets::labelled(ui, "Pixels", |ui| self.sides.show(ui, flat, UVec3::splat(LONGEST_SIDE)))
-            .map_or(size, UVec3::truncate)
+        self.sides.row(ui, "Pixels", flat, UVec3::splat(LONGEST_SIDE)).map_or(size, UVec3::truncate)
     }
 
     fn backdrop(&mut self, ui: &mut Ui) -> Backdrop {
@@ -127,10 +126,9 @@ impl Share {
     fn picture(&mut self, ui: &mut Ui) -> Artifact {
         self.picture_size = self.size(ui, self.picture_size, &PICTURE_SIZES);
         let backdrop = self.backdrop(ui);
-        widgets::remark(
-            ui,
-            "The world rides inside the PNG. Drop the picture on Cellarium to open it again.",
-        );
+        let about =
+            "The world rides inside the PNG. Drop the picture on Cellarium to open it again.";
+        widgets::remark(ui, about);
         Artifact::Picture(Exposure { size: self.picture_size, samples: FULL_SAMPLES, backdrop })
     }
 
@@ -143,12 +141,8 @@ impl Share {
         if self.frames_a_second > 30 {
             self.frames_a_second = fastest.0;
         }
-        widgets::pick(
-            ui,
-            "Frames/s",
-            &mut self.frames_a_second,
-            &[(15, "15", ""), (24, "24", ""), (30, "30", ""), fastest],
-        );
+        let rates = [(15, "15", ""), (24, "24", ""), (30, "30", ""), fastest];
+        widgets::pick(ui, "Frames/s", &mut self.frames_a_second, &rates);
         let qualities = [
             (2, "Draft", "Eight times as quick, with rough edges and shadows"),
             (FULL_SAMPLES, "Full", ""),
@@ -188,17 +182,13 @@ impl Share {
         if self.camera == Camera::Flight {
             widgets::labelled(ui, "Flight", |ui| flight_row(ui, flight.as_ref(), cx));
             if let Some(other) = cx.sharing.recording().filter(|_| own.is_none()) {
-                widgets::remark(
-                    ui,
-                    format!("This flight is through {}, as it was then.", other.title()),
-                );
+                let about = format!("This flight is through {}, as it was then.", other.title());
+                widgets::remark(ui, about);
             }
             return flight.map(Motion::Flight);
         }
-        let typed = widgets::labelled(ui, "Length", |ui| {
-            widgets::slider_with_number(ui, self.seconds, 1..=600, true, " s")
-        });
-        self.seconds = typed.unwrap_or(self.seconds);
+        let length = NumberSlider::new(1..=600).logarithmic(true).suffix(" s");
+        self.seconds = length.row(ui, "Length", self.seconds).unwrap_or(self.seconds);
         let (speed, turns) = (share::usual_speed(cx.scene), self.camera == Camera::Turn);
         let running = format!("The world runs on from here, at {speed} generations a second");
         if turns {
@@ -211,22 +201,14 @@ impl Share {
     }
 
     fn model(&mut self, ui: &mut Ui, cx: &PanelContext) -> Artifact {
-        widgets::pick(
-            ui,
-            "Format",
-            &mut self.model_format,
-            &MODEL_FORMATS.map(|(format, name, _)| (format, name, "")),
-        );
+        let formats = MODEL_FORMATS.map(|(format, name, _)| (format, name, ""));
+        widgets::pick(ui, "Format", &mut self.model_format, &formats);
         let chosen = MODEL_FORMATS.iter().filter(|(format, ..)| *format == self.model_format);
         chosen.for_each(|(.., purpose)| widgets::remark(ui, *purpose));
         if cx.scene.is_2d() {
             let depth = SpaceTime::depth(cx.scene.now.world.size());
-            widgets::remark(
-                ui,
-                format!(
-                    "A 2D world's model is its space-time: a layer for each generation so far, or for the last {depth}."
-                ),
-            );
+            let about = "A 2D world's model is its space-time: a layer for each generation so far";
+            widgets::remark(ui, format!("{about}, or for the last {depth}."));
         }
         Artifact::Model(self.model_format)
     }
@@ -234,16 +216,11 @@ impl Share {
 
 fn flight_row(ui: &mut Ui, flight: Option<&Arc<Flight>>, cx: &mut PanelContext) {
     let record = ui.button(if flight.is_some() { "Record again" } else { "Record" });
-    if widgets::tip(record, "Fly, play and edit, and then stop the recording", &commands::RECORD)
-        .clicked()
-    {
-        cx.send(ShareRequest::ToggleRecording);
-    }
+    cx.offer(record, "Fly, play and edit, and then stop the recording", &commands::RECORD);
     let Some(flight) = flight else { return widgets::remark(ui, "None is recorded yet.") };
     let save = ui.add_enabled(!cx.sharing.is_busy(), Button::new("Save flight…"));
-    if save.on_hover_text("For cellarium render --flight").clicked() {
-        cx.send(ShareRequest::Make(Artifact::Flight(flight.clone())));
-    }
+    let save = save.on_hover_text("For cellarium render --flight");
+    cx.on_click(save, ShareRequest::Make(Artifact::Flight(flight.clone())));
     ui.label(format!("{:.1} seconds", flight.seconds()));
 }
 

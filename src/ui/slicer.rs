@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use cellarium_engine::{CellKind, CellView, Colour, Region, Size, Universe};
 use cellarium_formats::Palette;
 use cellarium_gpu::{Shot, plane_of};
-use cellarium_session::{Command, Edit, Scene, job::Job, tools::Tool};
+use cellarium_session::{Edit, Scene, job::Job, tools::Tool};
 use indicatif::HumanCount;
 
 use super::{
@@ -61,14 +61,11 @@ impl Layer {
 
     /// The cell at a `share` of the flat picture's width and height. Seen from above, far is up.
     fn cell(self, share: Vec2) -> IVec3 {
-        let (mut cell, share) = (
-            IVec3::splat(self.at),
-            if self.axis == 1 { vec2(share.x, 1.0 - share.y) } else { share },
-        );
+        let share = if self.axis == 1 { vec2(share.x, 1.0 - share.y) } else { share };
+        let (mut cell, extent) = (IVec3::splat(self.at), self.extent());
         for (flat, axis) in FLAT_AXES[self.axis].into_iter().enumerate() {
-            cell[axis] = (share[flat] * self.extent()[flat]).clamp(0.0, self.extent()[flat] - 1.0)
-                as i32
-                + self.spanned.corner[axis] as i32;
+            let offset = (share[flat] * extent[flat]).clamp(0.0, extent[flat] - 1.0);
+            cell[axis] = offset as i32 + self.spanned.corner[axis] as i32;
         }
         cell
     }
@@ -79,17 +76,17 @@ impl Layer {
             let Colour([red, green, blue]) = Colour::along(&colours, share);
             Color32::from_rgb(red, green, blue)
         };
-        let shades: [Color32; 256] =
-            std::array::from_fn(|number| match shot.world.rule().cell_kind() {
-                _ if number == 0 => Color32::TRANSPARENT,
-                CellKind::Scalar => {
-                    let value = number as f32 / 255.0;
-                    along(1.0 - value).gamma_multiply(value.sqrt())
-                }
-                CellKind::States | CellKind::Material => {
-                    along((number - 1) as f32 / f32::from(shot.world.rule().states().max(4) - 2))
-                }
-            });
+        let rule = shot.world.rule();
+        let shades: [Color32; 256] = std::array::from_fn(|number| match rule.cell_kind() {
+            _ if number == 0 => Color32::TRANSPARENT,
+            CellKind::Scalar => {
+                let value = number as f32 / 255.0;
+                along(1.0 - value).gamma_multiply(value.sqrt())
+            }
+            CellKind::States | CellKind::Material => {
+                along((number - 1) as f32 / f32::from(rule.states().max(4) - 2))
+            }
+        });
         let colour_at = |cell: UVec3| match shot.world.view() {
             CellView::States(cells) => shades[usize::from(cells.get(cell))],
             // An open world is never 3D.
@@ -100,16 +97,14 @@ impl Layer {
         let texels = self.extent().min(Vec2::splat(MOST_TEXELS as f32));
         let [columns, rows] = [0, 1].map(|flat| -> Vec<UVec3> {
             let shares = (0..texels[flat] as u32).map(|texel| (texel as f32 + 0.5) / texels[flat]);
-            shares
-                .map(|share| shot.cell_shown_at(self.cell(Vec2::splat(share))).as_uvec3())
-                .collect()
+            let cells = shares.map(|share| self.cell(Vec2::splat(share)));
+            cells.map(|cell| shot.cell_shown_at(cell).as_uvec3()).collect()
         });
         let is_across = UVec3::AXES[FLAT_AXES[self.axis][0]].cmpeq(UVec3::ONE);
         let mut pixels = Vec::with_capacity(columns.len() * rows.len());
         for &row in &rows {
-            pixels.extend(
-                columns.iter().map(|&column| colour_at(UVec3::select(is_across, column, row))),
-            );
+            let cells = columns.iter().map(|&column| UVec3::select(is_across, column, row));
+            pixels.extend(cells.map(colour_at));
         }
         ColorImage::new([columns.len(), rows.len()], pixels)
     }
@@ -149,12 +144,11 @@ impl Slicer {
         context: &Context,
         clear: Rect,
         shot: &Shot,
-        Layer { size, axis, .. }: Layer,
+        layer: Layer,
         cx: &mut PanelContext,
     ) {
-        let (wires, Some(slice)) = (Wireframe::new(context, shot), shot.appearance.slice) else {
-            return;
-        };
+        let Some(slice) = shot.appearance.slice else { return };
+        let (wires, Layer { size, axis, .. }) = (Wireframe::new(context, shot), layer);
         let (along, side) = (Vec3::AXES[axis], size.extent()[axis] as f32);
         let (corner, extent) =
             (along * plane_of(slice, size) as f32, size.extent().as_vec3() * (1.0 - along));
@@ -162,20 +156,13 @@ impl Slicer {
         // It sits at the middle of the plane's top or nearest edge, unless that is out of view.
         let outward = Vec3::AXES[if axis == 1 { 0 } else { 1 }];
         let seats = [0.0, 0.25, 0.5].map(|share| corner + extent * (0.5 - outward * (0.5 - share)));
-        let seat = seats
-            .into_iter()
-            .find(|&seat| {
-                wires.point_of(seat).is_some_and(|point| clear.shrink(HANDLE).contains(point))
-            })
-            .unwrap_or(seats[2]);
-        let Some((point, further)) = wires.point_of(seat).zip(wires.point_of(seat + along)) else {
-            return;
-        };
-        let (a_cell, point) = (further - point, clear.shrink(HANDLE).clamp(point));
-        let area = Area::new(Id::new("slicing plane"))
-            .fixed_pos(point - Vec2::splat(HANDLE / 2.0))
-            .fade_in(false);
-        area.show(context, |ui| {
+        let room = clear.shrink(HANDLE);
+        let is_in_view = |&seat: &Vec3| wires.point_of(seat).is_some_and(|at| room.contains(at));
+        let seat = seats.into_iter().find(is_in_view).unwrap_or(seats[2]);
+        let Some(point) = wires.point_of(seat) else { return };
+        let Some(a_cell) = wires.point_of(seat + along).map(|next| next - point) else { return };
+        let corner = room.clamp(point) - Vec2::splat(HANDLE / 2.0);
+        Area::new(Id::new("slicing plane")).fixed_pos(corner).fade_in(false).show(context, |ui| {
             let (rect, knob) = ui.allocate_exact_size(Vec2::splat(HANDLE), Sense::DRAG);
             knob.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Slicing plane"));
             // Seen end on, the plane goes with the pointer's height.
@@ -184,30 +171,19 @@ impl Slicer {
             ui.painter().circle_filled(rect.center(), HANDLE / 2.0, theme::ACCENT);
             for way in [1.0, -1.0] {
                 let along = a_cell.normalized() * way;
-                let points = [
-                    along * 9.0,
-                    along * 2.0 + along.rot90() * 5.0,
-                    along * 2.0 - along.rot90() * 5.0,
-                ];
-                ui.painter().add(Shape::convex_polygon(
-                    points.map(|point| rect.center() + point).to_vec(),
-                    theme::ON_ACCENT,
-                    Stroke::NONE,
-                ));
+                let (base, across) = (along * 2.0, along.rot90() * 5.0);
+                let arrow = [along * 9.0, base + across, base - across];
+                let points = arrow.map(|point| rect.center() + point).to_vec();
+                ui.painter().add(Shape::convex_polygon(points, theme::ON_ACCENT, Stroke::NONE));
             }
             if knob.drag_started() {
                 self.taken_at = slice.at;
             }
             if let Some(moved) = knob.total_drag_delta().filter(|_| knob.dragged()) {
                 let mut look = cx.scene.appearance.clone();
-                look.slice.iter_mut().for_each(|slice| {
-                    slice.at = (self.taken_at + moved.dot(a_cell) / a_cell.length_sq() / side)
-                        .clamp(0.0, 1.0)
-                });
-                cx.send_all(
-                    (look != cx.scene.appearance)
-                        .then_some(Command::SetAppearance(look, Some(cx.gesture))),
-                );
+                let at = self.taken_at + moved.dot(a_cell) / a_cell.length_sq() / side;
+                look.slice.iter_mut().for_each(|slice| slice.at = at.clamp(0.0, 1.0));
+                cx.set_appearance(look);
             }
             knob.on_hover_cursor(CursorIcon::Grab)
                 .on_hover_text("Drag the plane through the world");
@@ -216,12 +192,10 @@ impl Slicer {
 
     fn repaint(&mut self, context: &Context, shot: &Shot, layer: Layer) {
         if let Some(Ok(image)) = Job::finish(&mut self.painting) {
+            let options = TextureOptions::NEAREST;
             match &mut self.texture {
-                Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                None => {
-                    self.texture =
-                        Some(context.load_texture("slice", image, TextureOptions::NEAREST))
-                }
+                Some(texture) => texture.set(image, options),
+                None => self.texture = Some(context.load_texture("slice", image, options)),
             }
         }
         let palette = &shot.appearance.palette;

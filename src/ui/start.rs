@@ -6,7 +6,10 @@ use cellarium_engine::{Noise, Size};
 use cellarium_formats::{Ending, Part};
 use cellarium_session::{Command, Edit, Scene};
 
-use super::{PanelContext, widgets};
+use super::{
+    PanelContext,
+    widgets::{self, NumberSlider},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -41,11 +44,8 @@ fn simple_start(scene: &Scene) -> (Option<Noise>, Option<Size>) {
 pub(super) fn summary(scene: &Scene) -> String {
     match simple_start(scene) {
         (Some(Noise { size, density, .. }), _) => {
-            format!(
-                "noise {} at {}%",
-                size.map_or("everywhere".to_owned(), widgets::size_text),
-                percent(density)
-            )
+            let size = size.map_or("everywhere".to_owned(), widgets::size_text);
+            format!("noise {size} at {}%", percent(density))
         }
         (_, Some(size)) if size.volume() == 1 => "one cell".to_owned(),
         (_, Some(size)) => format!("solid {}", widgets::size_text(size)),
@@ -79,51 +79,36 @@ impl StartEditor {
         let boxed = |extent: UVec3| Size::clamped(extent.min(room.extent()), room.dimensions());
         if let Some(chosen) = widgets::choice(ui, &shape, &SHAPES) {
             let suited = noise.unwrap_or(Noise::suiting(world.rule(), room, 0));
+            let solid = noise.and_then(|noise| noise.size).map_or(UVec3::splat(2), Size::extent);
+            let size = suited.size.or(Some(boxed(room.extent() / 2)));
             cx.send(Edit::Start(match chosen {
-                Shape::Solid => Part::solid(boxed(
-                    suited.size.filter(|_| noise.is_some()).map_or(UVec3::splat(2), Size::extent),
-                )),
+                Shape::Solid => Part::solid(boxed(solid)),
                 Shape::Everywhere => Part::random(Noise { size: None, ..suited }),
-                _ => Part::random(Noise {
-                    size: suited.size.or(Some(boxed(room.extent() / 2))),
-                    ..suited
-                }),
+                Shape::Noise | Shape::Drawn => Part::random(Noise { size, ..suited }),
             }));
         }
         if let Some(size) = solid.or(noise.and_then(|noise| noise.size))
-            && let Some(sides) = widgets::labelled(ui, "Size", |ui| {
-                self.sides.show(ui, boxed(size.extent()), room.extent())
-            })
+            && let Some(sides) = self.sides.row(ui, "Size", boxed(size.extent()), room.extent())
         {
             let size = boxed(sides);
-            cx.send(Edit::Start(noise.map_or(Part::solid(size), |noise| {
-                Part::random(Noise { size: Some(size), ..noise })
-            })));
+            let random = noise.map(|noise| Part::random(Noise { size: Some(size), ..noise }));
+            cx.send(Edit::Start(random.unwrap_or(Part::solid(size))));
         }
         if let Some(noise) = noise {
-            let density = |ui: &mut Ui| {
-                widgets::slider_with_number(ui, percent(noise.density), 0.0..=100.0, false, "%")
-            };
-            if let Some(percent) = widgets::labelled(ui, "Density", density) {
+            let slider = NumberSlider::new(0.0..=100.0).suffix("%");
+            if let Some(percent) = slider.row(ui, "Density", percent(noise.density)) {
                 cx.adjust(Edit::Start(Part::random(Noise { density: percent / 100.0, ..noise })));
             }
-            if let Some(seed) = widgets::labelled(ui, "Seed", |ui| self.seed_field(ui, noise.seed))
-            {
-                cx.send(Edit::Start(Part::random(Noise { seed, ..noise })));
-            }
+            let seed = widgets::labelled(ui, "Seed", |ui| self.seed_field(ui, noise.seed));
+            cx.send_all(seed.map(|seed| Edit::Start(Part::random(Noise { seed, ..noise }))));
         }
         let has_moved_on = world.generation() != cx.scene.recipe.generation;
         let start_here =
             ui.add_enabled(has_moved_on, Button::new("Start from the cells as they are"));
-        if start_here.on_hover_text("Make this generation 0, which Restart goes back to").clicked()
-        {
-            cx.send(Edit::StartHere);
-        }
-        if let Some(ending) = widgets::labelled(ui, "At the end", |ui| {
-            widgets::choice(ui, &cx.scene.ending, &ENDINGS)
-        }) {
-            cx.send(Command::SetEnding(ending));
-        }
+        let tooltip = "Make this generation 0, which Restart goes back to";
+        cx.on_click(start_here.on_hover_text(tooltip), Edit::StartHere);
+        let ending = widgets::labelled_choice(ui, "At the end", &cx.scene.ending, &ENDINGS);
+        cx.send_all(ending.map(Command::SetEnding));
     }
 
     /// Returns a new seed once it has been typed.

@@ -24,12 +24,9 @@ fn open(size: Vec2) -> Harness<'static, Bench> {
     let overlay = Overlay::new(default(), default());
     let bench = Bench { app: TestApp::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
-        let outcome = overlay.show(
-            ui.ctx(),
-            app.simulation(),
-            app.app.world().resource(),
-            (app.app.world().resource(), app.app.world().resource(), *app.app.world().resource()),
-        );
+        let world = app.app.world();
+        let others = (world.resource(), world.resource(), *world.resource());
+        let outcome = overlay.show(ui.ctx(), app.simulation(), world.resource(), others);
         *orbited += outcome.pointing.steering.orbit.length();
         app.app.world_mut().resource_mut::<Rig>().set_lens(outcome.lens);
         app.settle();
@@ -111,18 +108,8 @@ fn the_library_filters_and_loads() {
 #[test]
 fn the_sections_change_the_world_its_start_and_its_look() {
     let mut harness = usual();
-    for label in [
-        "World",
-        "64³",
-        "Box 1",
-        "Start",
-        "Solid",
-        "Appearance",
-        "Glacier",
-        "Height",
-        "Fading cells",
-        "Y",
-    ] {
+    let look = ["Appearance", "Glacier", "Height", "Fading cells", "Y"];
+    for label in ["World", "64³", "Box 1", "Start", "Solid"].into_iter().chain(look) {
         click(&mut harness, label);
     }
     let scene = harness.state().app.scene();
@@ -139,11 +126,8 @@ fn a_press_and_a_release_within_one_frame_move_a_slider() {
     let (pos, button) = (rail.left_center() + vec2(2.0, 0.0), egui::PointerButton::Primary);
     let change =
         |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers: default() };
-    harness.input_mut().events.extend([
-        egui::Event::PointerMoved(pos),
-        change(true),
-        change(false),
-    ]);
+    let events = [egui::Event::PointerMoved(pos), change(true), change(false)];
+    harness.input_mut().events.extend(events);
     harness.run_steps(3);
     assert_eq!(harness.state().app.rule(), "4-7/6-8/2/M");
 }
@@ -236,11 +220,8 @@ fn every_control_is_inside_the_smallest_window_and_a_tiny_one_does_not_panic() {
 fn no_two_commands_share_a_key() {
     for command in commands::ALL {
         for key in command.keys {
-            let found = commands::MenuCommand::for_key(
-                key.logical_key,
-                key.modifiers.command,
-                key.modifiers.shift,
-            );
+            let Modifiers { command: control, shift, .. } = key.modifiers;
+            let found = commands::MenuCommand::for_key(key.logical_key, control, shift);
             assert_eq!(found.map(|found| found.name), Some(command.name));
         }
     }

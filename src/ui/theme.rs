@@ -49,6 +49,11 @@ pub(super) fn card() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(10).inner_margin(PADDING)
 }
 
+/// The dark frame of a field or a plot.
+pub(super) fn well() -> Frame {
+    Frame::new().fill(WELL).corner_radius(ROUNDING)
+}
+
 pub(super) fn install(context: &Context) {
     context.set_theme(Theme::Dark);
     // Zoom follows the window's size, and `+` and `-` belong to the speed.
@@ -108,7 +113,7 @@ pub(super) fn install(context: &Context) {
             (look.corner_radius, look.expansion) = (CornerRadius::same(ROUNDING), 0.0);
         }
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, EDGE);
-        // A button in the accent keeps its fill under the pointer, so only an outline can answer.
+        // A primary button keeps its fill under the pointer, so hovering shows as an outline.
         widgets.hovered.bg_stroke = Stroke::new(1.0, TEXT.gamma_multiply(0.5));
     });
 }

@@ -1,8 +1,8 @@
 //! The drawing tools, and the options of the chosen one.
 
-use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, vec2};
+use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
 use cellarium_engine::Family;
-use cellarium_formats::{Axis, Slice};
+use cellarium_formats::{Axis, Pattern, Slice};
 use cellarium_session::{
     Command, Edit,
     tools::{Brush, Brush3d, Symmetry, Tool, ToolAction},
@@ -12,7 +12,7 @@ use super::{
     PanelContext,
     commands::{self, MenuCommand},
     theme,
-    widgets::{self, Icon},
+    widgets::{self, Icon, NumberSlider},
 };
 use crate::requests::{Request, UiRequest};
 
@@ -74,16 +74,12 @@ pub(super) fn room_left(clear: Rect, cx: &PanelContext) -> Rect {
 pub(super) fn show(context: &Context, clear: Rect, cx: &mut PanelContext) {
     let corner = clear.min + vec2(theme::GUTTER, 0.0);
     if cx.scene.is_comparing() {
-        widgets::floating(context, "comparing", corner, |ui| {
-            _ = ui.horizontal(|ui| comparing(ui, cx))
-        });
+        widgets::floating(context, "comparing", corner, |ui| ui.horizontal(|ui| comparing(ui, cx)));
     } else if cx.scene.takes_tools() {
         widgets::floating(context, "tools", corner, |ui| tools(ui, cx));
         if cx.tools.tool() != Tool::Pan && (cx.tools.tool() != Tool::Inspect || !cx.scene.is_2d()) {
             let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
-            widgets::floating(context, "options", corner, |ui| {
-                _ = ui.horizontal(|ui| options(ui, cx))
-            });
+            widgets::floating(context, "options", corner, |ui| ui.horizontal(|ui| options(ui, cx)));
         }
     }
 }
@@ -96,9 +92,7 @@ fn caption(ui: &mut Ui, text: impl Into<RichText>) {
 
 fn comparing(ui: &mut Ui, cx: &mut PanelContext) {
     caption(ui, format!("One start under {} boundaries", cx.scene.runs().count()));
-    if ui.button("Stop comparing").clicked() {
-        cx.send(Edit::Compare(Vec::new()));
-    }
+    cx.on_click(ui.button("Stop comparing"), Edit::Compare(Vec::new()));
 }
 
 fn tools(ui: &mut Ui, cx: &mut PanelContext) {
@@ -132,30 +126,23 @@ fn options(ui: &mut Ui, cx: &mut PanelContext) {
         }
         (_, Some(stamp)) => {
             turns(ui, cx);
-            if cx.scene.family() == Family::Continuous {
-                let angle = slider(ui, "Angle", |ui| {
-                    widgets::slider_with_number(ui, stamp.angle, 0.0..=360.0, false, "°")
-                });
-                cx.send_all(angle.map(|angle| UiRequest::Tool(ToolAction::SetAngle(angle))));
+            let is_continuous = cx.scene.family() == Family::Continuous;
+            if is_continuous {
+                let degrees = NumberSlider::new(0.0..=360.0).suffix("°");
+                cx.send_all(slider(ui, "Angle", degrees, stamp.angle).map(ToolAction::SetAngle));
             }
-            caption(
-                ui,
-                match stamp.preset.map(|preset| &preset.pattern) {
-                    Some(pattern) if cx.scene.family() == Family::Continuous => {
-                        pattern.name.clone()
-                            + if pattern.rule == *cx.scene.now.world.rule() {
-                                ""
-                            } else {
-                                ", of another rule"
-                            }
-                    }
-                    Some(pattern) if pattern.rule != *cx.scene.now.world.rule() => {
-                        format!("{}, made for {}", pattern.name, pattern.rule)
-                    }
-                    Some(pattern) => format!("{}. Pick another in the library", pattern.name),
-                    None => format!("Pasting {} × {}", stamp.piece.extent.x, stamp.piece.extent.y),
-                },
-            );
+            let Some(Pattern { name, rule, .. }) = stamp.preset.map(|preset| &preset.pattern)
+            else {
+                let extent = stamp.piece.extent;
+                return caption(ui, format!("Pasting {} × {}", extent.x, extent.y));
+            };
+            let text = match (is_continuous, rule == cx.scene.now.world.rule()) {
+                (true, true) => name.clone(),
+                (true, false) => format!("{name}, of another rule"),
+                (false, true) => format!("{name}. Pick another in the library"),
+                (false, false) => format!("{name}, made for {rule}"),
+            };
+            caption(ui, text);
         }
         _ => brush(ui, cx),
     }
@@ -170,7 +157,7 @@ fn working_surface(ui: &mut Ui, cx: &mut PanelContext) {
     ] {
         let is_chosen = (brush_3d.is_on_plane && look.slice.is_some()) == is_on_plane;
         if ui.add(Button::new(name).selected(is_chosen)).on_hover_text(what).clicked() {
-            cx.send(UiRequest::Tool(ToolAction::SetBrush3d(Brush3d { is_on_plane, ..brush_3d })));
+            cx.send(ToolAction::SetBrush3d(Brush3d { is_on_plane, ..brush_3d }));
             if is_on_plane && look.slice.is_none() {
                 (look.slice, look.corner) = (Some(Slice::halfway(Axis::Y)), None);
                 cx.send(Command::SetAppearance(look.clone(), None));
@@ -181,57 +168,39 @@ fn working_surface(ui: &mut Ui, cx: &mut PanelContext) {
 
 fn turns(ui: &mut Ui, cx: &mut PanelContext) {
     for (command, icon) in TURNS {
-        let button = |ui: &mut Ui| {
-            widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, command.name, false)
-        };
+        let button = |ui: &mut Ui| widgets::row_icon(ui, icon, command.name, false);
         cx.offer(ui.add_enabled_ui(command.is_available(cx), button).inner, command.name, command);
     }
 }
 
 /// A slider of a fixed width, after its name.
-fn slider<T>(ui: &mut Ui, name: &str, slider: impl FnOnce(&mut Ui) -> T) -> T {
+fn slider<T: Numeric>(ui: &mut Ui, name: &str, slider: NumberSlider<T>, value: T) -> Option<T> {
     caption(ui, name);
-    ui.allocate_ui(vec2(124.0, theme::CONTROL_HEIGHT), |ui| {
+    let row = ui.allocate_ui(vec2(124.0, theme::CONTROL_HEIGHT), |ui| {
         ui.spacing_mut().item_spacing.x = theme::GAP;
-        slider(ui)
-    })
-    .inner
+        slider.show(ui, value)
+    });
+    row.inner
 }
 
 fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let mut brush = cx.tools.brush();
-    brush.width = slider(ui, "Size", |ui| {
-        widgets::slider_with_number(ui, brush.width, 1..=Brush::WIDEST, true, "")
-    })
-    .unwrap_or(brush.width);
-    if cx.scene.family() == Family::Continuous
-        && cx.scene.is_2d()
-        && !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray)
-    {
-        let strength = slider(ui, "Value", |ui| {
-            widgets::fine_slider(ui, cx.tools.strength().into(), 0.01..=1.0, false, 2)
-        });
-        cx.send_all(
-            strength.map(|strength| UiRequest::Tool(ToolAction::SetStrength(strength as f32))),
-        );
+    let widths = NumberSlider::new(1..=Brush::WIDEST).logarithmic(true);
+    brush.width = slider(ui, "Size", widths, brush.width).unwrap_or(brush.width);
+    let paints_value = !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray);
+    if cx.scene.family() == Family::Continuous && cx.scene.is_2d() && paints_value {
+        let values = NumberSlider::new(0.01..=1.0).decimals(2);
+        let strength = slider(ui, "Value", values, f64::from(cx.tools.strength()));
+        cx.send_all(strength.map(|strength| ToolAction::SetStrength(strength as f32)));
         ui.add_space(theme::GAP);
     } else if cx.scene.is_2d() {
         caption(ui, "Symmetry");
     } else {
         let brush_3d = cx.tools.brush_3d();
         for (is_cube, name, icon) in TIPS {
-            if widgets::icon_button(
-                ui,
-                theme::CONTROL_HEIGHT,
-                icon,
-                name,
-                brush_3d.is_cube == is_cube,
-            )
-            .on_hover_text(name)
-            .clicked()
-            {
-                cx.send(UiRequest::Tool(ToolAction::SetBrush3d(Brush3d { is_cube, ..brush_3d })));
-            }
+            let tip = widgets::row_icon(ui, icon, name, brush_3d.is_cube == is_cube);
+            let choose = ToolAction::SetBrush3d(Brush3d { is_cube, ..brush_3d });
+            cx.on_click(tip.on_hover_text(name), choose);
         }
         ui.add_space(theme::GAP);
         working_surface(ui, cx);
@@ -240,19 +209,13 @@ fn brush(ui: &mut Ui, cx: &mut PanelContext) {
 
     for (symmetry, name, icon) in SYMMETRIES {
         let applies = symmetry != Symmetry::Eight || !cx.tools.board(cx.scene).is_hexagonal;
-        let button = |ui: &mut Ui| {
-            widgets::icon_button(ui, theme::CONTROL_HEIGHT, icon, name, symmetry == brush.symmetry)
-        };
-        let button = ui.add_enabled_ui(applies, button).inner;
-        if button
-            .on_hover_text(name)
-            .on_disabled_hover_text("Hexagons have no eight-fold symmetry")
-            .clicked()
-        {
+        let button = |ui: &mut Ui| widgets::row_icon(ui, icon, name, symmetry == brush.symmetry);
+        let button = ui.add_enabled_ui(applies, button).inner.on_hover_text(name);
+        if button.on_disabled_hover_text("Hexagons have no eight-fold symmetry").clicked() {
             brush.symmetry = symmetry;
         }
     }
     if brush != cx.tools.brush() {
-        cx.send(UiRequest::Tool(ToolAction::SetBrush(brush)));
+        cx.send(ToolAction::SetBrush(brush));
     }
 }

@@ -7,61 +7,50 @@ use cellarium_engine::MemoryLimit;
 use cellarium_formats::Form;
 use cellarium_session::{Command, words};
 
-use super::{
-    PanelContext,
-    commands::{self, MenuCommand},
-    focus, theme, widgets,
-};
+use super::{PanelContext, commands::*, focus, theme, widgets};
 use crate::{
     files::{FileRequest, Recent},
     requests::Request,
     view::camera::{CameraMode, ViewRequest},
 };
 
-/// Each menu's groups of commands.
-static MENUS: [(&str, &[&[&MenuCommand]]); 5] = {
-    use commands::*;
-    [
-        (
-            "File",
-            &[
-                &[&NEW, &OPEN, &OPEN_FOLDER, &UNSAVED],
-                &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
-                &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
-                &[&QUIT],
-            ],
-        ),
-        (
-            "Edit",
-            &[
-                &[&UNDO, &REDO],
-                &[&CUT, &COPY, &PASTE, &PASTE_AS_STAMP, &DELETE, &SELECT_ALL],
-                &[&ROTATE, &FLIP_X, &FLIP_Y],
-                &[&RESTART, &RESEED],
-                &[&SURPRISE, &MUTATE],
-            ],
-        ),
-        (
-            "View",
-            &[
-                &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
-                &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
-                &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN, &TOUR],
-            ],
-        ),
-        ("Share", &[&[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]]),
-        ("Help", &[&[&HELP, &ABOUT]]),
-    ]
-};
+/// A menu's commands, in the groups that separators divide.
+type Menu = &'static [&'static [&'static MenuCommand]];
+
+static FILE: Menu = &[
+    &[&NEW, &OPEN, &OPEN_FOLDER, &UNSAVED],
+    &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
+    &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
+    &[&QUIT],
+];
+static EDIT: Menu = &[
+    &[&UNDO, &REDO],
+    &[&CUT, &COPY, &PASTE, &PASTE_AS_STAMP, &DELETE, &SELECT_ALL],
+    &[&ROTATE, &FLIP_X, &FLIP_Y],
+    &[&RESTART, &RESEED],
+    &[&SURPRISE, &MUTATE],
+];
+static VIEW: Menu = &[
+    &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
+    &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
+    &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN, &TOUR],
+];
+static SHARE: Menu = &[&[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]];
+static MENUS: [(&str, Menu); 5] = [
+    ("File", FILE),
+    ("Edit", EDIT),
+    ("View", VIEW),
+    ("Share", SHARE),
+    ("Help", &[&[&HELP, &ABOUT]]),
+];
 
 pub(super) fn frame() -> Frame {
     Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(theme::GUTTER as i8, 8))
 }
 
 pub(super) fn show(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
-    let mut right = ui.new_child(
-        UiBuilder::new().max_rect(ui.max_rect()).layout(Layout::right_to_left(Align::Center)),
-    );
+    let from_right = Layout::right_to_left(Align::Center);
+    let mut right = ui.new_child(UiBuilder::new().max_rect(ui.max_rect()).layout(from_right));
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 10.0;
         ui.add_space(6.0);
@@ -74,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
     camera_controls(&mut right, cx);
 }
 
-fn menu(ui: &mut Ui, groups: &[&[&MenuCommand]], recent: &Recent, cx: &mut PanelContext) {
+fn menu(ui: &mut Ui, groups: Menu, recent: &Recent, cx: &mut PanelContext) {
     ui.set_min_width(210.0);
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (0.0, 8.0);
     let mut items = Vec::new();
@@ -105,9 +94,8 @@ fn menu(ui: &mut Ui, groups: &[&[&MenuCommand]], recent: &Recent, cx: &mut Panel
 fn budget_menu(ui: &mut Ui, cx: &mut PanelContext) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut items = Vec::new();
-    for budget in [64, 128, 256, 512, 1024, 2048, 4096, 8192]
-        .map(|mebibytes| MemoryLimit::from_bytes(mebibytes << 20))
-    {
+    for mebibytes in [64, 128, 256, 512, 1024, 2048, 4096, 8192] {
+        let budget = MemoryLimit::from_bytes(mebibytes << 20);
         let item =
             ui.add(Button::new(budget.to_string()).selected(budget == cx.simulation.budget()));
         let item = item.on_hover_text("The memory for keyframes, which make going back quick");
@@ -135,30 +123,22 @@ fn recent_menu(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
 
 /// Laid out from the right.
 fn camera_controls(ui: &mut Ui, cx: &mut PanelContext) {
-    button(ui, cx, "Snapshot", "Save the view as a PNG", &commands::SNAPSHOT);
+    button(ui, cx, "Snapshot", "Save the view as a PNG", &SNAPSHOT);
     ui.add_space(theme::GUTTER);
-    for command in [&commands::REDO, &commands::UNDO] {
+    for command in [&REDO, &UNDO] {
         button(ui, cx, command.name, &command.label(cx), command);
     }
     ui.add_space(theme::GUTTER);
-    button(ui, cx, "Frame", "Bring all the cells into view", &commands::FRAME);
-    if commands::FOLLOW.is_available(cx) {
+    button(ui, cx, "Frame", "Bring all the cells into view", &FRAME);
+    if FOLLOW.is_available(cx) {
         let is_on = if cx.scene.is_open() { cx.rig.is_following() } else { cx.rig.is_tracking() };
         let follow = ui.add(Button::new("Follow").selected(is_on));
-        if widgets::tip(follow, "Go where the cells go, until you pan or draw", &commands::FOLLOW)
-            .clicked()
-        {
-            cx.send(ViewRequest::ToggleFollowing);
-        }
+        cx.offer(follow, "Go where the cells go, until you pan or draw", &FOLLOW);
     }
     if cx.scene.can_show_past() {
         ui.add_space(theme::GUTTER);
         let button = ui.add(Button::new("Space-time").selected(cx.scene.shows_past()));
-        if widgets::tip(button, "Stack the generations into a solid", &commands::SPACE_TIME)
-            .clicked()
-        {
-            cx.send(Command::ToggleSpaceTime);
-        }
+        cx.offer(button, "Stack the generations into a solid", &SPACE_TIME);
     }
     if cx.scene.has_surface() && !cx.scene.shows_past() {
         let forms = [
@@ -168,14 +148,9 @@ fn camera_controls(ui: &mut Ui, cx: &mut PanelContext) {
         cx.send_all(pair(ui, 124.0, cx.scene.form(), &forms).map(|_| Command::ToggleSurface));
     }
     if cx.scene.form() != Form::Tiles {
-        let modes = [
-            (CameraMode::Orbit, "Orbit", "Right drag orbits, and the wheel zooms"),
-            (
-                CameraMode::Fly,
-                "Fly",
-                "W A S D fly, right drag looks around, and the wheel sets the speed",
-            ),
-        ];
+        let orbit = "Right drag orbits, and the wheel zooms";
+        let fly = "W A S D fly, right drag looks around, and the wheel sets the speed";
+        let modes = [(CameraMode::Orbit, "Orbit", orbit), (CameraMode::Fly, "Fly", fly)];
         cx.send_all(pair(ui, 100.0, cx.rig.mode(), &modes).map(ViewRequest::SetCameraMode));
     }
 }
@@ -193,8 +168,6 @@ fn pair<T: PartialEq + Clone>(
 ) -> Option<T> {
     ui.add_space(theme::GUTTER);
     let room = vec2(width, theme::CONTROL_HEIGHT);
-    ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
-        widgets::choice(ui, &current, options)
-    })
-    .inner
+    let layout = Layout::top_down(Align::Min);
+    ui.allocate_ui_with_layout(room, layout, |ui| widgets::choice(ui, &current, options)).inner
 }

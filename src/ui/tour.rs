@@ -16,12 +16,9 @@ pub(super) struct Tour {
     leaves_at: f64,
 }
 
-/// Whether `key` does what it always does, where any other only ends a tour.
+/// Whether `key` keeps its usual command during a tour. Any other key only ends the tour.
 pub(super) fn leaves_to_commands(key: Key) -> bool {
-    [&commands::TOUR, &commands::FULL_SCREEN]
-        .iter()
-        .flat_map(|command| command.keys)
-        .any(|own| own.logical_key == key)
+    commands::TOUR.keys.iter().chain(commands::FULL_SCREEN.keys).any(|own| own.logical_key == key)
 }
 
 impl Tour {
@@ -40,11 +37,8 @@ impl Tour {
                     .extend(presets::all().iter().filter(|preset| !preset.pattern.rule.flashes()));
                 self.unseen.shuffle(&mut rand::rng());
             }
-            cx.send_all(
-                self.unseen.pop().map(|preset| {
-                    Command::Adjust(Edit::Load(Source::Preset(preset)), Gesture::Tour)
-                }),
-            );
+            let next = self.unseen.pop().map(|preset| Edit::Load(Source::Preset(preset)));
+            cx.send_all(next.map(|load| Command::Adjust(load, Gesture::Tour)));
             self.leaves_at = now + STAY;
         }
         context.request_repaint();

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bevy_egui::egui::{Context, Id, Modal, Ui};
+use bevy_egui::egui::{Context, Ui};
 use cellarium_session::{Command, Unsaved};
 use indicatif::HumanDuration;
 
@@ -31,7 +31,7 @@ pub(super) fn confirm_deletion(
         [_] => "Delete this unsaved work?".to_owned(),
         _ => format!("Delete all {} works?", entries.len()),
     };
-    let answer = ask(context, &heading, ["Keep", "Delete"], |ui| {
+    let answer = ask(context, &heading, &["Keep", "Delete"], |ui| {
         if let [only] = entries {
             ui.label(format!("It is {}, as you changed it {}.", only.title, age(only)));
         }
@@ -57,14 +57,14 @@ pub(super) fn confirm_leaving(context: &Context, cx: &mut PanelContext) {
     if !is_quitting && !cx.simulation.is_asking_to_leave() {
         return;
     }
-    // The disk has taken it since the question came up.
+    // If the work has been written since the question came up, there is nothing to ask.
     let Some(failure) = cx.shelf.failure() else { return answer_leaving(true, cx) };
     let (leave, loss) = match is_quitting {
         true => ("Quit and lose it", "If you quit now, it is lost."),
         false => ("Go on", "It stays under Unsaved work in the library only until you quit."),
     };
     let save = way_to_save(cx);
-    let answer = ask(context, "Your work can't be kept", ["Stay", save.name, leave], |ui| {
+    let answer = ask(context, "Your work can't be kept", &["Stay", save.name, leave], |ui| {
         ui.label(format!("{loss} Make room for it, or save it somewhere else."));
         widgets::remark(ui, widgets::as_sentence(&failure.to_string()));
     });
@@ -78,14 +78,13 @@ fn answer_leaving(leaves: bool, cx: &mut PanelContext) {
 }
 
 /// Returns which of `answers` was given. The first loses nothing, and Escape gives it too.
-fn ask<const N: usize>(
+fn ask(
     context: &Context,
     heading: &str,
-    answers: [&str; N],
+    answers: &[&str],
     explain: impl FnOnce(&mut Ui),
 ) -> Option<usize> {
-    let modal = Modal::new(Id::new(answers[0])).frame(theme::card().inner_margin(20));
-    let modal = modal.show(context, |ui| {
+    let modal = widgets::modal(answers[0]).show(context, |ui| {
         ui.set_width(380.0);
         ui.spacing_mut().item_spacing.y = theme::GUTTER;
         ui.heading(heading);

@@ -3,7 +3,7 @@
 
 use bevy::math::Vec2;
 use bevy_egui::egui::{
-    self, Context, Event, Id, Key, LayerId, PointerButton, Rect, Sense, Ui, UiBuilder,
+    self, Context, Event, Id, Key, LayerId, PointerButton, Pos2, Rect, Sense, Ui, UiBuilder,
 };
 use cellarium_formats::Form;
 use cellarium_gpu::Lens;
@@ -44,11 +44,8 @@ pub(super) fn read_pointer(context: &Context, cx: &PanelContext) -> Pointing {
     let is_tool_in_hand =
         cx.scene.takes_tools() && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
     let (id, window) = (Id::new("world"), context.viewport_rect());
-    let ui = Ui::new(
-        context.clone(),
-        id,
-        UiBuilder::new().layer_id(LayerId::background()).max_rect(window),
-    );
+    let background = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
+    let ui = Ui::new(context.clone(), id, background);
     let world = ui.interact(window, id.with("pointer"), Sense::DRAG);
     if world.drag_started() {
         context.memory_mut(egui::Memory::stop_text_input);
@@ -127,12 +124,15 @@ pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Le
     let window = context.viewport_rect();
     let covered = context.animate_bool_with_time(Id::new("overlaid"), panels.is_some(), 0.2);
     let framed = window.lerp_towards(&clear, covered);
-    // What shows past a panel's round corners is drawn.
+    // Panels are shrunk a little, since the world shows past their round corners.
     let share = |panel: Rect| {
-        let [min, max] = [panel.shrink(3.0).min, panel.shrink(3.0).max]
-            .map(|corner| to_bevy(corner.to_vec2() / window.size()));
-        cellarium_gpu::Rect { min, max }
+        let to_share = |corner: Pos2| to_bevy(corner.to_vec2() / window.size());
+        let Rect { min, max } = panel.shrink(3.0);
+        cellarium_gpu::Rect { min: to_share(min), max: to_share(max) }
     };
+    let hidden = panels.map(|Layout { top, left, right, bottom, .. }| {
+        [top.with_min_y(-20.0).expand2(egui::vec2(20.0, 0.0)), left, right, bottom].map(share)
+    });
     // Few shapes fill their sphere, so it may reach a little under the side panels.
     let side = (framed.height() * 0.94).min(framed.width() * 1.12) / window.height().max(1.0);
     Lens {
@@ -140,17 +140,7 @@ pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Le
         side: side.max(0.1),
         room: to_bevy(framed.size() * egui::vec2(0.98, 0.98) / window.height().max(1.0))
             .max(Vec2::splat(0.1)),
-        hidden: panels
-            .map(|layout| {
-                [
-                    layout.top.with_min_y(-20.0).expand2(egui::vec2(20.0, 0.0)),
-                    layout.left,
-                    layout.right,
-                    layout.bottom,
-                ]
-                .map(share)
-            })
-            .unwrap_or_default(),
+        hidden: hidden.unwrap_or_default(),
         ..Lens::filling(window.width().max(1.0) / window.height().max(1.0))
     }
 }

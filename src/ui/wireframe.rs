@@ -34,31 +34,20 @@ impl Wireframe {
     pub(super) fn line(&self, from: Vec3, to: Vec3, colour: Color32) {
         let seen = |end: Vec3, other: Vec3| {
             let [own, others] = [end, other].map(|place| self.finder.depth_of(place));
-            self.point_of(if own < NEAREST {
-                end.lerp(other, ((NEAREST - own) / (others - own)).clamp(0.0, 1.0))
-            } else {
-                end
-            })
+            let cut = || end.lerp(other, ((NEAREST - own) / (others - own)).clamp(0.0, 1.0));
+            self.point_of(if own < NEAREST { cut() } else { end })
         };
         if let Some(ends) = seen(from, to).zip(seen(to, from)) {
-            self.painter.line_segment(
-                ends.into(),
-                Stroke::new(3.0, theme::WELL.gamma_multiply(0.5 * f32::from(colour.a()) / 255.0)),
-            );
+            let shadow = theme::WELL.gamma_multiply(0.5 * f32::from(colour.a()) / 255.0);
+            self.painter.line_segment(ends.into(), Stroke::new(3.0, shadow));
             self.painter.line_segment(ends.into(), Stroke::new(1.2, colour));
         }
     }
 
     /// The edges of a box, which may be flat.
     pub(super) fn frame(&self, corner: Vec3, extent: Vec3, colour: Color32) {
-        let vertex = |bits: u8| {
-            corner
-                + Vec3::select(
-                    BVec3::from([1, 2, 4].map(|bit| bits & bit != 0)),
-                    extent,
-                    Vec3::ZERO,
-                )
-        };
+        let is_far = |bits: u8| BVec3::from([1, 2, 4].map(|bit| bits & bit != 0));
+        let vertex = |bits: u8| corner + Vec3::select(is_far(bits), extent, Vec3::ZERO);
         let flat: u8 = (0..3).filter(|&axis| extent[axis] == 0.0).map(|axis| 1 << axis).sum();
         for (bits, along) in (0..8).flat_map(|bits| [1, 2, 4].map(|along| (bits, along))) {
             if bits & along == 0 && (bits | along) & flat == 0 {

@@ -1,7 +1,7 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{Button, Context, Id, Key, Modal, Ui};
+use bevy_egui::egui::{Button, Context, Key, Ui};
 use cellarium_engine::{Boundary, Dimensions, Family, Size};
 use cellarium_session::{Edit, Scene, words::BOUNDARIES};
 
@@ -21,7 +21,10 @@ const LONGEST_SOLID: u32 = 1024;
 const LONGEST_FLAT: u32 = 32_768;
 
 fn usual_sides(scene: &Scene, dimensions: Dimensions) -> [(u32, &'static str); 6] {
-    let is_dense = scene.family() != Family::LifeLike && scene.now.world.dimensions() == dimensions;
+    let is_dense = match scene.family() {
+        Family::LifeLike => false,
+        Family::Continuous | Family::Elements => scene.now.world.dimensions() == dimensions,
+    };
     match (dimensions, is_dense) {
         (Dimensions::Two, false) => SQUARES,
         (Dimensions::Two, true) => DENSE_SQUARES,
@@ -46,35 +49,23 @@ impl WorldEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         let world = &cx.scene.now.world;
         let (dimensions, is_2d) = (world.dimensions(), cx.scene.is_2d());
-        let (usual, longest) =
-            (usual_sides(cx.scene, dimensions), if is_2d { LONGEST_FLAT } else { LONGEST_SOLID });
+        let longest = UVec3::splat(if is_2d { LONGEST_FLAT } else { LONGEST_SOLID });
         let sized = |extent| Size::clamped(extent, dimensions);
-        let clicked = widgets::choice(
-            ui,
-            &world.size(),
-            &usual.map(|(side, label)| (Some(sized(UVec3::splat(side))), label, "")),
-        );
-        let typed = world.size().and_then(|size| {
-            widgets::labelled(ui, "Size", |ui| self.sides.show(ui, size, UVec3::splat(longest)))
-        });
+        let option = |(side, label)| (Some(sized(UVec3::splat(side))), label, "");
+        let usual = usual_sides(cx.scene, dimensions).map(option);
+        let clicked = widgets::choice(ui, &world.size(), &usual);
+        let typed = world.size().and_then(|size| self.sides.row(ui, "Size", size, longest));
         cx.send_all(clicked.flatten().or(typed.map(sized)).map(Edit::Size));
         // The second row is what only a flat world can have.
         let (plain, flat) = BOUNDARIES.split_at(5);
         for row in [plain, flat].into_iter().take(if is_2d { 2 } else { 1 }) {
-            let row: Vec<_> = row
-                .iter()
-                .copied()
-                .filter(|&(boundary, ..)| cx.scene.family_has(boundary))
-                .collect();
-            if !row.is_empty()
-                && let Some(boundary) = widgets::choice(ui, &world.boundary(), &row)
-            {
-                cx.send(Edit::Boundary(boundary));
+            let mut row = row.to_vec();
+            row.retain(|&(boundary, ..)| cx.scene.family_has(boundary));
+            if !row.is_empty() {
+                cx.send_all(widgets::choice(ui, &world.boundary(), &row).map(Edit::Boundary));
             }
         }
-        for (_, _, meaning) in
-            BOUNDARIES.iter().filter(|(boundary, ..)| *boundary == world.boundary())
-        {
+        if let Some((.., meaning)) = BOUNDARIES.iter().find(|row| row.0 == world.boundary()) {
             widgets::remark(ui, *meaning);
         }
     }
@@ -86,51 +77,38 @@ pub(super) struct NewWorld {
     sides: widgets::Sides,
 }
 
+fn flat(extent: UVec3) -> Size {
+    Size::clamped(extent, Dimensions::Two)
+}
+
 impl Default for NewWorld {
     fn default() -> Self {
-        Self {
-            size: Size::clamped(UVec3::splat(64), Dimensions::Two),
-            sides: widgets::Sides::default(),
-        }
+        Self { size: flat(UVec3::splat(64)), sides: widgets::Sides::default() }
     }
 }
 
 impl NewWorld {
     /// Returns whether to go on asking.
     pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) -> bool {
-        let modal = Modal::new(Id::new("new world")).frame(theme::card().inner_margin(20)).show(
-            context,
-            |ui| {
-                ui.set_width(320.0);
-                ui.spacing_mut().item_spacing.y = theme::GUTTER;
-                ui.heading("New empty world");
-                let flat = |extent| Size::clamped(extent, Dimensions::Two);
-                let usual = usual_sides(cx.scene, Dimensions::Two)
-                    .map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
-                self.size = widgets::choice(ui, &self.size, &usual).unwrap_or(self.size);
-                let typed = widgets::labelled(ui, "Size", |ui| {
-                    self.sides.show(ui, self.size, UVec3::splat(LONGEST_FLAT))
-                });
-                self.size = typed.map_or(self.size, flat);
-                let row = ui.horizontal(|ui| {
-                    (
-                        ui.add(widgets::primary("Create")).clicked(),
-                        ui.add_enabled(
-                            !cx.scene.is_2d() || cx.scene.family_has(Boundary::Open),
-                            Button::new("Use open space"),
-                        )
-                        .on_hover_text("No size and no edges")
-                        .clicked(),
-                        ui.button("Cancel").clicked(),
-                    )
-                });
-                let (mut creates, opens, cancels) = row.inner;
-                creates |= ui.input(|input| input.key_pressed(Key::Enter))
-                    && focus::holder(context).is_none();
-                cx.send_all((creates || opens).then_some(Edit::New(creates.then_some(self.size))));
-                creates || opens || cancels
-            },
-        );
-        !modal.inner && !modal.should_close()
+        widgets::dialog(context, "new world", |ui| {
+            ui.set_width(320.0);
+            ui.spacing_mut().item_spacing.y = theme::GUTTER;
+            ui.heading("New empty world");
+            let usual = usual_sides(cx.scene, Dimensions::Two)
+                .map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
+            self.size = widgets::choice(ui, &self.size, &usual).unwrap_or(self.size);
+            let typed = self.sides.row(ui, "Size", self.size, UVec3::splat(LONGEST_FLAT));
+            self.size = typed.map_or(self.size, flat);
+            let can_be_open = !cx.scene.is_2d() || cx.scene.family_has(Boundary::Open);
+            let row = ui.horizontal(|ui| {
+                let create = ui.add(widgets::primary("Create"));
+                let open = ui.add_enabled(can_be_open, Button::new("Use open space"));
+                [create, open.on_hover_text("No size and no edges"), ui.button("Cancel")]
+            });
+            let [mut creates, opens, cancels] = row.inner.map(|button| button.clicked());
+            creates |= widgets::is_pressed(ui, Key::Enter) && focus::holder(context).is_none();
+            cx.send_all((creates || opens).then_some(Edit::New(creates.then_some(self.size))));
+            creates || opens || cancels
+        })
     }
 }

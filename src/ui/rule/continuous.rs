@@ -6,7 +6,10 @@ use bevy_egui::egui::{Button, Ui, Vec2, vec2};
 use cellarium_engine::{ContinuousRule, Core, Growth, Law, Lenia, Mix, SmoothLife};
 use cellarium_session::{Edit, RuleChange};
 
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{
+    PanelContext, theme,
+    widgets::{self, NumberSlider},
+};
 
 /// The panel has room for so many rings. The text takes more.
 const MOST_RINGS: usize = 5;
@@ -32,15 +35,10 @@ const MIXES: [(Mix, &str, &str); 2] = [
 
 pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, cx: &mut PanelContext) {
     let sides = cx.scene.now.world.size().map(|size| size.sides()).unwrap_or_default();
-    let radii = 2.0..=sides
-        .iter()
-        .map(|side| f64::from((side - 1) / 2))
-        .fold(ContinuousRule::MAX_RADIUS, f64::min)
-        .max(2.0);
-    let plot = vec2(
-        (ui.available_width() - theme::GAP) / 2.0,
-        (ui.ctx().viewport_rect().height() / 11.0).round(),
-    );
+    let halves = sides.iter().map(|side| f64::from((side - 1) / 2));
+    let radii = 2.0..=halves.fold(ContinuousRule::MAX_RADIUS, f64::min).max(2.0);
+    let height = (ui.ctx().viewport_rect().height() / 11.0).round();
+    let plot = vec2((ui.available_width() - theme::GAP) / 2.0, height);
     let mut law = rule.law().clone();
     // It is rounded, so that the end of the plot stands still while the mean moves a little.
     let most_sensed = ((law.most_nourishing() * 1.4 + 0.05) * 5.0).ceil().min(5.0) / 5.0;
@@ -56,22 +54,10 @@ pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, cx: &mut PanelContext) {
     }
 }
 
-/// A slider that spaces a range evenly by ratio, unless that starts at 0.
-fn slider(
-    ui: &mut Ui,
-    [name, tooltip]: [&str; 2],
-    value: &mut f64,
-    range: RangeInclusive<f64>,
-    decimals: usize,
-) {
+/// A slider that is logarithmic unless its range starts at 0.
+fn slider(range: RangeInclusive<f64>, decimals: usize) -> NumberSlider<f64> {
     let is_logarithmic = *range.start() > 0.0;
-    let row = ui.scope(|ui| {
-        widgets::labelled(ui, name, |ui| {
-            widgets::fine_slider(ui, *value, range, is_logarithmic, decimals)
-        })
-    });
-    *value = row.inner.unwrap_or(*value);
-    row.response.on_hover_text(tooltip);
+    NumberSlider::new(range).logarithmic(is_logarithmic).decimals(decimals)
 }
 
 fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, most_sensed: f64) {
@@ -79,37 +65,17 @@ fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, m
         let words =
             ["Kernel", &format!("0 to {}", law.radius), "How much a cell counts, by its distance"];
         widgets::graph(ui, plot, words, 0.0, |along| law.weight(along * law.radius));
-        let words = [
-            "Growth",
-            &format!("0 to {most_sensed}"),
-            "How a cell changes, by the mean that it senses. It grows above the line",
-        ];
-        widgets::graph(ui, plot, words, 0.5, |along| {
-            (law.growth_at(along * most_sensed) + 1.0) / 2.0
-        });
+        let tooltip = "How a cell changes, by the mean that it senses. It grows above the line";
+        let growth = |along| (law.growth_at(along * most_sensed) + 1.0) / 2.0;
+        widgets::graph(ui, plot, ["Growth", &format!("0 to {most_sensed}"), tooltip], 0.5, growth);
     });
-    slider(ui, ["Mean m", "What a cell grows fastest on"], &mut law.mean, 0.02..=0.8, 3);
-    slider(
-        ui,
-        ["Width s", "How far from the mean it still grows"],
-        &mut law.spread,
-        0.001..=0.2,
-        4,
-    );
-    slider(
-        ui,
-        ["Radius R", "How far a cell senses, which sets the size of creatures"],
-        &mut law.radius,
-        radii,
-        1,
-    );
-    slider(
-        ui,
-        ["Steps T", "The steps in which a cell can fill. More are smoother and slower"],
-        &mut law.steps,
-        1.0..=100.0,
-        0,
-    );
+    slider(0.02..=0.8, 3).edit(ui, "Mean m", "What a cell grows fastest on", &mut law.mean);
+    let tooltip = "How far from the mean it still grows";
+    slider(0.001..=0.2, 4).edit(ui, "Width s", tooltip, &mut law.spread);
+    let tooltip = "How far a cell senses, which sets the size of creatures";
+    slider(radii, 1).edit(ui, "Radius R", tooltip, &mut law.radius);
+    let tooltip = "The steps in which a cell can fill. More are smoother and slower";
+    slider(1.0..=100.0, 0).edit(ui, "Steps T", tooltip, &mut law.steps);
     widgets::labelled(ui, "Rings b", |ui| peaks(ui, &mut law.peaks));
     if law.peaks.len() > MOST_RINGS {
         ui.weak(format!("These are {MOST_RINGS} of {}. The text has them all.", law.peaks.len()));
@@ -119,23 +85,18 @@ fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, m
 }
 
 fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
-    (
-        ui.spacing_mut().item_spacing.x,
-        ui.spacing_mut().button_padding.x,
-        ui.spacing_mut().interact_size.x,
-    ) = (3.0, 0.0, 0.0);
+    let spacing = ui.spacing_mut();
+    (spacing.item_spacing.x, spacing.button_padding.x, spacing.interact_size.x) = (3.0, 0.0, 0.0);
     let (button, count) = (vec2(20.0, theme::CONTROL_HEIGHT), peaks.len());
     let width = (ui.available_width() - 2.0 * button.x - 3.0) / count.min(MOST_RINGS) as f32 - 3.0;
     for peak in peaks.iter_mut().take(MOST_RINGS) {
-        let number = widgets::fraction(peak, 2, 0.005);
-        ui.add_sized(vec2(width, button.y), number).on_hover_text(
-            "The height of a ring, from the middle outwards. Drag it, or click to type",
-        );
+        let tooltip = "The height of a ring, from the middle outwards. Drag it, or click to type";
+        ui.add_sized(vec2(width, button.y), widgets::fraction(peak, 2, 0.005))
+            .on_hover_text(tooltip);
     }
     let mut clicked = |label, is_enabled, tooltip| {
-        ui.add_enabled(is_enabled, Button::new(label).min_size(button))
-            .on_hover_text(tooltip)
-            .clicked()
+        let button = ui.add_enabled(is_enabled, Button::new(label).min_size(button));
+        button.on_hover_text(tooltip).clicked()
     };
     if clicked("−", count > 1, "Take away the outermost ring") {
         peaks.pop();
@@ -164,39 +125,23 @@ fn smooth_life(
         ("Stays from", "How full the ring must be around a full disc (d)", &mut law.survival),
     ] {
         // Each end pushes the other.
-        slider(ui, [name, tooltip], &mut ends[0], 0.0..=0.7, 3);
+        slider(0.0..=0.7, 3).edit(ui, name, tooltip, &mut ends[0]);
         ends[1] = ends[1].max(ends[0]);
-        slider(ui, ["    up to", tooltip], &mut ends[1], 0.0..=0.7, 3);
+        slider(0.0..=0.7, 3).edit(ui, "    up to", tooltip, &mut ends[1]);
         ends[0] = ends[0].min(ends[1]);
     }
-    slider(
-        ui,
-        ["Radius R", "The outer radius of the ring. The disc's is a third of it"],
-        &mut law.radius,
-        radii,
-        1,
-    );
-    slider(
-        ui,
-        ["Ring edge", "How soft the ends of the two ranges are (an)"],
-        &mut law.ring_softness,
-        0.002..=0.3,
-        3,
-    );
-    slider(
-        ui,
-        ["Disc edge", "How softly an empty disc turns into a full one (am)"],
-        &mut law.disc_softness,
-        0.01..=1.0,
-        3,
-    );
+    let tooltip = "The outer radius of the ring. The disc's is a third of it";
+    slider(radii, 1).edit(ui, "Radius R", tooltip, &mut law.radius);
+    let tooltip = "How soft the ends of the two ranges are (an)";
+    slider(0.002..=0.3, 3).edit(ui, "Ring edge", tooltip, &mut law.ring_softness);
+    let tooltip = "How softly an empty disc turns into a full one (am)";
+    slider(0.01..=1.0, 3).edit(ui, "Disc edge", tooltip, &mut law.disc_softness);
     widgets::pick(ui, "Mix", &mut law.mix, &MIXES);
-    if let Some(is_smooth) =
-        widgets::labelled(ui, "Time", |ui| widgets::choice(ui, &law.time_step.is_some(), &TIMES))
+    if let Some(is_smooth) = widgets::labelled_choice(ui, "Time", &law.time_step.is_some(), &TIMES)
     {
         law.time_step = is_smooth.then_some(0.1);
     }
     if let Some(step) = &mut law.time_step {
-        slider(ui, ["Step dt", "The most that a cell moves in a step"], step, 0.01..=1.0, 3);
+        slider(0.01..=1.0, 3).edit(ui, "Step dt", "The most that a cell moves in a step", step);
     }
 }

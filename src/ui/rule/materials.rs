@@ -3,15 +3,15 @@
 use std::num::NonZeroU16;
 
 use bevy_egui::egui::{
-    Align2, Button, CollapsingHeader, Color32, ComboBox, FontId, Key, Rect, Sense, Stroke,
-    StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+    Align2, Button, CollapsingHeader, Color32, ComboBox, FontId, Key, Rect, Sense, StrokeKind,
+    TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_engine::{Colour, Material, Materials, Phase, Reaction, Role, Share, Stuff};
 use cellarium_session::{Edit, RuleChange, tools::ToolAction, words};
 
-use crate::{
-    requests::UiRequest,
-    ui::{PanelContext, commands, theme, widgets},
+use crate::ui::{
+    PanelContext, commands, theme,
+    widgets::{self, NumberSlider},
 };
 
 const COLUMNS: usize = 3;
@@ -51,11 +51,11 @@ impl MaterialEditor {
             .map(|material| Stuff::new(material, chosen.role()));
         let role = widgets::choice(ui, &chosen.role(), &ROLES)
             .map(|role| Stuff::new(chosen.material(), role));
-        cx.send_all(material.or(role).map(|stuff| UiRequest::Tool(ToolAction::SetStuff(stuff))));
+        cx.send_all(material.or(role).map(ToolAction::SetStuff));
 
         if let Some(added) = self.awaited.as_ref().and_then(|name| table.find(name).ok()) {
             self.awaited = None;
-            cx.send(UiRequest::Tool(ToolAction::SetStuff(added)));
+            cx.send(ToolAction::SetStuff(added));
         }
         let original = &table.all()[chosen.material()];
         let mut edited = original.clone();
@@ -75,16 +75,12 @@ impl MaterialEditor {
     fn adding(&mut self, ui: &mut Ui, like: &Material, table: &Materials, cx: &mut PanelContext) {
         let name_for = |typed: &str| typed.trim().replace(' ', "_");
         let is_taken = table.find(&name_for(&self.new_name)).is_ok();
-        let field = widgets::text_field(
-            ui,
-            TextEdit::singleline(&mut self.new_name).hint_text("Its name").char_limit(24),
-            is_taken,
-        );
+        let edit = TextEdit::singleline(&mut self.new_name).hint_text("Its name").char_limit(24);
+        let field = widgets::text_field(ui, edit, is_taken);
         let is_free = !is_taken && !self.new_name.trim().is_empty();
         let button =
             ui.add_enabled(is_free, Button::new(format!("Add it, as a copy of {}", like.name)));
-        let is_entered =
-            is_free && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = is_free && field.lost_focus() && widgets::is_pressed(ui, Key::Enter);
         if button.on_disabled_hover_text("Type a name that no material has").clicked() || is_entered
         {
             let mut copy = like.clone();
@@ -98,50 +94,29 @@ impl MaterialEditor {
 /// A swatch for each material but `empty`. Returns the one clicked.
 fn palette(ui: &mut Ui, table: &Materials, chosen: usize) -> Option<usize> {
     let pitch = vec2((ui.available_width() + 3.0) / COLUMNS as f32, theme::CONTROL_HEIGHT + 3.0);
-    let (_, grid) = ui.allocate_space(vec2(
-        ui.available_width(),
-        pitch.y * (table.all().len() - 1).div_ceil(COLUMNS) as f32 - 3.0,
-    ));
+    let rows = (table.all().len() - 1).div_ceil(COLUMNS) as f32;
+    let (_, grid) = ui.allocate_space(vec2(ui.available_width(), pitch.y * rows - 3.0));
     let mut clicked = None;
     for (place, material) in table.all()[1..].iter().enumerate() {
-        let rect = Rect::from_min_size(
-            grid.min + pitch * vec2((place % COLUMNS) as f32, (place / COLUMNS) as f32),
-            pitch - vec2(3.0, 3.0),
-        );
+        let corner = grid.min + pitch * vec2((place % COLUMNS) as f32, (place / COLUMNS) as f32);
+        let rect = Rect::from_min_size(corner, pitch - vec2(3.0, 3.0));
         let (name, is_chosen) = (words::capitalised(&material.name), place + 1 == chosen);
         let swatch = ui.interact(rect, ui.id().with(("material", place)), Sense::click());
         swatch.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, &name));
         let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
-        painter.rect_filled(
-            rect,
-            theme::ROUNDING,
-            if swatch.hovered() { theme::HOVERED } else { theme::CONTROL },
-        );
+        let fill = if swatch.hovered() { theme::HOVERED } else { theme::CONTROL };
+        painter.rect_filled(rect, theme::ROUNDING, fill);
         let chip = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(18.0, 18.0));
         painter.rect_filled(chip, 4, colour_of(Stuff::new(place + 1, Role::Plain), table));
         if place < commands::MATERIALS.len() {
-            painter.text(
-                chip.center(),
-                Align2::CENTER_CENTER,
-                (place + 1) % 10,
-                FontId::monospace(12.0),
-                theme::WELL,
-            );
+            let (key, font) = ((place + 1) % 10, FontId::monospace(12.0));
+            painter.text(chip.center(), Align2::CENTER_CENTER, key, font, theme::WELL);
         }
-        painter.text(
-            chip.right_center() + vec2(6.0, 0.0),
-            Align2::LEFT_CENTER,
-            name,
-            FontId::proportional(theme::TEXT_SIZE),
-            if is_chosen { theme::ACCENT } else { theme::TEXT },
-        );
+        let font = FontId::proportional(theme::TEXT_SIZE);
+        let colour = if is_chosen { theme::ACCENT } else { theme::TEXT };
+        painter.text(chip.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, name, font, colour);
         if is_chosen {
-            painter.rect_stroke(
-                rect,
-                theme::ROUNDING,
-                Stroke::new(1.5, theme::ACCENT),
-                StrokeKind::Inside,
-            );
+            painter.rect_stroke(rect, theme::ROUNDING, (1.5, theme::ACCENT), StrokeKind::Inside);
         }
         clicked = swatch.clicked().then_some(place + 1).or(clicked);
     }
@@ -149,9 +124,7 @@ fn palette(ui: &mut Ui, table: &Materials, chosen: usize) -> Option<usize> {
 }
 
 fn share(ui: &mut Ui, name: &str, share: &mut Share) {
-    let slid = widgets::labelled(ui, name, |ui| {
-        widgets::fine_slider(ui, share.get().into(), 0.0..=1.0, false, 2)
-    });
+    let slid = NumberSlider::new(0.0..=1.0).decimals(2).row(ui, name, f64::from(share.get()));
     *share = slid.map_or(*share, |number| Share::clamped(number as f32));
 }
 
@@ -161,9 +134,8 @@ fn properties(ui: &mut Ui, material: &mut Material) {
     if material.kind != Phase::Solid {
         let (range, decimals) =
             if material.kind == Phase::Gas { (0.1..=10.0, 1) } else { (100.0..=10_000.0, 0) };
-        let slid = widgets::labelled(ui, "Density", |ui| {
-            widgets::fine_slider(ui, material.density.into(), range, true, decimals)
-        });
+        let slider = NumberSlider::new(range).logarithmic(true).decimals(decimals);
+        let slid = slider.row(ui, "Density", f64::from(material.density));
         material.density = slid.map_or(material.density, |density| density as f32);
         share(ui, "Flow", &mut material.flow);
     }
@@ -176,7 +148,7 @@ fn properties(ui: &mut Ui, material: &mut Material) {
     share(ui, "Glow", &mut material.glow);
 }
 
-/// One of the table's names, or with `none` as its label, none.
+/// A drop-down of the table's materials. If `none` is given, it labels a choice of no material.
 fn pick_name(
     ui: &mut Ui,
     width: f32,
@@ -185,15 +157,15 @@ fn pick_name(
     table: &Materials,
 ) {
     let shown = name.as_deref().or(none).unwrap_or_default().to_owned();
-    ComboBox::from_id_salt(ui.next_auto_id()).width(width).truncate().selected_text(shown).show_ui(
-        ui,
-        |ui| {
-            none.into_iter().for_each(|none| drop(ui.selectable_value(name, None, none)));
-            table.all().iter().for_each(|other| {
-                drop(ui.selectable_value(name, Some(other.name.clone()), &other.name))
-            });
-        },
-    );
+    let menu = ComboBox::from_id_salt(ui.next_auto_id()).width(width).truncate();
+    menu.selected_text(shown).show_ui(ui, |ui| {
+        if let Some(none) = none {
+            ui.selectable_value(name, None, none);
+        }
+        for other in table.all() {
+            ui.selectable_value(name, Some(other.name.clone()), &other.name);
+        }
+    });
 }
 
 /// A material that must be named and a chance, and a button that takes them away. Returns whether they stay.
@@ -208,28 +180,20 @@ fn chance_row(
         let (mut picked, mut number) = (Some(name.clone()), f64::from(chance.get()));
         pick_name(ui, ui.available_width() - 92.0, &mut picked, None, table);
         let drag = widgets::fraction(&mut number, 3, 0.002);
-        if ui
-            .add_sized(vec2(56.0, theme::CONTROL_HEIGHT), drag)
-            .on_hover_text("The chance, from 0 to 1")
-            .changed()
-        {
+        let drag = ui.add_sized(vec2(56.0, theme::CONTROL_HEIGHT), drag);
+        if drag.on_hover_text("The chance, from 0 to 1").changed() {
             *chance = Share::clamped(number as f32);
         }
         *name = picked.unwrap_or_default();
-        !widgets::icon_button(ui, theme::CONTROL_HEIGHT, widgets::CROSS, "Take it away", false)
-            .clicked()
+        !widgets::row_icon(ui, widgets::CROSS, "Take it away", false).clicked()
     })
 }
 
 fn ageing(ui: &mut Ui, material: &mut Material, table: &Materials) {
-    let steps = material.lifetime.map_or(0, NonZeroU16::get);
-    let row = ui.scope(|ui| {
-        widgets::labelled(ui, "Lifetime", |ui| {
-            widgets::slider_with_number(ui, steps, 0..=2000, false, "")
-        })
-    });
-    material.lifetime = row.inner.map_or(material.lifetime, NonZeroU16::new);
-    row.response.on_hover_text("The steps that a cell lasts, on average, or 0 for ever");
+    let mut steps = material.lifetime.map_or(0, NonZeroU16::get);
+    let tooltip = "The steps that a cell lasts, on average, or 0 for ever";
+    NumberSlider::new(0..=2000).edit(ui, "Lifetime", tooltip, &mut steps);
+    material.lifetime = NonZeroU16::new(steps);
     if material.lifetime.is_some() {
         material.leaves.retain_mut(|(name, chance)| chance_row(ui, "Leaves", name, chance, table));
         if ui.button("Leave something").clicked() {
@@ -241,13 +205,12 @@ fn ageing(ui: &mut Ui, material: &mut Material, table: &Materials) {
 fn reactions(ui: &mut Ui, material: &mut Material, table: &Materials) {
     material.reactions.retain_mut(|reaction| {
         ui.separator();
-        let stays = chance_row(ui, "Touching", &mut reaction.with, &mut reaction.chance, table);
-        for (label, name) in
-            [("it becomes", &mut reaction.becomes), ("that one", &mut reaction.turns)]
-        {
-            widgets::labelled(ui, label, |ui| {
-                pick_name(ui, ui.available_width(), name, Some("(stays)"), table)
-            });
+        let Reaction { with, chance, becomes, turns, .. } = reaction;
+        let stays = chance_row(ui, "Touching", with, chance, table);
+        for (label, name) in [("it becomes", becomes), ("that one", turns)] {
+            let pick =
+                |ui: &mut Ui| pick_name(ui, ui.available_width(), name, Some("(stays)"), table);
+            widgets::labelled(ui, label, pick);
         }
         stays
     });

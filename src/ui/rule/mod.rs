@@ -11,11 +11,9 @@ use bevy_egui::egui::{
     WidgetType, text::LayoutJob,
 };
 use cellarium_engine::{Dimensions, Reading, Rule};
-use cellarium_session::Command;
+use cellarium_session::{Command, Edit, RuleChange};
 
 pub(super) use self::materials::colour_of;
-use cellarium_session::{Edit, RuleChange};
-
 use super::{PanelContext, commands, theme, widgets};
 
 /// Seconds without a key before typed text reaches the world. On the way to one rule, the text
@@ -65,22 +63,16 @@ impl RuleEditor {
                 cx.send(Command::SetRestartOnChange(restarts));
             }
         });
+        let convert = if cx.scene.is_2d() { &commands::TO_3D } else { &commands::TO_2D };
         let offers = [
-            (
-                if cx.scene.is_2d() { &commands::TO_3D } else { &commands::TO_2D },
-                "Try the same numbers in a new world",
-            ),
+            (convert, "Try the same numbers in a new world"),
             (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
             (&commands::MUTATE, "Find such a rule one or two switches from this one"),
         ];
-        let offers: Vec<_> =
-            offers.into_iter().filter(|(command, _)| command.is_available(cx)).collect();
-        let labels: Vec<_> = offers.iter().map(|(command, _)| command.name).collect();
-        for (button, (command, what)) in
-            widgets::button_row(ui, &labels, None).into_iter().zip(offers)
-        {
-            cx.offer(button, what, command);
-        }
+        let tooltips = offers.map(|(command, what)| command.tooltip(ui.ctx(), what));
+        let available = (0..offers.len()).filter(|&at| offers[at].0.is_available(cx));
+        let row: Vec<_> = available.map(|at| (at, offers[at].0.name, &*tooltips[at])).collect();
+        cx.send_all(widgets::button_row(ui, None, &row).map(|at| offers[at].0.action.clone()));
         ui.add_space(theme::GAP);
     }
 
@@ -90,10 +82,8 @@ impl RuleEditor {
         let is_typing = ui.memory(|memory| memory.has_focus(id)) || self.typed_at.is_some();
         let says_running = read(&self.text, dimensions)
             .is_ok_and(|reading| reading.rule.to_string() == running.to_string());
-        if self.followed.replace(running.clone()).as_ref() != Some(running)
-            && !is_typing
-            && !says_running
-        {
+        let has_changed = self.followed.replace(running.clone()).as_ref() != Some(running);
+        if has_changed && !is_typing && !says_running {
             self.text = running.to_string();
         }
         let width = ui.available_width();
@@ -102,11 +92,9 @@ impl RuleEditor {
             ui.fonts_mut(|fonts| fonts.layout_job(underlined(text.as_str(), span, width)))
         };
         let is_wrong = read(&self.text, dimensions).is_err();
-        let edit = TextEdit::singleline(&mut self.text)
-            .id(id)
-            .char_limit(LONGEST_TEXT)
-            .layouter(&mut layouter);
-        let field = widgets::text_field(ui, edit.font(TextStyle::Monospace), is_wrong);
+        let edit = TextEdit::singleline(&mut self.text).id(id).char_limit(LONGEST_TEXT);
+        let edit = edit.layouter(&mut layouter).font(TextStyle::Monospace);
+        let field = widgets::text_field(ui, edit, is_wrong);
         field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Rule text"));
         let now = ui.input(|input| input.time);
         if field.changed() {
@@ -114,7 +102,7 @@ impl RuleEditor {
             self.before_typing.get_or_insert_with(|| running.clone());
         }
         if let Some(before) = self.before_typing.take_if(|_| !field.has_focus())
-            && ui.input(|input| input.key_pressed(Key::Escape))
+            && widgets::is_pressed(ui, Key::Escape)
         {
             (self.text, self.typed_at) = (before.to_string(), Some(now));
         }
@@ -122,10 +110,9 @@ impl RuleEditor {
         let waits = reading.as_ref().is_some_and(|reading| {
             reading.grid.is_some() || self.waits_for_enter(&reading.rule, running)
         });
-        let is_due = self
-            .typed_at
-            .take_if(|&mut at| !field.has_focus() || (now - at > TYPING_PAUSE && !waits))
-            .is_some();
+        let has_paused = |at: f64| now - at > TYPING_PAUSE && !waits;
+        let is_due = self.typed_at.take_if(|at| !field.has_focus() || has_paused(*at)).is_some();
+        let is_idle = !field.has_focus() && !cx.simulation.is_editing();
         match reading {
             Some(Reading { rule, grid: Some(grid), .. }) if is_due => {
                 cx.adjust(Edit::RuleOnGrid(rule, grid))
@@ -134,13 +121,7 @@ impl RuleEditor {
                 cx.adjust(Edit::Rule(RuleChange::Replace(reading.rule)))
             }
             // Text with two readings stays, so that its notice can be read.
-            Some(reading)
-                if !field.has_focus()
-                    && reading.ambiguity.is_none()
-                    && !cx.simulation.is_editing() =>
-            {
-                self.text = running.to_string();
-            }
+            Some(Reading { ambiguity: None, .. }) if is_idle => self.text = running.to_string(),
             _ => {}
         }
         if self.typed_at.is_some() && !waits {
@@ -148,7 +129,8 @@ impl RuleEditor {
         }
     }
 
-    /// Fewer states erase cells, and a text that has not got to its states yet reads as two. Another family replaces them all.
+    /// Whether applying `typed` could destroy cells by accident. An unfinished text reads as two
+    /// states, which erases the fading cells, and another family replaces the world.
     fn waits_for_enter(&self, typed: &Rule, running: &Rule) -> bool {
         // A 3D rule ends with its neighbourhood, though a C may also be on its way to the states.
         let text = self.text.trim().to_uppercase();
@@ -161,56 +143,46 @@ impl RuleEditor {
     fn explanation(&self, ui: &mut Ui, running: &Rule) {
         let (colour, sentence) = match read(&self.text, running.dimensions()) {
             Err(mistake) => (theme::WRONG, widgets::as_sentence(&mistake.message)),
-            Ok(Reading { grid: Some(grid), .. }) if self.typed_at.is_some() => (
-                theme::ACCENT,
-                format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary()),
-            ),
-            Ok(Reading { rule, .. })
-                if self.typed_at.is_some() && rule.family() != running.family() =>
-            {
-                (
-                    theme::ACCENT,
-                    format!(
-                        "This rule is {}. Press Enter to start a new world under it.",
-                        rule.family()
-                    ),
-                )
-            }
-            Ok(Reading { rule, .. })
-                if self.typed_at.is_some() && self.waits_for_enter(&rule, running) =>
-            {
-                (
-                    theme::ACCENT,
-                    format!(
-                        "So far this is {rule}, which has fewer states. Press Enter to use it."
-                    ),
-                )
-            }
-            Ok(Reading { ambiguity: Some(doubt), .. }) => {
-                (theme::ACCENT, widgets::as_sentence(&doubt.to_string()))
-            }
-            Ok(_) => (theme::MUTED, running.sentence()),
+            Ok(reading) => match self.caveat(reading, running) {
+                Some(caveat) => (theme::ACCENT, caveat),
+                None => (theme::MUTED, running.sentence()),
+            },
         };
         ui.vertical(|ui| {
             ui.set_min_height(3.0 * ui.text_style_height(&TextStyle::Small));
             ui.label(RichText::new(sentence).small().color(colour));
         });
     }
+
+    /// Why a valid text waits for Enter, or how else it could be read.
+    fn caveat(
+        &self,
+        Reading { rule, grid, ambiguity, .. }: Reading,
+        running: &Rule,
+    ) -> Option<String> {
+        let (is_pending, family) = (self.typed_at.is_some(), rule.family());
+        Some(if is_pending && let Some(grid) = grid {
+            format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary())
+        } else if is_pending && family != running.family() {
+            format!("This rule is {family}. Press Enter to start a new world under it.")
+        } else if is_pending && self.waits_for_enter(&rule, running) {
+            format!("So far this is {rule}, which has fewer states. Press Enter to use it.")
+        } else {
+            widgets::as_sentence(&ambiguity?.to_string())
+        })
+    }
 }
 
 /// Reads `text` for a running world, which can't change its dimensions.
 fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
-    match Rule::read_with_grid(text, Some(dimensions)) {
-        Ok(reading) if reading.rule.dimensions() == dimensions => Ok(reading),
-        Ok(Reading { rule, .. }) => Err(Mistake {
-            span: 0..text.len(),
-            message: format!(
-                "this is the {} rule {rule}, and the world is {dimensions}",
-                rule.dimensions()
-            ),
-        }),
-        Err(error) => Err(Mistake { message: error.to_string(), span: error.span }),
+    let reading = Rule::read_with_grid(text, Some(dimensions))
+        .map_err(|error| Mistake { message: error.to_string(), span: error.span })?;
+    let (rule, typed) = (&reading.rule, reading.rule.dimensions());
+    if typed != dimensions {
+        let message = format!("this is the {typed} rule {rule}, and the world is {dimensions}");
+        return Err(Mistake { span: 0..text.len(), message });
     }
+    Ok(reading)
 }
 
 /// `text` with its `wrong` part marked, in letters small enough for a field of `width` to hold it.
@@ -220,11 +192,8 @@ fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
     let wraps = text.contains(' ') && size < 11.0;
     let font = FontId::monospace(if wraps { 11.5 } else { size.clamp(7.5, theme::TEXT_SIZE) });
     let plain = TextFormat { line_height: Some(16.0), ..TextFormat::simple(font, theme::TEXT) };
-    let marked = TextFormat {
-        color: theme::WRONG,
-        underline: Stroke::new(1.5, theme::WRONG),
-        ..plain.clone()
-    };
+    let underline = Stroke::new(1.5, theme::WRONG);
+    let marked = TextFormat { color: theme::WRONG, underline, ..plain.clone() };
     let mut job = LayoutJob::default();
     job.wrap.max_width = if wraps { width - 22.0 } else { f32::INFINITY };
     job.append(&text[..wrong.start], 0.0, plain.clone());

@@ -6,7 +6,10 @@ use bevy_egui::egui::{RichText, Ui};
 use cellarium_engine::{LifeRule, LiveCounts, Neighbourhood, RangedRule, Reach, Rule, Switch};
 use cellarium_session::{Edit, RuleChange};
 
-use crate::ui::{PanelContext, widgets};
+use crate::ui::{
+    PanelContext,
+    widgets::{self, NumberSlider},
+};
 
 const NEIGHBOURHOODS: [(Neighbourhood, &str, &str); 8] = [
     (Neighbourhood::Square, "All 8", "Every cell that touches"),
@@ -47,7 +50,8 @@ impl Switches {
             Rule::Continuous(rule) => return super::continuous::show(ui, rule, cx),
             Rule::Emulated(_) | Rule::Elements(_) => {}
         }
-        if let Some(states) = slider(ui, "States", rule.states(), 2..=LifeRule::MAX_STATES, true) {
+        let slider = NumberSlider::new(2..=LifeRule::MAX_STATES).logarithmic(true);
+        if let Some(states) = slider.row(ui, "States", rule.states()) {
             cx.adjust(Edit::Rule(RuleChange::States(states)));
         }
     }
@@ -57,12 +61,10 @@ impl Switches {
         let (range, reach, mut counts_middle) = (rule.range(), rule.reach(), rule.counts_middle());
         let mut changed = widgets::choice(ui, &reach, &REACHES)
             .map(|reach| rule.rescaled(range, reach, counts_middle));
-        if let Some(range) = slider(ui, "Range", range, 1..=RangedRule::MAX_RANGE, true) {
-            changed = Some(self.before_drag.get_or_insert(rule.clone()).rescaled(
-                range,
-                reach,
-                counts_middle,
-            ));
+        let slider = NumberSlider::new(1..=RangedRule::MAX_RANGE).logarithmic(true);
+        if let Some(range) = slider.row(ui, "Range", range) {
+            let original = self.before_drag.get_or_insert(rule.clone());
+            changed = Some(original.rescaled(range, reach, counts_middle));
         }
         if let ([birth], [survival]) = (rule.birth(), rule.survival()) {
             // Open space has no birth on 0.
@@ -86,28 +88,14 @@ impl Switches {
     }
 }
 
-fn slider<T: bevy_egui::egui::emath::Numeric>(
-    ui: &mut Ui,
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-    is_logarithmic: bool,
-) -> Option<T> {
-    widgets::labelled(ui, name, |ui| {
-        widgets::slider_with_number(ui, value, range, is_logarithmic, "")
-    })
-}
+type Counts = RangeInclusive<u32>;
 
-/// The two ends of a run of counts, each of which pushes the other.
-fn run(
-    ui: &mut Ui,
-    name: &str,
-    run: &RangeInclusive<u32>,
-    within: RangeInclusive<u32>,
-) -> Option<RangeInclusive<u32>> {
+/// Sliders for the two ends of a run of counts, each of which pushes the other.
+fn run(ui: &mut Ui, name: &str, run: &Counts, within: Counts) -> Option<Counts> {
     let (low, high) = run.clone().into_inner();
-    let from = slider(ui, name, low, within.clone(), false).map(|low| low..=high.max(low));
-    from.or(slider(ui, "    up to", high, within, false).map(|high| low.min(high)..=high))
+    let from = NumberSlider::new(within.clone()).row(ui, name, low);
+    let to = NumberSlider::new(within).row(ui, "    up to", high);
+    from.map(|low| low..=high.max(low)).or(to.map(|high| low.min(high)..=high))
 }
 
 fn life(ui: &mut Ui, rule: LifeRule, cx: &mut PanelContext) {
@@ -116,13 +104,10 @@ fn life(ui: &mut Ui, rule: LifeRule, cx: &mut PanelContext) {
         ui.label(RichText::new(format!("In BSG form: {bsg}")).small().weak())
             .on_hover_text(tooltip);
     }
-    let is_alike = |(other, ..): &(Neighbourhood, _, _)| {
-        other.dimensions() == rule.neighbourhood().dimensions()
-    };
-    let alike: Vec<_> = NEIGHBOURHOODS.into_iter().filter(is_alike).collect();
-    if let Some(neighbourhood) = widgets::choice(ui, &rule.neighbourhood(), &alike) {
-        cx.send(Edit::Rule(RuleChange::Neighbourhood(neighbourhood)));
-    }
+    let mut alike = NEIGHBOURHOODS.to_vec();
+    alike.retain(|(other, ..)| other.dimensions() == rule.neighbourhood().dimensions());
+    let chosen = widgets::choice(ui, &rule.neighbourhood(), &alike);
+    cx.send_all(chosen.map(RuleChange::Neighbourhood).map(Edit::Rule));
     counts(ui, rule.neighbourhood(), rule.birth().into(), rule.survival().into(), cx);
 }
 

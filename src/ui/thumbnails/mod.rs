@@ -53,10 +53,8 @@ impl Thumbnails {
             let Some(thumbnail) = self.known.get_mut(&label) else { continue };
             thumbnail.about = Some(about);
             thumbnail.texture = picture.map(|picture| {
-                let image = ColorImage::from_rgba_unmultiplied(
-                    [picture.size.x as usize, picture.size.y as usize],
-                    &picture.rgba,
-                );
+                let size = [picture.size.x as usize, picture.size.y as usize];
+                let image = ColorImage::from_rgba_unmultiplied(size, &picture.rgba);
                 context.load_texture(label, image, TextureOptions::LINEAR)
             });
         }

@@ -45,7 +45,7 @@ pub(super) struct Delivery {
 }
 
 impl Queue {
-    /// What was asked for last is what has been scrolled to, and it is taken from the top.
+    /// The first request of the latest pass, since that is the top of what has been scrolled to.
     fn next(&mut self) -> Option<Source> {
         let &(latest, _) = self.waiting.last()?;
         Some(self.waiting.remove(self.waiting.partition_point(|&(pass, _)| pass < latest)).1)
@@ -60,7 +60,7 @@ pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(
             platform::sleep(POLL).await;
             continue;
         };
-        // Whatever befalls one picture, the rest are still taken.
+        // A panic in one picture must not stop the rest.
         let outcome =
             AssertUnwindSafe(cached_or_taken(&source, &mut offscreen)).catch_unwind().await;
         let (picture, about) = match outcome {
@@ -116,7 +116,11 @@ async fn take(
     let goes_on = async |world: &Universe| {
         yield_now().await;
         // Any other cell takes far longer than a life-like one.
-        stepped += world.volume() * if world.rule().family() == Family::LifeLike { 1 } else { 32 };
+        let cost = match world.rule().family() {
+            Family::LifeLike => 1,
+            Family::Continuous | Family::Elements => 32,
+        };
+        stepped += world.volume() * cost;
         stepped <= MOST_STEPPED
     };
     let mut shot = Shot::grown(world, &pattern, generations, ASPECT, goes_on).await?;

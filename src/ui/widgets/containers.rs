@@ -1,7 +1,7 @@
 //! Things that hold other controls.
 
 use bevy_egui::egui::{
-    Align, Area, Context, Event, FontId, Frame, Id, Label, Layout, Pos2, Rect, Response, RichText,
+    Align, Area, Context, Event, FontId, Frame, Id, Label, Layout, Modal, Pos2, Rect, RichText,
     ScrollArea, Sense, Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
@@ -10,7 +10,18 @@ use crate::ui::{focus, theme};
 /// The width of the names beside controls.
 const NAME_WIDTH: f32 = 74.0;
 
-/// A panel that covers exactly `rect`, and keeps the pointer there from the world.
+/// A `Ui` that lays out in `rect`, and takes no space in its parent.
+pub(in crate::ui) fn child(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect))
+}
+
+/// An area that keeps the pointer over it from reaching the world.
+fn solid_area(name: &str, corner: Pos2) -> Area {
+    let area = Area::new(Id::new(name)).fixed_pos(corner).constrain(false).fade_in(false);
+    area.sense(Sense::CLICK | Sense::DRAG)
+}
+
+/// A panel that covers exactly `rect`.
 pub(in crate::ui) fn panel(
     context: &Context,
     name: &str,
@@ -18,76 +29,74 @@ pub(in crate::ui) fn panel(
     frame: Frame,
     contents: impl FnOnce(&mut Ui),
 ) {
-    let area = Area::new(Id::new(name))
-        .fixed_pos(rect.min)
-        .default_size(rect.size())
-        .constrain(false)
-        .fade_in(false);
-    area.sense(Sense::CLICK | Sense::DRAG).show(context, |ui| {
+    solid_area(name, rect.min).default_size(rect.size()).show(context, |ui| {
         ui.allocate_rect(rect, Sense::hover());
         let inside = rect - frame.total_margin();
         ui.painter().add(frame.paint(inside));
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(inside));
+        let mut ui = child(ui, inside);
         ui.set_clip_rect(rect);
         contents(&mut ui);
     });
 }
 
 /// A strip of controls over the world, as large as they need, with its corner at `corner`.
-pub(in crate::ui) fn floating(
+pub(in crate::ui) fn floating<T>(
     context: &Context,
     name: &str,
     corner: Pos2,
-    contents: impl FnOnce(&mut Ui),
+    contents: impl FnOnce(&mut Ui) -> T,
 ) {
-    let area = Area::new(Id::new(name)).fixed_pos(corner).constrain(false).fade_in(false);
-    area.sense(Sense::CLICK | Sense::DRAG)
-        .show(context, |ui| theme::card().inner_margin(4).show(ui, contents));
+    solid_area(name, corner).show(context, |ui| theme::card().inner_margin(4).show(ui, contents));
 }
 
-/// Headings, of which `open` is lit.
+pub(in crate::ui) fn modal(name: &str) -> Modal {
+    Modal::new(Id::new(name)).frame(theme::card().inner_margin(20))
+}
+
+/// A modal whose `contents` return whether to close it. Returns whether it stays open.
+pub(in crate::ui) fn dialog(
+    context: &Context,
+    name: &str,
+    contents: impl FnOnce(&mut Ui) -> bool,
+) -> bool {
+    let shown = modal(name).show(context, contents);
+    !shown.inner && !shown.should_close()
+}
+
+/// Headings, of which `open` is highlighted.
 pub(in crate::ui) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) {
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), 24.0),
-        Layout::left_to_right(Align::Min),
-        |ui| {
-            let size = (ui.available_width() / 15.2).min(17.0);
-            ui.spacing_mut().item_spacing.x = 0.7 * size;
-            for &(tab, name) in tabs {
-                let colour = if tab == *open { theme::TEXT } else { theme::MUTED };
-                let heading = ui.add(
-                    Label::new(RichText::new(name).size(size).color(colour)).sense(Sense::click()),
-                );
-                *open = if heading.clicked() { tab } else { *open };
-                if tab == *open || heading.hovered() {
-                    let line =
-                        Stroke::new(2.0, if tab == *open { theme::ACCENT } else { theme::HOVERED });
-                    ui.painter().hline(heading.rect.x_range(), heading.rect.bottom() + 2.0, line);
-                }
+    let room = vec2(ui.available_width(), 24.0);
+    ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Min), |ui| {
+        let size = (ui.available_width() / 15.2).min(17.0);
+        ui.spacing_mut().item_spacing.x = 0.7 * size;
+        for &(tab, name) in tabs {
+            let colour = if tab == *open { theme::TEXT } else { theme::MUTED };
+            let text = RichText::new(name).size(size).color(colour);
+            let heading = ui.add(Label::new(text).sense(Sense::click()));
+            *open = if heading.clicked() { tab } else { *open };
+            if tab == *open || heading.hovered() {
+                let line = (2.0, if tab == *open { theme::ACCENT } else { theme::HOVERED });
+                ui.painter().hline(heading.rect.x_range(), heading.rect.bottom() + 2.0, line);
             }
-            ui.set_min_height(24.0);
-        },
-    );
+        }
+        ui.set_min_height(room.y);
+    });
 }
 
 /// The rest of a panel, scrolled if it has to be, with the bar out in the margin.
 pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let room = ui.available_rect_before_wrap();
-    let mut ui = ui
-        .new_child(UiBuilder::new().max_rect(room.with_max_x(room.right() + theme::PADDING - 2.0)));
+    let mut ui = child(ui, room.with_max_x(room.right() + theme::PADDING - 2.0));
     ScrollArea::vertical().auto_shrink(false).show(&mut ui, |ui| {
         ui.set_max_width(room.width());
         contents(ui);
-        let is_inside = |control: &Response| {
-            control.layer_id == ui.layer_id()
-                && ui.min_rect().expand(2.0).contains_rect(control.rect)
-        };
-        let is_keyed =
-            ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })));
-        if let Some(control) =
-            focus::holder(ui.ctx()).filter(|control| is_keyed && is_inside(control))
+        let is_key = |event: &Event| matches!(event, Event::Key { .. });
+        if ui.input(|input| input.events.iter().any(is_key))
+            && let Some(control) = focus::holder(ui.ctx())
+            && control.layer_id == ui.layer_id()
+            && ui.min_rect().expand(2.0).contains_rect(control.rect)
         {
-            // The arrows go to the nearest control, which must be the next row and not another panel.
+            // Arrows move to the nearest visible control, so the next row is scrolled in too.
             ui.scroll_to_rect(control.rect.expand2(vec2(0.0, 0.6 * control.rect.height())), None);
         }
     });
@@ -95,29 +104,23 @@ pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// A heading, with a quieter remark at the right.
 pub(in crate::ui) fn title(ui: &mut Ui, heading: &str, remark: &str) {
+    let remark = Label::new(RichText::new(remark).weak()).truncate();
     Sides::new().height(22.0).shrink_right().show(
         ui,
         |ui| ui.heading(heading),
-        |ui| ui.add(Label::new(RichText::new(remark).weak()).truncate()),
+        |ui| ui.add(remark),
     );
 }
 
 /// A row of controls with a name at the left.
-pub(in crate::ui) fn labelled<T>(
-    ui: &mut Ui,
-    name: &str,
-    contents: impl FnOnce(&mut Ui) -> T,
-) -> T {
+pub(in crate::ui) fn labelled<T>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(
-            vec2(NAME_WIDTH, theme::CONTROL_HEIGHT),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(NAME_WIDTH);
-                ui.weak(name);
-            },
-        );
-        contents(ui)
+        let room = vec2(NAME_WIDTH, theme::CONTROL_HEIGHT);
+        ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(NAME_WIDTH);
+            ui.weak(name);
+        });
+        add(ui)
     });
     row.inner
 }
@@ -139,27 +142,19 @@ pub(in crate::ui) fn section(
     ui.painter().hline(rect.x_range(), rect.top(), Stroke::new(1.0, theme::EDGE));
     let text = rect.with_min_y(rect.top() + 4.0);
     let colour = if header.hovered() || is_open { theme::ACCENT } else { theme::TEXT };
-    Sides::new().height(text.height()).shrink_right().show(
-        &mut ui.new_child(UiBuilder::new().max_rect(text.with_max_x(text.right() - 16.0))),
-        |ui| {
-            // Painted, since the header already carries the name for screen readers.
-            let heading =
-                ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(15.0), colour);
-            let (_, place) = ui.allocate_space(heading.size());
-            ui.painter().galley(place.min, heading, colour);
-        },
-        |ui| {
-            ui.add(
-                Label::new(RichText::new(summary).weak())
-                    .truncate()
-                    .show_tooltip_when_elided(false),
-            )
-        },
-    );
+    // Painted, since the header already carries the name for screen readers.
+    let heading = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(15.0), colour);
+    let paint_heading = |ui: &mut Ui| {
+        let (_, place) = ui.allocate_space(heading.size());
+        ui.painter().galley(place.min, heading, colour);
+    };
+    let summary = Label::new(RichText::new(summary).weak()).truncate();
+    let add_summary = |ui: &mut Ui| ui.add(summary.show_tooltip_when_elided(false));
+    let mut row = child(ui, text.with_max_x(text.right() - 16.0));
+    Sides::new().height(text.height()).shrink_right().show(&mut row, paint_heading, add_summary);
     let chevron = [vec2(-2.0, -4.0), vec2(2.0, 0.0), vec2(-2.0, 4.0)];
-    let points = chevron.map(|point| {
-        text.right_center() - vec2(5.0, 0.0) + if is_open { -point.rot90() } else { point }
-    });
+    let middle = text.right_center() - vec2(5.0, 0.0);
+    let points = chevron.map(|point| middle + if is_open { -point.rot90() } else { point });
     ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.3, theme::MUTED)));
     if is_open {
         let body = ui.push_id(name, contents).response.rect;

@@ -1,8 +1,8 @@
 //! Small pictures of functions.
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType,
-    lerp, pos2, vec2,
+    Align2, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, lerp, pos2,
+    vec2,
 };
 
 use crate::ui::theme;
@@ -14,12 +14,9 @@ fn well(ui: &mut Ui, size: Vec2, caption: &str, end: &str, tooltip: &str) -> Rec
     response.on_hover_text(tooltip);
     ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
     let inside = rect.shrink2(vec2(7.0, 4.0));
-    for (place, align, text) in [
-        (inside.left_top(), Align2::LEFT_TOP, caption),
-        (inside.right_top(), Align2::RIGHT_TOP, end),
-    ] {
-        ui.painter().text(place, align, text, FontId::proportional(11.0), theme::MUTED);
-    }
+    let font = FontId::proportional(11.0);
+    ui.painter().text(inside.left_top(), Align2::LEFT_TOP, caption, font.clone(), theme::MUTED);
+    ui.painter().text(inside.right_top(), Align2::RIGHT_TOP, end, font, theme::MUTED);
     Rect { min: inside.min + vec2(0.0, 17.0), max: inside.max - vec2(0.0, 2.0) }
 }
 
@@ -33,19 +30,16 @@ pub(in crate::ui) fn graph(
     height: impl Fn(f64) -> f64,
 ) {
     let room = well(ui, size, caption, end, tooltip);
-    let (columns, level) =
-        (room.width().max(2.0) as u32, |height: f32| lerp(room.bottom()..=room.top(), height));
+    let columns = room.width().max(2.0) as u32;
+    let level = |height: f32| lerp(room.bottom()..=room.top(), height);
     let point = |column: u32| {
         let along = column as f32 / columns as f32;
         pos2(lerp(room.x_range(), along), level(height(along.into()) as f32))
     };
     let (points, mut fill): (Vec<_>, _) = ((0..=columns).map(point).collect(), Mesh::default());
     for pair in points.windows(2) {
-        let colour = if pair[0].y <= level(base) {
-            theme::DATA.gamma_multiply(0.35)
-        } else {
-            theme::WRONG.gamma_multiply(0.1)
-        };
+        let (above, below) = (theme::DATA.gamma_multiply(0.35), theme::WRONG.gamma_multiply(0.1));
+        let colour = if pair[0].y <= level(base) { above } else { below };
         fill.add_colored_rect(Rect::from_two_pos(pair[0], pos2(pair[1].x, level(base))), colour);
     }
     ui.painter().add(fill);
@@ -60,18 +54,17 @@ pub(in crate::ui) fn heat_map(
     [caption, end, tooltip]: [&str; 3],
     value: impl Fn(f64, f64) -> f64,
 ) {
-    const CORNERS: [u32; 2] = [80, 24];
+    const COLUMNS: u32 = 80;
+    const ROWS: u32 = 24;
     let (room, mut mesh) = (well(ui, size, caption, end, tooltip), Mesh::default());
-    for index in 0..CORNERS[0] * CORNERS[1] {
-        let (column, row) = (index % CORNERS[0], index / CORNERS[0]);
-        let along =
-            vec2(column as f32 / (CORNERS[0] - 1) as f32, row as f32 / (CORNERS[1] - 1) as f32);
-        let colour: Color32 =
-            theme::CONTROL.lerp_to_gamma(theme::DATA, value(along.x.into(), along.y.into()) as f32);
-        mesh.colored_vertex(room.lerp_inside(vec2(along.x, 1.0 - along.y)), colour);
+    for index in 0..COLUMNS * ROWS {
+        let (column, row) = (index % COLUMNS, index / COLUMNS);
+        let (x, y) = (column as f32 / (COLUMNS - 1) as f32, row as f32 / (ROWS - 1) as f32);
+        let colour = theme::CONTROL.lerp_to_gamma(theme::DATA, value(x.into(), y.into()) as f32);
+        mesh.colored_vertex(room.lerp_inside(vec2(x, 1.0 - y)), colour);
         if column > 0 && row > 0 {
-            mesh.add_triangle(index, index - 1, index - CORNERS[0]);
-            mesh.add_triangle(index - 1, index - CORNERS[0], index - CORNERS[0] - 1);
+            mesh.add_triangle(index, index - 1, index - COLUMNS);
+            mesh.add_triangle(index - 1, index - COLUMNS, index - COLUMNS - 1);
         }
     }
     ui.painter().add(mesh);

@@ -1,6 +1,8 @@
 //! Buttons with a small drawing for a label.
 
-use bevy_egui::egui::{Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{
+    Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 
 use crate::ui::theme;
 
@@ -35,4 +37,22 @@ pub(in crate::ui) fn icon_button(
         });
     }
     response
+}
+
+/// An icon button as tall as the other controls in a row.
+pub(in crate::ui) fn row_icon(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+    icon_button(ui, theme::CONTROL_HEIGHT, icon, name, is_on)
+}
+
+/// A small icon button over a thumbnail, with its top right at `corner`.
+pub(in crate::ui) fn corner_button(
+    ui: &mut Ui,
+    corner: Pos2,
+    icon: Icon,
+    name: &str,
+    is_on: bool,
+) -> Response {
+    const SIDE: f32 = 22.0;
+    let rect = Rect::from_min_size(corner - vec2(SIDE, 0.0), Vec2::splat(SIDE));
+    icon_button(&mut super::child(ui, rect), SIDE, icon, name, is_on)
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    Align, Button, DragValue, Frame, Margin, Response, RichText, Sense, Slider, Stroke, TextEdit,
-    TextWrapMode, Ui,
+    Align, Button, DragValue, Margin, Response, RichText, Sense, Slider, SliderClamping, Stroke,
+    StrokeKind, TextEdit, TextStyle, TextWrapMode, Ui,
     emath::{Numeric, round_to_decimals},
     vec2,
 };
@@ -12,7 +12,7 @@ use bevy_egui::egui::{
 use cellarium_engine::Colour;
 
 use super::labelled;
-use crate::ui::{commands::MenuCommand, focus, theme};
+use crate::ui::{focus, theme};
 
 /// The width of the number beside a slider.
 const NUMBER_WIDTH: f32 = 52.0;
@@ -22,57 +22,52 @@ pub(in crate::ui) fn primary(text: &str) -> Button<'_> {
     Button::new(RichText::new(text).color(theme::ON_ACCENT)).fill(theme::ACCENT)
 }
 
-/// Gives `response` a tooltip that says `what`, and the key of `command`.
-pub(in crate::ui) fn tip(response: Response, what: &str, command: &MenuCommand) -> Response {
-    let key = command.key_text(&response.ctx);
-    response.on_hover_text(if key.is_empty() {
-        what.to_owned()
-    } else {
-        format!("{what}  ( {key} )")
-    })
-}
-
-/// Buttons that share the rest of the row, the longer ones taking more of it.
-pub(in crate::ui) fn button_row(
+/// A button for each `(value, label, tooltip)`. They fill the row, the longer ones taking more of
+/// it. Returns the value that was clicked, unless it is `current`.
+pub(in crate::ui) fn button_row<T: PartialEq + Clone>(
     ui: &mut Ui,
-    labels: &[&str],
-    chosen: Option<usize>,
-) -> Vec<Response> {
-    let font = bevy_egui::egui::TextStyle::Button.resolve(ui.style());
-    let width_of = |label: &str| {
-        ui.painter().layout_no_wrap(label.to_owned(), font.clone(), theme::TEXT).size().x
-    };
-    let widths: Vec<f32> = labels.iter().map(|label| width_of(label)).collect();
-    let gaps = 3.0 * (labels.len() as f32 - 1.0);
-    let spare = (ui.available_width() - gaps - widths.iter().sum::<f32>()) / labels.len() as f32;
-    let row = ui.horizontal(|ui| {
+    current: Option<&T>,
+    options: &[(T, &str, &str)],
+) -> Option<T> {
+    let font = TextStyle::Button.resolve(ui.style());
+    let layout = |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), theme::TEXT);
+    let widths: Vec<f32> = options.iter().map(|(_, label, _)| layout(label).size().x).collect();
+    let gaps = 3.0 * (options.len() as f32 - 1.0);
+    let spare = (ui.available_width() - gaps - widths.iter().sum::<f32>()) / options.len() as f32;
+    let selected = options.iter().position(|(value, ..)| Some(value) == current);
+    let mut clicked = None;
+    ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 0.0);
-        let add = |(index, (&label, width)): (usize, (&&str, f32))| {
-            let button =
-                Button::new(label).selected(chosen == Some(index)).wrap_mode(TextWrapMode::Extend);
-            ui.add_sized(vec2(width + spare.max(0.0), theme::CONTROL_HEIGHT), button)
-        };
-        labels.iter().zip(widths).enumerate().map(add).collect()
+        for (index, (value, label, tooltip)) in options.iter().enumerate() {
+            let size = vec2(widths[index] + spare.max(0.0), theme::CONTROL_HEIGHT);
+            let button = Button::new(*label).selected(selected == Some(index));
+            let button = ui.add_sized(size, button.wrap_mode(TextWrapMode::Extend));
+            let button = if tooltip.is_empty() { button } else { button.on_hover_text(*tooltip) };
+            if button.clicked() && Some(value) != current {
+                clicked = Some(value.clone());
+            }
+        }
     });
-    row.inner
+    clicked
 }
 
-/// One of some `(value, label, tooltip)`s. Returns the value that was clicked, if it is not `current`.
+/// A [`button_row`] in which `current` is selected.
 pub(in crate::ui) fn choice<T: PartialEq + Clone>(
     ui: &mut Ui,
     current: &T,
     options: &[(T, &str, &str)],
 ) -> Option<T> {
-    let labels: Vec<_> = options.iter().map(|&(_, label, _)| label).collect();
-    let lit = options.iter().position(|(value, ..)| value == current);
-    let mut chosen = None;
-    for (button, (value, _, tooltip)) in button_row(ui, &labels, lit).into_iter().zip(options) {
-        let button = if tooltip.is_empty() { button } else { button.on_hover_text(*tooltip) };
-        if button.clicked() && value != current {
-            chosen = Some(value.clone());
-        }
-    }
-    chosen
+    button_row(ui, Some(current), options)
+}
+
+/// A [`choice`] with a name at the left.
+pub(in crate::ui) fn labelled_choice<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    name: &str,
+    current: &T,
+    options: &[(T, &str, &str)],
+) -> Option<T> {
+    labelled(ui, name, |ui| choice(ui, current, options))
 }
 
 /// A checkbox with an outline, so that it shows while unticked.
@@ -96,7 +91,7 @@ pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response
         for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             (look.fg_stroke, look.expansion) = (Stroke::new(8.0, theme::TEXT), -3.5);
         }
-        // It senses only drags, and a press and a release within one frame is none.
+        // A slider senses only drags, and would miss a press and a release within one frame.
         let rail = ui.add(slider.show_value(false));
         let _ = rail.interact(Sense::CLICK);
         rail
@@ -104,80 +99,72 @@ pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response
     scope.inner
 }
 
-/// A slider that fills the row, and a number to drag or type. Returns the value if it has changed.
-pub(in crate::ui) fn slider_with_number<T: Numeric>(
-    ui: &mut Ui,
-    current: T,
+/// A slider that fills the row, and a number to drag or type.
+pub(in crate::ui) struct NumberSlider<T> {
     range: RangeInclusive<T>,
     is_logarithmic: bool,
-    suffix: &str,
-) -> Option<T> {
-    slider_to_decimals(ui, current, range, is_logarithmic, suffix, 0)
+    decimals: usize,
+    suffix: &'static str,
 }
 
-/// As [`slider_with_number`], for a number that slides by so many `decimals`.
-pub(in crate::ui) fn fine_slider(
-    ui: &mut Ui,
-    current: f64,
-    range: RangeInclusive<f64>,
-    is_logarithmic: bool,
-    decimals: usize,
-) -> Option<f64> {
-    slider_to_decimals(ui, current, range, is_logarithmic, "", decimals)
-}
+impl<T: Numeric> NumberSlider<T> {
+    pub(in crate::ui) fn new(range: RangeInclusive<T>) -> Self {
+        Self { range, is_logarithmic: false, decimals: 0, suffix: "" }
+    }
 
-fn slider_to_decimals<T: Numeric>(
-    ui: &mut Ui,
-    current: T,
-    range: RangeInclusive<T>,
-    is_logarithmic: bool,
-    suffix: &str,
-    decimals: usize,
-) -> Option<T> {
-    let mut value = current;
-    let rail = Slider::new(&mut value, range.clone())
-        .logarithmic(is_logarithmic)
-        .clamping(bevy_egui::egui::SliderClamping::Edits);
-    let is_slid = slider(
-        ui,
-        ui.available_width() - NUMBER_WIDTH - theme::GAP,
-        rail.max_decimals(decimals).smart_aim(decimals == 0),
-    )
-    .changed();
-    ui.spacing_mut().button_padding.x = 4.0;
-    let number = DragValue::new(&mut value)
-        .range(range)
-        .clamp_existing_to_range(false)
-        .update_while_editing(false);
-    let is_typed = ui
-        .add_sized(
-            vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT),
-            number
-                .custom_formatter(|number, _| format!("{}", number as f32))
-                .speed(0.2 / 10_f64.powi(decimals as i32))
-                .suffix(suffix),
-        )
-        .changed();
-    ((is_slid || is_typed) && value != current).then_some(value)
+    pub(in crate::ui) fn logarithmic(self, is_logarithmic: bool) -> Self {
+        Self { is_logarithmic, ..self }
+    }
+
+    pub(in crate::ui) fn decimals(self, decimals: usize) -> Self {
+        Self { decimals, ..self }
+    }
+
+    pub(in crate::ui) fn suffix(self, suffix: &'static str) -> Self {
+        Self { suffix, ..self }
+    }
+
+    /// Returns the value if it has changed.
+    pub(in crate::ui) fn show(self, ui: &mut Ui, current: T) -> Option<T> {
+        let mut value = current;
+        let rail = Slider::new(&mut value, self.range.clone()).logarithmic(self.is_logarithmic);
+        let rail = rail.clamping(SliderClamping::Edits).max_decimals(self.decimals);
+        let width = ui.available_width() - NUMBER_WIDTH - theme::GAP;
+        let is_slid = slider(ui, width, rail.smart_aim(self.decimals == 0)).changed();
+        ui.spacing_mut().button_padding.x = 4.0;
+        let number = DragValue::new(&mut value)
+            .range(self.range)
+            .clamp_existing_to_range(false)
+            .update_while_editing(false)
+            .custom_formatter(|number, _| format!("{}", number as f32))
+            .speed(0.2 / 10_f64.powi(self.decimals as i32))
+            .suffix(self.suffix);
+        let is_typed = ui.add_sized(vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT), number).changed();
+        ((is_slid || is_typed) && value != current).then_some(value)
+    }
+
+    /// As [`Self::show`], with a name at the left.
+    pub(in crate::ui) fn row(self, ui: &mut Ui, name: &str, current: T) -> Option<T> {
+        labelled(ui, name, |ui| self.show(ui, current))
+    }
+
+    /// A row with a tooltip, which changes `value` in place.
+    pub(in crate::ui) fn edit(self, ui: &mut Ui, name: &str, tooltip: &str, value: &mut T) {
+        let row = ui.scope(|ui| self.row(ui, name, *value));
+        *value = row.inner.unwrap_or(*value);
+        row.response.on_hover_text(tooltip);
+    }
 }
 
 /// A line of text that fills the row, outlined while it has the focus or `is_wrong`.
 pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> Response {
-    let well = Frame::new()
-        .fill(theme::WELL)
-        .corner_radius(theme::ROUNDING)
-        .inner_margin(Margin::symmetric(9, 6));
+    let well = theme::well().inner_margin(Margin::symmetric(9, 6));
     let response =
         ui.add(edit.frame(well).desired_width(ui.available_width()).vertical_align(Align::Center));
     focus::mark_as_field(&response);
     if is_wrong || response.has_focus() {
         let outline = Stroke::new(1.0, if is_wrong { theme::WRONG } else { theme::ACCENT });
-        ui.painter().rect_stroke(
-            response.rect,
-            theme::ROUNDING,
-            outline,
-            bevy_egui::egui::StrokeKind::Inside,
-        );
+        ui.painter().rect_stroke(response.rect, theme::ROUNDING, outline, StrokeKind::Inside);
     }
     response
 }
@@ -189,7 +176,7 @@ pub(in crate::ui) fn pick<T: PartialEq + Clone>(
     value: &mut T,
     options: &[(T, &str, &str)],
 ) {
-    if let Some(chosen) = labelled(ui, name, |ui| choice(ui, value, options)) {
+    if let Some(chosen) = labelled_choice(ui, name, value, options) {
         *value = chosen;
     }
 }

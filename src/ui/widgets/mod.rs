@@ -9,22 +9,28 @@ mod pictures;
 mod plot;
 mod sides;
 
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{Key, RichText, Ui};
 
 pub(super) use self::{
-    containers::{floating, labelled, panel, scrolling, section, tabs, title},
+    containers::{
+        child, dialog, floating, labelled, modal, panel, scrolling, section, tabs, title,
+    },
     counts::count_switches,
     graphs::{graph, heat_map},
-    icons::{CROSS, Icon, icon_button},
+    icons::{CROSS, Icon, corner_button, icon_button, row_icon},
     inputs::{
-        button_row, checkbox, choice, colour_row, fine_slider, fraction, pick, primary, slider,
-        slider_with_number, text_field, tip,
+        NumberSlider, button_row, checkbox, choice, colour_row, fraction, labelled_choice, pick,
+        primary, slider, text_field,
     },
-    pictures::{CAPTION_HEIGHT, palette_swatch, thumbnail},
+    pictures::{CAPTION_HEIGHT, palette_swatch, pill, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},
 };
 use cellarium_session::words::capitalised;
+
+pub(super) fn is_pressed(ui: &Ui, key: Key) -> bool {
+    ui.input(|input| input.key_pressed(key))
+}
 
 /// Small, quiet text.
 pub(super) fn remark(ui: &mut Ui, text: impl Into<String>) {

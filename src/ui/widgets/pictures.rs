@@ -1,14 +1,17 @@
 //! Controls that are mostly a picture.
 
+use std::sync::Arc;
+
 use bevy_egui::egui::{
-    Align2, Color32, Image, Mesh, Rect, Response, Sense, Stroke, StrokeKind, TextStyle,
-    TextWrapMode, TextureHandle, Ui, Vec2, WidgetInfo, WidgetText, WidgetType, lerp, pos2, vec2,
+    Align2, Color32, Galley, Image, Mesh, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
+    TextStyle, TextWrapMode, TextureHandle, Ui, Vec2, WidgetInfo, WidgetText, WidgetType, lerp,
+    pos2, vec2,
 };
 use cellarium_formats::{Colour, Palette};
 
 use crate::ui::theme;
 
-/// Of the name under a thumbnail.
+/// The height of the name under a thumbnail.
 pub(in crate::ui) const CAPTION_HEIGHT: f32 = 22.0;
 
 fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
@@ -29,35 +32,37 @@ pub(in crate::ui) fn thumbnail<'a>(
     let (whole, response) =
         ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, name));
-    if ui.is_rect_visible(whole) {
-        let rect = Rect::from_min_size(whole.min, size);
-        match picture() {
-            Ok(texture) => Image::new(texture).corner_radius(theme::ROUNDING).paint_at(ui, rect),
-            Err(word) => {
-                ui.painter().rect_filled(rect, theme::ROUNDING, theme::CONTROL);
-                ui.painter().text(
-                    rect.center(),
-                    Align2::CENTER_CENTER,
-                    word,
-                    TextStyle::Small.resolve(ui.style()),
-                    theme::MUTED,
-                );
-            }
-        }
-        outline(ui, rect, &response, is_chosen);
-        let caption = WidgetText::from(name).into_galley(
-            ui,
-            Some(TextWrapMode::Truncate),
-            size.x,
-            TextStyle::Body,
-        );
-        ui.painter().galley(
-            rect.left_bottom() + vec2(1.0, 3.0),
-            caption,
-            if is_chosen { theme::ACCENT } else { theme::TEXT },
-        );
+    if !ui.is_rect_visible(whole) {
+        return response;
     }
+    let (rect, painter) = (Rect::from_min_size(whole.min, size), ui.painter());
+    match picture() {
+        Ok(texture) => Image::new(texture).corner_radius(theme::ROUNDING).paint_at(ui, rect),
+        Err(word) => {
+            let font = TextStyle::Small.resolve(ui.style());
+            painter.rect_filled(rect, theme::ROUNDING, theme::CONTROL);
+            painter.text(rect.center(), Align2::CENTER_CENTER, word, font, theme::MUTED);
+        }
+    }
+    outline(ui, rect, &response, is_chosen);
+    let wrap = Some(TextWrapMode::Truncate);
+    let caption = WidgetText::from(name).into_galley(ui, wrap, size.x, TextStyle::Body);
+    let colour = if is_chosen { theme::ACCENT } else { theme::TEXT };
+    painter.galley(rect.left_bottom() + vec2(1.0, 3.0), caption, colour);
     response
+}
+
+/// Paints `text` on a dark backing, centred above `foot`.
+pub(in crate::ui) fn pill(
+    painter: &Painter,
+    foot: Pos2,
+    text: Arc<Galley>,
+    pad: Vec2,
+    radius: f32,
+) {
+    let rect = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());
+    painter.rect_filled(rect.expand2(pad), radius, theme::BAR);
+    painter.galley(rect.min, text, theme::TEXT);
 }
 
 /// A strip of a palette's colours.

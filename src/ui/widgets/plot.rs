@@ -1,8 +1,6 @@
 //! Population against generation.
 
-use bevy_egui::egui::{
-    CursorIcon, Frame, Rect, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
-};
+use bevy_egui::egui::{CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use cellarium_session::{Command, words};
 use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotResponse};
 use indicatif::HumanCount;
@@ -14,19 +12,18 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
     let scene = cx.scene;
     let points = scene.curve.points();
     let highest_of = |share: usize| {
-        let all = scene
-            .runs()
-            .flat_map(|(_, curve)| curve.points().iter().take(points.len() / share + 1));
+        let count = points.len() / share + 1;
+        let all = scene.runs().flat_map(|(_, curve)| curve.points().iter().take(count));
         all.map(|point| point[1]).fold(1.0, f64::max)
     };
-    ui.painter().add(Frame::new().fill(theme::WELL).corner_radius(theme::ROUNDING).paint(rect));
+    ui.painter().add(theme::well().paint(rect));
     let (first, last) = (points[0][0], points[points.len() - 1][0]);
     let highest = highest_of(1);
     // A curve that starts high is kept under the caption.
     let is_tall = rect.height() > 100.0;
     let under_caption = 1.0 - if is_tall { 36.0 } else { 20.0 } / f64::from(rect.height());
     let headroom = if highest_of(3) > under_caption * highest { 1.0 / under_caption } else { 1.08 };
-    let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)));
+    let mut inside = super::child(ui, rect.shrink(3.0));
     let plot = Plot::new(ui.id().with("population"))
         .min_size(vec2(1.0, 1.0))
         .sense(Sense::click_and_drag())
@@ -38,13 +35,12 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
-        .label_formatter(|hover| match hover {
-            HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
-                "{plot_name}{} at generation {}",
-                words::amount(position.y),
-                HumanCount(position.x as u64)
-            )),
-            HoverPosition::Elsewhere { .. } => None,
+        .label_formatter(|hover| {
+            let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
+                return None;
+            };
+            let (amount, generation) = (words::amount(position.y), HumanCount(position.x as u64));
+            Some(format!("{plot_name}{amount} at generation {generation}"))
         });
     let shown = plot.show(&mut inside, |plot| {
         plot.set_plot_bounds_x(first..=last.max(first + 20.0));
@@ -60,30 +56,21 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
         }
     });
     timeline(ui, rect, shown, cx);
-    let scale = format!(
-        "{} up to {}, over generations {} to {}",
-        words::amount_name(&scene.now.census),
-        words::amount(highest),
-        HumanCount(first as u64),
-        HumanCount(last as u64)
-    );
     let name = words::amount_name(&scene.now.census);
-    let caption = match () {
-        () if is_tall => scale,
-        () if last > first && rect.width() > 190.0 => format!("{name}. Drag to rewind"),
-        () => name.to_owned(),
+    let caption = if is_tall {
+        let (first, last) = (HumanCount(first as u64), HumanCount(last as u64));
+        format!("{name} up to {}, over generations {first} to {last}", words::amount(highest))
+    } else if last > first && rect.width() > 190.0 {
+        format!("{name}. Drag to rewind")
+    } else {
+        name.to_owned()
     };
-    let mut corner = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(9.0, 5.0))));
-    super::remark(&mut corner, caption);
+    super::remark(&mut super::child(ui, rect.shrink2(vec2(9.0, 5.0))), caption);
 }
 
-/// Marks the edits and the generation in hand, and follows the pointer while it is down.
-fn timeline(
-    ui: &Ui,
-    rect: Rect,
-    PlotResponse { response, transform, .. }: PlotResponse<()>,
-    cx: &mut PanelContext,
-) {
+/// Marks the edits and the current generation, and seeks to the pointer while it is down.
+fn timeline(ui: &Ui, rect: Rect, plot: PlotResponse<()>, cx: &mut PanelContext) {
+    let PlotResponse { response, transform, .. } = plot;
     let (timeline, painter) = (&cx.scene.now.timeline, ui.painter().with_clip_rect(rect));
     let x_of = |generation: u64| {
         transform.position_from_point(&PlotPoint::new(generation as f64, 0.0)).x.round()
@@ -92,14 +79,11 @@ fn timeline(
         timeline.marks().iter().map(|mark| (x_of(mark.generation), mark.is_of_rule())).collect();
     marks.dedup();
     for (x, is_of_rule) in marks {
-        // They differ in shape too, so as not to go by colour alone.
-        match is_of_rule {
-            true => drop(painter.vline(
-                x,
-                rect.bottom() - 20.0..=rect.bottom(),
-                Stroke::new(2.0, theme::ACCENT),
-            )),
-            false => drop(painter.circle_filled(pos2(x, rect.bottom() - 5.0), 3.0, theme::RIGHT)),
+        // They differ in shape too, so that colour is not the only cue.
+        if is_of_rule {
+            painter.vline(x, rect.bottom() - 20.0..=rect.bottom(), (2.0, theme::ACCENT));
+        } else {
+            painter.circle_filled(pos2(x, rect.bottom() - 5.0), 3.0, theme::RIGHT);
         }
     }
     let now = cx.simulation.sought().unwrap_or(cx.scene.now.world.generation());

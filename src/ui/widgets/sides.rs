@@ -13,23 +13,28 @@ pub(in crate::ui) struct Sides {
 }
 
 impl Sides {
-    /// Returns the new sides once they are settled.
-    pub(in crate::ui) fn show(&mut self, ui: &mut Ui, size: Size, most: UVec3) -> Option<UVec3> {
+    /// A named row of fields. Returns the new sides once they are settled.
+    pub(in crate::ui) fn row(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        size: Size,
+        most: UVec3,
+    ) -> Option<UVec3> {
+        super::labelled(ui, name, |ui| self.fields(ui, size, most))
+    }
+
+    fn fields(&mut self, ui: &mut Ui, size: Size, most: UVec3) -> Option<UVec3> {
         let (current, axes) = (size.extent(), size.dimensions().axes());
         let mut sides = self.dragged.take().unwrap_or(current);
-        let size = vec2(
-            (ui.available_width() + theme::GAP) / axes as f32 - theme::GAP,
-            theme::CONTROL_HEIGHT,
-        );
+        let width = (ui.available_width() + theme::GAP) / axes as f32 - theme::GAP;
         let mut is_dragged = false;
         for (axis, name) in ["Width", "Height", "Depth"].into_iter().enumerate().take(axes) {
-            let number = DragValue::new(&mut sides[axis])
-                .range(1..=most[axis])
-                .clamp_existing_to_range(false);
-            is_dragged |= ui
-                .add_sized(size, number.update_while_editing(false))
-                .on_hover_text(format!("{name}, from 1 to {}", most[axis]))
-                .dragged();
+            let number = DragValue::new(&mut sides[axis]).range(1..=most[axis]);
+            let number = number.clamp_existing_to_range(false).update_while_editing(false);
+            let field = ui.add_sized(vec2(width, theme::CONTROL_HEIGHT), number);
+            is_dragged |=
+                field.on_hover_text(format!("{name}, from 1 to {}", most[axis])).dragged();
         }
         self.dragged = is_dragged.then_some(sides);
         (!is_dragged && sides != current).then_some(sides)
