@@ -15,10 +15,12 @@ pub(super) struct About {
 }
 
 fn lines_of(description: &str) -> Vec<String> {
-    let tidy = |line: &str| line.replace('\t', "    ").replace(char::is_control, "");
-    let wrap =
-        |line: String| Vec::from_iter(textwrap::wrap(&line, COLUMNS).into_iter().map(String::from));
-    description.lines().map(tidy).flat_map(wrap).collect()
+    let mut lines = Vec::new();
+    for line in description.lines() {
+        let tidy = line.replace('\t', "    ").replace(char::is_control, "");
+        lines.extend(textwrap::wrap(&tidy, COLUMNS).into_iter().map(String::from));
+    }
+    lines
 }
 
 impl About {

@@ -73,7 +73,11 @@ fn toggle(ui: &mut Ui, is_on: &mut bool, label: &str, tooltip: &str) {
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
     let mut look = cx.scene.appearance.clone();
-    if cx.scene.family() != Family::Elements || cx.scene.shows_past() {
+    let has_palette = match cx.scene.family() {
+        Family::LifeLike | Family::Continuous => true,
+        Family::Elements => cx.scene.shows_past(),
+    };
+    if has_palette {
         palettes(ui, &mut look.palette);
     }
     match (cx.scene.family(), cx.scene.is_2d()) {

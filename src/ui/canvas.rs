@@ -24,6 +24,7 @@ pub(super) struct Projection {
     /// The camera's origin, and where that is in the window.
     origin: (I64Vec2, Pos2),
     points_a_cell: f32,
+    painter: Painter,
 }
 
 impl Projection {
@@ -32,7 +33,8 @@ impl Projection {
         let points_a_cell = lens.focal_length() * window.y / pose.distance;
         let point = lens.centre * Vec2::new(window.x, window.y) - pose.target.xy() * points_a_cell;
         let origin = (pose.origin, pos2(point.x, point.y));
-        Self { tiling: Tiling::of(&scene.now.world), origin, points_a_cell }
+        let painter = context.layer_painter(LayerId::background());
+        Self { tiling: Tiling::of(&scene.now.world), origin, points_a_cell, painter }
     }
 
     /// Where the place `offset` from the corner of `cell` is.
@@ -55,23 +57,19 @@ impl Projection {
             .map(|corner| self.point_of(cells.corner, corner * extent))
     }
 
-    fn outline(&self, painter: &Painter, cells: Area, width: f32) {
+    /// Draws a line around `cells`.
+    pub(super) fn outline(&self, cells: Area, width: f32) {
         for stroke in [Stroke::new(width + 2.0, theme::WELL), Stroke::new(width, theme::TEXT)] {
-            painter.add(Shape::closed_line(self.corners(cells).to_vec(), stroke));
+            self.painter.add(Shape::closed_line(self.corners(cells).to_vec(), stroke));
         }
     }
 
-    /// Points at one cell.
-    pub(super) fn mark(&self, context: &Context, cell: I64Vec2) {
-        self.outline(&context.layer_painter(LayerId::background()), Area::of_cell(cell), 3.0);
-    }
-
-    /// Lights one cell up.
-    pub(super) fn light(&self, painter: &Painter, cell: I64Vec2, colour: Color32) {
+    /// Draws a ring in one cell.
+    pub(super) fn light(&self, cell: I64Vec2, colour: Color32) {
         let radius = (0.42 * self.points_a_cell).max(1.0);
         let middle = self.point_of(cell, Vec2::splat(0.5));
-        painter.circle_stroke(middle, radius, (4.0, theme::WELL.gamma_multiply(0.6)));
-        painter.circle_stroke(middle, radius, (2.0, colour));
+        self.painter.circle_stroke(middle, radius, (4.0, theme::WELL.gamma_multiply(0.6)));
+        self.painter.circle_stroke(middle, radius, (2.0, colour));
     }
 
     fn add_box(&self, mesh: &mut Mesh, cells: Area, color: Color32) {
@@ -104,11 +102,11 @@ impl Canvas {
     /// Works `tools` with every movement since the last frame, so that a fast curve stays a curve.
     pub(super) fn read(
         &mut self,
-        context: &Context,
         projection: &Projection,
         tools: &mut Toolbox,
         simulation: &Simulation,
     ) -> Vec<Command> {
+        let context = projection.painter.ctx();
         let (scene, mut commands) = (simulation.scene(), Vec::new());
         let draw = |drawing, stroke| Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(stroke));
         for event in context.input(|input| input.events.clone()) {
@@ -135,19 +133,13 @@ impl Canvas {
         commands
     }
 
-    pub(super) fn show(
-        &mut self,
-        context: &Context,
-        projection: &Projection,
-        tools: &Toolbox,
-        scene: &Scene,
-    ) {
-        let painter = context.layer_painter(LayerId::background());
+    pub(super) fn show(&mut self, projection: &Projection, tools: &Toolbox, scene: &Scene) {
+        let (painter, context) = (&projection.painter, projection.painter.ctx());
         if let Some(selection) = tools.selection() {
             let mut tint = Mesh::default();
             projection.add_box(&mut tint, selection, theme::DATA.gamma_multiply(0.16));
             painter.add(tint);
-            projection.outline(&painter, selection, 1.0);
+            projection.outline(selection, 1.0);
         }
         let is_aimed = |&point: &Pos2| tools.is_dragging() || is_over_world(context, point);
         let Some(pointer) = context.pointer_hover_pos().filter(is_aimed) else { return };
@@ -164,7 +156,7 @@ impl Canvas {
             Preview::None => {}
             Preview::Marks(_) if tools.is_soft(scene) && !drags_shape => {
                 let radius = tools.brush().width as f32 / 2.0 * projection.points_a_cell;
-                ring(&painter, projection.point_of(cell, Vec2::splat(0.5)), radius);
+                ring(painter, projection.point_of(cell, Vec2::splat(0.5)), radius);
             }
             Preview::Marks(boxes) => {
                 let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT };
@@ -186,7 +178,7 @@ impl Canvas {
                 let mut mesh = Mesh::with_texture(texture.id());
                 projection.add_box(&mut mesh, place, theme::TEXT.gamma_multiply(0.6));
                 painter.add(mesh);
-                projection.outline(&painter, place, 1.0);
+                projection.outline(place, 1.0);
             }
         }
     }

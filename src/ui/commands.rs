@@ -5,7 +5,7 @@ use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
 use cellarium_engine::{Family, Rule, Turn};
 use cellarium_formats::Export;
 use cellarium_session::{
-    Command, Edit,
+    Command, Edit, Snapshot,
     tools::{Tool, ToolAction},
 };
 
@@ -178,37 +178,32 @@ impl MenuCommand {
 
     /// Whether it would do anything now.
     pub(super) fn is_available(&self, cx: &PanelContext) -> bool {
+        let Snapshot { world, timeline, .. } = &cx.scene.now;
         match &self.action {
             Request::Command(Command::Undo) => cx.simulation.next_undo().is_some(),
             Request::Command(Command::Redo) => cx.simulation.next_redo().is_some(),
             Request::Ui(UiRequest::ShowUnsaved) => !cx.shelf.entries().is_empty(),
             Request::Command(Command::Edit(Edit::Reseed)) => cx.scene.recipe.is_random(),
-            Request::Command(Command::Edit(Edit::OtherDimensions)) => {
-                match cx.scene.now.world.rule() {
-                    Rule::Life(_) | Rule::Continuous(_) => true,
-                    Rule::NonTotalistic(_)
-                    | Rule::Ranged(_)
-                    | Rule::Emulated(_)
-                    | Rule::Elements(_) => false,
-                }
-            }
+            Request::Command(Command::Edit(Edit::OtherDimensions)) => match world.rule() {
+                Rule::Life(_) | Rule::Continuous(_) => true,
+                Rule::NonTotalistic(_)
+                | Rule::Ranged(_)
+                | Rule::Emulated(_)
+                | Rule::Elements(_) => false,
+            },
             Request::Command(Command::Edit(Edit::Surprise | Edit::Mutate)) => {
                 match cx.scene.family() {
                     Family::LifeLike => true,
                     Family::Continuous | Family::Elements => false,
                 }
             }
-            Request::Command(Command::StepBack) => {
-                cx.scene.now.world.generation() > *cx.scene.now.timeline.span().start()
-            }
+            Request::Command(Command::StepBack) => world.generation() > *timeline.span().start(),
             Request::Command(Command::ToggleSpaceTime) => cx.scene.can_show_past(),
             Request::Command(Command::ToggleSurface) => cx.scene.has_surface(),
             Request::View(ViewRequest::ToggleFollowing) => {
                 cx.scene.now.shown().0.open().is_some() || cx.scene.can_track()
             }
-            Request::File(FileRequest::Export(format)) => {
-                format.check_rule(cx.scene.now.world.rule()).is_ok()
-            }
+            Request::File(FileRequest::Export(format)) => format.check_rule(world.rule()).is_ok(),
             Request::File(FileRequest::Paste(Pasting::AsStamp)) => cx.scene.is_canvas(),
             Request::Ui(UiRequest::Tool(ToolAction::Copy)) => true,
             Request::Ui(UiRequest::Tool(action)) if cx.scene.is_sculpture() => action.works_in_3d(),

@@ -1,6 +1,6 @@
 //! One start under several boundaries: which ones, their table of fates, and the captions on the views.
 
-use bevy_egui::egui::{self, Context, FontId, Label, LayerId, RichText, Sides, Ui, vec2};
+use bevy_egui::egui::{self, FontId, Label, LayerId, RichText, Sides, Ui, vec2};
 use cellarium_engine::Boundary;
 use cellarium_session::{
     Edit, Snapshot,
@@ -69,10 +69,11 @@ fn row(ui: &mut Ui, name: impl FnOnce(&mut Ui), cells: &str, fate: &str, colour:
 fn boundary_row(ui: &mut Ui, boundary: Boundary, name: &str, meaning: &str, cx: &mut PanelContext) {
     let (world, mut compared) = (&cx.scene.now.world, cx.scene.boundaries());
     let run = cx.scene.runs().map(|(now, _)| now).find(|now| now.world.boundary() == boundary);
+    let is_own = boundary == world.boundary();
     let refusal = match cx.scene.check_boundary(boundary) {
         Err(error) => Some(widgets::as_sentence(&error.to_string())),
-        Ok(()) => (boundary == world.boundary())
-            .then(|| "This is the world's own boundary. Change it under World.".to_owned()),
+        Ok(()) if is_own => Some("This is the world's own boundary. Change it under World.".into()),
+        Ok(()) => None,
     };
     let tick = |ui: &mut Ui| {
         ui.visuals_mut().override_text_color = run.map(|_| theme::colour_of(boundary));
@@ -91,9 +92,9 @@ fn boundary_row(ui: &mut Ui, boundary: Boundary, name: &str, meaning: &str, cx: 
 }
 
 /// Names each view of a comparison.
-pub(super) fn captions(context: &Context, cx: &PanelContext) {
-    let (window, painter) =
-        (context.viewport_rect().size(), context.layer_painter(LayerId::background()));
+pub(super) fn captions(cx: &PanelContext) {
+    let window = cx.egui.viewport_rect().size();
+    let painter = cx.egui.layer_painter(LayerId::background());
     for ((now, _), lens) in cx.scene.runs().zip(cx.rig.lenses(cx.scene.runs().count())) {
         let boundary = now.world.boundary();
         let centre = (window * vec2(lens.centre.x, lens.centre.y)).to_pos2();

@@ -46,22 +46,20 @@ impl Gallery {
         self.collect(ui);
         self.controls(ui, cx);
         thumbnails.collect(ui.ctx());
-        let mut bred = None;
+        let mut wanted = None;
         widgets::scrolling(ui, |ui| {
             let width = ((ui.available_width() - COLUMN_GAP) / 2.0).floor();
             for row in self.shown.chunks(2) {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = COLUMN_GAP;
-                    for (specimen, pattern) in row {
-                        if tile(ui, width, (specimen, pattern), &mut self.starred, thumbnails, cx) {
-                            let start = Some(specimen.find.start);
-                            bred = Some(Scope::Near(pattern.rule.clone(), start));
-                        }
+                    for found in row {
+                        let scope = tile(ui, width, found, &mut self.starred, thumbnails, cx);
+                        wanted = scope.or(wanted.take());
                     }
                 });
             }
         });
-        bred.into_iter().for_each(|scope| self.search(scope));
+        wanted.into_iter().for_each(|scope| self.search(scope));
     }
 
     fn search(&mut self, scope: Scope) {
@@ -147,21 +145,21 @@ impl Gallery {
     }
 }
 
-/// Returns whether more like it are asked for.
+/// Returns where to search next, if more like it are asked for.
 fn tile(
     ui: &mut Ui,
     width: f32,
-    (specimen, pattern): (&Specimen, &Arc<Pattern>),
+    (specimen, pattern): &(Specimen, Arc<Pattern>),
     starred: &mut HashSet<Rule>,
     thumbnails: &mut Thumbnails,
     cx: &mut PanelContext,
-) -> bool {
-    let (source, context) = (Source::Found(pattern.clone()), ui.ctx().clone());
+) -> Option<Scope> {
+    let source = Source::Found(pattern.clone());
     let size = vec2(width, (width / thumbnails::ASPECT).round());
     let is_chosen = cx.scene.source.label() == source.label();
     let name = words::capitalised(&specimen.habit.to_string());
     let tile = widgets::thumbnail(ui, size, &name, is_chosen, || {
-        thumbnails.get(&source, &context).texture.as_ref().ok_or("")
+        thumbnails.get(&source, cx.egui).texture.as_ref().ok_or("")
     });
     let corner = tile.rect.right_top() + vec2(-3.0, 3.0);
     let star = widgets::corner_button(ui, corner, STAR, "Star", starred.contains(&pattern.rule));
@@ -173,5 +171,5 @@ fn tile(
         widgets::corner_button(ui, corner + vec2(0.0, 24.0), BRANCHES, "More like this", false);
     let wants_more = more.on_hover_text("More like this").clicked();
     cx.on_click(tile.on_hover_text(pattern.rule.to_string()), Edit::Load(source));
-    wants_more
+    wants_more.then(|| Scope::Near(pattern.rule.clone(), Some(specimen.find.start)))
 }

@@ -59,14 +59,16 @@ pub(super) fn keep_in_menu(context: &Context, mut items: Vec<Response>) {
     items.retain(Response::enabled);
     let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     let (held, count) = (items.iter().position(Response::has_focus), items.len());
-    let is_outside =
-        || holder(context).is_some_and(|control| control.layer_id.order != Order::Foreground);
-    let next = match () {
-        () if count == 0 => return,
-        () if pressed(Key::ArrowDown) => held.map_or(0, |held| (held + 1) % count),
-        () if pressed(Key::ArrowUp) => (held.unwrap_or(0) + count - 1) % count,
-        () if is_outside() => 0,
-        () => return,
+    let next = if count == 0 {
+        return;
+    } else if pressed(Key::ArrowDown) {
+        held.map_or(0, |held| (held + 1) % count)
+    } else if pressed(Key::ArrowUp) {
+        (held.unwrap_or(0) + count - 1) % count
+    } else if holder(context).is_some_and(|control| control.layer_id.order != Order::Foreground) {
+        0
+    } else {
+        return;
     };
     items[next].request_focus();
     context.memory_mut(|memory| memory.move_focus(FocusDirection::None));

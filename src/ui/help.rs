@@ -10,8 +10,8 @@ use crate::view::camera::CameraMode;
 pub(super) const HINT_HEIGHT: f32 = 26.0;
 
 /// A line on how to move, at the foot of `clear`. The pointer passes through it.
-pub(super) fn hint(context: &Context, clear: Rect, cx: &PanelContext) {
-    let painter = context.layer_painter(LayerId::background());
+pub(super) fn hint(clear: Rect, cx: &PanelContext) {
+    let painter = cx.egui.layer_painter(LayerId::background());
     let line = painter.layout_no_wrap(hint_text(cx), FontId::proportional(12.0), theme::TEXT);
     widgets::pill(&painter, clear.center_bottom() - vec2(0.0, 6.0), line, vec2(14.0, 6.0), 13.0);
 }

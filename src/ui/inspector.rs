@@ -26,20 +26,19 @@ impl Inspector {
     /// Returns the switch that decides the cell's fate. The pointer may be on a cell of the flat slice.
     pub(super) fn show(
         &mut self,
-        context: &Context,
         clear: Rect,
         shot: &Shot,
         in_slice: Option<IVec3>,
         cx: &PanelContext,
     ) -> Option<Switch> {
         let known = self.known.take();
-        let pointer = context.pointer_hover_pos().filter(|&point| {
+        let pointer = cx.egui.pointer_hover_pos().filter(|&point| {
             cx.tools.tool() == Tool::Inspect
                 && cx.scene.takes_tools()
-                && (in_slice.is_some() || is_over_world(context, point))
+                && (in_slice.is_some() || is_over_world(cx.egui, point))
         })?;
-        let wires = Wireframe::new(context, shot);
-        let flat = cx.scene.is_2d().then(|| Projection::new(context, cx.scene, cx.rig));
+        let wires = Wireframe::new(cx.egui, shot);
+        let flat = cx.scene.is_2d().then(|| Projection::new(cx.egui, cx.scene, cx.rig));
         let (place, cell) = match &flat {
             Some(flat) => {
                 let (place, board) = (flat.cell_at(pointer), cx.tools.board(cx.scene));
@@ -68,14 +67,14 @@ impl Inspector {
         for (offset, colour) in quiet.chain(counting).chain([(IVec3::ZERO, theme::TEXT)]) {
             let other = place + offset.as_i64vec3();
             match &flat {
-                Some(flat) => flat.light(&wires.painter, other.truncate(), colour),
+                Some(flat) => flat.light(other.truncate(), colour),
                 None => wires.frame(other.as_vec3(), Vec3::ONE, colour),
             }
         }
-        context.set_cursor_icon(CursorIcon::Crosshair);
+        cx.egui.set_cursor_icon(CursorIcon::Crosshair);
         let place =
             cell.to_array().map(|along| along.to_string())[..world.dimensions().axes()].join(", ");
-        card(context, clear, pointer, &place, inspection);
+        card(cx.egui, clear, pointer, &place, inspection);
         inspection.switch
     }
 }

@@ -94,15 +94,15 @@ pub(super) fn read_keys(
     (mut steering, state, simulation): (ResMut<Steering>, Res<Overlay>, Res<Simulation>),
 ) {
     let (mut context, mut input) = overlay.into_inner();
-    let was_typing = context.get_mut().text_edit_focused();
+    let context = context.get_mut();
+    let was_typing = context.text_edit_focused();
     // On a slow frame, a click on a field and the first keys for it come together.
     let enters_a_field =
-        !was_typing && input.events.iter().any(|event| presses_a_field(context.get_mut(), event));
+        !was_typing && input.events.iter().any(|event| presses_a_field(context, event));
     let is_typing = was_typing || enters_a_field;
     // While a control has the keyboard, Space presses it and Escape leaves it. Tab goes on to the next, and into a dialog.
-    let (has_focus, has_dialog) = context
-        .get_mut()
-        .memory(|memory| (memory.focused().is_some(), memory.top_modal_layer().is_some()));
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    let has_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
     let is_for_panels = |key: Key| match key {
         _ if state.panels.is_touring() => !super::tour::leaves_to_commands(key),
         Key::Space | Key::Escape => has_focus,
@@ -111,7 +111,7 @@ pub(super) fn read_keys(
     };
     // `bevy_egui` announces the modifiers in every frame, and egui answers any event with another
     // frame, so the window would never rest.
-    let unchanged = Event::ModifiersChanged(context.get_mut().input(|input| input.modifiers));
+    let unchanged = Event::ModifiersChanged(context.input(|input| input.modifiers));
     input.events.retain(|event| *event != unchanged);
     let (mut tapped, mut presses) = (Vec::new(), VecDeque::new());
     // Nothing reaches the world behind a dialog.
@@ -147,12 +147,12 @@ pub(super) fn read_keys(
             actions.send(ToolAction::SetStuff(Stuff::new(place + 1, Role::Plain)));
         }
         let key = key.filter(|&key| !is_for_panels(key));
-        if let Some(command) = key.and_then(|key| MenuCommand::for_key(key, control, shift))
-            && (!is_shielded
-                || command.works_while_typing()
-                || (!is_typing && command.closes_a_dialog()))
-            && (!event.repeat || (command.repeats() && is_keeping_up))
-        {
+        let Some(command) = key.and_then(|key| MenuCommand::for_key(key, control, shift)) else {
+            continue;
+        };
+        let closes_a_dialog = !is_typing && command.closes_a_dialog();
+        let gets_through = !is_shielded || command.works_while_typing() || closes_a_dialog;
+        if gets_through && (!event.repeat || (command.repeats() && is_keeping_up)) {
             actions.send(command.action.clone());
         }
     }

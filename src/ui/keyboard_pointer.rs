@@ -91,13 +91,8 @@ pub(super) fn press_with_enter(
 #[test]
 fn the_mouse_does_not_pull_a_stroke_that_enter_holds() {
     let (middle, mouse) = (Pos2::new(50.0, 50.0), Event::PointerMoved(Pos2::ZERO));
-    let enter = |pressed| Event::Key {
-        key: Key::Enter,
-        physical_key: None,
-        pressed,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    };
+    let (key, physical_key, modifiers) = (Key::Enter, None, Modifiers::NONE);
+    let enter = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
     let (mut pointer, mut events) = (KeyboardPointer::default(), vec![enter(true), mouse.clone()]);
     pointer.follow(&mut events, middle, true);
     assert!(pointer.is_pressed && !events.contains(&mouse));

@@ -72,8 +72,8 @@ impl Lab {
         ui.spacing_mut().item_spacing.y += 2.0;
         widgets::scrolling(ui, |ui| {
             let Some(attempt) = &mut self.attempt else { return self.list(ui, cx) };
-            let (title, count) =
-                (attempt.exercise.title.as_str(), attempt.exercise.questions.len());
+            let Exercise { title, questions, .. } = attempt.exercise;
+            let count = questions.len();
             let progress = format!("{} of {count}", (attempt.marks.len() + 1).min(count));
             let (back, _) =
                 Sides::new().show(ui, |ui| ui.button("All exercises"), |ui| ui.weak(progress));
@@ -82,8 +82,7 @@ impl Lab {
                 let score = attempt.marks.iter().filter(|&&is_right| is_right).count();
                 self.scores.insert(title, score);
                 ui.label(format!("Finished. You predicted {score} of {count}."));
-                let next =
-                    lab::exercises().iter().skip_while(|exercise| exercise.title != title).nth(1);
+                let next = lab::exercises().iter().skip_while(|other| other.title != *title).nth(1);
                 match next.filter(|_| wide(ui, widgets::primary("Next exercise"))) {
                     Some(next) => self.begin(next, cx),
                     None => _ = self.attempt.take_if(|_| back.clicked()),
@@ -169,13 +168,12 @@ impl Attempt {
         let is_blank =
             cx.scene.now.world.generation() == 0 && cx.scene.now.census.population() == 0;
         let choices = question.ask.choices(cx.scene);
-        let buttons = ui.add_enabled_ui(!is_blank, |ui| {
-            choices.iter().map(|choice| wide(ui, Button::new(choice))).collect::<Vec<_>>()
-        });
+        let add = |ui: &mut Ui| choices.iter().map(|text| wide(ui, Button::new(text))).collect();
+        let clicks: Vec<bool> = ui.add_enabled_ui(!is_blank, add).inner;
         if is_blank {
             ui.weak("Draw some cells first.");
         }
-        if let Some(guess) = buttons.inner.iter().position(|&is_clicked| is_clicked) {
+        if let Some(guess) = clicks.iter().position(|&is_clicked| is_clicked) {
             cx.send(Edit::Restart);
             cx.send(Command::PlayTo(question.ask.goal()));
             self.stage = Stage::Running { choices, guess };

@@ -98,7 +98,7 @@ impl Library {
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         self.follow_unsaved(cx.shelf.entries());
-        let is_stamping = cx.scene.takes_tools() && cx.tools.tool() == Tool::Stamp;
+        let is_stamping = is_stamping(cx);
         let hint = match self.shelf {
             _ if is_stamping => "Pick a stamp",
             Shelf::Folder(_) | Shelf::Unsaved => "Search this shelf",
@@ -112,7 +112,7 @@ impl Library {
         let (shown, all) = self.shown(is_stamping.then(|| cx.scene.now.world.rule()));
         let is_entered = field.lost_focus() && widgets::is_pressed(ui, Key::Enter);
         if let Some(first) = shown.first().filter(|_| is_entered && !self.search.is_empty()) {
-            choose(first, is_stamping, cx);
+            choose(first, cx);
         }
         if self.search.chars().count() < 15 {
             let corner = UiBuilder::new().max_rect(field.rect.shrink2(vec2(9.0, 0.0)));
@@ -125,7 +125,7 @@ impl Library {
         let mut hovered = None;
         let mut grid =
             ui.new_child(UiBuilder::new().id_salt((self.shelf, &self.search)).max_rect(grid));
-        widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, is_stamping, cx));
+        widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, cx));
         let mut footer = widgets::child(ui, footer);
         footer.separator();
         describe(&mut footer, hovered, cx);
@@ -210,30 +210,22 @@ impl Library {
         }
         if let Some(index) = closed {
             self.folders.remove(index);
-            chosen = Some(Shelf::AllPresets);
-        }
-        if let Some(shelf) = chosen {
+            self.open(Shelf::AllPresets);
+        } else if let Some(shelf) = chosen {
             self.open(shelf);
         }
     }
 
     /// Returns what there is to say of the pattern under the pointer.
-    fn grid(
-        &mut self,
-        ui: &mut Ui,
-        shown: &[Source],
-        is_stamping: bool,
-        cx: &mut PanelContext,
-    ) -> Option<String> {
+    fn grid(&mut self, ui: &mut Ui, shown: &[Source], cx: &mut PanelContext) -> Option<String> {
         if shown.is_empty() {
             ui.weak("Nothing matches. Try a name, a rule, or a word such as glider.");
         }
-        let context = ui.ctx().clone();
-        self.thumbnails.collect(&context);
+        self.thumbnails.collect(cx.egui);
         let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
         let chosen = match (cx.tools.stamp(), cx.tools.figure()) {
-            (Some(stamp), _) if is_stamping => stamp.preset.map(|preset| preset.id.to_owned()),
+            (Some(stamp), _) if is_stamping(cx) => stamp.preset.map(|preset| preset.id.to_owned()),
             (_, Some(figure)) => Some(figure.preset.id.to_owned()),
             (_, None) => Some(cx.scene.source.label()),
         };
@@ -251,15 +243,14 @@ impl Library {
                 for source in row {
                     let is_chosen = chosen == Some(source.label());
                     let tile = widgets::thumbnail(ui, size, &name_of(source), is_chosen, || {
-                        let Thumbnail { texture, about, .. } =
-                            self.thumbnails.get(source, &context);
+                        let Thumbnail { texture, about, .. } = self.thumbnails.get(source, cx.egui);
                         texture.as_ref().ok_or(if about.is_some() { "No picture" } else { "" })
                     });
                     if tile.hovered() || tile.has_focus() {
                         hovered = Some(self.about(source, ui));
                     }
                     if tile.clicked() {
-                        choose(source, is_stamping, cx);
+                        choose(source, cx);
                     }
                     if let Source::Unsaved(entry) = source
                         && delete_button(ui, tile.rect, entry)
@@ -311,10 +302,14 @@ fn delete_button(ui: &mut Ui, tile: Rect, entry: &Unsaved) -> bool {
     button.on_hover_text("Delete this work").clicked()
 }
 
-fn choose(source: &Source, is_stamping: bool, cx: &mut PanelContext) {
+fn is_stamping(cx: &PanelContext) -> bool {
+    cx.scene.takes_tools() && cx.tools.tool() == Tool::Stamp
+}
+
+fn choose(source: &Source, cx: &mut PanelContext) {
     match source {
-        Source::Preset(preset) if is_stamping => cx.send(ToolAction::PickUp(preset)),
-        _ if is_stamping && cx.scene.is_2d() => cx.send(FileRequest::PickUp(source.clone())),
+        Source::Preset(preset) if is_stamping(cx) => cx.send(ToolAction::PickUp(preset)),
+        _ if is_stamping(cx) && cx.scene.is_2d() => cx.send(FileRequest::PickUp(source.clone())),
         _ => cx.send(Edit::Load(source.clone())),
     }
 }
@@ -324,10 +319,10 @@ fn name_of(source: &Source) -> String {
         Source::Preset(preset) => preset.pattern.name.clone(),
         Source::File(path) => words::file_name(path),
         Source::Unsaved(entry) => entry.title.clone(),
-        _ => source.creature().map_or_else(
-            || source.label(),
-            |creature| format!("{} {}", creature.code(), creature.name()).trim().to_owned(),
-        ),
+        _ if let Some(creature) = source.creature() => {
+            format!("{} {}", creature.code(), creature.name()).trim().to_owned()
+        }
+        _ => source.label(),
     }
 }
 

@@ -44,9 +44,11 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, WindowMode},
 };
-use bevy_egui::egui::{self, Context};
-use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass};
-use cellarium_engine::Switch;
+use bevy_egui::{
+    EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass,
+    egui::{self, Context},
+};
+use cellarium_engine::{Area, Switch};
 use cellarium_formats::Appearance;
 use cellarium_gpu::{Lens, Tiling};
 use cellarium_session::{
@@ -77,11 +79,9 @@ const TOUR_ZOOM: f32 = 0.02;
 
 pub(crate) fn plugin(app: &mut App) {
     let input = (set_time, clicks::spread_over_frames, keyboard::read_keys, press_with_enter);
+    let input = input.chain().after(EguiPreUpdateSet::ProcessInput);
     app.insert_resource(Overlay::new(Thumbnails::rendered(), Recent::in_settings()))
-        .add_systems(
-            PreUpdate,
-            input.chain().after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-        )
+        .add_systems(PreUpdate, input.before(EguiPreUpdateSet::BeginPass))
         .add_systems(Startup, restore_rates)
         .add_systems(EguiPrimaryContextPass, draw)
         .add_systems(PostUpdate, listen.after(Phase::Draw));
@@ -94,6 +94,7 @@ fn set_time(mut input: Single<&mut EguiInput>) {
 
 /// What a panel may read, and where it puts what it wants done.
 struct PanelContext<'a> {
+    egui: &'a Context,
     simulation: &'a Simulation,
     scene: &'a Scene,
     rig: &'a Rig,
@@ -181,6 +182,7 @@ impl Overlay {
         let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
         self.gestures += u64::from(context.input(|input| input.key_pressed(egui::Key::Enter)));
         let mut cx = PanelContext {
+            egui: context,
             simulation,
             scene,
             rig,
@@ -192,15 +194,15 @@ impl Overlay {
             inspected: None,
             requests,
         };
-        let mut pointing = viewport::read_pointer(context, &cx);
+        let mut pointing = viewport::read_pointer(&cx);
         // Tiles can't be orbited, so a tour zooms in on them. It stops while the next preset loads,
         // since zooming would stop that preset's camera from following its cells.
         let shows_board = scene.is_canvas() && !scene.is_open();
         if self.panels.is_touring() && shows_board && !simulation.is_editing() {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
-        let lens = self.panels.show(context, &mut cx);
-        unsaved::confirm_leaving(context, &mut cx);
+        let lens = self.panels.show(&mut cx);
+        unsaved::confirm_leaving(&mut cx);
         focus::ring(context);
         Outcome { requests: cx.requests, pointing, lens }
     }
@@ -231,12 +233,12 @@ impl Overlay {
         }
         let projection = Projection::new(context, scene, rig);
         if !self.panels.is_touring() {
-            let strokes = self.canvas.read(context, &projection, &mut self.tools, simulation);
+            let strokes = self.canvas.read(&projection, &mut self.tools, simulation);
             requests.extend(strokes.into_iter().map(Request::from));
-            self.canvas.show(context, &projection, &self.tools, scene);
+            self.canvas.show(&projection, &self.tools, scene);
         }
         if let Some(cell) = self.panels.lab.marked_cell(scene) {
-            projection.mark(context, cell);
+            projection.outline(Area::of_cell(cell), 3.0);
         }
         requests
     }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{
-    Align2, Area, Button, Color32, Context, Id, Key, Margin, Order, ProgressBar, Rect, Sides,
-    Stroke, Ui, vec2,
+    Align2, Area, Button, Color32, Id, Key, Margin, Order, ProgressBar, Rect, Sides, Ui, vec2,
 };
 use cellarium_engine::{Fate, Size};
 use cellarium_session::{Command, Edit, Problem, Report, job::Progress, words};
@@ -87,20 +86,14 @@ impl Notices {
     }
 
     /// Shows the notices at the top of `clear`.
-    pub(super) fn show(
-        &mut self,
-        context: &Context,
-        clear: Rect,
-        has_panels: bool,
-        cx: &mut PanelContext,
-    ) {
-        let now = context.input(|input| input.time);
+    pub(super) fn show(&mut self, clear: Rect, has_panels: bool, cx: &mut PanelContext) {
+        let now = cx.egui.input(|input| input.time);
         let fate = cx.scene.fate_to_announce().filter(|_| has_panels);
         self.shown.retain_mut(|notice| {
             let age = now - *notice.first_shown.get_or_insert(now);
             let is_note = matches!(notice.message, Message::Note(_));
             if is_note {
-                context.request_repaint_after(Duration::from_millis(250));
+                cx.egui.request_repaint_after(Duration::from_millis(250));
             }
             !is_note || age < NOTE_SECONDS
         });
@@ -114,7 +107,7 @@ impl Notices {
             return;
         }
         let area = Area::new(Id::new("notices")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
-        area.fixed_pos(clear.center_top()).show(context, |ui| {
+        area.fixed_pos(clear.center_top()).show(cx.egui, |ui| {
             ui.set_width(WIDTH.min(clear.width() - 2.0 * theme::GUTTER).max(60.0));
             if let Some(seconds) = recording.map(|recording| recording.flight.seconds()) {
                 card(ui, theme::WRONG, |ui| show_recording(ui, seconds, cx));
@@ -141,7 +134,7 @@ impl Notices {
 }
 
 fn card<T>(ui: &mut Ui, edge: Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let frame = theme::card().stroke(Stroke::new(1.0, edge)).inner_margin(Margin::symmetric(12, 9));
+    let frame = theme::card().stroke((1.0, edge)).inner_margin(Margin::symmetric(12, 9));
     let card = frame.show(ui, |ui| {
         ui.set_min_size(vec2(ui.available_width(), 0.0));
         contents(ui)

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::utils::default;
-use bevy_egui::egui::{Context, Rect, Ui};
+use bevy_egui::egui::{Rect, Ui};
 use cellarium_formats::Form;
 use cellarium_gpu::Lens;
 use cellarium_session::{
@@ -130,10 +130,11 @@ impl Panels {
     }
 
     /// Draws every panel, and returns the lens that clears them.
-    pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) -> Lens {
-        let has_ended = self.tour.take_if(|tour| !tour.go_on(context, cx)).is_some();
+    pub(super) fn show(&mut self, cx: &mut PanelContext) -> Lens {
+        let window = cx.egui.viewport_rect();
+        let has_ended = self.tour.take_if(|tour| !tour.go_on(cx)).is_some();
         if has_ended || self.is_touring() {
-            return viewport::lens(context, context.viewport_rect(), None);
+            return viewport::lens(cx.egui, window, None);
         }
         self.lab.watch(cx);
         if let Source::File(path) = &cx.scene.source
@@ -149,72 +150,65 @@ impl Panels {
             self.tab = Tab::Library;
         }
         if cx.scene.is_comparing() {
-            compare::captions(context, cx);
+            compare::captions(cx);
         }
-        let layout = Layout::of(context.viewport_rect());
+        let layout = Layout::of(window);
         let panels = layout.filter(|_| !self.are_hidden);
-        let clear =
-            layout.map_or(context.viewport_rect(), |layout| toolbar::room_left(layout.clear, cx));
-        self.over_world(context, clear, panels.is_some(), cx);
-        let due = self.focus.due(context, self.notices.has_question(cx));
+        let clear = layout.map_or(window, |layout| toolbar::room_left(layout.clear, cx));
+        self.over_world(clear, panels.is_some(), cx);
+        let due = self.focus.due(cx.egui, self.notices.has_question(cx));
         let enter = |region| {
             if due == Some(region) {
-                focus::give_to_next(context);
+                focus::give_to_next(cx.egui);
             }
         };
         if let Some(layout) = panels {
             let (bar, card) = (top_bar::frame(), theme::card());
             enter(Region::Menus);
-            panel(context, "top", layout.top, bar, |ui| top_bar::show(ui, &self.recent, cx));
+            panel(cx.egui, "top", layout.top, bar, |ui| top_bar::show(ui, &self.recent, cx));
             enter(Region::Left);
-            panel(context, "library", layout.left, card, |ui| self.left(ui, cx));
+            panel(cx.egui, "library", layout.left, card, |ui| self.left(ui, cx));
             enter(Region::Right);
-            panel(context, "editor", layout.right, card, |ui| self.editor(ui, cx));
+            panel(cx.egui, "editor", layout.right, card, |ui| self.editor(ui, cx));
             enter(Region::Transport);
-            panel(context, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
+            panel(cx.egui, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
             enter(Region::Toolbar);
-            toolbar::show(context, layout.clear, cx);
-            help::hint(context, layout.clear, cx);
+            toolbar::show(layout.clear, cx);
+            help::hint(layout.clear, cx);
         }
-        self.rates.iter_mut().for_each(|rates| rates.show(context, clear, cx));
+        self.rates.iter_mut().for_each(|rates| rates.show(clear, cx));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         enter(Region::Notices);
         // Notices would cover the share dialog, so they wait until it closes.
         if self.share.open.is_none() {
-            self.notices.show(context, below_toolbar, panels.is_some(), cx);
+            self.notices.show(below_toolbar, panels.is_some(), cx);
         }
-        self.library.deleting.take_if(|entries| !unsaved::confirm_deletion(context, entries, cx));
-        self.new_world.take_if(|new_world| !new_world.show(context, cx));
+        self.library.deleting.take_if(|entries| !unsaved::confirm_deletion(entries, cx));
+        self.new_world.take_if(|new_world| !new_world.show(cx));
         if cx.sharing.is_recording() {
             self.share.open = None;
         }
-        self.share.show(context, cx);
-        self.about.take_if(|about| !about.show(context, cx.scene));
+        self.share.show(cx);
+        self.about.take_if(|about| !about.show(cx.egui, cx.scene));
         if self.shows_help {
-            self.shows_help = help::show(context);
+            self.shows_help = help::show(cx.egui);
         }
         let hint_height = if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 };
-        viewport::lens(context, clear.with_max_y(clear.bottom() - hint_height), panels)
+        viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels)
     }
 
     /// What the pointer does in the world, and what is drawn on it.
-    fn over_world(
-        &mut self,
-        context: &Context,
-        clear: Rect,
-        has_panels: bool,
-        cx: &mut PanelContext,
-    ) {
+    fn over_world(&mut self, clear: Rect, has_panels: bool, cx: &mut PanelContext) {
         let [shot] = &current_shots(cx.simulation, cx.rig)[..] else { return };
         if cx.scene.is_sculpture() {
-            self.sculptor.work(context, shot, cx);
+            self.sculptor.work(shot, cx);
         }
         if has_panels && cx.scene.form() == Form::Voxels {
-            self.slicer.show(context, clear, shot, cx);
+            self.slicer.show(clear, shot, cx);
         } else {
             self.slicer = default();
         }
-        cx.inspected = self.inspector.show(context, clear, shot, self.slicer.hovered, cx);
+        cx.inspected = self.inspector.show(clear, shot, self.slicer.hovered, cx);
     }
 
     fn left(&mut self, ui: &mut Ui, cx: &mut PanelContext) {

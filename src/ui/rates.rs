@@ -1,6 +1,6 @@
 //! The read-out of frames, generations and cells a second.
 
-use bevy_egui::egui::{Align2, Area, Context, Id, Label, Margin, Rect, RichText, vec2};
+use bevy_egui::egui::{Align2, Area, Id, Label, Margin, Rect, RichText, vec2};
 
 use super::{PanelContext, help::HINT_HEIGHT, theme};
 
@@ -15,8 +15,8 @@ pub(super) struct Rates {
 }
 
 impl Rates {
-    pub(super) fn show(&mut self, context: &Context, clear: Rect, cx: &PanelContext) {
-        let (time, frame) = (context.input(|input| input.time), context.cumulative_frame_nr());
+    pub(super) fn show(&mut self, clear: Rect, cx: &PanelContext) {
+        let (time, frame) = (cx.egui.input(|input| input.time), cx.egui.cumulative_frame_nr());
         let now = (time, frame, cx.scene.now.world.generation());
         // A restart begins a new reading.
         self.began.take_if(|began| began.2 > now.2);
@@ -39,7 +39,7 @@ impl Rates {
         let label = Label::new(RichText::new(text).small().color(theme::DATA)).extend();
         let foot = clear.center_bottom() - vec2(0.0, HINT_HEIGHT + theme::GAP);
         let area = Area::new(Id::new("rates")).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
-        area.interactable(false).fade_in(false).show(context, |ui| {
+        area.interactable(false).fade_in(false).show(cx.egui, |ui| {
             theme::card().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| ui.add(label))
         });
     }

@@ -1,7 +1,7 @@
 //! Brings the pointer to the brushes and the stamp in a 3D world.
 
 use bevy::math::{IVec3, Vec3};
-use bevy_egui::egui::{Context, CursorIcon, Event, PointerButton, Pos2};
+use bevy_egui::egui::{CursorIcon, Event, PointerButton, Pos2};
 use cellarium_gpu::Shot;
 use cellarium_session::{Command, Edit, Gesture, tools::Tool};
 
@@ -29,21 +29,21 @@ struct Stroke {
 
 impl Sculptor {
     /// Works the tool where the pointer is held, and shows where that would be.
-    pub(super) fn work(&mut self, context: &Context, shot: &Shot, cx: &mut PanelContext) {
+    pub(super) fn work(&mut self, shot: &Shot, cx: &mut PanelContext) {
         if matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect) {
             self.stroke = None;
             return;
         }
-        let wires = Wireframe::new(context, shot);
+        let wires = Wireframe::new(cx.egui, shot);
         if let Some(stroke) = &mut self.stroke {
             (stroke.shot.pose, stroke.shot.lens) = (shot.pose, shot.lens);
         }
-        for event in context.input(|input| input.events.clone()) {
+        for event in cx.egui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
                     self.strokes = self.strokes.wrapping_sub(pressed.into());
                     let begin = || Stroke { shot: shot.clone(), pointer: pos, last: None };
-                    self.stroke = (pressed && is_over_world(context, pos)).then(begin);
+                    self.stroke = (pressed && is_over_world(cx.egui, pos)).then(begin);
                     self.stroke_to(pos, &wires, cx);
                     self.stroke.take_if(|_| cx.tools.tool() == Tool::Stamp);
                 }
@@ -54,11 +54,11 @@ impl Sculptor {
         let held = self.stroke.as_ref().map(|stroke| stroke.pointer);
         held.into_iter().for_each(|pointer| self.stroke_to(pointer, &wires, cx));
         let pointer =
-            held.or(context.pointer_hover_pos().filter(|&point| is_over_world(context, point)));
+            held.or(cx.egui.pointer_hover_pos().filter(|&point| is_over_world(cx.egui, point)));
         let aimed_in = self.stroke.as_ref().map_or(shot, |stroke| &stroke.shot);
         if let Some(cell) = pointer.and_then(|point| aim(cx.tools, aimed_in, wires.ray(point))) {
             preview(&wires, cell, cx);
-            context.set_cursor_icon(CursorIcon::Crosshair);
+            cx.egui.set_cursor_icon(CursorIcon::Crosshair);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::{UVec2, UVec3};
-use bevy_egui::egui::{Align2, Button, Context, Id, Modal, Ui};
+use bevy_egui::egui::{Align2, Button, Id, Modal, Ui};
 use cellarium_engine::{Dimensions, Size, SpaceTime};
 use cellarium_formats::{Form, ModelFormat};
 use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES};
@@ -90,11 +90,11 @@ impl Default for Share {
 }
 
 impl Share {
-    pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) {
+    pub(super) fn show(&mut self, cx: &mut PanelContext) {
         let Some(mut medium) = self.open else { return };
         // Anchored at its top, so that the tabs stay put as its height changes.
         let area = Modal::default_area(Id::new("share")).anchor(Align2::CENTER_TOP, [0.0, 110.0]);
-        let modal = widgets::modal("share").area(area).show(context, |ui| {
+        let modal = widgets::modal("share").area(area).show(cx.egui, |ui| {
             ui.set_width(400.0);
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
             let tabs =

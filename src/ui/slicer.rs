@@ -101,23 +101,14 @@ impl Layer {
             cells.map(|cell| shot.cell_shown_at(cell).as_uvec3()).collect()
         });
         let is_across = UVec3::AXES[FLAT_AXES[self.axis][0]].cmpeq(UVec3::ONE);
-        let mut pixels = Vec::with_capacity(columns.len() * rows.len());
-        for &row in &rows {
-            let cells = columns.iter().map(|&column| UVec3::select(is_across, column, row));
-            pixels.extend(cells.map(colour_at));
-        }
+        let cells_of = |&row| columns.iter().map(move |&at| UVec3::select(is_across, at, row));
+        let pixels = rows.iter().flat_map(cells_of).map(colour_at).collect();
         ColorImage::new([columns.len(), rows.len()], pixels)
     }
 }
 
 impl Slicer {
-    pub(super) fn show(
-        &mut self,
-        context: &Context,
-        clear: Rect,
-        shot: &Shot,
-        cx: &mut PanelContext,
-    ) {
+    pub(super) fn show(&mut self, clear: Rect, shot: &Shot, cx: &mut PanelContext) {
         self.hovered = None;
         let Some(((axis, at), size)) = open_layer(shot).zip(shot.world.size()) else {
             *self = Self::default();
@@ -126,29 +117,22 @@ impl Slicer {
         // The past of open space is mostly empty, and can't be drawn on.
         let cells = shot.census.bounds().filter(|_| cx.scene.is_open());
         let layer = Layer { size, spanned: cells.unwrap_or(size.region()), axis, at };
-        self.handle(context, clear, shot, layer, cx);
+        self.handle(clear, shot, layer, cx);
         let shown =
             layer.extent() / layer.extent().max_elem() * (0.4 * clear.size().min_elem()).round();
         let shown = shown.max(Vec2::splat(24.0));
-        let corner = clear.right_bottom()
-            - vec2(shown.x.max(120.0) + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
-        widgets::floating(context, "slice", corner, |ui| {
-            ui.set_width(shown.x.max(120.0));
+        let width = shown.x.max(120.0);
+        let taken = vec2(width + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
+        widgets::floating(cx.egui, "slice", clear.right_bottom() - taken, |ui| {
+            ui.set_width(width);
             widgets::remark(ui, layer.name(cx.scene));
             self.flat(ui, shown, shot, layer, cx);
         });
     }
 
-    fn handle(
-        &mut self,
-        context: &Context,
-        clear: Rect,
-        shot: &Shot,
-        layer: Layer,
-        cx: &mut PanelContext,
-    ) {
+    fn handle(&mut self, clear: Rect, shot: &Shot, layer: Layer, cx: &mut PanelContext) {
         let Some(slice) = shot.appearance.slice else { return };
-        let (wires, Layer { size, axis, .. }) = (Wireframe::new(context, shot), layer);
+        let (wires, Layer { size, axis, .. }) = (Wireframe::new(cx.egui, shot), layer);
         let (along, side) = (Vec3::AXES[axis], size.extent()[axis] as f32);
         let (corner, extent) =
             (along * plane_of(slice, size) as f32, size.extent().as_vec3() * (1.0 - along));
@@ -162,7 +146,7 @@ impl Slicer {
         let Some(point) = wires.point_of(seat) else { return };
         let Some(a_cell) = wires.point_of(seat + along).map(|next| next - point) else { return };
         let corner = room.clamp(point) - Vec2::splat(HANDLE / 2.0);
-        Area::new(Id::new("slicing plane")).fixed_pos(corner).fade_in(false).show(context, |ui| {
+        Area::new(Id::new("slicing plane")).fixed_pos(corner).fade_in(false).show(cx.egui, |ui| {
             let (rect, knob) = ui.allocate_exact_size(Vec2::splat(HANDLE), Sense::DRAG);
             knob.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Slicing plane"));
             // Seen end on, the plane goes with the pointer's height.

@@ -320,10 +320,8 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     harness.run_steps(4);
     assert_eq!(harness.state().app.universe().continuous().unwrap().size().sides(), [128; 3]);
     click(&mut harness, "Results");
-    assert_eq!(
-        harness.get_by_label("Rule text").value().as_deref(),
-        Some("smoothlife R=6 b=0.2..0.3 d=0.25..0.45 mix=results")
-    );
+    let expected = "smoothlife R=6 b=0.2..0.3 d=0.25..0.45 mix=results";
+    assert_eq!(harness.get_by_label("Rule text").value().as_deref(), Some(expected));
 
     harness.state_mut().app.send(Edit::Load(preset("orbium")));
     harness.run_steps(3);
@@ -331,10 +329,8 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     click(&mut harness, "+");
     harness.get_all_by_label("Exp").last().unwrap().click();
     harness.run_steps(3);
-    assert_eq!(
-        harness.state().app.rule(),
-        "lenia R=13 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential"
-    );
+    let expected = "lenia R=13 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential";
+    assert_eq!(harness.state().app.rule(), expected);
     assert!(harness.state().app.universe().shares_cells_with(&before));
 }
 

@@ -1,6 +1,6 @@
 //! The drawing tools, and the options of the chosen one.
 
-use bevy_egui::egui::{Button, Context, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
+use bevy_egui::egui::{Button, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
 use cellarium_engine::Family;
 use cellarium_formats::{Axis, Pattern, Slice};
 use cellarium_session::{
@@ -71,15 +71,15 @@ pub(super) fn room_left(clear: Rect, cx: &PanelContext) -> Rect {
     }
 }
 
-pub(super) fn show(context: &Context, clear: Rect, cx: &mut PanelContext) {
+pub(super) fn show(clear: Rect, cx: &mut PanelContext) {
     let corner = clear.min + vec2(theme::GUTTER, 0.0);
     if cx.scene.is_comparing() {
-        widgets::floating(context, "comparing", corner, |ui| ui.horizontal(|ui| comparing(ui, cx)));
+        widgets::floating(cx.egui, "comparing", corner, |ui| ui.horizontal(|ui| comparing(ui, cx)));
     } else if cx.scene.takes_tools() {
-        widgets::floating(context, "tools", corner, |ui| tools(ui, cx));
+        widgets::floating(cx.egui, "tools", corner, |ui| tools(ui, cx));
         if cx.tools.tool() != Tool::Pan && (cx.tools.tool() != Tool::Inspect || !cx.scene.is_2d()) {
             let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
-            widgets::floating(context, "options", corner, |ui| ui.horizontal(|ui| options(ui, cx)));
+            widgets::floating(cx.egui, "options", corner, |ui| ui.horizontal(|ui| options(ui, cx)));
         }
     }
 }

@@ -7,7 +7,12 @@ use cellarium_engine::MemoryLimit;
 use cellarium_formats::Form;
 use cellarium_session::{Command, words};
 
-use super::{PanelContext, commands::*, focus, theme, widgets};
+use super::{
+    PanelContext,
+    commands::*,
+    focus, theme,
+    widgets::{self, Options},
+};
 use crate::{
     files::{FileRequest, Recent},
     requests::Request,
@@ -160,12 +165,7 @@ fn button(ui: &mut Ui, cx: &mut PanelContext, label: &str, what: &str, command: 
     cx.offer(response, what, command);
 }
 
-fn pair<T: PartialEq + Clone>(
-    ui: &mut Ui,
-    width: f32,
-    current: T,
-    options: &[(T, &str, &str); 2],
-) -> Option<T> {
+fn pair<T: Eq + Clone>(ui: &mut Ui, width: f32, current: T, options: &Options<T>) -> Option<T> {
     ui.add_space(theme::GUTTER);
     let room = vec2(width, theme::CONTROL_HEIGHT);
     let layout = Layout::top_down(Align::Min);

@@ -1,6 +1,6 @@
 //! Goes through the presets by itself, with no overlay.
 
-use bevy_egui::egui::{Context, Event, Key};
+use bevy_egui::egui::{Event, Key};
 use cellarium_session::{Command, Edit, Gesture, Preset, Source};
 use rand::seq::SliceRandom;
 
@@ -23,25 +23,25 @@ pub(super) fn leaves_to_commands(key: Key) -> bool {
 
 impl Tour {
     /// Returns whether it goes on, which it does until a key or a button is pressed.
-    pub(super) fn go_on(&mut self, context: &Context, cx: &mut PanelContext) -> bool {
+    pub(super) fn go_on(&mut self, cx: &mut PanelContext) -> bool {
         let is_press = |event: &Event| match event {
             Event::Key { key, pressed, .. } => *pressed && !leaves_to_commands(*key),
             Event::PointerButton { pressed, .. } => *pressed,
             _ => false,
         };
         let (now, is_ended) =
-            context.input(|input| (input.time, input.events.iter().any(is_press)));
+            cx.egui.input(|input| (input.time, input.events.iter().any(is_press)));
         if now >= self.leaves_at && !is_ended {
             if self.unseen.is_empty() {
-                self.unseen
-                    .extend(presets::all().iter().filter(|preset| !preset.pattern.rule.flashes()));
+                let calm = presets::all().iter().filter(|preset| !preset.pattern.rule.flashes());
+                self.unseen.extend(calm);
                 self.unseen.shuffle(&mut rand::rng());
             }
             let next = self.unseen.pop().map(|preset| Edit::Load(Source::Preset(preset)));
             cx.send_all(next.map(|load| Command::Adjust(load, Gesture::Tour)));
             self.leaves_at = now + STAY;
         }
-        context.request_repaint();
+        cx.egui.request_repaint();
         !is_ended
     }
 }

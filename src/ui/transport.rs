@@ -31,8 +31,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
     widgets::population_plot(&mut within(plot_at, Layout::default()), plot, cx);
     let mut left = figures_at.left();
     for ((name, value), width) in figures(cx.scene).into_iter().zip(FIGURE_WIDTHS) {
-        let mut ui =
-            within(figures_at.with_min_x(left).with_max_x(left + width), Layout::default());
+        let column = figures_at.with_min_x(left).with_max_x(left + width);
+        let mut ui = within(column, Layout::default());
         ui.add_space(2.0);
         ui.add(Label::new(RichText::new(name).small().weak()).truncate());
         ui.add(Label::new(RichText::new(value).size(15.0)).truncate());

@@ -22,16 +22,12 @@ pub(super) fn age(entry: &Unsaved) -> String {
 }
 
 /// Asks whether to delete `entries`, and returns whether that is still unanswered.
-pub(super) fn confirm_deletion(
-    context: &Context,
-    entries: &[Arc<Unsaved>],
-    cx: &mut PanelContext,
-) -> bool {
+pub(super) fn confirm_deletion(entries: &[Arc<Unsaved>], cx: &mut PanelContext) -> bool {
     let heading = match entries {
         [_] => "Delete this unsaved work?".to_owned(),
         _ => format!("Delete all {} works?", entries.len()),
     };
-    let answer = ask(context, &heading, &["Keep", "Delete"], |ui| {
+    let answer = ask(cx.egui, &heading, &["Keep", "Delete"], |ui| {
         if let [only] = entries {
             ui.label(format!("It is {}, as you changed it {}.", only.title, age(only)));
         }
@@ -52,7 +48,7 @@ pub(super) fn way_to_save(cx: &PanelContext) -> &'static MenuCommand {
 }
 
 /// Asks before a quit or a load leaves work that is only in memory.
-pub(super) fn confirm_leaving(context: &Context, cx: &mut PanelContext) {
+pub(super) fn confirm_leaving(cx: &mut PanelContext) {
     let is_quitting = cx.quitting == Quitting::Asking;
     if !is_quitting && !cx.simulation.is_asking_to_leave() {
         return;
@@ -64,7 +60,7 @@ pub(super) fn confirm_leaving(context: &Context, cx: &mut PanelContext) {
         false => ("Go on", "It stays under Unsaved work in the library only until you quit."),
     };
     let save = way_to_save(cx);
-    let answer = ask(context, "Your work can't be kept", &["Stay", save.name, leave], |ui| {
+    let answer = ask(cx.egui, "Your work can't be kept", &["Stay", save.name, leave], |ui| {
         ui.label(format!("{loss} Make room for it, or save it somewhere else."));
         widgets::remark(ui, widgets::as_sentence(&failure.to_string()));
     });
@@ -90,11 +86,11 @@ fn ask(
         ui.heading(heading);
         explain(ui);
         let row = ui.horizontal(|ui| {
-            let safe = ui.add(widgets::primary(answers[0]));
-            let buttons: Vec<_> = answers[1..].iter().map(|&answer| ui.button(answer)).collect();
-            [safe].iter().chain(&buttons).position(|button| button.clicked())
+            let mut buttons = vec![ui.add(widgets::primary(answers[0]))];
+            buttons.extend(answers[1..].iter().map(|&answer| ui.button(answer)));
+            buttons
         });
-        row.inner
+        row.inner.iter().position(|button| button.clicked())
     });
     modal.inner.or(modal.should_close().then_some(0))
 }

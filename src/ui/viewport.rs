@@ -39,45 +39,45 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-pub(super) fn read_pointer(context: &Context, cx: &PanelContext) -> Pointing {
+pub(super) fn read_pointer(cx: &PanelContext) -> Pointing {
     let (mode, is_flat) = (cx.rig.mode(), cx.scene.form() == Form::Tiles);
-    let is_tool_in_hand =
-        cx.scene.takes_tools() && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
-    let (id, window) = (Id::new("world"), context.viewport_rect());
+    let has_tool = cx.scene.takes_tools() && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
+    let (id, window) = (Id::new("world"), cx.egui.viewport_rect());
     let background = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
-    let ui = Ui::new(context.clone(), id, background);
+    let ui = Ui::new(cx.egui.clone(), id, background);
     let world = ui.interact(window, id.with("pointer"), Sense::DRAG);
     if world.drag_started() {
-        context.memory_mut(egui::Memory::stop_text_input);
+        cx.egui.memory_mut(egui::Memory::stop_text_input);
     }
     // Where the pointer was before the press is no part of the drag.
     let from_press =
-        context.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
+        cx.egui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
     let moved = to_bevy(from_press.filter(|_| world.drag_started()).unwrap_or(world.drag_delta()));
+    let is_drawing = has_tool && world.dragged_by(PointerButton::Primary);
     let mut pointing = Pointing::default();
     if world.dragged_by(PointerButton::Secondary) && mode == CameraMode::Fly {
         pointing.is_looking = true;
     } else if world.dragged_by(PointerButton::Middle) || is_flat {
-        let is_drawing = is_tool_in_hand && world.dragged_by(PointerButton::Primary);
         pointing.steering.pan = if is_drawing { Vec2::ZERO } else { moved / window.height() };
-    } else if world.dragged() && !(is_tool_in_hand && world.dragged_by(PointerButton::Primary)) {
+    } else if world.dragged() && !is_drawing {
         pointing.steering.orbit = moved;
     }
     if world.contains_pointer() {
-        pointing.steering.zoom = context
+        pointing.steering.zoom = cx
+            .egui
             .input(|input| input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln());
     }
-    if let Some(pointer) = context.pointer_hover_pos().filter(|_| pointing.steering.zoom != 0.0) {
+    if let Some(pointer) = cx.egui.pointer_hover_pos().filter(|_| pointing.steering.zoom != 0.0) {
         let is_under = |lens: &Lens| lens.pane.contains(to_bevy(pointer.to_vec2() / window.size()));
         let lens = cx.rig.lenses(cx.scene.runs().count()).find(is_under).unwrap_or(cx.rig.lens());
         let centre = window.size() * egui::vec2(lens.centre.x, lens.centre.y);
         pointing.steering.zoom_about = to_bevy(pointer.to_vec2() - centre) / window.height();
     }
-    let (turn, zoom) = read_keys(context);
+    let (turn, zoom) = read_keys(cx.egui);
     pointing.steering.zoom += zoom;
     if is_flat && cx.scene.takes_tools() && cx.tools.tool() != Tool::Pan {
         let a_cell = cx.rig.lens().focal_length() / cx.rig.pose().distance;
-        pointing.steering.pan -= cells_stepped(context, a_cell * window.height()) * a_cell;
+        pointing.steering.pan -= cells_stepped(cx.egui, a_cell * window.height()) * a_cell;
     } else if is_flat {
         pointing.steering.pan -= turn / window.height();
     } else {

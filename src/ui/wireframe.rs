@@ -11,7 +11,7 @@ const NEAREST: f32 = 0.1;
 
 pub(super) struct Wireframe {
     finder: Viewfinder,
-    pub(super) painter: Painter,
+    painter: Painter,
 }
 
 impl Wireframe {

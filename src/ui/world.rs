@@ -1,36 +1,41 @@
 //! The world's size and boundary.
 
 use bevy::math::UVec3;
-use bevy_egui::egui::{Button, Context, Key, Ui};
+use bevy_egui::egui::{Button, Key, Ui};
 use cellarium_engine::{Boundary, Dimensions, Family, Size};
 use cellarium_session::{Edit, Scene, words::BOUNDARIES};
 
 use super::{PanelContext, focus, theme, widgets};
 
-const CUBES: [(u32, &str); 6] =
-    [(32, "32³"), (64, "64³"), (128, "128³"), (256, "256³"), (512, "512³"), (1024, "1024³")];
-const SQUARES: [(u32, &str); 6] =
-    [(25, "25²"), (64, "64²"), (256, "256²"), (1024, "1024²"), (4096, "4096²"), (32_768, "32768²")];
+/// The sides that the panel has buttons for.
+const CUBES: [u32; 6] = [32, 64, 128, 256, 512, 1024];
+const SQUARES: [u32; 6] = [25, 64, 256, 1024, 4096, 32_768];
 /// The same for the families that take a word for each cell.
-const DENSE_CUBES: [(u32, &str); 6] =
-    [(48, "48³"), (64, "64³"), (96, "96³"), (128, "128³"), (192, "192³"), (256, "256³")];
-const DENSE_SQUARES: [(u32, &str); 6] =
-    [(64, "64²"), (128, "128²"), (256, "256²"), (512, "512²"), (1024, "1024²"), (2048, "2048²")];
+const DENSE_CUBES: [u32; 6] = [48, 64, 96, 128, 192, 256];
+const DENSE_SQUARES: [u32; 6] = [64, 128, 256, 512, 1024, 2048];
 /// The longest sides that the panel offers. Files and `--size` may go further.
 const LONGEST_SOLID: u32 = 1024;
 const LONGEST_FLAT: u32 = 32_768;
 
-fn usual_sides(scene: &Scene, dimensions: Dimensions) -> [(u32, &'static str); 6] {
+/// A button for each usual size. Returns the one clicked, unless it is `current`.
+fn usual_sizes(
+    ui: &mut Ui,
+    scene: &Scene,
+    dimensions: Dimensions,
+    current: Option<Size>,
+) -> Option<Size> {
     let is_dense = match scene.family() {
         Family::LifeLike => false,
         Family::Continuous | Family::Elements => scene.now.world.dimensions() == dimensions,
     };
-    match (dimensions, is_dense) {
-        (Dimensions::Two, false) => SQUARES,
-        (Dimensions::Two, true) => DENSE_SQUARES,
-        (_, false) => CUBES,
-        (_, true) => DENSE_CUBES,
-    }
+    let (sides, power) = match dimensions {
+        Dimensions::Two => (if is_dense { DENSE_SQUARES } else { SQUARES }, '²'),
+        _ => (if is_dense { DENSE_CUBES } else { CUBES }, '³'),
+    };
+    let sizes =
+        sides.map(|side| (Size::clamped(UVec3::splat(side), dimensions), format!("{side}{power}")));
+    let options = sizes.each_ref().map(|(size, label)| (*size, label.as_str(), ""));
+    widgets::button_row(ui, current.as_ref(), &options)
 }
 
 pub(super) fn summary(scene: &Scene) -> String {
@@ -51,11 +56,9 @@ impl WorldEditor {
         let (dimensions, is_2d) = (world.dimensions(), cx.scene.is_2d());
         let longest = UVec3::splat(if is_2d { LONGEST_FLAT } else { LONGEST_SOLID });
         let sized = |extent| Size::clamped(extent, dimensions);
-        let option = |(side, label)| (Some(sized(UVec3::splat(side))), label, "");
-        let usual = usual_sides(cx.scene, dimensions).map(option);
-        let clicked = widgets::choice(ui, &world.size(), &usual);
+        let clicked = usual_sizes(ui, cx.scene, dimensions, world.size());
         let typed = world.size().and_then(|size| self.sides.row(ui, "Size", size, longest));
-        cx.send_all(clicked.flatten().or(typed.map(sized)).map(Edit::Size));
+        cx.send_all(clicked.or(typed.map(sized)).map(Edit::Size));
         // The second row is what only a flat world can have.
         let (plain, flat) = BOUNDARIES.split_at(5);
         for row in [plain, flat].into_iter().take(if is_2d { 2 } else { 1 }) {
@@ -89,14 +92,13 @@ impl Default for NewWorld {
 
 impl NewWorld {
     /// Returns whether to go on asking.
-    pub(super) fn show(&mut self, context: &Context, cx: &mut PanelContext) -> bool {
-        widgets::dialog(context, "new world", |ui| {
+    pub(super) fn show(&mut self, cx: &mut PanelContext) -> bool {
+        widgets::dialog(cx.egui, "new world", |ui| {
             ui.set_width(320.0);
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
             ui.heading("New empty world");
-            let usual = usual_sides(cx.scene, Dimensions::Two)
-                .map(|(side, label)| (flat(UVec3::splat(side)), label, ""));
-            self.size = widgets::choice(ui, &self.size, &usual).unwrap_or(self.size);
+            self.size =
+                usual_sizes(ui, cx.scene, Dimensions::Two, Some(self.size)).unwrap_or(self.size);
             let typed = self.sides.row(ui, "Size", self.size, UVec3::splat(LONGEST_FLAT));
             self.size = typed.map_or(self.size, flat);
             let can_be_open = !cx.scene.is_2d() || cx.scene.family_has(Boundary::Open);
@@ -106,7 +108,7 @@ impl NewWorld {
                 [create, open.on_hover_text("No size and no edges"), ui.button("Cancel")]
             });
             let [mut creates, opens, cancels] = row.inner.map(|button| button.clicked());
-            creates |= widgets::is_pressed(ui, Key::Enter) && focus::holder(context).is_none();
+            creates |= widgets::is_pressed(ui, Key::Enter) && focus::holder(cx.egui).is_none();
             cx.send_all((creates || opens).then_some(Edit::New(creates.then_some(self.size))));
             creates || opens || cancels
         })

@@ -11,6 +11,8 @@ use crate::ui::{
     widgets::{self, NumberSlider},
 };
 
+type Span = RangeInclusive<f64>;
+
 /// The panel has room for so many rings. The text takes more.
 const MOST_RINGS: usize = 5;
 const CORES: [(Core, &str, &str); 4] = [
@@ -55,16 +57,16 @@ pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, cx: &mut PanelContext) {
 }
 
 /// A slider that is logarithmic unless its range starts at 0.
-fn slider(range: RangeInclusive<f64>, decimals: usize) -> NumberSlider<f64> {
+fn slider(range: Span, decimals: usize) -> NumberSlider<f64> {
     let is_logarithmic = *range.start() > 0.0;
     NumberSlider::new(range).logarithmic(is_logarithmic).decimals(decimals)
 }
 
-fn lenia(ui: &mut Ui, law: &mut Lenia, radii: RangeInclusive<f64>, plot: Vec2, most_sensed: f64) {
+fn lenia(ui: &mut Ui, law: &mut Lenia, radii: Span, plot: Vec2, most_sensed: f64) {
     ui.horizontal(|ui| {
-        let words =
-            ["Kernel", &format!("0 to {}", law.radius), "How much a cell counts, by its distance"];
-        widgets::graph(ui, plot, words, 0.0, |along| law.weight(along * law.radius));
+        let tooltip = "How much a cell counts, by its distance";
+        let weight = |along| law.weight(along * law.radius);
+        widgets::graph(ui, plot, ["Kernel", &format!("0 to {}", law.radius), tooltip], 0.0, weight);
         let tooltip = "How a cell changes, by the mean that it senses. It grows above the line";
         let growth = |along| (law.growth_at(along * most_sensed) + 1.0) / 2.0;
         widgets::graph(ui, plot, ["Growth", &format!("0 to {most_sensed}"), tooltip], 0.5, growth);
@@ -104,13 +106,7 @@ fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
     peaks.extend(clicked("+", count < MOST_RINGS, "Add a ring").then_some(0.5));
 }
 
-fn smooth_life(
-    ui: &mut Ui,
-    law: &mut SmoothLife,
-    radii: RangeInclusive<f64>,
-    plot: Vec2,
-    most_sensed: f64,
-) {
+fn smooth_life(ui: &mut Ui, law: &mut SmoothLife, radii: Span, plot: Vec2, most_sensed: f64) {
     ui.horizontal(|ui| {
         let words = ["Disc, ring", &format!("0 to {}", law.radius), "How much a cell counts, by its distance: in the disc below the line, and in the ring above it"];
         widgets::graph(ui, plot, words, 0.5, |along| {

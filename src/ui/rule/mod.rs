@@ -155,11 +155,8 @@ impl RuleEditor {
     }
 
     /// Why a valid text waits for Enter, or how else it could be read.
-    fn caveat(
-        &self,
-        Reading { rule, grid, ambiguity, .. }: Reading,
-        running: &Rule,
-    ) -> Option<String> {
+    fn caveat(&self, reading: Reading, running: &Rule) -> Option<String> {
+        let Reading { rule, grid, ambiguity, .. } = reading;
         let (is_pending, family) = (self.typed_at.is_some(), rule.family());
         Some(if is_pending && let Some(grid) = grid {
             format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary())

@@ -44,7 +44,7 @@ impl Switches {
         match rule {
             &Rule::Life(rule) => life(ui, rule, cx),
             Rule::NonTotalistic(rule) => {
-                counts(ui, rule.neighbourhood(), rule.birth(), rule.survival(), cx)
+                counts(ui, rule.neighbourhood().size(), rule.birth(), rule.survival(), cx)
             }
             Rule::Ranged(rule) => self.ranged(ui, rule, cx),
             Rule::Continuous(rule) => return super::continuous::show(ui, rule, cx),
@@ -108,17 +108,12 @@ fn life(ui: &mut Ui, rule: LifeRule, cx: &mut PanelContext) {
     alike.retain(|(other, ..)| other.dimensions() == rule.neighbourhood().dimensions());
     let chosen = widgets::choice(ui, &rule.neighbourhood(), &alike);
     cx.send_all(chosen.map(RuleChange::Neighbourhood).map(Edit::Rule));
-    counts(ui, rule.neighbourhood(), rule.birth().into(), rule.survival().into(), cx);
+    counts(ui, rule.neighbourhood().size(), rule.birth().into(), rule.survival().into(), cx);
 }
 
-fn counts(
-    ui: &mut Ui,
-    neighbourhood: Neighbourhood,
-    birth: LiveCounts,
-    survival: LiveCounts,
-    cx: &mut PanelContext,
-) {
-    let (most, sample) = (neighbourhood.size(), &cx.scene.now.counts);
+/// Switches for the neighbour counts from 0 to `most`.
+fn counts(ui: &mut Ui, most: u8, birth: LiveCounts, survival: LiveCounts, cx: &mut PanelContext) {
+    let sample = &cx.scene.now.counts;
     let [born, survives] = match cx.inspected {
         Some(Switch::Birth(count)) => [Some(count), None],
         Some(Switch::Survival(count)) => [None, Some(count)],

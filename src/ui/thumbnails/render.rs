@@ -76,10 +76,10 @@ pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(
     Ok(())
 }
 
-async fn cached_or_taken(
-    source: &Source,
-    offscreen: &mut Option<Offscreen>,
-) -> Result<(Picture, String), Problem> {
+/// A picture, and what its pattern says of itself.
+type Taken = Result<(Picture, String), Problem>;
+
+async fn cached_or_taken(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
     let &Source::Preset(preset) = source else { return take(source, offscreen).await };
     let path = cache_path(preset);
     if let Some(cached) = path.as_ref().and_then(|path| Picture::from_png(&disk::read(path).ok()?))
@@ -94,10 +94,7 @@ async fn cached_or_taken(
     Ok((picture, about))
 }
 
-async fn take(
-    source: &Source,
-    offscreen: &mut Option<Offscreen>,
-) -> Result<(Picture, String), Problem> {
+async fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
     let opened = source.open(HOST, &Overrides::default(), Limits { memory: MEMORY, device: None });
     // The limit met here is not the person's, so the advice to raise theirs would mislead.
     let Opened { mut pattern, world, .. } = opened.map_err(|problem| {

@@ -11,7 +11,7 @@ use crate::ui::{focus, theme};
 const NAME_WIDTH: f32 = 74.0;
 
 /// A `Ui` that lays out in `rect`, and takes no space in its parent.
-pub(in crate::ui) fn child(ui: &mut Ui, rect: Rect) -> Ui {
+pub(crate) fn child(ui: &mut Ui, rect: Rect) -> Ui {
     ui.new_child(UiBuilder::new().max_rect(rect))
 }
 
@@ -22,7 +22,7 @@ fn solid_area(name: &str, corner: Pos2) -> Area {
 }
 
 /// A panel that covers exactly `rect`.
-pub(in crate::ui) fn panel(
+pub(crate) fn panel(
     context: &Context,
     name: &str,
     rect: Rect,
@@ -39,32 +39,23 @@ pub(in crate::ui) fn panel(
     });
 }
 
-/// A strip of controls over the world, as large as they need, with its corner at `corner`.
-pub(in crate::ui) fn floating<T>(
-    context: &Context,
-    name: &str,
-    corner: Pos2,
-    contents: impl FnOnce(&mut Ui) -> T,
-) {
-    solid_area(name, corner).show(context, |ui| theme::card().inner_margin(4).show(ui, contents));
+/// A strip of controls over the world, as large as they need, with its top left corner `at`.
+pub(crate) fn floating<T>(context: &Context, name: &str, at: Pos2, add: impl FnOnce(&mut Ui) -> T) {
+    solid_area(name, at).show(context, |ui| theme::card().inner_margin(4).show(ui, add));
 }
 
-pub(in crate::ui) fn modal(name: &str) -> Modal {
+pub(crate) fn modal(name: &str) -> Modal {
     Modal::new(Id::new(name)).frame(theme::card().inner_margin(20))
 }
 
-/// A modal whose `contents` return whether to close it. Returns whether it stays open.
-pub(in crate::ui) fn dialog(
-    context: &Context,
-    name: &str,
-    contents: impl FnOnce(&mut Ui) -> bool,
-) -> bool {
-    let shown = modal(name).show(context, contents);
+/// A modal whose contents return whether to close it. Returns whether it stays open.
+pub(crate) fn dialog(context: &Context, name: &str, add: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let shown = modal(name).show(context, add);
     !shown.inner && !shown.should_close()
 }
 
 /// Headings, of which `open` is highlighted.
-pub(in crate::ui) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) {
+pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) {
     let room = vec2(ui.available_width(), 24.0);
     ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Min), |ui| {
         let size = (ui.available_width() / 15.2).min(17.0);
@@ -84,7 +75,7 @@ pub(in crate::ui) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: 
 }
 
 /// The rest of a panel, scrolled if it has to be, with the bar out in the margin.
-pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let room = ui.available_rect_before_wrap();
     let mut ui = child(ui, room.with_max_x(room.right() + theme::PADDING - 2.0));
     ScrollArea::vertical().auto_shrink(false).show(&mut ui, |ui| {
@@ -103,17 +94,14 @@ pub(in crate::ui) fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A heading, with a quieter remark at the right.
-pub(in crate::ui) fn title(ui: &mut Ui, heading: &str, remark: &str) {
+pub(crate) fn title(ui: &mut Ui, heading: &str, remark: &str) {
     let remark = Label::new(RichText::new(remark).weak()).truncate();
-    Sides::new().height(22.0).shrink_right().show(
-        ui,
-        |ui| ui.heading(heading),
-        |ui| ui.add(remark),
-    );
+    let row = Sides::new().height(22.0).shrink_right();
+    row.show(ui, |ui| ui.heading(heading), |ui| ui.add(remark));
 }
 
 /// A row of controls with a name at the left.
-pub(in crate::ui) fn labelled<T>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
+pub(crate) fn labelled<T>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let room = vec2(NAME_WIDTH, theme::CONTROL_HEIGHT);
         ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
@@ -126,7 +114,7 @@ pub(in crate::ui) fn labelled<T>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut 
 }
 
 /// A heading that opens to show `contents`, and closes whichever other section was `open`.
-pub(in crate::ui) fn section(
+pub(crate) fn section(
     ui: &mut Ui,
     open: &mut Option<&'static str>,
     name: &'static str,

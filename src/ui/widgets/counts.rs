@@ -12,7 +12,7 @@ const SPACING: f32 = 3.0;
 const ROUNDING: u8 = theme::ROUNDING - 1;
 
 /// Switches for 0 to `most`, named `verb` and their count, over bars for `cells`, with a ring round any that is `lit`. Returns the one clicked.
-pub(in crate::ui) fn count_switches(
+pub(crate) fn count_switches(
     ui: &mut Ui,
     verb: &str,
     most: u8,

@@ -7,8 +7,11 @@ use bevy_egui::egui::{
 
 use crate::ui::theme;
 
-/// A well of `size` under `caption`, with `end` at its right. Returns the room to draw in.
-fn well(ui: &mut Ui, size: Vec2, caption: &str, end: &str, tooltip: &str) -> Rect {
+/// A plot's caption, the label of its right end, and its tooltip.
+type Labels<'a> = [&'a str; 3];
+
+/// Draws the background and the labels of a plot. Returns the room to draw in.
+fn well(ui: &mut Ui, size: Vec2, [caption, end, tooltip]: Labels) -> Rect {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, caption));
     response.on_hover_text(tooltip);
@@ -20,21 +23,14 @@ fn well(ui: &mut Ui, size: Vec2, caption: &str, end: &str, tooltip: &str) -> Rec
     Rect { min: inside.min + vec2(0.0, 17.0), max: inside.max - vec2(0.0, 2.0) }
 }
 
-/// The curve of `height` from 0 to 1, both ways, filled to the height `base`. The words are a caption, a
-/// label for the right end, and a tooltip.
-pub(in crate::ui) fn graph(
-    ui: &mut Ui,
-    size: Vec2,
-    [caption, end, tooltip]: [&str; 3],
-    base: f32,
-    height: impl Fn(f64) -> f64,
-) {
-    let room = well(ui, size, caption, end, tooltip);
+/// The curve `y`, filled to the height `base`. Both axes run from 0 to 1.
+pub(crate) fn graph(ui: &mut Ui, size: Vec2, labels: Labels, base: f32, y: impl Fn(f64) -> f64) {
+    let room = well(ui, size, labels);
     let columns = room.width().max(2.0) as u32;
     let level = |height: f32| lerp(room.bottom()..=room.top(), height);
     let point = |column: u32| {
         let along = column as f32 / columns as f32;
-        pos2(lerp(room.x_range(), along), level(height(along.into()) as f32))
+        pos2(lerp(room.x_range(), along), level(y(along.into()) as f32))
     };
     let (points, mut fill): (Vec<_>, _) = ((0..=columns).map(point).collect(), Mesh::default());
     for pair in points.windows(2) {
@@ -48,15 +44,10 @@ pub(in crate::ui) fn graph(
 }
 
 /// `value`, from 0 to 1, over x to the right and y upwards, each from 0 to 1.
-pub(in crate::ui) fn heat_map(
-    ui: &mut Ui,
-    size: Vec2,
-    [caption, end, tooltip]: [&str; 3],
-    value: impl Fn(f64, f64) -> f64,
-) {
+pub(crate) fn heat_map(ui: &mut Ui, size: Vec2, labels: Labels, value: impl Fn(f64, f64) -> f64) {
     const COLUMNS: u32 = 80;
     const ROWS: u32 = 24;
-    let (room, mut mesh) = (well(ui, size, caption, end, tooltip), Mesh::default());
+    let (room, mut mesh) = (well(ui, size, labels), Mesh::default());
     for index in 0..COLUMNS * ROWS {
         let (column, row) = (index % COLUMNS, index / COLUMNS);
         let (x, y) = (column as f32 / (COLUMNS - 1) as f32, row as f32 / (ROWS - 1) as f32);

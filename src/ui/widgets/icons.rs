@@ -7,19 +7,13 @@ use bevy_egui::egui::{
 use crate::ui::theme;
 
 /// Lines through points, in a square from -8 to 8. A line of one point is a dot.
-pub(in crate::ui) type Icon = &'static [&'static [(i8, i8)]];
+pub(crate) type Icon = &'static [&'static [(i8, i8)]];
 
 /// For closing, or taking away.
-pub(in crate::ui) const CROSS: Icon = &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]];
+pub(crate) const CROSS: Icon = &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]];
 
 /// A square button that screen readers and tests know by `name`.
-pub(in crate::ui) fn icon_button(
-    ui: &mut Ui,
-    side: f32,
-    icon: Icon,
-    name: &str,
-    is_on: bool,
-) -> Response {
+pub(crate) fn icon_button(ui: &mut Ui, side: f32, icon: Icon, name: &str, is_on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, name));
     let (fill, ink) = match (is_on, response.hovered()) {
@@ -40,19 +34,13 @@ pub(in crate::ui) fn icon_button(
 }
 
 /// An icon button as tall as the other controls in a row.
-pub(in crate::ui) fn row_icon(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+pub(crate) fn row_icon(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
     icon_button(ui, theme::CONTROL_HEIGHT, icon, name, is_on)
 }
 
-/// A small icon button over a thumbnail, with its top right at `corner`.
-pub(in crate::ui) fn corner_button(
-    ui: &mut Ui,
-    corner: Pos2,
-    icon: Icon,
-    name: &str,
-    is_on: bool,
-) -> Response {
+/// A small icon button over a thumbnail, with its top right corner `at`.
+pub(crate) fn corner_button(ui: &mut Ui, at: Pos2, icon: Icon, name: &str, on: bool) -> Response {
     const SIDE: f32 = 22.0;
-    let rect = Rect::from_min_size(corner - vec2(SIDE, 0.0), Vec2::splat(SIDE));
-    icon_button(&mut super::child(ui, rect), SIDE, icon, name, is_on)
+    let rect = Rect::from_min_size(at - vec2(SIDE, 0.0), Vec2::splat(SIDE));
+    icon_button(&mut super::child(ui, rect), SIDE, icon, name, on)
 }

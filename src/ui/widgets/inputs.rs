@@ -17,17 +17,20 @@ use crate::ui::{focus, theme};
 /// The width of the number beside a slider.
 const NUMBER_WIDTH: f32 = 52.0;
 
+/// The value, the label and the tooltip of each button in a row. An empty tooltip is not shown.
+pub(crate) type Options<'a, T> = [(T, &'a str, &'a str)];
+
 /// A button in the accent.
-pub(in crate::ui) fn primary(text: &str) -> Button<'_> {
+pub(crate) fn primary(text: &str) -> Button<'_> {
     Button::new(RichText::new(text).color(theme::ON_ACCENT)).fill(theme::ACCENT)
 }
 
-/// A button for each `(value, label, tooltip)`. They fill the row, the longer ones taking more of
-/// it. Returns the value that was clicked, unless it is `current`.
-pub(in crate::ui) fn button_row<T: PartialEq + Clone>(
+/// Buttons that fill the row, the longer ones taking more of it. Returns the value that was
+/// clicked, unless it is `current`.
+pub(crate) fn button_row<T: PartialEq + Clone>(
     ui: &mut Ui,
     current: Option<&T>,
-    options: &[(T, &str, &str)],
+    options: &Options<T>,
 ) -> Option<T> {
     let font = TextStyle::Button.resolve(ui.style());
     let layout = |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), theme::TEXT);
@@ -52,26 +55,26 @@ pub(in crate::ui) fn button_row<T: PartialEq + Clone>(
 }
 
 /// A [`button_row`] in which `current` is selected.
-pub(in crate::ui) fn choice<T: PartialEq + Clone>(
+pub(crate) fn choice<T: PartialEq + Clone>(
     ui: &mut Ui,
     current: &T,
-    options: &[(T, &str, &str)],
+    options: &Options<T>,
 ) -> Option<T> {
     button_row(ui, Some(current), options)
 }
 
 /// A [`choice`] with a name at the left.
-pub(in crate::ui) fn labelled_choice<T: PartialEq + Clone>(
+pub(crate) fn labelled_choice<T: PartialEq + Clone>(
     ui: &mut Ui,
     name: &str,
     current: &T,
-    options: &[(T, &str, &str)],
+    options: &Options<T>,
 ) -> Option<T> {
     labelled(ui, name, |ui| choice(ui, current, options))
 }
 
 /// A checkbox with an outline, so that it shows while unticked.
-pub(in crate::ui) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) -> Response {
+pub(crate) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) -> Response {
     let scope = ui.scope(|ui| {
         let widgets = &mut ui.visuals_mut().widgets;
         for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
@@ -83,7 +86,7 @@ pub(in crate::ui) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) ->
 }
 
 /// A slider of some width, with a bright handle and no number.
-pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
+pub(crate) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
     let scope = ui.scope(|ui| {
         (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, 17.0);
         let widgets = &mut ui.visuals_mut().widgets;
@@ -100,7 +103,7 @@ pub(in crate::ui) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response
 }
 
 /// A slider that fills the row, and a number to drag or type.
-pub(in crate::ui) struct NumberSlider<T> {
+pub(crate) struct NumberSlider<T> {
     range: RangeInclusive<T>,
     is_logarithmic: bool,
     decimals: usize,
@@ -108,24 +111,24 @@ pub(in crate::ui) struct NumberSlider<T> {
 }
 
 impl<T: Numeric> NumberSlider<T> {
-    pub(in crate::ui) fn new(range: RangeInclusive<T>) -> Self {
+    pub(crate) fn new(range: RangeInclusive<T>) -> Self {
         Self { range, is_logarithmic: false, decimals: 0, suffix: "" }
     }
 
-    pub(in crate::ui) fn logarithmic(self, is_logarithmic: bool) -> Self {
+    pub(crate) fn logarithmic(self, is_logarithmic: bool) -> Self {
         Self { is_logarithmic, ..self }
     }
 
-    pub(in crate::ui) fn decimals(self, decimals: usize) -> Self {
+    pub(crate) fn decimals(self, decimals: usize) -> Self {
         Self { decimals, ..self }
     }
 
-    pub(in crate::ui) fn suffix(self, suffix: &'static str) -> Self {
+    pub(crate) fn suffix(self, suffix: &'static str) -> Self {
         Self { suffix, ..self }
     }
 
     /// Returns the value if it has changed.
-    pub(in crate::ui) fn show(self, ui: &mut Ui, current: T) -> Option<T> {
+    pub(crate) fn show(self, ui: &mut Ui, current: T) -> Option<T> {
         let mut value = current;
         let rail = Slider::new(&mut value, self.range.clone()).logarithmic(self.is_logarithmic);
         let rail = rail.clamping(SliderClamping::Edits).max_decimals(self.decimals);
@@ -144,12 +147,12 @@ impl<T: Numeric> NumberSlider<T> {
     }
 
     /// As [`Self::show`], with a name at the left.
-    pub(in crate::ui) fn row(self, ui: &mut Ui, name: &str, current: T) -> Option<T> {
+    pub(crate) fn row(self, ui: &mut Ui, name: &str, current: T) -> Option<T> {
         labelled(ui, name, |ui| self.show(ui, current))
     }
 
     /// A row with a tooltip, which changes `value` in place.
-    pub(in crate::ui) fn edit(self, ui: &mut Ui, name: &str, tooltip: &str, value: &mut T) {
+    pub(crate) fn edit(self, ui: &mut Ui, name: &str, tooltip: &str, value: &mut T) {
         let row = ui.scope(|ui| self.row(ui, name, *value));
         *value = row.inner.unwrap_or(*value);
         row.response.on_hover_text(tooltip);
@@ -157,7 +160,7 @@ impl<T: Numeric> NumberSlider<T> {
 }
 
 /// A line of text that fills the row, outlined while it has the focus or `is_wrong`.
-pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> Response {
+pub(crate) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> Response {
     let well = theme::well().inner_margin(Margin::symmetric(9, 6));
     let response =
         ui.add(edit.frame(well).desired_width(ui.available_width()).vertical_align(Align::Center));
@@ -170,19 +173,14 @@ pub(in crate::ui) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> 
 }
 
 /// A named row of options, of which `value` is one.
-pub(in crate::ui) fn pick<T: PartialEq + Clone>(
-    ui: &mut Ui,
-    name: &str,
-    value: &mut T,
-    options: &[(T, &str, &str)],
-) {
-    if let Some(chosen) = labelled_choice(ui, name, value, options) {
+pub(crate) fn pick<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, row: &Options<T>) {
+    if let Some(chosen) = labelled_choice(ui, name, value, row) {
         *value = chosen;
     }
 }
 
 /// A named row of buttons, each of which edits one of `colours`.
-pub(in crate::ui) fn colour_row(ui: &mut Ui, name: &str, colours: &mut [Colour]) {
+pub(crate) fn colour_row(ui: &mut Ui, name: &str, colours: &mut [Colour]) {
     labelled(ui, name, |ui| {
         let count = colours.len().max(1) as f32;
         ui.spacing_mut().interact_size.x =
@@ -192,7 +190,7 @@ pub(in crate::ui) fn colour_row(ui: &mut Ui, name: &str, colours: &mut [Colour])
 }
 
 /// A number from 0 to 1 that is dragged or typed. It is `changed` only if the person changed it.
-pub(in crate::ui) fn fraction(value: &mut f64, decimals: usize, speed: f64) -> DragValue<'_> {
+pub(crate) fn fraction(value: &mut f64, decimals: usize, speed: f64) -> DragValue<'_> {
     let shown = round_to_decimals(*value, decimals);
     // As the keyboard leaves it, egui reads back the rounded text, which would make a third 0.33.
     DragValue::from_get_set(move |new| {

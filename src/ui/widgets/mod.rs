@@ -19,8 +19,8 @@ pub(super) use self::{
     graphs::{graph, heat_map},
     icons::{CROSS, Icon, corner_button, icon_button, row_icon},
     inputs::{
-        NumberSlider, button_row, checkbox, choice, colour_row, fraction, labelled_choice, pick,
-        primary, slider, text_field,
+        NumberSlider, Options, button_row, checkbox, choice, colour_row, fraction, labelled_choice,
+        pick, primary, slider, text_field,
     },
     pictures::{CAPTION_HEIGHT, palette_swatch, pill, thumbnail},
     plot::population_plot,

@@ -12,7 +12,7 @@ use cellarium_formats::{Colour, Palette};
 use crate::ui::theme;
 
 /// The height of the name under a thumbnail.
-pub(in crate::ui) const CAPTION_HEIGHT: f32 = 22.0;
+pub(crate) const CAPTION_HEIGHT: f32 = 22.0;
 
 fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
     if is_chosen || response.hovered() {
@@ -22,7 +22,7 @@ fn outline(ui: &Ui, rect: Rect, response: &Response, is_chosen: bool) {
 }
 
 /// A picture of `size`, or a word in its place, over `name`. It is asked for only if it would be seen.
-pub(in crate::ui) fn thumbnail<'a>(
+pub(crate) fn thumbnail<'a>(
     ui: &mut Ui,
     size: Vec2,
     name: &str,
@@ -53,20 +53,14 @@ pub(in crate::ui) fn thumbnail<'a>(
 }
 
 /// Paints `text` on a dark backing, centred above `foot`.
-pub(in crate::ui) fn pill(
-    painter: &Painter,
-    foot: Pos2,
-    text: Arc<Galley>,
-    pad: Vec2,
-    radius: f32,
-) {
+pub(crate) fn pill(painter: &Painter, foot: Pos2, text: Arc<Galley>, pad: Vec2, radius: f32) {
     let rect = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());
     painter.rect_filled(rect.expand2(pad), radius, theme::BAR);
     painter.galley(rect.min, text, theme::TEXT);
 }
 
 /// A strip of a palette's colours.
-pub(in crate::ui) fn palette_swatch(
+pub(crate) fn palette_swatch(
     ui: &mut Ui,
     width: f32,
     palette: &Palette,

@@ -47,9 +47,9 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
         plot.set_plot_bounds_y(0.0..=highest * headroom);
         for (now, curve) in scene.runs() {
             let (boundary, points) = (now.world.boundary(), curve.points().to_vec());
+            let name = words::boundary_name(boundary);
             let line = match scene.is_comparing() {
-                true => Line::new(format!("{}: ", words::boundary_name(boundary)), points)
-                    .color(theme::colour_of(boundary)),
+                true => Line::new(format!("{name}: "), points).color(theme::colour_of(boundary)),
                 false => Line::new("", points).color(theme::DATA).fill(0.0).fill_alpha(0.25),
             };
             plot.line(line.width(1.5));

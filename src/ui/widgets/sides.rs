@@ -8,13 +8,13 @@ use crate::ui::theme;
 
 /// Numbers that take effect when let go, since each change builds a world.
 #[derive(Default)]
-pub(in crate::ui) struct Sides {
+pub(crate) struct Sides {
     dragged: Option<UVec3>,
 }
 
 impl Sides {
     /// A named row of fields. Returns the new sides once they are settled.
-    pub(in crate::ui) fn row(
+    pub(crate) fn row(
         &mut self,
         ui: &mut Ui,
         name: &str,
@@ -42,7 +42,7 @@ impl Sides {
 }
 
 /// A size as a person would write it: `128³` or `64 × 32 × 32`.
-pub(in crate::ui) fn size_text(size: Size) -> String {
+pub(crate) fn size_text(size: Size) -> String {
     match size.sides()[..] {
         [width, height, depth] if width == height && width == depth => format!("{width}³"),
         _ => size.to_string().replace('x', " × "),
