@@ -138,7 +138,7 @@ impl Render {
         let ahead = self.generations.unwrap_or(if runs { 0 } else { showcase });
         let first = scene.now.world.generation().saturating_add(ahead);
         let camera = scene.recipe.camera;
-        let playback = Playback::of(scene, memory);
+        let playback = Playback::of(platform::HOST, scene, memory);
         let mut playback = if self.space_time { playback.showing_past() } else { playback };
         let notices = progress::watch(async |on_progress| {
             let writer = film.as_ref().map(|film| film.create_writer(&self.output)).transpose()?;

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use cellarium_engine::{Stepper, Universe, WorldError};
+use cellarium_engine::{Universe, WorldError};
+use cellarium_session::Backend;
 use indicatif::ProgressBar;
 
 use super::progress::{PATIENCE, styled};
 use crate::platform;
 
 pub(super) struct Runner {
-    stepper: Stepper,
+    backend: Box<dyn Backend>,
     stepping: Duration,
     done: u64,
     total: Option<u64>,
@@ -19,15 +20,27 @@ pub(super) struct Runner {
 impl Runner {
     /// A runner that will be asked for `total` generations in all, if that is known.
     pub(super) fn new(total: Option<u64>) -> Self {
-        Self { stepper: Stepper::default(), stepping: Duration::ZERO, done: 0, total, bar: None }
+        Self {
+            backend: platform::HOST.backend(),
+            stepping: Duration::ZERO,
+            done: 0,
+            total,
+            bar: None,
+        }
     }
 
     /// An open world that would outgrow its limit stops at the last generation that fits.
     pub(super) fn advance(&mut self, world: &mut Universe, count: u64) -> Result<(), WorldError> {
-        let mut left = count;
+        self.backend.load(world);
+        let outcome = self.step(world, count);
+        while !self.backend.fetch(world) {}
+        outcome
+    }
+
+    fn step(&mut self, world: &mut Universe, mut left: u64) -> Result<(), WorldError> {
         while left > 0 {
             let began = platform::now();
-            let done = self.stepper.advance_up_to(world, left)?;
+            let done = self.backend.advance(world, left)?;
             self.stepping += platform::now() - began;
             (left, self.done) = (left - done, self.done + done);
             if self.stepping > PATIENCE {

@@ -96,7 +96,10 @@ fn edit_for(rule: &str, scene: &Scene) -> Result<Edit, Problem> {
     // Only a life-like text can say which dimensions it is for.
     let reading = Rule::read_with_grid(rule, None)
         .ok()
-        .filter(|reading| reading.rule.family() == Family::LifeLike)
+        .filter(|reading| match reading.rule.family() {
+            Family::LifeLike => true,
+            Family::Continuous | Family::Elements => false,
+        })
         .map_or_else(|| Rule::read_with_grid(rule, Some(dimensions)), Ok);
     let reading = reading.map_err(|error| Problem::new(error).about("the pasted rule"))?;
     Ok(match reading.grid {

@@ -127,6 +127,10 @@ pub(crate) mod dialog {
         Err(no_files())
     }
 
+    pub(crate) fn failure_log() -> Option<bevy::log::BoxedLayer> {
+        None
+    }
+
     pub(crate) fn announce(problem: &Problem) {
         error!("{problem}");
     }

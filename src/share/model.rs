@@ -10,6 +10,7 @@ use cellarium_session::{
 };
 
 use super::{save, step_to};
+use crate::platform::HOST;
 
 /// The model of `scene` at `generation`. What it leaves out is noted.
 pub(crate) async fn model(
@@ -19,7 +20,7 @@ pub(crate) async fn model(
     notices: &mut Vec<Notice>,
     on_progress: OnProgress<'_>,
 ) -> Result<Model, Problem> {
-    let mut playback = Playback::of(scene.clone(), memory).hiding_past();
+    let mut playback = Playback::of(HOST, scene.clone(), memory).hiding_past();
     if !scene.is_2d() {
         let scene = step_to(&mut playback, generation, on_progress).await?;
         return Ok(Model::new(format, &scene.pattern(), &scene.now.world, notices)?);

@@ -11,7 +11,7 @@ use cellarium_session::{
 };
 
 use super::{Flight, MovieFormat, movie_writer::MovieWriter, step_to};
-use crate::view::shots_from;
+use crate::{platform::HOST, view::shots_from};
 
 pub(crate) const MOST_FRAMES: u32 = 100_000;
 
@@ -82,21 +82,15 @@ impl Movie {
                 (first.saturating_add(stepped as u64), camera)
             }
         };
-        let mut playback = Playback::of(scene.clone(), memory);
+        let mut playback = Playback::of(HOST, scene.clone(), memory);
         if matches!(self.motion, Motion::Flight(_)) {
             playback = playback.rewinding();
         }
         let camera = match self.motion {
             Motion::Steady { .. } if camera.target.is_none() || camera.distance.is_none() => {
                 let generations = (0..frames).map(|frame| moment(frame, camera).0);
-                framing_all(
-                    Playback::of(scene.clone(), memory),
-                    generations,
-                    camera,
-                    aspect,
-                    on_progress,
-                )
-                .await?
+                let rehearsal = Playback::of(HOST, scene.clone(), memory);
+                framing_all(rehearsal, generations, camera, aspect, on_progress).await?
             }
             Motion::Steady { .. } => camera,
             Motion::Flight(_) => {

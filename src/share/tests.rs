@@ -32,7 +32,8 @@ fn a_flight_replays_the_camera_the_generations_and_the_edits() {
     let path = folder.path().join("flight.ron");
     app.app.world().resource::<Sharing>().recording().unwrap().flight.save(&path).unwrap();
     let flight = Flight::open(&path).unwrap();
-    let mut playback = Playback::of(app.scene().clone(), MemoryLimit::DEFAULT);
+    let mut playback =
+        Playback::of(crate::platform::HOST, app.scene().clone(), MemoryLimit::DEFAULT);
     for (second, (world, yaw)) in (1_u8..).zip(seen) {
         let (generation, camera) = flight.at(f32::from(second) + 1e-3, Tiling::of(&world));
         assert_eq!(run(playback.go_to(generation, |_| Ok(()))).unwrap().now.world, world);

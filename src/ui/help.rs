@@ -1,6 +1,7 @@
 //! The hint under the world, and the list of keys.
 
 use bevy_egui::egui::{Context, FontId, Grid, LayerId, Rect, RichText, Sides, Ui, vec2};
+use cellarium_engine::CellKind;
 use cellarium_formats::Form;
 use cellarium_session::tools::{OPEN_REACH, Tool};
 
@@ -18,7 +19,7 @@ pub(super) fn hint(clear: Rect, cx: &PanelContext) {
 
 fn hint_text(cx: &PanelContext) -> String {
     let (scene, tool) = (cx.scene, cx.tools.tool());
-    let (is_flat, pours) = (scene.is_canvas(), scene.now.world.elements().is_some());
+    let (is_flat, pours) = (scene.is_canvas(), scene.cell_kind() == CellKind::Material);
     let is_too_far = scene.is_open() && cx.rig.pose().distance > OPEN_REACH as f32;
     let tool_use = match tool {
         Tool::Select if is_flat && cx.tools.selection().is_some() => {

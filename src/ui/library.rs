@@ -32,7 +32,7 @@ const COLUMN_GAP: f32 = 7.0;
 const DESCRIPTION_HEIGHT: f32 = 72.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-enum Shelf {
+enum Filter {
     #[default]
     AllPresets,
     Presets(&'static str),
@@ -43,7 +43,7 @@ enum Shelf {
 #[derive(Default)]
 pub(super) struct Library {
     search: String,
-    shelf: Shelf,
+    shelf: Filter,
     folders: Vec<Arc<Folder>>,
     /// The unsaved work that the thumbnails are of.
     unsaved: Vec<Arc<Unsaved>>,
@@ -58,10 +58,10 @@ impl Library {
     }
 
     pub(super) fn show_unsaved(&mut self) {
-        self.open(Shelf::Unsaved);
+        self.open(Filter::Unsaved);
     }
 
-    fn open(&mut self, shelf: Shelf) {
+    fn open(&mut self, shelf: Filter) {
         (self.shelf, self.search) = (shelf, String::new());
     }
 
@@ -75,8 +75,8 @@ impl Library {
             self.thumbnails.refresh(&Source::Unsaved(entry.clone()));
         }
         self.unsaved = entries.to_vec();
-        if self.shelf == Shelf::Unsaved && entries.is_empty() {
-            self.shelf = Shelf::AllPresets;
+        if self.shelf == Filter::Unsaved && entries.is_empty() {
+            self.shelf = Filter::AllPresets;
         }
     }
 
@@ -88,7 +88,7 @@ impl Library {
             place = self.folders.iter().position(|other| !other.is_own);
         }
         if !folder.is_own {
-            self.open(Shelf::Folder(place.unwrap_or(self.folders.len())));
+            self.open(Filter::Folder(place.unwrap_or(self.folders.len())));
         }
         match place {
             Some(place) => self.folders[place] = folder,
@@ -101,13 +101,13 @@ impl Library {
         let is_stamping = is_stamping(cx);
         let hint = match self.shelf {
             _ if is_stamping => "Pick a stamp",
-            Shelf::Folder(_) | Shelf::Unsaved => "Search this shelf",
+            Filter::Folder(_) | Filter::Unsaved => "Search this shelf",
             _ => "Search presets",
         };
         let field =
             widgets::text_field(ui, TextEdit::singleline(&mut self.search).hint_text(hint), false);
-        if field.changed() && matches!(self.shelf, Shelf::Presets(_)) {
-            self.shelf = Shelf::AllPresets;
+        if field.changed() && matches!(self.shelf, Filter::Presets(_)) {
+            self.shelf = Filter::AllPresets;
         }
         let (shown, all) = self.shown(is_stamping.then(|| cx.scene.now.world.rule()));
         let is_entered = field.lost_focus() && widgets::is_pressed(ui, Key::Enter);
@@ -138,11 +138,11 @@ impl Library {
             let text = text.to_lowercase();
             search.split_whitespace().all(|word| text.contains(word))
         };
-        if self.shelf == Shelf::Unsaved {
+        if self.shelf == Filter::Unsaved {
             let found = self.unsaved.iter().filter(|entry| is_found(&entry.title));
             return (found.cloned().map(Source::Unsaved).collect(), self.unsaved.len());
         }
-        if let Shelf::Folder(index) = self.shelf {
+        if let Filter::Folder(index) = self.shelf {
             let Folder { path, entries, .. } = &*self.folders[index];
             let found = entries.iter().filter(|entry| match (entry, entry.creature()) {
                 (_, Some(creature)) => {
@@ -161,7 +161,7 @@ impl Library {
             let rule_name = || rule.name().unwrap_or("");
             let text =
                 || format!("{id} {shelf} {name} {description} {credit} {rule} {}", rule_name());
-            [Shelf::AllPresets, Shelf::Presets(shelf)].contains(&self.shelf)
+            [Filter::AllPresets, Filter::Presets(shelf)].contains(&self.shelf)
                 && stamped.is_none_or(|own| kind(own) == kind(rule))
                 && (search.is_empty() || is_found(&text()))
         };
@@ -178,8 +178,9 @@ impl Library {
         let mut shelves: Vec<_> = presets::all().iter().map(|preset| preset.shelf).collect();
         shelves.dedup();
         let labels: Vec<_> = shelves.iter().map(|shelf| words::capitalised(shelf)).collect();
-        let mut options = vec![(Shelf::AllPresets, "All", "")];
-        options.extend(zip(shelves, &labels).map(|(id, label)| (Shelf::Presets(id), &**label, "")));
+        let mut options = vec![(Filter::AllPresets, "All", "")];
+        options
+            .extend(zip(shelves, &labels).map(|(id, label)| (Filter::Presets(id), &**label, "")));
         let mut chosen = None;
         for row in options.chunks(SHELVES_A_ROW) {
             chosen = widgets::choice(ui, &self.shelf, row).or(chosen);
@@ -188,19 +189,19 @@ impl Library {
             let label = format!("{} ({})", commands::UNSAVED.name, self.unsaved.len());
             let about = "What you have made and not saved. It stays here until you delete it";
             chosen =
-                widgets::choice(ui, &self.shelf, &[(Shelf::Unsaved, &label, about)]).or(chosen);
+                widgets::choice(ui, &self.shelf, &[(Filter::Unsaved, &label, about)]).or(chosen);
         }
         let mut closed = None;
         for (index, folder) in self.folders.iter().enumerate() {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                let is_open = self.shelf == Shelf::Folder(index);
+                let is_open = self.shelf == Filter::Folder(index);
                 let button = Button::new(words::file_name(&folder.path)).selected(is_open);
                 let side = theme::CONTROL_HEIGHT;
                 let size = vec2(ui.available_width() - side - 3.0, side);
                 let button = ui.add_sized(size, button.truncate());
                 if button.on_hover_text(folder.path.display().to_string()).clicked() {
-                    chosen = Some(Shelf::Folder(index));
+                    chosen = Some(Filter::Folder(index));
                 }
                 let close = widgets::row_icon(ui, widgets::CROSS, "Close the folder", false);
                 if close.on_hover_text("Take this shelf away").clicked() {
@@ -210,7 +211,7 @@ impl Library {
         }
         if let Some(index) = closed {
             self.folders.remove(index);
-            self.open(Shelf::AllPresets);
+            self.open(Filter::AllPresets);
         } else if let Some(shelf) = chosen {
             self.open(shelf);
         }
@@ -260,11 +261,11 @@ impl Library {
                 }
             });
         }
-        let shows_all_unsaved = self.shelf == Shelf::Unsaved && self.search.is_empty();
+        let shows_all_unsaved = self.shelf == Filter::Unsaved && self.search.is_empty();
         if shows_all_unsaved && shown.len() > 1 && ui.button("Delete all…").clicked() {
             self.deleting = Some(self.unsaved.clone());
         }
-        if let Shelf::Folder(index) = self.shelf
+        if let Filter::Folder(index) = self.shelf
             && let Some(folder) = self.folders.get(index).filter(|folder| folder.is_cut_short)
         {
             let advice = "Open a smaller folder or list for the rest.";

@@ -2,6 +2,7 @@
 
 use bevy::math::{IVec3, Vec3};
 use bevy_egui::egui::{CursorIcon, Event, PointerButton, Pos2};
+use cellarium_engine::CellKind;
 use cellarium_gpu::Shot;
 use cellarium_session::{Command, Edit, Gesture, tools::Tool};
 
@@ -67,7 +68,8 @@ impl Sculptor {
         let (from, scene) = (std::mem::replace(&mut stroke.pointer, pointer), cx.scene);
         let touches = ((from.distance(pointer) / PACE) as usize).clamp(1, MOST_TOUCHES);
         // Materials keep pouring while the pointer rests.
-        let generation = scene.now.world.elements().map_or(0, |_| scene.now.world.generation());
+        let generation =
+            if scene.cell_kind() == CellKind::Material { scene.now.world.generation() } else { 0 };
         let stride =
             cx.tools.brush().width as i32 / if cx.tools.tool() == Tool::Spray { 2 } else { 4 };
         for point in (1..=touches).map(|touch| from.lerp(pointer, touch as f32 / touches as f32)) {

@@ -1,7 +1,7 @@
 //! The drawing tools, and the options of the chosen one.
 
 use bevy_egui::egui::{Button, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
-use cellarium_engine::Family;
+use cellarium_engine::CellKind;
 use cellarium_formats::{Axis, Pattern, Slice};
 use cellarium_session::{
     Command, Edit,
@@ -126,7 +126,7 @@ fn options(ui: &mut Ui, cx: &mut PanelContext) {
         }
         (_, Some(stamp)) => {
             turns(ui, cx);
-            let is_continuous = cx.scene.family() == Family::Continuous;
+            let is_continuous = cx.scene.cell_kind() == CellKind::Scalar;
             if is_continuous {
                 let degrees = NumberSlider::new(0.0..=360.0).suffix("°");
                 cx.send_all(slider(ui, "Angle", degrees, stamp.angle).map(ToolAction::SetAngle));
@@ -188,7 +188,7 @@ fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let widths = NumberSlider::new(1..=Brush::WIDEST).logarithmic(true);
     brush.width = slider(ui, "Size", widths, brush.width).unwrap_or(brush.width);
     let paints_value = !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray);
-    if cx.scene.family() == Family::Continuous && cx.scene.is_2d() && paints_value {
+    if cx.scene.cell_kind() == CellKind::Scalar && cx.scene.is_2d() && paints_value {
         let values = NumberSlider::new(0.01..=1.0).decimals(2);
         let strength = slider(ui, "Value", values, f64::from(cx.tools.strength()));
         cx.send_all(strength.map(|strength| ToolAction::SetStrength(strength as f32)));

@@ -10,20 +10,22 @@ const QUALITIES: [(f32, u32); 8] =
 /// The places among those of half the resolution, and of all of it.
 const HALF: usize = 2;
 const FULL: usize = 5;
-/// Anything coarser than half is a last resort, for frames so many times too slow.
+/// Resolution drops below half only when frames are this many times too slow.
 const LAST_RESORT: f32 = 1.7;
 /// The drafts in a row that are timed before the quality is judged.
 const FRAMES_TIMED: usize = 7;
-/// So many frames in a row of so many seconds are not waited out. One or two may be a sleep, or a shader being compiled.
-const CRAWL: (usize, f32) = (3, 0.25);
-/// A frame of up to so many refreshes has missed none.
+/// Quality drops at once after this many frames in a row that each take over `STALL_SECONDS`. One
+/// or two slow frames may only be a shader being compiled.
+const STALL_FRAMES: usize = 3;
+const STALL_SECONDS: f32 = 0.25;
+/// A frame may last this many refreshes, through timing noise, and still count as on time.
 const JITTER: f32 = 1.33;
 /// No screen takes longer than this to refresh, in seconds.
 const LONGEST_REFRESH: f32 = 1.0 / 23.0;
-/// A time that is not below this share of another is no shorter.
-const ALIKE: f32 = 0.9;
-/// The judgements for which a screen that has only been found to be slow is believed to be so still.
-const BELIEF: u32 = 64;
+/// A frame counts as quicker than another only if it takes less than this share of its time.
+const QUICKER: f32 = 0.9;
+/// A screen that was found by trial to be slow is tried again after this many judgements.
+const RETRIAL: u32 = 64;
 
 /// Waiting for the screen hides how much time is spare, so it has to try a step up to learn.
 /// Each try that fails doubles the wait before the next.
@@ -38,7 +40,7 @@ pub(super) struct Governor {
     /// The same as frames bear it out, in seconds, or 0.
     refresh: f32,
     has_timed_screen: bool,
-    believed: u32,
+    since_trial: u32,
     frames: Vec<f32>,
     trial: Option<Trial>,
     patience: u32,
@@ -67,7 +69,7 @@ impl Governor {
             reported: None,
             refresh: 0.0,
             has_timed_screen: false,
-            believed: 0,
+            since_trial: 0,
             frames: Vec::new(),
             trial: None,
             patience: 1,
@@ -97,11 +99,11 @@ impl Governor {
 
     pub(super) fn time_draft(&mut self, time: Duration) {
         self.frames.push(time.as_secs_f32());
-        let latest = self.frames.last_chunk::<{ CRAWL.0 }>();
+        let latest = self.frames.last_chunk::<STALL_FRAMES>();
         let least = latest.and_then(|latest| latest.iter().copied().reduce(f32::min));
-        if let Some(least) = least.filter(|&least| least > CRAWL.1) {
+        if let Some(least) = least.filter(|&least| least > STALL_SECONDS) {
             self.frames.clear();
-            self.plunge(least);
+            self.drop_to_fit(least);
         } else if self.frames.len() == FRAMES_TIMED {
             self.frames.sort_by(f32::total_cmp);
             let median = self.frames[FRAMES_TIMED / 2];
@@ -116,7 +118,7 @@ impl Governor {
     }
 
     /// Goes straight to the level that should keep up, where a frame now takes so many `seconds`.
-    fn plunge(&mut self, seconds: f32) {
+    fn drop_to_fit(&mut self, seconds: f32) {
         let effort = |(scale, samples): (f32, u32)| scale * scale * samples as f32;
         let keeps_up = |&level: &usize| {
             seconds * effort(QUALITIES[level]) / effort(self.quality()) <= self.budget_at(level)
@@ -126,25 +128,25 @@ impl Governor {
     }
 
     fn judge(&mut self, median: f32) {
-        if median < ALIKE * self.refresh {
+        if median < QUICKER * self.refresh {
             self.refresh = median;
         }
         let reported = self.reported.unwrap_or_default().as_secs_f32();
-        let is_found_slow = ALIKE * self.refresh > reported.max(self.aim);
-        self.believed += u32::from(is_found_slow);
+        let is_found_slow = QUICKER * self.refresh > reported.max(self.aim);
+        self.since_trial += u32::from(is_found_slow);
         let may_be_slow = (self.budget_at(HALF + 1)..LONGEST_REFRESH).contains(&median);
         let is_in_doubt = (self.level == HALF && may_be_slow && !self.has_timed_screen)
-            || (self.level > HALF && self.believed >= BELIEF && self.trial.is_none());
+            || (self.level > HALF && self.since_trial >= RETRIAL && self.trial.is_none());
         match self.trial.take() {
             Some(Trial::Cheaper { from, usual }) => {
                 self.level = from;
-                if from == HALF && (ALIKE * usual..LONGEST_REFRESH).contains(&median) {
+                if from == HALF && (QUICKER * usual..LONGEST_REFRESH).contains(&median) {
                     (self.refresh, self.patience) = (median, 1);
                 }
             }
             _ if is_in_doubt => {
                 self.trial = Some(Trial::Cheaper { from: self.level, usual: median });
-                (self.level, self.has_timed_screen, self.believed) = (self.level - 2, true, 0);
+                (self.level, self.has_timed_screen, self.since_trial) = (self.level - 2, true, 0);
             }
             Some(Trial::StepUp) if median > self.budget_at(self.level) => {
                 (self.level, self.patience) = (self.level - 1, (self.patience * 2).clamp(8, 256));

@@ -20,7 +20,7 @@ use cellarium_session::Scene;
 
 use self::{
     camera::Rig,
-    pacing::{Pacer, Work},
+    pacing::{Pacer, Tracing},
     pass::Plan,
     screen::Screen,
 };
@@ -75,7 +75,7 @@ fn plan(
     let pixels =
         DeviceLimits::of(&device.limits()).fit_film(window.physical_size().max(UVec2::ONE));
     if !screen.shows_window() {
-        return commands.insert_resource(Plan { shots: Vec::new(), pixels, work: Work::None });
+        return commands.insert_resource(Plan { shots: Vec::new(), pixels, work: Tracing::None });
     }
     let shots = current_shots(&simulation, &rig);
     pacer.set_refresh(screen.refresh);

@@ -16,7 +16,7 @@ const REST_WHILE_PLAYING: Duration = Duration::from_millis(600);
 
 /// One frame's tracing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Work {
+pub(super) enum Tracing {
     None,
     Draft { pixels: UVec2, samples: u32 },
     Refine { rows: Range<u32>, samples: Range<u32> },
@@ -62,7 +62,7 @@ impl Pacer {
         pixels: UVec2,
         is_playing: bool,
         delta: Duration,
-    ) -> Work {
+    ) -> Tracing {
         let (scale, samples) = self.governor.quality();
         self.longest = self.longest.max(delta);
         let is_drawn = self.drawn.as_ref().is_some_and(|(drawn, size)| {
@@ -73,16 +73,19 @@ impl Pacer {
             if shots.iter().all(|shot| shot.form() == Form::Tiles) {
                 // One sample of a tile is cheap, and already finished.
                 (self.drawn, self.samples) = (Some((shots.to_vec(), pixels)), FULL_SAMPLES);
-                return Work::Draft { pixels, samples: 1 };
+                return Tracing::Draft { pixels, samples: 1 };
             }
             self.governor.time_draft(mem::take(&mut self.longest));
             (self.drawn, self.rested, self.samples, self.rows) =
                 (Some((shots.to_vec(), pixels)), Duration::ZERO, 0, 0);
-            return Work::Draft { pixels: (pixels.as_vec2() * scale).ceil().as_uvec2(), samples };
+            return Tracing::Draft {
+                pixels: (pixels.as_vec2() * scale).ceil().as_uvec2(),
+                samples,
+            };
         }
         self.rested += delta;
         if self.is_finished() || self.rested < if is_playing { REST_WHILE_PLAYING } else { REST } {
-            return Work::None;
+            return Tracing::None;
         }
         self.governor.rest();
         self.longest = Duration::ZERO;
@@ -91,7 +94,7 @@ impl Pacer {
             (self.rows..(self.rows + band).min(pixels.y), self.samples..self.samples + samples);
         (self.rows, self.samples) =
             if rows.end == pixels.y { (0, samples.end) } else { (rows.end, samples.start) };
-        Work::Refine { rows, samples }
+        Tracing::Refine { rows, samples }
     }
 }
 
@@ -105,17 +108,17 @@ fn quality_comes_back_while_generations_are_further_apart_than_frames() {
         [crate::platform::run(Shot::grown(world, pattern, 0, 1.5, async |_| true)).unwrap()];
     // The last draft of so many generations, each of which lasts so many frames of so many milliseconds.
     let mut play = |generations, frames, millis| {
-        let mut draft = Work::None;
+        let mut draft = Tracing::None;
         for _ in 0..generations {
             shots[0].pose.distance += 1.0;
             draft = pacer.plan(&shots, pixels, true, Duration::from_millis(millis));
             for _ in 1..frames {
                 let work = pacer.plan(&shots, pixels, true, Duration::from_millis(millis));
-                assert_eq!(work, Work::None);
+                assert_eq!(work, Tracing::None);
             }
         }
         draft
     };
-    assert_eq!(play(5, 1, 1000), Work::Draft { pixels: UVec2::new(268, 202), samples: 1 });
-    assert_eq!(play(70, 6, 16), Work::Draft { pixels, samples: 4 });
+    assert_eq!(play(5, 1, 1000), Tracing::Draft { pixels: UVec2::new(268, 202), samples: 1 });
+    assert_eq!(play(70, 6, 16), Tracing::Draft { pixels, samples: 4 });
 }

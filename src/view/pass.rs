@@ -9,7 +9,7 @@ use bevy::{
 };
 use cellarium_gpu::{Film, Renderer, Shot};
 
-use super::pacing::Work;
+use super::pacing::Tracing;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -26,7 +26,7 @@ pub(super) struct Plan {
     pub(super) shots: Vec<Shot>,
     /// The size of the finished picture.
     pub(super) pixels: UVec2,
-    pub(super) work: Work,
+    pub(super) work: Tracing,
 }
 
 #[derive(Resource)]
@@ -46,12 +46,12 @@ fn set_up(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQu
 fn trace(plan: If<Res<Plan>>, films: ResMut<Films>) {
     let films = films.into_inner();
     let (film, pixels, rows, samples) = match plan.work.clone() {
-        Work::None => return,
-        Work::Draft { pixels, samples } => {
+        Tracing::None => return,
+        Tracing::Draft { pixels, samples } => {
             films.finished_rows = 0;
             (&mut films.draft, pixels, 0..pixels.y, 0..samples)
         }
-        Work::Refine { rows, samples } => {
+        Tracing::Refine { rows, samples } => {
             films.finished_rows = films.finished_rows.max(rows.end);
             (&mut films.finished, plan.pixels, rows, samples)
         }

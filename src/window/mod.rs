@@ -82,6 +82,7 @@ pub(crate) fn run(simulation: Simulation, folder: Option<PathBuf>) -> Result<(),
         .set(LogPlugin {
             level: Level::ERROR, // With no portal, dialogs go to zenity, and only its failure is worth a word.
             filter: "rfd::backend::xdg_desktop_portal::portal=off".to_owned(),
+            custom_layer: |_| platform::dialog::failure_log(),
             ..default()
         });
     // Bevy's own handler of Ctrl+C would not wake a window at rest.

@@ -1,9 +1,9 @@
 //! Takes a copy of a scene to any generation, at whatever pace the caller keeps.
 
-use cellarium_engine::{MemoryLimit, Stepper};
+use cellarium_engine::MemoryLimit;
 
 use crate::{
-    Problem, Scene, USUAL_BUDGET,
+    Host, Problem, Scene, USUAL_BUDGET,
     batch::{self, Backends},
     stepping::StepOptions,
 };
@@ -16,7 +16,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn of(scene: Scene, memory: MemoryLimit) -> Self {
+    pub fn of(host: &dyn Host, scene: Scene, memory: MemoryLimit) -> Self {
         let options = StepOptions {
             needs_ages: scene.appearance.needs_ages(),
             shows_past: scene.shows_past(),
@@ -24,7 +24,7 @@ impl Playback {
             // Going only forward, it has no use for keyframes.
             budget: MemoryLimit::from_bytes(0),
         };
-        let backends = scene.runs().map(|_| Box::<Stepper>::default() as _).collect();
+        let backends = scene.runs().map(|_| host.backend()).collect();
         Self { scene, backends, options }
     }
 

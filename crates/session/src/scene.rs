@@ -204,7 +204,7 @@ impl Scene {
         self.now.world.rule().family()
     }
 
-    pub(crate) fn cell_kind(&self) -> CellKind {
+    pub fn cell_kind(&self) -> CellKind {
         self.now.world.rule().cell_kind()
     }
 

@@ -34,7 +34,7 @@ pub enum Source {
     Unsaved(Arc<Unsaved>),
     /// One entry of a list, by its index.
     Creature(Arc<Listing>, usize),
-    /// Nothing but the rule among the overrides.
+    /// No pattern: the world is made from the rule that the overrides give.
     RuleAlone,
 }
 

@@ -55,7 +55,7 @@ pub struct Mark {
 
 struct Keyframe {
     world: Universe,
-    /// How many marks it has been through.
+    /// How many of the timeline's marks have been applied to `world`.
     applied: usize,
 }
 

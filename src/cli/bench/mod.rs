@@ -10,7 +10,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use self::work::{WORKS, Work};
+use self::work::{WORKS, Workload};
 use super::print_line;
 use crate::platform;
 
@@ -46,7 +46,7 @@ struct Results {
 #[derive(Serialize)]
 struct Row {
     #[serde(flatten)]
-    work: Work,
+    work: Workload,
     cells_per_second: f64,
     steps_per_second: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,7 +108,7 @@ impl Results {
             format!("\n{id:<14} {size:<15} {threads:>7} {rate:>9} {steps:>9}  {rule}")
         };
         let rows = self.rows.iter().map(|row| {
-            let Work { id, rule, size, threads, .. } = row.work;
+            let Workload { id, rule, size, threads, .. } = row.work;
             let rule = row.plain_steps_per_second.map_or(rule.to_owned(), |plain| {
                 format!("{rule}, which the plain stepper does at {plain:.1} steps a second")
             });

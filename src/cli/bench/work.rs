@@ -22,7 +22,7 @@ const SMOOTHLIFE: &str = "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 m
 
 /// A rule on a torus, from 30% noise, or elements in a box.
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Work {
+pub(super) struct Workload {
     pub(super) id: &'static str,
     pub(super) rule: &'static str,
     pub(super) size: &'static str,
@@ -32,11 +32,16 @@ pub(super) struct Work {
     generations: u64,
 }
 
-const fn work(id: &'static str, rule: &'static str, size: &'static str, generations: u64) -> Work {
-    Work { id, rule, size, blob: None, threads: 1, generations }
+const fn work(
+    id: &'static str,
+    rule: &'static str,
+    size: &'static str,
+    generations: u64,
+) -> Workload {
+    Workload { id, rule, size, blob: None, threads: 1, generations }
 }
 
-pub(super) const WORKS: &[Work] = &[
+pub(super) const WORKS: &[Workload] = &[
     work("life", "B3/S23", "4096x4096", 512),
     work("2d-any", "B1357/S02468", "4096x4096", 256),
     work("2d-hexagons", "B135/S0246H", "4096x4096", 256),
@@ -50,9 +55,9 @@ pub(super) const WORKS: &[Work] = &[
     work("3d-fading", "4-7/6-8/10/M", "256x256x256", 64),
     work("512", BUSY, "512x512x512", 48),
     work("512-any", TANGLED, "512x512x512", 48),
-    Work { threads: 2, ..work("512-threads", BUSY, "512x512x512", 48) },
+    Workload { threads: 2, ..work("512-threads", BUSY, "512x512x512", 48) },
     work("1024", BUSY, "1024x1024x1024", 10),
-    Work { blob: Some(32), ..work("1024-blob", BUSY, "1024x1024x1024", 10) },
+    Workload { blob: Some(32), ..work("1024-blob", BUSY, "1024x1024x1024", 10) },
     work("lenia", LENIA, "512x512", 100),
     work("lenia-3d", LENIA, "128x128x128", 12),
     work("smoothlife", SMOOTHLIFE, "512x512", 100),
@@ -74,7 +79,7 @@ fn sand_and_water(table: &Materials, size: Size) -> Result<Lattice<Grain>, Probl
     Ok(Lattice::from_fn(size, |cell| Grain::at(stuff_at(cell), cell)))
 }
 
-impl Work {
+impl Workload {
     fn start(&self, size: Size) -> Result<Universe, Problem> {
         let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
         let noise = Noise { size: None, density: 0.3, seed: 0 };

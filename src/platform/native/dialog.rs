@@ -1,12 +1,47 @@
 //! The system's dialogs.
 
 use std::{
+    fmt::Debug,
     io::{self, IsTerminal},
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
+use bevy::log::{
+    BoxedLayer, Level,
+    tracing::{Event, Subscriber, field::Field},
+    tracing_subscriber::{Layer, layer::Context},
+};
 use cellarium_session::{Problem, words};
-use rfd::{AsyncFileDialog, AsyncMessageDialog, MessageLevel};
+use rfd::{AsyncFileDialog, AsyncMessageDialog, FileHandle, MessageLevel};
+
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// `rfd` returns the same for a dialog that can't open as for one that is cancelled. Only its log tells them apart.
+struct FailureLog;
+
+impl<S: Subscriber> Layer<S> for FailureLog {
+    fn on_event(&self, event: &Event, _: Context<S>) {
+        event.record(&mut |field: &Field, value: &dyn Debug| {
+            let is_rfd = || format!("{value:?}") == "\"rfd::backend::xdg_desktop_portal\"";
+            if field.name() == "log.target" && *event.metadata().level() == Level::ERROR && is_rfd()
+            {
+                HAS_FAILED.store(true, Ordering::Relaxed);
+            }
+        });
+    }
+}
+
+pub(crate) fn failure_log() -> Option<BoxedLayer> {
+    Some(Box::new(FailureLog))
+}
+
+fn answered(chosen: Option<FileHandle>) -> Result<Option<PathBuf>, Problem> {
+    let advice =
+        "no file dialog could be opened; install `xdg-desktop-portal` with a back end, or `zenity`";
+    let has_failed = HAS_FAILED.swap(false, Ordering::Relaxed) && chosen.is_none();
+    if has_failed { Err(Problem::new(advice)) } else { Ok(chosen.map(PathBuf::from)) }
+}
 
 fn beside(file: Option<PathBuf>) -> AsyncFileDialog {
     let folder = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
@@ -23,7 +58,7 @@ pub(crate) async fn open(
         true => beside(current).set_title("Open a folder of patterns").pick_folder().await,
         false => beside(current).set_title("Open a pattern").pick_file().await,
     };
-    Ok(chosen.map(PathBuf::from))
+    answered(chosen)
 }
 
 /// Asks where to save a file with `extension`, starting beside `current`.
@@ -36,7 +71,7 @@ pub(crate) async fn save(
         .set_title(format!("Save as {}", extension.to_uppercase()))
         .add_filter(extension.to_uppercase(), &[extension]);
     let chosen = dialog.set_file_name(format!("{stem}.{extension}")).save_file().await;
-    chosen.map(|file| with_extension(file.path(), extension)).transpose()
+    answered(chosen)?.map(|path| with_extension(&path, extension)).transpose()
 }
 
 /// `path`, ending in `extension`. The dialog asked about replacing only the name as typed.

@@ -1,5 +1,5 @@
-//! Which segments are uniform: all of one stuff, and at rest. Most are, and a step need not read
-//! their cells.
+//! Records which segments of a row hold a single material at rest. Most do, and a step skips them
+//! without reading their cells.
 
 use bytemuck::{Pod, Zeroable};
 use glam::I64Vec3;

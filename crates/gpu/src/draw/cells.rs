@@ -31,7 +31,7 @@ pub(crate) struct CellBuffers {
 struct Shape {
     kind: CellKind,
     size: Size,
-    /// Of the cells and of the extras.
+    /// The lengths of the two buffers, `cells` and `extras`.
     bytes: [u64; 2],
 }
 
@@ -165,6 +165,7 @@ impl CellBuffers {
             Layer::Growth => Some(Aspect::Growth),
             Layer::Cells => None,
         };
+        // Only a continuous rule senses and grows. Any other scalar world shows its cells.
         let derived = aspect
             .zip(shot.world.continuous())
             .map(|(aspect, world)| self.stepper.aspect_of(world, aspect));
