@@ -9,11 +9,13 @@
 
 mod schedule;
 
-mod platform;
-
 mod presets;
 
+mod platform;
+
 mod lab;
+
+mod links;
 
 mod search;
 
@@ -40,4 +42,4 @@ mod testing;
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 #[cfg(target_family = "wasm")]
-pub use window::run_in_page as main;
+pub use window::page::main;

@@ -43,6 +43,8 @@ jobs:
       - name: Lint, and test with a virtual display
         if: runner.os == 'Linux'
         run: .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome
       - name: Lint, and test what needs no display
         if: runner.os != 'Linux'
         run: |

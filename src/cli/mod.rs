@@ -32,6 +32,7 @@ Examples:
   cellarium mine.ron                       Open a file, and reload it when it changes
   cellarium gun.rle                        Open RLE, .cells, Macrocell and the like
   cellarium ~/golly/Patterns               Browse a folder in the library
+  cellarium 'https://…#coral'              Open a link
   cellarium --rule 4/4/5/M --seed 7        Open a rule on a random start
   cellarium run pyroclastic -n 100         Step without a window
   cellarium render crystal -o crystal.png  Take a picture without a window
@@ -101,14 +102,14 @@ fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
             format!("did you mean `cellarium {command}`? A command comes before its options");
         return Err(Problem::new(hint));
     }
-    let folder = world.take_folder();
+    let first = world.take_request()?;
     let simulation = first_simulation(&world).inspect_err(|problem| {
         // Started from Explorer, the app has a console of its own, which closes with it.
         if cfg!(windows) && io::stderr().is_terminal() {
             platform::dialog::announce(problem);
         }
     });
-    window::run(simulation?, folder)
+    window::desktop::run(simulation?, first)
 }
 
 fn first_simulation(world: &WorldArgs) -> Result<Simulation, Problem> {

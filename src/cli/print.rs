@@ -9,10 +9,13 @@ use std::{
 
 use bevy::math::I64Vec2;
 use cellarium_engine::{CellView, Cycle, Dimensions, Universe};
+use cellarium_formats::{Link, Pattern, PatternError};
 use cellarium_session::{Problem, words};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::Serialize;
+
+use crate::links::{PageAddress, link_to};
 
 /// The most cells that a board of an open world may have, which is as many as a file can hold.
 const LARGEST_BOARD: u128 = 1 << 28;
@@ -27,11 +30,20 @@ pub(super) enum Format {
     Json,
     /// The same fields under a header
     Csv,
+    /// An address that opens the world in the page
+    Link,
 }
 
 impl Format {
     /// Checks that `world` can be printed. A few cells far apart would make an endless board.
-    pub(super) fn check(self, world: &Universe) -> Result<(), Problem> {
+    pub(super) fn check(self, &Moment { pattern, world, .. }: &Moment) -> Result<(), Problem> {
+        if self == Self::Link
+            && let Err(cause) = link_of(pattern, world)
+        {
+            return Err(Problem::new(format!(
+                "{cause}; save it with -o as .ron, or link to an earlier generation"
+            )));
+        }
         let area = || world.open()?.cells().bounds();
         if self == Self::Board && area().is_some_and(|area| area.volume() > LARGEST_BOARD) {
             let (size, limit) = (size_text(world), HumanCount(LARGEST_BOARD as u64));
@@ -40,6 +52,13 @@ impl Format {
             )));
         }
         Ok(())
+    }
+}
+
+fn link_of(pattern: &Pattern, world: &Universe) -> Result<Link, PatternError> {
+    match world.generation() == pattern.generation {
+        true => link_to(pattern),
+        false => link_to(&pattern.clone().with_universe(world)),
     }
 }
 
@@ -83,6 +102,8 @@ fn counts_text(counts: &BTreeMap<String, u64>, after_name: &str, between: &str) 
 
 /// One generation of one run.
 pub(super) struct Moment<'a> {
+    /// What the world has grown from.
+    pub(super) pattern: &'a Pattern,
     pub(super) world: &'a Universe,
     /// The time that this run has spent stepping.
     pub(super) stepping: Duration,
@@ -124,7 +145,7 @@ struct Record<Size, Counts> {
 
 impl<Size, Counts> Record<Size, Counts> {
     fn new(moment: &Moment, size: Size, counts: Option<Counts>) -> Self {
-        let Moment { world, stepping, seed, settling } = *moment;
+        let Moment { world, stepping, seed, settling, .. } = *moment;
         let cycle = match settling {
             Settling::NotAsked => None,
             Settling::Underway => Some(None),
@@ -149,14 +170,15 @@ impl<Size, Counts> Record<Size, Counts> {
 /// Prints one generation after another.
 pub(super) struct Printer<W> {
     format: Format,
+    page: PageAddress,
     out: W,
     is_first: bool,
     is_new_run: bool,
 }
 
 impl<W: Write> Printer<W> {
-    pub(super) fn new(format: Format, out: W) -> Self {
-        Self { format, out, is_first: true, is_new_run: true }
+    pub(super) fn new(format: Format, page: PageAddress, out: W) -> Self {
+        Self { format, page, out, is_first: true, is_new_run: true }
     }
 
     pub(super) fn begin_run(&mut self) {
@@ -176,6 +198,10 @@ impl<W: Write> Printer<W> {
         match self.format {
             Format::Summary => self.summary(moment)?,
             Format::Board => self.board(world)?,
+            Format::Link => {
+                let link = link_of(moment.pattern, world).map_err(io::Error::other)?;
+                writeln!(self.out, "{}", self.page.with(&link))?;
+            }
             Format::Json => {
                 let record = Record::new(moment, sides(world), counts(world));
                 writeln!(self.out, "{}", serde_json::to_string(&record)?)?;

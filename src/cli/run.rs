@@ -14,6 +14,7 @@ use super::{
     runner::Runner,
     world::WorldArgs,
 };
+use crate::{files::Settings, links::PageAddress, platform};
 
 /// The most generations that `--until-stable` waits, unless `-n` says otherwise.
 const STABLE_LIMIT: u64 = 1_000_000;
@@ -24,6 +25,7 @@ Examples:
   cellarium run --rule Life --size 20x10 --random 0.3 -n 4 --every 1 --print board
   cellarium run coral -n 200 --every 10 --print csv > coral.csv
   cellarium run gun.rle -n 500 -o later.ron
+  cellarium run coral --rule 5-8/6,7,9/4/M --print link
   cellarium run coral -n 60 -o coral.stl
   cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
@@ -46,6 +48,9 @@ pub(super) struct RunArgs {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Summary)]
     print: Format,
+    /// The page that --print link points to [default: the window's setting, or http://localhost:8080/]
+    #[arg(long, value_name = "ADDRESS")]
+    page: Option<PageAddress>,
     /// Save the last generation as .ron, .rle, .cells, .rle3 or .csv, or as a model: .vox, .stl or .glb.
     /// The model of a 2D world is its space-time
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
@@ -86,7 +91,8 @@ impl RunArgs {
         let runs = (boundaries.len() as u64).saturating_mul(trials);
         let mut runner =
             Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
-        let mut printer = Printer::new(self.print, io::BufWriter::new(io::stdout().lock()));
+        let mut printer =
+            Printer::new(self.print, self.page()?, io::BufWriter::new(io::stdout().lock()));
         // The world that was opened serves a lone run, so that no second copy is kept.
         let mut opened = Some(world).filter(|_| runs == 1 && !tries_all);
         for boundary in boundaries {
@@ -99,7 +105,7 @@ impl RunArgs {
                 let start =
                     output.filter(|output| output.needs_start(&world)).map(|_| world.clone());
                 let End { fate, is_still_read, stop } =
-                    self.follow(&mut world, seed, &mut runner, &mut printer);
+                    self.follow(&mut world, (&pattern, seed), &mut runner, &mut printer);
                 if let Some(output) = output {
                     output.save(&pattern, start, &world, memory)?;
                 }
@@ -119,6 +125,14 @@ impl RunArgs {
         Ok(())
     }
 
+    fn page(&self) -> Result<PageAddress, Problem> {
+        match (&self.page, platform::home()) {
+            (Some(page), _) => Ok(page.clone()),
+            (None, Some(home)) if self.print == Format::Link => Settings::page_address(&home),
+            (None, _) => Ok(PageAddress::default()),
+        }
+    }
+
     fn limit(&self) -> u64 {
         self.generations.unwrap_or(if self.until_stable { STABLE_LIMIT } else { 0 })
     }
@@ -136,7 +150,7 @@ impl RunArgs {
     fn follow(
         &self,
         world: &mut Universe,
-        seed: Option<u64>,
+        (pattern, seed): (&Pattern, Option<u64>),
         runner: &mut Runner,
         printer: &mut Printer<impl io::Write>,
     ) -> End {
@@ -164,9 +178,10 @@ impl RunArgs {
                 (true, 0) => Settling::Ended(fate),
                 (true, _) => Settling::Underway,
             };
-            let moment = Moment { world, stepping: runner.stepping() - earlier, seed, settling };
+            let moment =
+                Moment { pattern, world, stepping: runner.stepping() - earlier, seed, settling };
             let print = |()| is_still_read(runner.aside(|| printer.print(&moment)));
-            let is_still_read = self.print.check(world).and_then(print);
+            let is_still_read = self.print.check(&moment).and_then(print);
             if left == 0 || !matches!(is_still_read, Ok(true)) {
                 // If printing ended early, the world is still stepped to the end for the file.
                 let owed = if self.output.is_some() { left } else { 0 };

@@ -6,13 +6,15 @@ use std::{
 };
 
 use cellarium_engine::{Boundary, MemoryLimit, Size};
-use cellarium_formats::{Fault, Overrides};
+use cellarium_formats::{Fault, Link, Overrides};
 use cellarium_gpu::DeviceLimits;
 use cellarium_session::{Limits, Listing, Opened, Problem, Source};
 use clap::{Args, builder::RangedU64ValueParser};
 
 use super::{is_still_read, tell_notices};
 use crate::{
+    files::FileRequest,
+    links::Destination,
     platform::{self, HOST, disk},
     presets,
 };
@@ -22,7 +24,7 @@ const WORLD: &str = "World (each overrides the source)";
 
 #[derive(Args)]
 pub(super) struct WorldArgs {
-    /// A pattern file in any format, `-` for standard input, or a preset's id [default: pyroclastic]
+    /// A pattern file in any format, `-` for standard input, a link, or a preset's id [default: pyroclastic]
     source: Option<PathBuf>,
     /// From a list of Lenia creatures, the one with this code, name or number. Without it they are listed
     #[arg(long, value_name = "CREATURE")]
@@ -57,10 +59,18 @@ impl WorldArgs {
         self.boundary.take_if(|name| name.eq_ignore_ascii_case("all")).is_some()
     }
 
-    /// The source, if it is a folder. The window opens as if there were none.
-    pub(super) fn take_folder(&mut self) -> Option<PathBuf> {
-        let is_path = |name: &Path| matches!(source_named(name), Ok(Source::File(_)));
-        self.source.take_if(|name| disk::is_folder(name) && is_path(name))
+    /// The source, if it is a folder or an exercise. The window opens as if there were none, and then goes there.
+    pub(super) fn take_request(&mut self) -> Result<Option<FileRequest>, Problem> {
+        let Some(name) = &self.source else { return Ok(None) };
+        let request = match source_named(name) {
+            Ok(Source::File(path)) if disk::is_folder(&path) => FileRequest::Open(path),
+            Ok(Source::Link(text)) if let Destination::Lab(_) = Destination::of(&text)? => {
+                FileRequest::FollowLink(text.to_string())
+            }
+            _ => return Ok(None),
+        };
+        self.source = None;
+        Ok(Some(request))
     }
 
     /// The source's name, if it is no file.
@@ -119,11 +129,12 @@ impl WorldArgs {
     }
 }
 
-/// What an argument names: `-`, a file, or else a preset.
+/// What an argument names: `-`, a file, a link, or else a preset.
 fn source_named(name: &Path) -> Result<Source, Problem> {
     let (id, exists) = (name.to_string_lossy(), disk::exists(name));
     match presets::find(&id) {
         _ if id == "-" => Ok(Source::StandardInput),
+        _ if !exists && Link::is_meant_by(&id) => Ok(Source::Link(id.into())),
         Some(preset) if !exists || disk::is_folder(name) => Ok(Source::Preset(preset)),
         None if !exists && name.extension().is_none() && name.components().count() == 1 => {
             let nearest = presets::nearest(&id).map_or(presets::OPENING, |preset| preset.id);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cellarium_engine::{Area, Family, MemoryLimit, OpenWorld, Rule};
-use cellarium_formats::{Export, Pattern, PatternFile};
+use cellarium_formats::{Export, Link, Pattern, PatternFile};
 use cellarium_session::{
     Edit, Limits, Problem, RuleChange, Scene, Source,
     tools::{Piece, PieceCells, ToolAction},
@@ -121,14 +121,21 @@ impl Files<'_> {
 
     pub(super) fn paste_clipboard(&mut self, pasting: Pasting) {
         // While a copy is being written, the clipboard still has what came before it.
-        let text = self.jobs.copying.is_none().then(|| self.clipboard.text()).flatten();
-        self.paste(text.unwrap_or_default().into(), pasting);
+        let text = match self.jobs.copying {
+            Some(_) => Some(String::new()),
+            None => self.clipboard.text(pasting == Pasting::AsStamp),
+        };
+        text.into_iter().for_each(|text| self.paste(text.into(), pasting));
     }
 
     pub(super) fn paste(&mut self, text: Arc<str>, pasting: Pasting) {
         let (scene, is_blank) = (self.simulation.scene(), text.trim().is_empty());
         let is_own = is_blank || self.jobs.copied_selection.as_ref() == Some(&text);
-        match as_rule(&text).map(|rule| edit_for(rule, scene)) {
+        let is_link = Link::is_meant_by(&text);
+        if is_link && pasting == Pasting::AsItSuits {
+            return self.follow_link(&text);
+        }
+        match as_rule(&text).filter(|_| !is_link).map(|rule| edit_for(rule, scene)) {
             // The tools keep the selection's blank margins, which its text does not.
             _ if is_own && scene.is_canvas() => {
                 self.replies.send(FileReply::Tool(ToolAction::Paste))

@@ -12,7 +12,7 @@ use cellarium_session::{
 };
 
 use super::{FileReply, Files, Folder, SaveKind, Shelf};
-use crate::platform::{self, HOST, dialog, disk};
+use crate::platform::{self, HOST, IS_PAGE, dialog, disk};
 
 /// Its progress says that a save has a name to write to, and so will end without the person's help.
 pub(super) type FileJob = Job<(Outcome, Option<String>), ()>;
@@ -21,12 +21,17 @@ pub(super) type FileJob = Job<(Outcome, Option<String>), ()>;
 pub(super) enum Outcome {
     Nothing,
     Chosen(PathBuf),
-    Listed(Folder),
-    PickedUp(Piece),
+    Reply(FileReply),
     Copied(Arc<str>),
     /// With the unsaved work, if the file holds all of it.
     Saved(Saved, SaveKind, Option<Arc<Work>>),
     Exported(PathBuf),
+}
+
+impl Outcome {
+    pub(super) fn listed(folder: Folder) -> Self {
+        Self::Reply(FileReply::Listed(folder.into()))
+    }
 }
 
 #[derive(Resource, Default)]
@@ -101,7 +106,7 @@ impl Files<'_> {
 
     pub(super) fn open(&mut self, path: PathBuf) {
         if disk::is_folder(&path) {
-            let list = async move |_: &_| Ok((Outcome::Listed(Folder::list(&path)?), None));
+            let list = async move |_: &_| Ok((Outcome::listed(Folder::list(&path)?), None));
             self.jobs.reading = Some(platform::start(list));
         } else {
             self.commands.send(Edit::Load(Source::File(path)));
@@ -122,7 +127,7 @@ impl Files<'_> {
             }
             let note = (!notices.is_empty())
                 .then(|| words::with_notices("Click to place it".to_owned(), &notices));
-            Ok((Outcome::PickedUp(Piece::of(&world)?), note))
+            Ok((Outcome::Reply(FileReply::Tool(ToolAction::Hold(Piece::of(&world)?))), note))
         }));
     }
 
@@ -146,15 +151,15 @@ impl Files<'_> {
         match outcome {
             Outcome::Nothing => {}
             Outcome::Chosen(path) => self.open(path),
-            Outcome::Listed(folder) => self.replies.send(FileReply::Listed(folder.into())),
-            Outcome::PickedUp(piece) => self.replies.send(FileReply::Tool(ToolAction::Hold(piece))),
+            Outcome::Reply(reply) => self.replies.send(reply),
             Outcome::Copied(text) => {
                 self.clipboard.set_text(&text);
                 self.jobs.copied_selection = self.jobs.copied_selection.take().and(Some(text));
             }
             Outcome::Saved(saved, kind, work) => {
                 self.jobs.written.insert(saved.path.clone(), (kind, disk::version(&saved.path)));
-                work.into_iter().for_each(|work| self.shelf.release(work));
+                // A page can't tell whether its download was kept.
+                work.filter(|_| !IS_PAGE).into_iter().for_each(|work| self.shelf.release(work));
                 self.watcher.forget();
                 self.simulation.mark_saved(saved);
             }

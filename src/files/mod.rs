@@ -5,6 +5,7 @@ mod folder;
 #[cfg(test)]
 mod home_tests;
 mod jobs;
+mod linking;
 mod quitting;
 mod recent;
 mod saving;
@@ -21,9 +22,12 @@ use cellarium_engine::Area;
 use cellarium_formats::{Export, Pattern};
 use cellarium_session::{Command, Edit, Report, Source, Unsaved, tools::ToolAction};
 
+#[cfg(target_family = "wasm")]
+pub(crate) use self::linking::linked_pattern;
 pub(crate) use self::{
     clipboard::Pasting,
     folder::Folder,
+    linking::LinkForm,
     quitting::{QuitRequest, Quitting},
     recent::Recent,
     saving::SaveKind,
@@ -32,7 +36,9 @@ pub(crate) use self::{
 };
 use self::{jobs::FileJobs, watch::Watcher};
 use crate::{
-    platform::{Clipboard, Home},
+    lab::Exercise,
+    links::PageAddress,
+    platform::{Clipboard, Home, IS_PAGE},
     schedule::{Inbox, Phase},
     simulation::Simulation,
     view::camera::Rig,
@@ -50,8 +56,18 @@ pub(crate) enum FileRequest {
     Copy(Option<Area>),
     /// Pastes what the clipboard holds.
     Paste(Pasting),
-    #[cfg(test)]
+    /// A page is handed the clipboard's text.
+    #[cfg(any(test, target_family = "wasm"))]
     Pasted(Arc<str>, Pasting),
+    /// Copies a link to the world as it is, or only to its start.
+    CopyLink {
+        form: LinkForm,
+        to_start: bool,
+    },
+    /// Copies a link to an exercise.
+    CopyLabLink(&'static Exercise),
+    FollowLink(String),
+    SetPageAddress(PageAddress),
     Export(Export),
     Save {
         kind: SaveKind,
@@ -72,6 +88,13 @@ pub(crate) enum FileReply {
     FileChanged(String),
     /// Quitting would give up the picture, film or model that is being made.
     StillSharing,
+    /// A link has led to this exercise.
+    Lab(&'static Exercise),
+    /// The world does not fit in a link. Its start may.
+    TooLargeToLink {
+        form: LinkForm,
+        start_fits: bool,
+    },
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -83,6 +106,7 @@ pub(crate) fn plugin(app: &mut App) {
     .add_message::<FileDragAndDrop>()
     .init_resource::<FileJobs>()
     .init_resource::<Watcher>()
+    .init_resource::<PageAddress>()
     .init_resource::<Shelf>()
     .init_resource::<Quitting>()
     .add_systems(Startup, (settings::apply, |mut files: Files| files.list_starred()))
@@ -101,6 +125,7 @@ struct Files<'w> {
     simulation: ResMut<'w, Simulation>,
     rig: Res<'w, Rig>,
     home: Option<Res<'w, Home>>,
+    page_address: ResMut<'w, PageAddress>,
     clipboard: Clipboard<'w>,
     commands: ResMut<'w, Inbox<Command>>,
     replies: ResMut<'w, Inbox<FileReply>>,
@@ -128,8 +153,12 @@ fn serve(mut requests: ResMut<Inbox<FileRequest>>, mut files: Files) {
             FileRequest::PickUp(source) => files.pick_up(source),
             FileRequest::Copy(area) => files.copy(area),
             FileRequest::Paste(pasting) => files.paste_clipboard(pasting),
-            #[cfg(test)]
+            #[cfg(any(test, target_family = "wasm"))]
             FileRequest::Pasted(text, pasting) => files.paste(text, pasting),
+            FileRequest::CopyLink { form, to_start } => files.copy_link(form, to_start),
+            FileRequest::CopyLabLink(exercise) => files.copy_lab_link(exercise),
+            FileRequest::FollowLink(text) => files.follow_link(&text),
+            FileRequest::SetPageAddress(address) => *files.page_address = address,
             FileRequest::Export(format) => files.export(format),
             FileRequest::Save { kind, always_ask } => files.save(kind, always_ask),
             FileRequest::Star(pattern) => files.star(pattern),
@@ -143,7 +172,7 @@ impl Files<'_> {
     fn reload_on_change(&mut self) {
         let scene = self.simulation.scene();
         // A save of our own is not a change to report.
-        if self.jobs.dialog.is_some() || !self.watcher.has_changed(scene.file()) {
+        if IS_PAGE || self.jobs.dialog.is_some() || !self.watcher.has_changed(scene.file()) {
             return;
         }
         if scene.is_edited() {

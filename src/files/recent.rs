@@ -16,7 +16,9 @@ pub(crate) struct Recent {
 impl Recent {
     /// The list in the person's own settings. One that can't be read is begun again.
     pub(crate) fn in_settings() -> Self {
-        let kept_in = platform::home().map(|home| home.config.join("recent.ron"));
+        let kept_in = platform::home()
+            .filter(|_| !platform::IS_PAGE)
+            .map(|home| home.config.join("recent.ron"));
         let paths =
             kept_in.as_ref().and_then(|file| ron::de::from_bytes(&disk::read(file).ok()?).ok());
         Self { paths: paths.unwrap_or_default(), kept_in }

@@ -28,8 +28,9 @@ type Written = Result<(Outcome, Option<String>), Problem>;
 impl Files<'_> {
     pub(super) fn save(&mut self, kind: SaveKind, always_ask: bool) {
         let (scene, camera) = (self.simulation.scene(), self.rig.viewpoint());
-        let is_ours =
-            |path: &PathBuf| self.jobs.written.get(path) == Some(&(kind, disk::version(path)));
+        let is_ours = |path: &PathBuf| {
+            !platform::IS_PAGE && self.jobs.written.get(path) == Some(&(kind, disk::version(path)))
+        };
         let known = scene.file().map(PathBuf::from).filter(|path| !always_ask && is_ours(path));
         let stem = match kind {
             SaveKind::World => scene.dated_stem(),
@@ -71,7 +72,7 @@ impl Files<'_> {
     pub(super) fn list_starred(&mut self) {
         let Some(folder) = self.home.as_ref().map(|home| home.data.join(STARRED)) else { return };
         self.jobs.starring.push(platform::start(async move |_| {
-            Ok((Folder::own(&folder).map_or(Outcome::Nothing, Outcome::Listed), None))
+            Ok((Folder::own(&folder).map_or(Outcome::Nothing, Outcome::listed), None))
         }));
     }
 
@@ -84,7 +85,7 @@ impl Files<'_> {
             disk::make_folder(&folder)?;
             disk::add_pattern(&folder, &search::file_stem(&pattern), &pattern)?;
             let note = "It is on the Starred shelf of the library.".to_owned();
-            Ok((Outcome::Listed(Folder::own(&folder)?), Some(note)))
+            Ok((Outcome::listed(Folder::own(&folder)?), Some(note)))
         }));
     }
 }

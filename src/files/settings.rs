@@ -8,11 +8,13 @@ use cellarium_session::{Command, Problem, Report, USUAL_BUDGET, job::Job};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    platform::{self, Home, disk},
+    links::PageAddress,
+    platform::{self, Home, IS_PAGE, disk},
     schedule::Inbox,
     simulation::Simulation,
 };
 
+const FILE: &str = "settings.ron";
 /// A window outside these sides is minimised, or a mistake.
 const SIDES: std::ops::RangeInclusive<u32> = 320..=16_384;
 
@@ -24,6 +26,7 @@ struct Choices {
     restart_on_change: bool,
     shows_rates: bool,
     window: (u32, u32),
+    page_address: PageAddress,
 }
 
 #[derive(Resource)]
@@ -42,6 +45,19 @@ impl Default for Choices {
             restart_on_change: false,
             shows_rates: false,
             window: Settings::USUAL_WINDOW,
+            page_address: PageAddress::default(),
+        }
+    }
+}
+
+impl Choices {
+    fn read(home: &Home) -> Result<Self, Problem> {
+        match disk::read(&home.config.join(FILE)) {
+            Ok(bytes) => Ok(ron::de::from_bytes(
+                bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes),
+            )?),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error.into()),
         }
     }
 }
@@ -51,15 +67,7 @@ impl Settings {
 
     /// A file that can't be read is set aside, and the usual settings are taken.
     pub(crate) fn read(home: &Home) -> Self {
-        let file = home.config.join("settings.ron");
-        let read = match disk::read(&file) {
-            Ok(bytes) => {
-                ron::de::from_bytes(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-                    .map_err(Problem::new)
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Choices::default()),
-            Err(error) => Err(error.into()),
-        };
+        let (file, read) = (home.config.join(FILE), Choices::read(home));
         let damage = read.as_ref().err().map(|cause| {
             let aside = disk::free_path(&home.config, "settings-damaged", "ron");
             let place = if disk::rename(&file, &aside).is_ok() { &aside } else { &file };
@@ -70,6 +78,12 @@ impl Settings {
         });
         let choices = read.unwrap_or_default();
         Self { file, written: choices.clone(), choices, writing: None, damage }
+    }
+
+    /// The one setting that the command line uses. The file is left as it is.
+    pub(crate) fn page_address(home: &Home) -> Result<PageAddress, Problem> {
+        let blame = |problem: Problem| problem.about(home.config.join(FILE).display());
+        Choices::read(home).map(|choices| choices.page_address).map_err(blame)
     }
 
     pub(crate) fn shows_rates(&mut self) -> &mut bool {
@@ -83,17 +97,21 @@ impl Settings {
 }
 
 pub(super) fn apply(
-    mut settings: If<ResMut<Settings>>,
+    (mut settings, mut page_address): (If<ResMut<Settings>>, ResMut<PageAddress>),
     (mut commands, mut reports): (ResMut<Inbox<Command>>, ResMut<Inbox<Report>>),
 ) {
     let budget = MemoryLimit::from_bytes(u64::from(settings.choices.history_mib) << 20);
     commands.send(Command::SetHistoryBudget(budget));
     commands.send(Command::SetRestartOnChange(settings.choices.restart_on_change));
     reports.send_all(settings.damage.take());
+    // A page links to itself, wherever it has been moved.
+    if !IS_PAGE {
+        page_address.clone_from(&settings.choices.page_address);
+    }
 }
 
 pub(super) fn keep(
-    settings: If<ResMut<Settings>>,
+    (settings, page_address): (If<ResMut<Settings>>, Res<PageAddress>),
     (simulation, window): (Res<Simulation>, Option<Single<&Window>>),
     (exits, mut reports): (MessageReader<AppExit>, ResMut<Inbox<Report>>),
 ) {
@@ -103,7 +121,10 @@ pub(super) fn keep(
     let size = window
         .map(|window| window.size().as_uvec2())
         .filter(|size| SIDES.contains(&size.min_element()));
-    choices.window = size.map_or(choices.window, Into::into);
+    if !IS_PAGE {
+        choices.window = size.map_or(choices.window, Into::into);
+        choices.page_address.clone_from(&page_address);
+    }
     let mut finish = |writing: &mut Option<Job<(), ()>>| {
         let outcome = if exits.is_empty() {
             Job::finish(writing)

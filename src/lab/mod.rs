@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use cellarium_engine::Boundary;
 use cellarium_formats::RonFile;
 use cellarium_session::{Edit, Preset, Scene, Source, tools::Symmetry};
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use ron::{extensions::Extensions, value::RawValue};
 use serde::{Deserialize, Deserializer, de::Error};
 
@@ -18,12 +18,15 @@ pub(crate) use self::ask::{Ask, Finding};
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lab");
 
 static EXERCISES: LazyLock<Vec<Exercise>> =
-    LazyLock::new(|| FILES.files().filter_map(|file| read(file.contents()).ok()).collect());
+    LazyLock::new(|| FILES.files().filter_map(of_file).collect());
 
 /// A few questions on one theme.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Exercise {
+    /// Its file's name, without the number that sets its place.
+    #[serde(skip)]
+    pub(crate) id: &'static str,
     pub(crate) title: String,
     pub(crate) summary: String,
     pub(crate) questions: Vec<Question>,
@@ -44,6 +47,12 @@ pub(crate) struct Question {
     against: Vec<Boundary>,
     /// If the person draws the start, the symmetry of their brush.
     pub(crate) drawn_with: Option<Symmetry>,
+}
+
+fn of_file(file: &'static File) -> Option<Exercise> {
+    let name = file.path().file_stem()?.to_str()?;
+    let id = name.trim_start_matches(|mark: char| mark.is_ascii_digit()).trim_start_matches('-');
+    Some(Exercise { id, ..read(file.contents()).ok()? })
 }
 
 fn read(bytes: &[u8]) -> ron::error::SpannedResult<Exercise> {

@@ -4,11 +4,10 @@
 #![allow(clippy::disallowed_methods, reason = "this is where they belong")]
 
 pub(crate) mod disk;
-#[cfg(not(target_family = "wasm"))]
-mod native;
 pub(crate) mod process;
-#[cfg(target_family = "wasm")]
-mod web;
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
+#[cfg_attr(target_family = "wasm", path = "web/mod.rs")]
+mod system;
 
 use std::{
     io,
@@ -18,32 +17,35 @@ use std::{
 };
 
 use bevy::{
-    ecs::system::SystemParam,
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use bevy_egui::EguiClipboard;
-use cellarium_gpu::{Clock, GraphicsError, Offscreen};
+use cellarium_gpu::Clock;
 use cellarium_session::{
-    Host, Problem,
+    Host, Preset, Problem,
     job::{Job, Task, Worker},
 };
 use web_time::Instant;
 
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use self::native::*;
-#[cfg(target_family = "wasm")]
-pub(crate) use self::web::*;
+pub(crate) use self::system::*;
 
+/// Whether the app runs in a web page, where it has no folders, other programs or way to quit.
+pub(crate) const IS_PAGE: bool = cfg!(target_family = "wasm");
 pub(crate) const HOST: &dyn Host = &Platform;
 
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
+
+const CLOCK: Clock = Clock { now, sleep: |length| Box::pin(sleep(length)) };
 
 struct Platform;
 
 impl Host for Platform {
     fn spawn(&self, task: Task) {
         spawn(task);
+    }
+
+    fn presets(&self) -> &'static [Preset] {
+        crate::presets::all()
     }
 
     fn read_file(&self, path: &Path) -> Result<Vec<u8>, Problem> {
@@ -58,8 +60,6 @@ impl Host for Platform {
 /// Connects the platform to an app with a window.
 pub(crate) fn plugin(app: &mut App) {
     EVENT_LOOP.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
-    #[cfg(target_family = "wasm")]
-    app.add_systems(First, run_jobs);
 }
 
 /// Starts `work` in the background. The window is woken when it ends.
@@ -91,29 +91,10 @@ pub(crate) fn now() -> Duration {
     BEGAN.elapsed()
 }
 
-/// A renderer on a graphics device of its own.
-pub(crate) async fn offscreen() -> Result<Offscreen, GraphicsError> {
-    Offscreen::new(Clock { now, sleep: |length| Box::pin(sleep(length)) }).await
-}
-
 /// Where the app keeps things between runs. Without this resource, nothing is kept.
 #[derive(Resource, Clone)]
 pub(crate) struct Home {
     pub(crate) config: PathBuf,
     pub(crate) data: PathBuf,
     pub(crate) cache: PathBuf,
-}
-
-/// The system's clipboard. An app with no window has none.
-#[derive(SystemParam)]
-pub(crate) struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
-
-impl Clipboard<'_> {
-    pub(crate) fn text(&mut self) -> Option<String> {
-        self.0.as_mut()?.get_text()
-    }
-
-    pub(crate) fn set_text(&mut self, text: &str) {
-        self.0.iter_mut().for_each(|clipboard| clipboard.set_text(text));
-    }
 }

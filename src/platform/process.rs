@@ -70,7 +70,7 @@ impl Process {
         &mut self,
         mut go_on: impl FnMut() -> Result<(), Problem>,
     ) -> Result<(), Failure> {
-        drop(self.child.stdin.take());
+        self.child.stdin = None;
         let status = loop {
             go_on().map_err(Failure::Cancelled)?;
             match self.child.try_wait().map_err(|error| Failure::Failed(error.to_string()))? {

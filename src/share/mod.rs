@@ -35,6 +35,7 @@ pub(crate) enum Medium {
     Picture,
     Film,
     Model,
+    Link,
 }
 
 /// Something to make of a scene.

@@ -14,7 +14,7 @@ use cellarium_formats::Overrides;
 use cellarium_session::{Command, Limits, Problem, Report, Session, Source};
 
 use crate::{
-    platform::HOST,
+    platform::{HOST, is_resting},
     schedule::{Inbox, Phase},
 };
 
@@ -29,10 +29,12 @@ impl Simulation {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((Inbox::<Command>::plugin, Inbox::<Report>::plugin))
-        .add_systems(FixedUpdate, |time: Res<Time>, mut simulation: ResMut<Simulation>| {
-            simulation.tick(time.delta())
-        })
-        .add_systems(PostUpdate, drive.in_set(Phase::Simulate));
+        .add_systems(FixedUpdate, tick.run_if(not(is_resting)))
+        .add_systems(PostUpdate, drive.in_set(Phase::Simulate).run_if(not(is_resting)));
+}
+
+fn tick(time: Res<Time>, mut simulation: ResMut<Simulation>) {
+    simulation.tick(time.delta())
 }
 
 fn drive(

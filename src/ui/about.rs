@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Context, Label, RichText, ScrollArea, Sides, TextStyle, Ui};
 use cellarium_session::{Scene, Source};
 
-use super::widgets;
+use super::{layout, widgets};
 
 /// Longer lines are broken. Files lay out tables with spaces, so the letters are all of one width.
 const COLUMNS: usize = 96;
@@ -31,8 +31,7 @@ impl About {
         let (_, lines) =
             self.lines.get_or_insert_with(|| (scene.framing, lines_of(&pattern.description)));
         let short = |text: &str| text.chars().take(300).collect::<String>();
-        widgets::dialog(context, "about", |ui| {
-            ui.set_width(790.0);
+        widgets::dialog(context, "about", 790.0, |ui| {
             let name = if pattern.name.is_empty() { scene.title() } else { short(&pattern.name) };
             let heading = Label::new(RichText::new(name).heading()).truncate();
             let (_, close) =
@@ -44,7 +43,11 @@ impl About {
                 ui.weak(path.display().to_string());
             }
             ui.separator();
-            comments(ui, lines);
+            if layout::is_compact(context.viewport_rect()) {
+                ui.label(pattern.description.chars().take(20_000).collect::<String>());
+            } else {
+                comments(ui, lines);
+            }
             close.clicked()
         })
     }

@@ -11,7 +11,8 @@ use cellarium_session::{
 
 use super::PanelContext;
 use crate::{
-    files::{FileRequest, Pasting, QuitRequest, SaveKind},
+    files::{FileRequest, LinkForm, Pasting, QuitRequest, SaveKind},
+    platform,
     requests::{Request, UiRequest},
     share::{Medium, ShareRequest},
     view::camera::ViewRequest,
@@ -20,7 +21,7 @@ use crate::{
 /// Something with a name that can be done at any time.
 pub(super) struct MenuCommand {
     pub(super) name: &'static str,
-    /// The first is the one that is shown.
+    /// The first that the system leaves to the app is the one that is shown.
     pub(super) keys: &'static [KeyboardShortcut],
     pub(super) action: Request,
 }
@@ -71,6 +72,8 @@ commands! {
     SAVE_WORLD_AS: "Save world as…", [], Request::File(FileRequest::Save { kind: SaveKind::World, always_ask: true });
     SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: false });
     SAVE_RECIPE_AS: "Save recipe as…", [], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: true });
+    COPY_LINK: "Copy link", [], Request::File(FileRequest::CopyLink { form: LinkForm::Address, to_start: false });
+    LINK: "Link…", [], Request::Ui(UiRequest::ChooseShare(Medium::Link));
     SNAPSHOT: "Snapshot", [plain(Key::P)], Request::Share(ShareRequest::Snapshot);
     PICTURE: "Picture…", [control(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Picture));
     FILM: "Film…", [control_shift(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Film));
@@ -82,7 +85,7 @@ commands! {
     SPACE_TIME: "Space-time", [plain(Key::F4)], Request::Command(Command::ToggleSpaceTime);
     TOUR: "Tour the presets", [plain(Key::F5)], Request::Ui(UiRequest::ToggleTour);
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Request::Ui(UiRequest::ToggleOverlay);
-    NEXT_PANEL: "Go to the next panel", [plain(Key::F6)], Request::Ui(UiRequest::FocusNextPanel);
+    NEXT_PANEL: "Go to the next panel", [plain(Key::F6), plain(Key::F2)], Request::Ui(UiRequest::FocusNextPanel);
     RATES: "Hide or show the rates", [plain(Key::F3)], Request::Ui(UiRequest::ToggleRates);
     FULL_SCREEN: "Full screen", [plain(Key::F11)], Request::Ui(UiRequest::ToggleFullScreen);
     HELP: "List the keys", [plain(Key::Questionmark), plain(Key::F1)], Request::Ui(UiRequest::ToggleHelp);
@@ -148,12 +151,32 @@ impl MenuCommand {
             (shortcut.logical_key, shortcut.modifiers.command) == (key, has_control)
                 && (!has_control || shortcut.modifiers.shift == has_shift)
         };
-        ALL.iter().copied().find(|command| command.keys.iter().any(matches))
+        ALL.iter().copied().find(|command| command.keys.iter().any(matches) && command.exists())
+    }
+
+    /// Whether it has a place where the app is running.
+    pub(super) fn exists(&self) -> bool {
+        match self.action {
+            Request::Command(Command::TogglePlay | Command::Step | Command::StepBack)
+            | Request::Command(Command::Edit(Edit::Restart))
+            | Request::View(ViewRequest::FrameCells) => true,
+            Request::Quit(_)
+            | Request::File(
+                FileRequest::ChooseFolder | FileRequest::Save { always_ask: true, .. },
+            ) => !platform::IS_PAGE,
+            // With no keyboard there would be no way back.
+            Request::Ui(UiRequest::ToggleOverlay | UiRequest::FocusNextPanel)
+                if platform::is_touch_screen() =>
+            {
+                false
+            }
+            _ => !platform::is_embedded(),
+        }
     }
 
     /// Its key as this system writes it, or nothing.
     pub(super) fn key_text(&self, context: &Context) -> String {
-        match self.keys.first() {
+        match self.keys.iter().find(|key| platform::has_shortcut(key)) {
             Some(key) if key.modifiers.is_none() => key.logical_key.symbol_or_name().to_owned(),
             Some(key) => context.format_shortcut(key),
             None => String::new(),

@@ -13,11 +13,19 @@ pub(super) const HINT_HEIGHT: f32 = 26.0;
 /// A line on how to move, at the foot of `clear`. The pointer passes through it.
 pub(super) fn hint(clear: Rect, cx: &PanelContext) {
     let painter = cx.egui.layer_painter(LayerId::background());
-    let line = painter.layout_no_wrap(hint_text(cx), FontId::proportional(12.0), theme::TEXT);
+    let mut parts = hints(cx);
+    let lay_out = |parts: &[String]| {
+        painter.layout_no_wrap(parts.join("  ·  "), FontId::proportional(12.0), theme::TEXT)
+    };
+    while parts.len() > 1 && lay_out(&parts).size().x > clear.width() - 20.0 {
+        parts.pop();
+    }
+    let line = lay_out(&parts);
     widgets::pill(&painter, clear.center_bottom() - vec2(0.0, 6.0), line, vec2(14.0, 6.0), 13.0);
 }
 
-fn hint_text(cx: &PanelContext) -> String {
+/// The most useful comes first.
+fn hints(cx: &PanelContext) -> Vec<String> {
     let (scene, tool) = (cx.scene, cx.tools.tool());
     let (is_flat, pours) = (scene.is_canvas(), scene.cell_kind() == CellKind::Material);
     let is_too_far = scene.is_open() && cx.rig.pose().distance > OPEN_REACH as f32;
@@ -34,7 +42,14 @@ fn hint_text(cx: &PanelContext) -> String {
         _ => "Drag to draw",
     };
     let speed = format!("Scroll for speed ({:.1}×)", cx.rig.throttle());
-    let parts: &[&str] = if is_flat && tool != Tool::Pan {
+    let parts: &[&str] = if cx.is_touched {
+        match (scene.form(), cx.rig.mode()) {
+            _ if scene.takes_tools() && tool != Tool::Pan => &[tool_use, "Two fingers to move"],
+            (Form::Tiles, _) => &["Drag to pan", "Pinch to zoom"],
+            (_, CameraMode::Orbit) => &["Drag to orbit", "Pinch to zoom"],
+            (_, CameraMode::Fly) => &["Push the stick to fly", "Drag to look"],
+        }
+    } else if is_flat && tool != Tool::Pan {
         &[tool_use, "Right drag to pan", "Scroll to zoom"]
     } else if scene.is_sculpture() && tool != Tool::Pan {
         &[tool_use, "Right drag to turn", "Esc to put the tool down"]
@@ -47,20 +62,21 @@ fn hint_text(cx: &PanelContext) -> String {
     } else {
         &["W A S D to fly", "Right drag to look", &speed, "F to go back"]
     };
-    parts.join("  ·  ")
+    parts.iter().map(|&part| part.to_owned()).collect()
 }
 
 /// Shows every key, and returns whether to go on showing them.
 pub(super) fn show(context: &Context) -> bool {
-    widgets::dialog(context, "keys", |ui| {
-        ui.set_width(880.0);
+    widgets::dialog(context, "keys", 880.0, |ui| {
         let (_, close) = Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close"));
         ui.separator();
         let mut rows = commands::OTHER_INPUTS.map(|(key, what)| (key.to_owned(), what)).to_vec();
-        let keyed = commands::ALL.iter().filter(|command| !command.keys.is_empty());
-        rows.extend(keyed.map(|command| (command.key_text(context), command.name)));
-        ui.columns(3, |columns| {
-            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(3))) {
+        let commands = commands::ALL.iter().filter(|command| command.exists());
+        rows.extend(commands.map(|command| (command.key_text(context), command.name)));
+        rows.retain(|(key, _)| !key.is_empty());
+        let count = ((ui.available_width() / 280.0) as usize).max(1);
+        ui.columns(count, |columns| {
+            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(count))) {
                 table(ui, rows);
             }
         });

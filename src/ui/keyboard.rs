@@ -19,9 +19,10 @@ use super::{
     commands::{FLIGHT, MATERIALS, MenuCommand},
     focus::presses_a_field,
 };
-use crate::{requests::Request, schedule::Inbox, simulation::Simulation, view::camera::Steering};
-
-const IS_MAC: bool = cfg!(target_os = "macos");
+use crate::{
+    platform::is_mac, requests::Request, schedule::Inbox, simulation::Simulation,
+    view::camera::Steering,
+};
 
 /// The keys that are down. They are tracked event by event, since a whole shortcut can be pressed
 /// and released within one slow frame.
@@ -47,10 +48,10 @@ enum Modifier {
 impl Modifier {
     fn of(key: &Logical) -> Option<Self> {
         Some(match key {
-            Logical::Super if IS_MAC => Self::MenuCommand,
-            Logical::Control if !IS_MAC => Self::MenuCommand,
+            Logical::Super if is_mac() => Self::MenuCommand,
+            Logical::Control if !is_mac() => Self::MenuCommand,
             Logical::Shift => Self::Shift,
-            Logical::Alt if IS_MAC => Self::Character,
+            Logical::Alt if is_mac() => Self::Character,
             Logical::AltGraph => Self::Character,
             Logical::Alt | Logical::Control | Logical::Super | Logical::Meta | Logical::Hyper => {
                 Self::Foreign
@@ -67,7 +68,7 @@ impl Held {
         let modifier = Modifier::of(&event.logical_key).filter(|_| event.state.is_pressed());
         self.modifiers.extend(modifier.map(|modifier| (event.key_code, modifier)));
         // macOS tells of no key that is let go while Cmd is down.
-        if modifier == Some(Modifier::MenuCommand) && IS_MAC {
+        if modifier == Some(Modifier::MenuCommand) && is_mac() {
             self.flight.clear();
         }
     }

@@ -10,11 +10,16 @@ use cellarium_session::{
 };
 
 use super::{PanelContext, theme, widgets};
-use crate::lab::{self, Exercise, Finding, Question};
+use crate::{
+    files::FileRequest,
+    lab::{self, Exercise, Finding, Question},
+};
 
 #[derive(Default)]
 pub(super) struct Lab {
     attempt: Option<Attempt>,
+    /// The exercise that a link has led to, until it is begun.
+    pub(super) linked: Option<&'static Exercise>,
     /// The right predictions in each exercise that has been finished, by title.
     scores: HashMap<&'static str, usize>,
 }
@@ -50,8 +55,17 @@ impl Lab {
         question.ask.cell().filter(|_| question.is_set_up_in(scene))
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn exercise_in(&self, scene: &Scene) -> Option<&'static Exercise> {
+        let is_own = |exercise: &&Exercise| {
+            exercise.questions.iter().any(|question| question.is_set_up_in(scene))
+        };
+        self.attempt.as_ref().map(|attempt| attempt.exercise).filter(is_own)
+    }
+
     /// Takes the finding once the world has got there, even while the lab is out of sight.
-    pub(super) fn watch(&mut self, cx: &PanelContext) {
+    pub(super) fn watch(&mut self, cx: &mut PanelContext) {
+        self.linked.take().into_iter().for_each(|exercise| self.begin(exercise, cx));
         let Some(attempt) = &mut self.attempt else { return };
         let Some(question) = attempt.question().filter(|_| !cx.simulation.is_editing()) else {
             return;
@@ -75,8 +89,10 @@ impl Lab {
             let Exercise { title, questions, .. } = attempt.exercise;
             let count = questions.len();
             let progress = format!("{} of {count}", (attempt.marks.len() + 1).min(count));
-            let (back, _) =
-                Sides::new().show(ui, |ui| ui.button("All exercises"), |ui| ui.weak(progress));
+            let buttons = |ui: &mut Ui| (ui.button("All exercises"), ui.button("Link"));
+            let ((back, link), _) = Sides::new().show(ui, buttons, |ui| ui.weak(progress));
+            let link = link.on_hover_text("Copy a link that opens this exercise");
+            cx.on_click(link, FileRequest::CopyLabLink(attempt.exercise));
             ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
             let Some(question) = attempt.question() else {
                 let score = attempt.marks.iter().filter(|&&is_right| is_right).count();

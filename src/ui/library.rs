@@ -3,8 +3,8 @@
 use std::{collections::HashSet, iter::zip, sync::Arc};
 
 use bevy_egui::egui::{
-    Align, Button, CursorIcon, Key, Label, Layout, Rect, RichText, Sense, TextEdit, TextStyle, Ui,
-    UiBuilder, text::LayoutJob, vec2,
+    Align, Button, CursorIcon, Key, Label, Layout, Rect, RichText, ScrollArea, Sense, TextEdit,
+    TextStyle, Ui, UiBuilder, text::LayoutJob, vec2,
 };
 use cellarium_engine::Rule;
 use cellarium_formats::Pattern;
@@ -15,7 +15,7 @@ use cellarium_session::{
 };
 
 use super::{
-    PanelContext, commands, theme,
+    PanelContext, commands, layout, theme,
     thumbnails::{self, Thumbnail, Thumbnails},
     unsaved, widgets,
 };
@@ -28,6 +28,8 @@ const SHELVES_A_ROW: usize = 4;
 /// Opening one more closes the first.
 const MOST_FOLDERS: usize = 4;
 const COLUMNS: usize = 2;
+/// A sheet has as many columns as fit at about this width.
+const SHEET_COLUMN_WIDTH: f32 = 95.0;
 const COLUMN_GAP: f32 = 7.0;
 const DESCRIPTION_HEIGHT: f32 = 72.0;
 
@@ -121,14 +123,17 @@ impl Library {
         }
         self.shelves(ui);
         let room = ui.available_rect_before_wrap();
-        let (grid, footer) = room.split_top_bottom_at_y(room.bottom() - DESCRIPTION_HEIGHT);
+        let height = if is_sheet(ui) { -theme::PADDING } else { DESCRIPTION_HEIGHT };
+        let (grid, footer) = room.split_top_bottom_at_y(room.bottom() - height);
         let mut hovered = None;
         let mut grid =
             ui.new_child(UiBuilder::new().id_salt((self.shelf, &self.search)).max_rect(grid));
         widgets::scrolling(&mut grid, |ui| hovered = self.grid(ui, &shown, cx));
-        let mut footer = widgets::child(ui, footer);
-        footer.separator();
-        describe(&mut footer, hovered, cx);
+        if !is_sheet(ui) {
+            let mut footer = widgets::child(ui, footer);
+            footer.separator();
+            describe(&mut footer, hovered, cx);
+        }
     }
 
     /// What passes the filters, and how many there are without them.
@@ -181,12 +186,21 @@ impl Library {
         let mut options = vec![(Filter::AllPresets, "All", "")];
         options
             .extend(zip(shelves, &labels).map(|(id, label)| (Filter::Presets(id), &**label, "")));
+        let label = format!("{} ({})", commands::UNSAVED.name, self.unsaved.len());
+        if is_sheet(ui) {
+            let names: Vec<_> =
+                self.folders.iter().map(|folder| words::file_name(&folder.path)).collect();
+            let folders =
+                names.iter().enumerate().map(|(index, name)| (Filter::Folder(index), &**name, ""));
+            let unsaved = (!self.unsaved.is_empty()).then_some((Filter::Unsaved, &*label, ""));
+            options.splice(1..1, unsaved.into_iter().chain(folders));
+            return self.shelves_in_a_row(ui, &options);
+        }
         let mut chosen = None;
         for row in options.chunks(SHELVES_A_ROW) {
             chosen = widgets::choice(ui, &self.shelf, row).or(chosen);
         }
         if !self.unsaved.is_empty() {
-            let label = format!("{} ({})", commands::UNSAVED.name, self.unsaved.len());
             let about = "What you have made and not saved. It stays here until you delete it";
             chosen =
                 widgets::choice(ui, &self.shelf, &[(Filter::Unsaved, &label, about)]).or(chosen);
@@ -217,13 +231,27 @@ impl Library {
         }
     }
 
+    fn shelves_in_a_row(&mut self, ui: &mut Ui, shelves: &widgets::Options<Filter>) {
+        ScrollArea::horizontal().show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for &(shelf, name, _) in shelves {
+                    if ui.add(Button::new(name).selected(shelf == self.shelf)).clicked() {
+                        self.open(shelf);
+                    }
+                }
+            })
+        });
+    }
+
     /// Returns what there is to say of the pattern under the pointer.
     fn grid(&mut self, ui: &mut Ui, shown: &[Source], cx: &mut PanelContext) -> Option<String> {
         if shown.is_empty() {
             ui.weak("Nothing matches. Try a name, a rule, or a word such as glider.");
         }
         self.thumbnails.collect(cx.egui);
-        let width = ((ui.available_width() + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
+        let fitting = ((ui.available_width() / SHEET_COLUMN_WIDTH) as usize).max(1);
+        let columns = if is_sheet(ui) { fitting } else { COLUMNS };
+        let width = ((ui.available_width() + COLUMN_GAP) / columns as f32 - COLUMN_GAP).floor();
         let size = vec2(width, (width / thumbnails::ASPECT).round());
         let chosen = match (cx.tools.stamp(), cx.tools.figure()) {
             (Some(stamp), _) if is_stamping(cx) => stamp.preset.map(|preset| preset.id.to_owned()),
@@ -234,7 +262,7 @@ impl Library {
         let row_size = vec2(ui.available_width(), size.y + widgets::CAPTION_HEIGHT);
         // The rows just out of sight are laid out too, so that the keyboard can go on to them.
         let near = ui.clip_rect().y_range().expand(2.0 * row_size.y);
-        for row in shown.chunks(COLUMNS) {
+        for row in shown.chunks(columns) {
             if !near.contains(ui.cursor().top()) {
                 ui.allocate_space(row_size);
                 continue;
@@ -301,6 +329,10 @@ fn delete_button(ui: &mut Ui, tile: Rect, entry: &Unsaved) -> bool {
     let (corner, name) = (tile.right_top() + vec2(-3.0, 3.0), format!("Delete {}", entry.title));
     let button = widgets::corner_button(ui, corner, widgets::CROSS, &name, false);
     button.on_hover_text("Delete this work").clicked()
+}
+
+fn is_sheet(ui: &Ui) -> bool {
+    layout::is_compact(ui.ctx().viewport_rect())
 }
 
 fn is_stamping(cx: &PanelContext) -> bool {

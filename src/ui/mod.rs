@@ -17,12 +17,14 @@ mod keyboard_pointer;
 mod lab;
 mod layout;
 mod library;
+mod link;
 mod notices;
 mod panels;
 mod rates;
 mod rule;
 mod sculptor;
 mod share;
+mod sheets;
 mod slicer;
 mod start;
 #[cfg(test)]
@@ -31,6 +33,7 @@ mod theme;
 mod thumbnails;
 mod toolbar;
 mod top_bar;
+mod touch;
 mod tour;
 mod transport;
 mod unsaved;
@@ -49,11 +52,11 @@ use bevy_egui::{
     egui::{self, Context},
 };
 use cellarium_engine::{Area, Switch};
-use cellarium_formats::Appearance;
+use cellarium_formats::{Appearance, Form};
 use cellarium_gpu::{Lens, Tiling};
 use cellarium_session::{
     Command, Edit, Gesture, Report, Scene,
-    tools::{ToolAction, Toolbox},
+    tools::{Tool, ToolAction, Toolbox},
 };
 
 use self::{
@@ -62,23 +65,31 @@ use self::{
     notices::Message,
     panels::Panels,
     thumbnails::Thumbnails,
+    touch::Fingers,
     viewport::Pointing,
 };
 use crate::{
     files::{FileReply, FileRequest, Quitting, Recent, Settings, Shelf},
+    links::PageAddress,
     platform, presets,
     requests::{Request, UiRequest},
     schedule::{Inbox, Phase},
     share::Sharing,
     simulation::Simulation,
-    view::camera::{Rig, Steering},
+    view::camera::{CameraMode, Rig, Steering},
 };
 
 /// How fast a tour zooms in on tiles, as the logarithm of the scale per second.
 const TOUR_ZOOM: f32 = 0.02;
 
 pub(crate) fn plugin(app: &mut App) {
-    let input = (set_time, clicks::spread_over_frames, keyboard::read_keys, press_with_enter);
+    let input = (
+        set_time,
+        touch::read_touches,
+        clicks::spread_over_frames,
+        keyboard::read_keys,
+        press_with_enter,
+    );
     let input = input.chain().after(EguiPreUpdateSet::ProcessInput);
     app.insert_resource(Overlay::new(Thumbnails::rendered(), Recent::in_settings()))
         .add_systems(PreUpdate, input.before(EguiPreUpdateSet::BeginPass))
@@ -101,6 +112,9 @@ struct PanelContext<'a> {
     sharing: &'a Sharing,
     shelf: &'a Shelf,
     quitting: Quitting,
+    page_address: &'a PageAddress,
+    /// Whether the pointer is a finger.
+    is_touched: bool,
     tools: &'a Toolbox,
     gesture: Gesture,
     /// The switch that decides the fate of the cell under the pointer.
@@ -149,13 +163,14 @@ struct Outcome {
 }
 
 #[derive(Resource)]
-struct Overlay {
+pub(crate) struct Overlay {
     is_themed: bool,
     /// Counts the presses and the Enters, which divide one gesture from the next.
     gestures: u64,
     tools: Toolbox,
     tool_actions: Vec<ToolAction>,
     canvas: Canvas,
+    fingers: Fingers,
     panels: Panels,
 }
 
@@ -163,7 +178,8 @@ impl Overlay {
     fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
         let (tools, panels) = (Toolbox::new(presets::all()), Panels::new(thumbnails, recent));
         let (tool_actions, canvas) = default();
-        Self { is_themed: false, gestures: 0, tools, tool_actions, canvas, panels }
+        let fingers = Fingers::new(platform::is_touch_screen());
+        Self { is_themed: false, gestures: 0, tools, tool_actions, canvas, fingers, panels }
     }
 
     fn show(
@@ -171,7 +187,7 @@ impl Overlay {
         context: &Context,
         simulation: &Simulation,
         rig: &Rig,
-        (sharing, shelf, quitting): (&Sharing, &Shelf, Quitting),
+        (sharing, shelf, &quitting, page_address): (&Sharing, &Shelf, &Quitting, &PageAddress),
     ) -> Outcome {
         if !std::mem::replace(&mut self.is_themed, true) {
             theme::install(context);
@@ -189,19 +205,23 @@ impl Overlay {
             sharing,
             shelf,
             quitting,
+            page_address,
+            is_touched: self.fingers.are_in_use,
             tools: &self.tools,
             gesture,
             inspected: None,
             requests,
         };
-        let mut pointing = viewport::read_pointer(&cx);
+        let mut pointing = viewport::read_pointer(&cx, self.fingers.take_pinch());
         // Tiles can't be orbited, so a tour zooms in on them. It stops while the next preset loads,
         // since zooming would stop that preset's camera from following its cells.
         let shows_board = scene.is_canvas() && !scene.is_open();
         if self.panels.is_touring() && shows_board && !simulation.is_editing() {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
-        let lens = self.panels.show(&mut cx);
+        let (lens, clear) = self.panels.show(&mut cx);
+        let flies = cx.is_touched && rig.mode() == CameraMode::Fly && scene.form() != Form::Tiles;
+        pointing.steering.thrust = self.fingers.show_stick(context, flies.then_some(clear));
         unsaved::confirm_leaving(&mut cx);
         focus::ring(context);
         Outcome { requests: cx.requests, pointing, lens }
@@ -211,6 +231,9 @@ impl Overlay {
     fn use_tools(&mut self, context: &Context, simulation: &Simulation, rig: &Rig) -> Vec<Request> {
         let scene = simulation.scene();
         self.tools.follow(scene, rig.pose().middle_cell(Tiling::of(&scene.now.world)));
+        if platform::is_embedded() {
+            self.tool_actions = vec![ToolAction::Choose(Tool::Pan)];
+        }
         if !scene.is_canvas() {
             return self.use_tools_without_canvas(scene);
         }
@@ -270,37 +293,61 @@ impl Overlay {
             FileReply::Listed(folder) => self.panels.shelve(folder),
             FileReply::Tool(action) => self.tool_actions.push(action),
             FileReply::FileChanged(name) => self.panels.notices.add(Message::FileChanged(name)),
+            FileReply::Lab(exercise) => self.panels.open_lab(exercise),
+            FileReply::TooLargeToLink { form, start_fits } => {
+                self.panels.notices.add(Message::TooLargeToLink { form, start_fits })
+            }
             FileReply::StillSharing => self.panels.notices.add(Message::StillSharing),
         }
+    }
+}
+
+/// What a page's address goes by.
+#[cfg(target_family = "wasm")]
+impl Overlay {
+    pub(crate) fn is_touring(&self) -> bool {
+        self.panels.is_touring()
+    }
+
+    /// The exercise that `scene` belongs to.
+    pub(crate) fn exercise_in(&self, scene: &Scene) -> Option<&'static crate::lab::Exercise> {
+        self.panels.lab.exercise_in(scene)
+    }
+
+    pub(crate) fn is_about_to_edit(&self) -> bool {
+        self.panels.lab.linked.is_some()
     }
 }
 
 fn draw(
     mut contexts: EguiContexts,
     mut overlay: ResMut<Overlay>,
-    (sharing, shelf, quitting): (Res<Sharing>, Res<Shelf>, Res<Quitting>),
+    (sharing, shelf, quitting, page): (Res<Sharing>, Res<Shelf>, Res<Quitting>, Res<PageAddress>),
     (simulation, mut rig, mut steering): (Res<Simulation>, ResMut<Rig>, ResMut<Steering>),
     (window, mouse): (Single<(&mut Window, &mut CursorOptions)>, Res<AccumulatedMouseMotion>),
     mut requests: ResMut<Inbox<Request>>,
     mut captured_at: Local<Option<Vec2>>,
 ) -> Result {
     let (context, (mut window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
-    context.set_zoom_factor(layout::zoom_for(egui::vec2(window.width(), window.height())));
-    let outcome = overlay.show(context, &simulation, &rig, (&sharing, &shelf, *quitting));
+    let size = egui::vec2(window.width(), window.height());
+    context.set_zoom_factor(layout::zoom_for(size, platform::is_touch_screen()));
+    let outcome = overlay.show(context, &simulation, &rig, (&sharing, &shelf, &quitting, &page));
     let Pointing { steering: pointer, is_looking } = outcome.pointing;
     requests.send_all(outcome.requests);
     rig.set_lens(outcome.lens);
 
     // A captured pointer has no position, so looking goes by the mouse's own motion.
     let was_looking = !cursor.visible;
-    let look = if is_looking && was_looking { mouse.delta } else { Vec2::ZERO };
-    *steering =
-        Steering { look, thrust: steering.thrust, is_boosted: steering.is_boosted, ..pointer };
+    let look = if is_looking && was_looking { mouse.delta } else { pointer.look };
+    let thrust = if pointer.thrust == Vec3::ZERO { steering.thrust } else { pointer.thrust };
+    *steering = Steering { look, thrust, is_boosted: steering.is_boosted, ..pointer };
     if is_looking != was_looking {
         // X11 can only confine the pointer, so it is put back where it was.
         match captured_at.take() {
             Some(place) => window.set_cursor_position(Some(place)),
-            None => *captured_at = window.cursor_position().filter(|_| is_looking),
+            None => {
+                *captured_at = window.cursor_position().filter(|_| is_looking && !platform::IS_PAGE)
+            }
         }
         cursor.visible = !is_looking;
         cursor.grab_mode = if is_looking { CursorGrabMode::Locked } else { CursorGrabMode::None };

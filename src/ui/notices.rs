@@ -10,7 +10,11 @@ use cellarium_session::{Command, Edit, Problem, Report, job::Progress, words};
 use indicatif::HumanCount;
 
 use super::{PanelContext, commands, theme, unsaved, widgets};
-use crate::{files::QuitRequest, requests::Request, share::ShareRequest};
+use crate::{
+    files::{FileRequest, LinkForm, QuitRequest},
+    requests::Request,
+    share::ShareRequest,
+};
 
 /// How long a note stays. Failures and offers stay until they are dismissed or no longer apply.
 const NOTE_SECONDS: f64 = 5.0;
@@ -25,6 +29,7 @@ pub(super) enum Message {
     WouldCut { size: Size, cells: u64 },
     FileChanged(String),
     StillSharing,
+    TooLargeToLink { form: LinkForm, start_fits: bool },
 }
 
 struct Notice {
@@ -198,6 +203,17 @@ fn show_message(ui: &mut Ui, message: &Message, cx: &mut PanelContext) -> bool {
             let (size, cells) = (widgets::size_text(size), words::cells(cells));
             ask(ui, &format!("Shrinking to {size} would cut {cells}."), answers, cx)
         }
+        &Message::TooLargeToLink { form, start_fits } => card(ui, theme::ACCENT, |ui| {
+            ui.label("This world has too many cells for a link. A file holds them all.");
+            let save = ("Save the file", Some(commands::SAVE_WORLD.action.clone()));
+            let start =
+                ("Link to its start", Some(FileRequest::CopyLink { form, to_start: true }.into()));
+            answer(
+                ui,
+                [save].into_iter().chain(start_fits.then_some(start)).chain([("Dismiss", None)]),
+                cx,
+            )
+        }),
         Message::StillSharing => {
             let text = "If you quit now, the file that is being made will be lost.";
             let answers = [("Keep going", None), ("Quit", Some(QuitRequest::QuitAnyway.into()))];
@@ -211,13 +227,26 @@ type Answer = (&'static str, Option<Request>);
 
 /// Asks `question`, and returns whether it is still unanswered. The first answer is the one suggested.
 fn ask(ui: &mut Ui, question: &str, answers: [Answer; 2], cx: &mut PanelContext) -> bool {
-    let [(yes, accepted), (no, declined)] = answers;
     card(ui, theme::ACCENT, |ui| {
         ui.label(question);
-        let (yes, no) = ui.horizontal(|ui| (ui.add(widgets::primary(yes)), ui.button(no))).inner;
-        cx.send_all(accepted.filter(|_| yes.clicked()).or(declined.filter(|_| no.clicked())));
-        !yes.clicked() && !no.clicked()
+        answer(ui, answers, cx)
     })
+}
+
+fn answer(ui: &mut Ui, answers: impl IntoIterator<Item = Answer>, cx: &mut PanelContext) -> bool {
+    let mut is_unanswered = true;
+    ui.horizontal_wrapped(|ui| {
+        for (place, (label, request)) in answers.into_iter().enumerate() {
+            if ui
+                .add(if place == 0 { widgets::primary(label) } else { Button::new(label) })
+                .clicked()
+            {
+                cx.send_all(request);
+                is_unanswered = false;
+            }
+        }
+    });
+    is_unanswered
 }
 
 fn announce(ui: &mut Ui, fate: Fate, cx: &mut PanelContext) {
@@ -230,7 +259,7 @@ fn announce(ui: &mut Ui, fate: Fate, cx: &mut PanelContext) {
     };
     let next = if cx.simulation.will_replay() { " Starting again in a moment…" } else { "" };
     ui.label(what + next);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let again = ui.add(widgets::primary("Start again"));
         cx.offer(again, "Go back to the start", &commands::RESTART);
         for (label, command) in [("New seed", &commands::RESEED), ("Undo", &commands::UNDO)] {

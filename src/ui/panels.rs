@@ -15,8 +15,10 @@ use super::{
     PanelContext, about, appearance, compare, discover,
     focus::{self, Focus, Region},
     help, inspector, lab,
-    layout::{self, Layout},
-    library, notices, rates, rule, sculptor, share, slicer, start, theme,
+    layout::{self, Layout, SheetLayout},
+    library, notices, rates, rule, sculptor, share,
+    sheets::{self, Sheet},
+    slicer, start, theme,
     thumbnails::Thumbnails,
     toolbar, top_bar, tour, transport, unsaved, viewport,
     widgets::{self, panel, section},
@@ -24,6 +26,8 @@ use super::{
 };
 use crate::{
     files::{Folder, Recent},
+    lab::Exercise,
+    platform,
     requests::UiRequest,
     view::current_shots,
 };
@@ -51,6 +55,9 @@ pub(super) struct Panels {
     inspector: inspector::Inspector,
     gallery: discover::Gallery,
     tab: Tab,
+    /// The one that is open, in a small window.
+    sheet: Option<Sheet>,
+    open_menu: Option<&'static str>,
     library: library::Library,
     pub(super) lab: lab::Lab,
     rule: rule::RuleEditor,
@@ -95,7 +102,7 @@ impl Panels {
             UiRequest::ToggleRates => self.rates = self.rates.is_none().then(default),
             UiRequest::ShowUnsaved => {
                 self.library.show_unsaved();
-                (self.tab, self.are_hidden) = (Tab::Library, false);
+                self.go_to(Tab::Library);
             }
             UiRequest::ChooseShare(medium) => self.share.open = Some(medium),
             UiRequest::FocusNextPanel => {
@@ -106,11 +113,20 @@ impl Panels {
             UiRequest::ToggleFullScreen => self.toggles_full_screen = !self.toggles_full_screen,
             UiRequest::Tool(action) => {
                 if matches!(action, ToolAction::Choose(Tool::Stamp)) {
-                    self.tab = Tab::Library;
+                    (self.tab, self.sheet) = (Tab::Library, Some(Sheet::Explore));
                 }
                 tool_actions.push(action);
             }
         }
+    }
+
+    fn go_to(&mut self, tab: Tab) {
+        (self.tab, self.sheet, self.are_hidden) = (tab, Some(Sheet::Explore), false);
+    }
+
+    pub(super) fn open_lab(&mut self, exercise: &'static Exercise) {
+        (self.lab.linked, self.tour) = (Some(exercise), None);
+        self.go_to(Tab::Lab);
     }
 
     pub(super) fn shelve(&mut self, folder: Arc<Folder>) {
@@ -129,14 +145,18 @@ impl Panels {
         self.tour.is_some()
     }
 
-    /// Draws every panel, and returns the lens that clears them.
-    pub(super) fn show(&mut self, cx: &mut PanelContext) -> Lens {
+    /// Draws every panel, and returns the lens that clears them and what they leave clear.
+    pub(super) fn show(&mut self, cx: &mut PanelContext) -> (Lens, Rect) {
         let window = cx.egui.viewport_rect();
         let has_ended = self.tour.take_if(|tour| !tour.go_on(cx)).is_some();
         if has_ended || self.is_touring() {
-            return viewport::lens(cx.egui, window, None);
+            return (viewport::lens(cx.egui, window, None), window);
         }
         self.lab.watch(cx);
+        if platform::is_embedded() {
+            self.notices.show(window.shrink(theme::GAP), false, cx);
+            return (Lens::filling(window.width().max(1.0) / window.height().max(1.0)), window);
+        }
         if let Source::File(path) = &cx.scene.source
             && self.file.as_ref() != Some(path)
         {
@@ -152,9 +172,12 @@ impl Panels {
         if cx.scene.is_comparing() {
             compare::captions(cx);
         }
-        let layout = Layout::of(window);
-        let panels = layout.filter(|_| !self.are_hidden);
-        let clear = layout.map_or(window, |layout| toolbar::room_left(layout.clear, cx));
+        let (wide, compact) =
+            (Layout::of(window), SheetLayout::of(window, self.sheet.map_or(0.0, Sheet::share)));
+        let room = wide.map(|layout| layout.clear).or(compact.map(|layout| layout.clear));
+        let clear = room.map_or(window, |room| toolbar::room_left(room, cx));
+        let (wide, compact) = if self.are_hidden { (None, None) } else { (wide, compact) };
+        let panels = wide.map(Layout::covers).or(compact.map(SheetLayout::covers));
         self.over_world(clear, panels.is_some(), cx);
         let due = self.focus.due(cx.egui, self.notices.has_question(cx));
         let enter = |region| {
@@ -162,7 +185,7 @@ impl Panels {
                 focus::give_to_next(cx.egui);
             }
         };
-        if let Some(layout) = panels {
+        if let Some(layout) = wide {
             let (bar, card) = (top_bar::frame(), theme::card());
             enter(Region::Menus);
             panel(cx.egui, "top", layout.top, bar, |ui| top_bar::show(ui, &self.recent, cx));
@@ -172,9 +195,31 @@ impl Panels {
             panel(cx.egui, "editor", layout.right, card, |ui| self.editor(ui, cx));
             enter(Region::Transport);
             panel(cx.egui, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
+        }
+        if let Some(layout) = compact {
+            let bar = sheets::bar_frame();
+            enter(Region::Menus);
+            panel(cx.egui, "heading", layout.top, bar.fill(theme::BAR.gamma_multiply(0.7)), |ui| {
+                sheets::heading(ui, cx)
+            });
+            enter(Region::Left);
+            panel(cx.egui, "tabs", layout.tabs, bar.fill(theme::BAR), |ui| {
+                sheets::tabs(ui, &mut self.sheet, cx)
+            });
+            enter(Region::Right);
+            if let Some(sheet) = self.sheet.filter(|_| layout.sheet.is_positive()) {
+                let name = format!("{sheet:?}");
+                panel(cx.egui, &name, layout.sheet, sheets::frame(), |ui| {
+                    self.sheet(ui, sheet, cx)
+                });
+            }
+        }
+        if let Some(room) = room.filter(|_| panels.is_some()) {
             enter(Region::Toolbar);
-            toolbar::show(layout.clear, cx);
-            help::hint(layout.clear, cx);
+            toolbar::show(room, cx);
+            if self.sheet.is_none() || wide.is_some() {
+                help::hint(compact.map_or(room, |layout| room.with_max_y(layout.tabs.top())), cx);
+            }
         }
         self.rates.iter_mut().for_each(|rates| rates.show(clear, cx));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
@@ -194,7 +239,16 @@ impl Panels {
             self.shows_help = help::show(cx.egui);
         }
         let hint_height = if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 };
-        viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels)
+        (viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels), clear)
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, sheet: Sheet, cx: &mut PanelContext) {
+        match sheet {
+            Sheet::Explore => self.left(ui, cx),
+            Sheet::Edit => self.editor(ui, cx),
+            Sheet::Time => transport::show_upright(ui, cx),
+            Sheet::Menu => top_bar::show_as_list(ui, &mut self.open_menu, &self.recent, cx),
+        }
     }
 
     /// What the pointer does in the world, and what is drawn on it.

@@ -9,10 +9,13 @@ use cellarium_formats::{Form, ModelFormat};
 use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES};
 
 use super::{
-    PanelContext, commands, theme,
+    PanelContext, commands,
+    link::LinkChoices,
+    theme,
     widgets::{self, NumberSlider},
 };
 use crate::{
+    platform::IS_PAGE,
     requests::Request,
     share::{self, Artifact, Flight, Medium, Motion, Movie, MovieFormat, ShareRequest},
 };
@@ -65,6 +68,7 @@ pub(super) struct Share {
     samples: u32,
     runs: bool,
     model_format: ModelFormat,
+    link: LinkChoices,
     /// The length of the flight through this world, so that a new one is chosen by itself.
     offered: Option<f32>,
 }
@@ -84,6 +88,7 @@ impl Default for Share {
             samples: FULL_SAMPLES,
             runs: true,
             model_format: ModelFormat::Glb,
+            link: LinkChoices::default(),
             offered: None,
         }
     }
@@ -94,16 +99,20 @@ impl Share {
         let Some(mut medium) = self.open else { return };
         // Anchored at its top, so that the tabs stay put as its height changes.
         let area = Modal::default_area(Id::new("share")).anchor(Align2::CENTER_TOP, [0.0, 110.0]);
-        let modal = widgets::modal("share").area(area).show(cx.egui, |ui| {
-            ui.set_width(400.0);
+        let modal = widgets::show_modal(cx.egui, widgets::modal("share").area(area), 400.0, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
-            let tabs =
-                [(Medium::Picture, "Picture"), (Medium::Film, "Film"), (Medium::Model, "Model")];
+            let tabs = [
+                (Medium::Picture, "Picture"),
+                (Medium::Film, "Film"),
+                (Medium::Model, "Model"),
+                (Medium::Link, "Link"),
+            ];
             widgets::tabs(ui, &mut medium, &tabs);
             let artifact = match medium {
                 Medium::Picture => Some(self.picture(ui)),
                 Medium::Film => self.film(ui, cx),
                 Medium::Model => Some(self.model(ui, cx)),
+                Medium::Link => return self.link.show(ui, cx),
             };
             ui.horizontal(|ui| buttons(ui, artifact, cx)).inner
         });
@@ -134,7 +143,11 @@ impl Share {
 
     /// There is none while a flight is wanted and has yet to be recorded.
     fn film(&mut self, ui: &mut Ui, cx: &mut PanelContext) -> Option<Artifact> {
-        widgets::pick(ui, "Format", &mut self.film_format, &FILM_FORMATS);
+        if IS_PAGE {
+            widgets::remark(ui, "A GIF, which plays anywhere.");
+        } else {
+            widgets::pick(ui, "Format", &mut self.film_format, &FILM_FORMATS);
+        }
         self.film_size = self.size(ui, self.film_size, &FILM_SIZES);
         let fastest =
             if self.film_format == MovieFormat::Gif { (50, "50", "") } else { (60, "60", "") };

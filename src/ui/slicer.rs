@@ -123,11 +123,16 @@ impl Slicer {
         let shown = shown.max(Vec2::splat(24.0));
         let width = shown.x.max(120.0);
         let taken = vec2(width + 10.0 + theme::GUTTER, shown.y + 36.0 + HINT_HEIGHT);
-        widgets::floating(cx.egui, "slice", clear.right_bottom() - taken, |ui| {
-            ui.set_width(width);
-            widgets::remark(ui, layer.name(cx.scene));
-            self.flat(ui, shown, shot, layer, cx);
-        });
+        widgets::floating(
+            cx.egui,
+            "slice",
+            Rect::from_min_size(clear.right_bottom() - taken, taken),
+            |ui| {
+                ui.set_width(width);
+                widgets::remark(ui, layer.name(cx.scene));
+                self.flat(ui, shown, shot, layer, cx);
+            },
+        );
     }
 
     fn handle(&mut self, clear: Rect, shot: &Shot, layer: Layer, cx: &mut PanelContext) {

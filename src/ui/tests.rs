@@ -9,8 +9,9 @@ use egui_kittest::{
 
 use super::{layout::Layout, *};
 use crate::{
-    files::QuitRequest,
+    files::{Pasting, QuitRequest},
     requests::UiRequest,
+    share::Medium,
     testing::{TestApp, preset},
 };
 
@@ -25,7 +26,7 @@ fn open(size: Vec2) -> Harness<'static, Bench> {
     let bench = Bench { app: TestApp::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
         let world = app.app.world();
-        let others = (world.resource(), world.resource(), *world.resource());
+        let others = (world.resource(), world.resource(), world.resource(), world.resource());
         let outcome = overlay.show(ui.ctx(), app.simulation(), world.resource(), others);
         *orbited += outcome.pointing.steering.orbit.length();
         app.app.world_mut().resource_mut::<Rig>().set_lens(outcome.lens);
@@ -214,6 +215,51 @@ fn every_control_is_inside_the_smallest_window_and_a_tiny_one_does_not_panic() {
         assert!(panel.contains_rect(harness.get_by_label(label).rect()), "{label}");
     }
     assert!(open(vec2(1.0, 1.0)).query_by_label("Library").is_none());
+}
+
+#[test]
+fn in_a_small_window_one_sheet_opens_at_a_time_and_every_dialog_fits() {
+    for size in [vec2(325.0, 703.0), vec2(703.0, 325.0)] {
+        let (mut harness, window) = (open(size), Rect::from_min_size(pos2(0.0, 0.0), size));
+        assert!(harness.query_by_label("Library").is_none());
+        click(&mut harness, "Explore");
+        assert!(window.contains_rect(harness.get_by_label("Lab").rect()));
+        click(&mut harness, "Edit");
+        assert!(harness.query_by_label("Library").is_none());
+        click(&mut harness, "Born with 12");
+        assert_eq!(harness.state().app.rule(), "4-7/6-8,12/10/M");
+        let shares = [Medium::Picture, Medium::Model, Medium::Link].map(UiRequest::ChooseShare);
+        for request in shares.into_iter().chain([UiRequest::ToggleHelp, UiRequest::ToggleAbout]) {
+            harness.state_mut().overlay.act(request.clone());
+            harness.run_steps(3);
+            assert!(window.contains_rect(harness.get_by_label("Close").rect()), "{request:?}");
+            click(&mut harness, "Close");
+        }
+    }
+}
+
+#[test]
+fn a_pasted_link_opens_its_exercise_and_a_large_world_offers_its_start() {
+    let mut harness = usual();
+    let pasted = FileRequest::Pasted("https://a.org/#lab/glider".into(), Pasting::AsItSuits);
+    harness.state_mut().app.send(pasted);
+    harness.run_steps(4);
+    harness.get_by_label("All exercises");
+
+    let soup = r#"(rule: "Life", size: [1024, 1024])"#;
+    harness.state_mut().app.send(FileRequest::Pasted(soup.into(), Pasting::AsItSuits));
+    harness.state_mut().app.send(Command::Step);
+    harness.state_mut().app.send(commands::COPY_LINK.action.clone());
+    let wait_for = |harness: &mut Harness<Bench>, words| {
+        while harness.query_by_label_contains(words).is_none() {
+            assert!(harness.ctx.cumulative_pass_nr() < 5000, "{words}");
+            harness.step();
+        }
+    };
+    wait_for(&mut harness, "too many cells for a link");
+    harness.run_steps(3);
+    click(&mut harness, "Link to its start");
+    wait_for(&mut harness, "Copied a link to this world, from its start");
 }
 
 #[test]

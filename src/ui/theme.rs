@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{
     Color32, Context, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, Theme,
+    os::OperatingSystem,
     style::{HandleShape, ScrollStyle},
     vec2,
 };
@@ -56,6 +57,9 @@ pub(super) fn well() -> Frame {
 
 pub(super) fn install(context: &Context) {
     context.set_theme(Theme::Dark);
+    if crate::platform::is_mac() {
+        context.set_os(OperatingSystem::Mac);
+    }
     // Zoom follows the window's size, and `+` and `-` belong to the speed.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     // One slow frame between the press and the release would otherwise cancel a click.

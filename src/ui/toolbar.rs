@@ -11,7 +11,7 @@ use cellarium_session::{
 use super::{
     PanelContext,
     commands::{self, MenuCommand},
-    theme,
+    layout, theme,
     widgets::{self, Icon, NumberSlider},
 };
 use crate::requests::{Request, UiRequest};
@@ -65,6 +65,8 @@ static TURNS: [(&MenuCommand, Icon); 3] = [
 /// What the strips for `cx`'s scene leave of `clear`.
 pub(super) fn room_left(clear: Rect, cx: &PanelContext) -> Rect {
     match (cx.scene.takes_tools(), cx.scene.is_comparing()) {
+        // A 3D world has few tools, and on a narrow screen it can't spare the width.
+        (true, _) if !cx.scene.is_2d() && layout::is_compact(cx.egui.viewport_rect()) => clear,
         (true, _) => Rect { min: clear.min + TAKEN, ..clear },
         (_, true) => clear.with_min_y(clear.top() + TAKEN.y),
         _ => clear,
@@ -72,14 +74,14 @@ pub(super) fn room_left(clear: Rect, cx: &PanelContext) -> Rect {
 }
 
 pub(super) fn show(clear: Rect, cx: &mut PanelContext) {
-    let corner = clear.min + vec2(theme::GUTTER, 0.0);
+    let room = clear.shrink2(vec2(theme::GUTTER, 0.0));
     if cx.scene.is_comparing() {
-        widgets::floating(cx.egui, "comparing", corner, |ui| ui.horizontal(|ui| comparing(ui, cx)));
+        widgets::floating(cx.egui, "comparing", room, |ui| ui.horizontal(|ui| comparing(ui, cx)));
     } else if cx.scene.takes_tools() {
-        widgets::floating(cx.egui, "tools", corner, |ui| tools(ui, cx));
+        widgets::floating(cx.egui, "tools", room, |ui| tools(ui, cx));
         if cx.tools.tool() != Tool::Pan && (cx.tools.tool() != Tool::Inspect || !cx.scene.is_2d()) {
-            let corner = corner + vec2(TAKEN.x - theme::GAP, 0.0);
-            widgets::floating(cx.egui, "options", corner, |ui| ui.horizontal(|ui| options(ui, cx)));
+            let room = room.with_min_x(room.left() + TAKEN.x - theme::GAP);
+            widgets::floating(cx.egui, "options", room, |ui| ui.horizontal(|ui| options(ui, cx)));
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The menus, the camera's mode and the snapshot button.
 
 use bevy_egui::egui::{
-    Align, Button, Frame, Layout, Margin, MenuBar, RichText, Ui, UiBuilder, vec2,
+    self, Align, Button, Frame, Layout, Margin, MenuBar, Response, RichText, Ui, UiBuilder,
+    containers::menu::is_in_menu, vec2,
 };
 use cellarium_engine::MemoryLimit;
 use cellarium_formats::Form;
@@ -15,6 +16,7 @@ use super::{
 };
 use crate::{
     files::{FileRequest, Recent},
+    platform::IS_PAGE,
     requests::Request,
     view::camera::{CameraMode, ViewRequest},
 };
@@ -40,7 +42,7 @@ static VIEW: Menu = &[
     &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
     &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN, &TOUR],
 ];
-static SHARE: Menu = &[&[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]];
+static SHARE: Menu = &[&[&COPY_LINK, &LINK], &[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]];
 static MENUS: [(&str, Menu); 5] = [
     ("File", FILE),
     ("Edit", EDIT),
@@ -62,25 +64,52 @@ pub(super) fn show(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
         ui.label(RichText::new("Cellarium").heading().color(theme::ACCENT));
         ui.add_space(14.0);
         for (name, groups) in MENUS {
-            ui.menu_button(name, |ui| menu(ui, groups, recent, cx));
+            ui.menu_button(name, |ui| {
+                ui.set_min_width(210.0);
+                focus::keep_in_menu(cx.egui, menu(ui, groups, recent, cx));
+            });
         }
     });
     camera_controls(&mut right, cx);
 }
 
-fn menu(ui: &mut Ui, groups: Menu, recent: &Recent, cx: &mut PanelContext) {
-    ui.set_min_width(210.0);
+/// The menus as the sections of a sheet.
+pub(super) fn show_as_list(
+    ui: &mut Ui,
+    open: &mut Option<&'static str>,
+    recent: &Recent,
+    cx: &mut PanelContext,
+) {
+    widgets::scrolling(ui, |ui| {
+        for (name, groups) in MENUS {
+            widgets::section(ui, open, name, "", |ui| {
+                egui::containers::menu::menu_style(ui.style_mut());
+                ui.spacing_mut().interact_size.y = 34.0;
+                ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                    menu(ui, groups, recent, cx)
+                });
+            });
+        }
+    });
+}
+
+/// Returns its items.
+fn menu(ui: &mut Ui, groups: Menu, recent: &Recent, cx: &mut PanelContext) -> Vec<Response> {
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (0.0, 8.0);
     let mut items = Vec::new();
-    for (index, group) in groups.iter().enumerate() {
+    let groups = groups.iter().filter(|group| group.iter().any(|command| command.exists()));
+    for (index, group) in groups.enumerate() {
         if index > 0 {
             ui.separator();
         }
-        for command in *group {
-            let item = Button::new(command.label(cx)).shortcut_text(command.key_text(ui.ctx()));
+        for command in group.iter().filter(|command| command.exists()) {
+            let key = if cx.is_touched { String::new() } else { command.key_text(ui.ctx()) };
+            let item = Button::new(command.label(cx)).shortcut_text(key);
             if items.push_mut(ui.add_enabled(command.is_available(cx), item)).clicked() {
                 cx.send(command.action.clone());
-                ui.close();
+                if is_in_menu(ui) {
+                    ui.close();
+                }
             }
             if matches!(command.action, Request::Command(Command::Redo)) {
                 items.push(ui.menu_button("History budget", |ui| budget_menu(ui, cx)).response);
@@ -93,13 +122,14 @@ fn menu(ui: &mut Ui, groups: Menu, recent: &Recent, cx: &mut PanelContext) {
             }
         }
     }
-    focus::keep_in_menu(ui.ctx(), items);
+    items
 }
 
 fn budget_menu(ui: &mut Ui, cx: &mut PanelContext) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut items = Vec::new();
-    for mebibytes in [64, 128, 256, 512, 1024, 2048, 4096, 8192] {
+    let most = if IS_PAGE { 1024 } else { 8192 };
+    for mebibytes in (6..).map(|power| 1 << power).take_while(|&mebibytes| mebibytes <= most) {
         let budget = MemoryLimit::from_bytes(mebibytes << 20);
         let item =
             ui.add(Button::new(budget.to_string()).selected(budget == cx.simulation.budget()));
@@ -128,6 +158,9 @@ fn recent_menu(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
 
 /// Laid out from the right.
 fn camera_controls(ui: &mut Ui, cx: &mut PanelContext) {
+    if IS_PAGE {
+        button(ui, cx, "Link", "Copy a link to this world", &COPY_LINK);
+    }
     button(ui, cx, "Snapshot", "Save the view as a PNG", &SNAPSHOT);
     ui.add_space(theme::GUTTER);
     for command in [&REDO, &UNDO] {
@@ -160,7 +193,13 @@ fn camera_controls(ui: &mut Ui, cx: &mut PanelContext) {
     }
 }
 
-fn button(ui: &mut Ui, cx: &mut PanelContext, label: &str, what: &str, command: &MenuCommand) {
+pub(super) fn button(
+    ui: &mut Ui,
+    cx: &mut PanelContext,
+    label: &str,
+    what: &str,
+    command: &MenuCommand,
+) {
     let response = ui.add_enabled(command.is_available(cx), Button::new(label));
     cx.offer(response, what, command);
 }

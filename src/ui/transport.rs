@@ -25,14 +25,30 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
         rest.split_left_right_at_x(rest.right() - FIGURE_WIDTHS.iter().sum::<f32>());
     let mut within =
         |rect: Rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-    buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), cx);
+    buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), BUTTON_WIDTH, cx);
     speed(&mut within(speed_at, Layout::default()), cx);
     let plot = plot_at.expand2(vec2(-APART, 4.0));
     widgets::population_plot(&mut within(plot_at, Layout::default()), plot, cx);
-    let mut left = figures_at.left();
-    for ((name, value), width) in figures(cx.scene).into_iter().zip(FIGURE_WIDTHS) {
-        let column = figures_at.with_min_x(left).with_max_x(left + width);
-        let mut ui = within(column, Layout::default());
+    show_figures(ui, figures_at, cx.scene);
+}
+
+/// The same in rows, for a sheet.
+pub(super) fn show_upright(ui: &mut Ui, cx: &mut PanelContext) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 0.0;
+        buttons(ui, (ui.available_width() - 4.0 * theme::GAP) / 5.0, cx)
+    });
+    speed(ui, cx);
+    let rest = ui.available_rect_before_wrap();
+    let (plot, figures_at) = rest.split_top_bottom_at_y(rest.bottom() - 40.0);
+    widgets::population_plot(&mut widgets::child(ui, plot), plot, cx);
+    show_figures(ui, figures_at, cx.scene);
+}
+
+fn show_figures(ui: &mut Ui, room: Rect, scene: &Scene) {
+    let mut left = room.left();
+    for ((name, value), width) in figures(scene).into_iter().zip(FIGURE_WIDTHS) {
+        let mut ui = widgets::child(ui, room.with_min_x(left).with_max_x(left + width));
         ui.add_space(2.0);
         ui.add(Label::new(RichText::new(name).small().weak()).truncate());
         ui.add(Label::new(RichText::new(value).size(15.0)).truncate());
@@ -40,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
     }
 }
 
-fn buttons(ui: &mut Ui, cx: &mut PanelContext) {
+fn buttons(ui: &mut Ui, width: f32, cx: &mut PanelContext) {
     let play = widgets::primary(if cx.simulation.is_playing() { "Pause" } else { "Play" });
     let back = "Pause, and go back one generation. Drag along the plot to go further";
     for (button, what, command) in [
@@ -54,7 +70,7 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext) {
             Request::Command(Command::StepBack) => "This is the first generation",
             _ => "This start has no random cells",
         };
-        let add = |ui: &mut Ui| ui.add_sized(vec2(BUTTON_WIDTH, 34.0), button);
+        let add = |ui: &mut Ui| ui.add_sized(vec2(width, 34.0), button);
         let button = ui.add_enabled_ui(command.is_available(cx), add).inner;
         cx.offer(button.on_disabled_hover_text(why_disabled), what, command);
     }
@@ -66,7 +82,7 @@ fn speed(ui: &mut Ui, cx: &mut PanelContext) {
     Sides::new().height(18.0).show(ui, |ui| widgets::remark(ui, "Speed"), |ui| ui.small(text));
     let mut stop = SPEEDS.iter().position(|&stop| stop >= rate).unwrap_or_default();
     let slider = Slider::new(&mut stop, 0..=SPEEDS.len() - 1).smart_aim(false);
-    let slider = widgets::slider(ui, SPEED_WIDTH, slider);
+    let slider = widgets::slider(ui, ui.available_width(), slider);
     if slider.on_hover_text("Generations a second  ( + and − )").changed() {
         cx.send(Command::SetSpeed(Speed::per_second(SPEEDS[stop])));
     }

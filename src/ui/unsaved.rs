@@ -44,7 +44,12 @@ pub(super) fn way_to_save(cx: &PanelContext) -> &'static MenuCommand {
     let is_in_view = cx.scene.unsaved_work().is_some_and(|work| {
         cx.simulation.has_unkept_work() && (!work.is_drawn_in_run() || work.is_current_in(cx.scene))
     });
-    if is_in_view { &commands::SAVE_WORLD_AS } else { &commands::UNSAVED }
+    let save = if commands::SAVE_WORLD_AS.exists() {
+        &commands::SAVE_WORLD_AS
+    } else {
+        &commands::SAVE_WORLD
+    };
+    if is_in_view { save } else { &commands::UNSAVED }
 }
 
 /// Asks before a quit or a load leaves work that is only in memory.
@@ -57,7 +62,9 @@ pub(super) fn confirm_leaving(cx: &mut PanelContext) {
     let Some(failure) = cx.shelf.failure() else { return answer_leaving(true, cx) };
     let (leave, loss) = match is_quitting {
         true => ("Quit and lose it", "If you quit now, it is lost."),
-        false => ("Go on", "It stays under Unsaved work in the library only until you quit."),
+        false => {
+            ("Go on", "It stays under Unsaved work in the library only until Cellarium is closed.")
+        }
     };
     let save = way_to_save(cx);
     let answer = ask(cx.egui, "Your work can't be kept", &["Stay", save.name, leave], |ui| {
@@ -80,12 +87,11 @@ fn ask(
     answers: &[&str],
     explain: impl FnOnce(&mut Ui),
 ) -> Option<usize> {
-    let modal = widgets::modal(answers[0]).show(context, |ui| {
-        ui.set_width(380.0);
+    let modal = widgets::show_modal(context, widgets::modal(answers[0]), 380.0, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GUTTER;
         ui.heading(heading);
         explain(ui);
-        let row = ui.horizontal(|ui| {
+        let row = ui.horizontal_wrapped(|ui| {
             let mut buttons = vec![ui.add(widgets::primary(answers[0]))];
             buttons.extend(answers[1..].iter().map(|&answer| ui.button(answer)));
             buttons

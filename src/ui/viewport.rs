@@ -9,7 +9,7 @@ use cellarium_formats::Form;
 use cellarium_gpu::Lens;
 use cellarium_session::tools::Tool;
 
-use super::{PanelContext, layout::Layout};
+use super::{PanelContext, touch::Pinch};
 use crate::view::camera::{CameraMode, Steering};
 
 /// The logarithm of the zoom for each point that the wheel scrolls.
@@ -39,7 +39,7 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-pub(super) fn read_pointer(cx: &PanelContext) -> Pointing {
+pub(super) fn read_pointer(cx: &PanelContext, pinch: Pinch) -> Pointing {
     let (mode, is_flat) = (cx.rig.mode(), cx.scene.form() == Form::Tiles);
     let has_tool = cx.scene.takes_tools() && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
     let (id, window) = (Id::new("world"), cx.egui.viewport_rect());
@@ -59,6 +59,8 @@ pub(super) fn read_pointer(cx: &PanelContext) -> Pointing {
         pointing.is_looking = true;
     } else if world.dragged_by(PointerButton::Middle) || is_flat {
         pointing.steering.pan = if is_drawing { Vec2::ZERO } else { moved / window.height() };
+    } else if world.dragged() && !is_drawing && cx.is_touched && mode == CameraMode::Fly {
+        pointing.steering.look = moved;
     } else if world.dragged() && !is_drawing {
         pointing.steering.orbit = moved;
     }
@@ -67,7 +69,10 @@ pub(super) fn read_pointer(cx: &PanelContext) -> Pointing {
             .egui
             .input(|input| input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln());
     }
-    if let Some(pointer) = cx.egui.pointer_hover_pos().filter(|_| pointing.steering.zoom != 0.0) {
+    pointing.steering.pan += to_bevy(pinch.shift) / window.height();
+    pointing.steering.zoom += pinch.spread;
+    let pointer = pinch.middle.or(cx.egui.pointer_hover_pos());
+    if let Some(pointer) = pointer.filter(|_| pointing.steering.zoom != 0.0) {
         let is_under = |lens: &Lens| lens.pane.contains(to_bevy(pointer.to_vec2() / window.size()));
         let lens = cx.rig.lenses(cx.scene.runs().count()).find(is_under).unwrap_or(cx.rig.lens());
         let centre = window.size() * egui::vec2(lens.centre.x, lens.centre.y);
@@ -120,7 +125,7 @@ fn read_keys(context: &Context) -> (Vec2, f32) {
 }
 
 /// The lens that frames things in `clear`. It glides when the panels come and go.
-pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Lens {
+pub(super) fn lens(context: &Context, clear: Rect, panels: Option<[Rect; 4]>) -> Lens {
     let window = context.viewport_rect();
     let covered = context.animate_bool_with_time(Id::new("overlaid"), panels.is_some(), 0.2);
     let framed = window.lerp_towards(&clear, covered);
@@ -130,11 +135,10 @@ pub(super) fn lens(context: &Context, clear: Rect, panels: Option<Layout>) -> Le
         let Rect { min, max } = panel.shrink(3.0);
         cellarium_gpu::Rect { min: to_share(min), max: to_share(max) }
     };
-    let hidden = panels.map(|Layout { top, left, right, bottom, .. }| {
-        [top.with_min_y(-20.0).expand2(egui::vec2(20.0, 0.0)), left, right, bottom].map(share)
-    });
+    let hidden = panels.map(|panels| panels.map(share));
+    let reach = if super::layout::is_compact(window) { 1.0 } else { 1.12 };
     // Few shapes fill their sphere, so it may reach a little under the side panels.
-    let side = (framed.height() * 0.94).min(framed.width() * 1.12) / window.height().max(1.0);
+    let side = (framed.height() * 0.94).min(framed.width() * reach) / window.height().max(1.0);
     Lens {
         centre: to_bevy(framed.center().to_vec2() / window.size().max(egui::Vec2::splat(1.0))),
         side: side.max(0.1),

@@ -93,8 +93,7 @@ impl Default for NewWorld {
 impl NewWorld {
     /// Returns whether to go on asking.
     pub(super) fn show(&mut self, cx: &mut PanelContext) -> bool {
-        widgets::dialog(cx.egui, "new world", |ui| {
-            ui.set_width(320.0);
+        widgets::dialog(cx.egui, "new world", 320.0, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
             ui.heading("New empty world");
             self.size =

@@ -73,7 +73,7 @@ fn plan(
     (window, device, time): (Single<&Window>, Res<RenderDevice>, Res<Time<Real>>),
 ) {
     let pixels =
-        DeviceLimits::of(&device.limits()).fit_film(window.physical_size().max(UVec2::ONE));
+        DeviceLimits::of(&device.limits()).fit_picture(window.physical_size().max(UVec2::ONE));
     if !screen.shows_window() {
         return commands.insert_resource(Plan { shots: Vec::new(), pixels, work: Tracing::None });
     }

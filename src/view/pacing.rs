@@ -63,7 +63,6 @@ impl Pacer {
         is_playing: bool,
         delta: Duration,
     ) -> Tracing {
-        let (scale, samples) = self.governor.quality();
         self.longest = self.longest.max(delta);
         let is_drawn = self.drawn.as_ref().is_some_and(|(drawn, size)| {
             (*size, drawn.len()) == (pixels, shots.len())
@@ -75,6 +74,7 @@ impl Pacer {
                 (self.drawn, self.samples) = (Some((shots.to_vec(), pixels)), FULL_SAMPLES);
                 return Tracing::Draft { pixels, samples: 1 };
             }
+            let (scale, samples) = self.governor.quality();
             self.governor.time_draft(mem::take(&mut self.longest));
             (self.drawn, self.rested, self.samples, self.rows) =
                 (Some((shots.to_vec(), pixels)), Duration::ZERO, 0, 0);
@@ -88,6 +88,7 @@ impl Pacer {
             return Tracing::None;
         }
         self.governor.rest();
+        let (scale, samples) = self.governor.quality();
         self.longest = Duration::ZERO;
         let band = (pixels.y as f32 * scale * scale).ceil() as u32;
         let (rows, samples) =

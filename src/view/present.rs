@@ -19,7 +19,7 @@ use bevy_egui::{
     egui::{ClippedPrimitive, epaint::Primitive},
     render::egui_pass,
 };
-use cellarium_gpu::{PRESENT, bind, shader};
+use cellarium_gpu::{PRESENT, Stages, bind, pass_onto};
 
 use super::pass::Films;
 
@@ -96,28 +96,24 @@ fn wipe_overlay(
         unsettled.0 = SETTLING;
     }
     if unsettled.0 > 0 {
-        let wiped = wgpu::RenderPassColorAttachment {
-            view: texture,
-            depth_slice: None,
-            resolve_target: None,
-            ops: default(),
-        };
-        context.command_encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wiped)],
-            ..default()
-        });
+        pass_onto(context.command_encoder(), [&**texture], default());
     }
 }
 
 fn compose(
     view: ViewQuery<&ViewTarget>,
     films: Res<Films>,
-    mut pipeline: Local<Option<wgpu::RenderPipeline>>,
+    mut made: Local<Option<(wgpu::RenderPipeline, wgpu::Sampler)>>,
     mut context: RenderContext,
 ) {
     let (target, device) = (view.into_inner(), context.render_device().wgpu_device().clone());
     let Some(format) = target.out_texture_view_format() else { return };
-    let pipeline = pipeline.get_or_insert_with(|| present_pipeline(&device, format));
+    let (pipeline, sampler) = made.get_or_insert_with(|| {
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let smoothly = wgpu::SamplerDescriptor { mag_filter, min_filter, ..default() };
+        let stages = Stages::new("cover", "present", &[format]);
+        (stages.compile(&device, PRESENT), device.create_sampler(&smoothly))
+    });
     let size = target.main_texture().size();
     let split =
         films.finished.as_ref().map_or(0, |film| size.height * films.finished_rows / film.size().y);
@@ -130,36 +126,11 @@ fn compose(
         let Some(film) = film.as_ref().filter(|_| !rows.is_empty()) else { continue };
         let resources = [
             (0, wgpu::BindingResource::TextureView(film.picture())),
-            (1, wgpu::BindingResource::Sampler(films.renderer.sampler())),
+            (1, wgpu::BindingResource::Sampler(sampler)),
             (2, wgpu::BindingResource::TextureView(target.main_texture_view())),
         ];
-        pass.set_bind_group(0, &bind(&device, &pipeline.get_bind_group_layout(0), resources), &[]);
+        pass.set_bind_group(0, &bind(&device, pipeline, 0, resources), &[]);
         pass.set_scissor_rect(0, rows.start, size.width, rows.end - rows.start);
         pass.draw(0..3, 0..1);
     }
-}
-
-fn present_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &shader(device, PRESENT);
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("present"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: default(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: default(),
-        depth_stencil: None,
-        multisample: default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }

@@ -1,11 +1,6 @@
-//! Saves the world when the window can't go on, as when its graphics device is lost.
+//! Holds on to the world, so that it can be saved when the window can't go on, as when its graphics device is lost.
 
-use std::{
-    io::{self, Write},
-    panic,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, Once},
-};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use bevy::{
     prelude::*,
@@ -15,16 +10,12 @@ use bevy::{
     },
 };
 use cellarium_formats::Viewpoint;
-use cellarium_session::{Problem, Scene, job::lock};
+use cellarium_session::{Scene, job::lock};
 
-use crate::{
-    files::Shelf,
-    platform::{self, dialog, disk},
-    simulation::Simulation,
-    view::camera::Rig,
-};
+use crate::{files::Shelf, platform, simulation::Simulation, view::camera::Rig};
 
-const LOST: &str = "the graphics device was lost, as happens when its driver is reset or updated";
+pub(super) const LOST: &str =
+    "the graphics device was lost, as happens when its driver is reset or updated";
 
 /// The latest scene, held from outside the app so that it outlasts that.
 #[derive(Resource, Clone, Default)]
@@ -51,52 +42,30 @@ impl Rescue {
         rescue
     }
 
-    /// Has a panic end the program with a rescue, unless it ends only a job. After a lost
-    /// device `wgpu` may panic again while unwinding, which aborts, so the rescue can't wait for that.
-    pub(crate) fn catch_panics(&self, folder: PathBuf) {
-        static RESCUE: Once = Once::new();
-        let (rescue, usual) = (self.clone(), panic::take_hook());
-        panic::set_hook(Box::new(move |panic| {
-            if rescue.latest().cause.is_none() {
-                usual(panic);
-            }
-            if !platform::is_in_job() {
-                RESCUE.call_once(|| {
-                    let problem = rescue.rescue(&folder);
-                    let _ = writeln!(io::stderr(), "{}", problem.report(false));
-                    dialog::announce(&problem);
-                    platform::exit(1);
-                });
-            }
-        }));
-    }
-
     fn latest(&self) -> MutexGuard<'_, Latest> {
         lock(&self.0)
     }
 
-    /// Saves the world in `folder`, and says what happened and where it is.
-    pub(crate) fn rescue(&self, folder: &Path) -> Problem {
-        let Latest { work, cause, flush_shelf } = self.latest().clone();
+    /// What has gone wrong with the graphics device, if anything.
+    pub(super) fn cause(&self) -> Option<&'static str> {
+        self.latest().cause
+    }
+
+    /// Writes what the shelf has waiting, and returns the latest scene with its camera.
+    pub(super) fn salvage(&self) -> Option<(Scene, Viewpoint)> {
+        let Latest { work, flush_shelf, .. } = self.latest().clone();
         flush_shelf.iter().for_each(|flush| flush());
-        let cause = cause.unwrap_or("the window failed");
-        let Some((scene, camera)) = work else { return Problem::new(cause) };
-        let path = disk::free_path(folder, &format!("{}-rescued", scene.dated_stem()), "ron");
-        let saved = disk::make_folder(folder)
-            .and_then(|()| disk::save_pattern(&path, &scene.saved(camera)));
-        Problem::new(match saved {
-            Ok(()) => {
-                format!("{cause}. Your world is saved as {}; open that to go on", path.display())
-            }
-            Err(problem) => format!("{cause}, and {problem}"),
-        })
+        work
     }
 }
 
 /// Bevy's own watch would tell of a loss only in the next frame, which may not come.
 fn watch_for_loss(device: If<Res<RenderDevice>>, rescue: Res<Rescue>) {
     let rescue = rescue.clone();
-    device.wgpu_device().set_device_lost_callback(move |_, _| rescue.latest().cause = Some(LOST));
+    device.wgpu_device().set_device_lost_callback(move |_, _| {
+        rescue.latest().cause = Some(LOST);
+        platform::wake();
+    });
 }
 
 fn end_on_failure(rescue: Res<Rescue>, mut exit: MessageWriter<AppExit>) {
@@ -134,7 +103,7 @@ fn a_lost_or_exhausted_device_ends_the_app_and_the_world_opens_again() {
         handle(&error, app.app.world_mut(), &mut World::new());
         assert!(app.app.should_exit().unwrap().is_error());
 
-        let message = rescue.rescue(folder.path()).to_string();
+        let message = super::desktop::save(&rescue, folder.path()).to_string();
         let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
         assert!(message.contains(words) && message.contains(file.to_str().unwrap()), "{message}");
         assert_eq!(TestApp::open(Source::File(file)).universe(), app.universe());

@@ -380,3 +380,26 @@ fn discover_keeps_a_find_that_was_edited_and_repeats_no_other() {
     );
     assert_eq!((&second[1], folder.path().read_dir().unwrap().count()), (&first[1], 3));
 }
+
+#[test]
+fn a_link_is_printed_and_is_a_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        |arguments: &str, input: &str| printed(folder.path(), &format!("run {arguments}"), input);
+    assert_eq!(run("pyroclastic --print link", ""), "http://localhost:8080/#pyroclastic\n");
+
+    let link = run("glider --rule HighLife -n 3 --print link --page https://a.org/toy/", "");
+    assert!(link.starts_with("https://a.org/toy/#1.glider."), "{link}");
+    let expected = run("glider --rule HighLife -n 8 --print board", "");
+    assert_eq!(run(&format!("{} -n 5 --print board", link.trim()), ""), expected);
+    assert_eq!(run("- -n 5 --print board", &link), expected);
+
+    for (arguments, words) in [
+        ("--rule Life --size 1024x1024 -n 1 --print link", "too large for a link"),
+        ("https://a.org/#lab/glider", "only in the window"),
+    ] {
+        let refused = output(folder.path(), &format!("run {arguments}"), "");
+        let said = String::from_utf8(refused.stderr).unwrap();
+        assert!(refused.status.code() == Some(1) && said.contains(words), "{said}");
+    }
+}

@@ -6,13 +6,15 @@ use std::{env, fs, path::Path, process::Command};
 use crate::{desktop::Desktop, printed};
 
 /// These build, install or test the program itself, so a test of it can't run them.
-const ABOUT_THE_CHECKOUT: [&str; 7] = [
+const ABOUT_THE_CHECKOUT: [&str; 9] = [
     "cargo install --locked ",
     "cargo test",
     "cargo build --release && scripts/benchmark",
     "cd crates/formats && cargo fuzz ",
     "MONKEY_ACTIONS=",
     "scripts/headless scripts/monkey",
+    "scripts/web",
+    "npm --prefix web ",
     "sudo apt install ",
 ];
 

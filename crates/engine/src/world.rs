@@ -18,13 +18,18 @@ pub struct World {
     pub(crate) generation: u64,
 }
 
+const MORE_MEMORY: &str = match cfg!(target_family = "wasm") {
+    true => "open it in the desktop app, which has more",
+    false => "raise the limit with --max-memory",
+};
+
 /// Why a world can't be made or changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WorldError {
     /// The world is larger than is allowed.
     #[error(
         "a {size} world needs {}, past the memory limit of {limit}; \
-         use a smaller size, or raise the limit with --max-memory",
+         use a smaller size, or {MORE_MEMORY}",
         in_units(*needed)
     )]
     PastMemoryLimit {
@@ -97,7 +102,7 @@ pub enum WorldError {
     #[error("an open world has no size, and this needs a finite one")]
     NotFinite,
     /// An open world has more cells than are allowed.
-    #[error("the cells need more than the memory limit of {limit}; raise it with --max-memory")]
+    #[error("the cells need more than the memory limit of {limit}; {MORE_MEMORY}")]
     OpenPastLimit {
         /// The limit in force.
         limit: MemoryLimit,

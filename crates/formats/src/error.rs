@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cellarium_engine::{RuleError, Size, SizeError, WorldError};
 
-use crate::{FILE_LIMIT, ron_file::VERSION};
+use crate::{FILE_LIMIT, LINK_LIMIT, ron_file::VERSION};
 
 /// A pattern that can't be read, built or written. [`PatternFile::locate`](crate::PatternFile::locate)
 /// finds its place in the file.
@@ -213,6 +213,22 @@ pub enum Fault {
         /// Why not.
         cause: String,
     },
+    /// A link, or a world for one, that is past [`LINK_LIMIT`].
+    #[error("this world is too large for a link, which has at most {LINK_LIMIT} characters")]
+    LinkTooLong,
+    /// An address with nothing after a `#`.
+    #[error(
+        "this address has no world after a `#`. Cellarium downloads nothing, so if it is a pattern's address, save that file and open it"
+    )]
+    LinkToNothing,
+    /// A link of a later release.
+    #[error(
+        "this link is version {0}, and this release reads version 1; a newer Cellarium may open it"
+    )]
+    LinkVersion(u64),
+    /// A link that does not unpack.
+    #[error("this link is cut off or damaged; copy the whole of it again")]
+    LinkDamaged,
     /// A line that its format does not allow.
     #[error("{0}")]
     Line(&'static str),

@@ -2,10 +2,14 @@
 
 use cellarium_engine::{Boundary, CellKind, Dimensions, Grid, MemoryLimit, Rule, Size, Universe};
 
+use glam::UVec3;
+
 use crate::{Appearance, Viewpoint};
 
 /// Past this, 32-bit floats in a shader no longer tell the parts of a tile apart.
 const LONGEST_FLAT_SIDE: u32 = 1 << 16;
+/// The side of the cubes in which the renderer keeps track of the empty parts of a 3D world.
+pub const CHUNK: u32 = 16;
 
 /// The three ways to draw a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +49,18 @@ pub fn is_quilt(boundary: Boundary, appearance: &Appearance) -> bool {
     appearance.quilt && boundary == Boundary::Torus
 }
 
+/// The chunks along each side of a world. The renderer needs a power of two of them along x.
+pub fn chunk_counts(size: Size) -> UVec3 {
+    let counts = size.extent().map(|side| side.div_ceil(CHUNK));
+    counts.with_x(counts.x.next_power_of_two())
+}
+
 /// The largest world that a graphics device can hold.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawableLimit {
     pub bytes: MemoryLimit,
-    pub side_in_3d: u32,
+    /// The chunks must fit in a square with so many a side.
+    pub atlas_side: u32,
 }
 
 /// A world that is too large to draw.
@@ -68,8 +79,15 @@ pub struct Undrawable {
 impl DrawableLimit {
     /// Checks, without allocating, that a world of `size` can be drawn.
     pub fn admit(self, size: Size, rule: &Rule) -> Result<(), Undrawable> {
-        let longest_side =
-            if size.dimensions() == Dimensions::Two { LONGEST_FLAT_SIDE } else { self.side_in_3d };
+        let room = u64::from(self.atlas_side).pow(2);
+        let longest_side = match size.dimensions() {
+            Dimensions::Two => LONGEST_FLAT_SIDE,
+            Dimensions::Three if chunk_counts(size).as_dvec3().element_product() <= room as f64 => {
+                CHUNK * self.atlas_side
+            }
+            // That of a cube that always fits.
+            Dimensions::Three => CHUNK << (room.ilog2() / 3),
+        };
         let bytes = match rule.cell_kind() {
             CellKind::States => Grid::bytes_for(size, rule.states()),
             CellKind::Scalar | CellKind::Material => 4 * size.volume(),

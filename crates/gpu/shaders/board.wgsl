@@ -70,7 +70,7 @@ fn tile(place: vec2f, pixels: f32) -> vec3f {
 fn cells_between(words: vec4u, first: i32, left: f32, right: f32) -> vec4f {
     let low = i32(floor(left)) - first;
     let high = i32(floor(right)) - first;
-    let whole = countOneBits(words & vec4(lowest_bits(high) & ~lowest_bits(low)));
+    let whole = count_ones(words & vec4(lowest_bits(high) & ~lowest_bits(low)));
     let cut_low = (words & vec4(lowest_bits(low + 1) & ~lowest_bits(low))) != vec4(0u);
     let cut_high = (words & vec4(lowest_bits(high + 1) & ~lowest_bits(high))) != vec4(0u);
     return vec4f(whole) - vec4f(cut_low) * fract(left) + vec4f(cut_high) * fract(right);
@@ -96,7 +96,7 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
             let word = alive_and_fading(index);
             var kinds = vec4(word, 0u, 0u);
             if has(AGES) {
-                let old = extras[3u * scene.plane_words + index];
+                let old = extra_word(3u * scene.plane_words + index);
                 kinds = vec4(word, word.x & old, ~(word.x | word.y | old));
             }
             area += height * cells_between(kinds, x, low.x, high.x);

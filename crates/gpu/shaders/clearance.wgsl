@@ -5,7 +5,7 @@
 fn clearance(place: vec3f) -> f32 {
     let bricks = brick_counts();
     let brick = clamp(vec3i(place * vec3f(bricks) / vec3f(scene.size)), vec3(0), bricks - 1);
-    return f32(BRICK) * (f32(extras[(brick.z * bricks.y + brick.y) * bricks.x + brick.x]) - 1.0) - 1.5;
+    return f32(BRICK) * (f32(extra_word(u32((brick.z * bricks.y + brick.y) * bricks.x + brick.x))) - 1.0) - 1.5;
 }
 
 // How far along `ray` it enters and leaves what the slice leaves of the world.

@@ -16,7 +16,7 @@ fn palette(along: f32) -> vec3f {
 fn state_of(cell: vec3i) -> u32 {
     var state = 0u;
     for (var plane = 0u; plane < scene.planes; plane++) {
-        state |= ((cells[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
+        state |= ((cell_word(plane * scene.plane_words + word_index(cell)) >> u32(cell.x & 31)) & 1u) << plane;
     }
     return state;
 }
@@ -25,7 +25,7 @@ fn state_of(cell: vec3i) -> u32 {
 fn age_of(cell: vec3i) -> f32 {
     var level = 0u;
     for (var plane = 0u; plane < 4u && has(AGES); plane++) {
-        level |= ((extras[plane * scene.plane_words + word_index(cell)] >> u32(cell.x & 31)) & 1u) << plane;
+        level |= ((extra_word(plane * scene.plane_words + word_index(cell)) >> u32(cell.x & 31)) & 1u) << plane;
     }
     return f32(level) / 15.0;
 }

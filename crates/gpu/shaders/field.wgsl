@@ -40,8 +40,8 @@ fn backdrop(place: vec2f, pixels: f32) -> vec3f {
 
 // The colour at `seen`, where a cell is `pixels` wide.
 fn board_at(seen: vec2f, pixels: f32) -> vec3f {
-    // The pipelines for every kind of cell take the same buffers.
-    _ = extras[0];
+    // The pipelines for every kind of cell take the same bindings.
+    _ = extra_word(0u);
     let size = vec2f(scene.size.xy);
     if !has(QUILT) && any(abs(seen - board_corner() - size / 2.0) > size / 2.0) {
         return OUTSIDE * paper;

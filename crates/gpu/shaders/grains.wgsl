@@ -18,9 +18,9 @@ struct Look {
 
 fn look_of(cell: vec3i) -> Look {
     let inside = clamp(cell, scene.clip_low, scene.clip_high - 1);
-    let grain = select(0u, cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x], all(inside == cell) & !is_in_corner(cell));
+    let grain = select(0u, cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x)), all(inside == cell) & !is_in_corner(cell));
     let bricks = brick_counts();
-    let word = extras[2u * u32(bricks.x * bricks.y * bricks.z) + (((grain & 255u) << 8u) | ((grain >> 8u) & 224u) | ((grain >> 19u) & 31u))];
+    let word = extra_word(2u * u32(bricks.x * bricks.y * bricks.z) + (((grain & 255u) << 8u) | ((grain >> 8u) & 224u) | ((grain >> 19u) & 31u)));
     let root = unpack4x8unorm(word).rgb;
     return Look(root * root, word >> 29u, f32((word >> 24u) & 31u) / 31.0, min(1.0, f32((grain >> 24u) & 15u) / 9.0));
 }
@@ -29,7 +29,7 @@ fn look_of(cell: vec3i) -> Look {
 fn light_of(brick: vec3i) -> vec4f {
     let bricks = brick_counts();
     let inside = clamp(brick, vec3(0), bricks - 1);
-    let roots = unpack4x8unorm(extras[((bricks.z + inside.z) * bricks.y + inside.y) * bricks.x + inside.x]);
+    let roots = unpack4x8unorm(extra_word(u32(((bricks.z + inside.z) * bricks.y + inside.y) * bricks.x + inside.x)));
     return roots * roots;
 }
 

@@ -1,18 +1,25 @@
 // The light that falls on a cell.
 
-@group(0) @binding(4) var brick_mist: texture_3d<f32>;
-@group(0) @binding(5) var chunk_mist: texture_3d<f32>;
-@group(0) @binding(6) var smoothly: sampler;
-
 // The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
 const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
 
-// The share of the space around `point` that is drawn (x) and alive (y).
-fn mist_at(mist: texture_3d<f32>, side: f32, point: vec3f) -> vec2f {
-    let span = vec3f(textureDimensions(mist)) * side;
-    let inside = saturate(min(point, span - point) / side + 0.5);
-    let past_hollow = saturate((distance(point, scene.eye) - scene.hollow) / side + 0.5);
-    return textureSampleLevel(mist, smoothly, point / span, 0.0).xy * inside.x * inside.y * inside.z * past_hollow;
+// The share of the space around `point` that is drawn (x) and alive (y), blended between the eight
+// nearest bricks or chunks. `side` is that of one.
+fn mist_at(mist: texture_2d<f32>, side: i32, point: vec3f) -> vec2f {
+    let place = clamp(point, vec3(-32.0), vec3f(scene.size) + 32.0) / f32(side) - 0.5;
+    let last = (scene.size - 1) / side;
+    var sum = vec2(0.0);
+    for (var index = 0; index < 8; index++) {
+        let corner = vec3i(floor(place)) + vec3(index & 1, (index >> 1u) & 1, index >> 2u);
+        let inside = clamp(corner, vec3(0), last);
+        let weights = (1.0 - abs(place - vec3f(corner))) * vec3f(inside == corner);
+        var texel = texel_of_chunk(inside);
+        if side == BRICK {
+            texel = texel_of_brick(texel_of_chunk(inside >> vec3(2u)), inside);
+        }
+        sum += weights.x * weights.y * weights.z * textureLoad(mist, texel, 0).xy;
+    }
+    return sum * saturate((distance(point, scene.eye) - scene.hollow) / f32(side) + 0.5);
 }
 
 // How open each point of a face is, judged by the eight cells that touch its rim.
@@ -56,7 +63,7 @@ fn shade_cell(ray: Ray, hit: Hit, sun: f32, crowd: f32) -> vec3f {
     let normal = bevelled(hit, across);
 
     let corners = 0.1 + 0.9 * corner_openness(hit, across);
-    let near = mist_at(brick_mist, 4.0, point + hit.normal * 3.0);
+    let near = mist_at(brick_mist, BRICK, point + hit.normal * 3.0);
     let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * crowd);
 
     let reach = 1.6 * scene.hollow + 6.0;

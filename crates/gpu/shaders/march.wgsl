@@ -1,8 +1,5 @@
 // Finds the first cell along a ray, skipping empty space through the pyramid.
 
-@group(0) @binding(2) var bricks: texture_3d<u32>;
-@group(0) @binding(3) var chunks: texture_3d<u32>;
-
 // Enough to cross 1024 cells cornerwise one at a time, and far below the 65,535 turns after which
 // Mesa's software driver ends a shader's loops.
 const MOST_STEPS = 3072;
@@ -23,7 +20,8 @@ fn is_in_hollow(cell: vec3i) -> bool {
 
 fn is_drawn(cell: vec3i) -> bool {
     let inside = clamp(cell, vec3(0), scene.size - 1);
-    let is_set = emptiness(textureLoad(bricks, inside >> vec3(2u), 0).xy, inside) < 0;
+    let texel = texel_of_brick(texel_of_chunk(inside >> vec3(4u)), inside >> vec3(2u));
+    let is_set = emptiness(textureLoad(bricks, texel, 0).xy, inside) < 0;
     return is_set & all(inside == cell) & !is_in_hollow(cell);
 }
 
@@ -42,10 +40,11 @@ fn march(ray: Ray, start: f32) -> Hit {
     var cell = clamp(vec3i(floor(ray.origin + ray.direction * distance)), scene.clip_low, scene.clip_high - 1);
     var is_hit = false;
     for (var step = 0; step < MOST_STEPS && distance < end; step++) {
-        let in_chunk = emptiness(textureLoad(chunks, cell >> vec3(4u), 0).xy, cell >> vec3(2u));
+        let chunk = texel_of_chunk(cell >> vec3(4u));
+        let in_chunk = emptiness(textureLoad(chunks, chunk, 0).xy, cell >> vec3(2u));
         var level = in_chunk + 2;
         if in_chunk < 0 {
-            level = emptiness(textureLoad(bricks, cell >> vec3(2u), 0).xy, cell);
+            level = emptiness(textureLoad(bricks, texel_of_brick(chunk, cell >> vec3(2u)), 0).xy, cell);
         }
         if (level < 0) & !is_in_hollow(cell) {
             is_hit = true;
@@ -54,11 +53,11 @@ fn march(ray: Ray, start: f32) -> Hit {
         let within = vec3((1 << u32(max(level, 0))) - 1);
         let low = cell & ~within;
         let high = cell | within;
-        crossings = (vec3f(select(low, high + 1, ascends)) - ray.origin) * ray.inverse;
+        crossings = (vec3f(choose(low, high + 1, ascends)) - ray.origin) * ray.inverse;
         distance = smallest(crossings);
         // Stepping in whole cells keeps rounding from ever turning the ray back.
         let along = clamp(vec3i(floor(ray.origin + ray.direction * distance)), low, high);
-        cell = select(along, select(low - 1, high + 1, ascends), crossings == vec3(distance));
+        cell = choose(along, choose(low - 1, high + 1, ascends), crossings == vec3(distance));
     }
     let face = least_axis(abs(crossings - distance));
     return Hit(select(NEVER, distance, is_hit), cell, -sign(ray.direction) * face);

@@ -1,17 +1,35 @@
-// Builds the occupancy pyramid that rays skip through.
-//
-// A brick is 4x4x4 cells and a chunk 4x4x4 bricks. Each is a 64-bit mask, in which bit x + 4y + 16z
-// says whether that part has anything to draw. Beside each is its mist: the share of it that is
-// drawn (r) and alive (g), which the lighting samples smoothly.
+// Builds the occupancy pyramid that rays skip through, as atlas.wgsl lays it out.
 
-@group(0) @binding(2) var bricks_out: texture_storage_3d<rg32uint, write>;
-@group(0) @binding(3) var brick_mist_out: texture_storage_3d<rgba8unorm, write>;
-@group(0) @binding(4) var bricks: texture_3d<u32>;
-@group(0) @binding(5) var brick_mist: texture_3d<f32>;
-@group(0) @binding(6) var chunks_out: texture_storage_3d<rg32uint, write>;
-@group(0) @binding(7) var chunk_mist_out: texture_storage_3d<rgba8unorm, write>;
-// Where the part that is being built starts. Each coordinate is even.
-@group(0) @binding(9) var<uniform> first_chunk: vec3u;
+// The chunks that are being built, and the size of the texture of chunks.
+struct Rebuild {
+    first: vec3i,
+    count: vec3i,
+    texels: vec2i,
+}
+
+@group(0) @binding(9) var<uniform> rebuild: Rebuild;
+
+// A row of chunks along x, which is side by side in the textures too.
+struct Row {
+    @builtin(position) texel: vec4f,
+    @location(0) @interpolate(flat) yz: vec2i,
+}
+
+struct Node {
+    @location(0) mask: vec2u,
+    @location(1) mist: vec2f,
+}
+
+@vertex
+fn cover_row(@builtin(vertex_index) index: u32) -> Row {
+    read_scene(0u);
+    let row = i32(index / 6u);
+    let first = rebuild.first + vec3(0, row % rebuild.count.y, row / rebuild.count.y);
+    // The corners of two triangles, as bits.
+    let corner = vec2i((vec2(0x32u, 0x2cu) >> vec2(index % 6u)) & vec2(1u));
+    let share = vec2f(texel_of_chunk(first) + corner * vec2(rebuild.count.x, 1)) / vec2f(rebuild.texels);
+    return Row(vec4(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0, 1.0), first.yz);
+}
 
 // The cells of the word at `first` that are drawn (x) and alive (y).
 fn drawn_and_alive(first: vec3i) -> vec2u {
@@ -25,47 +43,33 @@ fn drawn_and_alive(first: vec3i) -> vec2u {
     return vec2(word.x | select(0u, word.y, has(FADING)), word.x) & vec2(unclipped & ~cut);
 }
 
-// One invocation makes the eight bricks that share words.
-@compute @workgroup_size(1, 8, 8)
-fn make_bricks(@builtin(global_invocation_id) offset: vec3u) {
-    read_scene(0u);
-    let id = first_chunk * vec3(1u, 8u, 8u) / 2u + offset;
-    if any(id.yz >= textureDimensions(bricks_out).yz) {
-        return;
+@fragment
+fn make_brick(row: Row) -> Node {
+    read_scene(u32(row.texel.x < 0.0));
+    let texel = vec2i(row.texel.xy);
+    let chunk = vec3((texel.x >> 3u) & (scene.chunks.x - 1), row.yz);
+    let first = 16 * chunk + 4 * vec3(texel & vec2(3), ((texel.x >> 2u) & 1) | ((texel.y >> 1u) & 2));
+    // Each is the drawn cells (x) and the live ones (y) of two layers.
+    var near = vec2(0u);
+    var far = vec2(0u);
+    for (var index = 0; index < 16; index++) {
+        let word = drawn_and_alive(vec3(first.x & ~31, first.y + (index & 3), first.z + (index >> 2u)));
+        let four = ((word >> vec2(u32(first.x & 31))) & vec2(15u)) << vec2(4u * u32(index & 7));
+        near |= four * u32(index < 8);
+        far |= four * u32(index >= 8);
     }
-    var masks = array<vec2u, 8>();
-    var alive = array<u32, 8>();
-    for (var row = 0u; row < 16u; row++) {
-        let word = drawn_and_alive(vec3i(id * vec3(32u, 4u, 4u) + vec3(0u, row % 4u, row / 4u)));
-        for (var brick = 0u; brick < 8u; brick++) {
-            let four = (word >> vec2(4u * brick)) & vec2(15u);
-            let bits = four.x << (4u * (row % 8u));
-            masks[brick] |= select(vec2(bits, 0u), vec2(0u, bits), row >= 8u);
-            alive[brick] += countOneBits(four.y);
-        }
-    }
-    for (var brick = 0u; brick < 8u; brick++) {
-        let place = vec3(id.x * 8u + brick, id.yz);
-        let drawn = countOneBits(masks[brick]);
-        textureStore(bricks_out, place, vec4(masks[brick], 0u, 0u));
-        textureStore(brick_mist_out, place, vec4(f32(drawn.x + drawn.y), f32(alive[brick]), 0.0, 0.0) / 64.0);
-    }
+    let counts = count_ones(vec4(near, far));
+    return Node(vec2(near.x, far.x), vec2f(counts.xy + counts.zw) / 64.0);
 }
 
-@compute @workgroup_size(4, 4, 4)
-fn make_chunks(@builtin(global_invocation_id) offset: vec3u) {
-    let id = first_chunk + offset;
-    if any(id >= textureDimensions(chunks_out)) {
-        return;
+@fragment
+fn make_chunk(row: Row) -> Node {
+    var node = Node();
+    for (var index = 0; index < 64; index++) {
+        let texel = texel_of_brick(vec2i(row.texel.xy), vec3(index, index >> 2u, index >> 4u));
+        let bit = u32(any(textureLoad(bricks, texel, 0).xy != vec2(0u))) << u32(index & 31);
+        node.mask |= bit * vec2(u32(index < 32), u32(index >= 32));
+        node.mist += textureLoad(brick_mist, texel, 0).xy / 64.0;
     }
-    var mask = vec2(0u);
-    var mist = vec4(0.0);
-    for (var index = 0u; index < 64u; index++) {
-        let brick = id * 4u + vec3(index % 4u, index / 4u % 4u, index / 16u);
-        let bit = u32(any(textureLoad(bricks, brick, 0).xy != vec2(0u))) << (index % 32u);
-        mask |= select(vec2(bit, 0u), vec2(0u, bit), index >= 32u);
-        mist += textureLoad(brick_mist, brick, 0);
-    }
-    textureStore(chunks_out, id, vec4(mask, 0u, 0u));
-    textureStore(chunk_mist_out, id, mist / 64.0);
+    return node;
 }

@@ -71,14 +71,11 @@ fn ray_through(pixel: vec2f) -> Ray {
     return ray_from(scene.eye, scene.forward + offset.x * scene.right + offset.y * scene.down);
 }
 
-// Takes one more sample of each pixel in some rows. Each kind of cell has its own `light_through`.
-@compute @workgroup_size(8, 4)
-fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    read_scene(group.z);
-    let pixel = pixel_of(id);
-    if is_wanted(pixel) {
-        expose(pixel, light_through(vec2f(pixel)));
-    }
+// Takes one more sample of a pixel. Each kind of cell has its own `light_through`.
+@fragment
+fn trace(@builtin(position) position: vec4f) -> Exposed {
+    let pixel = begin_pixel(position);
+    return expose(pixel, light_through(pixel));
 }
 
 // The axis along which `lengths` is least.

@@ -9,7 +9,7 @@ fn depth_at(place: vec2f) -> f32 {
     let among = among_bricks(vec3(place, 0.0)).xy - vec2(0.0, 0.5);
     let upper = clamp(vec2i(floor(among)), vec2(0), bricks - 1);
     let lower = min(i32(among.y + 1.0), bricks.y - 1);
-    return 4.0 * mix(f32(extras[upper.y * bricks.x + upper.x]), f32(extras[lower * bricks.x + upper.x]), fract(among.y));
+    return 4.0 * mix(f32(extra_word(u32(upper.y * bricks.x + upper.x))), f32(extra_word(u32(lower * bricks.x + upper.x))), fract(among.y));
 }
 
 // The gas at `place`, blended over the cells around: five high, since it rises, and four wide.

@@ -47,6 +47,10 @@ struct Scene {
     // The box that is cut from a corner.
     corner_low: vec3i,
     corner_high: vec3i,
+    // The chunks of the pyramid along x and y. Along x that is a power of two.
+    @align(16) chunks: vec2i,
+    // The first row of the picture that the film holds, and how many it holds.
+    band: vec2f,
     palette: array<vec4f, 8>,
 }
 
@@ -63,18 +67,13 @@ const ROLLED = 512u;
 const TRANSPARENT = 1024u;
 
 @group(0) @binding(0) var<uniform> uniforms: Scene;
-// The engine's bit planes, or its word for each cell, as they are.
-@group(0) @binding(1) var<storage, read> cells: array<u32>;
-// For states with AGES, four bit planes of ages. See clearance.wgsl and grains.wgsl for the other
-// kinds of cell.
-@group(0) @binding(8) var<storage, read> extras: array<u32>;
 
 // A private copy of the uniforms, which each entry point fills first. The palette is read from
 // `uniforms`, where it is quicker to index.
 var<private> scene: Scene;
 
 // `zero` must be a 0 that the compiler can't predict. If a branch depends on uniforms alone, Mesa
-// 22's software driver may recompile the shader at every dispatch, and it leaks each copy.
+// 22's software driver may recompile the shader at every draw, and it leaks each copy.
 fn read_scene(zero: u32) {
     scene = uniforms;
     scene.flags |= zero;
@@ -91,6 +90,11 @@ fn read_scene(zero: u32) {
 
 fn has(flag: u32) -> bool {
     return (scene.flags & flag) != 0u;
+}
+
+// `select` for each part of a vector of integers, which WebGL2 lacks.
+fn choose(otherwise: vec3i, chosen: vec3i, is_chosen: vec3<bool>) -> vec3i {
+    return otherwise + (chosen - otherwise) * vec3i(is_chosen);
 }
 
 fn is_in_corner(cell: vec3i) -> bool {
@@ -112,9 +116,9 @@ fn word_index(cell: vec3i) -> u32 {
 fn alive_and_fading(index: u32) -> vec2u {
     var fading = 0u;
     for (var plane = 1u; plane < scene.planes; plane++) {
-        fading |= cells[plane * scene.plane_words + index];
+        fading |= cell_word(plane * scene.plane_words + index);
     }
-    return vec2(cells[index] & ~fading, fading);
+    return vec2(cell_word(index) & ~fading, fading);
 }
 
 fn lowest_bits(count: i32) -> u32 {

@@ -17,8 +17,8 @@ struct Corner {
 fn project(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) place: vec2f) -> Corner {
     read_scene(0u);
     let seen = (position - scene.eye) * mat3x3(scene.right, scene.down, scene.forward);
-    let pixel = seen.xy * scene.focal + (scene.centre + 0.5 - jitter()) * seen.z;
-    let clip = (2.0 * pixel / scene.film - seen.z) * vec2(1.0, -1.0);
+    let pixel = seen.xy * scene.focal + (scene.centre - vec2(0.0, scene.band.x) + 0.5 - jitter()) * seen.z;
+    let clip = (2.0 * pixel / vec2(scene.film.x, scene.band.y) - seen.z) * vec2(1.0, -1.0);
     return Corner(vec4(clip, 0.05, seen.z), position, normal, place);
 }
 
@@ -59,16 +59,13 @@ fn shade(corner: Corner) -> @location(0) vec4f {
     return vec4(colour, 1.0) * solidity;
 }
 
-@compute @workgroup_size(8, 4)
-fn add_sky(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    read_scene(group.z);
-    let pixel = pixel_of(id);
-    if is_wanted(pixel) {
-        // It goes by the whole picture, so that views side by side share one sky.
-        let offset = (vec2f(pixel) - scene.film / 2.0) / scene.film.y;
-        let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
-        let drawn = textureLoad(layer, pixel, 0);
-        cover = drawn.a;
-        expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a) * backdrop_share(), vec3(1.0)));
-    }
+@fragment
+fn add_sky(@builtin(position) position: vec4f) -> Exposed {
+    let pixel = begin_pixel(position);
+    // It goes by the whole picture, so that views side by side share one sky.
+    let offset = (pixel - scene.film / 2.0) / scene.film.y;
+    let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
+    let drawn = textureLoad(layer, vec2i(position.xy), 0);
+    cover = drawn.a;
+    return expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a) * backdrop_share(), vec3(1.0)));
 }

@@ -22,15 +22,11 @@ fn edge(under: vec3f, kind: f32, along: f32, out: f32, length: f32) -> vec3f {
     return mix(under, select(FIRST_SEAM, SECOND_SEAM, abs(kind) > 1.5), max(0.7 * line, arrow));
 }
 
-@compute @workgroup_size(8, 4)
-fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    read_scene(group.z);
-    let pixel = pixel_of(id);
-    if !is_wanted(pixel) {
-        return;
-    }
+@fragment
+fn trace(@builtin(position) position: vec4f) -> Exposed {
+    let pixel = begin_pixel(position);
     let pixels = scene.focal / -scene.eye.z;
-    let place = to_cells(scene.eye.xy + (vec2f(pixel) + 0.5 - scene.centre) / pixels);
+    let place = to_cells(scene.eye.xy + (pixel + 0.5 - scene.centre) / pixels);
     paper = backdrop_share();
     var light = board_at(place, pixels);
     if has(STAGE) {
@@ -43,5 +39,5 @@ fn trace(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group:
         light = edge(light, scene.edges.z, centred.x, -centred.y - reach.y, 2.0 * reach.x);
         light = edge(light, scene.edges.w, centred.x, centred.y - reach.y, 2.0 * reach.x);
     }
-    expose(pixel, light);
+    return expose(pixel, light);
 }

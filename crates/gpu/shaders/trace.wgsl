@@ -16,7 +16,7 @@ fn light_through(pixel: vec2f) -> vec3f {
     }
     // The mist is sampled once for both cells and floor, since a software driver runs both
     // branches.
-    let crowd = mist_at(chunk_mist, 16.0, point + select(UP * 8.0, normal * 11.0 + UP * 3.0, is_cell)).x;
+    let crowd = mist_at(chunk_mist, BRICK * BRICK, point + select(UP * 8.0, normal * 11.0 + UP * 3.0, is_cell)).x;
     var light = sky(ray.direction);
     if is_cell {
         let depth = max(0.0, distance - max(0.0, length(scene.middle - scene.eye) - scene.radius));

@@ -2,12 +2,12 @@
 
 // `cell`, which may lie up to a side outside the world, as a torus has it.
 fn wrapped(cell: vec3i) -> vec3i {
-    return cell + select(select(vec3(0), -scene.size, cell >= scene.size), scene.size, cell < vec3(0));
+    return cell + scene.size * (vec3i(cell < vec3(0)) - vec3i(cell >= scene.size));
 }
 
 fn value_of(cell: vec3i) -> f32 {
     let inside = wrapped(cell);
-    let value = bitcast<f32>(cells[(inside.z * scene.size.y + inside.y) * scene.size.x + inside.x]);
+    let value = bitcast<f32>(cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x)));
     let is_cut = is_in_corner(wrapped(inside - vec3i(round(scene.roll))));
     return select(0.0, value, (is_torus() | all(inside == cell)) & !is_cut);
 }

@@ -15,7 +15,7 @@ mod tests;
 pub use self::{
     camera::{Lens, Pose, Tiling},
     cuts::plane_of,
-    draw::{FULL_SAMPLES, PRESENT, Renderer, SHADERS, bind, shader},
+    draw::{FULL_SAMPLES, PRESENT, Renderer, SHADERS, Stages, bind, pass_onto},
     film::{Backdrop, Clock, Exposure, Film, GraphicsError, Offscreen, Picture, find_adapter},
     limits::DeviceLimits,
     picking::{Hit, Ray, Viewfinder},

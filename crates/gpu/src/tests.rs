@@ -9,18 +9,20 @@ use glam::UVec2;
 
 use crate::{
     Backdrop, Clock, Exposure, GraphicsError, Offscreen, Picture, Shot, draw::workload::Allowance,
+    find_adapter,
 };
 
 const EXPOSURE: Exposure =
     Exposure { size: UVec2::new(67, 45), samples: 2, backdrop: Backdrop::Drawn };
 
+static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
+const CLOCK: Clock = Clock {
+    now: || BEGAN.elapsed(),
+    sleep: |length| Box::pin(async move { thread::sleep(length) }),
+};
+
 pub(crate) fn offscreen() -> Offscreen {
-    static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
-    let clock = Clock {
-        now: || BEGAN.elapsed(),
-        sleep: |length| Box::pin(async move { thread::sleep(length) }),
-    };
-    block_on(Offscreen::new(clock)).unwrap()
+    block_on(Offscreen::new(CLOCK)).unwrap()
 }
 
 pub(crate) fn take(offscreen: &mut Offscreen, shots: &[Shot], exposure: Exposure) -> Picture {
@@ -30,7 +32,7 @@ pub(crate) fn take(offscreen: &mut Offscreen, shots: &[Shot], exposure: Exposure
 /// Each kind of cell in each form.
 fn every_kind() -> Vec<[Shot; 1]> {
     let lenia = "lenia R=5 T=10 m=0.15 s=0.04";
-    let solid = ["4-7/6-8/10/M", lenia, "elements"].map(|rule| (rule, "[24, 24, 24]", false));
+    let solid = ["4-7/6-8/10/M", lenia, "elements"].map(|rule| (rule, "[130, 90, 40]", false));
     let flat = ["Life", lenia, "elements"]
         .map(|rule| [false, true].map(|surface| (rule, "[32, 32]", surface)));
     let shot = |(rule, size, surface)| {
@@ -72,5 +74,35 @@ fn every_kind_of_picture_is_taken_again_after_its_device_is_destroyed() {
         let expected = pixels(&mut offscreen, shots);
         offscreen.lose_device();
         assert!(pixels(&mut offscreen, shots) == expected, "{index}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_picture_is_the_same_within_the_limits_of_webgl2() {
+    // With textures this narrow, the cells and the pyramid both take many rows.
+    let limits = wgpu::Limits {
+        max_texture_dimension_2d: 1024,
+        ..wgpu::Limits::downlevel_webgl2_defaults()
+    };
+    let adapter = block_on(find_adapter()).unwrap();
+    let (mut usual, mut limited) =
+        (offscreen(), block_on(Offscreen::within(&adapter, limits, CLOCK)).unwrap());
+    assert!(usual.renderer.gpu.storage.has_buffers && !limited.renderer.gpu.storage.has_buffers);
+    for (index, shots) in every_kind().iter().enumerate() {
+        assert!(pixels(&mut limited, shots) == pixels(&mut usual, shots), "{index}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_picture_has_no_seams_between_its_bands() {
+    let (mut whole, mut banded) = (offscreen(), offscreen());
+    banded.pixels_at_once = 10 * EXPOSURE.size.x;
+    for (index, shots) in every_kind().iter().enumerate() {
+        let pairs = pixels(&mut whole, shots).into_iter().zip(pixels(&mut banded, shots));
+        // A mesh's corners are rounded a little differently in each band.
+        let unlike = pairs.filter(|(a, b)| a.abs_diff(*b) > 2).count();
+        assert!(unlike <= if shots[0].appearance.surface { 12 } else { 0 }, "{index}: {unlike}");
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cellarium_engine::Stepper;
 
-use crate::{Backend, Problem, job::Task};
+use crate::{Backend, Preset, Problem, job::Task};
 
 pub trait Host: Sync {
     /// Runs `task` in the background: on a thread, or in [slices](crate::job::Slices) of a page's frames.
@@ -13,6 +13,11 @@ pub trait Host: Sync {
     /// A new backend, which will step one world.
     fn backend(&self) -> Box<dyn Backend> {
         Box::<Stepper>::default()
+    }
+
+    /// The built-in patterns, which a link may name.
+    fn presets(&self) -> &'static [Preset] {
+        &[]
     }
 
     /// The bytes of a pattern file. A file that is too large may be cut off just past the limit.

@@ -168,26 +168,36 @@ impl Wake for Yielded {
 }
 
 impl Slices {
-    pub fn add(&mut self, task: Task) {
-        self.0.push_back(task.into_future());
+    /// It goes first, since most tasks are short and someone is waiting for them.
+    pub fn add(&mut self, task: impl Future<Output = ()> + 'static) {
+        self.0.push_front(Box::pin(task));
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Works for as long as there is work and `has_time`. A task that is waiting gets one turn.
-    pub fn run_while(&mut self, mut has_time: impl FnMut() -> bool) {
-        let (yielded, mut waiting) = (Arc::<Yielded>::default(), Vec::new());
+    /// Works for as long as there is work and `has_time`, and returns whether there is more. A task
+    /// keeps its turn until the time is up, so that one that yields often gets no less than the others.
+    pub fn run_while(&mut self, mut has_time: impl FnMut() -> bool) -> bool {
+        let yielded = Arc::<Yielded>::default();
         let waker = Waker::from(yielded.clone());
-        while let Some(mut task) = self.0.pop_front_if(|_| has_time()) {
-            let is_pending = task.as_mut().poll(&mut Context::from_waker(&waker)).is_pending();
-            match (is_pending, yielded.0.swap(false, Ordering::Relaxed)) {
-                (true, true) => self.0.push_back(task),
-                (true, false) => waiting.push(task),
-                (false, _) => {}
+        for _ in 0..self.0.len() {
+            let Some(mut task) = self.0.pop_front() else { break };
+            while task.as_mut().poll(&mut Context::from_waker(&waker)).is_pending() {
+                let is_waiting = !yielded.0.swap(false, Ordering::Relaxed);
+                if is_waiting || !has_time() {
+                    self.0.push_back(task);
+                    if is_waiting {
+                        break;
+                    }
+                    return true;
+                }
+            }
+            if !has_time() {
+                return !self.0.is_empty();
             }
         }
-        self.0.extend(waiting);
+        false
     }
 }

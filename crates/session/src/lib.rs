@@ -10,6 +10,7 @@ mod edit;
 mod history;
 mod host;
 pub mod job;
+mod link;
 mod playback;
 mod problem;
 mod scene;
@@ -30,6 +31,7 @@ pub use self::{
     curve::{Curve, Trend},
     edit::fresh_seed,
     host::Host,
+    link::link_to,
     playback::Playback,
     problem::Problem,
     scene::Scene,

@@ -51,6 +51,8 @@ pub struct Scene {
     pub(crate) is_fate_dismissed: bool,
     /// The census that later ones are compared with, to tell whether the world has filled.
     first_census: Census,
+    /// Tells this scene, however it is edited, from any other that is opened.
+    pub id: u64,
     /// Changes when the camera should find the cells afresh.
     pub framing: u64,
     /// A random id of the last edit. A counter would repeat its values after an undo.
@@ -58,7 +60,8 @@ pub struct Scene {
     pub(crate) saved_edits: u64,
     /// Changes when the world starts again.
     pub(crate) run: u64,
-    pub(crate) work: Option<Arc<Work>>,
+    /// What the last edit left, whether or not that has been saved.
+    pub work: Option<Arc<Work>>,
 }
 
 impl Scene {
@@ -80,6 +83,7 @@ impl Scene {
             is_fate_dismissed: false,
             first_census: now.census,
             now,
+            id: rand::random(),
             framing: rand::random(),
             edits: 0,
             saved_edits: 0,

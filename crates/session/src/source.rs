@@ -4,11 +4,11 @@ use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use cellarium_engine::{Boundary, MemoryLimit, Rule, Size, Universe};
 use cellarium_formats::{
-    Creature, CreatureList, DrawableLimit, Fault, Notice, Overrides, Pattern, PatternError,
+    Creature, CreatureList, DrawableLimit, Fault, Link, Notice, Overrides, Pattern, PatternError,
     PatternFile, RonFile,
 };
 
-use crate::{Host, Problem};
+use crate::{Host, Problem, link};
 
 /// A built-in pattern.
 #[derive(Debug)]
@@ -28,6 +28,8 @@ pub enum Source {
     StandardInput,
     /// Text from the clipboard.
     Pasted(Arc<str>),
+    /// The text of a link.
+    Link(Arc<str>),
     Preset(&'static Preset),
     /// A rule that a search has found.
     Found(Arc<Pattern>),
@@ -174,6 +176,7 @@ impl Source {
             Self::File(path) => path.display().to_string(),
             Self::StandardInput => "standard input".to_owned(),
             Self::Pasted(_) => "the pasted text".to_owned(),
+            Self::Link(_) => "the link".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
             Self::Creature(listing, index) => format!("{}, number {}", listing.label, index + 1),
             Self::Found(pattern) => format!("the find {}", pattern.rule),
@@ -188,11 +191,14 @@ impl Source {
             Self::Unsaved(entry) if entry.in_memory.is_none() => &host.read_file(&entry.path)?,
             Self::StandardInput => &host.read_standard_input()?,
             Self::Pasted(text) => text.as_bytes(),
+            Self::Link(text) => return link::follow(text, host.presets()).map(Some),
             Self::Preset(preset) => return Ok(Some(preset.file.clone().into())),
             Self::RuleAlone | Self::Creature(..) | Self::Found(_) | Self::Unsaved(_) => {
                 return Ok(None);
             }
         };
-        Ok(Some(PatternFile::decode(bytes, limit)?))
+        let file = PatternFile::decode(bytes, limit)?;
+        let is_link = Link::is_meant_by(file.text());
+        Ok(Some(if is_link { link::follow(file.text(), host.presets())? } else { file }))
     }
 }

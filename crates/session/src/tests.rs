@@ -36,7 +36,7 @@ struct OneThread {
 
 impl Host for OneThread {
     fn spawn(&self, task: Task) {
-        JOBS.with_borrow_mut(|jobs| jobs.add(task));
+        JOBS.with_borrow_mut(|jobs| jobs.add(task.into_future()));
     }
 
     fn backend(&self) -> Box<dyn Backend> {

@@ -1,6 +1,8 @@
 //! The shelf of unsaved work: whatever a person made, and no file of theirs holds, until they delete it.
 
 mod folder;
+#[cfg(target_family = "wasm")]
+mod keys;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 pub(crate) mod dialog;
 #[cfg(target_os = "macos")]
 mod mac_menu;
+pub(super) mod storage;
 
 use std::{
     env, fs,
@@ -12,7 +13,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::{EguiClipboard, egui::KeyboardShortcut};
+use cellarium_gpu::{GraphicsError, Offscreen};
 use cellarium_session::{Problem, job::Task};
 use etcetera::BaseStrategy;
 
@@ -125,4 +128,53 @@ pub(crate) fn on_menu_quit(app: &mut App, handler: impl Fn() + Clone + Send + Sy
 
 pub(crate) fn exit(code: i32) -> ! {
     std::process::exit(code)
+}
+
+/// A renderer on a graphics device of its own.
+pub(crate) async fn offscreen() -> Result<Offscreen, GraphicsError> {
+    Offscreen::new(super::CLOCK).await
+}
+
+pub(crate) fn is_mac() -> bool {
+    cfg!(target_os = "macos")
+}
+
+/// Whether a finger is the usual pointer.
+pub(crate) fn is_touch_screen() -> bool {
+    false
+}
+
+/// Whether the app is only a world within another page.
+pub(crate) fn is_embedded() -> bool {
+    false
+}
+
+/// Whether nothing should move. A window that is covered runs on.
+pub(crate) fn is_resting() -> bool {
+    false
+}
+
+/// Whether `shortcut` reaches the app.
+pub(crate) fn has_shortcut(_: &KeyboardShortcut) -> bool {
+    true
+}
+
+/// The address of the page that the app is in.
+pub(crate) fn own_address() -> Option<String> {
+    None
+}
+
+/// The system's clipboard. An app with no window has none.
+#[derive(SystemParam)]
+pub(crate) struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
+
+impl Clipboard<'_> {
+    /// Its text, unless that will come later as a paste, which may be `for_stamp`.
+    pub(crate) fn text(&mut self, _for_stamp: bool) -> Option<String> {
+        Some(self.0.as_mut().and_then(|clipboard| clipboard.get_text()).unwrap_or_default())
+    }
+
+    pub(crate) fn set_text(&mut self, text: &str) {
+        self.0.iter_mut().for_each(|clipboard| clipboard.set_text(text));
+    }
 }

@@ -98,7 +98,7 @@ async fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
     let opened = source.open(HOST, &Overrides::default(), Limits { memory: MEMORY, device: None });
     // The limit met here is not the person's, so the advice to raise theirs would mislead.
     let Opened { mut pattern, world, .. } = opened.map_err(|problem| {
-        let is_large = problem.cause().contains("--max-memory");
+        let is_large = problem.cause().contains("memory limit");
         if is_large { Problem::new("it is too large for a thumbnail") } else { problem }
     })?;
     if !pattern.appearance.quilt && (world.size().is_some() || pattern.camera.target.is_none()) {

@@ -1,14 +1,16 @@
 //! Things that hold other controls.
 
 use bevy_egui::egui::{
-    Align, Area, Context, Event, FontId, Frame, Id, Label, Layout, Modal, Pos2, Rect, RichText,
-    ScrollArea, Sense, Shape, Sides, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, Align2, Area, Context, Event, FontId, Frame, Id, Label, Layout, Modal, ModalResponse,
+    Pos2, Rect, RichText, ScrollArea, Sense, Shape, Sides, Stroke, Ui, UiBuilder, Vec2, WidgetInfo,
+    WidgetType, scroll_area::ScrollBarVisibility, vec2,
 };
 
-use crate::ui::{focus, theme};
+use crate::ui::{focus, layout, theme};
 
 /// The width of the names beside controls.
 const NAME_WIDTH: f32 = 74.0;
+const MODAL_MARGIN: f32 = 20.0;
 
 /// A `Ui` that lays out in `rect`, and takes no space in its parent.
 pub(crate) fn child(ui: &mut Ui, rect: Rect) -> Ui {
@@ -39,18 +41,56 @@ pub(crate) fn panel(
     });
 }
 
-/// A strip of controls over the world, as large as they need, with its top left corner `at`.
-pub(crate) fn floating<T>(context: &Context, name: &str, at: Pos2, add: impl FnOnce(&mut Ui) -> T) {
-    solid_area(name, at).show(context, |ui| theme::card().inner_margin(4).show(ui, add));
+/// A strip of controls over the world, as large as they need, at the top left of `room`. It scrolls if that is too little.
+pub(crate) fn floating<T>(
+    context: &Context,
+    name: &str,
+    room: Rect,
+    add: impl FnOnce(&mut Ui) -> T,
+) {
+    solid_area(name, room.min).show(context, |ui| {
+        ui.set_max_size(room.size());
+        let area = ScrollArea::both().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+        let area = area.min_scrolled_height(0.0).min_scrolled_width(0.0);
+        theme::card().inner_margin(4).show(ui, |ui| area.show(ui, add))
+    });
 }
 
 pub(crate) fn modal(name: &str) -> Modal {
-    Modal::new(Id::new(name)).frame(theme::card().inner_margin(20))
+    Modal::new(Id::new(name)).frame(theme::card().inner_margin(MODAL_MARGIN))
+}
+
+/// Shows `modal` with its contents `width` wide, or narrower and scrolled in a small window.
+pub(crate) fn show_modal<T>(
+    context: &Context,
+    modal: Modal,
+    width: f32,
+    add: impl FnOnce(&mut Ui) -> T,
+) -> ModalResponse<T> {
+    let window = context.viewport_rect();
+    if !layout::is_compact(window) {
+        return modal.show(context, |ui| {
+            ui.set_width(width);
+            add(ui)
+        });
+    }
+    let room = (window.size() - Vec2::splat(2.0 * theme::PADDING + theme::GUTTER)).max(Vec2::ONE);
+    let area = modal.area.clone().anchor(Align2::CENTER_TOP, [0.0, theme::GAP]);
+    modal.area(area).frame(theme::card()).show(context, |ui| {
+        ui.set_width(width.min(room.x));
+        ui.set_max_height(room.y);
+        ScrollArea::vertical().max_height(room.y).show(ui, add).inner
+    })
 }
 
 /// A modal whose contents return whether to close it. Returns whether it stays open.
-pub(crate) fn dialog(context: &Context, name: &str, add: impl FnOnce(&mut Ui) -> bool) -> bool {
-    let shown = modal(name).show(context, add);
+pub(crate) fn dialog(
+    context: &Context,
+    name: &str,
+    width: f32,
+    add: impl FnOnce(&mut Ui) -> bool,
+) -> bool {
+    let shown = show_modal(context, modal(name), width, add);
     !shown.inner && !shown.should_close()
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
 };
 use cellarium_engine::LiveCounts;
 
-use crate::ui::theme;
+use crate::ui::{layout, theme};
 
 const COLUMNS: u8 = 9;
 const SPACING: f32 = 3.0;
@@ -21,7 +21,9 @@ pub(crate) fn count_switches(
     lit: Option<u8>,
 ) -> Option<u8> {
     let width = (ui.available_width() + SPACING) / f32::from(COLUMNS);
-    let pitch = vec2(width, (width * 0.9).min(ui.ctx().viewport_rect().height() / 25.0).round());
+    let window = ui.ctx().viewport_rect();
+    let tallest = if layout::is_compact(window) { 32.0 } else { window.height() / 25.0 };
+    let pitch = vec2(width, (width * 0.9).min(tallest).round());
     let rows = f32::from(most / COLUMNS + 1);
     let (_, grid) = ui.allocate_space(vec2(ui.available_width(), rows * pitch.y - SPACING));
     // Empty space would dwarf every other bar, so 0 does not set the scale.

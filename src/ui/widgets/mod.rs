@@ -13,7 +13,8 @@ use bevy_egui::egui::{Key, RichText, Ui};
 
 pub(super) use self::{
     containers::{
-        child, dialog, floating, labelled, modal, panel, scrolling, section, tabs, title,
+        child, dialog, floating, labelled, modal, panel, scrolling, section, show_modal, tabs,
+        title,
     },
     counts::count_switches,
     graphs::{graph, heat_map},

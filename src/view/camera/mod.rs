@@ -40,7 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(Inbox::<ViewRequest>::plugin)
         .insert_resource(rig)
         .init_resource::<Steering>()
-        .add_systems(PostUpdate, steer.in_set(Phase::Aim));
+        .add_systems(PostUpdate, steer.in_set(Phase::Aim).run_if(not(crate::platform::is_resting)));
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +73,7 @@ pub(crate) struct Steering {
     pub(crate) zoom: f32,
     /// Where the pointer was as it zoomed, in picture heights from the middle of the lens.
     pub(crate) zoom_about: Vec2,
-    /// Rightwards, downwards and forwards, each -1, 0 or 1.
+    /// Rightwards, downwards and forwards, each from -1 to 1.
     pub(crate) thrust: Vec3,
     pub(crate) is_boosted: bool,
 }
@@ -94,6 +94,8 @@ pub(crate) struct Rig {
     /// Whether the centre of mass of a continuous torus is kept in the middle. Zooming does not end that.
     is_tracking: bool,
     is_touched: bool,
+    /// The pattern's own camera.
+    given: Viewpoint,
     /// What the wheel has multiplied the flying speed by.
     throttle: f32,
     framing: u64,
@@ -119,6 +121,7 @@ impl Rig {
             following: Some(viewpoint),
             is_tracking: viewpoint.follow && scene.can_track(),
             is_touched: false,
+            given: scene.recipe.camera,
             throttle: 1.0,
             framing: scene.framing,
             was_moving: false,
@@ -174,6 +177,12 @@ impl Rig {
                 (following.target, following.distance, following.origin);
         }
         viewpoint
+    }
+
+    /// The same, unless it is still as the pattern had it, apart from circling by itself.
+    pub(crate) fn chosen_viewpoint(&self) -> Option<Viewpoint> {
+        let is_as_given = !self.is_touched && self.following == Some(self.given);
+        (!is_as_given).then(|| self.viewpoint())
     }
 
     fn act(&mut self, request: ViewRequest, scene: &Scene) {
@@ -252,7 +261,8 @@ impl Rig {
             let Vec3 { x, y, z } = steering.thrust;
             let heading = (x * goal.right() + y * Vec3::Y + z * goal.forward()).normalize_or_zero();
             let boost = if steering.is_boosted { BOOST } else { 1.0 };
-            let speed = CRUISE * longest_side * self.throttle * boost;
+            let speed =
+                CRUISE * longest_side * self.throttle * boost * steering.thrust.length().min(1.0);
             let middle = size.region().middle();
             let eye = middle
                 + (goal.eye() + heading * speed * seconds - middle).clamp_length_max(furthest);

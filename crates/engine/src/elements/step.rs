@@ -108,6 +108,13 @@ impl Step<'_> {
         hash(self.key ^ index as u64)
     }
 
+    /// 64 random bits for a row or a segment, unlike those of any cell. They must not depend on
+    /// the width of `usize`, which is 32 bits in a page.
+    #[inline(always)]
+    pub(super) fn chance_of_group(&self, number: u64) -> u64 {
+        hash(self.key ^ !number)
+    }
+
     #[inline(always)]
     pub(super) fn properties_of(&self, stuff: Stuff) -> &Properties {
         &self.properties[usize::from(stuff.0)]

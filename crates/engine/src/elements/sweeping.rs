@@ -49,7 +49,7 @@ impl Step<'_> {
         self.begin_pass();
         let extent = self.space.extent;
         for y in (0..extent.y).rev() {
-            let is_near_first = self.chance(!(y as usize)) & 1 == 0;
+            let is_near_first = self.chance_of_group(y as u64) & 1 == 0;
             let layer = |turn: i64| if is_near_first { turn } else { extent.z - 1 - turn };
             for turn in 0..extent.z {
                 if self.activity.is_row_awake(y, layer(turn)) {
@@ -147,7 +147,8 @@ impl Step<'_> {
     /// one, so that streams break up.
     #[inline(always)]
     fn fall_freely(&mut self, simd: impl Simd, first: Place, length: usize) {
-        let (random, width) = (self.chance(!first.index), self.space.extent.x as usize);
+        let (random, width) =
+            (self.chance_of_group(first.index as u64), self.space.extent.x as usize);
         let (own, lower) = self.cells[first.index..].split_at_mut(width);
         let (below, further) = lower.split_at_mut(width);
         let (own, below, further) =

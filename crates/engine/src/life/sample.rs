@@ -86,7 +86,7 @@ fn places_on(cells: &Plane, area: Area) -> Vec<I64Vec2> {
     let mut random = generator(0);
     let place = |_| {
         let bits = random.next_u64();
-        cells.keys[(bits >> 12) as usize % cells.keys.len()].corner()
+        cells.keys[((bits >> 12) % cells.keys.len() as u64) as usize].corner()
             + i64vec2(bits as i64 & 63, bits as i64 >> 6 & 63)
     };
     (0..SAMPLES).map(place).collect()

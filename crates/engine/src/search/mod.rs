@@ -136,9 +136,8 @@ impl Search {
     fn nudge(&mut self, rule: Rule) -> Rule {
         match rule {
             Rule::Life(rule) => self.flip_a_count(rule).into(),
-            Rule::NonTotalistic(rule) => {
-                rule.with_shape_toggled(1 + self.random.next_u64() as usize % (SQUARES - 1))
-            }
+            Rule::NonTotalistic(rule) => rule
+                .with_shape_toggled(1 + (self.random.next_u64() % (SQUARES as u64 - 1)) as usize),
             Rule::Ranged(rule) => {
                 let step = (rule.most() / 100).max(1);
                 let mut nudged = |count: u32| {

@@ -47,6 +47,10 @@ impl RonFile {
 }
 
 pub(crate) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
+    fields_of(text)?.into_pattern(notices)
+}
+
+fn fields_of(text: &str) -> Result<Fields, PatternError> {
     let fields = options().from_str::<Fields>(text);
     // A later version explains any field that this release does not know.
     let version = match &fields {
@@ -56,7 +60,18 @@ pub(crate) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Pattern, Pat
     if let Some(version) = version.filter(|&version| version != VERSION) {
         return Err(Place::Version.blame(Fault::Version(version)));
     }
-    fields.map_err(|error| locate::syntax_error(text, &error))?.into_pattern(notices)
+    fields.map_err(|error| locate::syntax_error(text, &error))
+}
+
+/// The text of `pattern` in a link: one line, without what it has in common with `base`.
+pub(crate) fn abridged(pattern: &Pattern, base: Option<&Pattern>) -> Result<String, Fault> {
+    let fields = base.map_or_else(|| Fields::of(pattern), |base| Fields::beyond(pattern, base));
+    options().to_string(&fields).map_err(|error| Fault::Syntax(error.to_string()))
+}
+
+pub(crate) fn read_abridged(text: &str, base: Option<&Pattern>) -> Result<Pattern, PatternError> {
+    let fields = base.into_iter().fold(fields_of(text)?, Fields::filled_from);
+    fields.into_pattern(&mut Vec::new())
 }
 
 /// Whether a field can be left out of a file.

@@ -17,11 +17,11 @@ pub(super) struct Fields {
     #[serde(default = "current_version")]
     pub(super) version: u64,
     #[serde(default, skip_serializing_if = "is_default")]
-    name: String,
+    name: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    description: String,
+    description: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    credit: String,
+    credit: Option<String>,
     rule: String,
     #[serde(skip_serializing_if = "is_default")]
     size: Option<Sides>,
@@ -40,7 +40,7 @@ pub(super) struct Fields {
     camera: Viewpoint,
     #[serde(skip_serializing_if = "is_default")]
     materials: Option<Vec<Material>>,
-    #[serde(default, skip_serializing)]
+    #[serde(default, skip_serializing_if = "is_default")]
     more_materials: Vec<Material>,
     #[serde(skip_serializing_if = "is_default")]
     start: Option<Vec<Part>>,
@@ -103,11 +103,12 @@ fn current_version() -> u64 {
 impl Fields {
     pub(super) fn of(pattern: &Pattern) -> Self {
         let pattern = pattern.clone();
+        let written = |text: String| (!text.is_empty()).then_some(text);
         Self {
             version: VERSION,
-            name: pattern.name,
-            description: pattern.description,
-            credit: pattern.credit,
+            name: written(pattern.name),
+            description: written(pattern.description),
+            credit: written(pattern.credit),
             rule: pattern.rule.to_string(),
             size: pattern.size.map(Sides),
             boundary: Some(match pattern.boundary {
@@ -136,6 +137,40 @@ impl Fields {
         }
     }
 
+    /// The fields of `pattern`, less those that [`filled_from`](Self::filled_from) takes from `base`.
+    pub(super) fn beyond(pattern: &Pattern, base: &Pattern) -> Self {
+        let unless_same = |own: &String, base| (own != base).then(|| own.clone());
+        let mut fields = Self {
+            name: unless_same(&pattern.name, &base.name),
+            description: unless_same(&pattern.description, &base.description),
+            credit: unless_same(&pattern.credit, &base.credit),
+            ..Self::of(pattern)
+        };
+        fields.cells.take_if(|_| pattern.cells == base.cells);
+        if fields.rule == base.rule.to_string()
+            && let Some((own, base)) = pattern.rule.materials().zip(base.rule.materials())
+        {
+            let changed = own.all().iter().filter(|material| !base.all().contains(material));
+            let changed: Vec<_> = changed.cloned().collect();
+            if base.with(changed.clone()).is_ok_and(|table| table == *own) {
+                (fields.materials, fields.more_materials) = (None, changed);
+            }
+        }
+        fields
+    }
+
+    pub(super) fn filled_from(self, base: &Pattern) -> Self {
+        let base = Self::of(base);
+        Self {
+            name: self.name.or(base.name),
+            description: self.description.or(base.description),
+            credit: self.credit.or(base.credit),
+            cells: self.cells.or(base.cells),
+            materials: self.materials.or(base.materials.filter(|_| self.rule == base.rule)),
+            ..self
+        }
+    }
+
     pub(super) fn into_pattern(self, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
         let size = self.size.map(|sides| sides.0);
         let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
@@ -150,9 +185,9 @@ impl Fields {
             return Err(Place::Rule.blame(Fault::GridDiffers));
         }
         Ok(Pattern {
-            name: self.name,
-            description: self.description,
-            credit: self.credit,
+            name: self.name.unwrap_or_default(),
+            description: self.description.unwrap_or_default(),
+            credit: self.credit.unwrap_or_default(),
             rule,
             size: size.or(grid.map(|grid| grid.size())),
             boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or(usual),

@@ -7,10 +7,9 @@ use cellarium_engine::{
     Stepper, Stuff, Universe,
 };
 use cellarium_formats::Layer;
-use wgpu::{BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages};
+use wgpu::BindingResource;
 
-use super::{Gpu, buffer, clearance, grains, staged::PreparedShot};
-use crate::bind;
+use super::{Gpu, clearance, grains, staged::PreparedShot, words::Words};
 
 /// Unchanged words up to this many are sent along, which is quicker than one more write.
 const GAP: usize = 2048;
@@ -20,8 +19,8 @@ const FAINTEST: f32 = 0.005;
 /// A shot's cells, and whatever else the shaders for their kind read.
 pub(crate) struct CellBuffers {
     shape: Shape,
-    cells: Buffer,
-    extras: Buffer,
+    cells: Words,
+    extras: Words,
     copied: Option<Copied>,
     /// For what continuous cells sense.
     stepper: Stepper,
@@ -66,9 +65,7 @@ impl Shape {
 impl CellBuffers {
     pub(crate) fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
         let shape = Shape::of(shot);
-        let [cells, extras] = shape.bytes.map(|bytes| {
-            buffer(&gpu.device, bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST)
-        });
+        let [cells, extras] = shape.bytes.map(|bytes| Words::new(gpu, bytes));
         Self { shape, cells, extras, copied: None, stepper: Stepper::default() }
     }
 
@@ -76,15 +73,13 @@ impl CellBuffers {
         self.shape == Shape::of(shot)
     }
 
-    /// The cells and the extras, with their binding numbers in `scene.wgsl`.
-    pub(crate) fn bindings(&self) -> [(u32, BindingResource<'_>); 2] {
-        [(1, self.cells.as_entire_binding()), (8, self.extras.as_entire_binding())]
-    }
-
-    /// All that `scene.wgsl` needs.
-    pub(crate) fn resources(&self, gpu: &Gpu, layout: &BindGroupLayout) -> BindGroup {
-        let [cells, extras] = self.bindings();
-        bind(&gpu.device, layout, [(0, gpu.uniform.as_entire_binding()), cells, extras])
+    /// The scene, the cells and the extras, with their binding numbers.
+    pub(crate) fn bindings<'a>(&'a self, gpu: &'a Gpu) -> [(u32, BindingResource<'a>); 3] {
+        [
+            (0, gpu.uniform.as_entire_binding()),
+            (1, self.cells.binding()),
+            (8, self.extras.binding()),
+        ]
     }
 
     /// Copies the cells of `shot`, and says whether they are new.
@@ -140,9 +135,9 @@ impl CellBuffers {
         has_looks: bool,
     ) {
         let write = |first: usize, words: &[u32]| {
-            gpu.queue.write_buffer(&self.extras, 4 * first as u64, bytemuck::cast_slice(words))
+            self.extras.write(gpu, first, bytemuck::cast_slice(words))
         };
-        gpu.queue.write_buffer(&self.cells, 0, cells.bytes());
+        self.cells.write(gpu, 0, cells.bytes());
         let lights = grains::lights(cells, materials);
         write(lights.len(), &lights);
         write(
@@ -169,16 +164,16 @@ impl CellBuffers {
         let derived = aspect
             .zip(shot.world.continuous())
             .map(|(aspect, world)| self.stepper.aspect_of(world, aspect));
-        gpu.queue.write_buffer(&self.cells, 0, derived.as_ref().unwrap_or(cells).bytes());
+        self.cells.write(gpu, 0, derived.as_ref().unwrap_or(cells).bytes());
         if cells.size().dimensions() == Dimensions::Three {
             let gaps = clearance::clearances(cells, |value| value > FAINTEST);
-            gpu.queue.write_buffer(&self.extras, 0, bytemuck::cast_slice(&gaps));
+            self.extras.write(gpu, 0, bytemuck::cast_slice(&gaps));
         }
     }
 }
 
 /// Copies the words of `grid` that are not as in `earlier`, and says whether there are any.
-fn copy_changes(gpu: &Gpu, to: &Buffer, grid: &Arc<Grid>, earlier: Option<&Arc<Grid>>) -> bool {
+fn copy_changes(gpu: &Gpu, to: &Words, grid: &Arc<Grid>, earlier: Option<&Arc<Grid>>) -> bool {
     if earlier.is_some_and(|earlier| Arc::ptr_eq(earlier, grid)) {
         return false;
     }
@@ -186,8 +181,9 @@ fn copy_changes(gpu: &Gpu, to: &Buffer, grid: &Arc<Grid>, earlier: Option<&Arc<G
     let changes = grid.changes_since(earlier.map(Arc::as_ref), GAP);
     for (index, plane) in grid.planes().enumerate() {
         for words in &changes {
-            let offset = (index * plane.len() + words.start) * size_of::<u64>();
-            gpu.queue.write_buffer(to, offset as u64, bytemuck::cast_slice(&plane[words.clone()]));
+            // The engine's words are twice as long as the device's.
+            let first = 2 * (index * plane.len() + words.start);
+            to.write(gpu, first, bytemuck::cast_slice(&plane[words.clone()]));
         }
     }
     !changes.is_empty()

@@ -1,6 +1,6 @@
 //! What `grains.wgsl` needs besides the cells: how each looks, and the light that they cast.
 
-use cellarium_engine::{Colour, Grain, Lattice, Material, Materials, Phase, Role, Stuff};
+use cellarium_engine::{Grain, Lattice, Material, Materials, Phase, Role, Stuff};
 use glam::{UVec2, Vec3, Vec3A, Vec3Swizzles, uvec2};
 
 use super::{
@@ -26,13 +26,8 @@ enum Kind {
 /// The square root of the light of `material`, so far along its colours.
 fn root_colour(material: &Material, along: f32) -> Vec3 {
     let root = |index: usize| {
-        material
-            .colours
-            .get(index)
-            .or(material.colours.last())
-            .map_or(Vec3::splat(0.6), |&Colour([red, green, blue])| {
-                shader_colour([red, green, blue])
-            })
+        let colour = material.colours.get(index).or(material.colours.last());
+        colour.map_or(Vec3::splat(0.6), |&colour| shader_colour(colour))
     };
     let place = along * material.colours.len().saturating_sub(1) as f32;
     root(place as usize).lerp(root(place as usize + 1), place.fract())

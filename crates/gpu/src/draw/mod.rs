@@ -1,4 +1,4 @@
-//! Draws shots onto a film, as voxels, as tiles or as a surface.
+//! Draws shots onto a film, as voxels, as tiles or as a surface. It uses only what WebGL2 has.
 
 mod cells;
 mod clearance;
@@ -10,22 +10,26 @@ mod shaders;
 mod staged;
 pub(crate) mod surface;
 mod uniform;
-pub(crate) mod voxels;
+mod voxels;
+pub(crate) mod words;
 pub(crate) mod workload;
 
 use std::{mem, ops::Range};
 
 use cellarium_engine::CellKind;
 use cellarium_formats::{Form, is_quilt};
-use glam::UVec3;
+use glam::UVec2;
 use wgpu::{
-    BindGroup, BindingResource, Buffer, BufferUsages, ComputePipeline, Device, Queue, Sampler,
+    BindGroup, BindingResource, Buffer, BufferUsages, Device, Queue, RenderPipeline, TextureView,
 };
 
-pub use self::shaders::{PRESENT, SHADERS};
 use self::{
     cells::CellBuffers, pipelines::Pipelines, staged::PreparedShot, surface::SurfaceMesh,
-    uniform::SceneUniform, voxels::Pyramid, workload::Allowance,
+    uniform::SceneUniform, voxels::Pyramid, words::Storage, workload::Allowance,
+};
+pub use self::{
+    pipelines::Stages,
+    shaders::{PRESENT, SHADERS},
 };
 use crate::{Film, Shot, rect::URect};
 
@@ -48,8 +52,8 @@ struct Loaded {
 /// How the loaded cells are drawn.
 enum Method {
     /// Straight from the cells.
-    Plain(ComputePipeline, BindGroup),
-    Voxels(Pyramid),
+    Plain(RenderPipeline, BindGroup),
+    Voxels(Box<Pyramid>),
     Surface(SurfaceMesh),
 }
 
@@ -58,25 +62,18 @@ pub(crate) struct Gpu {
     pub device: Device,
     pub queue: Queue,
     pub uniform: Buffer,
-    pub sampler: Sampler,
+    pub storage: Storage,
     pub pipelines: Pipelines,
     pub allowance: Allowance,
 }
 
 impl Renderer {
     pub fn new(device: Device, queue: Queue) -> Self {
+        let storage = Storage::of(&device.limits());
         let gpu = Gpu {
-            uniform: buffer(
-                &device,
-                size_of::<SceneUniform>() as u64,
-                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            ),
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
-            pipelines: Pipelines::new(&device),
+            uniform: buffer(&device, size_of::<SceneUniform>() as u64, BufferUsages::UNIFORM),
+            storage,
+            pipelines: Pipelines::new(&device, storage),
             allowance: Allowance::of(device.adapter_info().device_type),
             device,
             queue,
@@ -84,7 +81,8 @@ impl Renderer {
         Self { gpu, panes: Vec::new() }
     }
 
-    /// Adds sample number `sample` of `shots` to `rows` of `film`. Sample 0 starts them afresh.
+    /// Adds sample number `sample` of `shots` to `rows` of `film`. Sample 0 starts them afresh,
+    /// and the others must follow in order.
     /// The worlds must have passed the device's limits.
     pub fn expose(&mut self, shots: &[Shot], film: &Film, rows: Range<u32>, sample: u32) {
         self.panes.resize_with(shots.len(), || None);
@@ -104,27 +102,19 @@ impl Renderer {
             }
         }
     }
-
-    /// The sampler that blends between texels.
-    pub fn sampler(&self) -> &Sampler {
-        &self.gpu.sampler
-    }
 }
 
 impl Loaded {
     fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
         let (form, cells) = (shot.form, CellBuffers::new(gpu, shot));
         let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
-        let plain = |pipeline: &ComputePipeline| {
-            Method::Plain(
-                pipeline.clone(),
-                cells.resources(gpu, &pipeline.get_bind_group_layout(0)),
-            )
+        let plain = |pipeline: &RenderPipeline| {
+            Method::Plain(pipeline.clone(), bind(&gpu.device, pipeline, 0, cells.bindings(gpu)))
         };
         let method = match form {
             Form::Tiles => plain(&forms.tiles),
             Form::Voxels => match shot.world.rule().cell_kind() {
-                CellKind::States => Method::Voxels(Pyramid::new(gpu, &cells, shot.size)),
+                CellKind::States => Method::Voxels(Pyramid::new(gpu, &cells, shot.size).into()),
                 CellKind::Scalar | CellKind::Material => plain(&forms.solid),
             },
             Form::Surface => Method::Surface(SurfaceMesh::new(gpu, &cells, shot)),
@@ -140,7 +130,7 @@ impl Loaded {
         let reads =
             workload::reads_a_pixel(shot.world.rule().cell_kind(), shot.form, shot.size, is_quilt);
         for band in gpu.allowance.bands(pixels, reads) {
-            self.submit(gpu, shot, film, band, mem::take(&mut cells_are_new));
+            self.submit(gpu, shot, (film, sample), band, mem::take(&mut cells_are_new));
         }
     }
 
@@ -148,7 +138,7 @@ impl Loaded {
         &mut self,
         gpu: &Gpu,
         shot: &PreparedShot,
-        film: &Film,
+        (film, sample): (&Film, u32),
         pixels: URect,
         cells_are_new: bool,
     ) {
@@ -157,38 +147,31 @@ impl Loaded {
         let (pipeline, resources) = match &mut self.method {
             Method::Plain(pipeline, resources) => (&*pipeline, resources.clone()),
             Method::Voxels(pyramid) => {
-                pyramid.update(
-                    gpu,
-                    cells_are_new,
-                    shot,
-                    &mut encoder.begin_compute_pass(&Default::default()),
-                );
+                pyramid.update(gpu, cells_are_new, shot, &mut encoder);
                 (&*forms.solid, pyramid.for_tracing().clone())
             }
             Method::Surface(skin) => {
                 (&*forms.behind_surface, skin.draw(gpu, shot, film, pixels, &mut encoder))
             }
         };
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let (earlier, targets) = film.for_sample(sample);
+        let earlier = [(0, BindingResource::TextureView(earlier))];
+        let mut pass = pass_onto(&mut encoder, targets, wgpu::LoadOp::Load);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &resources, &[]);
+        pass.set_bind_group(1, &bind(&gpu.device, pipeline, 1, earlier), &[]);
         for part in parts::uncovered(pixels, film.size(), &shot.lens.hidden) {
-            pass.set_bind_group(1, &film.resources(gpu, pipeline, part), &[]);
-            pass.dispatch_workgroups(part.size().x.div_ceil(8), part.size().y.div_ceil(4), 1);
+            film.confine(&mut pass, part);
+            pass.draw(0..3, 0..1);
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
     }
 }
 
-pub fn shader(device: &Device, source: &'static str) -> wgpu::ShaderModule {
-    device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    })
-}
-
+/// A buffer that can be written, and has this `usage` too.
 pub(crate) fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer {
+    let usage = usage | BufferUsages::COPY_DST;
     device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size,
@@ -197,37 +180,47 @@ pub(crate) fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer 
     })
 }
 
-/// A bind group of resources, each with its binding number.
-pub fn bind<const N: usize>(
+/// A `group` of `pipeline`, from resources that each have their binding number.
+pub fn bind<'a>(
     device: &Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: [(u32, BindingResource); N],
-) -> wgpu::BindGroup {
-    let entries = resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    pipeline: &RenderPipeline,
+    group: u32,
+    resources: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
+) -> BindGroup {
+    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+    let entries: &Vec<_> = &resources.into_iter().map(entry).collect();
+    let layout = &pipeline.get_bind_group_layout(group);
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }
 
-/// A texture that one shader writes and another reads.
-pub(crate) fn texture(
-    device: &Device,
-    size: UVec3,
-    dimension: wgpu::TextureDimension,
-    format: wgpu::TextureFormat,
-) -> wgpu::TextureView {
+/// Begins to draw on `targets`.
+pub fn pass_onto<'a, const N: usize>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    targets: [&TextureView; N],
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let color_attachments = &targets.map(|view| {
+        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+    });
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+}
+
+/// A texture that can be drawn on, read and copied.
+pub(crate) fn texture(device: &Device, size: UVec2, format: wgpu::TextureFormat) -> TextureView {
     use wgpu::TextureUsages as Usage;
-    let written_as = if format == surface::LAYER_FORMAT {
-        Usage::RENDER_ATTACHMENT
-    } else {
-        Usage::STORAGE_BINDING
-    };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
-        dimension,
+        dimension: wgpu::TextureDimension::D2,
         format,
-        usage: written_as | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        usage: Usage::RENDER_ATTACHMENT
+            | Usage::TEXTURE_BINDING
+            | Usage::COPY_SRC
+            | Usage::COPY_DST,
         view_formats: &[],
     });
     texture.create_view(&Default::default())

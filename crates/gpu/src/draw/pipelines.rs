@@ -3,19 +3,20 @@
 use std::sync::LazyLock;
 
 use cellarium_engine::CellKind;
-use wgpu::{ComputePipeline, Device, RenderPipeline};
+use wgpu::{ColorTargetState, Device, RenderPipeline, TextureFormat, VertexBufferLayout};
 
 use super::{
-    shaders::{MATERIAL, PYRAMID, SCALAR, STATES},
-    surface,
+    shaders::{self, MATERIAL, PYRAMID, SCALAR, STATES},
+    surface, voxels,
+    words::Storage,
 };
-use crate::shader;
+use crate::Film;
 
-type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+type Lazy = LazyLock<RenderPipeline, Box<dyn FnOnce() -> RenderPipeline + Send>>;
 
 pub(crate) struct Pipelines {
-    pub make_bricks: Lazy<ComputePipeline>,
-    pub make_chunks: Lazy<ComputePipeline>,
+    pub make_bricks: Lazy,
+    pub make_chunks: Lazy,
     states: Forms,
     scalar: Forms,
     material: Forms,
@@ -23,46 +24,75 @@ pub(crate) struct Pipelines {
 
 /// The ways to draw one kind of cell.
 pub(crate) struct Forms {
-    pub solid: Lazy<ComputePipeline>,
-    pub tiles: Lazy<ComputePipeline>,
-    pub surface: Lazy<RenderPipeline>,
-    pub behind_surface: Lazy<ComputePipeline>,
+    pub solid: Lazy,
+    pub tiles: Lazy,
+    pub surface: Lazy,
+    pub behind_surface: Lazy,
 }
 
-fn compute(
-    device: &Device,
-    source: &'static str,
-    entry_point: &'static str,
-) -> Lazy<ComputePipeline> {
-    let device = device.clone();
-    LazyLock::new(Box::new(move || {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry_point),
+/// What a pipeline is made of, besides its source.
+pub struct Stages {
+    pub vertex: &'static str,
+    pub fragment: &'static str,
+    pub vertices: Vec<VertexBufferLayout<'static>>,
+    pub targets: Vec<Option<ColorTargetState>>,
+}
+
+impl Stages {
+    /// Stages that need no vertex buffer, and overwrite targets of these `formats`.
+    pub fn new(vertex: &'static str, fragment: &'static str, formats: &[TextureFormat]) -> Self {
+        let targets = formats.iter().map(|&format| Some(format.into())).collect();
+        Self { vertex, fragment, vertices: Vec::new(), targets }
+    }
+
+    pub fn compile(&self, device: &Device, source: &str) -> RenderPipeline {
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.fragment),
             layout: None,
-            module: &shader(&device, source),
-            entry_point: Some(entry_point),
-            compilation_options: Default::default(),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.vertex),
+                compilation_options: Default::default(),
+                buffers: &self.vertices,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(self.fragment),
+                compilation_options: Default::default(),
+                targets: &self.targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
             cache: None,
         })
-    }))
+    }
 }
 
 impl Pipelines {
-    pub(crate) fn new(device: &Device) -> Self {
-        let forms = |[solid, tiles, surface]: [&'static str; 3]| {
-            let own = device.clone();
-            Forms {
-                solid: compute(device, solid, "trace"),
-                tiles: compute(device, tiles, "trace"),
-                surface: LazyLock::new(Box::new(move || {
-                    surface::pipeline(&own, &shader(&own, surface))
-                })),
-                behind_surface: compute(device, surface, "add_sky"),
-            }
+    pub(crate) fn new(device: &Device, storage: Storage) -> Self {
+        let lazy = |source: &'static str, stages: Stages| -> Lazy {
+            let device = device.clone();
+            Lazy::new(Box::new(move || {
+                stages.compile(&device, &shaders::complete(source, storage))
+            }))
+        };
+        let onto_film = |fragment| Stages::new("cover_film", fragment, &Film::FORMATS);
+        let onto_pyramid = |fragment| Stages::new("cover_row", fragment, &voxels::FORMATS);
+        let forms = |[solid, tiles, surface]: [&'static str; 3]| Forms {
+            solid: lazy(solid, onto_film("trace")),
+            tiles: lazy(tiles, onto_film("trace")),
+            surface: lazy(surface, surface::stages()),
+            behind_surface: lazy(surface, onto_film("add_sky")),
         };
         Self {
-            make_bricks: compute(device, PYRAMID, "make_bricks"),
-            make_chunks: compute(device, PYRAMID, "make_chunks"),
+            make_bricks: lazy(PYRAMID, onto_pyramid("make_brick")),
+            make_chunks: lazy(PYRAMID, onto_pyramid("make_chunk")),
             states: forms(STATES),
             scalar: forms(SCALAR),
             material: forms(MATERIAL),

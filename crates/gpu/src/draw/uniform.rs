@@ -2,8 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{CellKind, CellView, Neighbourhood, Rule};
-use cellarium_formats::{Colour, ColourBy, Form, Layer, Palette, Tiles, is_quilt, is_rolled};
-use glam::{IVec3, UVec3, UVec4, Vec2, Vec3};
+use cellarium_formats::{
+    Colour, ColourBy, Form, Layer, Palette, Tiles, chunk_counts, is_quilt, is_rolled,
+};
+use glam::{IVec3, UVec2, UVec3, UVec4, Vec2, Vec3};
 
 use super::{edges::edge_marks, staged::PreparedShot};
 use crate::{Backdrop, Film, Tiling};
@@ -45,20 +47,23 @@ pub(super) struct SceneUniform {
     roll: Vec3,
     level: f32,
     corner: [UVec4; 2],
+    chunks: UVec2,
+    band: Vec2,
 
     palette: [[f32; 4]; Palette::MAX_COLOURS],
 }
 
 impl SceneUniform {
     pub(super) fn new(shot: &PreparedShot, film: &Film, sample: u32) -> Self {
+        let band = Vec2::new(film.band().start as f32, film.band().len() as f32);
         let (film, is_transparent) = (film.size(), film.backdrop() == Backdrop::Transparent);
         let PreparedShot { world, census, ages, appearance, pose, lens, spread, .. } = shot;
         let size = shot.size.extent();
 
         let colours = appearance.palette.colours();
         let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
-        for (slot, &Colour([red, green, blue])) in palette.iter_mut().zip(&colours) {
-            *slot = shader_colour([red, green, blue]).extend(1.0).to_array();
+        for (slot, &colour) in palette.iter_mut().zip(&colours) {
+            *slot = shader_colour(colour).extend(1.0).to_array();
         }
         let (neighbours, crowded) = neighbours_shown(world.rule());
         let (stride, planes) = match world.view() {
@@ -127,6 +132,8 @@ impl SceneUniform {
             roll: pose.roll,
             level: appearance.level.unwrap_or(0.0),
             corner: [shot.cuts.corner.corner, shot.cuts.corner.end()].map(|cell| cell.extend(0)),
+            chunks: chunk_counts(shot.size).truncate(),
+            band,
             palette,
         }
     }
@@ -147,10 +154,6 @@ fn neighbours_shown(rule: &Rule) -> (u32, u8) {
 }
 
 /// An sRGB colour as the shaders blend it: the square root of its linear light.
-pub(super) fn shader_colour(srgb: [u8; 3]) -> Vec3 {
-    Vec3::from(srgb.map(|byte| f32::from(byte) / 255.0)).map(|value| {
-        let linear =
-            if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
-        linear.sqrt()
-    })
+pub(super) fn shader_colour(colour: Colour) -> Vec3 {
+    Vec3::from(colour.linear()).map(f32::sqrt)
 }

@@ -8,7 +8,7 @@ use wgpu::DeviceType;
 
 use crate::rect::URect;
 
-/// The rows of pixels in a workgroup.
+/// Pixels are shaded in blocks of up to so many rows.
 const GROUP_ROWS: u32 = 4;
 
 /// The most reads that one submission may make.

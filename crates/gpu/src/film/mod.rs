@@ -4,14 +4,10 @@ mod monitor;
 mod offscreen;
 mod picture;
 
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 use glam::UVec2;
-use wgpu::{
-    BindGroup, BindingResource, Buffer, BufferUsages, TextureDimension, TextureFormat, TextureView,
-};
-
-use crate::rect::URect;
+use wgpu::{TextureFormat, TextureView};
 
 pub use self::{
     monitor::Clock,
@@ -19,8 +15,9 @@ pub use self::{
     picture::Picture,
 };
 use crate::{
-    Renderer, bind,
-    draw::{Gpu, buffer, surface::LAYER_FORMAT, texture},
+    Renderer,
+    draw::{surface::LAYER_FORMAT, texture},
+    rect::URect,
 };
 
 /// What lies behind the cells.
@@ -32,71 +29,66 @@ pub enum Backdrop {
     Transparent,
 }
 
-/// A picture in sRGB, and the running mean of its samples.
+/// A band of the rows of a picture, in sRGB, and the running mean of their samples.
 pub struct Film {
     size: UVec2,
+    first_row: u32,
     backdrop: Backdrop,
     picture: TextureView,
-    means: Buffer,
+    /// A pass can't read what it writes, so the samples write these by turns.
+    means: [TextureView; 2],
     layer: OnceLock<TextureView>,
 }
 
 impl Film {
-    /// The bytes that one pixel's mean takes.
-    pub const MEAN_BYTES: u64 = 8;
+    /// Of the picture and of the means.
+    pub(crate) const FORMATS: [TextureFormat; 2] =
+        [TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
 
+    /// A film for the whole of a picture.
     pub fn new(renderer: &Renderer, size: UVec2) -> Self {
-        Self::in_bands(renderer, size, size.y, Backdrop::Drawn)
+        Self::for_band(renderer, size, 0..size.y, Backdrop::Drawn)
     }
 
-    /// A film that keeps the means of only so many `rows`. Each such band must be finished before the next is begun.
-    pub fn in_bands(renderer: &Renderer, size: UVec2, rows: u32, backdrop: Backdrop) -> Self {
-        let device = &renderer.gpu.device;
-        let picture =
-            texture(device, size.extend(1), TextureDimension::D2, TextureFormat::Rgba8Unorm);
-        let means = buffer(
-            device,
-            size.with_y(rows).as_u64vec2().element_product() * Self::MEAN_BYTES,
-            BufferUsages::STORAGE,
-        );
-        Self { size, backdrop, picture, means, layer: OnceLock::new() }
+    fn for_band(renderer: &Renderer, size: UVec2, rows: Range<u32>, backdrop: Backdrop) -> Self {
+        let sheet = |format| texture(&renderer.gpu.device, size.with_y(rows.len() as u32), format);
+        let [picture, mean] = Self::FORMATS;
+        let (picture, means) = (sheet(picture), [mean; 2].map(sheet));
+        Self { size, first_row: rows.start, backdrop, picture, means, layer: OnceLock::new() }
     }
 
+    /// Of the whole picture.
     pub fn size(&self) -> UVec2 {
         self.size
-    }
-
-    pub fn backdrop(&self) -> Backdrop {
-        self.backdrop
     }
 
     pub fn picture(&self) -> &TextureView {
         &self.picture
     }
 
-    /// Where a surface is drawn on its way to the film.
-    pub fn layer(&self, device: &wgpu::Device) -> &TextureView {
-        self.layer.get_or_init(|| {
-            texture(device, self.size.extend(1), TextureDimension::D2, LAYER_FORMAT)
-        })
+    pub(crate) fn band(&self) -> Range<u32> {
+        self.first_row..self.first_row + self.picture.texture().height()
     }
 
-    /// What `film.wgsl` needs to trace `part` in `pipeline`.
-    pub(crate) fn resources(
-        &self,
-        gpu: &Gpu,
-        pipeline: &wgpu::ComputePipeline,
-        part: URect,
-    ) -> BindGroup {
-        let (device, corners) = (&gpu.device, [part.min, part.max]);
-        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let part = buffer(device, size_of_val(&corners) as u64, usage);
-        gpu.queue.write_buffer(&part, 0, bytemuck::bytes_of(&corners));
-        let resources = [
-            (0, self.means.as_entire_binding()),
-            (1, BindingResource::TextureView(&self.picture)),
-            (2, part.as_entire_binding()),
-        ];
-        bind(device, &pipeline.get_bind_group_layout(1), resources)
+    pub(crate) fn backdrop(&self) -> Backdrop {
+        self.backdrop
+    }
+
+    /// Where a surface is drawn on its way to the film.
+    pub(crate) fn layer(&self, device: &wgpu::Device) -> &TextureView {
+        let size = self.size.with_y(self.band().len() as u32);
+        self.layer.get_or_init(|| texture(device, size, LAYER_FORMAT))
+    }
+
+    /// The means that `sample` reads, and the targets that it writes.
+    pub(crate) fn for_sample(&self, sample: u32) -> (&TextureView, [&TextureView; 2]) {
+        let turn = sample as usize % 2;
+        (&self.means[1 - turn], [&self.picture, &self.means[turn]])
+    }
+
+    /// Has `pass` draw only these `pixels` of the picture.
+    pub(crate) fn confine(&self, pass: &mut wgpu::RenderPass, pixels: URect) {
+        let (URect { min, .. }, size) = (pixels, pixels.size());
+        pass.set_scissor_rect(min.x, min.y - self.first_row, size.x, size.y);
     }
 }

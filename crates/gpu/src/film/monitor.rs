@@ -29,14 +29,17 @@ pub(super) struct DeviceMonitor {
 }
 
 impl DeviceMonitor {
-    pub(super) fn over(device: &Device, queue: Queue, clock: Clock) -> Self {
-        let failure = Arc::new(OnceLock::new());
-        let (error, loss) = (failure.clone(), failure.clone());
+    pub(super) fn new(queue: Queue, clock: Clock) -> Self {
+        Self { clock, queue, failure: Arc::default() }
+    }
+
+    /// Takes over the failures of `device`.
+    pub(super) fn watch(&self, device: &Device) {
+        let (error, loss) = (self.failure.clone(), self.failure.clone());
         device.on_uncaptured_error(Arc::new(move |cause| {
             _ = error.set(GraphicsError::of_device(cause))
         }));
         device.set_device_lost_callback(move |_, _| _ = loss.set(GraphicsError::Lost));
-        Self { clock, queue, failure }
     }
 
     pub(super) fn is_lost(&self) -> bool {

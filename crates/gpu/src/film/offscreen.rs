@@ -64,27 +64,44 @@ pub async fn find_adapter() -> Result<wgpu::Adapter, GraphicsError> {
     instance.request_adapter(&options).await.map_err(|_| GraphicsError::NoDriver)
 }
 
-/// A renderer on a device of its own, so that waiting for it never holds up a window's queue.
+/// A renderer whose pictures are read back.
 pub struct Offscreen {
     pub(crate) renderer: Renderer,
     limits: DeviceLimits,
     sample_times: Vec<Duration>,
     monitor: DeviceMonitor,
+    pub(crate) pixels_at_once: u32,
 }
 
 impl Offscreen {
+    /// On a device of its own, so that waiting for it never holds up a window's queue.
     pub async fn new(clock: Clock) -> Result<Self, GraphicsError> {
         let adapter = find_adapter().await?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        Self::within(&adapter, adapter.limits(), clock).await
+    }
+
+    pub(crate) async fn within(
+        adapter: &wgpu::Adapter,
+        required_limits: wgpu::Limits,
+        clock: Clock,
+    ) -> Result<Self, GraphicsError> {
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) =
             adapter.request_device(&descriptor).await.map_err(GraphicsError::of_device)?;
-        Ok(Self {
+        let offscreen = Self::sharing(device.clone(), queue, clock);
+        offscreen.monitor.watch(&device);
+        Ok(offscreen)
+    }
+
+    /// On a device whose owner deals with its failures.
+    pub fn sharing(device: wgpu::Device, queue: wgpu::Queue, clock: Clock) -> Self {
+        Self {
             limits: DeviceLimits::of(&device.limits()),
-            monitor: DeviceMonitor::over(&device, queue.clone(), clock),
+            monitor: DeviceMonitor::new(queue.clone(), clock),
             renderer: Renderer::new(device, queue),
             sample_times: Vec::new(),
-        })
+            pixels_at_once: PIXELS_AT_ONCE,
+        }
     }
 
     pub fn limits(&self) -> DeviceLimits {
@@ -139,12 +156,13 @@ impl Offscreen {
         }
         self.admit_picture(size)?;
         let samples = if shots.iter().all(|shot| shot.form() == Form::Tiles) { 1 } else { samples };
-        let band = (PIXELS_AT_ONCE / size.x).clamp(1, size.y);
-        let film = Film::in_bands(&self.renderer, size, band, backdrop);
-        self.monitor.finish().await?;
+        let band = (self.pixels_at_once / size.x).clamp(1, size.y);
+        let mut rgba = Vec::with_capacity(4 * size.x as usize * size.y as usize);
         self.sample_times = vec![Duration::ZERO; samples as usize];
         for top in (0..size.y).step_by(band as usize) {
             let rows = top..(top + band).min(size.y);
+            let film = Film::for_band(&self.renderer, size, rows.clone(), backdrop);
+            self.monitor.finish().await?;
             for sample in 0..samples {
                 report(
                     (top * samples + rows.len() as u32 * sample) as f32 / (size.y * samples) as f32,
@@ -155,15 +173,17 @@ impl Offscreen {
                 self.monitor.finish().await?;
                 self.sample_times[sample as usize] += (self.monitor.clock.now)() - began;
             }
+            self.read(&film, &mut rgba).await?;
         }
-        Ok(self.read(&film).await?)
+        Ok(Picture { size, backdrop, rgba })
     }
 
-    async fn read(&self, film: &Film) -> Result<Picture, GraphicsError> {
+    /// Adds the rows of `film` to `rgba`.
+    async fn read(&self, film: &Film, rgba: &mut Vec<u8>) -> Result<(), GraphicsError> {
         let (gpu, size, texture) = (&self.renderer.gpu, film.size(), film.picture().texture());
         let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
-        let staging = buffer(&gpu.device, u64::from(row_bytes) * u64::from(size.y), usage);
+        let bytes = u64::from(row_bytes) * u64::from(texture.height());
+        let staging = buffer(&gpu.device, bytes, BufferUsages::MAP_READ);
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -174,13 +194,12 @@ impl Offscreen {
         );
         gpu.queue.submit([encoder.finish()]);
         self.monitor.map(&staging).await?;
-        let rgba = staging.get_mapped_range(..);
-        let rows = rgba.chunks_exact(row_bytes as usize).map(|row| &row[..4 * size.x as usize]);
-        Ok(Picture { size, backdrop: film.backdrop(), rgba: rows.collect::<Vec<_>>().concat() })
+        for row in staging.get_mapped_range(..).chunks_exact(row_bytes as usize) {
+            rgba.extend_from_slice(&row[..4 * size.x as usize]);
+        }
+        Ok(())
     }
-}
 
-impl Offscreen {
     /// For tests. Destroys the device, which `wgpu` counts as lost once it has been polled.
     pub fn lose_device(&self) {
         let device = &self.renderer.gpu.device;

@@ -186,6 +186,11 @@ impl Draft {
     /// A saved world opens paused, so that it is seen just as it was.
     pub(crate) fn arrive(&mut self) {
         self.plays = Some(self.scene.now.world.generation() == 0);
+        if let Source::Unsaved(entry) = &self.scene.source {
+            self.scene.work = Some(Work::opened(entry.clone(), &self.scene).into());
+            self.scene.note_edit();
+            self.plays = Some(false);
+        }
     }
 
     pub(crate) fn slow_if_flashing(&mut self) {
@@ -245,11 +250,6 @@ impl Draft {
         self.notes.extend(opened.notices.iter().map(ToString::to_string));
         (self.scene, self.change) = (Scene::new(source, overrides, opened), None);
         self.arrive();
-        if let Source::Unsaved(entry) = &self.scene.source {
-            self.scene.work = Some(Work::opened(entry.clone(), &self.scene).into());
-            self.scene.note_edit();
-            self.plays = Some(false);
-        }
         Ok(())
     }
 

@@ -8,10 +8,13 @@ use wgpu::naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-use super::{super::uniform::SceneUniform, PRESENT, SHADERS, operators};
+use super::{super::uniform::SceneUniform, PRESENT, SHADERS, Storage, complete, operators};
 
-fn sources() -> impl Iterator<Item = &'static str> {
-    SHADERS.into_iter().flatten().copied().chain([PRESENT])
+fn sources() -> Vec<String> {
+    let each_way = |source| {
+        [true, false].map(|has_buffers| complete(source, Storage { has_buffers, row_shift: 11 }))
+    };
+    SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned()]).collect()
 }
 
 fn validated(source: &str) -> (Module, ModuleInfo) {
@@ -29,19 +32,20 @@ fn every_file_is_in_a_shader() {
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
         let path = entry.unwrap().path();
         let text = fs::read_to_string(&path).unwrap();
-        assert!(sources().any(|source| source.contains(&text)), "{}", path.display());
+        assert!(sources().iter().any(|source| source.contains(&text)), "{}", path.display());
     }
 }
 
 #[test]
 fn operators_are_mixed_only_as_wgsl_allows() {
-    let faults: BTreeSet<_> = sources().flat_map(operators::ill_mixed).collect();
+    let sources = sources();
+    let faults: BTreeSet<_> = sources.iter().flat_map(|text| operators::ill_mixed(text)).collect();
     assert!(faults.is_empty(), "these need parentheses: {faults:#?}");
 }
 
 #[test]
 fn every_shader_is_valid_and_translates_for_this_system() {
-    for (module, info) in sources().map(validated) {
+    for (module, info) in sources().iter().map(|source| validated(source)) {
         assert!(!module.entry_points.is_empty());
         for text in translations(&module, &info) {
             for entry in &module.entry_points {
@@ -53,7 +57,7 @@ fn every_shader_is_valid_and_translates_for_this_system() {
 
 #[test]
 fn the_scene_is_as_long_in_a_shader_as_in_rust() {
-    let (module, _) = validated(super::PYRAMID);
+    let (module, _) = validated(&sources()[0]);
     let (_, scene) =
         module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Scene")).unwrap();
     assert_eq!(scene.inner.size(module.to_ctx()) as usize, size_of::<SceneUniform>());

@@ -8,8 +8,9 @@ use glam::{UVec2, Vec2, Vec3, uvec2};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
 use crate::{
-    Film, bind,
+    Film, Stages, bind,
     draw::{Gpu, buffer, cells::CellBuffers, staged::PreparedShot},
+    pass_onto,
     rect::URect,
 };
 
@@ -45,37 +46,24 @@ pub(crate) struct SurfaceMesh {
     resources: BindGroup,
 }
 
-pub(crate) fn pipeline(device: &wgpu::Device, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+pub(crate) fn stages() -> Stages {
+    const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+        wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];
     let vertices = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+        attributes: &ATTRIBUTES,
     };
     let target = wgpu::ColorTargetState {
         blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         ..LAYER_FORMAT.into()
     };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("surface"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[vertices],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    Stages {
+        vertex: "project",
+        fragment: "shade",
+        vertices: vec![vertices],
+        targets: vec![Some(target)],
+    }
 }
 
 /// The corners of the patches, row by row, scaled to [`radius`] about the middle of the world.
@@ -107,8 +95,8 @@ fn mesh(size: Size, boundary: Boundary) -> Vec<Vertex> {
 
 impl SurfaceMesh {
     pub(crate) fn new(gpu: &Gpu, cells: &CellBuffers, shot: &PreparedShot) -> Self {
-        let room =
-            |bytes: usize, usage| buffer(&gpu.device, bytes as u64, usage | BufferUsages::COPY_DST);
+        let room = |bytes: usize, usage| buffer(&gpu.device, bytes as u64, usage);
+        let pipeline = &gpu.pipelines.of(shot.world.rule().cell_kind()).surface;
         let mut skin = Self {
             boundary: shot.world.boundary(),
             vertices: room(
@@ -121,10 +109,7 @@ impl SurfaceMesh {
             ),
             patches: Vec::new(),
             sorted_for: None,
-            resources: cells.resources(
-                gpu,
-                &gpu.pipelines.of(shot.world.rule().cell_kind()).surface.get_bind_group_layout(0),
-            ),
+            resources: bind(&gpu.device, pipeline, 0, cells.bindings(gpu)),
         };
         skin.reshape(gpu, shot);
         skin
@@ -173,25 +158,16 @@ impl SurfaceMesh {
         }
         self.sort(gpu, shot.pose.eye());
         let view = film.layer(&gpu.device);
-        let layer = wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(layer)],
-            ..Default::default()
-        });
+        let mut pass = pass_onto(encoder, [view], wgpu::LoadOp::default());
         let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
         pass.set_pipeline(&forms.surface);
         pass.set_bind_group(0, &self.resources, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.set_scissor_rect(pixels.min.x, pixels.min.y, pixels.size().x, pixels.size().y);
+        film.confine(&mut pass, pixels);
         pass.draw_indexed(0..6 * PATCHES * PATCHES, 0, 0..1);
         let resources =
             [(0, gpu.uniform.as_entire_binding()), (2, BindingResource::TextureView(view))];
-        bind(&gpu.device, &forms.behind_surface.get_bind_group_layout(0), resources)
+        bind(&gpu.device, &forms.behind_surface, 0, resources)
     }
 }
