@@ -15,8 +15,9 @@ thread_local! {
     static JOBS: RefCell<Slices> = RefCell::default();
 }
 
+/// The first is run before any time is asked for.
 fn run_slices(count: usize) {
-    let mut turns = 0..count;
+    let mut turns = 1..count;
     JOBS.with_borrow_mut(|jobs| jobs.run_while(|| turns.next().is_some()));
 }
 
