@@ -37,6 +37,7 @@ pub(crate) enum UiRequest {
     ToggleAbout,
     ToggleRates,
     ToggleTour,
+    ToggleAutopilot,
     ToggleFullScreen,
 }
 

@@ -36,7 +36,7 @@ pub(crate) fn pattern_of(specimen: &Specimen) -> Pattern {
     // The same rule always has the same colours.
     let hash = |sum: usize, byte: u8| (sum * 31 + usize::from(byte)) % 9973;
     let number = rule.to_string().bytes().fold(0, hash);
-    pattern.appearance.palette = Palette::NAMED[number % Palette::NAMED.len()].clone();
+    pattern.appearance.palette = Some(Palette::NAMED[number % Palette::NAMED.len()].clone());
     pattern.appearance.colour_by = match specimen.habit {
         _ if rule.states() > 3 => None,
         _ if rule.dimensions() == Dimensions::Two => Some(ColourBy::Age),

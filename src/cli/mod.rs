@@ -2,6 +2,7 @@
 
 mod bench;
 mod discover;
+mod linear_light;
 mod output;
 mod presets;
 mod print;

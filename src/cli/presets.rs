@@ -1,6 +1,7 @@
 //! `cellarium presets`.
 
 use cellarium_engine::{Boundary, MemoryLimit};
+use cellarium_formats::NamedLook;
 use cellarium_session::Problem;
 use clap::Args;
 use serde::Serialize;
@@ -14,6 +15,9 @@ pub(super) struct Presets {
     /// Print them as a JSON array
     #[arg(long)]
     json: bool,
+    /// List the looks that `--look` takes, in place of the patterns
+    #[arg(long)]
+    looks: bool,
 }
 
 #[derive(Serialize)]
@@ -27,6 +31,9 @@ struct Entry {
 
 impl Presets {
     pub(super) fn execute(self) -> Result<(), Problem> {
+        if self.looks {
+            return print_line(looks(self.json)?);
+        }
         let entry = |preset: &'static cellarium_session::Preset| {
             let size = match preset.pattern.boundary {
                 Boundary::Open => sides(&preset.pattern.universe(MemoryLimit::DEFAULT)?),
@@ -50,4 +57,14 @@ fn table(entries: &[Entry]) -> String {
         |shelf: &[Entry]| shelf[0].category.to_owned() + &String::from_iter(shelf.iter().map(row));
     let shelves = entries.chunk_by(|a, b| a.category == b.category).map(list);
     shelves.collect::<Vec<_>>().join("\n\n")
+}
+
+fn looks(as_json: bool) -> serde_json::Result<String> {
+    let looks = NamedLook::all().iter();
+    if as_json {
+        let entry = |look: &NamedLook| serde_json::json!({ "id": look.id, "name": look.name, "description": look.description });
+        return serde_json::to_string_pretty(&looks.map(entry).collect::<Vec<_>>());
+    }
+    let row = |NamedLook { id, description, .. }: &NamedLook| format!("{id:<8} {description}");
+    Ok(looks.map(row).collect::<Vec<_>>().join("\n"))
 }

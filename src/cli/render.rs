@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use bevy::math::UVec2;
 use cellarium_engine::{Ageing, CellKind, Dimensions, Size};
 use cellarium_formats::{Form, ModelFormat};
-use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES, Offscreen};
+use cellarium_gpu::{Autopilot, Backdrop, Exposure, FULL_SAMPLES, GraphicsError, Offscreen};
 use cellarium_session::{Opened, Playback, Problem, Scene};
 use clap::{Args, ValueEnum, value_parser};
 
-use super::{progress, tell, world::WorldArgs};
+use super::{linear_light, progress, tell, world::WorldArgs};
 use crate::{
     platform::{self, disk},
-    share::{self, Flight, MOST_FRAMES, Motion, Movie, MovieFormat},
+    share::{self, CameraPath, Flight, MOST_FRAMES, Motion, Movie, MovieFormat, Story},
     view::shots_from,
 };
 
@@ -21,7 +21,8 @@ Examples:
   cellarium render pyroclastic -o pyroclastic.png
   cellarium render r-pentomino --boundary klein --surface -o klein.png
   cellarium render mine.ron -n 80 --pixels 3840x2160 --transparent -o wallpaper.png
-  cellarium render coral --camera turn -o coral.mp4
+  cellarium render coral --look ice --story grow --camera turn -o coral.mp4
+  cellarium render clouds -n 80 --camera tour -o caves.mp4
   cellarium render campfire --frames 90 --pixels 480x270 -o campfire.gif";
 
 /// The heading of the options in `--help`.
@@ -32,7 +33,7 @@ const USUAL_FRAMES_A_SECOND: u32 = 30;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Render {
-    /// Generations to advance first [default: the pattern's showcase, or 0 for a film in which it runs]
+    /// Generations to advance first, or for a film to grow through [default: the pattern's showcase, or 0 for a film in which it runs on]
     #[arg(short = 'n', long, value_name = "N")]
     generations: Option<u64>,
     /// The size of the picture
@@ -42,7 +43,7 @@ pub(super) struct Render {
     #[arg(long)]
     transparent: bool,
     /// Samples of each pixel. Fewer are quicker, and rougher
-    #[arg(long, value_name = "N", default_value_t = FULL_SAMPLES, value_parser = value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = FULL_SAMPLES, value_parser = value_parser!(u32).range(1..=4096))]
     samples: u32,
     /// Draw a 2D world on the surface that its joined edges make
     #[arg(long)]
@@ -53,7 +54,7 @@ pub(super) struct Render {
     /// Report the graphics device, and how long one sample of every pixel took
     #[arg(long)]
     timing: bool,
-    /// The .png, .gif, .mp4 or .webm file to write. The last two need ffmpeg
+    /// The .png, .exr, .gif, .mp4 or .webm file to write. An .exr holds linear light, and the last two need ffmpeg
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: PathBuf,
     #[command(flatten)]
@@ -64,7 +65,7 @@ pub(super) struct Render {
 
 #[derive(Args, Default, PartialEq)]
 struct FilmArgs {
-    /// How many frames [default: enough to reach the showcase, from 4 to 20 seconds]
+    /// How many frames [default: enough to reach the showcase, from 4 to 20 seconds; 18 seconds for a tour]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)), help_heading = FILM)]
     frames: Option<u32>,
     /// Frames a second [default: 30]
@@ -73,11 +74,14 @@ struct FilmArgs {
     /// Generations a second. At 0 the world stands still [default: the pattern's]
     #[arg(long, value_parser = speed, allow_negative_numbers = true, help_heading = FILM)]
     speed: Option<f64>,
+    /// What the world does [default: run]
+    #[arg(long, help_heading = FILM)]
+    story: Option<Plot>,
     /// What the camera does [default: still]
     #[arg(long, help_heading = FILM)]
     camera: Option<Camera>,
     /// Replay the camera and the generations of a flight that the window saved
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["frames", "speed", "camera", "generations"], help_heading = FILM)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["frames", "speed", "story", "camera", "generations"], help_heading = FILM)]
     flight: Option<PathBuf>,
 }
 
@@ -87,6 +91,18 @@ enum Camera {
     Still,
     /// Goes once around, so that the film loops
     Turn,
+    /// Flies around and through the cells
+    Tour,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Plot {
+    /// Runs on from generation N
+    Run,
+    /// Grows from its start to generation N, and holds
+    Grow,
+    /// Grows to generation N and goes back, so that the film loops
+    Loop,
 }
 
 fn pixels(text: &str) -> Result<UVec2, &'static str> {
@@ -100,17 +116,54 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 }
 
 impl FilmArgs {
-    fn movie(&self, format: MovieFormat, each: Exposure, scene: &Scene) -> Result<Movie, Problem> {
+    /// Whether the film ends where a picture would be taken.
+    fn grows(&self) -> bool {
+        matches!(self.story, Some(Plot::Grow | Plot::Loop))
+    }
+
+    /// `ahead` is the generations that are stepped before it is asked for.
+    fn movie(
+        &self,
+        format: MovieFormat,
+        each: Exposure,
+        scene: &Scene,
+        ahead: u64,
+    ) -> Result<Movie, Problem> {
         let frames_a_second = self.fps.unwrap_or(USUAL_FRAMES_A_SECOND);
         let speed = self.speed.unwrap_or(share::usual_speed(scene));
-        let to_showcase = if speed > 0.0 { scene.recipe.showcase as f64 / speed } else { 6.0 };
-        let frames = to_showcase.clamp(4.0, 20.0) * f64::from(frames_a_second);
+        if self.grows() && (ahead == 0 || speed == 0.0) {
+            let option = if ahead == 0 { "-n" } else { "--speed" };
+            let cause = format!("a film that grows needs {option} to be above 0");
+            return Err(Problem::new(cause).about("--story"));
+        }
+        if self.grows() && self.frames.is_some() && self.speed.is_some() {
+            let cause =
+                "a film that grows takes its length from --frames or from --speed; give only one";
+            return Err(Problem::new(cause).about("--story"));
+        }
+        let (story, generations) = match self.story.unwrap_or(Plot::Run) {
+            Plot::Run => (Story::RunOn { speed }, scene.recipe.showcase as f64),
+            Plot::Grow => (Story::Grow, ahead as f64 / Story::GROWING),
+            Plot::Loop => (Story::ThereAndBack, 2.0 * ahead as f64),
+        };
+        let camera = match self.camera.unwrap_or(Camera::Still) {
+            Camera::Still => CameraPath::Still,
+            Camera::Turn => CameraPath::Turn,
+            Camera::Tour => CameraPath::Tour,
+        };
+        let seconds = match camera {
+            _ if self.grows() && self.speed.is_some() => generations / speed,
+            CameraPath::Tour => Autopilot::SWING.into(),
+            _ if speed == 0.0 => 6.0,
+            _ => (generations / speed).clamp(4.0, 20.0),
+        };
+        let frames = (seconds * f64::from(frames_a_second)).max(1.0);
         let motion = match &self.flight {
             Some(path) => Motion::Flight(Flight::open(path)?.into()),
-            None => Motion::Steady {
+            None => Motion::Planned {
                 frames: self.frames.unwrap_or(frames.round() as u32),
-                speed,
-                turns: self.camera == Some(Camera::Turn),
+                story,
+                camera,
             },
         };
         Ok(Movie { format, exposure: each, frames_a_second, motion })
@@ -130,12 +183,16 @@ impl Render {
         let scene = Scene::new(source, self.world.overrides()?, opened);
         let backdrop = if self.transparent { Backdrop::Transparent } else { Backdrop::Drawn };
         let exposure = Exposure { size: self.pixels, samples: self.samples, backdrop };
-        let film = format.map(|format| self.film.movie(format, exposure, &scene)).transpose()?;
+        let runs_on = format.is_some() && self.film.speed != Some(0.0) && !self.film.grows();
+        let ahead = self.generations.unwrap_or(if runs_on { 0 } else { showcase });
+        let film =
+            format.map(|format| self.film.movie(format, exposure, &scene, ahead)).transpose()?;
         let form = if self.space_time { Form::Voxels } else { scene.form() };
         film.iter().try_for_each(|film| film.check(form))?;
+        if self.is_linear() && form != Form::Voxels {
+            return Err(Problem::from(GraphicsError::NotTraced).about(self.output.display()));
+        }
 
-        let runs = film.is_some() && self.film.speed != Some(0.0);
-        let ahead = self.generations.unwrap_or(if runs { 0 } else { showcase });
         let first = scene.now.world.generation().saturating_add(ahead);
         let camera = scene.recipe.camera;
         let playback = Playback::of(platform::HOST, scene, memory);
@@ -149,6 +206,11 @@ impl Render {
                 return Ok(Vec::new());
             }
             let shots = shots_from(scene, &camera, exposure.aspect());
+            if self.is_linear() {
+                linear_light::save(&self.output, (&shots, exposure), &mut offscreen, on_progress)
+                    .await?;
+                return Ok(Vec::new());
+            }
             let (subject, view) = ((scene, camera), (&shots[..], exposure));
             share::save_picture(&self.output, subject, view, &mut offscreen, on_progress).await
         })?;
@@ -159,6 +221,10 @@ impl Render {
         Ok(())
     }
 
+    fn is_linear(&self) -> bool {
+        self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exr"))
+    }
+
     /// The kind of film that is asked for, unless it is one picture.
     fn film_format(&self) -> Result<Option<MovieFormat>, Problem> {
         let extension = self.output.extension().unwrap_or_default().to_string_lossy();
@@ -166,10 +232,16 @@ impl Render {
         let advice = match MovieFormat::ALL.into_iter().find(is_named) {
             Some(MovieFormat::Frames) if self.film == FilmArgs::default() => return Ok(None),
             Some(format) => return Ok(Some(format)),
+            None if self.is_linear() && self.film == FilmArgs::default() => return Ok(None),
+            None if self.is_linear() => {
+                "an .exr holds one picture, so it takes no options of a film"
+            }
             None if ModelFormat::of_extension(&extension).is_some() => {
                 "a model needs no drawing, so `cellarium run` writes it"
             }
-            None => "end the name in .png for a picture, or in .gif, .mp4 or .webm for a film",
+            None => {
+                "end the name in .png or .exr for a picture, or in .gif, .mp4 or .webm for a film"
+            }
         };
         Err(Problem::new(advice).about(self.output.display()))
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use cellarium_engine::{Boundary, MemoryLimit, Size};
-use cellarium_formats::{Fault, Link, Overrides};
+use cellarium_formats::{Fault, Link, NamedLook, Overrides};
 use cellarium_gpu::DeviceLimits;
 use cellarium_session::{Limits, Listing, Opened, Problem, Source};
 use clap::{Args, builder::RangedU64ValueParser};
@@ -45,6 +45,9 @@ pub(super) struct WorldArgs {
     /// The seed of the random cells
     #[arg(long, help_heading = WORLD)]
     seed: Option<u64>,
+    /// The materials, light and colours, such as embers or ice. `presets --looks` lists them
+    #[arg(long, value_name = "ID", help_heading = WORLD)]
+    look: Option<String>,
     /// Threads to step on [default: one for each core]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024), help_heading = WORLD)]
     threads: Option<usize>,
@@ -99,7 +102,10 @@ impl WorldArgs {
             return Err(Problem::new(cause).about("--random"));
         }
         let (rule, pick) = (self.rule.clone(), self.pick.clone());
-        Ok(Overrides { rule, size, boundary, random: self.random, seed: self.seed, pick })
+        let look = self.look.as_deref().map(NamedLook::find).transpose();
+        let look =
+            look.map_err(|error| Problem::new(error).about("--look"))?.map(|named| &named.look);
+        Ok(Overrides { rule, size, boundary, random: self.random, seed: self.seed, pick, look })
     }
 
     pub(super) fn limits(&self, device: Option<DeviceLimits>) -> Limits {

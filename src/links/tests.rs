@@ -121,6 +121,21 @@ fn a_bad_link_says_what_is_wrong() {
 }
 
 #[test]
+fn a_link_cannot_draw_a_large_part_over_and_over() {
+    // A hundred solid parts that each fill the world.
+    const OVERDRAWN: &str = "#1..eNrTKCrNSbVS8slMS1XSKc6sSrWKNjQ1MDDQAZOxOsmpOTnFVtHB-TmZKRqY8po6ozKjMqMyozKjMqMyozKjMqMyI1kmVhMAiNfgHA";
+    let side = "15000x15000".parse().unwrap();
+    let with_parts = |count| Pattern {
+        size: Some(side),
+        cells: Some(vec![Part::solid(side); count]),
+        ..Pattern::new("Life".parse().unwrap())
+    };
+    assert!(link_to(&with_parts(2)).is_ok());
+    assert!(link_to(&with_parts(100)).unwrap_err().to_string().contains("too many large parts"));
+    assert!(follow(OVERDRAWN).unwrap_err().contains("too many large parts"));
+}
+
+#[test]
 fn a_world_of_too_many_cells_has_no_link() {
     let mut pattern = Pattern::new("Life".parse().unwrap());
     pattern.size = Some("1024x1024".parse().unwrap());

@@ -6,6 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use bevy::{prelude::*, window::RequestRedraw};
@@ -49,6 +50,8 @@ pub(crate) struct Sharing {
     /// It ends with a note, unless its dialog was dismissed.
     job: Option<Job<Option<String>>>,
     progress: Option<Progress>,
+    /// When the present stage of the work was first heard of, and how far it had got.
+    stage_began: (Duration, f32),
     /// Whether the job is past its dialog, and may have files to take away.
     is_writing: Arc<AtomicBool>,
     recording: Option<Recording>,
@@ -70,6 +73,13 @@ impl Sharing {
     /// How far the work has got, once it has begun.
     pub(crate) fn progress(&self) -> Option<Progress> {
         self.progress
+    }
+
+    /// About how long the present stage will take yet, once it has gone on long enough to tell.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        let ((began, first), share) = (self.stage_began, self.progress?.share);
+        let spent = platform::now().checked_sub(began).filter(|spent| spent.as_secs() >= 2)?;
+        Duration::try_from_secs_f32(spent.as_secs_f32() * (1.0 - share) / (share - first)).ok()
     }
 
     pub(crate) fn recording(&self) -> Option<&Recording> {
@@ -249,6 +259,10 @@ fn follow(
     }
     let Some(job) = &sharing.job else { return };
     let (is_cancelled, progress) = (job.is_cancelled(), job.take_progress().or(sharing.progress));
+    let stage = |progress: Option<Progress>| progress.map(|progress| progress.doing);
+    if stage(progress) != stage(sharing.progress) {
+        sharing.stage_began = (platform::now(), progress.map_or(0.0, |progress| progress.share));
+    }
     let outcome = Job::finish(&mut sharing.job);
     sharing.progress = progress.filter(|_| outcome.is_none());
     reports.send_all(outcome.and_then(|outcome| match outcome {

@@ -1,5 +1,6 @@
 //! Pictures, films and models of a scene, for the window and the command line alike.
 
+mod director;
 mod ffmpeg;
 mod flight;
 mod jobs;
@@ -24,7 +25,7 @@ pub(crate) use self::{
     flight::Flight,
     jobs::{ShareRequest, Sharing, plugin},
     model::{model, save_model},
-    movie::{MOST_FRAMES, Motion, Movie},
+    movie::{CameraPath, MOST_FRAMES, Motion, Movie, Story},
     movie_writer::MovieFormat,
     saving::save,
 };

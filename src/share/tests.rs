@@ -84,7 +84,11 @@ fn a_film_that_is_cancelled_leaves_the_old_file_and_nothing_else() {
         let path = folder.path().join("film").with_extension(format.extension());
         fs::write(&path, "old").unwrap();
         let exposure = Exposure { size: UVec2::splat(2), samples: 1, backdrop: Backdrop::Drawn };
-        let motion = Motion::Steady { frames: 2, speed: 1.0, turns: false };
+        let motion = Motion::Planned {
+            frames: 2,
+            story: Story::RunOn { speed: 1.0 },
+            camera: CameraPath::Still,
+        };
         let movie = Movie { format, exposure, frames_a_second: 30, motion };
         let mut writer = movie.create_writer(&path).unwrap();
         for _ in 0..2 {
@@ -141,4 +145,38 @@ fn the_windows_model_has_the_edits_and_the_cells_that_are_out_of_sight() {
     });
     assert_eq!(volume.sum::<f64>().round(), cells as f64);
     assert!(notices[0].to_string().contains("generations 0 to 20"));
+}
+
+/// Each frame of a film of a glider at generation 12.
+fn frames_of(story: Story, camera: CameraPath, frames: u32) -> Vec<Shot> {
+    let mut app = TestApp::open(preset("glider-5766"));
+    (0..12).for_each(|_| app.send(Command::Step));
+    let exposure = Exposure { size: UVec2::splat(2), samples: 1, backdrop: Backdrop::Drawn };
+    let motion = Motion::Planned { frames, story, camera };
+    let movie = Movie { format: MovieFormat::Gif, exposure, frames_a_second: 10, motion };
+    let (scene, camera) = ((app.scene(), MemoryLimit::DEFAULT), Viewpoint::default());
+    let mut director =
+        run(director::Director::new(&movie, scene, camera, &mut |_| Ok(()))).unwrap();
+    (0..frames).map(|frame| run(director.shots(frame, || Ok(()))).unwrap().remove(0)).collect()
+}
+
+#[test]
+fn a_film_grows_to_what_is_on_screen_and_holds_or_goes_back() {
+    let generations = |story, frames| {
+        let shots = frames_of(story, CameraPath::Still, frames);
+        assert!(shots.iter().all(|shot| shot.pose == shots[0].pose && shot.transition.is_none()));
+        shots.iter().map(|shot| shot.world.generation()).collect::<Vec<_>>()
+    };
+    assert_eq!(generations(Story::Grow, 9), [0, 2, 4, 6, 8, 10, 12, 12, 12]);
+    assert_eq!(generations(Story::Grow, 1), [12]);
+    assert_eq!(generations(Story::ThereAndBack, 8), [0, 3, 6, 9, 12, 9, 6, 3]);
+    assert_eq!(generations(Story::RunOn { speed: 20.0 }, 3), [12, 14, 16]);
+}
+
+#[test]
+fn in_a_slow_film_the_cells_grow_between_generations_and_a_tour_moves_the_camera() {
+    let shots = frames_of(Story::RunOn { speed: 5.0 }, CameraPath::Tour, 5);
+    let moments = shots.iter().map(|shot| (shot.world.generation(), shot.transition.is_some()));
+    assert!(moments.eq([(12, false), (13, true), (13, false), (14, true), (14, false)]));
+    assert!(shots.windows(2).all(|pair| pair[0].pose != pair[1].pose));
 }

@@ -155,7 +155,11 @@ impl Monkey {
     }
 
     fn appearance(&mut self) -> Appearance {
-        let mut look = Appearance { palette: self.one_of(Palette::NAMED), ..default() };
+        let mut look = Appearance { palette: Some(self.one_of(Palette::NAMED)), ..default() };
+        let looks: Vec<_> = cellarium_formats::NamedLook::all().iter().collect();
+        look.look = self.one_of(&looks).look.clone();
+        (look.look.haze, look.endless) =
+            (self.one_of(&[look.look.haze, 0.7]), self.one_of(&[false, true]));
         look.colour_by = self.one_of(&[None, Some(ColourBy::Age), Some(ColourBy::Neighbours)]);
         [look.quilt, look.trails, look.surface] = [(); 3].map(|()| self.random.random_bool(0.2));
         look.slice =
@@ -193,7 +197,7 @@ impl Monkey {
             14..16 => Command::GoTo(near),
             16 => Command::PlayTo(self.one_of(&[Goal::Generation(near), Goal::SettledBy(near)])),
             17 => Command::SetSpeed(Speed::per_second(self.one_of(&SPEEDS[..16]))),
-            18 | 19 => Command::SetAppearance(self.appearance(), None),
+            18 | 19 => Command::SetAppearance(self.appearance().into(), None),
             20 => Command::SetEnding(self.one_of(&[Ending::RunOn, Ending::Pause, Ending::Reseed])),
             21 => Command::SetHistoryBudget(self.one_of(&BUDGETS.map(MemoryLimit::from_bytes))),
             22 => Command::SetRestartOnChange(self.random.random_bool(0.3)),
@@ -333,7 +337,7 @@ impl Monkey {
             self.made.push(world);
         }
         for _ in 0..4 {
-            let look = Command::SetAppearance(self.appearance(), None);
+            let look = Command::SetAppearance(self.appearance().into(), None);
             // A rule is kept with the last seed that was tried, which is another world.
             let again = if is_drawn { Edit::Reseed } else { Edit::Restart };
             let others = [Command::Step, Command::GoTo(0), Edit::Restart.into()];

@@ -122,8 +122,8 @@ fn undo_takes_back_a_change_of_look_by_name_and_leaves_the_world_playing() {
     let usual = app.scene().appearance.clone();
     let mut look = usual.clone();
     for palette in &cellarium_formats::Palette::NAMED[..3] {
-        (look.palette, look.shading) = (palette.clone(), false);
-        app.send(Command::SetAppearance(look.clone(), Some(Gesture::OnPanel(1))));
+        (look.palette, look.shading) = (Some(palette.clone()), false);
+        app.send(Command::SetAppearance(look.clone().into(), Some(Gesture::OnPanel(1))));
     }
     app.play(1, 10);
     let world = app.universe();
@@ -308,14 +308,14 @@ fn a_world_that_plays_flat_out_takes_up_ages_and_leaves_space_time() {
     app.send(Command::SetSpeed(Speed::UNLIMITED));
     let mut look = app.scene().appearance.clone();
     (look.colour_by, look.trails) = (Some(cellarium_formats::ColourBy::State), false);
-    app.send(Command::SetAppearance(look.clone(), None));
+    app.send(Command::SetAppearance(look.clone().into(), None));
     app.frame(Duration::from_millis(100));
     app.until(|app| app.scene().now.world.generation() > 0);
     assert!(app.scene().shows_past() && app.scene().now.ages.is_none());
 
     look.trails = true;
     app.post(Command::ToggleSurface);
-    app.post(Command::SetAppearance(look, None));
+    app.post(Command::SetAppearance(look.into(), None));
     app.until(|app| !app.simulation().is_editing());
     app.frame(Duration::from_millis(100));
     app.until(|app| app.scene().now.ages.is_some());

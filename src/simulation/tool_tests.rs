@@ -173,7 +173,7 @@ fn a_mark_on_any_repeat_of_a_quilt_counts() {
     let mut easel = Easel::new("4x2");
     let mut appearance = easel.app.scene().appearance.clone();
     appearance.quilt = true;
-    easel.app.send(Command::SetAppearance(appearance, None));
+    easel.app.send(Command::SetAppearance(appearance.into(), None));
     easel.app.send(Edit::Boundary(Boundary::Torus));
     easel.drag(&[(-1, 5), (0, 5)]);
     assert_eq!(easel.picture(), ".... O..O");

@@ -3,7 +3,7 @@
 use bevy::{input::keyboard::KeyCode, math::Vec3};
 use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
 use cellarium_engine::{Family, Rule, Turn};
-use cellarium_formats::Export;
+use cellarium_formats::{Export, Form};
 use cellarium_session::{
     Command, Edit, Snapshot,
     tools::{Tool, ToolAction},
@@ -83,6 +83,7 @@ commands! {
     FOLLOW: "Follow the cells", [plain(Key::J)], Request::View(ViewRequest::ToggleFollowing);
     SURFACE: "Tiles or surface", [plain(Key::U)], Request::Command(Command::ToggleSurface);
     SPACE_TIME: "Space-time", [plain(Key::F4)], Request::Command(Command::ToggleSpaceTime);
+    AUTOPILOT: "Autopilot", [plain(Key::F8)], Request::Ui(UiRequest::ToggleAutopilot);
     TOUR: "Tour the presets", [plain(Key::F5)], Request::Ui(UiRequest::ToggleTour);
     OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Request::Ui(UiRequest::ToggleOverlay);
     NEXT_PANEL: "Go to the next panel", [plain(Key::F6), plain(Key::F2)], Request::Ui(UiRequest::FocusNextPanel);
@@ -222,6 +223,7 @@ impl MenuCommand {
             }
             Request::Command(Command::StepBack) => world.generation() > *timeline.span().start(),
             Request::Command(Command::ToggleSpaceTime) => cx.scene.can_show_past(),
+            Request::Ui(UiRequest::ToggleAutopilot) => cx.scene.form() != Form::Tiles,
             Request::Command(Command::ToggleSurface) => cx.scene.has_surface(),
             Request::View(ViewRequest::ToggleFollowing) => {
                 cx.scene.now.shown().0.open().is_some() || cx.scene.can_track()

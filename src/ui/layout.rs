@@ -35,7 +35,6 @@ pub(super) struct Layout {
 /// The layout for a phone, or any small window: a bar of tabs, and one sheet at a time.
 #[derive(Clone, Copy)]
 pub(super) struct SheetLayout {
-    /// The world shows through this.
     pub(super) top: Rect,
     pub(super) sheet: Rect,
     pub(super) tabs: Rect,
@@ -60,6 +59,15 @@ pub(super) fn row_gap(window: Rect) -> f32 {
     remap_clamp(window.height(), 720.0..=900.0, GAP - 1.0..=GAP + 4.0).round()
 }
 
+/// The height of a section's heading. In a low window it is less, so that all of them are in sight.
+pub(super) fn section_height(window: Rect) -> f32 {
+    if is_compact(window) {
+        30.0
+    } else {
+        remap_clamp(window.height(), 720.0..=780.0, 23.0..=30.0).round()
+    }
+}
+
 /// Whether `window` is too small for panels on both sides.
 pub(super) fn is_compact(window: Rect) -> bool {
     (window.size() / WIDE).min_elem() < 0.99
@@ -79,6 +87,10 @@ impl Layout {
         let right = middle.with_min_x(middle.right() - lerp(304.0..=364.0, roominess).round());
         let clear = middle.with_min_x(left.right()).with_max_x(right.left());
         Some(Self { top, left, right, bottom, clear })
+    }
+
+    pub(super) fn without_left(self) -> Self {
+        Self { left: Rect::ZERO, clear: self.clear.with_min_x(self.left.left()), ..self }
     }
 
     /// What hides the world. The top bar has no round corners, so it reaches past the window.
@@ -112,6 +124,6 @@ impl SheetLayout {
     }
 
     pub(super) fn covers(self) -> [Rect; 4] {
-        [self.sheet, self.tabs, Rect::ZERO, Rect::ZERO]
+        [self.top, self.sheet, self.tabs, Rect::ZERO]
     }
 }

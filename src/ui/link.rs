@@ -1,4 +1,4 @@
-//! The share dialog's page for links.
+//! The share panel's page for links.
 
 use bevy_egui::egui::{TextEdit, Ui};
 
@@ -16,7 +16,7 @@ pub(super) struct LinkChoices {
 }
 
 impl LinkChoices {
-    /// Returns whether to close the dialog.
+    /// Returns whether to close the panel.
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) -> bool {
         ui.label("A link holds the rule, the cells, the look and the camera. Nothing is uploaded.");
         widgets::remark(

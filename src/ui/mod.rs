@@ -8,6 +8,7 @@ mod commands;
 mod compare;
 mod discover;
 mod focus;
+mod framing;
 mod help;
 mod inspector;
 #[cfg(test)]
@@ -18,6 +19,9 @@ mod lab;
 mod layout;
 mod library;
 mod link;
+mod look;
+#[cfg(test)]
+mod look_tests;
 mod notices;
 mod panels;
 mod rates;
@@ -141,10 +145,10 @@ impl PanelContext<'_> {
         self.on_click(button.on_hover_text(tooltip), command.action.clone());
     }
 
-    /// Changes the appearance as part of the current drag, if `look` differs from it.
-    fn set_appearance(&mut self, look: Appearance) {
-        if look != self.scene.appearance {
-            self.send(Command::SetAppearance(look, Some(self.gesture)));
+    /// Changes the appearance as part of the current drag, if it differs.
+    fn set_appearance(&mut self, appearance: Appearance) {
+        if appearance != self.scene.appearance {
+            self.send(Command::SetAppearance(appearance.into(), Some(self.gesture)));
         }
     }
 
@@ -220,7 +224,11 @@ impl Overlay {
             pointing.steering.zoom += TOUR_ZOOM * context.input(|input| input.stable_dt);
         }
         let (lens, clear) = self.panels.show(&mut cx);
-        let flies = cx.is_touched && rig.mode() == CameraMode::Fly && scene.form() != Form::Tiles;
+        pointing.steering.is_on_autopilot = self.panels.is_touring();
+        let flies = !self.panels.is_touring()
+            && cx.is_touched
+            && rig.mode() == CameraMode::Fly
+            && scene.form() != Form::Tiles;
         pointing.steering.thrust = self.fingers.show_stick(context, flies.then_some(clear));
         unsaved::confirm_leaving(&mut cx);
         focus::ring(context);

@@ -8,6 +8,7 @@ use bevy_egui::egui::{
 use cellarium_engine::{Fate, Size};
 use cellarium_session::{Command, Edit, Problem, Report, job::Progress, words};
 use indicatif::HumanCount;
+use indicatif::HumanDuration;
 
 use super::{PanelContext, commands, theme, unsaved, widgets};
 use crate::{
@@ -175,7 +176,8 @@ fn show_recording(ui: &mut Ui, seconds: f32, cx: &mut PanelContext) {
 
 fn show_progress(ui: &mut Ui, progress: Progress, can_cancel: bool, cx: &mut PanelContext) {
     let percent = (100.0 * progress.share).floor();
-    let text = format!("{}: {percent}%", progress.doing);
+    let left = cx.sharing.time_left().map(|left| format!(", {} left", HumanDuration(left)));
+    let text = format!("{}: {percent}%{}", progress.doing, left.unwrap_or_default());
     let cancel = |ui: &mut Ui| ui.add_enabled(can_cancel, Button::new("Cancel"));
     let (_, cancel) = Sides::new().show(ui, |ui| ui.label(text), cancel);
     ui.add(ProgressBar::new(percent / 100.0).desired_height(6.0));

@@ -14,13 +14,15 @@ use cellarium_session::{
 use super::{
     PanelContext, about, appearance, compare, discover,
     focus::{self, Focus, Region},
-    help, inspector, lab,
+    framing, help, inspector, lab,
     layout::{self, Layout, SheetLayout},
-    library, notices, rates, rule, sculptor, share,
+    library, look, notices, rates, rule, sculptor, share,
     sheets::{self, Sheet},
     slicer, start, theme,
     thumbnails::Thumbnails,
-    toolbar, top_bar, tour, transport, unsaved, viewport,
+    toolbar, top_bar,
+    tour::Tour,
+    transport, unsaved, viewport,
     widgets::{self, panel, section},
     world,
 };
@@ -49,7 +51,7 @@ pub(super) struct Panels {
     new_world: Option<world::NewWorld>,
     share: share::Share,
     focus: Focus,
-    tour: Option<tour::Tour>,
+    tour: Option<Tour>,
     sculptor: sculptor::Sculptor,
     slicer: slicer::Slicer,
     inspector: inspector::Inspector,
@@ -63,6 +65,7 @@ pub(super) struct Panels {
     rule: rule::RuleEditor,
     world: world::WorldEditor,
     start: start::StartEditor,
+    look: look::LookEditor,
     open_section: Option<&'static str>,
     pub(super) notices: notices::Notices,
 }
@@ -92,7 +95,8 @@ impl Panels {
     /// The one reader of [`UiRequest`]. Actions for the tools are queued in `tool_actions`.
     pub(super) fn act(&mut self, request: UiRequest, tool_actions: &mut Vec<ToolAction>) {
         match request {
-            UiRequest::ToggleTour => self.tour = self.tour.is_none().then(default),
+            UiRequest::ToggleTour => self.tour = self.tour.is_none().then(Tour::of_presets),
+            UiRequest::ToggleAutopilot => self.tour = self.tour.is_none().then(Tour::of_this_world),
             UiRequest::ToggleOverlay => {
                 self.are_hidden = !self.are_hidden;
                 self.notices.remind_of_hidden_panels(self.are_hidden);
@@ -104,7 +108,11 @@ impl Panels {
                 self.library.show_unsaved();
                 self.go_to(Tab::Library);
             }
-            UiRequest::ChooseShare(medium) => self.share.open = Some(medium),
+            UiRequest::ChooseShare(medium) => {
+                (self.share.open, self.are_hidden) = (Some(medium), false);
+                // The tools are out of sight meanwhile, and a drag should frame the shot.
+                tool_actions.push(ToolAction::Choose(Tool::Pan));
+            }
             UiRequest::FocusNextPanel => {
                 self.are_hidden = false;
                 self.focus.move_on();
@@ -172,13 +180,18 @@ impl Panels {
         if cx.scene.is_comparing() {
             compare::captions(cx);
         }
-        let (wide, compact) =
-            (Layout::of(window), SheetLayout::of(window, self.sheet.map_or(0.0, Sheet::share)));
+        self.share.open.take_if(|_| cx.sharing.is_recording());
+        let is_sharing = self.share.open.is_some();
+        let sheet = if is_sharing { Some(Sheet::Share) } else { self.sheet };
+        let wide = Layout::of(window)
+            .map(|layout| if is_sharing { layout.without_left() } else { layout });
+        let compact = SheetLayout::of(window, sheet.map_or(0.0, Sheet::share));
         let room = wide.map(|layout| layout.clear).or(compact.map(|layout| layout.clear));
-        let clear = room.map_or(window, |room| toolbar::room_left(room, cx));
+        let clear = room
+            .map_or(window, |room| if is_sharing { room } else { toolbar::room_left(room, cx) });
         let (wide, compact) = if self.are_hidden { (None, None) } else { (wide, compact) };
         let panels = wide.map(Layout::covers).or(compact.map(SheetLayout::covers));
-        self.over_world(clear, panels.is_some(), cx);
+        self.over_world(clear, panels.is_some() && !is_sharing, cx);
         let due = self.focus.due(cx.egui, self.notices.has_question(cx));
         let enter = |region| {
             if due == Some(region) {
@@ -190,31 +203,40 @@ impl Panels {
             enter(Region::Menus);
             panel(cx.egui, "top", layout.top, bar, |ui| top_bar::show(ui, &self.recent, cx));
             enter(Region::Left);
-            panel(cx.egui, "library", layout.left, card, |ui| self.left(ui, cx));
-            enter(Region::Right);
-            panel(cx.egui, "editor", layout.right, card, |ui| self.editor(ui, cx));
+            if is_sharing {
+                enter(Region::Right);
+                panel(cx.egui, "share", layout.right, card, |ui| self.share.show(ui, cx));
+            } else {
+                panel(cx.egui, "library", layout.left, card, |ui| self.left(ui, cx));
+                enter(Region::Right);
+                panel(cx.egui, "editor", layout.right, card, |ui| self.editor(ui, cx));
+            }
             enter(Region::Transport);
             panel(cx.egui, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
         }
         if let Some(layout) = compact {
             let bar = sheets::bar_frame();
             enter(Region::Menus);
-            panel(cx.egui, "heading", layout.top, bar.fill(theme::BAR.gamma_multiply(0.7)), |ui| {
+            panel(cx.egui, "heading", layout.top, bar.fill(theme::BAR), |ui| {
                 sheets::heading(ui, cx)
             });
             enter(Region::Left);
             panel(cx.egui, "tabs", layout.tabs, bar.fill(theme::BAR), |ui| {
-                sheets::tabs(ui, &mut self.sheet, cx)
+                let mut chosen = sheet;
+                sheets::tabs(ui, &mut chosen, cx);
+                if chosen != sheet {
+                    (self.sheet, self.share.open) = (chosen, None);
+                }
             });
             enter(Region::Right);
-            if let Some(sheet) = self.sheet.filter(|_| layout.sheet.is_positive()) {
+            if let Some(sheet) = sheet.filter(|_| layout.sheet.is_positive()) {
                 let name = format!("{sheet:?}");
                 panel(cx.egui, &name, layout.sheet, sheets::frame(), |ui| {
                     self.sheet(ui, sheet, cx)
                 });
             }
         }
-        if let Some(room) = room.filter(|_| panels.is_some()) {
+        if let Some(room) = room.filter(|_| panels.is_some() && !is_sharing) {
             enter(Region::Toolbar);
             toolbar::show(room, cx);
             if self.sheet.is_none() || wide.is_some() {
@@ -224,19 +246,16 @@ impl Panels {
         self.rates.iter_mut().for_each(|rates| rates.show(clear, cx));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         enter(Region::Notices);
-        // Notices would cover the share dialog, so they wait until it closes.
-        if self.share.open.is_none() {
-            self.notices.show(below_toolbar, panels.is_some(), cx);
-        }
+        self.notices.show(below_toolbar, panels.is_some(), cx);
         self.library.deleting.take_if(|entries| !unsaved::confirm_deletion(entries, cx));
         self.new_world.take_if(|new_world| !new_world.show(cx));
-        if cx.sharing.is_recording() {
-            self.share.open = None;
-        }
-        self.share.show(cx);
         self.about.take_if(|about| !about.show(cx.egui, cx.scene));
         if self.shows_help {
             self.shows_help = help::show(cx.egui);
+        }
+        if let Some(aspect) = self.share.aspect().filter(|_| panels.is_some()) {
+            let lens = viewport::lens(cx.egui, clear, panels);
+            return (framing::show(cx.egui, clear, aspect, lens), clear);
         }
         let hint_height = if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 };
         (viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels), clear)
@@ -246,6 +265,7 @@ impl Panels {
         match sheet {
             Sheet::Explore => self.left(ui, cx),
             Sheet::Edit => self.editor(ui, cx),
+            Sheet::Share => self.share.show(ui, cx),
             Sheet::Time => transport::show_upright(ui, cx),
             Sheet::Menu => top_bar::show_as_list(ui, &mut self.open_menu, &self.recent, cx),
         }
@@ -256,6 +276,9 @@ impl Panels {
         let [shot] = &current_shots(cx.simulation, cx.rig)[..] else { return };
         if cx.scene.is_sculpture() {
             self.sculptor.work(shot, cx);
+        }
+        if cx.scene.form() == Form::Voxels {
+            look::focus_on_click(shot, cx);
         }
         if has_panels && cx.scene.form() == Form::Voxels {
             self.slicer.show(clear, shot, cx);
@@ -283,8 +306,15 @@ impl Panels {
             let (open, scene) = (&mut self.open_section, cx.scene);
             section(ui, open, "World", &world::summary(scene), |ui| self.world.show(ui, cx));
             section(ui, open, "Start", &start::summary(scene), |ui| self.start.show(ui, cx));
-            let look = appearance::summary(scene);
-            section(ui, open, "Appearance", &look, |ui| appearance::show(ui, cx));
+            if scene.form() == Form::Voxels {
+                let thumbnails = &mut self.library.thumbnails;
+                section(ui, open, "Look", look::summary(scene), |ui| {
+                    self.look.show(ui, thumbnails, cx)
+                });
+            }
+            section(ui, open, "Appearance", &appearance::summary(scene), |ui| {
+                appearance::show(ui, cx)
+            });
         });
     }
 }

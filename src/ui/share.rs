@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bevy::math::{UVec2, UVec3};
-use bevy_egui::egui::{Align2, Button, Id, Modal, Ui};
+use bevy_egui::egui::{Button, Key, Ui, vec2};
 use cellarium_engine::{Dimensions, Size, SpaceTime};
 use cellarium_formats::{Form, ModelFormat};
 use cellarium_gpu::{Backdrop, Exposure, FULL_SAMPLES};
+use cellarium_session::Scene;
 
 use super::{
     PanelContext, commands,
@@ -17,42 +18,66 @@ use super::{
 use crate::{
     platform::IS_PAGE,
     requests::Request,
-    share::{self, Artifact, Flight, Medium, Motion, Movie, MovieFormat, ShareRequest},
+    share::{
+        self, Artifact, CameraPath, Flight, Medium, Motion, Movie, MovieFormat, ShareRequest, Story,
+    },
 };
 
 const LONGEST_SIDE: u32 = 8192;
-const PICTURE_SIZES: [(UVec2, &str, &str); 5] = [
-    (UVec2::new(1280, 720), "720p", ""),
-    (UVec2::new(1920, 1080), "1080p", ""),
-    (UVec2::new(3840, 2160), "4K", ""),
-    (UVec2::new(7680, 4320), "8K", ""),
-    (UVec2::new(2048, 2048), "Square", ""),
+const SHAPES: [(UVec2, &str, &str); 4] = [
+    (UVec2::new(16, 9), "16:9", "Wide, for a screen"),
+    (UVec2::new(1, 1), "1:1", "Square"),
+    (UVec2::new(4, 5), "4:5", "Upright, for a feed"),
+    (UVec2::new(9, 16), "9:16", "Tall, for a phone"),
 ];
-const FILM_SIZES: [(UVec2, &str, &str); 5] = [
-    (UVec2::new(640, 360), "360p", ""),
-    (UVec2::new(1280, 720), "720p", ""),
-    (UVec2::new(1920, 1080), "1080p", ""),
-    (UVec2::new(3840, 2160), "4K", ""),
-    (UVec2::new(512, 512), "Square", ""),
-];
+/// Each is of the shorter side.
+const PICTURE_SIZES: [(u32, &str, &str); 4] =
+    [(720, "720p", ""), (1080, "1080p", ""), (2160, "4K", ""), (4320, "8K", "")];
+const FILM_SIZES: [(u32, &str, &str); 4] =
+    [(360, "360p", ""), (720, "720p", ""), (1080, "1080p", ""), (2160, "4K", "")];
 const FILM_FORMATS: [(MovieFormat, &str, &str); 4] = [
     (MovieFormat::Gif, "GIF", "Plays anywhere, in 256 colours"),
     (MovieFormat::Mp4, "MP4", "Small, and in full colour. Needs ffmpeg"),
     (MovieFormat::WebM, "WebM", "Small, and can be transparent. Needs ffmpeg"),
-    (MovieFormat::Frames, "PNG frames", "A numbered picture for each frame"),
+    (MovieFormat::Frames, "PNG", "A numbered picture for each frame"),
 ];
 const MODEL_FORMATS: [(ModelFormat, &str, &str); 3] = [
     (ModelFormat::Glb, "glTF", "A coloured mesh, for Blender, game engines and the web."),
     (ModelFormat::Stl, "STL", "For a 3D printer, at one unit a cell."),
-    (ModelFormat::Vox, "MagicaVoxel", "Up to 256 cells a side. It opens here again, too."),
+    (
+        ModelFormat::Vox,
+        "Vox",
+        "For MagicaVoxel, with up to 256 cells a side. It opens here again, too.",
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Camera {
-    Still,
-    Turn,
+    Planned(CameraPath),
     Flight,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Plot {
+    Grow,
+    ThereAndBack,
+    RunOn,
+    Paused,
+}
+
+const STILL: Camera = Camera::Planned(CameraPath::Still);
+const CAMERAS: [(Camera, &str, &str); 4] = [
+    (STILL, "Still", "Stands where it is, or further off if the cells outgrow the frame"),
+    (Camera::Planned(CameraPath::Turn), "Turn", "Goes once around, so that the film loops"),
+    (Camera::Planned(CameraPath::Tour), "Tour", "Flies around and through the cells"),
+    (Camera::Flight, "Flight", "Does what you did while recording"),
+];
+const PLOTS: [(Plot, &str, &str); 4] = [
+    (Plot::Grow, "Grow", "From the start to what you see, and then hold"),
+    (Plot::ThereAndBack, "Loop", "From the start to what you see, and back"),
+    (Plot::RunOn, "Run on", "Go on from what you see"),
+    (Plot::Paused, "Hold", "Only the camera moves"),
+];
 
 /// It remembers the choices while it is closed.
 pub(super) struct Share {
@@ -66,7 +91,7 @@ pub(super) struct Share {
     seconds: u32,
     frames_a_second: u32,
     samples: u32,
-    runs: bool,
+    plot: Plot,
     model_format: ModelFormat,
     link: LinkChoices,
     /// The length of the flight through this world, so that a new one is chosen by itself.
@@ -77,16 +102,16 @@ impl Default for Share {
     fn default() -> Self {
         Self {
             open: None,
-            picture_size: PICTURE_SIZES[1].0,
-            film_size: FILM_SIZES[0].0,
+            picture_size: UVec2::new(1920, 1080),
+            film_size: UVec2::new(640, 360),
             sides: widgets::Sides::default(),
             is_transparent: false,
             film_format: MovieFormat::Gif,
-            camera: Camera::Still,
+            camera: STILL,
             seconds: 6,
             frames_a_second: 30,
             samples: FULL_SAMPLES,
-            runs: true,
+            plot: Plot::Grow,
             model_format: ModelFormat::Glb,
             link: LinkChoices::default(),
             offered: None,
@@ -95,34 +120,67 @@ impl Default for Share {
 }
 
 impl Share {
-    pub(super) fn show(&mut self, cx: &mut PanelContext) {
-        let Some(mut medium) = self.open else { return };
-        // Anchored at its top, so that the tabs stay put as its height changes.
-        let area = Modal::default_area(Id::new("share")).anchor(Align2::CENTER_TOP, [0.0, 110.0]);
-        let modal = widgets::show_modal(cx.egui, widgets::modal("share").area(area), 400.0, |ui| {
-            ui.spacing_mut().item_spacing.y = theme::GUTTER;
-            let tabs = [
-                (Medium::Picture, "Picture"),
-                (Medium::Film, "Film"),
-                (Medium::Model, "Model"),
-                (Medium::Link, "Link"),
-            ];
-            widgets::tabs(ui, &mut medium, &tabs);
-            let artifact = match medium {
-                Medium::Picture => Some(self.picture(ui)),
-                Medium::Film => self.film(ui, cx),
-                Medium::Model => Some(self.model(ui, cx)),
-                Medium::Link => return self.link.show(ui, cx),
-            };
-            ui.horizontal(|ui| buttons(ui, artifact, cx)).inner
-        });
-        let is_make = |request: &Request| matches!(request, Request::Share(ShareRequest::Make(_)));
-        let is_sent = cx.requests.iter().any(is_make);
-        self.open = (!is_sent && !modal.inner && !modal.should_close()).then_some(medium);
+    /// The width over the height of the picture or film that is being chosen.
+    pub(super) fn aspect(&self) -> Option<f32> {
+        let size = match self.open? {
+            Medium::Picture => self.picture_size,
+            Medium::Film => self.film_size,
+            Medium::Model | Medium::Link => return None,
+        };
+        Some(size.x as f32 / size.y as f32)
     }
 
-    fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(UVec2, &str, &str)]) -> UVec2 {
-        widgets::pick(ui, "Size", &mut size, usual);
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
+        let Some(mut medium) = self.open else { return };
+        ui.spacing_mut().item_spacing.y = theme::GAP + 2.0;
+        let tabs = [
+            (Medium::Picture, "Picture"),
+            (Medium::Film, "Film"),
+            (Medium::Model, "Model"),
+            (Medium::Link, "Link"),
+        ];
+        widgets::tabs(ui, &mut medium, &tabs);
+        let mut is_closed = widgets::is_pressed(ui, Key::Escape);
+        // The buttons stay in sight while the choices scroll.
+        let room = ui.available_rect_before_wrap();
+        let (choices, footer) = room.split_top_bottom_at_y(room.bottom() - theme::CONTROL_HEIGHT);
+        let choices = if medium == Medium::Link {
+            room
+        } else {
+            choices.shrink2(vec2(0.0, theme::GAP / 2.0))
+        };
+        let mut artifact = None;
+        widgets::scrolling(&mut widgets::child(ui, choices), |ui| match medium {
+            Medium::Picture => artifact = Some(self.picture(ui)),
+            Medium::Film => artifact = self.film(ui, cx),
+            Medium::Model => artifact = Some(self.model(ui, cx)),
+            Medium::Link => is_closed |= self.link.show(ui, cx),
+        });
+        if medium != Medium::Link {
+            is_closed |=
+                widgets::child(ui, footer).horizontal(|ui| buttons(ui, artifact, cx)).inner;
+        }
+        let is_make = |request: &Request| matches!(request, Request::Share(ShareRequest::Make(_)));
+        let is_sent = cx.requests.iter().any(is_make);
+        self.open = (!is_sent && !is_closed).then_some(medium);
+    }
+
+    fn size(&mut self, ui: &mut Ui, mut size: UVec2, usual: &[(u32, &str, &str)]) -> UVec2 {
+        let scaled = |shape: UVec2, shorter: u32| {
+            let size = shape.as_vec2() * shorter as f32 / shape.min_element() as f32;
+            (size * (LONGEST_SIDE as f32 / size.max_element()).min(1.0))
+                .round()
+                .as_uvec2()
+                .max(UVec2::ONE)
+        };
+        let mut shapes = SHAPES.map(|(shape, ..)| shape).into_iter();
+        let shape = shapes.find(|&shape| scaled(shape, size.min_element()) == size).unwrap_or(size);
+        if let Some(shape) = widgets::labelled_choice(ui, "Shape", &shape, &SHAPES) {
+            size = scaled(shape, size.min_element());
+        }
+        if let Some(shorter) = widgets::labelled_choice(ui, "Size", &size.min_element(), usual) {
+            size = scaled(shape, shorter);
+        }
         let flat = Size::clamped(size.extend(1), Dimensions::Two);
         self.sides.row(ui, "Pixels", flat, UVec3::splat(LONGEST_SIDE)).map_or(size, UVec3::truncate)
     }
@@ -157,7 +215,7 @@ impl Share {
         let rates = [(15, "15", ""), (24, "24", ""), (30, "30", ""), fastest];
         widgets::pick(ui, "Frames/s", &mut self.frames_a_second, &rates);
         let qualities = [
-            (2, "Draft", "Eight times as quick, with rough edges and shadows"),
+            (2, "Draft", "Several times as quick, with rough edges and light"),
             (FULL_SAMPLES, "Full", ""),
         ];
         // Tiles take one sample, whatever is asked.
@@ -180,37 +238,54 @@ impl Share {
         let own = cx.sharing.recording().filter(|recording| recording.is_of(cx.scene));
         let length = own.map(|recording| recording.flight.seconds());
         if std::mem::replace(&mut self.offered, length) != length {
-            self.camera = if length.is_some() { Camera::Flight } else { Camera::Still };
+            self.camera = if length.is_some() { Camera::Flight } else { STILL };
         }
-        let mut cameras = vec![
-            (Camera::Still, "Still", "Stands where it is, or further off if the cells grow"),
-            (Camera::Turn, "One turn", "Goes once around, so that the film loops"),
-            (Camera::Flight, "Flight", "Does what you did while recording"),
-        ];
-        cameras.retain(|&(camera, ..)| camera != Camera::Turn || cx.scene.form() != Form::Tiles);
+        let mut cameras = CAMERAS.to_vec();
+        cameras.retain(|&(camera, ..)| {
+            [STILL, Camera::Flight].contains(&camera) || cx.scene.form() != Form::Tiles
+        });
         if cameras.iter().all(|&(camera, ..)| camera != self.camera) {
-            self.camera = Camera::Still;
+            self.camera = STILL;
         }
         widgets::pick(ui, "Camera", &mut self.camera, &cameras);
-        if self.camera == Camera::Flight {
-            widgets::labelled(ui, "Flight", |ui| flight_row(ui, flight.as_ref(), cx));
+        let Camera::Planned(camera) = self.camera else {
+            ui.horizontal_wrapped(|ui| flight_row(ui, flight.as_ref(), cx));
             if let Some(other) = cx.sharing.recording().filter(|_| own.is_none()) {
                 let about = format!("This flight is through {}, as it was then.", other.title());
                 widgets::remark(ui, about);
             }
             return flight.map(Motion::Flight);
-        }
+        };
+        let story = self.story(ui, camera, cx.scene);
         let length = NumberSlider::new(1..=600).logarithmic(true).suffix(" s");
         self.seconds = length.row(ui, "Length", self.seconds).unwrap_or(self.seconds);
-        let (speed, turns) = (share::usual_speed(cx.scene), self.camera == Camera::Turn);
-        let running = format!("The world runs on from here, at {speed} generations a second");
-        if turns {
-            widgets::checkbox(ui, &mut self.runs, &running);
-        } else {
-            widgets::remark(ui, format!("{running}."));
-        }
-        let speed = if self.runs || !turns { speed } else { 0.0 };
-        Some(Motion::Steady { frames: self.seconds * self.frames_a_second, speed, turns })
+        Some(Motion::Planned { frames: self.seconds * self.frames_a_second, story, camera })
+    }
+
+    fn story(&mut self, ui: &mut Ui, camera: CameraPath, scene: &Scene) -> Story {
+        let (start, now) = (*scene.now.timeline.span().start(), scene.now.world.generation());
+        let mut plots = PLOTS.to_vec();
+        plots.retain(|&(plot, ..)| match plot {
+            Plot::Grow | Plot::ThereAndBack => now > start,
+            Plot::RunOn => true,
+            Plot::Paused => camera != CameraPath::Still,
+        });
+        let plot =
+            if plots.iter().any(|&(plot, ..)| plot == self.plot) { self.plot } else { Plot::RunOn };
+        self.plot = widgets::labelled_choice(ui, "World", &plot, &plots).unwrap_or(self.plot);
+        let (speed, grows) =
+            (share::usual_speed(scene), format!("It grows from generation {start} to {now}"));
+        let (story, remark) = match plot {
+            Plot::Grow => (Story::Grow, format!("{grows}, and holds.")),
+            Plot::ThereAndBack => (Story::ThereAndBack, format!("{grows}, and goes back.")),
+            Plot::RunOn => (
+                Story::RunOn { speed },
+                format!("It runs on from generation {now}, at {speed} a second."),
+            ),
+            Plot::Paused => (Story::RunOn { speed: 0.0 }, format!("It stays at generation {now}.")),
+        };
+        widgets::remark(ui, remark);
+        story
     }
 
     fn model(&mut self, ui: &mut Ui, cx: &PanelContext) -> Artifact {
@@ -243,7 +318,7 @@ fn buttons(ui: &mut Ui, artifact: Option<Artifact>, cx: &mut PanelContext) -> bo
     let saves = ui.add_enabled(artifact.is_some() && !is_busy, widgets::primary("Save…")).clicked();
     let closes = ui.button("Close").clicked();
     if is_busy {
-        widgets::remark(ui, "The last one is still being made.");
+        widgets::remark(ui, "One is still being made.");
     }
     cx.send_all(artifact.filter(|_| saves).map(ShareRequest::Make));
     closes

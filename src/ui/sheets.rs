@@ -16,6 +16,8 @@ pub(super) enum Sheet {
     /// The transport.
     Time,
     Menu,
+    /// It has no tab, and is opened from the menu.
+    Share,
 }
 
 const SHEETS: [(Sheet, &str); 4] = [
@@ -29,7 +31,7 @@ impl Sheet {
     /// How much of an upright window's height it takes.
     pub(super) fn share(self) -> f32 {
         match self {
-            Self::Explore | Self::Edit | Self::Menu => 0.42,
+            Self::Explore | Self::Edit | Self::Menu | Self::Share => 0.42,
             Self::Time => 0.3,
         }
     }

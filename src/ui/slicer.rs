@@ -71,7 +71,7 @@ impl Layer {
     }
 
     fn picture(self, shot: &Shot) -> ColorImage {
-        let colours = shot.appearance.palette.colours();
+        let colours = shot.appearance.palette().colours();
         let along = |share: f32| {
             let Colour([red, green, blue]) = Colour::along(&colours, share);
             Color32::from_rgb(red, green, blue)
@@ -187,7 +187,7 @@ impl Slicer {
                 None => self.texture = Some(context.load_texture("slice", image, options)),
             }
         }
-        let palette = &shot.appearance.palette;
+        let palette = shot.appearance.palette();
         let is_current = self.pictured.as_ref().is_some_and(|(world, old, colours, roll)| {
             world.shares_cells_with(&shot.world)
                 && (world.rule(), *old, colours, *roll)

@@ -162,7 +162,7 @@ fn working_surface(ui: &mut Ui, cx: &mut PanelContext) {
             cx.send(ToolAction::SetBrush3d(Brush3d { is_on_plane, ..brush_3d }));
             if is_on_plane && look.slice.is_none() {
                 (look.slice, look.corner) = (Some(Slice::halfway(Axis::Y)), None);
-                cx.send(Command::SetAppearance(look.clone(), None));
+                cx.send(Command::SetAppearance(look.clone().into(), None));
             }
         }
     }

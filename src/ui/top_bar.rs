@@ -40,7 +40,8 @@ static EDIT: Menu = &[
 static VIEW: Menu = &[
     &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
     &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
-    &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN, &TOUR],
+    &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN],
+    &[&AUTOPILOT, &TOUR],
 ];
 static SHARE: Menu = &[&[&COPY_LINK, &LINK], &[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]];
 static MENUS: [(&str, Menu); 5] = [

@@ -1,6 +1,7 @@
-//! Goes through the presets by itself, with no overlay.
+//! Leaves the camera to the autopilot, with no overlay, in one world or from preset to preset.
 
 use bevy_egui::egui::{Event, Key};
+use cellarium_formats::Form;
 use cellarium_session::{Command, Edit, Gesture, Preset, Source};
 use rand::seq::SliceRandom;
 
@@ -10,18 +11,28 @@ use crate::presets;
 /// The seconds that each is shown for.
 const STAY: f64 = 20.0;
 
-#[derive(Default)]
 pub(super) struct Tour {
+    /// Whether it stays in the world that it began in.
+    stays: bool,
     unseen: Vec<&'static Preset>,
     leaves_at: f64,
 }
 
 /// Whether `key` keeps its usual command during a tour. Any other key only ends the tour.
 pub(super) fn leaves_to_commands(key: Key) -> bool {
-    commands::TOUR.keys.iter().chain(commands::FULL_SCREEN.keys).any(|own| own.logical_key == key)
+    let kept = [&commands::TOUR, &commands::AUTOPILOT, &commands::FULL_SCREEN];
+    kept.iter().flat_map(|command| command.keys).any(|own| own.logical_key == key)
 }
 
 impl Tour {
+    pub(super) fn of_presets() -> Self {
+        Self { stays: false, unseen: Vec::new(), leaves_at: 0.0 }
+    }
+
+    pub(super) fn of_this_world() -> Self {
+        Self { stays: true, ..Self::of_presets() }
+    }
+
     /// Returns whether it goes on, which it does until a key or a button is pressed.
     pub(super) fn go_on(&mut self, cx: &mut PanelContext) -> bool {
         let is_press = |event: &Event| match event {
@@ -31,7 +42,7 @@ impl Tour {
         };
         let (now, is_ended) =
             cx.egui.input(|input| (input.time, input.events.iter().any(is_press)));
-        if now >= self.leaves_at && !is_ended {
+        if now >= self.leaves_at && !is_ended && !self.stays {
             if self.unseen.is_empty() {
                 let calm = presets::all().iter().filter(|preset| !preset.pattern.rule.flashes());
                 self.unseen.extend(calm);
@@ -42,6 +53,6 @@ impl Tour {
             self.leaves_at = now + STAY;
         }
         cx.egui.request_repaint();
-        !is_ended
+        !is_ended && (!self.stays || cx.scene.form() != Form::Tiles)
     }
 }

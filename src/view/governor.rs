@@ -4,20 +4,54 @@ use std::time::Duration;
 
 use bevy::log::debug;
 
-/// The share of the window's resolution, and the samples a pixel, from the cheapest draft up.
-const QUALITIES: [(f32, u32); 8] =
-    [(0.33, 1), (0.42, 1), (0.5, 1), (0.62, 1), (0.78, 1), (1.0, 1), (1.0, 2), (1.0, 4)];
-/// The places among those of half the resolution, and of all of it.
-const HALF: usize = 2;
-const FULL: usize = 5;
-/// Resolution drops below half only when frames are this many times too slow.
-const LAST_RESORT: f32 = 1.7;
+/// How a draft is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Quality {
+    /// The share of the window's resolution.
+    pub(super) scale: f32,
+    /// The paths that are traced for each pixel. With none, it has the quick light.
+    pub(super) paths: u32,
+}
+
+impl Quality {
+    const fn new(scale: f32, paths: u32) -> Self {
+        Self { scale, paths }
+    }
+
+    /// About how long it takes, where the quick light at full resolution takes 1.
+    pub(super) fn effort(self) -> f32 {
+        let a_pixel = if self.paths == 0 { 1.0 } else { 2.0 + 3.0 * self.paths as f32 };
+        self.scale * self.scale * a_pixel
+    }
+}
+
+/// From the cheapest draft up.
+const QUALITIES: [Quality; 11] = [
+    Quality::new(0.26, 0),
+    Quality::new(0.33, 0),
+    Quality::new(0.42, 0),
+    Quality::new(0.5, 0),
+    Quality::new(0.62, 0),
+    Quality::new(0.78, 0),
+    Quality::new(1.0, 0),
+    Quality::new(0.78, 1),
+    Quality::new(1.0, 1),
+    Quality::new(1.0, 2),
+    Quality::new(1.0, 4),
+];
+/// The places among those of the quick light at half the resolution, and at all of it.
+const HALF: usize = 3;
+const FULL: usize = 6;
+/// Resolution drops below half only when frames take longer than this, in seconds.
+const LAST_RESORT: f32 = 1.0 / 26.5;
 /// The drafts in a row that are timed before the quality is judged.
 const FRAMES_TIMED: usize = 7;
 /// Quality drops at once after this many frames in a row that each take over `STALL_SECONDS`. One
 /// or two slow frames may only be a shader being compiled.
 const STALL_FRAMES: usize = 3;
 const STALL_SECONDS: f32 = 0.25;
+/// A step up is given up after as many frames, if each takes this many times too long.
+const HOPELESS: f32 = 1.5;
 /// A frame may last this many refreshes, through timing noise, and still count as on time.
 const JITTER: f32 = 1.33;
 /// No screen takes longer than this to refresh, in seconds.
@@ -61,7 +95,7 @@ impl Governor {
     pub(super) fn new(is_software: bool) -> Self {
         // Software can't reach a screen's rate at any resolution worth seeing.
         let (level, rate, headroom) =
-            if is_software { (HALF, 20.0, 0.8) } else { (FULL, 45.0, 0.95) };
+            if is_software { (HALF - 1, 21.0, 0.8) } else { (FULL, 45.0, 0.95) };
         Self {
             level,
             aim: 1.0 / rate,
@@ -77,9 +111,13 @@ impl Governor {
         }
     }
 
-    /// The share of the resolution, and the samples a pixel.
-    pub(super) fn quality(&self) -> (f32, u32) {
+    pub(super) fn quality(&self) -> Quality {
         QUALITIES[self.level]
+    }
+
+    /// The longest that a frame should take, in seconds.
+    pub(super) fn budget(&self) -> f32 {
+        self.budget_at(self.level)
     }
 
     pub(super) fn set_refresh(&mut self, reported: Option<Duration>) {
@@ -104,24 +142,28 @@ impl Governor {
         if let Some(least) = least.filter(|&least| least > STALL_SECONDS) {
             self.frames.clear();
             self.drop_to_fit(least);
+        } else if let (Some(least), Some(Trial::StepUp)) = (least, &self.trial)
+            && least > HOPELESS * self.budget()
+        {
+            self.frames.clear();
+            self.judge(least);
         } else if self.frames.len() == FRAMES_TIMED {
             self.frames.sort_by(f32::total_cmp);
             let median = self.frames[FRAMES_TIMED / 2];
             self.frames.clear();
-            debug!("{:.1} frames a second at {:?} (scale, samples)", 1.0 / median, self.quality());
+            debug!("{:.1} frames a second at {:?}", 1.0 / median, self.quality());
             self.judge(median);
         }
     }
 
     fn budget_at(&self, level: usize) -> f32 {
-        (self.aim * if level <= HALF { LAST_RESORT } else { 1.0 }).max(JITTER * self.refresh)
+        self.aim.max(if level <= HALF { LAST_RESORT } else { 0.0 }).max(JITTER * self.refresh)
     }
 
     /// Goes straight to the level that should keep up, where a frame now takes so many `seconds`.
     fn drop_to_fit(&mut self, seconds: f32) {
-        let effort = |(scale, samples): (f32, u32)| scale * scale * samples as f32;
         let keeps_up = |&level: &usize| {
-            seconds * effort(QUALITIES[level]) / effort(self.quality()) <= self.budget_at(level)
+            seconds * QUALITIES[level].effort() / self.quality().effort() <= self.budget_at(level)
         };
         self.level = (0..self.level).rfind(keeps_up).unwrap_or(0);
         (self.trial, self.patience) = (None, 1);
@@ -173,14 +215,14 @@ impl Governor {
 mod tests {
     use super::*;
 
-    /// The quality of each of 4000 frames on a screen of `rate`, where a full-resolution sample takes `cost` seconds.
+    /// The quality of each of 4000 frames on a screen of `rate`, where an effort of 1 takes `cost` seconds.
     fn qualities(governor: &mut Governor, rate: f32, cost: f32) -> Vec<(f32, u32)> {
         let frame = |index: u32| {
-            let (scale, samples) = governor.quality();
-            let refreshes = (cost * scale * scale * samples as f32 * rate).ceil();
+            let quality = governor.quality();
+            let refreshes = (cost * quality.effort() * rate).ceil();
             let jitter = (index * 7 % 11) as f32 * 1e-4 - 5e-4;
             governor.time_draft(Duration::from_secs_f32(refreshes / rate + jitter));
-            (scale, samples)
+            (quality.scale, quality.paths)
         };
         (0..4000).map(frame).collect()
     }
@@ -197,12 +239,12 @@ mod tests {
 
     #[test]
     fn quality_settles_on_the_best_that_keeps_up_whatever_the_system_says_of_the_screen() {
-        let costs = [0.002, 0.012, 0.03, 0.06, 0.2];
+        let costs = [0.001, 0.003, 0.012, 0.03, 0.06, 0.2];
         for (rate, bests) in [
-            (30.0, [(1.0, 4), (1.0, 2), (1.0, 1), (0.62, 1), (0.33, 1)]),
-            (50.0, [(1.0, 4), (1.0, 1), (0.78, 1), (0.5, 1), (0.33, 1)]),
-            (60.0, [(1.0, 4), (1.0, 1), (0.62, 1), (0.5, 1), (0.33, 1)]),
-            (144.0, [(1.0, 4), (1.0, 1), (0.78, 1), (0.5, 1), (0.33, 1)]),
+            (30.0, [(1.0, 4), (1.0, 2), (1.0, 0), (1.0, 0), (0.62, 0), (0.33, 0)]),
+            (50.0, [(1.0, 4), (1.0, 1), (1.0, 0), (0.78, 0), (0.5, 0), (0.26, 0)]),
+            (60.0, [(1.0, 4), (1.0, 1), (1.0, 0), (0.62, 0), (0.5, 0), (0.33, 0)]),
+            (144.0, [(1.0, 4), (1.0, 1), (1.0, 0), (0.78, 0), (0.5, 0), (0.33, 0)]),
         ] {
             for (cost, best) in costs.into_iter().zip(bests) {
                 for reported in [Some(rate), None, Some(60.0)] {
@@ -214,10 +256,10 @@ mod tests {
     }
 
     #[test]
-    fn a_screen_that_is_known_to_be_slow_never_costs_resolution() {
+    fn a_screen_that_is_known_to_be_slow_never_costs_quality() {
         for rate in [24.0, 30.0, 45.0, 50.0] {
-            let qualities = qualities(&mut on_screen(Some(rate)), rate, 0.002);
-            assert!(qualities.iter().all(|&(scale, _)| scale == 1.0), "{rate}");
+            let qualities = qualities(&mut on_screen(Some(rate)), rate, 0.001);
+            assert!(qualities.iter().all(|&(scale, paths)| scale == 1.0 || paths > 0), "{rate}");
         }
     }
 
@@ -225,7 +267,7 @@ mod tests {
     fn quality_follows_a_rate_that_changes_untold() {
         let mut governor = on_screen(Some(60.0));
         for (rate, best) in [(60.0, (1.0, 1)), (30.0, (1.0, 2))].repeat(2) {
-            let at_best = count(&qualities(&mut governor, rate, 0.012)[1000..], best);
+            let at_best = count(&qualities(&mut governor, rate, 0.003)[1000..], best);
             assert!(at_best > 2850, "{rate}: {at_best}");
         }
     }
@@ -233,8 +275,8 @@ mod tests {
     #[test]
     fn a_crawl_is_over_in_three_frames_and_quality_soon_comes_back() {
         let mut governor = on_screen(Some(60.0));
-        qualities(&mut governor, 60.0, 0.002);
-        assert_eq!(qualities(&mut governor, 60.0, 2.0)[3], QUALITIES[0]);
-        assert_eq!(qualities(&mut governor, 60.0, 0.002)[60], (1.0, 4));
+        qualities(&mut governor, 60.0, 0.001);
+        assert_eq!(qualities(&mut governor, 60.0, 2.0)[3], (0.26, 0));
+        assert_eq!(qualities(&mut governor, 60.0, 0.001)[80], (1.0, 4));
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod aim;
 pub(crate) mod camera;
 mod frame_log;
 mod governor;
+mod growth;
 mod pacing;
 mod pass;
 mod present;
@@ -20,6 +21,7 @@ use cellarium_session::Scene;
 
 use self::{
     camera::Rig,
+    growth::Growth,
     pacing::{Pacer, Tracing},
     pass::Plan,
     screen::Screen,
@@ -41,14 +43,26 @@ pub(crate) fn current_shots(simulation: &Simulation, rig: &Rig) -> Vec<Shot> {
 /// Each run of `scene` from `viewpoint`, filling a picture that is `aspect` times as wide as it is high.
 pub(crate) fn shots_from(scene: &Scene, viewpoint: &Viewpoint, aspect: f32) -> Vec<Shot> {
     let ((world, census), panes) = (scene.now.shown(), scene.runs().count());
-    let lens_of = |pane| Lens::filling(aspect).share(pane, panes);
-    let pose = Pose::from_viewpoint(viewpoint, scene.form(), world, census, lens_of(0));
-    let immersion = pose.immersion(world, census);
-    shots(scene, pose, (0..panes).map(|pane| lens_of(pane).widened(immersion)))
+    let lens = Lens::filling(aspect).share(0, panes);
+    let pose = Pose::from_viewpoint(viewpoint, scene.form(), world, census, lens);
+    shots_at(scene, (pose, immersion(scene, pose)), aspect)
+}
+
+/// The same from a pose, with a lens that is widened for some immersion.
+pub(crate) fn shots_at(scene: &Scene, (pose, immersion): (Pose, f32), aspect: f32) -> Vec<Shot> {
+    let panes = scene.runs().count();
+    let lens_of = |pane| Lens::filling(aspect).share(pane, panes).widened(immersion);
+    shots(scene, pose, (0..panes).map(lens_of))
+}
+
+/// How far in among the cells of `scene` a camera at `pose` is, from 0 to 1.
+pub(crate) fn immersion(scene: &Scene, pose: Pose) -> f32 {
+    let (world, census) = scene.now.shown();
+    pose.immersion(world, census, &scene.shown_appearance())
 }
 
 fn shots(scene: &Scene, pose: Pose, lenses: impl Iterator<Item = Lens>) -> Vec<Shot> {
-    let appearance = scene.look();
+    let appearance = scene.shown_appearance();
     let shots = scene.runs().zip(lenses).map(|((now, _), lens)| Shot {
         world: now.shown().0.clone(),
         census: *now.shown().1,
@@ -56,6 +70,7 @@ fn shots(scene: &Scene, pose: Pose, lenses: impl Iterator<Item = Lens>) -> Vec<S
         appearance: appearance.clone(),
         pose,
         lens,
+        transition: None,
     });
     shots.collect()
 }
@@ -67,7 +82,7 @@ fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
 
 fn plan(
     mut commands: Commands,
-    mut pacer: ResMut<Pacer>,
+    (mut pacer, mut growth): (ResMut<Pacer>, Local<Growth>),
     mut redraw: MessageWriter<RequestRedraw>,
     (simulation, rig, screen): (Res<Simulation>, Res<Rig>, Res<Screen>),
     (window, device, time): (Single<&Window>, Res<RenderDevice>, Res<Time<Real>>),
@@ -75,13 +90,14 @@ fn plan(
     let pixels =
         DeviceLimits::of(&device.limits()).fit_picture(window.physical_size().max(UVec2::ONE));
     if !screen.shows_window() {
-        return commands.insert_resource(Plan { shots: Vec::new(), pixels, work: Tracing::None });
+        return commands.insert_resource(Plan { shots: Vec::new(), work: Tracing::default() });
     }
-    let shots = current_shots(&simulation, &rig);
+    let mut shots = current_shots(&simulation, &rig);
+    growth.apply(&mut shots, &simulation, time.delta_secs());
     pacer.set_refresh(screen.refresh);
     let work = pacer.plan(&shots, pixels, simulation.is_playing(), time.delta());
     if !pacer.is_finished() {
         redraw.write(RequestRedraw);
     }
-    commands.insert_resource(Plan { shots, pixels, work });
+    commands.insert_resource(Plan { shots, work });
 }

@@ -24,8 +24,6 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone)]
 pub(super) struct Plan {
     pub(super) shots: Vec<Shot>,
-    /// The size of the finished picture.
-    pub(super) pixels: UVec2,
     pub(super) work: Tracing,
 }
 
@@ -44,19 +42,21 @@ fn set_up(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQu
 }
 
 fn trace(plan: If<Res<Plan>>, films: ResMut<Films>) {
-    let films = films.into_inner();
-    let (film, pixels, rows, samples) = match plan.work.clone() {
-        Tracing::None => return,
-        Tracing::Draft { pixels, samples } => {
-            films.finished_rows = 0;
-            (&mut films.draft, pixels, 0..pixels.y, 0..samples)
-        }
-        Tracing::Refine { rows, samples } => {
-            films.finished_rows = films.finished_rows.max(rows.end);
-            (&mut films.finished, plan.pixels, rows, samples)
-        }
+    let (films, Plan { shots, work }) = (films.into_inner(), &**plan);
+    let Some(form) = shots.first().map(Shot::form).filter(|_| !work.passes.is_empty()) else {
+        return;
     };
-    film.take_if(|film| film.size() != pixels);
-    let film = film.get_or_insert_with(|| Film::new(&films.renderer, pixels));
-    samples.for_each(|sample| films.renderer.expose(&plan.shots, film, rows.clone(), sample));
+    let film = if work.is_draft { &mut films.draft } else { &mut films.finished };
+    film.take_if(|film| film.size() != work.pixels);
+    let film = film.get_or_insert_with(|| Film::new(&films.renderer, work.pixels));
+    if work.is_draft {
+        films.finished_rows = 0;
+        film.begin_frame(shots);
+    }
+    for (pass, rows) in work.passes.iter().cloned() {
+        if !work.is_draft && pass.shows(form) {
+            films.finished_rows = films.finished_rows.max(rows.end);
+        }
+        films.renderer.run(pass, shots, film, rows);
+    }
 }

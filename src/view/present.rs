@@ -19,7 +19,7 @@ use bevy_egui::{
     egui::{ClippedPrimitive, epaint::Primitive},
     render::egui_pass,
 };
-use cellarium_gpu::{PRESENT, Stages, bind, pass_onto};
+use cellarium_gpu::{Film, PRESENT, Stages, bind, pass_onto};
 
 use super::pass::Films;
 
@@ -103,16 +103,13 @@ fn wipe_overlay(
 fn compose(
     view: ViewQuery<&ViewTarget>,
     films: Res<Films>,
-    mut made: Local<Option<(wgpu::RenderPipeline, wgpu::Sampler)>>,
+    mut made: Local<Option<wgpu::RenderPipeline>>,
     mut context: RenderContext,
 ) {
     let (target, device) = (view.into_inner(), context.render_device().wgpu_device().clone());
     let Some(format) = target.out_texture_view_format() else { return };
-    let (pipeline, sampler) = made.get_or_insert_with(|| {
-        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-        let smoothly = wgpu::SamplerDescriptor { mag_filter, min_filter, ..default() };
-        let stages = Stages::new("cover", "present", &[format]);
-        (stages.compile(&device, PRESENT), device.create_sampler(&smoothly))
+    let pipeline = made.get_or_insert_with(|| {
+        Stages::new("cover", "present", &[format]).compile(&device, PRESENT)
     });
     let size = target.main_texture().size();
     let split =
@@ -123,10 +120,13 @@ fn compose(
     });
     pass.set_pipeline(pipeline);
     for (film, rows) in [(&films.finished, 0..split), (&films.draft, split..size.height)] {
-        let Some(film) = film.as_ref().filter(|_| !rows.is_empty()) else { continue };
+        let Some(picture) = film.as_ref().and_then(Film::picture).filter(|_| !rows.is_empty())
+        else {
+            continue;
+        };
         let resources = [
-            (0, wgpu::BindingResource::TextureView(film.picture())),
-            (1, wgpu::BindingResource::Sampler(sampler)),
+            (0, wgpu::BindingResource::TextureView(picture)),
+            (1, wgpu::BindingResource::Sampler(films.renderer.sampler())),
             (2, wgpu::BindingResource::TextureView(target.main_texture_view())),
         ];
         pass.set_bind_group(0, &bind(&device, pipeline, 0, resources), &[]);

@@ -98,7 +98,8 @@ pub(super) fn follow(
     let earlier = address.subject.replace(subject);
     if std::mem::take(&mut address.is_arriving) {
         // The address says so already. If it failed to open, it is left for the person to mend.
-        address.linked = Some(linked);
+        // Unsaved work is found by its key, so the address beside that may be of anything.
+        address.linked = Some(linked).filter(|_| !matches!(scene.source, Source::Unsaved(_)));
     } else if address.linked.as_ref() != Some(&linked) {
         let known = match (exercise, &scene.source) {
             (Some(exercise), _) => Some(Link::Lab(exercise.id.to_owned())),

@@ -34,6 +34,8 @@ use crate::{
 /// A page has 4 GiB in all, and a world shares that with its copies and its past.
 const MEMORY: MemoryLimit = MemoryLimit::from_bytes(1 << 30);
 
+const EMPTY_WORLD: &str = r#"(rule: "Life", boundary: Open, cells: [])"#;
+
 thread_local! {
     /// Each is a kind and a text, as `web/messages.js` lists them.
     static MESSAGES: RefCell<Vec<(String, String)>> = RefCell::default();
@@ -49,7 +51,12 @@ pub fn main() -> ExitCode {
         Ok(Destination::World(source)) if let Ok(simulation) = open(source.clone()) => {
             (Ok(simulation), None)
         }
-        // The app follows it again, to open the lab or to say what is wrong.
+        // The app follows it again, to open the lab or to say what is wrong. In another's page,
+        // a preset would pass for the world that was meant.
+        _ if platform::is_embedded() => (
+            open(Source::Pasted(EMPTY_WORLD.into())),
+            Some(FileRequest::FollowLink(address::current_link())),
+        ),
         _ => (opening(), Some(FileRequest::FollowLink(address::current_link()))),
     };
     let Ok(simulation) = simulation.inspect_err(platform::dialog::announce) else {

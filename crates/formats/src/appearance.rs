@@ -3,15 +3,20 @@
 use std::fmt;
 
 use cellarium_engine::{Colour, Dimensions, Rule};
+use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use crate::{presentation::number_in, ron_file::is_default};
+use crate::{Look, presentation::number_in, ron_file::is_default};
 
 /// Colours, lighting, and the ways to see inside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "appearance")]
 pub struct Appearance {
-    pub palette: Palette,
+    #[serde(skip_serializing_if = "is_default", with = "crate::look::named")]
+    pub look: Look,
+    /// Without it, the look's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub palette: Option<Palette>,
     /// What picks each cell's colour from the palette. Without it, whatever suits the rule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub colour_by: Option<ColourBy>,
@@ -39,6 +44,12 @@ pub struct Appearance {
     /// In 2D, whether the world is drawn on the surface that its joined edges make, if they make one.
     #[serde(skip_serializing_if = "is_default")]
     pub surface: bool,
+    /// In 3D, whether a torus is repeated in every direction, into the haze.
+    #[serde(skip_serializing_if = "is_default")]
+    pub endless: bool,
+    /// The point that is sharp when the lens blurs. Without it, the near side of the cells.
+    #[serde(skip_serializing_if = "Option::is_none", with = "crate::presentation::point")]
+    pub focus: Option<Vec3>,
     /// A cut through the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slice: Option<Slice>,
@@ -56,6 +67,16 @@ pub struct Appearance {
 impl Appearance {
     /// The largest [`hollow`](Self::hollow).
     pub const MAX_HOLLOW: f32 = 64.0;
+
+    pub fn palette(&self) -> &Palette {
+        self.palette.as_ref().unwrap_or(&self.look.palette)
+    }
+
+    /// Takes `look`, and drops whatever would keep it from showing as it is meant to.
+    pub fn take_look(&mut self, look: &Look) {
+        (self.look, self.palette) = (look.clone(), None);
+        (self.glow, self.shading, self.stage) = (0.0, true, true);
+    }
 
     /// Whether it shows how long cells have been as they are.
     pub fn needs_ages(&self) -> bool {
@@ -82,7 +103,8 @@ impl Appearance {
 impl Default for Appearance {
     fn default() -> Self {
         Self {
-            palette: Palette::Ember,
+            look: Look::default(),
+            palette: None,
             colour_by: None,
             glow: 0.0,
             shading: true,
@@ -93,6 +115,8 @@ impl Default for Appearance {
             quilt: false,
             trails: false,
             surface: false,
+            endless: false,
+            focus: None,
             slice: None,
             corner: None,
             layer: Layer::Cells,

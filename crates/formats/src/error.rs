@@ -216,6 +216,9 @@ pub enum Fault {
     /// A link, or a world for one, that is past [`LINK_LIMIT`].
     #[error("this world is too large for a link, which has at most {LINK_LIMIT} characters")]
     LinkTooLong,
+    /// A link, or a world for one, whose parts would take long to draw.
+    #[error("this world has too many large parts for a link; share it as a file")]
+    LinkOverdrawn,
     /// An address with nothing after a `#`.
     #[error(
         "this address has no world after a `#`. Cellarium downloads nothing, so if it is a pattern's address, save that file and open it"
@@ -229,6 +232,9 @@ pub enum Fault {
     /// A link that does not unpack.
     #[error("this link is cut off or damaged; copy the whole of it again")]
     LinkDamaged,
+    /// An id that no built-in look has.
+    #[error("there is no look `{id}`; use one of {known}")]
+    NoSuchLook { id: String, known: String },
     /// A line that its format does not allow.
     #[error("{0}")]
     Line(&'static str),

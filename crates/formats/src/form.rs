@@ -49,6 +49,11 @@ pub fn is_quilt(boundary: Boundary, appearance: &Appearance) -> bool {
     appearance.quilt && boundary == Boundary::Torus
 }
 
+/// Whether a 3D world with `boundary` is repeated in every direction.
+pub fn is_endless(boundary: Boundary, appearance: &Appearance) -> bool {
+    appearance.endless && boundary == Boundary::Torus
+}
+
 /// The chunks along each side of a world. The renderer needs a power of two of them along x.
 pub fn chunk_counts(size: Size) -> UVec3 {
     let counts = size.extent().map(|side| side.div_ceil(CHUNK));

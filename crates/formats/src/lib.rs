@@ -21,6 +21,7 @@ mod golly;
 mod gzip;
 mod import;
 mod link;
+mod look;
 mod model;
 mod notice;
 mod overrides;
@@ -36,8 +37,11 @@ pub use creatures::{Creature, CreatureList};
 pub use error::{Fault, PatternError};
 pub use export::Export;
 pub use file::PatternFile;
-pub use form::{CHUNK, DrawableLimit, Form, Undrawable, chunk_counts, is_quilt, is_rolled};
+pub use form::{
+    CHUNK, DrawableLimit, Form, Undrawable, chunk_counts, is_endless, is_quilt, is_rolled,
+};
 pub use link::{LINK_LIMIT, Link, PackedWorld};
+pub use look::{Finish, FinishKind, Floor, Look, NamedLook, Optics, Shape, Sky, Sun};
 pub use model::{Layers, Model, ModelFormat};
 pub use notice::Notice;
 pub use overrides::Overrides;

@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 
-use crate::{Fault, Pattern, PatternError, ron_file};
+use crate::{Fault, Part, Pattern, PatternError, part::volume_beside_largest, ron_file};
 
 const VERSION: &str = "1";
 const LAB: &str = "lab/";
@@ -17,6 +17,10 @@ const LAB: &str = "lab/";
 pub const LINK_LIMIT: usize = 32_000;
 /// The most bytes that fit in so many characters.
 const MOST_PACKED: usize = LINK_LIMIT * 3 / 4;
+
+/// A few characters can draw a large part again and again, and a link opens with no click. So its
+/// parts, apart from the largest, have at most this many cells in all.
+const MOST_OVERDRAWN: u128 = 1 << 28;
 
 /// What a link leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +94,7 @@ impl Link {
         {
             return Ok(Self::Preset(id.to_owned()));
         }
+        check_overdraw(pattern)?;
         let text = ron_file::abridged(pattern, base.map(|(_, base)| base))?;
         let packed = compressed(text.as_bytes()).map_err(|_| Fault::LinkTooLong)?;
         let (base, data) =
@@ -117,7 +122,17 @@ impl PackedWorld {
         let packed = BASE64_URL_SAFE_NO_PAD.decode(&self.data).map_err(|_| Fault::LinkDamaged)?;
         let mut text = String::new();
         ZlibDecoder::new(&packed[..]).read_to_string(&mut text).map_err(|_| Fault::LinkDamaged)?;
-        ron_file::read_abridged(&text, base)
+        let pattern = ron_file::read_abridged(&text, base)?;
+        check_overdraw(&pattern).map(|()| pattern)
+    }
+}
+
+fn check_overdraw(pattern: &Pattern) -> Result<(), PatternError> {
+    let frame = pattern.frame()?;
+    let is_overdrawn = |parts: &Vec<Part>| volume_beside_largest(parts, frame) > MOST_OVERDRAWN;
+    match [&pattern.cells, &pattern.start].into_iter().flatten().any(is_overdrawn) {
+        true => Err(Fault::LinkOverdrawn.into()),
+        false => Ok(()),
     }
 }
 

@@ -4,7 +4,7 @@ use cellarium_engine::{
     Boundary, Dimensions, ElementsRule, MemoryLimit, Noise, Reading, Rule, Size,
 };
 
-use crate::{Notice, Part, Pattern, PatternError, error::Place, part::room_for};
+use crate::{Look, Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
 /// Each of these that is given takes the place of what a pattern says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +21,8 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The creature to take from a [list](crate::CreatureList::pick), before the rest are applied.
     pub pick: Option<String>,
+    /// A look, with its own palette.
+    pub look: Option<&'static Look>,
 }
 
 impl Overrides {
@@ -103,6 +105,7 @@ impl Overrides {
             notices.extend(takes_torus.then_some(Notice::Enclosed(size)));
         }
         pattern.boundary = boundary;
+        self.look.iter().for_each(|look| pattern.appearance.take_look(look));
         match self.seed {
             Some(seed) if pattern.is_random() => pattern.reseed(seed)?,
             Some(_) => notices.push(Notice::NothingToSeed),

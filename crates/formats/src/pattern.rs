@@ -87,7 +87,7 @@ impl Pattern {
         self.boundary == Boundary::Open
     }
 
-    fn frame(&self) -> Result<Frame, PatternError> {
+    pub(crate) fn frame(&self) -> Result<Frame, PatternError> {
         Ok(if self.is_open() { Frame::Open(self.size) } else { Frame::Finite(self.world_size()?) })
     }
 

@@ -111,11 +111,11 @@ impl Default for Viewpoint {
     }
 }
 
-fn yaw<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+pub(crate) fn yaw<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     number_in(from, -360.0..=360.0)
 }
 
-fn pitch<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+pub(crate) fn pitch<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     number_in(from, -90.0..=90.0)
 }
 
@@ -124,20 +124,20 @@ fn distance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error>
 }
 
 /// A point as `[x, y, z]`, like every other place in a file. RON would write a tuple.
-mod point {
+pub(crate) mod point {
     use super::*;
 
-    pub(super) fn serialize<S: Serializer>(point: &Option<Vec3>, to: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(point: &Option<Vec3>, to: S) -> Result<S::Ok, S::Error> {
         point.map(|point| point.to_array().to_vec()).serialize(to)
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
         from: D,
     ) -> Result<Option<Vec3>, D::Error> {
         let reach = Viewpoint::REACH;
         match Vec::<f32>::deserialize(from)?[..] {
             [x, y, z] if [x, y, z].iter().all(|n| n.abs() <= reach) => Ok(Some(Vec3::new(x, y, z))),
-            _ => Err(Error::custom(format!("a target is [x, y, z], each within {reach}"))),
+            _ => Err(Error::custom(format!("a point is [x, y, z], each within {reach}"))),
         }
     }
 }

@@ -1,14 +1,12 @@
 // Where the occupancy pyramid is in its textures.
 //
 // A brick is 4x4x4 cells and a chunk 4x4x4 bricks. Each is a 64-bit mask, in which bit x + 4y + 16z
-// says whether that part has anything to draw. Beside each is its mist: the share of it that is
-// drawn (r) and alive (g). The textures are flat, since WebGL2 and WebGPU differ in how a layer of a
-// solid one is drawn on. Chunks follow each other row by row, and a chunk's bricks fill 8x8 texels.
+// says whether that part has anything to draw. The textures are flat, since WebGL2 and WebGPU differ
+// in how a layer of a solid one is drawn on. Chunks follow each other row by row, and a chunk's
+// bricks fill 8x8 texels.
 
 @group(0) @binding(2) var bricks: texture_2d<u32>;
 @group(0) @binding(3) var chunks: texture_2d<u32>;
-@group(0) @binding(4) var brick_mist: texture_2d<f32>;
-@group(0) @binding(5) var chunk_mist: texture_2d<f32>;
 
 const ATLAS_SHIFT = ROW_SHIFT - 3u;
 

@@ -13,12 +13,17 @@ fn palette(along: f32) -> vec3f {
     return root.rgb * root.rgb;
 }
 
-fn state_of(cell: vec3i) -> u32 {
+// The state of `cell` in the planes that begin at the word `first`.
+fn state_in(first: u32, cell: vec3i) -> u32 {
     var state = 0u;
     for (var plane = 0u; plane < scene.planes; plane++) {
-        state |= ((cell_word(plane * scene.plane_words + word_index(cell)) >> u32(cell.x & 31)) & 1u) << plane;
+        state |= ((cell_word(first + plane * scene.plane_words + word_index(cell)) >> u32(cell.x & 31)) & 1u) << plane;
     }
     return state;
+}
+
+fn state_of(cell: vec3i) -> u32 {
+    return state_in(0u, cell);
 }
 
 // From 0 for a cell that was just born or emptied, to 1.
@@ -41,9 +46,10 @@ fn live_neighbours(cell: vec3i) -> f32 {
     return f32(count);
 }
 
-fn colour_of(cell: vec3i, state: u32) -> vec3f {
+// Where `cell` is on the palette. Between two generations its `state` need not be whole.
+fn place_on_palette(cell: vec3i, state: f32) -> f32 {
     let middle = vec3f(cell) + 0.5;
-    let faded = f32(state - 1u) / f32(max(scene.states - 2u, 2u));
+    let faded = (state - 1.0) / f32(max(scene.states - 2u, 2u));
     var along = faded;
     if scene.colour_by == BY_DISTANCE {
         // Nearly all that shows is in the outer half, so most of the palette is spent there.
@@ -57,8 +63,12 @@ fn colour_of(cell: vec3i, state: u32) -> vec3f {
         along = 0.75 * age_of(cell);
     } else {
         // A palette starts nearly white, which on its own would be dull.
-        return palette(select(along, 0.22, scene.states == 2u && scene.size.z == 1));
+        return select(along, 0.22, scene.states == 2u && scene.size.z == 1);
     }
     // Nothing lights a tile, so the darkest colours would be lost on the board.
-    return palette((saturate(along) + 0.25 * faded) * select(1.0, 0.78, scene.size.z == 1 && scene.colour_by != BY_AGE));
+    return (saturate(along) + 0.25 * faded) * select(1.0, 0.78, scene.size.z == 1 && scene.colour_by != BY_AGE);
+}
+
+fn colour_of(cell: vec3i, state: u32) -> vec3f {
+    return palette(place_on_palette(cell, f32(state)));
 }

@@ -1,7 +1,16 @@
-// The light that reaches a pixel from a 3D elements world.
+// The cells of a 3D elements world, as ray.wgsl asks for them.
 
+// The quick light sees through water without bending.
+const QUICK_PASSAGE = PAST_GLASS;
+const CLEARANCE = 0.01;
+// A flame that was as bright to the camera as it is to the room would be white.
+const SPILL = 4.0;
 // Far below the 65,535 turns after which Mesa's software driver ends a shader's loops.
 const MOST_STEPS = 1500;
+
+fn start_from_eye() -> f32 {
+    return scene.hollow;
+}
 
 // A ray on its way through the cells.
 struct Walk {
@@ -11,62 +20,16 @@ struct Walk {
     normal: vec3f,
 }
 
-fn walk_from(ray: Ray, distance: f32) -> Walk {
-    let gaps = abs(slabs(ray, vec3f(scene.clip_low), vec3f(scene.clip_high))[0] - distance);
-    let face = least_axis(gaps);
-    let cell = clamp(vec3i(floor(ray.origin + ray.direction * distance)), scene.clip_low, scene.clip_high - 1);
-    return Walk(cell, distance, -sign(ray.direction) * face);
-}
-
 // On to the next cell, or as far as there is nothing.
 fn walk_on(ray: Ray, walk: Walk) -> Walk {
     let clear = clearance(vec3f(walk.cell) + 0.5);
     if clear > 0.0 {
         let distance = walk.distance + clear;
-        return Walk(vec3i(floor(ray.origin + ray.direction * distance)), distance, walk.normal);
+        return Walk(vec3i(floor(point_on(ray, distance))), distance, walk.normal);
     }
     let crossings = (vec3f(walk.cell) + step(vec3(0.0), ray.direction) - ray.origin) * ray.inverse;
     let face = least_axis(crossings) * sign(ray.direction);
     return Walk(walk.cell + vec3i(face), smallest(crossings), -face);
-}
-
-fn glow_at(point: vec3f) -> vec3f {
-    let place = among_bricks(point);
-    let z = i32(floor(place.z - 0.5));
-    return mix(light_in_layer(place.xy, z), light_in_layer(place.xy, z + 1), fract(place.z - 0.5));
-}
-
-// The share of the sun that reaches the start of `ray`.
-fn sunlight(ray: Ray) -> f32 {
-    let inside = stretch_inside(ray);
-    var walk = walk_from(ray, inside.x);
-    var light = 1.0;
-    for (var step = 0; step < MOST_STEPS && walk.distance < inside.y && light > 0.05; step++) {
-        let look = look_of(walk.cell);
-        light *= select(1.0 - select(0.05, 0.25, look.kind == HAZE) * look.amount * f32(look.kind != FLAME), 0.0, look.kind == OPAQUE);
-        walk = walk_on(ray, walk);
-    }
-    return light;
-}
-
-fn is_opaque(cell: vec3i) -> f32 {
-    return f32(look_of(cell).kind == OPAQUE);
-}
-
-fn shade_opaque(look: Look, walk: Walk, point: vec3f, sun: f32) -> vec3f {
-    if !has(SHADING) {
-        return look.colour;
-    }
-    // The four cells at the face's rim shade the parts near them.
-    let above = walk.cell + vec3i(walk.normal);
-    let u = abs(walk.normal.yzx);
-    let v = abs(walk.normal.zxy);
-    let across = vec2(dot(point - vec3f(walk.cell), u), dot(point - vec3f(walk.cell), v));
-    let rim = vec4(is_opaque(above - vec3i(u)), is_opaque(above + vec3i(u)), is_opaque(above - vec3i(v)), is_opaque(above + vec3i(v)));
-    let open = 1.0 - 0.33 * dot(rim, saturate(vec4(1.0 - across.x, across.x, 1.0 - across.y, across.y)));
-    var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(walk.normal, UP)) + FILL * saturate(dot(walk.normal, TO_FILL));
-    light = 0.62 * (light * open + SUNLIGHT * sun * saturate(dot(walk.normal, TO_SUN)) * (0.5 + 0.5 * open));
-    return look.colour * mix(light + 7.0 * glow_at(point + walk.normal) * open, vec3(1.15), min(1.0, 1.6 * look.amount));
 }
 
 // The gas at `point`, blended over the eight cells around.
@@ -77,78 +40,108 @@ fn gas_at(point: vec3f, light: vec3f) -> vec4f {
     for (var index = 0; index < 8; index++) {
         let corner = vec3(index & 1, (index >> 1u) & 1, index >> 2u);
         let weights = select(1.0 - t, t, corner == vec3(1));
-        sum += weights.x * weights.y * weights.z * gas_of(look_of(first + corner), light);
+        sum += weights.x * weights.y * weights.z * gas_of(grain_at(first + corner), light);
     }
     return sum;
 }
 
-// What the surface of a liquid reflects (rgb), and how much of the light that is (a).
-fn sheen(ray: Ray, walk: Walk, look: Look) -> vec4f {
-    let point = ray.origin + ray.direction * walk.distance;
-    let ripple = 0.05 * sin(point.zxy * 0.55 + 1.7 * sin(point.yzx * 0.31 + point.xyz * 0.23));
-    let normal = normalize(walk.normal + ripple);
-    let share = 0.05 + 0.6 * pow(1.0 - saturate(dot(normal, -ray.direction)), 4.0);
-    let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 120.0);
-    let foam = 0.13 * look.stir * (1.0 - look.amount);
-    return vec4(share * (SKYLIGHT + 3.0 * glow_at(point)) + 0.6 * glint * SUNLIGHT + foam * (0.6 + look.colour) + 0.12 * look.colour * (1.0 + dot(normal, TO_SUN)), share + foam);
+// The surface of a clear cell at `point`. Where it has just been stirred, it foams.
+fn clear_material(grain: Grain, point: vec3f, normal: vec3f) -> Material {
+    let ripple = 0.04 * sin(point.zxy * 0.55 + 1.7 * sin(point.yzx * 0.31 + point.xyz * 0.23));
+    let foam = 0.1 + 0.3 * grain.stir * (1.0 - grain.amount);
+    return glass(mix(grain.colour, vec3(1.0), foam), normalize(normal + ripple), 0.12, 1.0 - foam);
 }
 
-fn light_through(pixel: vec2f) -> vec3f {
-    let ray = ray_through(pixel);
-    let inside = stretch_inside(ray);
-    var walk = walk_from(ray, max(inside.x, scene.hollow));
-    // The light so far (rgb), and the share of what lies beyond that gets through (a).
-    var seen = vec4(0.0, 0.0, 0.0, 1.0);
-    var look = Look();
-    var under_water = 0.0;
-    for (var step = 0; step < MOST_STEPS && walk.distance < inside.y && seen.a > 0.02; step++) {
-        let was_clear = look.kind == CLEAR;
-        look = look_of(walk.cell);
-        if look.kind == OPAQUE {
-            break;
+// `hit`, past the surface of a clear cell that it is not refracted by.
+fn past_surface(ray: Ray, hit: Hit, material: Material) -> Hit {
+    let gloss = reflectance(material, -dot(ray.direction, material.normal));
+    let sky = gloss * sky_towards(scene.look.sky, reflect(ray.direction, material.normal));
+    let foam = material.colour * (1.0 - material.clarity) * skylight(material.normal);
+    let sun = scene.look.sunlight * lit_by(material, -ray.direction, scene.look.to_sun, scene.look.sun_radius);
+    var later = hit;
+    // The sky counts twice, for what a refracted ray would find of it from inside.
+    later.glow += hit.passed * (2.0 * sky + foam + 0.7 * sun);
+    later.passed *= material.clarity * (1.0 - gloss);
+    return later;
+}
+
+fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit {
+    let inside = stretch_inside(ray, start, end);
+    let in_glass = goes(passage, IN_GLASS);
+    let is_rough = goes(passage, SCATTERED);
+    let first = clamp(vec3i(floor(point_on(ray, inside.x))), scene.clip_low, scene.clip_high - 1);
+    let daylight = select(vec3(0.6), 0.55 * skylight(UP) + 0.3 * scene.look.sunlight, has(SHADING));
+    var walk = Walk(first, inside.x, entry_normal(ray));
+    var hit = no_hit();
+    var grain = Grain();
+    hit.cell = first;
+    for (var step = 0; step < MOST_STEPS && walk.distance < inside.y && largest(hit.passed) > 0.02; step++) {
+        let was_clear = grain.kind == CLEAR;
+        grain = grain_at(walk.cell);
+        let is_clear = grain.kind == CLEAR;
+        if (grain.kind == OPAQUE) | (!goes(passage, PAST_GLASS) & (is_clear != in_glass)) {
+            let is_exit = in_glass & (grain.kind != OPAQUE);
+            return Hit(walk.distance, choose(walk.cell, hit.cell, vec3(is_exit)), walk.normal, is_exit, hit.glow, hit.passed);
         }
         let next = walk_on(ray, walk);
         let length = max(0.0, next.distance - walk.distance);
-        let glow = light_of(vec3i(among_bricks(vec3f(walk.cell) + 0.5)));
-        var layer = vec4(0.0);
-        if look.kind == CLEAR {
-            if !was_clear && has(SHADING) {
-                let surface = sheen(ray, walk, look);
-                seen = vec4(seen.rgb + seen.a * surface.rgb, seen.a * (1.0 - surface.a));
+        if is_clear {
+            if (passage == PAST_GLASS) & !was_clear & has(SHADING) {
+                hit = past_surface(ray, hit, clear_material(grain, point_on(ray, walk.distance), walk.normal));
             }
-            under_water += length;
-            let opacity = 1.0 - pow(1.0 - 0.99 * look.amount * look.amount * look.amount, 0.45 * length);
-            layer = vec4(look.colour * (mix(vec3(0.04, 0.1, 0.24), vec3(0.85), exp(-under_water / 8.0)) + 3.0 * glow.rgb), 1.0) * opacity;
-        } else if glow.a > 0.0 {
-            let gas = gas_at(ray.origin + ray.direction * (walk.distance + length / 2.0), 0.55 + 6.0 * glow.rgb);
+            // A ray that is refracted is often reflected inside too, so one that is not counts as longer.
+            let way = length * select(1.0, 1.8, passage == PAST_GLASS);
+            hit = tinted(hit, grain.colour, 0.01 + 0.22 * grain.amount * grain.amount * grain.amount, way);
+        } else {
+            var gas = gas_of(grain, daylight / SPILL);
+            if !is_rough {
+                let near = light_of(vec3i(among_bricks(vec3f(walk.cell) + 0.5)));
+                if near.a > 0.0 {
+                    gas = gas_at(point_on(ray, walk.distance + length / 2.0), daylight + 5.0 * near.rgb);
+                }
+                // The air itself shines a little around what glows.
+                hit.glow += hit.passed * 0.012 * near.rgb * length * f32(has(SHADING));
+            }
             // A flame adds more light than it hides, so its heart is the brightest.
-            layer = gas / max(gas.a, 1e-5) * (1.0 - exp(-0.3 * gas.a * length));
-            layer.a *= 1.0 - 0.45 * saturate(layer.r / max(layer.a, 1e-5) - 0.5);
+            let layer = gas / max(gas.a, 1e-5) * (1.0 - exp(-0.3 * gas.a * length));
+            hit.glow += hit.passed * layer.rgb;
+            hit.passed *= 1.0 - layer.a * (1.0 - 0.55 * saturate(layer.r / max(layer.a, 1e-5) - 0.6));
         }
-        // The air itself shines a little around what glows.
-        seen = vec4(seen.rgb + seen.a * (layer.rgb + 0.016 * glow.rgb * length * f32(has(SHADING))), seen.a * (1.0 - layer.a));
+        hit.cell = walk.cell;
         walk = next;
     }
+    if in_glass {
+        return Hit(max(walk.distance, start), hit.cell, walk.normal, true, hit.glow, hit.passed);
+    }
+    return hit;
+}
 
-    let is_cell = look.kind == OPAQUE;
-    let distance = select(floor_distance(ray), walk.distance, is_cell);
-    let normal = select(UP, walk.normal, is_cell);
-    let point = ray.origin + ray.direction * min(distance, 1e6);
-    let is_floor = !is_cell && distance < NEVER && floor_presence(point) > 0.0;
-    var sun = 0.0;
-    if (is_cell || is_floor) && has(SHADING) && dot(normal, TO_SUN) > 0.0 && seen.a > 0.02 {
-        sun = sunlight(ray_to_sun(point + normal * 0.01, pixel));
+fn material_at(ray: Ray, hit: Hit) -> Material {
+    let grain = grain_at(hit.cell);
+    if (grain.kind == CLEAR) | hit.is_exit {
+        return clear_material(grain, point_on(ray, hit.distance), hit.normal);
     }
-    cover = select(1.0 - seen.a, 1.0, is_cell);
-    var behind = sky(ray.direction) * backdrop_share();
-    if is_cell {
-        behind = shade_opaque(look, walk, point, sun);
-    } else if is_floor {
-        behind = shade_floor(ray, distance, sun, 0.0);
-    }
-    var light = tone(seen.rgb + seen.a * behind);
-    if has(STAGE) {
-        light = mix(light, LINES, 0.11 * outline(ray, select(NEVER, distance, is_cell)));
-    }
-    return light;
+    let heat = min(1.0, 1.6 * grain.amount) * f32(has(SHADING));
+    var material = matte(grain.colour * mix(select(1.0, 0.8, has(SHADING)), 0.1, heat), hit.normal);
+    material.glow = grain.colour * 1.5 * heat;
+    return material;
+}
+
+fn is_opaque(cell: vec3i) -> f32 {
+    return f32(grain_at(cell).kind == OPAQUE);
+}
+
+fn surroundings(point: vec3f, hit: Hit) -> Surroundings {
+    // The four cells at the face's rim shade the parts near them.
+    let above = hit.cell + vec3i(hit.normal);
+    let u = abs(hit.normal.yzx);
+    let v = abs(hit.normal.zxy);
+    let across = vec2(dot(point - vec3f(hit.cell), u), dot(point - vec3f(hit.cell), v));
+    let rim = vec4(is_opaque(above - vec3i(u)), is_opaque(above + vec3i(u)), is_opaque(above - vec3i(v)), is_opaque(above + vec3i(v)));
+    let openness = 1.0 - 0.33 * dot(rim, saturate(vec4(1.0 - across.x, across.x, 1.0 - across.y, across.y)));
+    let place = among_bricks(clamp(point + hit.normal, vec3(0.0), vec3f(scene.size)));
+    let z = i32(floor(place.z - 0.5));
+    let glow = mix(light_in_layer(place.xy, z), light_in_layer(place.xy, z + 1), fract(place.z - 0.5));
+    let beyond = distance(point, clamp(point, vec3(0.0), vec3f(scene.size)));
+    return Surroundings(openness, 9.0 * glow * openness / (1.0 + 0.01 * beyond * beyond));
 }

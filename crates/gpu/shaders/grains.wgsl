@@ -7,7 +7,7 @@ const CLEAR = 2u;
 const HAZE = 3u;
 const FLAME = 4u;
 
-struct Look {
+struct Grain {
     colour: vec3f,
     kind: u32,
     // The glow of what is OPAQUE or a FLAME, and the opacity of the rest.
@@ -16,13 +16,13 @@ struct Look {
     stir: f32,
 }
 
-fn look_of(cell: vec3i) -> Look {
+fn grain_at(cell: vec3i) -> Grain {
     let inside = clamp(cell, scene.clip_low, scene.clip_high - 1);
-    let grain = select(0u, cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x)), all(inside == cell) & !is_in_corner(cell));
+    let bits = select(0u, cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x)), all(inside == cell) & !is_in_corner(cell));
     let bricks = brick_counts();
-    let word = extra_word(2u * u32(bricks.x * bricks.y * bricks.z) + (((grain & 255u) << 8u) | ((grain >> 8u) & 224u) | ((grain >> 19u) & 31u)));
+    let word = extra_word(2u * u32(bricks.x * bricks.y * bricks.z) + (((bits & 255u) << 8u) | ((bits >> 8u) & 224u) | ((bits >> 19u) & 31u)));
     let root = unpack4x8unorm(word).rgb;
-    return Look(root * root, word >> 29u, f32((word >> 24u) & 31u) / 31.0, min(1.0, f32((grain >> 24u) & 15u) / 9.0));
+    return Grain(root * root, word >> 29u, f32((word >> 24u) & 31u) / 31.0, min(1.0, f32((bits >> 24u) & 15u) / 9.0));
 }
 
 // The light that glowing cells cast on a brick (rgb), and whether there is gas near it (a).
@@ -46,7 +46,7 @@ fn light_in_layer(place: vec2f, z: i32) -> vec3f {
 }
 
 // The light that a cell of gas gives (rgb), and its opacity (a), where `light` falls on it.
-fn gas_of(look: Look, light: vec3f) -> vec4f {
-    let haze = vec4(look.colour * light, 1.0) * f32(look.kind == HAZE);
-    return look.amount * (haze + vec4(look.colour * 1.25, 0.8) * f32(look.kind == FLAME));
+fn gas_of(grain: Grain, light: vec3f) -> vec4f {
+    let haze = vec4(grain.colour * light, 1.0) * f32(grain.kind == HAZE);
+    return grain.amount * (haze + vec4(grain.colour * 1.25, 0.8) * f32(grain.kind == FLAME));
 }

@@ -1,86 +1,116 @@
-// The light that falls on a cell.
+// The light on a surface that takes at most one ray to find, and a guess at the rest.
 
-// The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
 const LAMPLIGHT = vec3(1.0, 0.94, 0.88) * 1.35;
 
-// The share of the space around `point` that is drawn (x) and alive (y), blended between the eight
-// nearest bricks or chunks. `side` is that of one.
-fn mist_at(mist: texture_2d<f32>, side: i32, point: vec3f) -> vec2f {
-    let place = clamp(point, vec3(-32.0), vec3f(scene.size) + 32.0) / f32(side) - 0.5;
-    let last = (scene.size - 1) / side;
-    var sum = vec2(0.0);
-    for (var index = 0; index < 8; index++) {
-        let corner = vec3i(floor(place)) + vec3(index & 1, (index >> 1u) & 1, index >> 2u);
-        let inside = clamp(corner, vec3(0), last);
-        let weights = (1.0 - abs(place - vec3f(corner))) * vec3f(inside == corner);
-        var texel = texel_of_chunk(inside);
-        if side == BRICK {
-            texel = texel_of_brick(texel_of_chunk(inside >> vec3(2u)), inside);
-        }
-        sum += weights.x * weights.y * weights.z * textureLoad(mist, texel, 0).xy;
-    }
-    return sum * saturate((distance(point, scene.eye) - scene.hollow) / f32(side) + 0.5);
+// What sunlight on `surface` would send back along `ray`, with nothing in the way. The sun counts as
+// wider by the `spread` of earlier bounces, since a sharp glint after them would be a rare and blinding sample.
+fn sunlit(ray: Ray, surface: Surface, spread: f32) -> vec3f {
+    let faces_sun = (dot(surface.hit.normal, scene.look.to_sun) > 0.0) & !surface.hit.is_exit;
+    let radius = max(scene.look.sun_radius, min(spread, 0.6));
+    // The sun is not drawn in the sky, so the floor does not mirror it either.
+    var material = surface.material;
+    material.gloss *= f32(surface.is_cell);
+    return surface.share * scene.look.sunlight * f32(faces_sun) * lit_by(material, -ray.direction, scene.look.to_sun, radius);
 }
 
-// How open each point of a face is, judged by the eight cells that touch its rim.
-fn corner_openness(hit: Hit, across: vec2f) -> f32 {
-    let above = hit.cell + vec3i(hit.normal);
-    let u = vec3i(abs(hit.normal.yzx));
-    let v = vec3i(abs(hit.normal.zxy));
-    let sides = vec4f(vec4(is_drawn(above - u), is_drawn(above + u), is_drawn(above - v), is_drawn(above + v)));
-    let corners = vec4f(vec4(
-        is_drawn(above - u - v), is_drawn(above + u - v), is_drawn(above - u + v), is_drawn(above + u + v),
-    ));
-    let open = 1.0 - (sides.xyxy + sides.zzww + max(corners, sides.xyxy * sides.zzww)) / 3.0;
-    return mix(mix(open.x, open.y, across.x), mix(open.z, open.w, across.x), across.y);
+// The share of the sun that reaches `surface`, by one ray to the part of its disc that `chance` picks.
+fn sun_share(surface: Surface, chance: vec2f) -> vec3f {
+    let spread = scene.look.sun_radius * scene.look.sun_radius * chance.y;
+    let towards = scene.look.to_sun + sqrt(spread) * around(scene.look.to_sun, 0.0, chance.x);
+    let ray = ray_from(surface.point + surface.hit.normal * CLEARANCE, towards);
+    let hit = cell_along(ray, 0.0, PAST_GLASS | SCATTERED | SHADOW).hit;
+    return hit.passed * f32(hit.distance == NEVER);
 }
 
-// The face's normal, bent outwards near its rim. Cells too small to show it are left flat.
-fn bevelled(hit: Hit, across: vec2f) -> vec3f {
-    let pixel = hit.distance / scene.focal;
-    let rim = smoothstep(vec2(0.43 - pixel), vec2(0.5), abs(across - 0.5)) * sign(across - 0.5);
-    let bend = rim * 0.8 * saturate(1.1 - 6.0 * pixel);
-    return normalize(hit.normal + abs(hit.normal.yzx) * bend.x + abs(hit.normal.zxy) * bend.y);
+// Which part of the sun this sample of a pixel looks to. The first looks to its middle.
+fn place_on_sun(pixel: vec2f) -> vec2f {
+    return fract(vec2(scatter(pixel - scene.centre), 0.0) + f32(scene.sample) * vec2(0.7320508, 0.3027756));
 }
 
-// A slight, fixed difference in brightness, which tells cells apart on a flat wall.
-fn grain(cell: vec3i) -> f32 {
-    var hash = dot(vec3u(cell), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
-    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
-    return 0.92 + 0.12 * f32(hash >> 24u) / 255.0;
-}
-
-// The light from the cell that `ray` hit, of which `sun` is 1 where the sun reaches it. `crowd` is the share of the wider space before it that is filled.
-fn shade_cell(ray: Ray, hit: Hit, sun: f32, crowd: f32) -> vec3f {
-    let state = state_of(hit.cell);
-    let colour = colour_of(hit.cell, state);
-    if !has(SHADING) {
-        return colour;
-    }
-    let point = ray.origin + ray.direction * hit.distance;
-    let within = saturate(point - vec3f(hit.cell));
-    let across = vec2(dot(within, abs(hit.normal.yzx)), dot(within, abs(hit.normal.zxy)));
-    let normal = bevelled(hit, across);
-
-    let corners = 0.1 + 0.9 * corner_openness(hit, across);
-    let near = mist_at(brick_mist, BRICK, point + hit.normal * 3.0);
-    let open = corners * (1.0 - 0.85 * near.x) * (1.0 - 0.85 * crowd);
-
+// The camera carries a lamp, since no sun reaches the inside of a crowd of cells.
+fn lamplit(ray: Ray, surface: Surface, sun: f32) -> vec3f {
     let reach = 1.6 * scene.hollow + 6.0;
-    let falloff = 1.0 / (1.0 + hit.distance * hit.distance / (reach * reach));
+    let distance = min(surface.hit.distance, 1e6);
+    let falloff = 1.0 / (1.0 + distance * distance / (reach * reach));
     let to_lamp = normalize(-ray.direction - 0.45 * scene.down + 0.3 * scene.right);
-    let lamp = falloff * falloff * (0.15 + saturate(dot(normal, to_lamp))) * (1.0 - 0.7 * sun);
+    let material = surface.material;
+    let lit = scene.look.lamp * falloff * falloff * (0.15 + saturate(dot(material.normal, to_lamp))) * (1.0 - 0.7 * sun);
+    // It lifts dark colours most, since those are the ones found deep inside.
+    let colour = material.colour + material.specular * material.gloss * 0.5;
+    return surface.share * LAMPLIGHT * lit * colour * inverseSqrt(largest(colour) + 0.1) * f32(surface.is_cell);
+}
 
-    var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(normal, UP)) * open;
-    light += FILL * saturate(dot(normal, TO_FILL)) * open;
-    // Light that has bounced off other cells has their colour, which keeps crevices rich and not grey.
-    light += 0.13 * colour * colour * corners;
-    light += SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * (0.4 + 0.6 * corners);
-    // Live cells shine, and spill their colour on what is near.
-    light += scene.glow * (f32(state == 1u) * (0.5 + 0.6 * corners) + palette(0.0) * 2.0 * near.y * corners);
+// The first surface that a sample of a pixel meets, with its light in two parts.
+struct Shaded {
+    // All that has no noise.
+    sharp: vec3f,
+    // A guess at the rest. It has the detail of colour and corners, so that their ratio is smooth.
+    guess: vec3f,
+    // The distance that the pixel shows.
+    depth: f32,
+    // How much of the pixel the outline takes.
+    outline: f32,
+}
 
-    let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 24.0);
-    // The lamp lifts dark colours most, since those are the ones found deep inside.
-    let lamplit = LAMPLIGHT * lamp * corners * (colour + 0.03) * inverseSqrt(largest(colour) + 0.1);
-    return tone(grain(hit.cell) * (colour * light + lamplit) + SUNLIGHT * sun * glint * 0.1);
+// The furthest depth, which a 16-bit float can hold.
+const FURTHEST = 6e4;
+
+// `sun` is the share of the sun that reaches `surface`, and `sunlight` what it then sends to the eye.
+fn shade(ray: Ray, surface: Surface, sun: vec3f, sunlight: vec3f) -> Shaded {
+    let material = surface.material;
+    var near = surroundings(surface.point, surface.hit);
+    near.openness = select(1.0, near.openness, surface.is_cell);
+    // What a crevice takes from the sky, the cells around it partly give back.
+    let hue = max(material.colour, material.specular * material.gloss);
+    let given_back = 1.0 / (1.0 - 0.75 * material.colour * (1.0 - near.openness));
+    let bounced = 0.22 * scene.look.sunlight * hue * (1.1 - near.openness) * f32(surface.is_cell);
+    let glow = near.glow + scene.look.mean_glow * select(0.02, 0.25 * (1.15 - near.openness), surface.is_cell);
+    let mirrored = reflect(ray.direction, material.normal);
+    let in_gloss = select(backdrop(mirrored), mix(sky_towards(scene.look.sky, mirrored), skylight(mirrored), 0.6), surface.is_cell);
+    let gloss = reflectance(material, -dot(ray.direction, material.normal));
+    let body = mix(material.colour, 0.6 * sqrt(material.colour), material.clarity) * (1.0 - largest(gloss));
+    let in_body = skylight(mix(material.normal, UP, material.clarity));
+    let ambient = ((gloss * in_gloss + body * in_body) + (gloss + body) * bounced) * near.openness * given_back + (gloss + body) * glow;
+
+    let lamp = lamplit(ray, surface, luminance(sun) * saturate(largest(scene.look.sunlight))) * (0.3 + 0.7 * near.openness);
+    let sharp = surface.hit.glow + surface.before + surface.share * material.glow + sunlight + lamp;
+    let lines = outline(ray, surface);
+    // A glowing volume has no surface, but the lens must focus on it and not on what is behind.
+    let is_veiled = !surface.is_cell & (luminance(surface.hit.passed) < 0.7);
+    let depth = select(min(surface.hit.distance, FURTHEST), min(length(scene.middle - scene.eye), FURTHEST), is_veiled);
+    return Shaded(mix(sharp, LINES, lines), surface.share * ambient * (1.0 - lines), depth, lines);
+}
+
+// A first surface as the denoiser takes it, and the sunlight that is left out of its sharp part.
+struct Split {
+    shaded: Shaded,
+    soft_sunlight: vec3f,
+}
+
+// Shadows on the floor are wide and soft, so they are left to the denoiser.
+fn shade_for_denoiser(ray: Ray, surface: Surface, sun: vec3f) -> Split {
+    let unshadowed = sunlit(ray, surface, 0.0);
+    let soft = unshadowed * f32(!surface.is_cell & !has(PROBE));
+    var shaded = shade(ray, surface, sun, (unshadowed - soft) * sun);
+    shaded.guess += soft * (1.0 - shaded.outline);
+    return Split(shaded, soft * sun);
+}
+
+// This sample's ray from the eye, the surface that it meets, and the share of the sun that reaches that.
+struct Sight {
+    ray: Ray,
+    surface: Surface,
+    sun: vec3f,
+}
+
+fn look_through(pixel: vec2f, passage: u32) -> Sight {
+    hollow_centre = scene.eye;
+    let ray = ray_through(pixel);
+    let surface = surface_along(ray, start_from_eye(), passage, behind_cells(ray), true);
+    hollow_centre -= surface.shift;
+    var sun = vec3(0.0);
+    if largest(sunlit(ray, surface, 0.0)) > 0.0 {
+        sun = sun_share(surface, place_on_sun(pixel));
+    }
+    return Sight(ray, surface, sun);
 }

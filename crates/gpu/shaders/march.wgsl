@@ -14,29 +14,32 @@ fn emptiness(mask: vec2u, part: vec3i) -> i32 {
 }
 
 fn is_in_hollow(cell: vec3i) -> bool {
-    let offset = vec3f(cell) + 0.5 - scene.eye;
+    let offset = vec3f(cell) + 0.5 - hollow_centre;
     return dot(offset, offset) < scene.hollow * scene.hollow;
+}
+
+fn brick_at(brick: vec3i) -> vec2u {
+    return textureLoad(bricks, texel_of_brick(texel_of_chunk(brick >> vec3(2u)), brick), 0).xy;
 }
 
 fn is_drawn(cell: vec3i) -> bool {
     let inside = clamp(cell, vec3(0), scene.size - 1);
-    let texel = texel_of_brick(texel_of_chunk(inside >> vec3(4u)), inside >> vec3(2u));
-    let is_set = emptiness(textureLoad(bricks, texel, 0).xy, inside) < 0;
-    return is_set & all(inside == cell) & !is_in_hollow(cell);
+    return (emptiness(brick_at(inside >> vec3(2u)), inside) < 0) & all(inside == cell) & !is_in_hollow(cell);
 }
 
-// The first cell that `ray` meets after `start`.
-fn march(ray: Ray, start: f32) -> Hit {
+// The first cell that `ray` meets between `start` and `limit` (xyz), and 1 if there is one (w).
+fn march(ray: Ray, start: f32, limit: f32) -> vec4i {
     let box = slabs(ray, vec3f(scene.clip_low), vec3f(scene.clip_high));
     let to_middle = scene.middle - ray.origin;
     let nearest = dot(to_middle, ray.direction);
     let miss = to_middle - nearest * ray.direction;
-    let half_chord = sqrt(max(0.0, (scene.radius + 1.0) * (scene.radius + 1.0) - dot(miss, miss)));
-    let end = min(smallest(box[1]), nearest + half_chord);
+    // Between two generations, the sphere may not hold all the cells of either.
+    let radius = select(scene.radius + 1.0, 1e5, has(GROWING));
+    let half_chord = sqrt(max(0.0, radius * radius - dot(miss, miss)));
+    let end = min(min(smallest(box[1]), nearest + half_chord), limit);
     var distance = max(max(largest(box[0]), nearest - half_chord), start);
 
     let ascends = ray.direction > vec3(0.0);
-    var crossings = box[0];
     var cell = clamp(vec3i(floor(ray.origin + ray.direction * distance)), scene.clip_low, scene.clip_high - 1);
     var is_hit = false;
     for (var step = 0; step < MOST_STEPS && distance < end; step++) {
@@ -53,12 +56,11 @@ fn march(ray: Ray, start: f32) -> Hit {
         let within = vec3((1 << u32(max(level, 0))) - 1);
         let low = cell & ~within;
         let high = cell | within;
-        crossings = (vec3f(choose(low, high + 1, ascends)) - ray.origin) * ray.inverse;
+        let crossings = (vec3f(choose(low, high + 1, ascends)) - ray.origin) * ray.inverse;
         distance = smallest(crossings);
         // Stepping in whole cells keeps rounding from ever turning the ray back.
         let along = clamp(vec3i(floor(ray.origin + ray.direction * distance)), low, high);
         cell = choose(along, choose(low - 1, high + 1, ascends), crossings == vec3(distance));
     }
-    let face = least_axis(abs(crossings - distance));
-    return Hit(select(NEVER, distance, is_hit), cell, -sign(ray.direction) * face);
+    return vec4(cell, i32(is_hit));
 }

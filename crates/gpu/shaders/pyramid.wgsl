@@ -15,11 +15,6 @@ struct Row {
     @location(0) @interpolate(flat) yz: vec2i,
 }
 
-struct Node {
-    @location(0) mask: vec2u,
-    @location(1) mist: vec2f,
-}
-
 @vertex
 fn cover_row(@builtin(vertex_index) index: u32) -> Row {
     read_scene(0u);
@@ -31,45 +26,49 @@ fn cover_row(@builtin(vertex_index) index: u32) -> Row {
     return Row(vec4(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0, 1.0), first.yz);
 }
 
-// The cells of the word at `first` that are drawn (x) and alive (y).
-fn drawn_and_alive(first: vec3i) -> vec2u {
+// The cells of the word at `index` that show.
+fn shown_in(index: u32) -> u32 {
+    let word = alive_and_fading(index);
+    return word.x | select(0u, word.y, has(FADING));
+}
+
+// The cells of the word at `first` that are drawn, with those that are shrinking away.
+fn drawn_from(first: vec3i) -> u32 {
     let unclipped = lowest_bits(scene.clip_high.x - first.x) & ~lowest_bits(scene.clip_low.x - first.x);
     if unclipped == 0u || any(first.yz < scene.clip_low.yz) || any(first.yz >= scene.clip_high.yz) {
-        return vec2(0u);
+        return 0u;
     }
-    let word = alive_and_fading(word_index(first));
     let across_corner = lowest_bits(scene.corner_high.x - first.x) & ~lowest_bits(scene.corner_low.x - first.x);
     let cut = select(0u, across_corner, is_in_corner(vec3(scene.corner_low.x, first.yz)));
-    return vec2(word.x | select(0u, word.y, has(FADING)), word.x) & vec2(unclipped & ~cut);
+    var word = 0u;
+    for (var generation = 0u; generation <= min(scene.earlier, 1u); generation++) {
+        word |= shown_in(generation * scene.earlier + word_index(first));
+    }
+    return word & unclipped & ~cut;
 }
 
 @fragment
-fn make_brick(row: Row) -> Node {
+fn make_brick(row: Row) -> @location(0) vec2u {
     read_scene(u32(row.texel.x < 0.0));
     let texel = vec2i(row.texel.xy);
     let chunk = vec3((texel.x >> 3u) & (scene.chunks.x - 1), row.yz);
     let first = 16 * chunk + 4 * vec3(texel & vec2(3), ((texel.x >> 2u) & 1) | ((texel.y >> 1u) & 2));
-    // Each is the drawn cells (x) and the live ones (y) of two layers.
-    var near = vec2(0u);
-    var far = vec2(0u);
+    var mask = vec2(0u);
     for (var index = 0; index < 16; index++) {
-        let word = drawn_and_alive(vec3(first.x & ~31, first.y + (index & 3), first.z + (index >> 2u)));
-        let four = ((word >> vec2(u32(first.x & 31))) & vec2(15u)) << vec2(4u * u32(index & 7));
-        near |= four * u32(index < 8);
-        far |= four * u32(index >= 8);
+        let word = drawn_from(vec3(first.x & ~31, first.y + (index & 3), first.z + (index >> 2u)));
+        let four = ((word >> u32(first.x & 31)) & 15u) << (4u * u32(index & 7));
+        mask |= four * vec2(u32(index < 8), u32(index >= 8));
     }
-    let counts = count_ones(vec4(near, far));
-    return Node(vec2(near.x, far.x), vec2f(counts.xy + counts.zw) / 64.0);
+    return mask;
 }
 
 @fragment
-fn make_chunk(row: Row) -> Node {
-    var node = Node();
+fn make_chunk(row: Row) -> @location(0) vec2u {
+    var mask = vec2(0u);
     for (var index = 0; index < 64; index++) {
         let texel = texel_of_brick(vec2i(row.texel.xy), vec3(index, index >> 2u, index >> 4u));
         let bit = u32(any(textureLoad(bricks, texel, 0).xy != vec2(0u))) << u32(index & 31);
-        node.mask |= bit * vec2(u32(index < 32), u32(index >= 32));
-        node.mist += textureLoad(brick_mist, texel, 0).xy / 64.0;
+        mask |= bit * vec2(u32(index < 32), u32(index >= 32));
     }
-    return node;
+    return mask;
 }

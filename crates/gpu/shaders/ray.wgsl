@@ -1,6 +1,25 @@
-// Rays, and the light that every 3D world stands in.
+// Rays, and what they meet. Each kind of cell supplies these, which the quick light and the path
+// tracer share:
+//
+//   fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit
+//   fn material_at(ray: Ray, hit: Hit) -> Material
+//   fn surroundings(point: vec3f, hit: Hit) -> Surroundings
+//   fn start_from_eye() -> f32
+//   const QUICK_PASSAGE: how the quick light's rays go
+//   const CLEARANCE: how far from a surface a new ray starts
+//   const SPILL: how much brighter what glows is to other cells than to the camera
 
 const NEVER = 1e30;
+const UP = vec3(0.0, -1.0, 0.0);
+
+// The bits of a passage, which says how a ray goes. It starts inside glass, and stops where that ends:
+const IN_GLASS = 1u;
+// Glass only tints it:
+const PAST_GLASS = 2u;
+// It has been scattered, so it needs no fine detail:
+const SCATTERED = 4u;
+// It asks only how much light gets through:
+const SHADOW = 8u;
 
 struct Ray {
     origin: vec3f,
@@ -12,7 +31,29 @@ struct Hit {
     // NEVER if nothing was hit.
     distance: f32,
     cell: vec3i,
+    // Against the ray.
     normal: vec3f,
+    // Whether the ray leaves glass there.
+    is_exit: bool,
+    // The light that is added on the way, and the share of what lies beyond that gets through.
+    glow: vec3f,
+    passed: vec3f,
+}
+
+// What can be guessed of the light at a point without tracing it.
+struct Surroundings {
+    // How much of the sky it sees.
+    openness: f32,
+    // The light of what glows nearby.
+    glow: vec3f,
+}
+
+fn no_hit() -> Hit {
+    return Hit(NEVER, vec3(0), UP, false, vec3(0.0), vec3(1.0));
+}
+
+fn goes(passage: u32, bit: u32) -> bool {
+    return (passage & bit) != 0u;
 }
 
 fn ray_from(origin: vec3f, towards: vec3f) -> Ray {
@@ -21,12 +62,13 @@ fn ray_from(origin: vec3f, towards: vec3f) -> Ray {
     return Ray(origin, direction, 1.0 / direction);
 }
 
-fn largest(v: vec3f) -> f32 {
-    return max(v.x, max(v.y, v.z));
+// This sample's ray from the eye through `pixel`.
+fn ray_through(pixel: vec2f) -> Ray {
+    return ray_from(scene.eye, direction_through(pixel + jitter()));
 }
 
-fn smallest(v: vec3f) -> f32 {
-    return min(v.x, min(v.y, v.z));
+fn point_on(ray: Ray, distance: f32) -> vec3f {
+    return ray.origin + ray.direction * distance;
 }
 
 // How far along the ray it enters and leaves the box on each axis.
@@ -36,50 +78,15 @@ fn slabs(ray: Ray, low: vec3f, high: vec3f) -> mat2x3f {
     return mat2x3(min(a, b), max(a, b));
 }
 
-const UP = vec3(0.0, -1.0, 0.0);
-const TO_SUN = vec3(-0.4104, -0.7807, -0.4712);
-const SUNLIGHT = vec3(1.0, 0.96, 0.88) * 1.5;
-const SKYLIGHT = vec3(0.62, 0.64, 1.0) * 0.55;
-const GROUNDLIGHT = vec3(0.50, 0.34, 0.58) * 0.42;
-// A light with no shadow opposite the sun, so that the far side keeps its form.
-const TO_FILL = vec3(0.80, -0.15, 0.58);
-const FILL = vec3(0.88, 0.84, 1.0) * 0.6;
-
-// Rolls bright light off towards white, and leaves the hue of all else alone.
-fn tone(light: vec3f) -> vec3f {
-    const KNEE = 0.7;
-    let peak = max(largest(light), KNEE);
-    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    let excess = peak - rolled;
-    return mix(light * rolled / peak, vec3(rolled), excess / (excess + 4.0));
-}
-
-// The tangent of the sun's radius. It sets how soft the shadows become at rest.
-const SUN_RADIUS = 0.06;
-
-// This sample's ray from `point` to somewhere on the sun's disc.
-fn ray_to_sun(point: vec3f, pixel: vec2f) -> Ray {
-    let angle = 6.2831853 * (scatter(pixel) + f32(scene.sample) * 0.618034);
-    let spread = SUN_RADIUS * sqrt(fract(f32(scene.sample) * 0.4142136));
-    let side = normalize(cross(TO_SUN, UP));
-    return ray_from(point, TO_SUN + spread * (cos(angle) * side + sin(angle) * cross(TO_SUN, side)));
-}
-
-// This sample's ray from the eye through `pixel`.
-fn ray_through(pixel: vec2f) -> Ray {
-    let offset = (pixel + jitter() - scene.centre) / scene.focal;
-    return ray_from(scene.eye, scene.forward + offset.x * scene.right + offset.y * scene.down);
-}
-
-// Takes one more sample of a pixel. Each kind of cell has its own `light_through`.
-@fragment
-fn trace(@builtin(position) position: vec4f) -> Exposed {
-    let pixel = begin_pixel(position);
-    return expose(pixel, light_through(pixel));
-}
-
 // The axis along which `lengths` is least.
 fn least_axis(lengths: vec3f) -> vec3f {
     let other = select(vec3(0.0, 0.0, 1.0), vec3(0.0, 1.0, 0.0), lengths.y <= lengths.z);
     return select(other, vec3(1.0, 0.0, 0.0), lengths.x <= min(lengths.y, lengths.z));
+}
+
+// The direction that is `height` along `axis`, and so many `turns` around it.
+fn around(axis: vec3f, height: f32, turns: f32) -> vec3f {
+    let side = normalize(cross(axis, select(UP, vec3(1.0, 0.0, 0.0), abs(axis.y) > 0.7)));
+    let angle = 6.2831853 * turns;
+    return height * axis + sqrt(saturate(1.0 - height * height)) * (cos(angle) * side + sin(angle) * cross(axis, side));
 }

@@ -19,10 +19,10 @@ fn gas_at(place: vec2f, light: vec3f) -> vec4f {
     for (var index = 0; index < 20; index++) {
         let cell = floor(place - vec2(1.5, 2.0)) + vec2f(vec2(index & 3, index >> 2u));
         let weights = 1.0 - smoothstep(vec2(0.0), vec2(2.0, 2.5), abs(cell + 0.5 - place));
-        let look = look_of(vec3(vec2i(cell), 0));
-        let gas = weights.x * weights.y / 5.0 * gas_of(look, light);
-        flame += gas * f32(look.kind == FLAME);
-        haze += gas * f32(look.kind == HAZE);
+        let grain = grain_at(vec3(vec2i(cell), 0));
+        let gas = weights.x * weights.y / 5.0 * gas_of(grain, light);
+        flame += gas * f32(grain.kind == FLAME);
+        haze += gas * f32(grain.kind == HAZE);
     }
     // Where flames crowd they run together into one body, and a lone spark stays faint.
     flame *= smoothstep(-0.06, 0.42, flame.a) * 0.8 / max(flame.a, 0.06);
@@ -38,22 +38,22 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
         return OUTSIDE * paper;
     }
     let cell = vec3(vec2i(place), 0);
-    let look = look_of(cell);
+    let grain = grain_at(cell);
     let brick = among_bricks(vec3(place, 0.0)).xy;
     let glow = light_in_layer(brick, 0) * f32(has(SHADING));
     var colour = paper * mix(NIGHT, DUSK, place.y / size.y);
-    cover = f32(look.kind == OPAQUE) + f32(look.kind == CLEAR) * (0.35 + 0.65 * look.amount);
-    if look.kind == OPAQUE {
+    cover = f32(grain.kind == OPAQUE) + f32(grain.kind == CLEAR) * (0.35 + 0.65 * grain.amount);
+    if grain.kind == OPAQUE {
         // An edge that faces up catches the light, and one that faces down is in shade.
-        let is_open = vec2f(vec2(look_of(cell - vec3(0, 1, 0)).kind != OPAQUE, look_of(cell + vec3(0, 1, 0)).kind != OPAQUE));
+        let is_open = vec2f(vec2(grain_at(cell - vec3(0, 1, 0)).kind != OPAQUE, grain_at(cell + vec3(0, 1, 0)).kind != OPAQUE));
         let relief = 1.0 + f32(has(SHADING)) * (0.45 * is_open.x - 0.3 * is_open.y);
-        colour = look.colour * mix(0.62 * relief + 2.2 * glow, vec3(1.2), min(1.0, 1.6 * look.amount));
-    } else if look.kind == CLEAR {
+        colour = grain.colour * mix(0.62 * relief + 2.2 * glow, vec3(1.2), min(1.0, 1.6 * grain.amount));
+    } else if grain.kind == CLEAR {
         let depth = depth_at(place);
-        let is_surface = look_of(cell - vec3(0, 1, 0)).kind == NOTHING;
-        let body = look.colour * (mix(vec3(0.12, 0.17, 0.3), vec3(1.0), exp(-depth / 24.0)) + 1.5 * glow);
-        let foam = (0.16 + 0.22 * look.stir) * f32(is_surface) + 0.1 * look.stir * exp(-depth / 12.0);
-        colour = mix(mix(colour, body, 0.35 + 0.65 * look.amount), vec3(0.5) + 0.5 * look.colour, foam * (1.3 - look.amount) * 1.3);
+        let is_surface = grain_at(cell - vec3(0, 1, 0)).kind == NOTHING;
+        let body = grain.colour * (mix(vec3(0.12, 0.17, 0.3), vec3(1.0), exp(-depth / 24.0)) + 1.5 * glow);
+        let foam = (0.16 + 0.22 * grain.stir) * f32(is_surface) + 0.1 * grain.stir * exp(-depth / 12.0);
+        colour = mix(mix(colour, body, 0.35 + 0.65 * grain.amount), vec3(0.5) + 0.5 * grain.colour, foam * (1.3 - grain.amount) * 1.3);
     }
     if light_of(vec3(vec2i(brick), 0)).a > 0.0 {
         let gas = gas_at(place, 0.6 + 3.0 * glow);

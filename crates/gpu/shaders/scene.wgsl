@@ -46,12 +46,59 @@ struct Scene {
     level: f32,
     // The box that is cut from a corner.
     corner_low: vec3i,
+    // The word at which the cells of the generation before begin, or 0 if there are none.
+    earlier: u32,
     corner_high: vec3i,
+    // How far the cells have grown or shrunk from that generation to this one.
+    grown: f32,
     // The chunks of the pyramid along x and y. Along x that is a power of two.
     @align(16) chunks: vec2i,
     // The first row of the picture that the film holds, and how many it holds.
     band: vec2f,
+    // The camera of the frame before.
+    last_eye: vec3f,
+    // Changes as the camera moves, so that each frame brings new paths.
+    frame: u32,
+    last_right: vec3f,
+    // The distance that is sharp.
+    focus: f32,
+    last_down: vec3f,
+    // In an endless world, the distance at which the haze hides all.
+    reach: f32,
+    look: Look,
     palette: array<vec4f, 8>,
+    // Where each material begins on the palette, its kind, its roughness and its brightness.
+    finishes: array<vec4f, 4>,
+}
+
+struct Sky {
+    top: vec3f,
+    horizon: vec3f,
+    bottom: vec3f,
+}
+
+// `LookUniform` in src/draw/look.rs. Colours are linear light.
+struct Look {
+    sky: Sky,
+    backdrop: Sky,
+    to_sun: vec3f,
+    // The tangent of the sun's radius.
+    sun_radius: f32,
+    sunlight: vec3f,
+    lamp: f32,
+    floor_colour: vec3f,
+    haze: f32,
+    // The mean glow along the palette.
+    mean_glow: vec3f,
+    grain: f32,
+    mirror: f32,
+    floor_roughness: f32,
+    // A factor.
+    exposure: f32,
+    bloom: f32,
+    // The radius of the widest blur, in pixels.
+    blur: f32,
+    filmic: f32,
 }
 
 const SHADING = 1u;
@@ -65,11 +112,27 @@ const TRAILS = 128u;
 const FEW_CELLS = 256u;
 const ROLLED = 512u;
 const TRANSPARENT = 1024u;
+const FLOOR = 2048u;
+const FRAME = 4096u;
+const BEVELS = 8192u;
+const BALLS = 16384u;
+// Some material of the look is glass.
+const GLASS = 32768u;
+const ENDLESS = 65536u;
+const VIGNETTE = 131072u;
+// The film has the light of the frame before.
+const HISTORY = 262144u;
+// The film is the small one that the quick light is corrected by.
+const PROBE = 524288u;
+// The cells are on their way from the generation before.
+const GROWING = 1048576u;
+// A software driver runs both sides of every branch, so a PLAIN shader is compiled without these.
+const UNUSUAL = BALLS | GLASS | ENDLESS | GROWING;
 
 @group(0) @binding(0) var<uniform> uniforms: Scene;
 
-// A private copy of the uniforms, which each entry point fills first. The palette is read from
-// `uniforms`, where it is quicker to index.
+// A private copy of the uniforms, which each entry point fills first. The arrays are read from
+// `uniforms`, where they are quicker to index.
 var<private> scene: Scene;
 
 // `zero` must be a 0 that the compiler can't predict. If a branch depends on uniforms alone, Mesa
@@ -86,10 +149,12 @@ fn read_scene(zero: u32) {
     scene.focal += f32(zero);
     scene.level += f32(zero);
     scene.edges += f32(zero);
+    scene.earlier |= zero;
+    scene.look.blur += f32(zero);
 }
 
 fn has(flag: u32) -> bool {
-    return (scene.flags & flag) != 0u;
+    return (scene.flags & flag & ~select(0u, UNUSUAL, PLAIN)) != 0u;
 }
 
 // `select` for each part of a vector of integers, which WebGL2 lacks.
@@ -123,4 +188,16 @@ fn alive_and_fading(index: u32) -> vec2u {
 
 fn lowest_bits(count: i32) -> u32 {
     return select((1u << u32(max(count, 0))) - 1u, ~0u, count >= 32);
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
+fn smallest(v: vec3f) -> f32 {
+    return min(v.x, min(v.y, v.z));
+}
+
+fn luminance(light: vec3f) -> f32 {
+    return dot(light, vec3(0.3, 0.5, 0.2));
 }

@@ -1,10 +1,22 @@
-// The backdrop of every 3D view.
+// The sky that lights a 3D view, and the backdrop that the camera sees.
 
-const ZENITH = vec3(0.0045, 0.0055, 0.011);
-const HORIZON = vec3(0.017, 0.021, 0.039);
+fn sky_towards(sky: Sky, direction: vec3f) -> vec3f {
+    let lowness = 1.0 - abs(direction.y);
+    return mix(select(sky.top, sky.bottom, direction.y > 0.0), sky.horizon, lowness * lowness);
+}
 
-fn sky(direction: vec3f) -> vec3f {
-    let towards_middle = saturate(dot(direction, scene.forward));
-    let squared = towards_middle * towards_middle;
-    return mix(HORIZON, ZENITH, saturate(abs(direction.y) * 0.9)) * (0.45 + 0.85 * squared * squared);
+fn backdrop(direction: vec3f) -> vec3f {
+    let ahead = saturate(dot(direction, scene.forward));
+    let vignette = select(1.0, 0.4 + 0.6 * ahead * ahead * ahead * ahead, has(VIGNETTE));
+    return sky_towards(scene.look.backdrop, direction) * vignette;
+}
+
+// About the mean light that a face gets from the sky and the floor, with nothing in the way.
+fn skylight(normal: vec3f) -> vec3f {
+    let look = scene.look;
+    let lowness = mix(0.42, 0.17, abs(normal.y));
+    let above = mix(look.sky.top, look.sky.horizon, lowness);
+    let floor = look.floor_colour * (above + 0.7 * look.sunlight * saturate(-look.to_sun.y));
+    let below = mix(mix(look.sky.bottom, look.sky.horizon, lowness), floor, 0.55 * f32(has(FLOOR)));
+    return mix(above, below, 0.5 + 0.5 * normal.y);
 }

@@ -3,8 +3,10 @@
 @group(0) @binding(2) var layer: texture_2d<f32>;
 
 // How much of the far side an empty cell hides.
-const GLASS = 0.9;
+const EMPTY_OPACITY = 0.9;
 const SHEEN = vec3(0.16, 0.22, 0.42);
+const ZENITH = vec3(0.0045, 0.0055, 0.011);
+const HORIZON = vec3(0.017, 0.021, 0.039);
 
 struct Corner {
     @builtin(position) pixel: vec4f,
@@ -39,7 +41,7 @@ fn shade(corner: Corner) -> @location(0) vec4f {
     let pixels = inverseSqrt(cells_a_pixel.x * cells_a_pixel.y);
     var colour = board_at(clamp(corner.place, vec2(1e-3), size - 1e-3), pixels);
     // Anything brighter than the grid is a cell.
-    let solidity = mix(GLASS, 1.0, saturate(6.0 * (max(colour.r, max(colour.g, colour.b)) - GRID.b)));
+    let solidity = mix(EMPTY_OPACITY, 1.0, saturate(6.0 * (max(colour.r, max(colour.g, colour.b)) - GRID.b)));
     if has(STAGE) {
         let near = corner.place / cells_a_pixel;
         let far = (size - corner.place) / cells_a_pixel;
@@ -59,13 +61,19 @@ fn shade(corner: Corner) -> @location(0) vec4f {
     return vec4(colour, 1.0) * solidity;
 }
 
+fn sky(direction: vec3f) -> vec3f {
+    let towards_middle = saturate(dot(direction, scene.forward));
+    let squared = towards_middle * towards_middle;
+    return mix(HORIZON, ZENITH, saturate(abs(direction.y) * 0.9)) * (0.45 + 0.85 * squared * squared);
+}
+
 @fragment
-fn add_sky(@builtin(position) position: vec4f) -> Exposed {
-    let pixel = begin_pixel(position);
+fn add_sky(fragment: Fragment) -> Exposed {
+    let pixel = begin_pixel(fragment);
     // It goes by the whole picture, so that views side by side share one sky.
     let offset = (pixel - scene.film / 2.0) / scene.film.y;
     let behind = sky(normalize(scene.forward + offset.x * scene.right + offset.y * scene.down));
-    let drawn = textureLoad(layer, vec2i(position.xy), 0);
+    let drawn = textureLoad(layer, vec2i(fragment.position.xy), 0);
     cover = drawn.a;
     return expose(pixel, min(drawn.rgb + 0.6 * behind * (1.0 - drawn.a) * backdrop_share(), vec3(1.0)));
 }

@@ -23,8 +23,8 @@ fn edge(under: vec3f, kind: f32, along: f32, out: f32, length: f32) -> vec3f {
 }
 
 @fragment
-fn trace(@builtin(position) position: vec4f) -> Exposed {
-    let pixel = begin_pixel(position);
+fn draw_tiles(fragment: Fragment) -> Exposed {
+    let pixel = begin_pixel(fragment);
     let pixels = scene.focal / -scene.eye.z;
     let place = to_cells(scene.eye.xy + (pixel + 0.5 - scene.centre) / pixels);
     paper = backdrop_share();

@@ -1,8 +1,12 @@
-// The light that reaches a pixel from a continuous 3D world: a glowing volume, or a lit surface.
+// The cells of a continuous 3D world, as ray.wgsl asks for them: a glowing volume, or a surface.
 
+const QUICK_PASSAGE = 0u;
+// Scattered rays go by a rougher surface than the one that is seen, and must start outside both.
+const CLEARANCE = 0.7;
+const SPILL = 1.0;
 // In cells.
 const STRIDE = 0.7;
-const SHADOW_STRIDE = 1.4;
+const SCATTERED_STRIDE = 1.4;
 // The value at which a glowing world has its skin.
 const SKIN = 0.3;
 // Far below the 65,535 turns after which Mesa's software driver ends a shader's loops.
@@ -45,142 +49,105 @@ fn smooth_at(place: vec3f) -> vec4f {
     return sum;
 }
 
-// The share of the sun that reaches the start of `ray`.
-fn sunlight(ray: Ray) -> f32 {
-    let inside = stretch_inside(ray);
-    var distance = inside.x;
-    var light = 1.0;
-    for (var step = 0; step < MOST_STEPS && distance < inside.y && light > 0.03; step++) {
-        let place = unrolled(ray.origin + ray.direction * distance);
-        let clear = clearance(place);
-        if clear < 0.0 {
-            let value = blended_at(place);
-            light *= select(exp(-0.12 * value * SHADOW_STRIDE), 1.0 - smoothstep(0.8, 1.2, value / scene.level), scene.level > 0.0);
-        }
-        distance += max(clear, SHADOW_STRIDE);
-    }
-    return light;
+fn start_from_eye() -> f32 {
+    return 0.0;
 }
 
-// The value at `place`. Cubic interpolation reads eight times as many cells, so it is used only
-// near `level`.
-fn value_near(place: vec3f, level: f32) -> f32 {
-    let value = blended_at(place);
-    if value > 0.45 * level && value < level + 0.3 {
-        return smooth_at(place).w;
-    }
-    return value;
-}
-
-// The light (rgb) and the opacity (a) of the skin at `point`, which shows most where it is seen edge on.
-fn skin_at(point: vec3f, direction: vec3f) -> vec4f {
-    let normal = normalize(-smooth_at(unrolled(point)).xyz - 1e-6 * direction);
+// The light (rgb) and the opacity (a) of a glowing volume's skin at `point`, which shows most where it is seen edge on.
+fn skin_at(point: vec3f, direction: vec3f, slope: vec3f) -> vec4f {
+    let normal = normalize(-slope - 1e-6 * direction);
     let facing = saturate(abs(dot(normal, direction)));
     let rim = (1.0 - facing) * (1.0 - facing);
     let inward = 1.0 - saturate(distance(point, scene.middle) / scene.radius);
     var light = palette(0.62 - 0.45 * rim - 0.5 * inward) * (0.05 + 1.15 * rim);
     if has(SHADING) {
-        let glint = pow(saturate(dot(normal, normalize(TO_SUN - direction))), 90.0);
-        light = light * (0.85 + 0.45 * dot(normal, TO_SUN)) + SUNLIGHT * 0.3 * glint * f32(dot(normal, direction) < 0.0);
+        let glint = pow(saturate(dot(normal, normalize(scene.look.to_sun - direction))), 90.0);
+        light = light * (0.85 + 0.45 * dot(normal, scene.look.to_sun)) + scene.look.sunlight * 0.4 * glint * f32(dot(normal, direction) < 0.0);
     }
     return vec4(light, 0.16 + 0.5 * rim);
 }
 
-// The light that the cells give along `ray` (rgb), and the share that they let through (a): a glowing
-// jelly, with a skin wherever its values pass SKIN.
-fn glow_along(ray: Ray, offset: f32) -> vec4f {
-    let inside = stretch_inside(ray);
-    var distance = inside.x + offset * STRIDE;
-    var light = vec4(0.0, 0.0, 0.0, 1.0);
-    var last = value_near(unrolled(ray.origin + ray.direction * inside.x), SKIN);
-    for (var step = 0; step < MOST_STEPS && distance < inside.y && light.a > 0.02; step++) {
-        let place = unrolled(ray.origin + ray.direction * distance);
-        let clear = clearance(place);
-        if clear < 0.0 {
-            let value = value_near(place, SKIN);
-            if (value > SKIN) != (last > SKIN) {
-                let crossing = distance - STRIDE * (value - SKIN) / (value - last);
-                let skin = skin_at(ray.origin + ray.direction * crossing, ray.direction);
-                light = vec4(light.rgb + light.a * skin.rgb, light.a * (1.0 - skin.a));
-            }
-            let opacity = 1.0 - exp(-STRIDE * 0.9 * value / max(scene.radius, 12.0));
-            light = vec4(light.rgb + light.a * opacity * palette(0.95 - 0.5 * value) * (0.5 + 2.0 * scene.glow), light.a * (1.0 - opacity));
-            last = value;
-        }
-        distance += max(clear, STRIDE);
-    }
-    return light;
-}
-
-// How far along `ray` the values first reach the level.
-fn surface_along(ray: Ray) -> f32 {
-    let inside = stretch_inside(ray);
+// Without a level it is a glowing jelly, with a skin wherever its values pass SKIN, and nothing is hit.
+fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit {
+    let inside = stretch_inside(ray, start, end);
+    let glows = scene.level == 0.0;
+    let level = select(scene.level, SKIN, glows);
+    let in_glass = goes(passage, IN_GLASS);
+    let is_rough = goes(passage, SCATTERED);
+    let is_passed = glows | (goes(passage, PAST_GLASS) & is_glass_at(0.5));
+    var hit = no_hit();
     var distance = inside.x;
-    var before = vec2(distance, 0.0);
-    for (var step = 0; step < MOST_STEPS && distance < inside.y; step++) {
-        let place = unrolled(ray.origin + ray.direction * distance);
+    // The last sample's distance, and its value.
+    var last = vec2(distance, f32(in_glass));
+    var slope = vec3(0.0);
+    for (var step = 0; step < MOST_STEPS && distance < inside.y && largest(hit.passed) > 0.02; step++) {
+        let place = unrolled(point_on(ray, distance));
         let clear = clearance(place);
         var value = 0.0;
         if clear < 0.0 {
-            value = value_near(place, scene.level);
+            value = blended_at(place);
         }
-        if value >= scene.level {
-            return mix(before.x, distance, (scene.level - before.y) / (value - before.y));
+        // Cubic interpolation reads eight times as many cells, so it is used only near the level.
+        if !is_rough && value > 0.45 * level && value < level + 0.3 {
+            let smoothed = smooth_at(place);
+            slope = smoothed.xyz;
+            value = smoothed.w;
         }
-        before = vec2(distance, value);
-        distance += max(clear, select(STRIDE, 0.45, value > 0.45 * scene.level));
+        let is_crossed = (value >= level) != (last.y >= level);
+        let crossing = mix(last.x, distance, saturate((level - last.y) / (value - last.y + 1e-9)));
+        if is_crossed & !is_passed {
+            hit.distance = crossing;
+            break;
+        }
+        let length = min(distance - last.x, SCATTERED_STRIDE);
+        if glows {
+            if is_crossed & (step > 0) {
+                let skin = skin_at(point_on(ray, crossing), ray.direction, select(slope, ray.direction + 0.7, is_rough));
+                hit.glow += hit.passed * skin.rgb;
+                hit.passed *= 1.0 - skin.a;
+            }
+            let opacity = 1.0 - exp(-length * 0.9 * value / max(scene.radius, 12.0));
+            hit.glow += hit.passed * opacity * palette(0.95 - 0.5 * value) * (0.5 + 2.0 * scene.glow);
+            hit.passed *= 1.0 - opacity;
+        } else if value >= level {
+            hit = tinted(hit, palette(0.5), 0.2, length);
+        }
+        last = vec2(distance, value);
+        distance += max(clear, select(select(STRIDE, 0.45, value > 0.45 * level), SCATTERED_STRIDE, is_rough));
     }
-    return NEVER;
+    // Where the slice or a wall cuts through, the values inside show. `cell` has no other use here.
+    let is_cut = (hit.distance <= inside.x) | (in_glass & (hit.distance == NEVER));
+    hit.cell = vec3(i32(is_cut));
+    hit.is_exit = in_glass;
+    hit.distance = select(hit.distance, min(hit.distance, max(inside.y, start)), in_glass);
+    if hit.distance < NEVER && !goes(passage, SHADOW) {
+        let outward = normalize(-smooth_at(unrolled(point_on(ray, hit.distance))).xyz - 1e-6 * ray.direction);
+        let side = select(entry_normal(ray), -ray.direction, in_glass | (inside.x == start));
+        hit.normal = select(outward * select(1.0, -1.0, in_glass), side, is_cut);
+    }
+    return hit;
 }
 
-fn shade_surface(ray: Ray, distance: f32, pixel: vec2f) -> vec3f {
-    let point = ray.origin + ray.direction * distance;
-    let here = smooth_at(unrolled(point));
-    // Where the slice or a wall cuts through, the values inside show.
-    let is_cut = distance <= stretch_inside(ray).x;
-    let normal = select(normalize(-here.xyz - 1e-6 * ray.direction), -ray.direction, is_cut);
-    let crowding = blended_at(unrolled(point + normal * 2.0)) + blended_at(unrolled(point + normal * 4.5));
+fn crowding_at(point: vec3f, normal: vec3f) -> f32 {
+    let size = vec3f(scene.size);
+    let near = clamp(point + normal * 2.0, vec3(0.0), size);
+    return blended_at(unrolled(near)) + blended_at(unrolled(clamp(near + normal * 2.5, vec3(0.0), size)));
+}
+
+fn material_at(ray: Ray, hit: Hit) -> Material {
+    let point = point_on(ray, hit.distance);
     let outward = saturate(length(point - scene.middle) / scene.radius);
-    let colour = palette(select(0.62 - 0.42 * outward + 0.12 * normal.y + 0.3 * crowding, 1.0 - here.w, is_cut));
-    if !has(SHADING) || is_cut {
-        return colour;
-    }
-    let open = 1.0 - 0.7 * saturate(crowding);
-    let sun = sunlight(ray_to_sun(point + normal * 1.2, pixel));
-    var light = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * dot(normal, UP)) * open;
-    light += FILL * saturate(dot(normal, TO_FILL)) * open + SUNLIGHT * sun * saturate(dot(normal, TO_SUN)) * 0.8;
-    let rim = pow(1.0 - saturate(dot(normal, -ray.direction)), 3.0);
-    let glint = pow(saturate(dot(normal, normalize(TO_SUN - ray.direction))), 60.0);
-    return colour * (light + 0.8 * scene.glow) + palette(0.1) * 0.35 * rim * open + SUNLIGHT * sun * glint * 0.4;
+    let on_skin = 0.62 - 0.42 * outward + 0.12 * hit.normal.y + 0.3 * crowding_at(point, hit.normal);
+    let along = select(on_skin, 1.0 - blended_at(unrolled(point)), hit.cell.x == 1);
+    var material = material_along(along, 1.0, hit.normal);
+    // It is always a little wet.
+    material.roughness = min(material.roughness, 0.4);
+    material.gloss = 1.0;
+    material.glow += 0.8 * scene.glow * palette(along);
+    return material;
 }
 
-fn light_through(pixel: vec2f) -> vec3f {
-    let ray = ray_through(pixel);
-    var front = vec4(0.0, 0.0, 0.0, 1.0);
-    var distance = NEVER;
-    if scene.level > 0.0 {
-        distance = surface_along(ray);
-        if distance < NEVER {
-            front = vec4(shade_surface(ray, distance, pixel), 0.0);
-        }
-    } else {
-        front = glow_along(ray, fract(scatter(pixel) + f32(scene.sample) * 0.618034));
-    }
-
-    var behind = sky(ray.direction);
-    let to_floor = floor_distance(ray);
-    let point = ray.origin + ray.direction * min(to_floor, 1e6);
-    if front.a > 0.02 && to_floor < NEVER && floor_presence(point) > 0.0 {
-        var sun = 1.0;
-        if has(SHADING) {
-            sun = sunlight(ray_to_sun(point, pixel));
-        }
-        behind = shade_floor(ray, to_floor, sun, 0.0);
-    }
-    cover = 1.0 - front.a;
-    var light = tone(front.rgb) + front.a * behind * backdrop_share();
-    if has(STAGE) {
-        light = mix(light, LINES, 0.11 * outline(ray, distance));
-    }
-    return light;
+fn surroundings(point: vec3f, hit: Hit) -> Surroundings {
+    let openness = 1.0 - 0.7 * saturate(crowding_at(point, hit.normal));
+    return Surroundings(openness, scene.glow * palette(0.5) * (1.1 - openness));
 }

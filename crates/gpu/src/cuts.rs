@@ -1,8 +1,10 @@
 //! The parts of a 3D world that are hidden so that one can see in. The shaders and the pointer both go by these.
 
-use cellarium_engine::{CellKind, Census, Dimensions, Region, Size, Universe};
-use cellarium_formats::{Appearance, Slice};
+use cellarium_engine::{CellKind, Dimensions, Region, Size, Universe};
+use cellarium_formats::Slice;
 use glam::{UVec3, Vec3};
+
+use crate::Shot;
 
 const NOWHERE: Region = Region { corner: UVec3::ZERO, extent: UVec3::ZERO };
 
@@ -23,13 +25,12 @@ pub fn plane_of(slice: Slice, size: Size) -> u32 {
 }
 
 impl Cuts {
-    pub(crate) fn of(
-        world: &Universe,
-        census: &Census,
-        appearance: &Appearance,
-        eye: Vec3,
-    ) -> Self {
-        let (size, cells) = (world.size(), census.bounds().unwrap_or(NOWHERE));
+    /// `world` is that of `shot`, or the part of it in view.
+    pub(crate) fn of(world: &Universe, shot: &Shot, eye: Vec3) -> Self {
+        let Shot { census, appearance, transition, .. } = shot;
+        let earlier = transition.as_ref().and_then(|transition| transition.census.bounds());
+        let cells = census.bounds().into_iter().chain(earlier).reduce(Region::union);
+        let (size, cells) = (world.size(), cells.unwrap_or(NOWHERE));
         let bounds = match world.rule().cell_kind() {
             CellKind::States => cells,
             // These are blended into the empty cells beside them, so they show outside their box.

@@ -13,12 +13,15 @@ mod shot;
 mod tests;
 
 pub use self::{
-    camera::{Lens, Pose, Tiling},
+    camera::{Autopilot, Lens, Pose, Tiling},
     cuts::plane_of,
-    draw::{FULL_SAMPLES, PRESENT, Renderer, SHADERS, Stages, bind, pass_onto},
-    film::{Backdrop, Clock, Exposure, Film, GraphicsError, Offscreen, Picture, find_adapter},
+    draw::{FULL_SAMPLES, PRESENT, Pass, Renderer, SHADERS, Stages, bind, pass_onto},
+    film::{
+        Backdrop, Clock, Exposure, Film, GraphicsError, LinearPicture, Offscreen, Picture,
+        find_adapter,
+    },
     limits::DeviceLimits,
     picking::{Hit, Ray, Viewfinder},
     rect::Rect,
-    shot::Shot,
+    shot::{Shot, Transition},
 };

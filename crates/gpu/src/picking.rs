@@ -1,6 +1,6 @@
 //! Between the window and a 3D world: where a point of it is drawn, and which cell is drawn at a point.
 
-use cellarium_engine::{CellView, Phase, Region, Role};
+use cellarium_engine::{CellKind, CellView, Phase, Region, Role};
 use glam::{IVec3, UVec3, Vec2, Vec3};
 
 use crate::{Lens, Pose, Shot, cuts::Cuts};
@@ -126,31 +126,33 @@ impl Shot {
 
     /// The first cell of a 3D world that is drawn along `ray`. It looks through gases.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
-        let Cuts { visible, corner, hollow } =
-            Cuts::of(&self.world, &self.census, &self.appearance, ray.from);
-        let highest_shown =
-            if self.appearance.shows_higher_states(self.world.rule()) { u8::MAX } else { 1 };
+        let Cuts { visible, corner, hollow } = Cuts::of(&self.world, self, ray.from);
+        let hollow = match self.world.rule().cell_kind() {
+            CellKind::States | CellKind::Material => hollow,
+            CellKind::Scalar => 0.0,
+        };
         ray.cells(visible).find(|hit| {
-            let cell = self.cell_shown_at(hit.cell).as_uvec3();
             let is_clear_of_eye = (hit.cell.as_vec3() + 0.5).distance(ray.from) >= hollow;
-            !corner.contains(hit.cell.as_uvec3())
-                && match self.world.view() {
-                    CellView::States(cells) => {
-                        is_clear_of_eye && (1..=highest_shown).contains(&cells.get(cell))
-                    }
-                    // An open world is never 3D.
-                    CellView::OpenStates(_) => false,
-                    CellView::Scalar(cells) => {
-                        cells.get(cell) >= self.appearance.level.unwrap_or(SKIN)
-                    }
-                    CellView::Material(cells, materials) => {
-                        let stuff = cells.get(cell).stuff();
-                        is_clear_of_eye
-                            && (stuff.role() != Role::Plain
-                                || materials.all()[stuff.material()].kind != Phase::Gas)
-                    }
-                }
+            is_clear_of_eye && !corner.contains(hit.cell.as_uvec3()) && self.is_solid(hit.cell)
         })
+    }
+
+    /// Whether what is drawn at `place`, which is in a 3D world, would stop a ray if nothing hid it.
+    pub(crate) fn is_solid(&self, place: IVec3) -> bool {
+        let cell = self.cell_shown_at(place).as_uvec3();
+        match self.world.view() {
+            CellView::States(cells) => match cells.get(cell) {
+                state @ 0..=1 => state == 1,
+                _ => self.appearance.shows_higher_states(self.world.rule()),
+            },
+            // An open world is never 3D.
+            CellView::OpenStates(_) => false,
+            CellView::Scalar(cells) => cells.get(cell) >= self.appearance.level.unwrap_or(SKIN),
+            CellView::Material(cells, materials) => {
+                let stuff = cells.get(cell).stuff();
+                stuff.role() != Role::Plain || materials.all()[stuff.material()].kind != Phase::Gas
+            }
+        }
     }
 }
 
@@ -173,8 +175,11 @@ mod tests {
         );
         let look = &mut pattern.appearance;
         // Each state has a channel of its own.
-        look.palette =
-            Palette::Custom(vec![Colour([255, 0, 0]), Colour([0, 255, 0]), Colour([0, 0, 255])]);
+        look.palette = Some(Palette::Custom(vec![
+            Colour([255, 0, 0]),
+            Colour([0, 255, 0]),
+            Colour([0, 0, 255]),
+        ]));
         (look.colour_by, look.shading, look.stage, look.hollow) =
             (Some(ColourBy::State), false, false, 3.0);
         let mut offscreen = crate::tests::offscreen();

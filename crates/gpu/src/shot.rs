@@ -1,7 +1,10 @@
 //! Everything that decides a picture.
 
-use cellarium_engine::{Ageing, Census, Stepper, Universe, WorldError};
-use cellarium_formats::{Appearance, Form, Pattern};
+use std::sync::Arc;
+
+use cellarium_engine::{Ageing, CellView, Census, Grid, Stepper, Universe, WorldError};
+use cellarium_formats::{Appearance, Form, Pattern, is_endless};
+use glam::Vec3;
 
 use crate::{Lens, Pose};
 
@@ -15,9 +18,25 @@ pub struct Shot {
     pub appearance: Appearance,
     pub pose: Pose,
     pub lens: Lens,
+    pub transition: Option<Transition>,
 }
 
+/// The generation before, from which the cells are growing and shrinking.
+#[derive(Clone)]
+pub struct Transition {
+    pub(crate) cells: Arc<Grid>,
+    pub(crate) census: Census,
+    /// From 0, when the cells are still as they were, to 1.
+    pub(crate) share: f32,
+}
+
+/// A larger world changes all at once, since its two generations might not fit the device.
+const MOST_TRANSITION_BYTES: u128 = 16 << 20;
+
 impl Shot {
+    /// The most generations a second at which cells are seen to grow and shrink.
+    pub const GROWING_SPEED: f32 = 8.0;
+
     /// The world of `pattern` so many generations on, or for as long as it `goes_on`, as it asks to be seen, filling the picture.
     pub async fn grown(
         mut world: Universe,
@@ -38,17 +57,51 @@ impl Shot {
         let (census, lens) = (world.census(), Lens::filling(aspect));
         let form = Form::of(&world, &pattern.appearance);
         let pose = Pose::from_viewpoint(&pattern.camera, form, &world, &census, lens);
-        let lens = lens.widened(pose.immersion(&world, &census));
-        Ok(Self { world, census, ages, appearance: pattern.appearance.clone(), pose, lens })
+        let lens = lens.widened(pose.immersion(&world, &census, &pattern.appearance));
+        Ok(Self {
+            world,
+            census,
+            ages,
+            appearance: pattern.appearance.clone(),
+            pose,
+            lens,
+            transition: None,
+        })
     }
 
     pub fn form(&self) -> Form {
         Form::of(&self.world, &self.appearance)
     }
 
+    /// The size of the world, if it is drawn repeating without end.
+    pub fn period(&self) -> Option<Vec3> {
+        let repeats =
+            self.form() == Form::Voxels && is_endless(self.world.boundary(), &self.appearance);
+        self.world.size().filter(|_| repeats).map(|size| size.extent().as_vec3())
+    }
+
+    /// Has the cells of a 3D world of states be `share` of the way from those of `earlier`, if they can be.
+    pub fn grow_from(&mut self, earlier: &Self, share: f32) {
+        let is_alike = (earlier.world.size(), earlier.world.bytes())
+            == (self.world.size(), self.world.bytes());
+        let suits =
+            is_alike && self.form() == Form::Voxels && self.world.bytes() <= MOST_TRANSITION_BYTES;
+        self.transition = match (earlier.world.view(), self.world.view()) {
+            (CellView::States(cells), CellView::States(_)) if suits => {
+                let share = share.clamp(0.0, 1.0);
+                let share = share * share * (3.0 - 2.0 * share);
+                Some(Transition { cells: cells.clone(), census: earlier.census, share })
+            }
+            _ => None,
+        };
+    }
+
     /// Whether `other` gives the same picture. It does not compare cell by cell.
     pub fn looks_like(&self, other: &Self) -> bool {
+        let grown =
+            |shot: &Self| shot.transition.as_ref().map_or(1.0, |transition| transition.share);
         self.world.shares_cells_with(&other.world)
+            && grown(self) == grown(other)
             && (self.world.rule(), self.world.boundary())
                 == (other.world.rule(), other.world.boundary())
             && self.ages.is_some() == other.ages.is_some()

@@ -31,7 +31,7 @@ pub enum Command {
     Undo,
     Redo,
     /// The changes of one drag share a step of undo.
-    SetAppearance(Appearance, Option<Gesture>),
+    SetAppearance(Box<Appearance>, Option<Gesture>),
     /// Gives up the open or the edit that is under way.
     CancelEdit,
     SetEnding(Ending),

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, mem, sync::Arc};
 
-use crate::{Gesture, Scene, Timeline, Work, WorkId, scene::Look};
+use crate::{Gesture, Scene, Timeline, Work, WorkId, scene::Presentation};
 
 /// The oldest steps are forgotten past either limit, but never the latest.
 const MOST_STEPS: usize = 200;
@@ -26,8 +26,8 @@ struct Step {
 enum Version {
     Scene(Box<Scene>),
     /// Only the look differs, so the world need not go back.
-    Look {
-        look: Look,
+    Presentation {
+        presentation: Box<Presentation>,
         edits: u64,
         work: Option<Arc<Work>>,
     },
@@ -37,7 +37,7 @@ enum Version {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Restored {
     Scene,
-    Look,
+    Presentation,
 }
 
 impl History {
@@ -59,8 +59,12 @@ impl History {
         name: &'static str,
         gesture: Option<Gesture>,
     ) {
-        let (look, edits, work) = (before.chosen_look(), before.edits, before.work.clone());
-        self.push(Step { name, other: Version::Look { look, edits, work } }, gesture);
+        let (presentation, edits, work) =
+            (before.presentation().into(), before.edits, before.work.clone());
+        self.push(
+            Step { name, other: Version::Presentation { presentation, edits, work } },
+            gesture,
+        );
     }
 
     /// Keeps the scene from before an automatic restart. Of several in a row only the last is kept, so
@@ -115,7 +119,7 @@ impl History {
     pub(crate) fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
         self.past.iter_mut().chain(&mut self.future).filter_map(|step| match &mut step.other {
             Version::Scene(scene) => Some(&mut **scene),
-            Version::Look { .. } => None,
+            Version::Presentation { .. } => None,
         })
     }
 
@@ -123,7 +127,7 @@ impl History {
     pub(crate) fn furthest_redo(&self, id: WorkId) -> Option<&Arc<Work>> {
         let mut works = self.future.iter().filter_map(|step| match &step.other {
             Version::Scene(scene) => scene.work.as_ref(),
-            Version::Look { work, .. } => work.as_ref(),
+            Version::Presentation { work, .. } => work.as_ref(),
         });
         works.find(|work| work.id == id)
     }
@@ -147,11 +151,11 @@ impl Version {
                 mem::swap(current, other);
                 Restored::Scene
             }
-            Self::Look { look, edits, work } => {
-                *look = current.replace_look(look.clone());
+            Self::Presentation { presentation, edits, work } => {
+                **presentation = current.replace_presentation(Presentation::clone(presentation));
                 mem::swap(edits, &mut current.edits);
                 mem::swap(work, &mut current.work);
-                Restored::Look
+                Restored::Presentation
             }
         }
     }

@@ -15,7 +15,9 @@ pub(crate) fn follow(text: &str, presets: &[Preset]) -> Result<PatternFile, Prob
     let find = |id: &str| {
         presets.iter().find(|preset| preset.id == id).ok_or_else(|| {
             let id: String = id.chars().take(60).collect();
-            Problem::new(format!("there is no preset `{id}`; a newer Cellarium may have it"))
+            Problem::new(format!(
+                "there is no preset `{id}`; check its spelling, or try a newer Cellarium"
+            ))
         })
     };
     Ok(match Link::read(text)? {

@@ -22,7 +22,7 @@ pub(crate) struct Trajectory {
 
 /// What can be changed, and undone, without touching the cells.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct Presentation {
     pub(crate) appearance: Appearance,
     pub(crate) ending: Ending,
 }
@@ -257,13 +257,16 @@ impl Scene {
         self.work.as_ref().filter(|_| self.is_edited())
     }
 
-    pub(crate) fn chosen_look(&self) -> Look {
-        Look { appearance: self.appearance.clone(), ending: self.ending }
+    pub(crate) fn presentation(&self) -> Presentation {
+        Presentation { appearance: self.appearance.clone(), ending: self.ending }
     }
 
-    pub(crate) fn replace_look(&mut self, Look { appearance, ending }: Look) -> Look {
+    pub(crate) fn replace_presentation(
+        &mut self,
+        Presentation { appearance, ending }: Presentation,
+    ) -> Presentation {
         self.now.past.take_if(|_| appearance.surface != self.appearance.surface);
-        Look {
+        Presentation {
             appearance: mem::replace(&mut self.appearance, appearance),
             ending: mem::replace(&mut self.ending, ending),
         }
@@ -309,14 +312,15 @@ impl Scene {
     }
 
     /// How it is drawn, which is not quite as its appearance says if it is compared or shows its past.
-    pub fn look(&self) -> Appearance {
-        let mut look = self.appearance.clone();
-        look.quilt &= !self.is_comparing();
+    pub fn shown_appearance(&self) -> Appearance {
+        let mut shown = self.appearance.clone();
+        shown.quilt &= !self.is_comparing();
+        shown.endless &= !self.is_comparing() && !self.shows_past();
         if self.shows_past() {
             // Height is time, which says more than the tiles' own colouring would.
-            (look.colour_by, look.trails, look.shading) = (Some(ColourBy::Height), false, true);
+            (shown.colour_by, shown.trails, shown.shading) = (Some(ColourBy::Height), false, true);
         }
-        look
+        shown
     }
 
     /// As [`pattern`](Self::pattern), with `camera`, unless that is looking at a past that no file keeps.

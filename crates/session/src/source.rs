@@ -96,9 +96,12 @@ impl Source {
         overrides: &Overrides,
         limits: Limits,
     ) -> Result<Opened, Problem> {
-        let file = self.read(host, limits.memory).map_err(|problem| problem.about(self.label()))?;
+        // A link has no name or lines that a person could look at.
+        let is_link = matches!(self, Self::Link(_));
+        let named = |problem: Problem| if is_link { problem } else { problem.about(self.label()) };
+        let file = self.read(host, limits.memory).map_err(named)?;
         let in_file = |error: PatternError| {
-            let Some(file) = &file else { return Problem::new(error) };
+            let Some(file) = file.as_ref().filter(|_| !is_link) else { return Problem::new(error) };
             let problem = Problem::new(&error).about(self.label());
             match file.locate(&error) {
                 Some(span) => problem.pointing_at(file.text(), span),

@@ -8,7 +8,7 @@ use std::{fmt, sync::Arc};
 use cellarium_engine::Universe;
 use cellarium_formats::{Pattern, Speed, Viewpoint};
 
-use crate::{Scene, Unsaved, scene::Look, timeline::Start};
+use crate::{Scene, Unsaved, scene::Presentation, timeline::Start};
 
 /// Clicks on a running world leave cells that die at once. Fewer than this are not worth an entry each.
 const FEWEST_CELLS: u64 = 8;
@@ -59,7 +59,7 @@ pub struct Work {
     pub is_as_opened: bool,
     effort: Effort,
     start: Start,
-    look: Look,
+    look: Presentation,
     world: Universe,
     population: u64,
     was_playing: bool,
@@ -84,7 +84,7 @@ impl Work {
             is_as_opened: false,
             effort,
             start: scene.start(),
-            look: scene.chosen_look(),
+            look: scene.presentation(),
             world: scene.now.world.clone(),
             population: scene.now.census.population(),
             was_playing: false,
@@ -145,7 +145,7 @@ impl Work {
     pub(crate) fn restyled(scene: &Scene, earlier: Option<&Self>) -> Self {
         let Some(earlier) = earlier else { return Self::begun_in(scene, Effort::Settings) };
         let effort = earlier.effort.max(Effort::Settings);
-        Self { look: scene.chosen_look(), effort, is_as_opened: false, ..earlier.clone() }
+        Self { look: scene.presentation(), effort, is_as_opened: false, ..earlier.clone() }
     }
 
     pub(crate) fn effort(&self) -> Effort {
@@ -191,7 +191,7 @@ impl Work {
     /// The work as a pattern. If its cells had died by its last edit, that holds only its start.
     pub fn pattern(&self, viewing: Option<Viewing>) -> Pattern {
         let mut pattern = self.start.pattern();
-        Look { appearance: pattern.appearance, ending: pattern.ending } = self.look.clone();
+        Presentation { appearance: pattern.appearance, ending: pattern.ending } = self.look.clone();
         if self.population > 0 {
             pattern = pattern.with_universe(&self.world);
         }

@@ -98,10 +98,11 @@ fn playing_reseeding_and_looking_are_no_work() {
 
 #[test]
 fn a_drawing_is_kept_as_it_was_drawn_whatever_becomes_of_its_world() {
-    let look = cellarium_formats::Appearance { palette: Palette::NAMED[3].clone(), ..default() };
+    let look =
+        cellarium_formats::Appearance { palette: Some(Palette::NAMED[3].clone()), ..default() };
     let afterwards: [&[Command]; 8] = [
         &[],
-        &[Command::SetAppearance(look, None)],
+        &[Command::SetAppearance(look.into(), None)],
         &[Edit::Rule(RuleChange::ToggleBirth(3)).into()],
         &[block(20).into()],
         &[Edit::Restart.into(), Edit::Boundary(Boundary::Box).into()],

@@ -1,4 +1,4 @@
-//! Pictures of presets and files. Each is made when first seen, by a job with a device of its own.
+//! Pictures of presets, files and looks. Each is made when first seen, by a job with a device of its own.
 
 mod render;
 
@@ -9,13 +9,14 @@ use std::{
 };
 
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
+use cellarium_formats::NamedLook;
 use cellarium_session::{
     Source,
     job::{Job, lock},
 };
 
 pub(super) use self::render::ASPECT;
-use self::render::{Delivery, Queue};
+use self::render::{Delivery, Queue, Subject};
 use crate::platform;
 
 /// Past this many, those that are out of sight are forgotten.
@@ -77,11 +78,24 @@ impl Thumbnails {
 
     /// The thumbnail of `source`, which is blank until it is ready.
     pub(super) fn get(&mut self, source: &Source, context: &Context) -> &Thumbnail {
-        let (label, pass) = (source.label(), context.cumulative_pass_nr());
+        self.of(Subject::World(source.clone()), context)
+    }
+
+    /// A small world in `look`, once that is ready.
+    pub(super) fn of_look(
+        &mut self,
+        look: &'static NamedLook,
+        context: &Context,
+    ) -> Option<&TextureHandle> {
+        self.of(Subject::Look(look), context).texture.as_ref()
+    }
+
+    fn of(&mut self, subject: Subject, context: &Context) -> &Thumbnail {
+        let (label, pass) = (subject.label(), context.cumulative_pass_nr());
         let thumbnail = self.known.entry(label.clone()).or_default();
         thumbnail.seen_at = pass;
         if !mem::replace(&mut thumbnail.is_asked_for, true) {
-            self.queue.iter().for_each(|queue| lock(queue).waiting.push((pass, source.clone())));
+            self.queue.iter().for_each(|queue| lock(queue).waiting.push((pass, subject.clone())));
             self.start_job();
         }
         &self.known[&label]

@@ -1,4 +1,4 @@
-//! Takes the thumbnails. Those of presets are kept in the user's cache.
+//! Takes the thumbnails. Those of presets and looks are kept in the user's cache.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -10,10 +10,10 @@ use std::{
 
 use bevy::math::UVec2;
 use cellarium_engine::{Dimensions, Family, MemoryLimit, Spread, Universe};
-use cellarium_formats::Overrides;
+use cellarium_formats::{NamedLook, Overrides, Pattern, RonFile};
 use cellarium_gpu::{Backdrop, Exposure, Offscreen, Picture, Pose, SHADERS, Shot};
 use cellarium_session::{
-    Limits, Opened, Preset, Problem, Source,
+    Limits, Opened, Problem, Source,
     job::{Worker, lock, yield_now},
     words,
 };
@@ -22,6 +22,7 @@ use futures_lite::FutureExt;
 use crate::platform::{self, HOST, disk};
 
 const PIXELS: UVec2 = UVec2::new(256, 224);
+const LOOK_PIXELS: UVec2 = UVec2::new(160, 140);
 pub(in crate::ui) const ASPECT: f32 = PIXELS.x as f32 / PIXELS.y as f32;
 const SAMPLES: u32 = 4;
 /// How long the device is kept after the last request.
@@ -31,10 +32,35 @@ const POLL: Duration = Duration::from_millis(30);
 const MEMORY: MemoryLimit = MemoryLimit::from_bytes(512 << 20);
 const MOST_STEPPED: u128 = 1 << 32;
 
+/// What a look is shown on.
+const SAMPLE: &str = r#"(
+    rule: "1-3/1,4-5/5/N",
+    size: [17, 17, 17],
+    boundary: Box(0),
+    cells: [Solid(size: [1, 1, 1])],
+    showcase: 7,
+    appearance: (colour_by: Height),
+)"#;
+
+#[derive(Clone)]
+pub(super) enum Subject {
+    World(Source),
+    Look(&'static NamedLook),
+}
+
+impl Subject {
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::World(source) => source.label(),
+            Self::Look(named) => format!("look:{}", named.id),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Queue {
     /// Each with the pass of the overlay that asked for it.
-    pub(super) waiting: Vec<(u64, Source)>,
+    pub(super) waiting: Vec<(u64, Subject)>,
     pub(super) deliveries: Vec<Delivery>,
 }
 
@@ -46,7 +72,7 @@ pub(super) struct Delivery {
 
 impl Queue {
     /// The first request of the latest pass, since that is the top of what has been scrolled to.
-    fn next(&mut self) -> Option<Source> {
+    fn next(&mut self) -> Option<Subject> {
         let &(latest, _) = self.waiting.last()?;
         Some(self.waiting.remove(self.waiting.partition_point(|&(pass, _)| pass < latest)).1)
     }
@@ -56,19 +82,19 @@ impl Queue {
 pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(), Problem> {
     let (mut offscreen, mut busy_at) = (None, platform::now());
     while platform::now() < busy_at + KEEP_DEVICE && !worker.is_cancelled() {
-        let Some(source) = lock(queue).next() else {
+        let Some(subject) = lock(queue).next() else {
             platform::sleep(POLL).await;
             continue;
         };
         // A panic in one picture must not stop the rest.
         let outcome =
-            AssertUnwindSafe(cached_or_taken(&source, &mut offscreen)).catch_unwind().await;
+            AssertUnwindSafe(cached_or_taken(&subject, &mut offscreen)).catch_unwind().await;
         let (picture, about) = match outcome {
             Ok(Ok((picture, about))) => (Some(picture), Ok(about)),
             Ok(Err(problem)) => (None, Err(problem.cause().to_owned())),
             Err(_) => (None, Err("its thumbnail could not be made".to_owned())),
         };
-        lock(queue).deliveries.push(Delivery { label: source.label(), picture, about });
+        lock(queue).deliveries.push(Delivery { label: subject.label(), picture, about });
         platform::wake();
         yield_now().await;
         busy_at = platform::now();
@@ -79,14 +105,25 @@ pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(
 /// A picture, and what its pattern says of itself.
 type Taken = Result<(Picture, String), Problem>;
 
-async fn cached_or_taken(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
-    let &Source::Preset(preset) = source else { return take(source, offscreen).await };
-    let path = cache_path(preset);
+async fn cached_or_taken(subject: &Subject, offscreen: &mut Option<Offscreen>) -> Taken {
+    let (id, pattern) = match subject {
+        Subject::World(Source::Preset(preset)) => (preset.id.to_owned(), preset.pattern.clone()),
+        Subject::World(source) => return take(source, PIXELS, offscreen).await,
+        Subject::Look(named) => {
+            let mut sample = RonFile::decode(SAMPLE.as_bytes())?.pattern(&mut Vec::new())?;
+            sample.appearance.take_look(&named.look);
+            (format!("look-{}", named.id), sample)
+        }
+    };
+    let path = cache_path(&id, &pattern);
     if let Some(cached) = path.as_ref().and_then(|path| Picture::from_png(&disk::read(path).ok()?))
     {
-        return Ok((cached, words::blurb(&preset.pattern)));
+        return Ok((cached, words::blurb(&pattern)));
     }
-    let (picture, about) = take(source, offscreen).await?;
+    let (picture, about) = match subject {
+        Subject::World(source) => take(source, PIXELS, offscreen).await?,
+        Subject::Look(_) => take(&Source::Found(pattern.into()), LOOK_PIXELS, offscreen).await?,
+    };
     if let Some(path) = path {
         // Without a cache, the picture is only made again next time.
         let _ = disk::save_in_folder(&path, &picture.to_png(None)?);
@@ -94,14 +131,27 @@ async fn cached_or_taken(source: &Source, offscreen: &mut Option<Offscreen>) -> 
     Ok((picture, about))
 }
 
-async fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
+async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -> Taken {
     let opened = source.open(HOST, &Overrides::default(), Limits { memory: MEMORY, device: None });
     // The limit met here is not the person's, so the advice to raise theirs would mislead.
     let Opened { mut pattern, world, .. } = opened.map_err(|problem| {
         let is_large = problem.cause().contains("memory limit");
         if is_large { Problem::new("it is too large for a thumbnail") } else { problem }
     })?;
-    if !pattern.appearance.quilt && (world.size().is_some() || pattern.camera.target.is_none()) {
+    // A camera that is close to a 3D world, or in it, was placed there for the view.
+    let longest = world
+        .size()
+        .filter(|_| world.dimensions() == Dimensions::Three)
+        .map(|size| size.extent().max_element());
+    let is_placed = pattern
+        .camera
+        .distance
+        .zip(longest)
+        .is_some_and(|(distance, side)| distance < 1.5 * side as f32);
+    if !pattern.appearance.quilt
+        && !is_placed
+        && (world.size().is_some() || pattern.camera.target.is_none())
+    {
         pattern.camera.reframe();
     }
     // At this size the marks on a board's edges are only clutter, unless the edges are the point.
@@ -132,7 +182,7 @@ async fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
     }
     // So small a picture can't spare a margin.
     shot.lens.side *= if pattern.appearance.stage || !is_board { 1.04 } else { 1.28 };
-    let exposure = Exposure { size: PIXELS, samples: SAMPLES, backdrop: Backdrop::Drawn };
+    let exposure = Exposure { size, samples: SAMPLES, backdrop: Backdrop::Drawn };
     // A device that fails is not put back, so that it spoils no more pictures.
     let mut device = match offscreen.take() {
         Some(device) => device,
@@ -144,11 +194,11 @@ async fn take(source: &Source, offscreen: &mut Option<Offscreen>) -> Taken {
 }
 
 /// A name that changes with whatever the picture depends on.
-fn cache_path(preset: &Preset) -> Option<PathBuf> {
+fn cache_path(id: &str, pattern: &Pattern) -> Option<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), preset.file.text(), SHADERS).hash(&mut hasher);
+    (env!("CARGO_PKG_VERSION"), format!("{pattern:?}"), SHADERS).hash(&mut hasher);
     let cache = platform::home()?.cache;
-    Some(cache.join("thumbnails").join(format!("{}-{:016x}.png", preset.id, hasher.finish())))
+    Some(cache.join("thumbnails").join(format!("{id}-{:016x}.png", hasher.finish())))
 }
 
 #[cfg(test)]
@@ -156,8 +206,8 @@ fn cache_path(preset: &Preset) -> Option<PathBuf> {
 #[ignore = "needs a graphics driver; run under scripts/headless"]
 fn a_thumbnail_is_taken_though_the_device_was_lost() {
     let (source, mut offscreen) = (crate::testing::preset("glider-5766"), None);
-    let (before, _) = platform::run(take(&source, &mut offscreen)).unwrap();
+    let (before, _) = platform::run(take(&source, PIXELS, &mut offscreen)).unwrap();
     offscreen.as_ref().unwrap().lose_device();
-    let (after, _) = platform::run(take(&source, &mut offscreen)).unwrap();
+    let (after, _) = platform::run(take(&source, PIXELS, &mut offscreen)).unwrap();
     assert!(before.rgba == after.rgba);
 }

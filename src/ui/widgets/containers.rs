@@ -161,7 +161,8 @@ pub(crate) fn section(
     summary: &str,
     contents: impl FnOnce(&mut Ui),
 ) {
-    let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
+    let height = layout::section_height(ui.ctx().viewport_rect());
+    let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     header.widget_info(|| WidgetInfo::labeled(WidgetType::CollapsingHeader, true, name));
     if header.clicked() {
         *open = (*open != Some(name)).then_some(name);

@@ -85,6 +85,11 @@ pub(crate) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) -> Respon
     scope.inner
 }
 
+/// A [`checkbox`] with a tooltip.
+pub(crate) fn toggle(ui: &mut Ui, is_on: &mut bool, label: &str, tooltip: &str) {
+    checkbox(ui, is_on, label).on_hover_text(tooltip);
+}
+
 /// A slider of some width, with a bright handle and no number.
 pub(crate) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
     let scope = ui.scope(|ui| {
@@ -156,6 +161,16 @@ impl<T: Numeric> NumberSlider<T> {
         let row = ui.scope(|ui| self.row(ui, name, *value));
         *value = row.inner.unwrap_or(*value);
         row.response.on_hover_text(tooltip);
+    }
+}
+
+/// Edits a `share` from 0 to 1 as a percentage.
+pub(crate) fn percentage(ui: &mut Ui, name: &str, tooltip: &str, share: &mut f32) {
+    let shown = (*share * 100.0).round();
+    let mut percent = shown;
+    NumberSlider::new(0.0..=100.0).suffix("%").edit(ui, name, tooltip, &mut percent);
+    if percent != shown {
+        *share = percent / 100.0;
     }
 }
 

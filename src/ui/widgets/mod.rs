@@ -8,6 +8,7 @@ mod inputs;
 mod pictures;
 mod plot;
 mod sides;
+mod sun_dial;
 
 use bevy_egui::egui::{Key, RichText, Ui};
 
@@ -21,11 +22,12 @@ pub(super) use self::{
     icons::{CROSS, Icon, corner_button, icon_button, row_icon},
     inputs::{
         NumberSlider, Options, button_row, checkbox, choice, colour_row, fraction, labelled_choice,
-        pick, primary, slider, text_field,
+        percentage, pick, primary, slider, text_field, toggle,
     },
     pictures::{CAPTION_HEIGHT, palette_swatch, pill, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},
+    sun_dial::sun_dial,
 };
 use cellarium_session::words::capitalised;
 

@@ -8,9 +8,10 @@ use std::collections::VecDeque;
 
 use bevy::{prelude::*, window::RequestRedraw};
 use cellarium_formats::{Form, Viewpoint};
-use cellarium_gpu::{Lens, Pose};
+use cellarium_gpu::{Autopilot, Lens, Pose, Shot};
 use cellarium_session::Scene;
 
+use super::{current_shots, immersion};
 use crate::{
     schedule::{Inbox, Phase},
     simulation::Simulation,
@@ -76,6 +77,8 @@ pub(crate) struct Steering {
     /// Rightwards, downwards and forwards, each from -1 to 1.
     pub(crate) thrust: Vec3,
     pub(crate) is_boosted: bool,
+    /// Whether the camera is left to fly itself.
+    pub(crate) is_on_autopilot: bool,
 }
 
 /// The camera.
@@ -98,6 +101,7 @@ pub(crate) struct Rig {
     given: Viewpoint,
     /// What the wheel has multiplied the flying speed by.
     throttle: f32,
+    autopilot: Option<Autopilot>,
     framing: u64,
     was_moving: bool,
 }
@@ -116,13 +120,14 @@ impl Rig {
             lens,
             panes,
             form,
-            immersion: pose.immersion(world, census),
+            immersion: immersion(scene, pose),
             mode: CameraMode::Orbit,
             following: Some(viewpoint),
             is_tracking: viewpoint.follow && scene.can_track(),
             is_touched: false,
             given: scene.recipe.camera,
             throttle: 1.0,
+            autopilot: None,
             framing: scene.framing,
             was_moving: false,
         }
@@ -239,12 +244,34 @@ impl Rig {
             self.set_tracking(false);
         }
         self.following.iter_mut().for_each(|viewpoint| viewpoint.follow = self.is_tracking);
-        let has_further = self.ease(steering, simulation, seconds);
+        let shot = &current_shots(simulation, self)[0];
+        let has_further = if steering.is_on_autopilot && self.form != Form::Tiles {
+            self.fly_itself(shot, scene, seconds);
+            true
+        } else {
+            self.autopilot = None;
+            self.ease(steering, simulation, seconds)
+        };
+        if let Some(period) =
+            shot.period().filter(|_| self.mode == CameraMode::Fly && self.following.is_none())
+        {
+            // Every copy of the world looks the same, so the camera stays in the one that tools work on.
+            let shift = self.pose.eye().div_euclid(period) * period;
+            self.pose.target -= shift;
+            self.goal.target -= shift;
+        }
         if self.is_tracking {
             [self.pose, self.goal] =
                 [self.pose, self.goal].map(|pose| pose.tracking(self.form, world, census));
         }
         has_further
+    }
+
+    fn fly_itself(&mut self, shot: &Shot, scene: &Scene, seconds: f32) {
+        let autopilot = self.autopilot.get_or_insert_with(|| Autopilot::taking_over(shot));
+        self.pose = autopilot.advance(shot, seconds);
+        (self.goal, self.following, self.is_touched) = (self.pose, None, true);
+        self.immersion = eased_immersion(self.immersion, scene, self.pose, seconds);
     }
 
     fn take_steering(&mut self, steering: &Steering, scene: &Scene, seconds: f32) {
@@ -286,7 +313,8 @@ impl Rig {
     fn ease(&mut self, steering: &Steering, simulation: &Simulation, seconds: f32) -> bool {
         let scene = simulation.scene();
         let (world, census) = scene.now.shown();
-        let is_steered = *steering != Steering { is_boosted: steering.is_boosted, ..default() };
+        let &Steering { is_boosted, is_on_autopilot, .. } = steering;
+        let is_steered = *steering != Steering { is_boosted, is_on_autopilot, ..default() };
         if is_steered && self.form == Form::Tiles {
             self.take_flat_steering(steering, scene, seconds);
         } else if is_steered {
@@ -309,7 +337,7 @@ impl Rig {
                 (self.pose, self.goal) = (rest, rest);
             }
         }
-        let immersion = rest.immersion(world, census);
+        let immersion = immersion(scene, rest);
         self.immersion = self.immersion.lerp(immersion, share(FOLLOWING));
         let has_arrived = self.pose.is_near(rest) && self.goal.is_near(rest);
         if has_arrived && (self.immersion - immersion).abs() < 1e-3 {
@@ -324,6 +352,12 @@ impl Rig {
         };
         true
     }
+}
+
+/// The immersion of a camera that flies itself, so many `seconds` after it was `last`. It is slow
+/// to change, or the picture would pump as the cells do.
+pub(crate) fn eased_immersion(last: f32, scene: &Scene, pose: Pose, seconds: f32) -> f32 {
+    last.lerp(immersion(scene, pose), 1.0 - (-seconds).exp())
 }
 
 fn steer(

@@ -10,7 +10,7 @@ fn pose(app: &TestApp) -> Pose {
 }
 
 fn paused() -> TestApp {
-    let mut app = TestApp::open(preset("clouds"));
+    let mut app = TestApp::open(preset("stable-structures"));
     app.send(Command::TogglePlay);
     app
 }

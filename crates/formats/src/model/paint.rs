@@ -36,7 +36,7 @@ impl Paint {
         census: &Census,
         keeps_states: bool,
     ) -> Self {
-        let (rule, palette) = (world.rule(), appearance.palette.colours());
+        let (rule, palette) = (world.rule(), appearance.palette().colours());
         let by = match appearance.colouring(rule) {
             ColourBy::Age => ColourBy::State,
             _ if keeps_states && rule.states() > 2 => ColourBy::State,
@@ -64,7 +64,7 @@ impl Paint {
 
     /// Colours a solid of `extent` by height alone.
     pub(super) fn by_height(appearance: &Appearance, extent: UVec3) -> Self {
-        let palette = appearance.palette.colours();
+        let palette = appearance.palette().colours();
         Self {
             world: None,
             by: ColourBy::Height,

@@ -137,6 +137,21 @@ pub(super) fn footprints(
     parts.iter().enumerate().map(measure).collect()
 }
 
+/// The cells that are written for all of `parts` but the largest.
+pub(crate) fn volume_beside_largest(parts: &[Part], frame: Frame) -> u128 {
+    let volume = |part| {
+        let extent =
+            Footprint::of(part, frame).map_or(I64Vec3::ZERO, |footprint| footprint.written.extent);
+        extent
+            .to_array()
+            .into_iter()
+            .fold(1_u128, |volume, side| volume.saturating_mul(side.unsigned_abs().into()))
+    };
+    let mut volumes: Vec<_> = parts.iter().map(volume).collect();
+    volumes.sort_unstable();
+    volumes.into_iter().rev().skip(1).fold(0, u128::saturating_add)
+}
+
 fn all_live(footprints: &[Footprint]) -> Option<Span> {
     footprints.iter().filter_map(Footprint::live_in_world).reduce(Span::union)
 }

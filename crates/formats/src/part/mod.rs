@@ -22,7 +22,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 pub(crate) use self::{
     dense::{build_field, build_grains},
     draw::{build_grid, build_plane},
-    layout::{Frame, live_span, recentre, room_for},
+    layout::{Frame, live_span, recentre, room_for, volume_beside_largest},
     position::Sides,
     run::{Measure, Run, Span, Visit, size_near},
 };

@@ -1,7 +1,9 @@
 //! Where a camera stands, what it takes in, and where a 2D world lies in front of it.
 
+mod autopilot;
+mod feelers;
 mod lens;
 mod pose;
 mod tiling;
 
-pub use self::{lens::Lens, pose::Pose, tiling::Tiling};
+pub use self::{autopilot::Autopilot, lens::Lens, pose::Pose, tiling::Tiling};

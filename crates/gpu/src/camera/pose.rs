@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use cellarium_engine::{Area, CellKind, Census, Dimensions, Plane, Universe};
-use cellarium_formats::{Form, Viewpoint, is_rolled};
+use cellarium_formats::{Appearance, Form, Viewpoint, is_endless, is_rolled};
 use glam::{FloatExt, I64Vec2, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::lens::HALF_ANGLE;
@@ -182,8 +182,9 @@ impl Pose {
     }
 
     /// How far in among the cells the eye is, from 0 when well clear of them to 1.
-    pub fn immersion(self, world: &Universe, census: &Census) -> f32 {
+    pub fn immersion(self, world: &Universe, census: &Census, appearance: &Appearance) -> f32 {
         match (world.dimensions(), world.rule().cell_kind()) {
+            (Dimensions::Three, _) if is_endless(world.boundary(), appearance) => return 1.0,
             (Dimensions::Three, CellKind::States) => {}
             (Dimensions::Two, _) | (_, CellKind::Scalar | CellKind::Material) => return 0.0,
         }
@@ -228,6 +229,12 @@ impl Pose {
             ((gap + self.distance + other.distance) / 2.0).max(self.distance).max(other.distance);
         let share = ((distance - self.distance) / gap.max(1e-6)).min(1.0);
         Self { target: self.target.lerp(other.target, share), distance, ..self }
+    }
+
+    /// Whether `next` could follow it in a moving picture, with no cut between them.
+    pub(crate) fn leads_to(self, next: Self) -> bool {
+        self.forward().angle_between(next.forward()) < 0.3
+            && self.eye().distance(next.eye()) < 0.3 * self.distance.max(10.0)
     }
 
     /// Whether the difference from `other` is too small to see.

@@ -37,6 +37,8 @@ struct Shape {
 /// What the buffers hold.
 struct Copied {
     world: Universe,
+    /// The cells of the generation before.
+    before: Option<Arc<Grid>>,
     ages: Option<Ages>,
     layer: Layer,
 }
@@ -53,11 +55,12 @@ impl Shape {
             (CellKind::Scalar, Dimensions::Three) => 4 * bricks,
             (CellKind::Material, _) => 4 * (2 * bricks + grains::LOOKS as u64),
         };
+        let generations = 1 + u64::from(shot.transition.is_some());
         // A binding can't be empty.
         Self {
             kind: shot.world.rule().cell_kind(),
             size: shot.size,
-            bytes: [shot.world.bytes() as u64, extras.max(4)],
+            bytes: [generations * shot.world.bytes() as u64, extras.max(4)],
         }
     }
 }
@@ -84,8 +87,13 @@ impl CellBuffers {
 
     /// Copies the cells of `shot`, and says whether they are new.
     pub(crate) fn update(&mut self, gpu: &Gpu, shot: &PreparedShot) -> bool {
-        let now =
-            Copied { world: shot.world.clone(), ages: shot.ages.clone(), layer: shot.layer() };
+        let before = shot.transition.map(|transition| transition.cells.clone());
+        let now = Copied {
+            world: shot.world.clone(),
+            before,
+            ages: shot.ages.clone(),
+            layer: shot.layer(),
+        };
         let earlier = self.copied.replace(now);
         let has_looks =
             earlier.as_ref().is_some_and(|earlier| earlier.world.rule() == shot.world.rule());
@@ -96,7 +104,7 @@ impl CellBuffers {
         });
         match shot.world.view() {
             CellView::States(cells) => {
-                return self.copy_states(gpu, cells, shot.ages.as_ref(), earlier.as_ref());
+                return self.copy_states(gpu, cells, shot, earlier.as_ref());
             }
             CellView::OpenStates(_) => unreachable!("a prepared shot is of a finite world"),
             CellView::Scalar(_) | CellView::Material(..) if is_copied => return false,
@@ -113,18 +121,27 @@ impl CellBuffers {
         &self,
         gpu: &Gpu,
         cells: &Arc<Grid>,
-        ages: Option<&Ages>,
+        shot: &PreparedShot,
         earlier: Option<&Copied>,
     ) -> bool {
-        if let Some(ages) = ages {
+        let before_is_new = shot.transition.is_some_and(|transition| {
+            let earlier = earlier.and_then(|earlier| earlier.before.as_ref());
+            copy_changes(
+                gpu,
+                (&self.cells, shot.world.bytes() as usize / 4),
+                &transition.cells,
+                earlier,
+            )
+        });
+        if let Some(ages) = &shot.ages {
             let earlier = earlier.and_then(|earlier| earlier.ages.as_ref());
-            copy_changes(gpu, &self.extras, ages.levels(), earlier.map(Ages::levels));
+            copy_changes(gpu, (&self.extras, 0), ages.levels(), earlier.map(Ages::levels));
         }
         let earlier = earlier.and_then(|earlier| {
             let CellView::States(cells) = earlier.world.view() else { return None };
             Some(cells)
         });
-        copy_changes(gpu, &self.cells, cells, earlier)
+        copy_changes(gpu, (&self.cells, 0), cells, earlier) || before_is_new
     }
 
     fn copy_grains(
@@ -150,7 +167,7 @@ impl CellBuffers {
             },
         );
         if !has_looks {
-            write(2 * lights.len(), &grains::looks(materials));
+            write(2 * lights.len(), &grains::looks(materials, cells.size().dimensions()));
         }
     }
 
@@ -172,8 +189,13 @@ impl CellBuffers {
     }
 }
 
-/// Copies the words of `grid` that are not as in `earlier`, and says whether there are any.
-fn copy_changes(gpu: &Gpu, to: &Words, grid: &Arc<Grid>, earlier: Option<&Arc<Grid>>) -> bool {
+/// Copies the words of `grid` that are not as in `earlier`, from an `offset`, and says whether there are any.
+fn copy_changes(
+    gpu: &Gpu,
+    (to, offset): (&Words, usize),
+    grid: &Arc<Grid>,
+    earlier: Option<&Arc<Grid>>,
+) -> bool {
     if earlier.is_some_and(|earlier| Arc::ptr_eq(earlier, grid)) {
         return false;
     }
@@ -182,7 +204,7 @@ fn copy_changes(gpu: &Gpu, to: &Words, grid: &Arc<Grid>, earlier: Option<&Arc<Gr
     for (index, plane) in grid.planes().enumerate() {
         for words in &changes {
             // The engine's words are twice as long as the device's.
-            let first = 2 * (index * plane.len() + words.start);
+            let first = offset + 2 * (index * plane.len() + words.start);
             to.write(gpu, first, bytemuck::cast_slice(&plane[words.clone()]));
         }
     }

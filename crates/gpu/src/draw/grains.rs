@@ -1,6 +1,6 @@
 //! What `grains.wgsl` needs besides the cells: how each looks, and the light that they cast.
 
-use cellarium_engine::{Grain, Lattice, Material, Materials, Phase, Role, Stuff};
+use cellarium_engine::{Dimensions, Grain, Lattice, Material, Materials, Phase, Role, Stuff};
 use glam::{UVec2, Vec3, Vec3A, Vec3Swizzles, uvec2};
 
 use super::{
@@ -39,7 +39,7 @@ fn packed(root: Vec3, last: u8) -> u32 {
 }
 
 /// `shade` and `age` are from 0 to 1.
-fn look(stuff: Stuff, material: &Material, shade: f32, age: f32) -> u32 {
+fn look(stuff: Stuff, material: &Material, [shade, age]: [f32; 2], dimensions: Dimensions) -> u32 {
     let (glow, opacity) = (material.glow.get(), material.opacity.get());
     let (colour, left) = match material.lifetime {
         Some(_) => (root_colour(material, age) * (1.0 - 0.12 * shade), 1.0 - age * age),
@@ -54,18 +54,26 @@ fn look(stuff: Stuff, material: &Material, shade: f32, age: f32) -> u32 {
         (_, Phase::Gas) if glow > 0.0 => (colour, Kind::Flame, glow * left),
         (_, Phase::Gas) => (colour, Kind::Haze, opacity * left),
         (_, Phase::Liquid) if opacity < 1.0 => (colour, Kind::Clear, opacity),
+        // A flat world has nothing behind a solid to see.
+        (_, Phase::Solid) if opacity < 1.0 && dimensions == Dimensions::Three => {
+            (colour, Kind::Clear, opacity)
+        }
         _ => (colour, Kind::Opaque, glow * left),
     };
     packed(colour, (kind as u8) << 5 | (amount * 31.0).round() as u8)
 }
 
 /// The look of every stuff, at every shade and age.
-pub(super) fn looks(table: &Materials) -> Vec<u32> {
+pub(super) fn looks(table: &Materials, dimensions: Dimensions) -> Vec<u32> {
     let look_at = |index: usize| {
         let stuff = Stuff::from((index / (SHADES * AGES)) as u8);
-        let [shade, age] = [(index / AGES % SHADES, SHADES), (index % AGES, AGES)]
+        let shade_and_age = [(index / AGES % SHADES, SHADES), (index % AGES, AGES)]
             .map(|(level, levels)| level as f32 / (levels - 1) as f32);
-        if table.has(stuff) { look(stuff, &table.all()[stuff.material()], shade, age) } else { 0 }
+        if table.has(stuff) {
+            look(stuff, &table.all()[stuff.material()], shade_and_age, dimensions)
+        } else {
+            0
+        }
     };
     (0..LOOKS).map(look_at).collect()
 }

@@ -2,9 +2,14 @@
 
 mod cells;
 mod clearance;
+mod drawing;
 mod edges;
 mod grains;
+mod lens;
+mod look;
+mod pane;
 mod parts;
+mod pass;
 mod pipelines;
 mod shaders;
 mod staged;
@@ -14,20 +19,20 @@ mod voxels;
 pub(crate) mod words;
 pub(crate) mod workload;
 
-use std::{mem, ops::Range};
+use std::ops::Range;
 
-use cellarium_engine::CellKind;
-use cellarium_formats::{Form, is_quilt};
 use glam::UVec2;
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, Device, Queue, RenderPipeline, TextureView,
 };
 
+pub(crate) use self::{look::blur_radius, pass::DENOISER_REACH};
 use self::{
-    cells::CellBuffers, pipelines::Pipelines, staged::PreparedShot, surface::SurfaceMesh,
-    uniform::SceneUniform, voxels::Pyramid, words::Storage, workload::Allowance,
+    pane::Pane, pipelines::Pipelines, staged::PreparedShot, uniform::SceneUniform, words::Storage,
+    workload::Allowance,
 };
 pub use self::{
+    pass::Pass,
     pipelines::Stages,
     shaders::{PRESENT, SHADERS},
 };
@@ -39,22 +44,9 @@ pub const FULL_SAMPLES: u32 = 16;
 /// The pipelines, and the cells that were last drawn in each pane.
 pub struct Renderer {
     pub(crate) gpu: Gpu,
-    panes: Vec<Option<Loaded>>,
-}
-
-/// One world on the device.
-struct Loaded {
-    form: Form,
-    cells: CellBuffers,
-    method: Method,
-}
-
-/// How the loaded cells are drawn.
-enum Method {
-    /// Straight from the cells.
-    Plain(RenderPipeline, BindGroup),
-    Voxels(Box<Pyramid>),
-    Surface(SurfaceMesh),
+    panes: Vec<Option<Pane>>,
+    /// The very small traced picture that corrects the quick light.
+    probe: Option<Film>,
 }
 
 /// What lasts as long as the device.
@@ -62,6 +54,7 @@ pub(crate) struct Gpu {
     pub device: Device,
     pub queue: Queue,
     pub uniform: Buffer,
+    pub sampler: wgpu::Sampler,
     pub storage: Storage,
     pub pipelines: Pipelines,
     pub allowance: Allowance,
@@ -70,7 +63,10 @@ pub(crate) struct Gpu {
 impl Renderer {
     pub fn new(device: Device, queue: Queue) -> Self {
         let storage = Storage::of(&device.limits());
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let smoothly = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         let gpu = Gpu {
+            sampler: device.create_sampler(&smoothly),
             uniform: buffer(&device, size_of::<SceneUniform>() as u64, BufferUsages::UNIFORM),
             storage,
             pipelines: Pipelines::new(&device, storage),
@@ -78,94 +74,84 @@ impl Renderer {
             device,
             queue,
         };
-        Self { gpu, panes: Vec::new() }
+        Self { gpu, panes: Vec::new(), probe: None }
     }
 
-    /// Adds sample number `sample` of `shots` to `rows` of `film`. Sample 0 starts them afresh,
-    /// and the others must follow in order.
-    /// The worlds must have passed the device's limits.
-    pub fn expose(&mut self, shots: &[Shot], film: &Film, rows: Range<u32>, sample: u32) {
+    /// What reads a texture between its texels.
+    pub fn sampler(&self) -> &wgpu::Sampler {
+        &self.gpu.sampler
+    }
+
+    /// Carries out `pass` for `shots` on `rows` of `film`. Each pass must be done on all the rows
+    /// before the next is begun. The worlds must have passed the device's limits.
+    pub fn run(&mut self, pass: Pass, shots: &[Shot], film: &mut Film, rows: Range<u32>) {
+        let rows = URect::new(0, rows.start, film.size().x, rows.end);
+        match pass {
+            Pass::Probe => return self.trace_probe(shots, film),
+            Pass::Bloom | Pass::Develop => {
+                // The lens works on the whole picture, whatever its panes.
+                let first = shots.first().and_then(|shot| PreparedShot::of(shot, film.size()));
+                let Some(shot) = &first else { return };
+                self.gpu.set_scene(shot, film);
+                return match pass {
+                    Pass::Bloom => lens::make_bloom(&self.gpu, film),
+                    _ => lens::develop(&self.gpu, film, rows, &shot.lens.hidden),
+                };
+            }
+            Pass::Sample(number) => film.sample = number,
+            Pass::Quick => film.sample = 0,
+            Pass::Divide | Pass::Blur(_) | Pass::Multiply { .. } | Pass::Antialias(_) => {}
+        }
         self.panes.resize_with(shots.len(), || None);
-        for (shot, loaded) in shots.iter().zip(&mut self.panes) {
+        for (shot, pane) in shots.iter().zip(&mut self.panes) {
             let [min, max] = [shot.lens.pane.min, shot.lens.pane.max]
                 .map(|corner| (corner * film.size().as_vec2()).round().as_uvec2());
-            let pixels =
-                URect { min, max }.intersect(URect::new(0, rows.start, film.size().x, rows.end));
+            let pixels = URect { min, max }.intersect(rows);
             if !pixels.is_empty()
                 && let Some(shot) = &PreparedShot::of(shot, film.size())
             {
-                loaded
-                    .take_if(|loaded| loaded.form != shot.form || !loaded.cells.has_room_for(shot));
-                loaded
-                    .get_or_insert_with(|| Loaded::new(&self.gpu, shot))
-                    .expose(&self.gpu, shot, film, pixels, sample);
+                pane.take_if(|pane| !pane.suits(shot));
+                let pane = pane.get_or_insert_with(|| Pane::new(&self.gpu, shot));
+                self.gpu.set_scene(shot, film);
+                pane.update(&self.gpu, shot);
+                let probe = self.probe.as_mut().map(|probe| probe.sheet(probe.ratio()));
+                pane.run(&self.gpu, pass, (shot, probe), film, pixels);
             }
         }
+    }
+
+    fn trace_probe(&mut self, shots: &[Shot], film: &Film) {
+        let fresh = film.probe();
+        let mut probe =
+            self.probe.take().filter(|probe| probe.size() == fresh.size()).unwrap_or(fresh);
+        // What panels hide is traced too, so that nothing stale is blurred into what shows.
+        let mut shots = shots.to_vec();
+        shots.iter_mut().for_each(|shot| shot.lens.hidden = Default::default());
+        probe.begin_frame(&shots);
+        for pass in Pass::of_probe(probe.last_pose().is_some()) {
+            let rows = probe.band();
+            self.run(pass, &shots, &mut probe, rows);
+        }
+        self.probe = Some(probe);
     }
 }
 
-impl Loaded {
-    fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
-        let (form, cells) = (shot.form, CellBuffers::new(gpu, shot));
-        let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
-        let plain = |pipeline: &RenderPipeline| {
-            Method::Plain(pipeline.clone(), bind(&gpu.device, pipeline, 0, cells.bindings(gpu)))
-        };
-        let method = match form {
-            Form::Tiles => plain(&forms.tiles),
-            Form::Voxels => match shot.world.rule().cell_kind() {
-                CellKind::States => Method::Voxels(Pyramid::new(gpu, &cells, shot.size).into()),
-                CellKind::Scalar | CellKind::Material => plain(&forms.solid),
-            },
-            Form::Surface => Method::Surface(SurfaceMesh::new(gpu, &cells, shot)),
-        };
-        Self { form, cells, method }
+impl Gpu {
+    fn set_scene(&self, shot: &PreparedShot, film: &Film) {
+        let uniform = SceneUniform::new(shot, film);
+        self.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 
-    fn expose(&mut self, gpu: &Gpu, shot: &PreparedShot, film: &Film, pixels: URect, sample: u32) {
-        let uniform = SceneUniform::new(shot, film, sample);
-        gpu.queue.write_buffer(&gpu.uniform, 0, bytemuck::bytes_of(&uniform));
-        let mut cells_are_new = self.cells.update(gpu, shot);
-        let is_quilt = is_quilt(shot.world.boundary(), shot.appearance);
-        let reads =
-            workload::reads_a_pixel(shot.world.rule().cell_kind(), shot.form, shot.size, is_quilt);
-        for band in gpu.allowance.bands(pixels, reads) {
-            self.submit(gpu, shot, (film, sample), band, mem::take(&mut cells_are_new));
-        }
+    /// Group 0 of a pipeline that reads no cells.
+    fn scene_alone(&self, pipeline: &RenderPipeline) -> BindGroup {
+        bind(&self.device, pipeline, 0, [(0, self.uniform.as_entire_binding())])
     }
 
-    fn submit(
-        &mut self,
-        gpu: &Gpu,
-        shot: &PreparedShot,
-        (film, sample): (&Film, u32),
-        pixels: URect,
-        cells_are_new: bool,
-    ) {
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
-        let (pipeline, resources) = match &mut self.method {
-            Method::Plain(pipeline, resources) => (&*pipeline, resources.clone()),
-            Method::Voxels(pyramid) => {
-                pyramid.update(gpu, cells_are_new, shot, &mut encoder);
-                (&*forms.solid, pyramid.for_tracing().clone())
-            }
-            Method::Surface(skin) => {
-                (&*forms.behind_surface, skin.draw(gpu, shot, film, pixels, &mut encoder))
-            }
-        };
-        let (earlier, targets) = film.for_sample(sample);
-        let earlier = [(0, BindingResource::TextureView(earlier))];
-        let mut pass = pass_onto(&mut encoder, targets, wgpu::LoadOp::Load);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &resources, &[]);
-        pass.set_bind_group(1, &bind(&gpu.device, pipeline, 1, earlier), &[]);
-        for part in parts::uncovered(pixels, film.size(), &shot.lens.hidden) {
-            film.confine(&mut pass, part);
-            pass.draw(0..3, 0..1);
-        }
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+    /// Group 1 of `pipeline`.
+    fn reading(&self, pipeline: &RenderPipeline, sheets: &[(u32, TextureView)]) -> BindGroup {
+        let views =
+            sheets.iter().map(|(number, view)| (*number, BindingResource::TextureView(view)));
+        bind(&self.device, pipeline, 1, views)
     }
 }
 
@@ -194,15 +180,19 @@ pub fn bind<'a>(
 }
 
 /// Begins to draw on `targets`.
-pub fn pass_onto<'a, const N: usize>(
+pub fn pass_onto<'a, 'b>(
     encoder: &'a mut wgpu::CommandEncoder,
-    targets: [&TextureView; N],
+    targets: impl IntoIterator<Item = &'b TextureView>,
     load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-    let color_attachments = &targets.map(|view| {
-        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
-    });
+    let onto = |view| wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    let color_attachments: &Vec<_> = &targets.into_iter().map(onto).map(Some).collect();
     encoder
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }

@@ -5,9 +5,9 @@ use cellarium_engine::{
     Ages, Boundary, CellView, Census, Dimensions, Grid, Plane, Size, Universe, World,
 };
 use cellarium_formats::{Appearance, Form, Layer};
-use glam::{I64Vec2, UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
+use glam::{FloatExt, I64Vec2, UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use crate::{Lens, Pose, Shot, Tiling, cuts::Cuts};
+use crate::{Lens, Pose, Shot, Tiling, cuts::Cuts, shot::Transition};
 
 /// The most cells across one pixel, and the most bytes, before the cells are shrunk.
 const MOST_CELLS_A_PIXEL: f32 = 4.0;
@@ -26,6 +26,7 @@ pub(crate) struct PreparedShot<'a> {
     pub lens: Lens,
     pub spread: Spread,
     pub cuts: Cuts,
+    pub transition: Option<&'a Transition>,
 }
 
 /// Where the cells are, for the colours that go by place.
@@ -35,6 +36,22 @@ pub(crate) struct Spread {
     pub radius: f32,
     /// The top and the bottom.
     pub heights: Vec2,
+}
+
+impl Spread {
+    fn of(census: &Census) -> Option<Self> {
+        let bounds = census.bounds()?;
+        let heights = vec2(bounds.corner.y as f32, bounds.end().y as f32);
+        Some(Self { middle: bounds.middle(), radius: census.radius(), heights })
+    }
+
+    fn towards(self, goal: Self, share: f32) -> Self {
+        Self {
+            middle: self.middle.lerp(goal.middle, share),
+            radius: self.radius.lerp(goal.radius, share),
+            heights: self.heights.lerp(goal.heights, share),
+        }
+    }
 }
 
 /// The part of an open world that a picture shows.
@@ -100,11 +117,12 @@ impl<'a> PreparedShot<'a> {
             CellView::Scalar(cells) => cells.size(),
             CellView::Material(cells, _) => cells.size(),
         };
-        let spread = shot.census.bounds().map(|bounds| Spread {
-            middle: bounds.middle(),
-            radius: shot.census.radius(),
-            heights: vec2(bounds.corner.y as f32, bounds.end().y as f32),
-        });
+        let [earlier, now] =
+            [shot.transition.as_ref().map(|transition| &transition.census), Some(&shot.census)]
+                .map(|census| census.and_then(Spread::of));
+        let share = shot.transition.as_ref().map_or(1.0, |transition| transition.share);
+        let spread =
+            earlier.zip(now).map(|(earlier, now)| earlier.towards(now, share)).or(now).or(earlier);
         let ages = shot.ages.as_ref().map(|ages| ages.to_grid(I64Vec2::ZERO, size));
         let followed = shot.census.spread().filter(|_| shot.pose.roll != Vec3::ZERO);
         let spread = followed
@@ -147,9 +165,10 @@ impl<'a> PreparedShot<'a> {
         pose: Pose,
         spread: Option<Spread>,
     ) -> Self {
-        let Shot { census, appearance, lens, .. } = shot;
+        let Shot { census, appearance, lens, transition, .. } = shot;
         Self {
-            cuts: Cuts::of(&world, census, appearance, pose.eye()),
+            cuts: Cuts::of(&world, shot, pose.eye()),
+            transition: transition.as_ref(),
             world,
             size,
             census,

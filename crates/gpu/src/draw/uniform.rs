@@ -3,11 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{CellKind, CellView, Neighbourhood, Rule};
 use cellarium_formats::{
-    Colour, ColourBy, Form, Layer, Palette, Tiles, chunk_counts, is_quilt, is_rolled,
+    Appearance, Colour, ColourBy, FinishKind, Form, Layer, Look, Palette, Shape, Tiles,
+    chunk_counts, is_endless, is_quilt, is_rolled,
 };
-use glam::{IVec3, UVec2, UVec3, UVec4, Vec2, Vec3};
+use glam::{IVec3, UVec2, UVec3, Vec2, Vec3};
 
-use super::{edges::edge_marks, staged::PreparedShot};
+use super::{
+    edges::edge_marks,
+    look::{LookUniform, finishes},
+    staged::PreparedShot,
+};
 use crate::{Backdrop, Film, Tiling};
 
 /// So few that, seen from afar, each is drawn at nearly full brightness.
@@ -46,21 +51,33 @@ pub(super) struct SceneUniform {
     edges: [f32; 4],
     roll: Vec3,
     level: f32,
-    corner: [UVec4; 2],
+    corner_low: UVec3,
+    earlier: u32,
+    corner_high: UVec3,
+    grown: f32,
     chunks: UVec2,
     band: Vec2,
+    last_eye: Vec3,
+    frame: u32,
+    last_right: Vec3,
+    focus: f32,
+    last_down: Vec3,
+    reach: f32,
 
+    look: LookUniform,
     palette: [[f32; 4]; Palette::MAX_COLOURS],
+    finishes: [[f32; 4]; Look::MAX_MATERIALS],
 }
 
 impl SceneUniform {
-    pub(super) fn new(shot: &PreparedShot, film: &Film, sample: u32) -> Self {
+    pub(super) fn new(shot: &PreparedShot, film: &Film) -> Self {
         let band = Vec2::new(film.band().start as f32, film.band().len() as f32);
-        let (film, is_transparent) = (film.size(), film.backdrop() == Backdrop::Transparent);
-        let PreparedShot { world, census, ages, appearance, pose, lens, spread, .. } = shot;
+        let (flags, sample, frame) = (flags(shot, film), film.sample, film.frame());
+        let (last, film) = (film.last_pose().unwrap_or(shot.pose), film.size());
+        let PreparedShot { world, appearance, pose, lens, spread, .. } = shot;
         let size = shot.size.extent();
 
-        let colours = appearance.palette.colours();
+        let colours = appearance.palette().colours();
         let mut palette = [[0.0; 4]; Palette::MAX_COLOURS];
         for (slot, &colour) in palette.iter_mut().zip(&colours) {
             *slot = shader_colour(colour).extend(1.0).to_array();
@@ -90,6 +107,10 @@ impl SceneUniform {
                 (number, crowded.into())
             }
         };
+        let has_palette = match world.rule().cell_kind() {
+            CellKind::States | CellKind::Scalar => true,
+            CellKind::Material => false,
+        };
         Self {
             eye: pose.eye(),
             hollow: shot.cuts.hollow,
@@ -98,18 +119,7 @@ impl SceneUniform {
             down: pose.down(),
             glow: appearance.glow,
             forward: pose.forward(),
-            flags: u32::from(appearance.shading)
-                | u32::from(appearance.shows_higher_states(world.rule())) << 1
-                | u32::from(appearance.stage && (!is_transparent || shot.form == Form::Surface))
-                    << 2
-                | u32::from(Tiling::new(world.rule(), None).is_hexagonal()) << 3
-                | u32::from(appearance.tiles == Tiles::Discs) << 4
-                | u32::from(is_quilt(world.boundary(), appearance)) << 5
-                | u32::from(ages.is_some()) << 6
-                | u32::from(ages.is_some() && appearance.trails) << 7
-                | u32::from(census.population() <= FEW_CELLS) << 8
-                | u32::from(shot.form == Form::Tiles && is_rolled(world)) << 9
-                | u32::from(is_transparent) << 10,
+            flags,
             size,
             planes,
             clip_low: shot.cuts.visible.corner,
@@ -131,12 +141,75 @@ impl SceneUniform {
             edges: edge_marks(world.boundary()),
             roll: pose.roll,
             level: appearance.level.unwrap_or(0.0),
-            corner: [shot.cuts.corner.corner, shot.cuts.corner.end()].map(|cell| cell.extend(0)),
+            corner_low: shot.cuts.corner.corner,
+            earlier: shot.transition.map_or(0, |_| planes * stride * size.y * size.z),
+            corner_high: shot.cuts.corner.end(),
+            grown: shot.transition.map_or(1.0, |transition| transition.share),
             chunks: chunk_counts(shot.size).truncate(),
             band,
+            last_eye: last.eye(),
+            frame,
+            last_right: last.right(),
+            focus: focus(shot),
+            last_down: last.down(),
+            reach: size.max_element() as f32 * (4.0 - 3.0 * appearance.look.haze),
+            look: LookUniform::new(appearance, has_palette, *lens, film.y),
             palette,
+            finishes: finishes(&appearance.look),
         }
     }
+}
+
+/// `Scene.flags`, from the lowest bit up.
+fn flags(shot: &PreparedShot, film: &Film) -> u32 {
+    let PreparedShot { world, census, ages, appearance, .. } = shot;
+    let (look, is_transparent) = (&appearance.look, film.backdrop() == Backdrop::Transparent);
+    let is_endless = shot.form == Form::Voxels && is_endless(world.boundary(), appearance);
+    let has_stage = appearance.stage && (!is_transparent || shot.form == Form::Surface);
+    let flags = [
+        appearance.shading,
+        appearance.shows_higher_states(world.rule()),
+        has_stage,
+        Tiling::new(world.rule(), None).is_hexagonal(),
+        appearance.tiles == Tiles::Discs,
+        is_quilt(world.boundary(), appearance),
+        ages.is_some(),
+        ages.is_some() && appearance.trails,
+        census.population() <= FEW_CELLS,
+        shot.form == Form::Tiles && is_rolled(world),
+        is_transparent,
+        has_stage && !is_endless && look.floor.is_some(),
+        has_stage && !is_endless && look.frame,
+        look.shape == Shape::Bevelled,
+        look.shape == Shape::Balls,
+        has_glass(appearance),
+        is_endless,
+        look.backdrop.is_some(),
+        film.last_pose().is_some(),
+        film.is_probe(),
+        shot.transition.is_some(),
+    ];
+    (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum()
+}
+
+fn has_glass(Appearance { look, shading, .. }: &Appearance) -> bool {
+    *shading && look.materials.iter().any(|finish| finish.kind == FinishKind::Glass)
+}
+
+/// Whether `shot` has none of the flags that `scene.wgsl` calls UNUSUAL.
+pub(super) fn is_plain(PreparedShot { world, appearance, transition, .. }: &PreparedShot) -> bool {
+    appearance.look.shape != Shape::Balls
+        && !has_glass(appearance)
+        && !is_endless(world.boundary(), appearance)
+        && transition.is_none()
+}
+
+/// The distance of the point that was chosen, or else of the near side of the cells.
+fn focus(PreparedShot { world, appearance, pose, spread, cuts, .. }: &PreparedShot) -> f32 {
+    let near_side = pose.eye().distance(spread.middle) - 0.55 * spread.radius;
+    let near_side = if is_endless(world.boundary(), appearance) { 0.0 } else { near_side };
+    let usual = near_side.max(cuts.hollow + 0.2 * spread.radius);
+    appearance.focus.map_or(usual, |point| pose.eye().distance(point))
 }
 
 /// `Scene.neighbours` and `Scene.crowded`. A rule of longer range is shown by the nearest eight.

@@ -11,6 +11,13 @@ use crate::rect::URect;
 /// Pixels are shaded in blocks of up to so many rows.
 const GROUP_ROWS: u32 = 4;
 
+/// A path's rays are mostly short, and together count as so many more that cross the world.
+pub(crate) const BOUNCES: u64 = 7;
+/// How many times a ray crosses an endless world.
+pub(crate) const COPIES: u64 = 4;
+/// The most reads of the denoiser or the lens, for one pixel.
+pub(crate) const FILTER_READS: u64 = 512;
+
 /// The most reads that one submission may make.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance(pub u64);
@@ -36,13 +43,13 @@ impl Allowance {
     }
 }
 
-/// About the most reads that one sample of a pixel makes. It follows the loops of the shaders named here.
+/// About the most reads that a pixel makes, with no bounces. It follows the loops of the shaders named here.
 pub(crate) fn reads_a_pixel(kind: CellKind, form: Form, size: Size, is_quilt: bool) -> u64 {
     let sides = size.extent().as_u64vec3();
     let (cells_crossed, diagonal) = (sides.element_sum(), sides.as_dvec3().length());
     let strides = |length: f64| ((diagonal / length).ceil() as u64).min(1500);
     let looping = match (kind, form) {
-        // volume.wgsl: 64 cells for the smooth curve and 8 for the plain one, which two shadows use.
+        // volume.wgsl: 64 cells for the smooth curve and 8 for the plain one, which the shadow uses.
         (CellKind::Scalar, Form::Voxels) => 73 * strides(0.45) + 2 * 9 * strides(1.4),
         // diorama.wgsl: a cell, the gas in the 8 around it, and then a shadow.
         (CellKind::Material, Form::Voxels) => (20 + 3) * cells_crossed.min(1500),

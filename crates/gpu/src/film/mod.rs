@@ -3,22 +3,23 @@
 mod monitor;
 mod offscreen;
 mod picture;
+mod sheets;
 
-use std::{ops::Range, sync::OnceLock};
+use std::{collections::HashMap, ops::Range};
 
+use cellarium_formats::Appearance;
 use glam::UVec2;
-use wgpu::{TextureFormat, TextureView};
+use wgpu::{Device, TextureView};
 
+pub(crate) use self::sheets::Sheet;
 pub use self::{
     monitor::Clock,
     offscreen::{Exposure, GraphicsError, Offscreen, find_adapter},
-    picture::Picture,
+    picture::{LinearPicture, Picture},
 };
-use crate::{
-    Renderer,
-    draw::{surface::LAYER_FORMAT, texture},
-    rect::URect,
-};
+use crate::{Pose, Renderer, Shot, draw::texture, rect::URect};
+
+const PROBE_ROWS: u32 = 36;
 
 /// What lies behind the cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,32 +30,65 @@ pub enum Backdrop {
     Transparent,
 }
 
-/// A band of the rows of a picture, in sRGB, and the running mean of their samples.
+/// A band of the rows of a picture, and all that is worked out on the way to it.
 pub struct Film {
+    device: Device,
     size: UVec2,
-    first_row: u32,
+    band: Range<u32>,
     backdrop: Backdrop,
-    picture: TextureView,
-    /// A pass can't read what it writes, so the samples write these by turns.
-    means: [TextureView; 2],
-    layer: OnceLock<TextureView>,
+    is_probe: bool,
+    /// Each is made when it is first used.
+    sheets: HashMap<Sheet, TextureView>,
+    /// The number of the latest sample.
+    pub(crate) sample: u32,
+    frame: Option<Frame>,
+}
+
+/// What a film shows, for the next frame to be steadied by.
+struct Frame {
+    pose: Pose,
+    appearance: Appearance,
+    last_pose: Option<Pose>,
+    /// It changes only as the camera moves. A camera that stands traces the same paths in each
+    /// frame, so the light of what does not change can't flicker.
+    number: u32,
+    /// Which sheet has its ratio.
+    turn: u32,
 }
 
 impl Film {
-    /// Of the picture and of the means.
-    pub(crate) const FORMATS: [TextureFormat; 2] =
-        [TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
-
     /// A film for the whole of a picture.
     pub fn new(renderer: &Renderer, size: UVec2) -> Self {
-        Self::for_band(renderer, size, 0..size.y, Backdrop::Drawn)
+        Self::for_band(&renderer.gpu.device, size, 0..size.y, Backdrop::Drawn)
     }
 
-    fn for_band(renderer: &Renderer, size: UVec2, rows: Range<u32>, backdrop: Backdrop) -> Self {
-        let sheet = |format| texture(&renderer.gpu.device, size.with_y(rows.len() as u32), format);
-        let [picture, mean] = Self::FORMATS;
-        let (picture, means) = (sheet(picture), [mean; 2].map(sheet));
-        Self { size, first_row: rows.start, backdrop, picture, means, layer: OnceLock::new() }
+    fn for_band(device: &Device, size: UVec2, band: Range<u32>, backdrop: Backdrop) -> Self {
+        let (device, sheets) = (device.clone(), HashMap::new());
+        Self { device, size, band, backdrop, is_probe: false, sheets, sample: 0, frame: None }
+    }
+
+    /// An empty film for the probe of this one.
+    pub(crate) fn probe(&self) -> Self {
+        // The width is rounded, so that drafts of any size share one.
+        let size = sheets::with_rows(self.size, PROBE_ROWS);
+        let size = size.with_x(size.x.next_multiple_of(8));
+        Self { is_probe: true, ..Self::for_band(&self.device, size, 0..size.y, self.backdrop) }
+    }
+
+    /// Moves on to the next frame of a moving picture. Unless there is a cut, the last one's light is kept to steady it.
+    pub fn begin_frame(&mut self, shots: &[Shot]) {
+        let Some(Shot { pose, appearance, .. }) = shots.first() else { return };
+        let last = self.frame.take();
+        let last = last.filter(|last| last.appearance == *appearance && last.pose.leads_to(*pose));
+        self.frame = Some(Frame {
+            pose: *pose,
+            appearance: appearance.clone(),
+            last_pose: last.as_ref().map(|last| last.pose),
+            number: last
+                .as_ref()
+                .map_or(0, |last| (last.number + u32::from(last.pose != *pose)) % 4096),
+            turn: last.map_or(0, |last| 1 - last.turn),
+        });
     }
 
     /// Of the whole picture.
@@ -62,33 +96,52 @@ impl Film {
         self.size
     }
 
-    pub fn picture(&self) -> &TextureView {
-        &self.picture
+    /// In sRGB. There is none until something has been drawn.
+    pub fn picture(&self) -> Option<&TextureView> {
+        self.sheets.get(&Sheet::Picture)
     }
 
     pub(crate) fn band(&self) -> Range<u32> {
-        self.first_row..self.first_row + self.picture.texture().height()
+        self.band.clone()
     }
 
     pub(crate) fn backdrop(&self) -> Backdrop {
         self.backdrop
     }
 
-    /// Where a surface is drawn on its way to the film.
-    pub(crate) fn layer(&self, device: &wgpu::Device) -> &TextureView {
-        let size = self.size.with_y(self.band().len() as u32);
-        self.layer.get_or_init(|| texture(device, size, LAYER_FORMAT))
+    pub(crate) fn is_probe(&self) -> bool {
+        self.is_probe
     }
 
-    /// The means that `sample` reads, and the targets that it writes.
-    pub(crate) fn for_sample(&self, sample: u32) -> (&TextureView, [&TextureView; 2]) {
-        let turn = sample as usize % 2;
-        (&self.means[1 - turn], [&self.picture, &self.means[turn]])
+    pub(crate) fn frame(&self) -> u32 {
+        self.frame.as_ref().map_or(0, |frame| frame.number)
+    }
+
+    /// The camera of the frame before, if that leads to this one.
+    pub(crate) fn last_pose(&self) -> Option<Pose> {
+        self.frame.as_ref()?.last_pose
+    }
+
+    /// The sheet for this frame's ratio.
+    pub(crate) fn ratio(&self) -> Sheet {
+        Sheet::Ratio(self.frame.as_ref().map_or(0, |frame| frame.turn))
+    }
+
+    /// That of the frame before. If there is none, a small sheet stands in, which is not used.
+    pub(crate) fn history(&self) -> Sheet {
+        let frame = self.frame.as_ref().filter(|frame| frame.last_pose.is_some());
+        frame.map_or(Sheet::Bloom(Sheet::BLOOMS - 1), |frame| Sheet::Ratio(1 - frame.turn))
+    }
+
+    pub(crate) fn sheet(&mut self, sheet: Sheet) -> TextureView {
+        let size = sheet.size(self.size, self.band.len() as u32);
+        let made = || texture(&self.device, size, sheet.format());
+        self.sheets.entry(sheet).or_insert_with(made).clone()
     }
 
     /// Has `pass` draw only these `pixels` of the picture.
     pub(crate) fn confine(&self, pass: &mut wgpu::RenderPass, pixels: URect) {
         let (URect { min, .. }, size) = (pixels, pixels.size());
-        pass.set_scissor_rect(min.x, min.y - self.first_row, size.x, size.y);
+        pass.set_scissor_rect(min.x, min.y - self.band.start, size.x, size.y);
     }
 }

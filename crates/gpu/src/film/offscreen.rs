@@ -1,16 +1,24 @@
 //! Finished pictures, with no window and no display.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use cellarium_formats::{Form, Undrawable};
 use glam::UVec2;
 use wgpu::BufferUsages;
 
-use super::monitor::{Clock, DeviceMonitor};
-use crate::{Backdrop, DeviceLimits, Film, Picture, Renderer, Shot, draw::buffer};
+use super::{
+    Sheet,
+    monitor::{Clock, DeviceMonitor},
+};
+use crate::{
+    Backdrop, DeviceLimits, Film, LinearPicture, Pass, Picture, Renderer, Shot,
+    draw::{DENOISER_REACH, blur_radius, buffer},
+};
 
 /// The most pixels whose samples are gathered at once, so that a huge picture needs little more memory than itself.
 const PIXELS_AT_ONCE: u32 = 1 << 21;
+/// A picture in several bands takes its bloom from a copy of the whole with so many rows and samples.
+const PREVIEW: (u32, u32) = (384, 4);
 
 /// Why there is no picture.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -28,6 +36,8 @@ pub enum GraphicsError {
     Lost,
     #[error("a {}x{} picture is past this graphics device's limit; {}x{} would work", asked.x, asked.y, most.x, most.y)]
     PictureTooLarge { asked: UVec2, most: UVec2 },
+    #[error("only a 3D view has linear light to save; use .png, or add --space-time")]
+    NotTraced,
     #[error(transparent)]
     Undrawable(#[from] Undrawable),
 }
@@ -71,6 +81,16 @@ pub struct Offscreen {
     sample_times: Vec<Duration>,
     monitor: DeviceMonitor,
     pub(crate) pixels_at_once: u32,
+    /// The film of the last frame of a moving picture.
+    last_frame: Option<Film>,
+}
+
+/// What is read back.
+#[derive(Clone, Copy, PartialEq)]
+enum Product {
+    Picture,
+    Frame,
+    Light,
 }
 
 impl Offscreen {
@@ -101,6 +121,7 @@ impl Offscreen {
             renderer: Renderer::new(device, queue),
             sample_times: Vec::new(),
             pixels_at_once: PIXELS_AT_ONCE,
+            last_frame: None,
         }
     }
 
@@ -132,12 +153,48 @@ impl Offscreen {
         &mut self,
         shots: &[Shot],
         exposure: Exposure,
-        mut report: impl AsyncFnMut(f32) -> Result<(), E>,
+        report: impl AsyncFnMut(f32) -> Result<(), E>,
     ) -> Result<Picture, E> {
-        match self.attempt(shots, exposure, &mut report).await {
+        let rgba = self.make(Product::Picture, shots, exposure, report).await?;
+        Ok(Picture { size: exposure.size, backdrop: exposure.backdrop, rgba })
+    }
+
+    /// As [`take`](Self::take), for the next frame of a moving picture, whose light the last one steadies.
+    pub async fn take_frame<E: From<GraphicsError>>(
+        &mut self,
+        shots: &[Shot],
+        exposure: Exposure,
+        report: impl AsyncFnMut(f32) -> Result<(), E>,
+    ) -> Result<Picture, E> {
+        let rgba = self.make(Product::Frame, shots, exposure, report).await?;
+        Ok(Picture { size: exposure.size, backdrop: exposure.backdrop, rgba })
+    }
+
+    /// As [`take`](Self::take), before the denoiser and the lens.
+    pub async fn take_light<E: From<GraphicsError>>(
+        &mut self,
+        shots: &[Shot],
+        exposure: Exposure,
+        report: impl AsyncFnMut(f32) -> Result<(), E>,
+    ) -> Result<LinearPicture, E> {
+        if shots.iter().any(|shot| shot.form() != Form::Voxels) {
+            return Err(GraphicsError::NotTraced.into());
+        }
+        let bytes = self.make(Product::Light, shots, exposure, report).await?;
+        Ok(LinearPicture::unpacked(exposure.size, exposure.backdrop, &bytes))
+    }
+
+    async fn make<E: From<GraphicsError>>(
+        &mut self,
+        product: Product,
+        shots: &[Shot],
+        exposure: Exposure,
+        mut report: impl AsyncFnMut(f32) -> Result<(), E>,
+    ) -> Result<Vec<u8>, E> {
+        match self.attempt(product, shots, exposure, &mut report).await {
             Err(_) if self.monitor.is_lost() => {
                 *self = Self::new(self.monitor.clock).await?;
-                self.attempt(shots, exposure, report).await
+                self.attempt(product, shots, exposure, report).await
             }
             outcome => outcome,
         }
@@ -145,43 +202,91 @@ impl Offscreen {
 
     async fn attempt<E: From<GraphicsError>>(
         &mut self,
+        product: Product,
         shots: &[Shot],
         Exposure { size, samples, backdrop }: Exposure,
         mut report: impl AsyncFnMut(f32) -> Result<(), E>,
-    ) -> Result<Picture, E> {
+    ) -> Result<Vec<u8>, E> {
         for Shot { world, .. } in shots {
             let admitted =
                 world.size().map_or(Ok(()), |size| self.limits.worlds().admit(size, world.rule()));
             admitted.map_err(GraphicsError::from)?;
         }
         self.admit_picture(size)?;
-        let samples = if shots.iter().all(|shot| shot.form() == Form::Tiles) { 1 } else { samples };
-        let band = (self.pixels_at_once / size.x).clamp(1, size.y);
-        let mut rgba = Vec::with_capacity(4 * size.x as usize * size.y as usize);
-        self.sample_times = vec![Duration::ZERO; samples as usize];
-        for top in (0..size.y).step_by(band as usize) {
-            let rows = top..(top + band).min(size.y);
-            let film = Film::for_band(&self.renderer, size, rows.clone(), backdrop);
-            self.monitor.finish().await?;
-            for sample in 0..samples {
-                report(
-                    (top * samples + rows.len() as u32 * sample) as f32 / (size.y * samples) as f32,
-                )
-                .await?;
-                let began = (self.monitor.clock.now)();
-                self.renderer.expose(shots, &film, rows.clone(), sample);
-                self.monitor.finish().await?;
-                self.sample_times[sample as usize] += (self.monitor.clock.now)() - began;
+        let (Some(shot), mut bytes) = (shots.first(), Vec::new()) else { return Ok(Vec::new()) };
+        let samples = if shot.form() == Form::Tiles { 1 } else { samples };
+        let mut passes = Pass::sampling(shot, 0..samples);
+        passes.retain(|pass| product != Product::Light || matches!(pass, Pass::Sample(_)));
+        let height = (self.pixels_at_once / size.x).clamp(1, size.y);
+        let is_whole = height == size.y;
+        let bloom = (!is_whole && passes.contains(&Pass::Bloom))
+            .then(|| self.bloom_of(shots, size, backdrop));
+        passes.retain(|&pass| is_whole || pass != Pass::Bloom);
+        // A band needs the rows around it that the denoiser and the lens read.
+        let margin = match passes.contains(&Pass::Develop) {
+            true => {
+                DENOISER_REACH + blur_radius(&shot.appearance.look, shot.lens, size.y).ceil() as u32
             }
-            self.read(&film, &mut rgba).await?;
+            false => 0,
+        };
+        let total: f32 = passes.iter().map(|pass| pass.cost(shot.form())).sum();
+        self.sample_times = vec![Duration::ZERO; samples as usize];
+        for top in (0..size.y).step_by(height as usize) {
+            let rows = top..(top + height).min(size.y);
+            let band = top.saturating_sub(margin)..(rows.end + margin).min(size.y);
+            let is_next = |film: &Film| (film.size, film.backdrop) == (size, backdrop);
+            let last =
+                self.last_frame.take().filter(|film| product == Product::Frame && is_next(film));
+            let device = &self.renderer.gpu.device;
+            let mut film =
+                last.unwrap_or_else(|| Film::for_band(device, size, band.clone(), backdrop));
+            film.begin_frame(shots);
+            film.sheets.extend(bloom.clone().map(|bloom| (Sheet::Bloom(0), bloom)));
+            self.monitor.finish().await?;
+            let mut done = 0.0;
+            for &pass in &passes {
+                report((top as f32 + rows.len() as f32 * done / total) / size.y as f32).await?;
+                done += pass.cost(shot.form());
+                let began = (self.monitor.clock.now)();
+                self.renderer.run(pass, shots, &mut film, band.clone());
+                self.monitor.finish().await?;
+                if let Pass::Sample(sample) = pass {
+                    self.sample_times[sample as usize] += (self.monitor.clock.now)() - began;
+                }
+            }
+            let sheet = match product {
+                Product::Picture | Product::Frame => Sheet::Picture,
+                Product::Light => Sheet::MeanLight(film.sample % 2),
+            };
+            self.read(&mut film, sheet, rows, &mut bytes).await?;
+            self.last_frame = (is_whole && product == Product::Frame).then_some(film);
         }
-        Ok(Picture { size, backdrop, rgba })
+        Ok(bytes)
     }
 
-    /// Adds the rows of `film` to `rgba`.
-    async fn read(&self, film: &Film, rgba: &mut Vec<u8>) -> Result<(), GraphicsError> {
-        let (gpu, size, texture) = (&self.renderer.gpu, film.size(), film.picture().texture());
-        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    /// The bloom of a picture that is too large to hold whole.
+    fn bloom_of(&mut self, shots: &[Shot], size: UVec2, backdrop: Backdrop) -> wgpu::TextureView {
+        let (rows, samples) = PREVIEW;
+        let size = (size.as_vec2() * (rows as f32 / size.y as f32).min(1.0)).ceil().as_uvec2();
+        let mut film = Film::for_band(&self.renderer.gpu.device, size, 0..size.y, backdrop);
+        for pass in Pass::sampling(&shots[0], 0..samples) {
+            self.renderer.run(pass, shots, &mut film, 0..size.y);
+        }
+        film.sheet(Sheet::Bloom(0))
+    }
+
+    /// Adds these `rows` of a `sheet` of `film` to `pixels`.
+    pub(crate) async fn read(
+        &self,
+        film: &mut Film,
+        sheet: Sheet,
+        rows: Range<u32>,
+        pixels: &mut Vec<u8>,
+    ) -> Result<(), GraphicsError> {
+        let (gpu, view) = (&self.renderer.gpu, film.sheet(sheet));
+        let texture = view.texture();
+        let width = texture.width() * sheet.format().block_copy_size(None).unwrap_or(4);
+        let row_bytes = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let bytes = u64::from(row_bytes) * u64::from(texture.height());
         let staging = buffer(&gpu.device, bytes, BufferUsages::MAP_READ);
         let layout =
@@ -194,9 +299,12 @@ impl Offscreen {
         );
         gpu.queue.submit([encoder.finish()]);
         self.monitor.map(&staging).await?;
-        for row in staging.get_mapped_range(..).chunks_exact(row_bytes as usize) {
-            rgba.extend_from_slice(&row[..4 * size.x as usize]);
-        }
+        let mapped = staging.get_mapped_range(..);
+        let from_first =
+            mapped.chunks_exact(row_bytes as usize).skip((rows.start - film.band.start) as usize);
+        from_first
+            .take(rows.len())
+            .for_each(|row| pixels.extend_from_slice(&row[..width as usize]));
         Ok(())
     }
 

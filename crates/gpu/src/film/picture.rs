@@ -49,3 +49,23 @@ impl Picture {
         })
     }
 }
+
+/// The light that was traced, before the denoiser and the lens, row by row. Each pixel is red,
+/// green, blue and an alpha that they are multiplied by.
+pub struct LinearPicture {
+    pub size: UVec2,
+    pub backdrop: Backdrop,
+    pub rgba: Vec<[f32; 4]>,
+}
+
+impl LinearPicture {
+    /// From the bytes of `PackedMeans.light` in `means.wgsl`.
+    pub(super) fn unpacked(size: UVec2, backdrop: Backdrop, bytes: &[u8]) -> Self {
+        let pixel = |bytes: &[u8; 16]| {
+            let [red, green, blue, _] = bytemuck::pod_read_unaligned::<[f32; 4]>(bytes);
+            let cover = half::f16::from_le_bytes([bytes[12], bytes[13]]).to_f32();
+            [red, green, blue, if backdrop == Backdrop::Transparent { cover } else { 1.0 }]
+        };
+        Self { size, backdrop, rgba: bytes.as_chunks().0.iter().map(pixel).collect() }
+    }
+}

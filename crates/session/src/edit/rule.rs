@@ -3,7 +3,7 @@
 use cellarium_engine::{
     ContinuousRule, ElementsRule, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
 };
-use cellarium_formats::{Overrides, Part, Pattern};
+use cellarium_formats::{Appearance, Overrides, Part, Pattern};
 
 use super::Draft;
 use crate::{Problem, RuleChange, Source, timeline::Change, work::Effort};
@@ -110,9 +110,9 @@ impl Draft {
                 return Err(Problem::new("this rule has no counts to carry over"));
             }
         });
-        let palette = self.scene.appearance.palette.clone();
+        let Appearance { look, palette, .. } = self.scene.appearance.clone();
         self.load(Source::RuleAlone, overrides)?;
-        self.scene.appearance.palette = palette;
+        (self.scene.appearance.look, self.scene.appearance.palette) = (look, palette);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use crate::{
     edit::Draft,
     history::{History, Restored},
     job::Job,
-    scene::Look,
+    scene::Presentation,
 };
 
 impl Session {
@@ -148,13 +148,15 @@ impl Session {
             Command::Undo => self.travel(History::undo),
             Command::Redo => self.travel(History::redo),
             Command::SetAppearance(appearance, gesture) => {
-                let look = Look { appearance, ending: self.scene.ending };
+                let look = Presentation { appearance: *appearance, ending: self.scene.ending };
                 self.restyle(look, "change of look", gesture)
             }
             Command::ToggleSurface if self.scene.has_surface() => self.toggle_surface(),
-            Command::SetEnding(ending) => {
-                self.restyle(Look { ending, ..self.scene.chosen_look() }, "change of ending", None)
-            }
+            Command::SetEnding(ending) => self.restyle(
+                Presentation { ending, ..self.scene.presentation() },
+                "change of ending",
+                None,
+            ),
             Command::ToggleSpaceTime | Command::ToggleSurface => {}
             Command::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
             Command::KeepWatching => self.scene.is_fate_dismissed = true,
@@ -178,13 +180,13 @@ impl Session {
         self.scene.unsaved_work().is_some_and(|work| self.unkept.contains(&work.id))
     }
 
-    fn restyle(&mut self, look: Look, name: &'static str, gesture: Option<Gesture>) {
-        if look == self.scene.chosen_look() {
+    fn restyle(&mut self, look: Presentation, name: &'static str, gesture: Option<Gesture>) {
+        if look == self.scene.presentation() {
             return;
         }
         self.history.record_look(&self.scene, name, gesture);
         let earlier = self.scene.unsaved_work().cloned();
-        self.scene.replace_look(look);
+        self.scene.replace_presentation(look);
         self.scene.note_edit();
         self.scene.work = Some(Work::restyled(&self.scene, earlier.as_deref()).into());
         self.announce_work(None);
@@ -192,13 +194,13 @@ impl Session {
 
     /// Like moving the camera, this is not unsaved work by itself, but it is kept with any such work.
     fn toggle_surface(&mut self) {
-        let (mut look, name) = (self.scene.chosen_look(), "change of view");
+        let (mut look, name) = (self.scene.presentation(), "change of view");
         look.appearance.surface ^= true;
         if self.scene.unsaved_work().is_some() {
             self.restyle(look, name, None);
         } else {
             self.history.record_look(&self.scene, name, None);
-            self.scene.replace_look(look);
+            self.scene.replace_presentation(look);
         }
     }
 

@@ -12,7 +12,9 @@ use super::{super::uniform::SceneUniform, PRESENT, SHADERS, Storage, complete, o
 
 fn sources() -> Vec<String> {
     let each_way = |source| {
-        [true, false].map(|has_buffers| complete(source, Storage { has_buffers, row_shift: 11 }))
+        [true, false].map(|has_buffers| {
+            complete(source, Storage { has_buffers, row_shift: 11 }, has_buffers)
+        })
     };
     SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned()]).collect()
 }

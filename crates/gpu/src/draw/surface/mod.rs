@@ -10,6 +10,7 @@ use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 use crate::{
     Film, Stages, bind,
     draw::{Gpu, buffer, cells::CellBuffers, staged::PreparedShot},
+    film::Sheet,
     pass_onto,
     rect::URect,
 };
@@ -149,16 +150,16 @@ impl SurfaceMesh {
         &mut self,
         gpu: &Gpu,
         shot: &PreparedShot,
-        film: &Film,
+        film: &mut Film,
         pixels: URect,
-        encoder: &mut wgpu::CommandEncoder,
     ) -> BindGroup {
         if self.boundary != shot.world.boundary() {
             self.reshape(gpu, shot);
         }
         self.sort(gpu, shot.pose.eye());
-        let view = film.layer(&gpu.device);
-        let mut pass = pass_onto(encoder, [view], wgpu::LoadOp::default());
+        let view = &film.sheet(Sheet::Layer);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = pass_onto(&mut encoder, [view], wgpu::LoadOp::default());
         let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
         pass.set_pipeline(&forms.surface);
         pass.set_bind_group(0, &self.resources, &[]);
@@ -166,6 +167,8 @@ impl SurfaceMesh {
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         film.confine(&mut pass, pixels);
         pass.draw_indexed(0..6 * PATCHES * PATCHES, 0, 0..1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
         let resources =
             [(0, gpu.uniform.as_entire_binding()), (2, BindingResource::TextureView(view))];
         bind(&gpu.device, &forms.behind_surface, 0, resources)

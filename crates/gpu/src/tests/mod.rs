@@ -1,5 +1,8 @@
 //! The renderer on a real driver.
 
+mod light;
+mod motion;
+
 use std::{collections::HashSet, sync::LazyLock, thread, time::Instant};
 
 use cellarium_engine::MemoryLimit;
@@ -8,8 +11,8 @@ use futures_lite::future::block_on;
 use glam::UVec2;
 
 use crate::{
-    Backdrop, Clock, Exposure, GraphicsError, Offscreen, Picture, Shot, draw::workload::Allowance,
-    find_adapter,
+    Backdrop, Clock, Exposure, Film, GraphicsError, Offscreen, Pass, Picture, Shot,
+    draw::workload::Allowance, film::Sheet, find_adapter,
 };
 
 const EXPOSURE: Exposure =
@@ -29,6 +32,31 @@ pub(crate) fn take(offscreen: &mut Offscreen, shots: &[Shot], exposure: Exposure
     block_on(offscreen.take(shots, exposure, async |_| Ok::<_, GraphicsError>(()))).unwrap()
 }
 
+/// The pattern with these `fields`, at its showcase.
+pub(crate) fn shot_of(fields: &str) -> Shot {
+    let file = RonFile::decode(format!("({fields})").as_bytes()).unwrap();
+    let pattern = file.pattern(&mut Vec::new()).unwrap();
+    let world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
+    block_on(Shot::grown(world, &pattern, pattern.showcase, EXPOSURE.aspect(), async |_| true))
+        .unwrap()
+}
+
+/// The picture that `passes` make of `shot`.
+fn drawn_by(offscreen: &mut Offscreen, shot: &Shot, size: UVec2, passes: &[Pass]) -> Vec<u8> {
+    let (mut film, mut rgba) = (Film::new(&offscreen.renderer, size), Vec::new());
+    for &pass in passes {
+        offscreen.renderer.run(pass, std::slice::from_ref(shot), &mut film, 0..size.y);
+    }
+    block_on(offscreen.read(&mut film, Sheet::Picture, 0..size.y, &mut rgba)).unwrap();
+    rgba
+}
+
+/// The root mean square of the differences, out of 255.
+fn distance(a: &[u8], b: &[u8]) -> f32 {
+    let squares = a.iter().zip(b).map(|(a, b)| f32::from(a.abs_diff(*b)).powi(2));
+    (squares.sum::<f32>() / (0.75 * a.len() as f32)).sqrt()
+}
+
 /// Each kind of cell in each form.
 fn every_kind() -> Vec<[Shot; 1]> {
     let lenia = "lenia R=5 T=10 m=0.15 s=0.04";
@@ -36,10 +64,9 @@ fn every_kind() -> Vec<[Shot; 1]> {
     let flat = ["Life", lenia, "elements"]
         .map(|rule| [false, true].map(|surface| (rule, "[32, 32]", surface)));
     let shot = |(rule, size, surface)| {
-        let text = format!("(rule: {rule:?}, size: {size}, appearance: (surface: {surface}))");
-        let pattern = RonFile::decode(text.as_bytes()).unwrap().pattern(&mut Vec::new()).unwrap();
-        let world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
-        block_on(Shot::grown(world, &pattern, 1, EXPOSURE.aspect(), async |_| true)).unwrap()
+        shot_of(&format!(
+            "rule: {rule:?}, size: {size}, showcase: 1, appearance: (surface: {surface})"
+        ))
     };
     let shots: Vec<_> = solid.into_iter().chain(flat.into_iter().flatten()).map(shot).collect();
     let kind = |shot: &Shot| (shot.world.rule().cell_kind(), shot.form() as u8);

@@ -1,0 +1,131 @@
+//! One world on the device, and the passes that draw it in its part of a picture.
+
+use cellarium_engine::CellKind;
+use cellarium_formats::{Form, is_endless, is_quilt};
+use wgpu::{BindGroup, RenderPipeline, TextureView};
+
+use super::{
+    Gpu, Pass, bind, cells::CellBuffers, drawing::Drawing, pass::RAYS_A_PASS, staged::PreparedShot,
+    surface::SurfaceMesh, uniform::is_plain, voxels::Pyramid, workload,
+};
+use crate::{Film, film::Sheet, rect::URect};
+
+pub(super) struct Pane {
+    form: Form,
+    cells: CellBuffers,
+    method: Method,
+}
+
+/// How the cells are drawn.
+enum Method {
+    /// Straight from the cells.
+    Plain,
+    Voxels(Box<Pyramid>),
+    Surface(SurfaceMesh),
+}
+
+impl Pane {
+    pub(super) fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
+        let (form, cells) = (shot.form, CellBuffers::new(gpu, shot));
+        let method = match form {
+            Form::Tiles => Method::Plain,
+            Form::Voxels => match shot.world.rule().cell_kind() {
+                CellKind::States => Method::Voxels(Pyramid::new(gpu, &cells, shot.size).into()),
+                CellKind::Scalar | CellKind::Material => Method::Plain,
+            },
+            Form::Surface => Method::Surface(SurfaceMesh::new(gpu, &cells, shot)),
+        };
+        Self { form, cells, method }
+    }
+
+    pub(super) fn suits(&self, shot: &PreparedShot) -> bool {
+        self.form == shot.form && self.cells.has_room_for(shot)
+    }
+
+    pub(super) fn update(&mut self, gpu: &Gpu, shot: &PreparedShot) {
+        let cells_are_new = self.cells.update(gpu, shot);
+        if let Method::Voxels(pyramid) = &mut self.method {
+            pyramid.update(gpu, cells_are_new, shot);
+        }
+    }
+
+    /// Group 0 of a pipeline that reads the cells.
+    fn scene_for(&self, gpu: &Gpu, pipeline: &RenderPipeline) -> BindGroup {
+        let mut resources = self.cells.bindings(gpu).to_vec();
+        if let Method::Voxels(pyramid) = &self.method {
+            resources.extend(pyramid.bindings());
+        }
+        bind(&gpu.device, pipeline, 0, resources)
+    }
+
+    /// `probe` is the ratio that the probe has found.
+    pub(super) fn run(
+        &mut self,
+        gpu: &Gpu,
+        pass: Pass,
+        (shot, probe): (&PreparedShot, Option<TextureView>),
+        film: &mut Film,
+        pixels: URect,
+    ) {
+        let (kind, boundary) = (shot.world.rule().cell_kind(), shot.world.boundary());
+        let (pipelines, forms) = (&gpu.pipelines, gpu.pipelines.of(kind));
+        let (turn, variant) = (film.sample % 2, usize::from(is_plain(shot)));
+        // The means that the next sample will overwrite are free until then, for the denoiser.
+        let ([light, guide], free) = (Sheet::means(turn), Sheet::means(1 - turn));
+        let (lit, ratios) = (vec![Sheet::Light, film.ratio()], |blurs| free[blurs as usize % 2]);
+        let (pipeline, sources, targets) = match (pass, self.form) {
+            (Pass::Sample(_), Form::Tiles | Form::Surface) => (
+                if self.form == Form::Tiles { &forms.tiles } else { &forms.behind_surface },
+                vec![(0, Sheet::FlatMeans(1 - turn))],
+                vec![Sheet::Picture, Sheet::FlatMeans(turn)],
+            ),
+            (Pass::Sample(_), Form::Voxels) => {
+                (&forms.traced[variant], vec![(0, free[0]), (1, free[1])], vec![light, guide])
+            }
+            (Pass::Quick, _) => (&forms.quick[variant], Vec::new(), lit),
+            (Pass::Divide, _) => (&pipelines.divide, vec![(0, light), (1, guide)], vec![ratios(0)]),
+            (Pass::Blur(stage), _) => {
+                (&pipelines.blur, vec![(2, ratios(stage))], vec![ratios(stage + 1)])
+            }
+            (Pass::Multiply { blurs }, _) => {
+                let sources = vec![(0, light), (1, guide), (2, ratios(blurs)), (3, film.history())];
+                (&pipelines.multiply, sources, lit)
+            }
+            (Pass::Antialias(_), _) => {
+                (&pipelines.antialias[variant], vec![(0, film.ratio())], vec![Sheet::Light])
+            }
+            (Pass::Probe | Pass::Bloom | Pass::Develop, _) => return,
+        };
+        let mut sources: Vec<_> =
+            sources.into_iter().map(|(number, sheet)| (number, film.sheet(sheet))).collect();
+        sources.extend(probe.filter(|_| pass == Pass::Quick).map(|probe| (0, probe)));
+        let targets: Vec<_> = targets.into_iter().map(|sheet| film.sheet(sheet)).collect();
+        let reads_cells = matches!(pass, Pass::Sample(_) | Pass::Quick | Pass::Antialias(_));
+        let copies = if is_endless(boundary, shot.appearance) { workload::COPIES } else { 1 };
+        let a_ray = workload::reads_a_pixel(
+            kind,
+            self.form,
+            shot.size,
+            is_quilt(boundary, shot.appearance),
+        );
+        let reads = match (pass, self.form) {
+            (Pass::Sample(_), Form::Voxels) => a_ray * (copies + workload::BOUNCES),
+            (Pass::Antialias(_), _) => a_ray * copies * u64::from(RAYS_A_PASS),
+            _ if reads_cells => a_ray * copies,
+            _ => workload::FILTER_READS,
+        };
+        for band in gpu.allowance.bands(pixels, reads) {
+            let scene = match &mut self.method {
+                Method::Surface(skin) => skin.draw(gpu, shot, film, band),
+                _ if reads_cells => self.scene_for(gpu, pipeline),
+                _ => gpu.scene_alone(pipeline),
+            };
+            let stage =
+                if let Pass::Blur(stage) | Pass::Antialias(stage) = pass { stage } else { 0 };
+            let share = f64::from(RAYS_A_PASS) / f64::from(stage + RAYS_A_PASS);
+            let groups = [scene, gpu.reading(pipeline, &sources)];
+            let drawing = Drawing { pipeline, groups, targets: targets.clone(), stage, share };
+            drawing.submit(gpu, film, band, &shot.lens.hidden);
+        }
+    }
+}
