@@ -19,6 +19,8 @@ use crate::{Image, cellarium};
 
 /// How often a condition is asked after.
 const POLL: Duration = Duration::from_millis(50);
+/// Only a hang should reach this. On a busy machine a software driver can take minutes to trace a window.
+const PATIENCE: Duration = Duration::from_secs(400);
 /// How long threads must use no processor time to count as idle.
 const IDLE: Duration = Duration::from_millis(700);
 
@@ -45,7 +47,7 @@ pub(crate) enum Panel {
 
 /// Asks until there is an answer.
 pub(crate) fn eventually<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(90);
+    let deadline = Instant::now() + PATIENCE;
     loop {
         if let Some(answer) = answer() {
             return answer;
