@@ -18,8 +18,6 @@ const SAMPLES_SHOWN: u32 = 4;
 /// It goes on past `FULL_SAMPLES`, up to so many, if it has been quicker than this.
 const MOST_SAMPLES: u32 = 256;
 const QUICK_REFINING: Duration = Duration::from_secs(3);
-/// If its first samples take longer than this, the rest would keep the machine busy for minutes.
-const SLOW_REFINING: Duration = Duration::from_secs(20);
 /// A traced picture takes about 100 bytes a pixel, so a larger window is given one of this many.
 const MOST_TRACED_PIXELS: f32 = 3840.0 * 2160.0;
 
@@ -149,11 +147,8 @@ impl Pacer {
             passes.push((pass, rows));
             self.queue.pop_front_if(|_| self.rows == 0);
         }
-        let most = match shot.form() {
-            Form::Voxels if self.rested < QUICK_REFINING => MOST_SAMPLES,
-            Form::Voxels if self.rested > SLOW_REFINING => SAMPLES_SHOWN,
-            Form::Voxels | Form::Surface | Form::Tiles => FULL_SAMPLES,
-        };
+        let is_worth_more = shot.form() == Form::Voxels && self.rested < QUICK_REFINING;
+        let most = if is_worth_more { MOST_SAMPLES } else { FULL_SAMPLES };
         if self.queue.is_empty() && self.samples < most {
             self.add_samples(shot);
         }

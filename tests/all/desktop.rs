@@ -19,7 +19,7 @@ use crate::{Image, cellarium};
 
 /// How often a condition is asked after.
 const POLL: Duration = Duration::from_millis(50);
-/// Only a hang should reach this. On a busy machine a software driver can take minutes to trace a window.
+/// Only a hang should reach this. On a busy machine a software driver can take a minute to trace a window.
 const PATIENCE: Duration = Duration::from_secs(400);
 /// How long threads must use no processor time to count as idle.
 const IDLE: Duration = Duration::from_millis(700);

@@ -29,7 +29,7 @@ fn stepped(world: World, rule: &str, generations: u64) -> World {
 
 #[test]
 #[ignore = "needs Xvfb, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
-fn a_person_opens_a_file_flies_types_a_rule_and_takes_a_snapshot() {
+fn a_person_opens_a_file_and_flies_into_it() {
     let desktop = Desktop::open("");
     desktop.wait_for_title("Pyroclastic");
     desktop.view_when("Pyroclastic is growing", |view| view.share(is_warm) > 0.15);
@@ -41,7 +41,6 @@ fn a_person_opens_a_file_flies_types_a_rule_and_takes_a_snapshot() {
     desktop.xdotool("key space");
     desktop.saved_when("Amoeba has grown", |_, world| world.generation() > 100);
     desktop.xdotool("key space");
-    desktop.wait_for_sleep();
     let (pattern, paused) = desktop.saved();
     let start = pattern.recipe().universe(MemoryLimit::DEFAULT).unwrap().finite().unwrap().clone();
     assert_eq!(paused, stepped(start, "Amoeba 3D", paused.generation()));
@@ -57,13 +56,32 @@ fn a_person_opens_a_file_flies_types_a_rule_and_takes_a_snapshot() {
         (after.share(is_green) > 0.9).then_some(after)
     });
     assert!(inside.difference(&outside) > 10.0);
-    desktop.wait_for_sleep();
-    let (flown, _) =
-        desktop.saved_when("the camera is saved", |pattern, _| pattern.camera.target.is_some());
+    desktop.saved_when("the camera is saved", |pattern, _| pattern.camera.target.is_some());
 
-    desktop.xdotool("key period period");
+    let by_hand = r##"(rule: "26/26/2/M", cells: [Solid(size: [60, 60, 60])], generation: 1,
+        appearance: (palette: Custom(["#ff4000"])))"##;
+    fs::write(desktop.chosen_file(), by_hand).unwrap();
+    desktop.xdotool("key ctrl+o");
+    desktop.view_when("the file shows", |view| {
+        view.share(is_warm) > 0.25 && view.share(is_green) < 0.01
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
+fn a_person_types_a_rule_and_takes_a_snapshot() {
+    // The window sleeps only once it has traced its picture, so the world is small.
+    let desktop = Desktop::open("--rule Life --size 12x12");
+    printed(desktop.home.path(), "run amoeba --size 24x24x24 -n 8 -o chosen.ron", "");
+    desktop.view_when("the board shows", |view| view.share(|[_, _, blue]| blue > 40) > 0.1);
+    desktop.xdotool("key ctrl+o");
+    desktop.wait_for_title("chosen.ron");
+    let (_, paused) = desktop.saved();
+    desktop.xdotool("key period period w");
     let later = stepped(paused, "Amoeba 3D", 2);
-    desktop.saved_when("both keys have stepped", |_, world| *world == later);
+    desktop.wait_for_sleep();
+    let (flown, _) = desktop.saved_when("both keys have stepped", |_, world| *world == later);
+    assert!(flown.camera.target.is_some());
 
     let [x, y] = desktop.first_control(Panel::Rule);
     desktop.wait_for_title("chosen.ron - ");
@@ -80,7 +98,6 @@ fn a_person_opens_a_file_flies_types_a_rule_and_takes_a_snapshot() {
     desktop.xdotool("key ctrl+z");
     desktop.saved_when("it is undone", |_, world| world.rule().states() == 5);
 
-    let before = desktop.view();
     desktop.xdotool("key p");
     let snapshot = eventually("the snapshot is saved", || {
         let mut files =
@@ -93,17 +110,7 @@ fn a_person_opens_a_file_flies_types_a_rule_and_takes_a_snapshot() {
         (160..560).flat_map(|y| (410..810).map(move |x| (x, y))).map(|(x, y)| snapshot.at(x, y));
     let middle = Image { width: 400, pixels: pixels.collect() };
     desktop.view_when("the window sharpens to the snapshot", |view| view.difference(&middle) < 0.5);
-
     desktop.wait_for_sleep();
-
-    let by_hand = r##"(rule: "26/26/2/M", cells: [Solid(size: [60, 60, 60])], generation: 1,
-        appearance: (palette: Custom(["#ff4000"])))"##;
-    fs::write(desktop.chosen_file(), by_hand).unwrap();
-    desktop.xdotool("key ctrl+o");
-    let opened = desktop.view_when("the file shows", |view| {
-        view.share(is_warm) > 0.25 && view.share(is_green) < 0.01
-    });
-    assert!(opened.difference(&before) > 10.0);
 }
 
 #[test]
