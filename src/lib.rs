@@ -21,6 +21,8 @@ mod search;
 
 mod simulation;
 
+mod breeding;
+
 mod view;
 
 mod share;

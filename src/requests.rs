@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use cellarium_session::{Command, Edit, tools::ToolAction};
 
 use crate::{
+    breeding::BreedRequest,
     files::{FileRequest, QuitRequest},
     schedule::{Inbox, Phase},
     share::{Medium, ShareRequest, Sharing},
@@ -14,6 +15,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) enum Request {
     Command(Command),
+    Breed(BreedRequest),
     View(ViewRequest),
     Share(ShareRequest),
     File(FileRequest),
@@ -33,12 +35,32 @@ pub(crate) enum UiRequest {
     /// Gives the keyboard to the next panel.
     FocusNextPanel,
     ToggleOverlay,
-    ToggleHelp,
+    /// Whether the generation and the lab's question stay when the panels are hidden.
+    ToggleCaption,
+    ToggleHelp(HelpPage),
+    ToggleGallery,
+    /// Opens the field that finds any command or preset.
+    ToggleFinder,
+    ShowLab,
+    /// Has a folder that has left the library not come back next time.
+    ForgetFolder(std::path::PathBuf),
+    /// Gives the keyboard to the field that takes a generation.
+    ChooseGeneration,
+    /// Makes the overlay so many steps larger, or with 0, its usual size.
+    Scale(i8),
+    ToggleLightTheme,
     ToggleAbout,
     ToggleRates,
     ToggleTour,
     ToggleAutopilot,
     ToggleFullScreen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HelpPage {
+    Welcome,
+    Keys,
+    Manual,
 }
 
 macro_rules! into_request {
@@ -53,6 +75,7 @@ macro_rules! into_request {
 
 into_request! {
     Command: Self::Command;
+    BreedRequest: Self::Breed;
     ViewRequest: Self::View;
     ShareRequest: Self::Share;
     FileRequest: Self::File;
@@ -72,6 +95,7 @@ fn route(
     (mut commands, mut view): (ResMut<Inbox<Command>>, ResMut<Inbox<ViewRequest>>),
     (mut share, mut files): (ResMut<Inbox<ShareRequest>>, ResMut<Inbox<FileRequest>>),
     (mut quit, mut ui): (ResMut<Inbox<QuitRequest>>, ResMut<Inbox<UiRequest>>),
+    mut breeding: ResMut<Inbox<BreedRequest>>,
 ) {
     for request in requests.take() {
         // A few requests bring another with them.
@@ -87,6 +111,7 @@ fn route(
         }
         match request {
             Request::Command(command) => commands.send(command),
+            Request::Breed(request) => breeding.send(request),
             Request::View(request) => view.send(request),
             Request::Share(request) => share.send(request),
             Request::File(request) => files.send(request),

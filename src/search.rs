@@ -1,4 +1,4 @@
-//! Rules that a search has found, as patterns, and a search that runs in the background.
+//! Searches that run in the background: for rules, and for where a creature can live.
 
 use std::{
     pin::{Pin, pin},
@@ -10,12 +10,10 @@ use std::{
     time::Duration,
 };
 
-use cellarium_engine::{Dimensions, Discovery, Habit, Specimen};
-use cellarium_formats::{ColourBy, Ending, Palette, Part, Pattern, Speed};
-use cellarium_session::{
-    job::{Job, lock, yield_now},
-    words,
-};
+use bevy::math::IVec2;
+use cellarium_engine::{Creature, Discovery, Law, MemoryLimit, Specimen, Stepper};
+use cellarium_formats::Pattern;
+use cellarium_session::job::{Job, lock, yield_now};
 
 use crate::platform::{self, SteppingThreads};
 
@@ -23,28 +21,6 @@ use crate::platform::{self, SteppingThreads};
 pub(crate) const CANDIDATES: u64 = 6000;
 /// How long a search runs between yields. Changing threads for each generation would slow it.
 const SLICE: Duration = Duration::from_millis(2);
-
-/// `specimen` in the world that it was tried in, with a look that suits it.
-pub(crate) fn pattern_of(specimen: &Specimen) -> Pattern {
-    let (rule, mut pattern) = (&specimen.find.rule, Pattern::new(specimen.find.rule.clone()));
-    pattern.name = format!("{} {rule}", words::capitalised(&specimen.habit.to_string()));
-    pattern.description = rule.sentence();
-    pattern.size = Some(specimen.size());
-    pattern.cells = Some(vec![Part::random(specimen.find.start)]);
-    (pattern.showcase, pattern.speed, pattern.ending) =
-        (specimen.showcase, Speed::per_second(20.0), Ending::Pause);
-    // The same rule always has the same colours.
-    let hash = |sum: usize, byte: u8| (sum * 31 + usize::from(byte)) % 9973;
-    let number = rule.to_string().bytes().fold(0, hash);
-    pattern.appearance.palette = Some(Palette::NAMED[number % Palette::NAMED.len()].clone());
-    pattern.appearance.colour_by = match specimen.habit {
-        _ if rule.states() > 3 => None,
-        _ if rule.dimensions() == Dimensions::Two => Some(ColourBy::Age),
-        Habit::Cloud => Some(ColourBy::Height),
-        _ => Some(ColourBy::Distance),
-    };
-    pattern
-}
 
 /// A name for the file of a found `pattern`, without its extension, that is safe on any system.
 pub(crate) fn file_stem(pattern: &Pattern) -> String {
@@ -68,6 +44,18 @@ fn run_slice(mut work: Pin<&mut impl Future>) -> bool {
     false
 }
 
+/// Starts `work`, which yields but never waits. On a thread of its own, its steps don't wait behind those of the running world.
+pub(crate) fn aside(work: impl Future<Output = ()> + Send + 'static) -> Job<(), ()> {
+    platform::start(async move |worker| {
+        let (thread, mut work) = (SteppingThreads::new(1)?, pin!(work));
+        while thread.run(|| run_slice(work.as_mut())) {
+            worker.report(())?;
+            yield_now().await;
+        }
+        Ok(())
+    })
+}
+
 /// A search in the background, which leaves a core for the window. Dropping it cancels it.
 pub(crate) struct RuleSearch {
     _jobs: Vec<Job<(), ()>>,
@@ -81,20 +69,11 @@ impl RuleSearch {
         let (next, verdicts) = (Arc::new(AtomicU64::new(0)), Arc::<Mutex<Vec<_>>>::default());
         let job = |_| {
             let (discovery, next, verdicts) = (discovery.clone(), next.clone(), verdicts.clone());
-            platform::start(async move |worker| {
-                // On a thread of its own, a step does not wait behind those of the running world.
-                let thread = SteppingThreads::new(1)?;
-                let mut trials = pin!(async {
-                    while let number @ ..CANDIDATES = next.fetch_add(1, Ordering::Relaxed) {
-                        let verdict = discovery.try_candidate(number).await;
-                        lock(&verdicts).push(verdict);
-                    }
-                });
-                while thread.run(|| run_slice(trials.as_mut())) {
-                    worker.report(())?;
-                    yield_now().await;
+            aside(async move {
+                while let number @ ..CANDIDATES = next.fetch_add(1, Ordering::Relaxed) {
+                    let verdict = discovery.try_candidate(number).await;
+                    lock(&verdicts).push(verdict);
                 }
-                Ok(())
             })
         };
         Self { _jobs: (1..platform::cores().max(2)).map(job).collect(), verdicts, tried: 0 }
@@ -107,5 +86,50 @@ impl RuleSearch {
 
     pub(crate) fn tried(&self) -> u64 {
         self.tried
+    }
+}
+
+/// Tries the start of a continuous pattern under a grid of laws, outwards from the middle for as far as it lives.
+pub(crate) struct Survey {
+    job: Option<Job<(), ()>>,
+    /// The places that have been tried, and whether it lived there.
+    verdicts: Arc<Mutex<Vec<(IVec2, bool)>>>,
+}
+
+impl Survey {
+    /// Each place is within this of the middle, which is at 0.
+    pub(crate) const REACH: IVec2 = IVec2::new(9, 5);
+
+    pub(crate) fn start(pattern: Pattern, law_at: impl Fn(IVec2) -> Law + Send + 'static) -> Self {
+        let verdicts = Arc::<Mutex<Vec<_>>>::default();
+        let found = verdicts.clone();
+        let job = aside(async move {
+            let start = pattern.universe(MemoryLimit::DEFAULT).ok();
+            let Some(creature) = start.as_ref().and_then(Creature::of) else { return };
+            let mut stepper = Stepper::default();
+            let creature = creature.quickened(&mut stepper).await;
+            // The middle itself may be just outside where it lives.
+            let (mut places, mut tried) = (vec![IVec2::ZERO], 0);
+            while let Some(&place) = places.get(tried) {
+                let lives = creature.under(law_at(place), &mut stepper).await.is_some();
+                lock(&found).push((place, lives));
+                tried += 1;
+                let around = (0..9).map(|at| place + IVec2::new(at % 3, at / 3) - 1);
+                for next in around.filter(|_| lives || place.abs().max_element() <= 1) {
+                    let is_new = next.abs().cmple(Self::REACH).all() && !places.contains(&next);
+                    places.extend(is_new.then_some(next));
+                }
+            }
+        });
+        Self { job: Some(job), verdicts }
+    }
+
+    pub(crate) fn is_under_way(&mut self) -> bool {
+        Job::finish(&mut self.job);
+        self.job.is_some()
+    }
+
+    pub(crate) fn verdicts(&self) -> Vec<(IVec2, bool)> {
+        lock(&self.verdicts).clone()
     }
 }

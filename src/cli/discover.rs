@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellarium_engine::{Collection, Dimensions, Discovery, Rule, Scope, Search};
+use cellarium_engine::{Collection, Dimensions, Discovery, Rule, Scope};
 use cellarium_session::Problem;
 use clap::{Args, builder::RangedU64ValueParser};
 use indicatif::ProgressBar;
@@ -53,7 +53,7 @@ impl Discover {
         let read = Rule::read(text, dimensions)
             .map_err(|error| Problem::new(&error).about("--near").pointing_at(text, error.span));
         let rule = read?.rule;
-        if !Search::supports(&rule) {
+        if !Discovery::supports(&rule) {
             return Err(Problem::new("only life-like rules can be searched").about("--near"));
         }
         let own = rule.dimensions();
@@ -81,7 +81,7 @@ impl Discover {
         specimens.into_iter().for_each(|specimen| collection.add(specimen));
         let best = collection.best(self.count);
         let save = |(rank, specimen)| {
-            let pattern = search::pattern_of(specimen);
+            let pattern = cellarium_session::pattern_of(specimen);
             let name = format!("{rank:02}-{}", search::file_stem(&pattern));
             let path = disk::add_pattern(&self.output, &name, &pattern)?;
             print_line(path.display())

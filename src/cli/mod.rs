@@ -24,7 +24,7 @@ use clap::{Arg, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::world::WorldArgs;
-use crate::{platform, simulation::Simulation, window};
+use crate::{files::FileRequest, lab::Exercise, platform, simulation::Simulation, window};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,8 +103,13 @@ fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
             format!("did you mean `cellarium {command}`? A command comes before its options");
         return Err(Problem::new(hint));
     }
-    let first = world.take_request()?;
-    let simulation = first_simulation(&world).inspect_err(|problem| {
+    let mut first = world.take_request()?;
+    let mut simulation = world.start_threads().and_then(|()| first_simulation(&world));
+    if let Some(text) = simulation.as_ref().err().and_then(Problem::exercise) {
+        first = Some(FileRequest::OpenExercise(Exercise::read(text)?.into()));
+        simulation = first_simulation(&world.without_source());
+    }
+    let simulation = simulation.inspect_err(|problem| {
         // Started from Explorer, the app has a console of its own, which closes with it.
         if cfg!(windows) && io::stderr().is_terminal() {
             platform::dialog::announce(problem);
@@ -117,7 +122,6 @@ fn first_simulation(world: &WorldArgs) -> Result<Simulation, Problem> {
     let (source, overrides) = (world.source()?, world.overrides()?);
     // Asked first, because Bevy would panic without a driver.
     let device = DeviceLimits::of(&platform::run(find_adapter())?.limits());
-    world.start_threads()?;
     Simulation::open(source, overrides, world.limits(Some(device)))
 }
 

@@ -76,6 +76,10 @@ impl WorldArgs {
         Ok(Some(request))
     }
 
+    pub(super) fn without_source(self) -> Self {
+        Self { source: None, ..self }
+    }
+
     /// The source's name, if it is no file.
     pub(super) fn missing_source(&self) -> Option<&str> {
         self.source.as_deref().filter(|path| !disk::exists(path))?.to_str()

@@ -20,8 +20,17 @@ pub(crate) struct Folder {
     pub(crate) entries: Vec<Source>,
     /// Whether there are more files than those.
     pub(crate) is_cut_short: bool,
-    /// Whether it holds the finds that the person has starred.
-    pub(crate) is_own: bool,
+    pub(crate) kind: FolderKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FolderKind {
+    /// The person has just opened it.
+    Chosen,
+    /// It was open last time.
+    Remembered,
+    Stars,
+    Creatures,
 }
 
 impl Folder {
@@ -33,15 +42,18 @@ impl Folder {
             path: listing.label.clone().into(),
             entries: entries.collect(),
             is_cut_short: count > MOST_FILES,
-            is_own: false,
+            kind: FolderKind::Creatures,
         }
     }
 
-    pub(super) fn own(path: &Path) -> Result<Self, Problem> {
-        Self::list(path).map(|folder| Self { is_own: true, ..folder })
+    /// One that is missing or can't be read has no entries.
+    pub(super) fn of_stars(path: &Path) -> Self {
+        let kind = FolderKind::Stars;
+        let empty = |_| Self { path: path.into(), entries: Vec::new(), is_cut_short: false, kind };
+        Self::list(path, kind).unwrap_or_else(empty)
     }
 
-    pub(super) fn list(path: &Path) -> Result<Self, Problem> {
+    pub(super) fn list(path: &Path, kind: FolderKind) -> Result<Self, Problem> {
         let (path, mut names) =
             disk::walk(path).map_err(|error| Problem::new(error).about(path.display()))?;
         let files = names.by_ref().take(MOST_NAMES).filter(|&(_, is_file)| is_file);
@@ -49,6 +61,6 @@ impl Folder {
         if files.is_empty() {
             return Err(Problem::new("this folder has no files").about(path.display()));
         }
-        Ok(Self { entries: files, is_cut_short: names.next().is_some(), is_own: false, path })
+        Ok(Self { entries: files, is_cut_short: names.next().is_some(), kind, path })
     }
 }

@@ -11,7 +11,7 @@ use cellarium_session::{
     words,
 };
 
-use super::{FileReply, Files, Folder, SaveKind, Shelf};
+use super::{FileReply, Files, Folder, FolderKind, SaveKind, Shelf};
 use crate::platform::{self, HOST, IS_PAGE, dialog, disk};
 
 /// Its progress says that a save has a name to write to, and so will end without the person's help.
@@ -22,6 +22,7 @@ pub(super) enum Outcome {
     Nothing,
     Chosen(PathBuf),
     Reply(FileReply),
+    Replies(Vec<FileReply>),
     Copied(Arc<str>),
     /// With the unsaved work, if the file holds all of it.
     Saved(Saved, SaveKind, Option<Arc<Work>>),
@@ -43,8 +44,8 @@ pub(super) struct FileJobs {
     /// A folder, or a pattern for the stamp. Only the latest is wanted.
     reading: Option<FileJob>,
     pub(super) copying: Option<FileJob>,
-    /// Listings of the starred finds, each after any new one has been saved.
-    pub(super) starring: Vec<FileJob>,
+    /// Listings of the stars, each after any change to them, and of the folders that are remembered.
+    pub(super) listing: Vec<FileJob>,
     /// The files that this run wrote. It may write one again unasked, if nothing has changed it since.
     pub(super) written: HashMap<PathBuf, (SaveKind, Option<disk::Version>)>,
     /// The text of the selection that was last copied, which is empty until it is written.
@@ -106,11 +107,20 @@ impl Files<'_> {
 
     pub(super) fn open(&mut self, path: PathBuf) {
         if disk::is_folder(&path) {
-            let list = async move |_: &_| Ok((Outcome::listed(Folder::list(&path)?), None));
+            let list = async move |_: &_| {
+                Ok((Outcome::listed(Folder::list(&path, FolderKind::Chosen)?), None))
+            };
             self.jobs.reading = Some(platform::start(list));
         } else {
             self.commands.send(Edit::Load(Source::File(path)));
         }
+    }
+
+    pub(super) fn reopen(&mut self, path: PathBuf) {
+        self.jobs.listing.push(platform::start(async move |_| {
+            let folder = Folder::list(&path, FolderKind::Remembered);
+            Ok((folder.map_or(Outcome::Nothing, Outcome::listed), None))
+        }));
     }
 
     /// Reads the cells of `source` for the stamp.
@@ -132,10 +142,10 @@ impl Files<'_> {
     }
 
     pub(super) fn finish_jobs(&mut self) {
-        let FileJobs { dialog, reading, copying, starring, .. } = &mut *self.jobs;
+        let FileJobs { dialog, reading, copying, listing, .. } = &mut *self.jobs;
         let mut outcomes: Vec<_> =
             [dialog, reading, copying].into_iter().filter_map(Job::finish).collect();
-        starring.retain(|job| job.take_outcome().map(|outcome| outcomes.push(outcome)).is_none());
+        listing.retain(|job| job.take_outcome().map(|outcome| outcomes.push(outcome)).is_none());
         for outcome in outcomes {
             match outcome {
                 Ok((outcome, note)) => {
@@ -152,6 +162,7 @@ impl Files<'_> {
             Outcome::Nothing => {}
             Outcome::Chosen(path) => self.open(path),
             Outcome::Reply(reply) => self.replies.send(reply),
+            Outcome::Replies(replies) => self.replies.send_all(replies),
             Outcome::Copied(text) => {
                 self.clipboard.set_text(&text);
                 self.jobs.copied_selection = self.jobs.copied_selection.take().and(Some(text));

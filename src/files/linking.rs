@@ -1,7 +1,7 @@
 //! Copies links, and follows them.
 
-use cellarium_formats::{Link, Pattern, Viewpoint};
-use cellarium_session::{Edit, Report, Scene};
+use cellarium_formats::{Pattern, Viewpoint};
+use cellarium_session::{Edit, Problem, Report, Scene};
 
 use super::{FileReply, Files, jobs::Outcome};
 use crate::{
@@ -71,7 +71,12 @@ impl Files<'_> {
     }
 
     pub(super) fn copy_lab_link(&mut self, exercise: &Exercise) {
-        self.clipboard.set_text(&self.page_address.with(&Link::Lab(exercise.id.to_owned())));
+        let Ok(link) = exercise.link() else {
+            return self
+                .reports
+                .send(Problem::new("this exercise is too long for a link; share its file"));
+        };
+        self.clipboard.set_text(&self.page_address.with(&link));
         self.reports.send(Report::Note(note("a link to this exercise", &self.page_address)));
     }
 

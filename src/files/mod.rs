@@ -10,6 +10,7 @@ mod quitting;
 mod recent;
 mod saving;
 mod settings;
+mod stars;
 #[cfg(test)]
 mod tests;
 mod unsaved;
@@ -26,12 +27,12 @@ use cellarium_session::{Command, Edit, Report, Source, Unsaved, tools::ToolActio
 pub(crate) use self::linking::linked_pattern;
 pub(crate) use self::{
     clipboard::Pasting,
-    folder::Folder,
+    folder::{Folder, FolderKind},
     linking::LinkForm,
     quitting::{QuitRequest, Quitting},
     recent::Recent,
     saving::SaveKind,
-    settings::Settings,
+    settings::{Preferences, Settings},
     unsaved::Shelf,
 };
 use self::{jobs::FileJobs, watch::Watcher};
@@ -50,6 +51,8 @@ pub(crate) enum FileRequest {
     ChooseFolder,
     /// Loads a file, or lists a folder for the library.
     Open(PathBuf),
+    /// Lists a folder that was in the library last time, if it is still there.
+    Reopen(PathBuf),
     /// Reads a pattern for the stamp.
     PickUp(Source),
     /// Puts these cells on the clipboard, or with none given, the whole world.
@@ -65,7 +68,8 @@ pub(crate) enum FileRequest {
         to_start: bool,
     },
     /// Copies a link to an exercise.
-    CopyLabLink(&'static Exercise),
+    CopyLabLink(Arc<Exercise>),
+    OpenExercise(Arc<Exercise>),
     FollowLink(String),
     SetPageAddress(PageAddress),
     Export(Export),
@@ -75,6 +79,10 @@ pub(crate) enum FileRequest {
     },
     /// Saves a find on the person's own shelf.
     Star(Arc<Pattern>),
+    /// Saves the world there, as it is now.
+    StarWorld,
+    RenameStar(PathBuf, String),
+    Unstar(PathBuf),
     DeleteUnsaved(Vec<Arc<Unsaved>>),
 }
 
@@ -89,7 +97,9 @@ pub(crate) enum FileReply {
     /// Quitting would give up the picture, film or model that is being made.
     StillSharing,
     /// A link has led to this exercise.
-    Lab(&'static Exercise),
+    Lab(Arc<Exercise>),
+    /// The world is on the shelf of stars, in this file and under this name.
+    Starred(PathBuf, String),
     /// The world does not fit in a link. Its start may.
     TooLargeToLink {
         form: LinkForm,
@@ -150,18 +160,23 @@ fn serve(mut requests: ResMut<Inbox<FileRequest>>, mut files: Files) {
             FileRequest::ChooseFile => files.choose(false),
             FileRequest::ChooseFolder => files.choose(true),
             FileRequest::Open(path) => files.open(path),
+            FileRequest::Reopen(path) => files.reopen(path),
             FileRequest::PickUp(source) => files.pick_up(source),
             FileRequest::Copy(area) => files.copy(area),
             FileRequest::Paste(pasting) => files.paste_clipboard(pasting),
             #[cfg(any(test, target_family = "wasm"))]
             FileRequest::Pasted(text, pasting) => files.paste(text, pasting),
             FileRequest::CopyLink { form, to_start } => files.copy_link(form, to_start),
-            FileRequest::CopyLabLink(exercise) => files.copy_lab_link(exercise),
+            FileRequest::CopyLabLink(exercise) => files.copy_lab_link(&exercise),
+            FileRequest::OpenExercise(exercise) => files.replies.send(FileReply::Lab(exercise)),
             FileRequest::FollowLink(text) => files.follow_link(&text),
             FileRequest::SetPageAddress(address) => *files.page_address = address,
             FileRequest::Export(format) => files.export(format),
             FileRequest::Save { kind, always_ask } => files.save(kind, always_ask),
             FileRequest::Star(pattern) => files.star(pattern),
+            FileRequest::StarWorld => files.star_world(),
+            FileRequest::RenameStar(path, name) => files.rename_star(path, name),
+            FileRequest::Unstar(path) => files.unstar(path),
             FileRequest::DeleteUnsaved(entries) => files.shelf.delete(&entries),
         }
     }

@@ -1,18 +1,12 @@
-//! Saves the scene, exports it, and stars finds.
+//! Saves the scene, and exports it.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use cellarium_formats::{Export, Pattern, Viewpoint};
+use cellarium_formats::{Export, Viewpoint};
 use cellarium_session::{Problem, Saved, Scene, words};
 
-use super::{Files, Folder, jobs::Outcome};
-use crate::{
-    platform::{self, dialog, disk},
-    search,
-};
-
-/// In the data folder.
-const STARRED: &str = "Starred";
+use super::{Files, jobs::Outcome};
+use crate::platform::{self, dialog, disk};
 
 /// What a save keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,27 +60,6 @@ impl Files<'_> {
             worker.report(())?;
             write(&scene, path)
         });
-    }
-
-    /// A shelf that is missing or empty is simply not shown.
-    pub(super) fn list_starred(&mut self) {
-        let Some(folder) = self.home.as_ref().map(|home| home.data.join(STARRED)) else { return };
-        self.jobs.starring.push(platform::start(async move |_| {
-            Ok((Folder::own(&folder).map_or(Outcome::Nothing, Outcome::listed), None))
-        }));
-    }
-
-    pub(super) fn star(&mut self, pattern: Arc<Pattern>) {
-        let folder = self.home.as_ref().map(|home| home.data.join(STARRED));
-        self.jobs.starring.push(platform::start(async move |_| {
-            let folder = folder.ok_or(Problem::new(
-                "there is no home folder to keep a shelf in; use Save recipe",
-            ))?;
-            disk::make_folder(&folder)?;
-            disk::add_pattern(&folder, &search::file_stem(&pattern), &pattern)?;
-            let note = "It is on the Starred shelf of the library.".to_owned();
-            Ok((Outcome::listed(Folder::own(&folder)?), Some(note)))
-        }));
     }
 }
 

@@ -27,6 +27,20 @@ struct Choices {
     shows_rates: bool,
     window: (u32, u32),
     page_address: PageAddress,
+    interface: Preferences,
+}
+
+/// How the overlay is set up.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    /// The steps by which it is larger than usual.
+    pub(crate) scale: i8,
+    pub(crate) is_light: bool,
+    /// Whether the generation and the lab's question stay when the panels are hidden.
+    pub(crate) keeps_caption: bool,
+    /// The folders in the library.
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 #[derive(Resource)]
@@ -46,6 +60,7 @@ impl Default for Choices {
             shows_rates: false,
             window: Settings::USUAL_WINDOW,
             page_address: PageAddress::default(),
+            interface: Preferences::default(),
         }
     }
 }
@@ -88,6 +103,10 @@ impl Settings {
 
     pub(crate) fn shows_rates(&mut self) -> &mut bool {
         &mut self.choices.shows_rates
+    }
+
+    pub(crate) fn preferences(&mut self) -> &mut Preferences {
+        &mut self.choices.interface
     }
 
     pub(crate) fn window_size(&self) -> Option<(u32, u32)> {

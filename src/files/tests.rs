@@ -133,13 +133,19 @@ fn pasted_text_opens_as_a_pattern_or_changes_the_rule() {
 #[test]
 fn a_folder_lists_the_files_below_it_but_not_hidden_ones() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(Folder::list(folder.path()).unwrap_err().to_string().contains("no files"));
+    assert!(
+        Folder::list(folder.path(), FolderKind::Chosen)
+            .unwrap_err()
+            .to_string()
+            .contains("no files")
+    );
     for name in ["guns/b.rle", "a", ".git/config"] {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "3o!").unwrap();
     }
-    let Folder { path, entries, is_cut_short, .. } = Folder::list(folder.path()).unwrap();
+    let Folder { path, entries, is_cut_short, .. } =
+        Folder::list(folder.path(), FolderKind::Chosen).unwrap();
     let files: Vec<_> = entries.iter().map(|entry| PathBuf::from(entry.label())).collect();
     assert_eq!((files, is_cut_short), (vec![path.join("a"), path.join("guns/b.rle")], false));
 }

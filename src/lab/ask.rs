@@ -1,7 +1,7 @@
 //! The kinds of prediction, and how each is read off a world.
 
 use bevy::math::{I64Vec2, i64vec2};
-use cellarium_engine::Stepper;
+use cellarium_engine::{Size, Stepper};
 use cellarium_session::{Goal, Scene, Snapshot, words};
 use serde::Deserialize;
 
@@ -43,6 +43,28 @@ pub(crate) struct Finding {
 }
 
 impl Ask {
+    /// Checks that it can be asked of a world of `size`.
+    pub(super) fn check(&self, size: Size, has_rivals: bool) -> Result<(), &'static str> {
+        let rises = |marks: &[u64]| marks.first() > Some(&0) && marks.is_sorted_by(|a, b| a < b);
+        match self {
+            &Self::Cell { x, y } if x >= size.extent().x || y >= size.extent().y => {
+                Err("its cell is outside the world; x and y count from 0")
+            }
+            Self::Period { marks } | Self::SettlesAt { marks }
+                if !rises(marks) || marks.len() > 9 =>
+            {
+                Err("it needs 1 to 9 marks, from 1 up and each above the last")
+            }
+            Self::Heading { at } | Self::Fullest { at } if !(1..=10 * PATIENCE).contains(at) => {
+                Err("`at` is a generation from 1 to 10,000")
+            }
+            Self::LastToSettle | Self::Fullest { .. } if !has_rivals => {
+                Err("it compares boundaries, so it needs others under `against`")
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn goal(&self) -> Goal {
         match *self {
             Self::Cell { .. } => Goal::Generation(1),

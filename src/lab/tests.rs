@@ -20,7 +20,8 @@ fn outcome(question: &'static Question) -> (String, String) {
 #[test]
 fn every_file_is_an_exercise() {
     for file in FILES.files() {
-        read(file.contents()).unwrap_or_else(|error| panic!("{:?}: {error}", file.path()));
+        Exercise::read(file.contents_utf8().unwrap())
+            .unwrap_or_else(|error| panic!("{:?}: {error}", file.path()));
     }
     assert_eq!(exercises().len(), 8);
 }

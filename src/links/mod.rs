@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use bevy::prelude::Resource;
 use cellarium_formats::{Link, Pattern, PatternError};
@@ -20,7 +20,7 @@ const LOCAL_PAGE: &str = "http://localhost:8080/";
 
 pub(crate) enum Destination {
     World(Source),
-    Lab(&'static Exercise),
+    Lab(Arc<Exercise>),
 }
 
 impl Destination {
@@ -31,10 +31,11 @@ impl Destination {
                 Self::World(Source::Preset(preset))
             }
             Ok(Link::Lab(id)) => {
-                let exercise = lab::exercises().iter().find(|exercise| exercise.id == id);
+                let exercise = lab::exercises().iter().find(|exercise| exercise.id == Some(&id));
                 let missing = "the lab has no such exercise; a newer Cellarium may have it";
-                Self::Lab(exercise.ok_or(Problem::new(missing).about("the link"))?)
+                Self::Lab(exercise.cloned().ok_or(Problem::new(missing).about("the link"))?)
             }
+            Ok(Link::Exercise(text)) => Self::Lab(Exercise::read(&text.unpack()?)?.into()),
             _ => Self::World(Source::Link(text.into())),
         })
     }

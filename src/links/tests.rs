@@ -113,7 +113,7 @@ fn a_bad_link_says_what_is_wrong() {
     }
     assert!(Destination::of("#lab/nothing").is_err());
     for exercise in lab::exercises() {
-        let link = format!("#{}", Link::Lab(exercise.id.to_owned()).fragment());
+        let link = format!("#{}", exercise.link().unwrap().fragment());
         assert!(
             matches!(Destination::of(&link), Ok(Destination::Lab(found)) if found.title == exercise.title)
         );

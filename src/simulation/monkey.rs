@@ -136,7 +136,11 @@ impl Monkey {
     fn edit(&mut self) -> Edit {
         match self.random.random_range(0..200) {
             // Each tries hundreds of rules.
-            0 => self.one_of(&[Edit::Surprise, Edit::Mutate]),
+            0 => {
+                let child = crate::presets::find("glider-5766").unwrap().pattern.clone();
+                let sandbox = Edit::NewSandbox(self.size(2));
+                self.one_of(&[Edit::Surprise, Edit::Adopt(child.into()), sandbox])
+            }
             1..70 => Edit::Rule(self.rule_change()),
             70..100 => Edit::Boundary(self.one_of(&[Boundary::ALL, &[Boundary::Open; 3]].concat())),
             100..115 => {
@@ -194,7 +198,8 @@ impl Monkey {
             12..14 => {
                 Command::Adjust(self.edit(), Gesture::OnPanel(self.random.random_range(0..2)))
             }
-            14..16 => Command::GoTo(near),
+            14 => Command::GoTo(near),
+            15 => Command::RunTo(near),
             16 => Command::PlayTo(self.one_of(&[Goal::Generation(near), Goal::SettledBy(near)])),
             17 => Command::SetSpeed(Speed::per_second(self.one_of(&SPEEDS[..16]))),
             18 | 19 => Command::SetAppearance(self.appearance().into(), None),

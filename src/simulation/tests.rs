@@ -79,7 +79,7 @@ fn undo_goes_back_to_just_before_each_edit_and_pauses() {
         Edit::Restart,
         Edit::Reseed,
         Edit::Surprise,
-        Edit::Mutate,
+        Edit::Adopt(crate::presets::find("amoeba").unwrap().pattern.clone().into()),
         Edit::OtherDimensions,
         Edit::Boundary(Boundary::Box2),
         Edit::Size("64x50x40".parse().unwrap()),
@@ -328,4 +328,23 @@ fn a_new_world_under_a_flashing_rule_plays_slowly() {
     app.send(set_rule("B0/S"));
     app.send(Edit::New(Some("20x20".parse().unwrap())));
     assert_eq!(app.scene().speed.rate(), 2.0);
+}
+
+#[test]
+fn spaceships_are_known_in_2d_and_3d_and_across_a_seam() {
+    for (id, generations, expected) in [
+        ("glider", 0, Some(("c/4 spaceship, period 4", "diagonally"))),
+        ("copperhead", 3, Some(("c/10 spaceship, period 10", "straight"))),
+        ("spaceships", 0, Some(("c/2 spaceship, period 4", "straight"))),
+        ("glider-5766", 22, Some(("c/4 spaceship, period 4", "diagonally"))),
+        ("pulsar", 0, None),
+        ("gosper-gun", 0, None),
+    ] {
+        let mut app = TestApp::open(preset(id));
+        app.send(Command::RunTo(generations));
+        let world = app.universe();
+        let found = crate::platform::run(cellarium_engine::Spaceship::find(world));
+        let words = found.map(|ship| (ship.to_string(), ship.course()));
+        assert_eq!(words, expected.map(|(what, way)| (what.to_owned(), way)), "{id}");
+    }
 }

@@ -273,16 +273,16 @@ fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
     let world = easel.app.universe();
     let value = |x, y| world.continuous().unwrap().cells().get(UVec3::new(x, y, 0));
     assert_eq!([value(2, 20), value(40, 20)], [0.6, 0.0]);
-    assert!((0.01..0.3).contains(&value(2, 26)));
+    assert!((0.01..0.3).contains(&value(2, 32)));
 
     let headings = [0.0, 37.0].map(|angle| {
         let mut easel = Easel::open("orbium", Some("96x96"));
         easel.act(ToolAction::Choose(Tool::Stamp));
         easel.act(ToolAction::SetAngle(angle));
         easel.drag(&[(48, 48)]);
-        (0..40).for_each(|_| easel.app.send(Command::Step));
+        (0..20).for_each(|_| easel.app.send(Command::Step));
         let spread = easel.app.scene().now.census.spread().unwrap();
-        assert!((68.0..80.0).contains(&spread.mass));
+        assert!((272.0..320.0).contains(&spread.mass));
         (spread.centre.truncate() - 48.0).to_angle().to_degrees()
     });
     assert!(((headings[1] - headings[0]).rem_euclid(360.0) - 37.0).abs() < 5.0, "{headings:?}");
@@ -290,7 +290,9 @@ fn the_soft_brush_crosses_a_seam_and_a_stamped_creature_swims_at_its_angle() {
 
 #[test]
 fn a_held_brush_keeps_pouring_and_digs_no_holes() {
-    let mut easel = Easel::open("campfire", Some("40x40"));
+    let mut easel = Easel::open("campfire", None);
+    easel.app.send(Edit::NewSandbox("40x40".parse().unwrap()));
+    easel.tools.follow(easel.app.scene(), I64Vec2::ZERO);
     let find = |name| easel.app.universe().rule().materials().unwrap().find(name).unwrap();
     let [stone, water] = ["stone", "water"].map(find);
     easel.act(ToolAction::SetStuff(stone));
@@ -302,7 +304,7 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
     for _ in 0..20 {
         easel.send(drawing);
         easel.app.send(Command::Step);
-        drawing = easel.tools.hold_on(easel.app.scene());
+        drawing = easel.tools.held_spout(easel.app.scene());
     }
     easel.drag(&[(20, 32)]);
     let world = easel.app.universe().elements().unwrap().clone();

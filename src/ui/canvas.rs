@@ -6,6 +6,7 @@ use bevy_egui::egui::{
     PointerButton, Popup, Pos2, Shape, Stroke, TextureHandle, TextureOptions, epaint::Vertex, pos2,
 };
 use cellarium_engine::{Area, Dimensions, Plane, Size};
+use cellarium_formats::{Tiles, is_quilt};
 use cellarium_gpu::Tiling;
 use cellarium_session::{
     Command, Edit, Gesture, Scene,
@@ -59,7 +60,9 @@ impl Projection {
 
     /// Draws a line around `cells`.
     pub(super) fn outline(&self, cells: Area, width: f32) {
-        for stroke in [Stroke::new(width + 2.0, theme::WELL), Stroke::new(width, theme::TEXT)] {
+        for stroke in
+            [Stroke::new(width + 2.0, theme::DARK.well), Stroke::new(width, theme::DARK.text)]
+        {
             self.painter.add(Shape::closed_line(self.corners(cells).to_vec(), stroke));
         }
     }
@@ -68,8 +71,47 @@ impl Projection {
     pub(super) fn light(&self, cell: I64Vec2, colour: Color32) {
         let radius = (0.42 * self.points_a_cell).max(1.0);
         let middle = self.point_of(cell, Vec2::splat(0.5));
-        self.painter.circle_stroke(middle, radius, (4.0, theme::WELL.gamma_multiply(0.6)));
+        self.painter.circle_stroke(middle, radius, (4.0, theme::DARK.well.gamma_multiply(0.6)));
         self.painter.circle_stroke(middle, radius, (2.0, colour));
+    }
+
+    /// Draws faintly, in a ring around the world, the cells that those on its edges have for neighbours.
+    pub(super) fn show_beyond_seams(&self, scene: &Scene) {
+        let Some(world) =
+            scene.now.world.finite().filter(|_| shows_seams(scene) && self.points_a_cell >= 5.0)
+        else {
+            return;
+        };
+        let (window, whole) = (self.painter.ctx().viewport_rect(), scene.now.world.area());
+        let corners =
+            [window.left_top(), window.right_top(), window.left_bottom(), window.right_bottom()];
+        let seen =
+            corners.map(|it| Area::of_cell(self.cell_at(it))).into_iter().reduce(Area::union);
+        let ring = whole.widened(1);
+        let [row, column] = [ring.extent.with_y(1), whole.extent.with_x(1)];
+        let strips = [
+            (ring.corner, row),
+            (ring.end() - row, row),
+            (-I64Vec2::X, column),
+            (whole.end().with_y(0), column),
+        ];
+        for (corner, extent) in strips {
+            for place in (Area { corner, extent }).intersection(seen.unwrap_or(ring)).cells() {
+                let original = world.boundary().resolve(place.extend(0), world.size());
+                let colour = match original.map(|cell| world.cells().get(cell)) {
+                    None => continue,
+                    Some(0) => theme::DARK.text.gamma_multiply(0.05),
+                    Some(1) => theme::DARK.text.gamma_multiply(0.3),
+                    Some(_) => theme::DARK.text.gamma_multiply(0.12),
+                };
+                let tile = egui::Rect::from_center_size(
+                    self.point_of(place, Vec2::splat(0.5)),
+                    egui::Vec2::splat(0.84 * self.points_a_cell),
+                );
+                let is_round = self.tiling.is_hexagonal() || scene.appearance.tiles == Tiles::Discs;
+                self.painter.rect_filled(tile, if is_round { tile.width() } else { 0.0 }, colour);
+            }
+        }
     }
 
     fn add_box(&self, mesh: &mut Mesh, cells: Area, color: Color32) {
@@ -87,9 +129,16 @@ impl Projection {
 pub(super) struct Canvas {
     /// Each press of the button is a gesture, even if several fall in one frame.
     stroke: u64,
-    /// The generation at which a held brush last poured.
-    poured_at: u64,
     ghost: Option<(PieceCells, TextureHandle)>,
+}
+
+/// Whether the cells beyond its edges are drawn, so that it needs room for them.
+pub(super) fn shows_seams(scene: &Scene) -> bool {
+    let world = &scene.now.world;
+    scene.is_canvas()
+        && world.finite().is_some()
+        && scene.appearance.stage
+        && !is_quilt(world.boundary(), &scene.appearance)
 }
 
 pub(super) fn is_over_world(context: &Context, point: Pos2) -> bool {
@@ -126,18 +175,18 @@ impl Canvas {
             };
             commands.extend(drawing.map(|drawing| draw(drawing, self.stroke)));
         }
-        let generation = scene.now.world.generation();
-        if std::mem::replace(&mut self.poured_at, generation) != generation && commands.is_empty() {
-            commands.extend(tools.hold_on(scene).map(|drawing| draw(drawing, self.stroke)));
-        }
         commands
+    }
+
+    pub(super) fn gesture(&self) -> Gesture {
+        Gesture::Stroke(self.stroke)
     }
 
     pub(super) fn show(&mut self, projection: &Projection, tools: &Toolbox, scene: &Scene) {
         let (painter, context) = (&projection.painter, projection.painter.ctx());
         if let Some(selection) = tools.selection() {
             let mut tint = Mesh::default();
-            projection.add_box(&mut tint, selection, theme::DATA.gamma_multiply(0.16));
+            projection.add_box(&mut tint, selection, theme::DARK.data.gamma_multiply(0.16));
             painter.add(tint);
             projection.outline(selection, 1.0);
         }
@@ -159,7 +208,8 @@ impl Canvas {
                 ring(painter, projection.point_of(cell, Vec2::splat(0.5)), radius);
             }
             Preview::Marks(boxes) => {
-                let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT };
+                let colour =
+                    if tools.tool() == Tool::Erase { theme::DARK.wrong } else { theme::DARK.text };
                 // On a quilt, the marks show on the repeat that the pointer is over.
                 let (board, mut mesh) = (tools.board(scene), Mesh::default());
                 let repeat = board.repeats.then(|| cell - cell.rem_euclid(board.size.as_i64vec2()));
@@ -176,7 +226,7 @@ impl Canvas {
                     || context.load_texture("ghost", picture_of(&piece), TextureOptions::NEAREST);
                 let (_, texture) = self.ghost.get_or_insert_with(|| (piece.cells.clone(), load()));
                 let mut mesh = Mesh::with_texture(texture.id());
-                projection.add_box(&mut mesh, place, theme::TEXT.gamma_multiply(0.6));
+                projection.add_box(&mut mesh, place, theme::DARK.text.gamma_multiply(0.6));
                 painter.add(mesh);
                 projection.outline(place, 1.0);
             }
@@ -186,8 +236,8 @@ impl Canvas {
 
 /// The outline of a round brush.
 pub(super) fn ring(painter: &Painter, middle: Pos2, radius: f32) {
-    painter.circle_stroke(middle, radius.max(2.0), (3.0, theme::WELL.gamma_multiply(0.5)));
-    painter.circle_stroke(middle, radius.max(2.0), (1.0, theme::TEXT));
+    painter.circle_stroke(middle, radius.max(2.0), (3.0, theme::DARK.well.gamma_multiply(0.5)));
+    painter.circle_stroke(middle, radius.max(2.0), (1.0, theme::DARK.text));
 }
 
 fn picture_of(piece: &Piece) -> ColorImage {

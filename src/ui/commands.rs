@@ -2,7 +2,7 @@
 
 use bevy::{input::keyboard::KeyCode, math::Vec3};
 use bevy_egui::egui::{Context, Key, KeyboardShortcut, Modifiers};
-use cellarium_engine::{Family, Rule, Turn};
+use cellarium_engine::{Discovery, Rule, Turn};
 use cellarium_formats::{Export, Form};
 use cellarium_session::{
     Command, Edit, Snapshot,
@@ -11,9 +11,10 @@ use cellarium_session::{
 
 use super::PanelContext;
 use crate::{
+    breeding::{BreedRequest, Breeding},
     files::{FileRequest, LinkForm, Pasting, QuitRequest, SaveKind},
     platform,
-    requests::{Request, UiRequest},
+    requests::{HelpPage, Request, UiRequest},
     share::{Medium, ShareRequest},
     view::camera::ViewRequest,
 };
@@ -39,79 +40,108 @@ const fn control_shift(key: Key) -> KeyboardShortcut {
 }
 
 macro_rules! commands {
-    ($($id:ident: $name:literal, [$($key:expr),*], $action:expr;)*) => {
-        $(pub(super) static $id: MenuCommand = MenuCommand { name: $name, keys: &[$($key),*], action: $action };)*
-        pub(super) static ALL: &[&MenuCommand] = &[$(&$id),*];
+    ($($heading:literal { $($id:ident: $name:literal, [$($key:expr),*], $action:expr;)* })*) => {
+        $($(pub(super) static $id: MenuCommand = MenuCommand { name: $name, keys: &[$($key),*], action: $action };)*)*
+        pub(super) static GROUPS: &[(&str, &[&MenuCommand])] = &[$(($heading, &[$(&$id),*])),*];
+        pub(super) static ALL: &[&MenuCommand] = &[$($(&$id),*),*];
     };
 }
 
 commands! {
-    PLAY: "Play or pause", [plain(Key::Space)], Request::Command(Command::TogglePlay);
-    STEP: "Step", [plain(Key::Period)], Request::Command(Command::Step);
-    STEP_BACK: "Step back", [plain(Key::Comma)], Request::Command(Command::StepBack);
-    FASTER: "Faster", [plain(Key::Plus), plain(Key::Equals)], Request::Command(Command::Faster);
-    SLOWER: "Slower", [plain(Key::Minus)], Request::Command(Command::Slower);
-    RESTART: "Restart", [plain(Key::R)], Request::Command(Command::Edit(Edit::Restart));
-    RESEED: "Reseed", [plain(Key::N)], Request::Command(Command::Edit(Edit::Reseed));
-    SURPRISE: "Surprise me", [], Request::Command(Command::Edit(Edit::Surprise));
-    MUTATE: "Mutate", [plain(Key::M)], Request::Command(Command::Edit(Edit::Mutate));
-    TO_2D: "Try in 2D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
-    TO_3D: "Try in 3D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
-    UNDO: "Undo", [control(Key::Z)], Request::Command(Command::Undo);
-    REDO: "Redo", [control_shift(Key::Z), control(Key::Y)], Request::Command(Command::Redo);
-    NEW: "New empty world…", [control(Key::N)], Request::Ui(UiRequest::ChooseNewWorld);
-    OPEN: "Open…", [control(Key::O)], Request::File(FileRequest::ChooseFile);
-    OPEN_FOLDER: "Open a folder…", [control_shift(Key::O)], Request::File(FileRequest::ChooseFolder);
-    UNSAVED: "Unsaved work", [], Request::Ui(UiRequest::ShowUnsaved);
-    EXPORT_RLE: "Export RLE…", [control(Key::E)], Request::File(FileRequest::Export(Export::Rle));
-    EXPORT_CELLS: "Export .cells…", [], Request::File(FileRequest::Export(Export::Plaintext));
-    EXPORT_RLE3: "Export RLE3…", [], Request::File(FileRequest::Export(Export::Rle3));
-    EXPORT_CSV: "Export CSV…", [], Request::File(FileRequest::Export(Export::Csv));
-    ABOUT: "About this pattern", [plain(Key::I)], Request::Ui(UiRequest::ToggleAbout);
-    SAVE_WORLD: "Save world", [control(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::World, always_ask: false });
-    SAVE_WORLD_AS: "Save world as…", [], Request::File(FileRequest::Save { kind: SaveKind::World, always_ask: true });
-    SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: false });
-    SAVE_RECIPE_AS: "Save recipe as…", [], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: true });
-    COPY_LINK: "Copy link", [], Request::File(FileRequest::CopyLink { form: LinkForm::Address, to_start: false });
-    LINK: "Link…", [], Request::Ui(UiRequest::ChooseShare(Medium::Link));
-    SNAPSHOT: "Snapshot", [plain(Key::P)], Request::Share(ShareRequest::Snapshot);
-    PICTURE: "Picture…", [control(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Picture));
-    FILM: "Film…", [control_shift(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Film));
-    MODEL: "3D model…", [], Request::Ui(UiRequest::ChooseShare(Medium::Model));
-    RECORD: "Record a flight, or stop", [plain(Key::F9)], Request::Share(ShareRequest::ToggleRecording);
-    FRAME: "Frame the cells", [plain(Key::F)], Request::View(ViewRequest::FrameCells);
-    FOLLOW: "Follow the cells", [plain(Key::J)], Request::View(ViewRequest::ToggleFollowing);
-    SURFACE: "Tiles or surface", [plain(Key::U)], Request::Command(Command::ToggleSurface);
-    SPACE_TIME: "Space-time", [plain(Key::F4)], Request::Command(Command::ToggleSpaceTime);
-    AUTOPILOT: "Autopilot", [plain(Key::F8)], Request::Ui(UiRequest::ToggleAutopilot);
-    TOUR: "Tour the presets", [plain(Key::F5)], Request::Ui(UiRequest::ToggleTour);
-    OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Request::Ui(UiRequest::ToggleOverlay);
-    NEXT_PANEL: "Go to the next panel", [plain(Key::F6), plain(Key::F2)], Request::Ui(UiRequest::FocusNextPanel);
-    RATES: "Hide or show the rates", [plain(Key::F3)], Request::Ui(UiRequest::ToggleRates);
-    FULL_SCREEN: "Full screen", [plain(Key::F11)], Request::Ui(UiRequest::ToggleFullScreen);
-    HELP: "List the keys", [plain(Key::Questionmark), plain(Key::F1)], Request::Ui(UiRequest::ToggleHelp);
-    QUIT: "Quit", [control(Key::Q)], Request::Quit(QuitRequest::Quit);
-    DRAW: "Draw", [plain(Key::B)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Draw)));
-    ERASE: "Erase", [plain(Key::C)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Erase)));
-    SPRAY: "Spray", [plain(Key::G)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Spray)));
-    LINE: "Line", [plain(Key::L)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Line)));
-    RECTANGLE: "Rectangle", [plain(Key::K)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Rectangle)));
-    SELECT: "Select", [plain(Key::V)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Select)));
-    STAMP: "Stamp", [plain(Key::T)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Stamp)));
-    INSPECT: "Inspect", [plain(Key::Z)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Inspect)));
-    PAN: "Pan", [plain(Key::H)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Pan)));
-    NARROWER: "Narrower brush", [plain(Key::OpenBracket)], Request::Ui(UiRequest::Tool(ToolAction::Widen(-1)));
-    WIDER: "Wider brush", [plain(Key::CloseBracket)], Request::Ui(UiRequest::Tool(ToolAction::Widen(1)));
-    SELECT_ALL: "Select all", [control(Key::A)], Request::Ui(UiRequest::Tool(ToolAction::SelectAll));
-    CUT: "Cut", [control(Key::X)], Request::Ui(UiRequest::Tool(ToolAction::Cut));
-    COPY: "Copy", [control(Key::C)], Request::Ui(UiRequest::Tool(ToolAction::Copy));
-    PASTE: "Paste", [control(Key::V)], Request::File(FileRequest::Paste(Pasting::AsItSuits));
-    PASTE_AS_STAMP: "Paste as a stamp", [control_shift(Key::V)], Request::File(FileRequest::Paste(Pasting::AsStamp));
-    DELETE: "Delete", [plain(Key::Delete), plain(Key::Backspace)], Request::Ui(UiRequest::Tool(ToolAction::Delete));
-    ROTATE: "Rotate", [plain(Key::O)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::Clockwise)));
-    FLIP_X: "Flip left and right", [plain(Key::X)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::FlipX)));
-    FLIP_Y: "Flip top and bottom", [plain(Key::Y)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::FlipY)));
-    LET_GO: "Let go", [plain(Key::Escape)], Request::Ui(UiRequest::Tool(ToolAction::Cancel));
+    "Playing" {
+        PLAY: "Play or pause", [plain(Key::Space)], Request::Command(Command::TogglePlay);
+        STEP: "Step", [plain(Key::Period)], Request::Command(Command::Step);
+        STEP_BACK: "Step back", [plain(Key::Comma)], Request::Command(Command::StepBack);
+        GO_TO: "Go to generation…", [control(Key::G)], Request::Ui(UiRequest::ChooseGeneration);
+        FASTER: "Faster", [plain(Key::Plus), plain(Key::Equals)], Request::Command(Command::Faster);
+        SLOWER: "Slower", [plain(Key::Minus)], Request::Command(Command::Slower);
+        RESTART: "Restart", [plain(Key::R)], Request::Command(Command::Edit(Edit::Restart));
+        RESEED: "Reseed", [plain(Key::N)], Request::Command(Command::Edit(Edit::Reseed));
+    }
+    "Finding and keeping" {
+        FIND: "Find a command or preset…", [control(Key::K)], Request::Ui(UiRequest::ToggleFinder);
+        GALLERY: "Gallery of presets", [plain(Key::F10)], Request::Ui(UiRequest::ToggleGallery);
+        TOUR: "Tour the presets", [plain(Key::F5)], Request::Ui(UiRequest::ToggleTour);
+        MUTATE: "Mutate", [plain(Key::M)], Request::Breed(BreedRequest::Breed);
+        SURPRISE: "Surprise me", [], Request::Command(Command::Edit(Edit::Surprise));
+        TO_2D: "Try in 2D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
+        TO_3D: "Try in 3D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
+        STAR: "Star this world", [control(Key::D)], Request::File(FileRequest::StarWorld);
+        ABOUT: "About this pattern", [plain(Key::I)], Request::Ui(UiRequest::ToggleAbout);
+        WELCOME: "What is this?", [plain(Key::F1)], Request::Ui(UiRequest::ToggleHelp(HelpPage::Welcome));
+        HELP: "List the keys", [plain(Key::Questionmark)], Request::Ui(UiRequest::ToggleHelp(HelpPage::Keys));
+        MANUAL: "Read the manual", [], Request::Ui(UiRequest::ToggleHelp(HelpPage::Manual));
+        LAB: "Learn in the lab", [], Request::Ui(UiRequest::ShowLab);
+    }
+    "Looking" {
+        FRAME: "Frame the cells", [plain(Key::F)], Request::View(ViewRequest::FrameCells);
+        FOLLOW: "Follow the cells", [plain(Key::J)], Request::View(ViewRequest::ToggleFollowing);
+        SURFACE: "Tiles or surface", [plain(Key::U)], Request::Command(Command::ToggleSurface);
+        SPACE_TIME: "Space-time", [plain(Key::F4)], Request::Command(Command::ToggleSpaceTime);
+        AUTOPILOT: "Autopilot", [plain(Key::F8)], Request::Ui(UiRequest::ToggleAutopilot);
+    }
+    "The window" {
+        OVERLAY: "Hide or show the panels", [plain(Key::Tab)], Request::Ui(UiRequest::ToggleOverlay);
+        CAPTION: "Keep generation and question when hidden", [], Request::Ui(UiRequest::ToggleCaption);
+        NEXT_PANEL: "Go to the next panel", [plain(Key::F6), plain(Key::F2)], Request::Ui(UiRequest::FocusNextPanel);
+        RATES: "Hide or show the rates", [plain(Key::F3)], Request::Ui(UiRequest::ToggleRates);
+        FULL_SCREEN: "Full screen", [plain(Key::F11)], Request::Ui(UiRequest::ToggleFullScreen);
+        LARGER: "Larger interface", [control(Key::Plus), control(Key::Equals), control_shift(Key::Plus), control_shift(Key::Equals)], Request::Ui(UiRequest::Scale(1));
+        SMALLER: "Smaller interface", [control(Key::Minus)], Request::Ui(UiRequest::Scale(-1));
+        USUAL_SIZE: "Usual size", [control(Key::Num0)], Request::Ui(UiRequest::Scale(0));
+        LIGHT: "Light theme", [], Request::Ui(UiRequest::ToggleLightTheme);
+    }
+    "Tools" {
+        DRAW: "Draw", [plain(Key::B)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Draw)));
+        ERASE: "Erase", [plain(Key::C)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Erase)));
+        SPRAY: "Spray", [plain(Key::G)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Spray)));
+        LINE: "Line", [plain(Key::L)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Line)));
+        RECTANGLE: "Rectangle", [plain(Key::K)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Rectangle)));
+        SELECT: "Select", [plain(Key::V)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Select)));
+        STAMP: "Stamp", [plain(Key::T)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Stamp)));
+        INSPECT: "Inspect", [plain(Key::Z)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Inspect)));
+        PAN: "Pan", [plain(Key::H)], Request::Ui(UiRequest::Tool(ToolAction::Choose(Tool::Pan)));
+        NARROWER: "Narrower brush", [plain(Key::OpenBracket)], Request::Ui(UiRequest::Tool(ToolAction::Widen(-1)));
+        WIDER: "Wider brush", [plain(Key::CloseBracket)], Request::Ui(UiRequest::Tool(ToolAction::Widen(1)));
+        LET_GO: "Let go", [plain(Key::Escape)], Request::Ui(UiRequest::Tool(ToolAction::Cancel));
+    }
+    "Editing" {
+        UNDO: "Undo", [control(Key::Z)], Request::Command(Command::Undo);
+        REDO: "Redo", [control_shift(Key::Z), control(Key::Y)], Request::Command(Command::Redo);
+        SELECT_ALL: "Select all", [control(Key::A)], Request::Ui(UiRequest::Tool(ToolAction::SelectAll));
+        CUT: "Cut", [control(Key::X)], Request::Ui(UiRequest::Tool(ToolAction::Cut));
+        COPY: "Copy", [control(Key::C)], Request::Ui(UiRequest::Tool(ToolAction::Copy));
+        PASTE: "Paste", [control(Key::V)], Request::File(FileRequest::Paste(Pasting::AsItSuits));
+        PASTE_AS_STAMP: "Paste as a stamp", [control_shift(Key::V)], Request::File(FileRequest::Paste(Pasting::AsStamp));
+        DELETE: "Delete", [plain(Key::Delete), plain(Key::Backspace)], Request::Ui(UiRequest::Tool(ToolAction::Delete));
+        ROTATE: "Rotate", [plain(Key::O)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::Clockwise)));
+        FLIP_X: "Flip left and right", [plain(Key::X)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::FlipX)));
+        FLIP_Y: "Flip top and bottom", [plain(Key::Y)], Request::Ui(UiRequest::Tool(ToolAction::Turn(Turn::FlipY)));
+    }
+    "Files" {
+        NEW: "New empty world…", [control(Key::N)], Request::Ui(UiRequest::ChooseNewWorld);
+        OPEN: "Open…", [control(Key::O)], Request::File(FileRequest::ChooseFile);
+        OPEN_FOLDER: "Open a folder…", [control_shift(Key::O)], Request::File(FileRequest::ChooseFolder);
+        UNSAVED: "Unsaved work", [], Request::Ui(UiRequest::ShowUnsaved);
+        SAVE_WORLD: "Save world", [control(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::World, always_ask: false });
+        SAVE_WORLD_AS: "Save world as…", [], Request::File(FileRequest::Save { kind: SaveKind::World, always_ask: true });
+        SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: false });
+        SAVE_RECIPE_AS: "Save recipe as…", [], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: true });
+        EXPORT_RLE: "Export RLE…", [control(Key::E)], Request::File(FileRequest::Export(Export::Rle));
+        EXPORT_CELLS: "Export .cells…", [], Request::File(FileRequest::Export(Export::Plaintext));
+        EXPORT_RLE3: "Export RLE3…", [], Request::File(FileRequest::Export(Export::Rle3));
+        EXPORT_CSV: "Export CSV…", [], Request::File(FileRequest::Export(Export::Csv));
+        QUIT: "Quit", [control(Key::Q)], Request::Quit(QuitRequest::Quit);
+    }
+    "Sharing" {
+        COPY_LINK: "Copy link", [], Request::File(FileRequest::CopyLink { form: LinkForm::Address, to_start: false });
+        LINK: "Link…", [], Request::Ui(UiRequest::ChooseShare(Medium::Link));
+        SNAPSHOT: "Snapshot", [plain(Key::P)], Request::Share(ShareRequest::Snapshot);
+        PICTURE: "Picture…", [control(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Picture));
+        FILM: "Film…", [control_shift(Key::P)], Request::Ui(UiRequest::ChooseShare(Medium::Film));
+        MODEL: "3D model…", [], Request::Ui(UiRequest::ChooseShare(Medium::Model));
+        RECORD: "Record a flight, or stop", [plain(Key::F9)], Request::Share(ShareRequest::ToggleRecording);
+    }
 }
 
 /// The keys that fly, by where they are on the keyboard, and which way: right, down and forward.
@@ -145,6 +175,11 @@ pub(super) const OTHER_INPUTS: [(&str, &str); 11] = [
     ("1 to 9, 0", "Pick a material"),
 ];
 
+/// Whichever of the two leads out of the dimensions of the scene.
+pub(super) fn other_dimensions(cx: &PanelContext) -> &'static MenuCommand {
+    if cx.scene.is_2d() { &TO_3D } else { &TO_2D }
+}
+
 impl MenuCommand {
     /// The command for a key. Without Ctrl, Shift is ignored, since some layouts need it for `+` or `?`.
     pub(super) fn for_key(key: Key, has_control: bool, has_shift: bool) -> Option<&'static Self> {
@@ -166,11 +201,9 @@ impl MenuCommand {
                 FileRequest::ChooseFolder | FileRequest::Save { always_ask: true, .. },
             ) => !platform::IS_PAGE,
             // With no keyboard there would be no way back.
-            Request::Ui(UiRequest::ToggleOverlay | UiRequest::FocusNextPanel)
-                if platform::is_touch_screen() =>
-            {
-                false
-            }
+            Request::Ui(
+                UiRequest::ToggleOverlay | UiRequest::ToggleCaption | UiRequest::FocusNextPanel,
+            ) if platform::is_touch_screen() => false,
             _ => !platform::is_embedded(),
         }
     }
@@ -209,18 +242,14 @@ impl MenuCommand {
             Request::Ui(UiRequest::ShowUnsaved) => !cx.shelf.entries().is_empty(),
             Request::Command(Command::Edit(Edit::Reseed)) => cx.scene.recipe.is_random(),
             Request::Command(Command::Edit(Edit::OtherDimensions)) => match world.rule() {
-                Rule::Life(_) | Rule::Continuous(_) => true,
+                Rule::Life(_) | Rule::Continuous(_) => self.name == other_dimensions(cx).name,
                 Rule::NonTotalistic(_)
                 | Rule::Ranged(_)
                 | Rule::Emulated(_)
                 | Rule::Elements(_) => false,
             },
-            Request::Command(Command::Edit(Edit::Surprise | Edit::Mutate)) => {
-                match cx.scene.family() {
-                    Family::LifeLike => true,
-                    Family::Continuous | Family::Elements => false,
-                }
-            }
+            Request::Command(Command::Edit(Edit::Surprise)) => Discovery::supports(world.rule()),
+            Request::Breed(_) => Breeding::suits(cx.scene),
             Request::Command(Command::StepBack) => world.generation() > *timeline.span().start(),
             Request::Command(Command::ToggleSpaceTime) => cx.scene.can_show_past(),
             Request::Ui(UiRequest::ToggleAutopilot) => cx.scene.form() != Form::Tiles,
@@ -237,6 +266,15 @@ impl MenuCommand {
         }
     }
 
+    /// Whether it is on, if it is a setting.
+    pub(super) fn is_on(&self, cx: &PanelContext) -> bool {
+        match self.action {
+            Request::Ui(UiRequest::ToggleLightTheme) => cx.preferences.is_light,
+            Request::Ui(UiRequest::ToggleCaption) => cx.preferences.keeps_caption,
+            _ => false,
+        }
+    }
+
     /// Whether holding its key does it again and again.
     pub(super) fn repeats(&self) -> bool {
         matches!(
@@ -249,7 +287,12 @@ impl MenuCommand {
 
     /// Whether it opens a dialog, and pressed again closes it.
     pub(super) fn closes_a_dialog(&self) -> bool {
-        matches!(self.action, Request::Ui(UiRequest::ToggleHelp | UiRequest::ToggleAbout))
+        matches!(
+            self.action,
+            Request::Ui(
+                UiRequest::ToggleHelp(_) | UiRequest::ToggleAbout | UiRequest::ToggleGallery
+            )
+        )
     }
 
     /// Whether its key works even while a field is being typed in, or a dialog is open.
@@ -258,6 +301,7 @@ impl MenuCommand {
             self.action,
             Request::File(FileRequest::ChooseFile | FileRequest::Save { .. })
                 | Request::Ui(UiRequest::FocusNextPanel | UiRequest::ToggleFullScreen)
+                | Request::Ui(UiRequest::ToggleFinder | UiRequest::Scale(_))
                 | Request::Quit(QuitRequest::Quit)
         )
     }

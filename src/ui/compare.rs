@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
         ui.scope(|ui| {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 21.0);
             let amount = if scene.now.census.spread().is_some() { "Mass" } else { "Cells" };
-            row(ui, |ui| _ = ui.weak("Boundary"), amount, "Fate", theme::MUTED);
+            row(ui, |ui| _ = ui.weak("Boundary"), amount, "Fate", theme::colours().muted);
             for &(boundary, name, meaning) in BOUNDARIES.iter() {
                 let fits = scene.is_2d() || boundary.check_size(size).is_ok();
                 if boundary != Boundary::Open && fits && scene.family_has(boundary) {
@@ -88,7 +88,7 @@ fn boundary_row(ui: &mut Ui, boundary: Boundary, name: &str, meaning: &str, cx: 
         }
     };
     let cells = run.map(|now| words::amount(now.census.amount())).unwrap_or_default();
-    row(ui, tick, &cells, &run.map(short_fate).unwrap_or_default(), theme::TEXT);
+    row(ui, tick, &cells, &run.map(short_fate).unwrap_or_default(), theme::colours().text);
 }
 
 /// Names each view of a comparison.

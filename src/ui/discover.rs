@@ -4,8 +4,8 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use bevy_egui::egui::{Button, ProgressBar, Ui, vec2};
 use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope, Specimen};
-use cellarium_formats::{Part, Pattern};
-use cellarium_session::{Edit, Source, words};
+use cellarium_formats::Pattern;
+use cellarium_session::{Edit, Source, pattern_of, words};
 use indicatif::HumanCount;
 
 use super::{
@@ -15,37 +15,33 @@ use super::{
 };
 use crate::{
     files::FileRequest,
-    search::{self, CANDIDATES, RuleSearch},
+    search::{CANDIDATES, RuleSearch},
 };
 
 const SHOWN: usize = 30;
 const COLUMN_GAP: f32 = 7.0;
-/// The seconds between rankings while the search runs, since each may call for new thumbnails.
-const RANKING_PACE: f64 = 2.0;
+/// The places that are filled at once. The rest open as the search goes on, so that the best can take them.
+const FIRST_SHOWN: usize = 2;
 
-#[rustfmt::skip]
-const STAR: Icon = &[&[(0, -7), (2, -2), (7, -2), (3, 2), (4, 7), (0, 4), (-4, 7), (-3, 2), (-7, -2), (-2, -2), (0, -7)]];
 #[rustfmt::skip]
 const BRANCHES: Icon = &[&[(0, 7), (0, 1), (-6, -6)], &[(0, 1), (6, -6)], &[(0, 1), (0, -7)]];
 
 #[derive(Default)]
-pub(super) struct Gallery {
+pub(super) struct Discover {
     search: Option<RuleSearch>,
     /// What the last search was among, and how many it has tried.
     sought: Option<(String, u64)>,
     collection: Collection,
     shown: Vec<(Specimen, Arc<Pattern>)>,
-    ranked_at: f64,
     starred: HashSet<Rule>,
     /// The search before this one.
     earlier: Option<Box<Self>>,
 }
 
-impl Gallery {
+impl Discover {
     pub(super) fn show(&mut self, ui: &mut Ui, thumbnails: &mut Thumbnails, cx: &mut PanelContext) {
         self.collect(ui);
         self.controls(ui, cx);
-        thumbnails.collect(ui.ctx());
         let mut wanted = None;
         widgets::scrolling(ui, |ui| {
             let width = ((ui.available_width() - COLUMN_GAP) / 2.0).floor();
@@ -80,27 +76,24 @@ impl Gallery {
         search.collect().into_iter().for_each(|specimen| self.collection.add(specimen));
         *tried = search.tried();
         ui.ctx().request_repaint_after(Duration::from_millis(250));
-        let now = ui.input(|input| input.time);
-        // Tiles stay put under the pointer, so that a click gets the one that was aimed at.
-        let may_move = now - self.ranked_at > RANKING_PACE
-            && !ui.rect_contains_pointer(ui.max_rect().with_min_y(ui.cursor().top() + 90.0));
-        let has_ended = self.search.take_if(|search| search.tried() == CANDIDATES).is_some();
-        if has_ended || may_move || self.shown.len() < 4 {
-            self.rank();
-            self.ranked_at = now;
+        let places = FIRST_SHOWN + (SHOWN - FIRST_SHOWN) * *tried as usize / CANDIDATES as usize;
+        self.search.take_if(|search| search.tried() == CANDIDATES);
+        self.fill(places);
+    }
+
+    /// Adds the best of the rest, up to so many `places`. A card that is shown never moves.
+    fn fill(&mut self, places: usize) {
+        for specimen in self.collection.best(if self.shown.len() < places { SHOWN } else { 0 }) {
+            let is_new = self.shown.iter().all(|(shown, _)| shown.find.rule != specimen.find.rule);
+            if is_new && self.shown.len() < places {
+                let pattern = pattern_of(&specimen).into();
+                self.shown.push((specimen, pattern));
+            }
         }
     }
 
-    fn rank(&mut self) {
-        let with_pattern = |specimen| {
-            let pattern = search::pattern_of(&specimen).into();
-            (specimen, pattern)
-        };
-        self.shown = self.collection.best(SHOWN).into_iter().map(with_pattern).collect();
-    }
-
     fn controls(&mut self, ui: &mut Ui, cx: &PanelContext) {
-        let start = cx.scene.only_part().and_then(Part::as_noise);
+        let start = cx.scene.start_as_noise();
         let near = Scope::Near(cx.scene.now.world.rule().clone(), start);
         let scopes = [
             (Scope::Anywhere(Dimensions::Three), "3D rules", "Search among random 3D rules"),
@@ -140,7 +133,7 @@ impl Gallery {
             }
         } else if ui.horizontal(cancel).inner {
             self.search = None;
-            self.rank();
+            self.fill(SHOWN);
         }
     }
 }
@@ -157,12 +150,14 @@ fn tile(
     let source = Source::Found(pattern.clone());
     let size = vec2(width, (width / thumbnails::ASPECT).round());
     let is_chosen = cx.scene.source.label() == source.label();
-    let name = words::capitalised(&specimen.habit.to_string());
-    let tile = widgets::thumbnail(ui, size, &name, is_chosen, || {
-        thumbnails.get(&source, cx.egui).texture.as_ref().ok_or("")
+    let rule = pattern.rule.to_string();
+    let tile = widgets::thumbnail(ui, size, &rule, is_chosen, || {
+        thumbnails.get(&source, cx.egui).picture()
     });
+    widgets::badge(ui, tile.rect, words::capitalised(&specimen.habit.to_string()));
     let corner = tile.rect.right_top() + vec2(-3.0, 3.0);
-    let star = widgets::corner_button(ui, corner, STAR, "Star", starred.contains(&pattern.rule));
+    let star =
+        widgets::corner_button(ui, corner, widgets::STAR, "Star", starred.contains(&pattern.rule));
     if star.on_hover_text("Save it on your own shelf of the library").clicked() {
         starred.insert(pattern.rule.clone());
         cx.send(FileRequest::Star(pattern.clone()));
@@ -170,6 +165,6 @@ fn tile(
     let more =
         widgets::corner_button(ui, corner + vec2(0.0, 24.0), BRANCHES, "More like this", false);
     let wants_more = more.on_hover_text("More like this").clicked();
-    cx.on_click(tile.on_hover_text(pattern.rule.to_string()), Edit::Load(source));
+    cx.on_click(tile.on_hover_text(rule), Edit::Load(source));
     wants_more.then(|| Scope::Near(pattern.rule.clone(), Some(specimen.find.start)))
 }

@@ -104,6 +104,11 @@ pub(super) fn ring(context: &Context) {
     let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("focus")));
     if control.interact_rect.is_positive() {
         let rect = control.interact_rect.expand(1.0);
-        painter.rect_stroke(rect, theme::ROUNDING, (2.0, theme::DATA), StrokeKind::Outside);
+        painter.rect_stroke(
+            rect,
+            theme::ROUNDING,
+            (2.0, theme::colours().data),
+            StrokeKind::Outside,
+        );
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn show(context: &Context, clear: Rect, aspect: f32, lens: Lens) -> L
     for part in around {
         painter.rect_filled(part, 0.0, Color32::from_black_alpha(200));
     }
-    painter.rect_stroke(frame, 0.0, Stroke::new(1.5, theme::TEXT), StrokeKind::Outside);
+    painter.rect_stroke(frame, 0.0, Stroke::new(1.5, theme::DARK.text), StrokeKind::Outside);
     let (picture, scale) = (Lens::filling(aspect), frame.height() / window.height());
     let centre = frame.center().to_vec2() / window.size();
     Lens {

@@ -1,95 +1,108 @@
-//! The hint under the world, and the list of keys.
+//! What this is, the list of keys, and the manual.
 
-use bevy_egui::egui::{Context, FontId, Grid, LayerId, Rect, RichText, Sides, Ui, vec2};
-use cellarium_engine::CellKind;
-use cellarium_formats::Form;
-use cellarium_session::tools::{OPEN_REACH, Tool};
+use bevy_egui::egui::{Grid, RichText, ScrollArea, Sides, Ui};
 
-use super::{PanelContext, commands, theme, widgets};
-use crate::view::camera::CameraMode;
+use super::{PanelContext, commands, layout, manual::Manual, theme, widgets};
+use crate::requests::HelpPage;
 
-pub(super) const HINT_HEIGHT: f32 = 26.0;
+const PAGES: [(HelpPage, &str); 3] =
+    [(HelpPage::Welcome, "Start here"), (HelpPage::Keys, "Keys"), (HelpPage::Manual, "Manual")];
+const KEY_COLUMN_WIDTH: f32 = 235.0;
 
-/// A line on how to move, at the foot of `clear`. The pointer passes through it.
-pub(super) fn hint(clear: Rect, cx: &PanelContext) {
-    let painter = cx.egui.layer_painter(LayerId::background());
-    let mut parts = hints(cx);
-    let lay_out = |parts: &[String]| {
-        painter.layout_no_wrap(parts.join("  ·  "), FontId::proportional(12.0), theme::TEXT)
-    };
-    while parts.len() > 1 && lay_out(&parts).size().x > clear.width() - 20.0 {
-        parts.pop();
+const WELCOME: [&str; 3] = [
+    "A cellular automaton is a grid of cells that all follow one rule. At each tick of the clock, \
+     called a generation, every cell counts its living neighbours. The rule says which counts bring a \
+     cell to life, and which keep it alive.",
+    "That is all there is. Nothing plans the crystals, caves and creatures here: they come from cells \
+     counting. Change one number of the rule while the world runs, and see what it does.",
+    "Nothing can be broken, since Undo takes back any change.",
+];
+
+pub(super) struct Help {
+    pub(super) page: HelpPage,
+    manual: Manual,
+}
+
+impl Help {
+    pub(super) fn at(page: HelpPage) -> Self {
+        Self { page, manual: Manual::default() }
     }
-    let line = lay_out(&parts);
-    widgets::pill(&painter, clear.center_bottom() - vec2(0.0, 6.0), line, vec2(14.0, 6.0), 13.0);
-}
 
-/// The most useful comes first.
-fn hints(cx: &PanelContext) -> Vec<String> {
-    let (scene, tool) = (cx.scene, cx.tools.tool());
-    let (is_flat, pours) = (scene.is_canvas(), scene.cell_kind() == CellKind::Material);
-    let is_too_far = scene.is_open() && cx.rig.pose().distance > OPEN_REACH as f32;
-    let tool_use = match tool {
-        Tool::Select if is_flat && cx.tools.selection().is_some() => {
-            "Drag the selection to move it"
-        }
-        Tool::Select if is_flat => "Drag to select",
-        Tool::Stamp => "Click to place",
-        Tool::Inspect => "Point at a cell",
-        _ if is_flat && is_too_far => "Zoom in to draw",
-        Tool::Erase => "Drag to erase",
-        _ if pours && (tool == Tool::Draw || !is_flat) => "Hold to pour",
-        _ => "Drag to draw",
-    };
-    let speed = format!("Scroll for speed ({:.1}×)", cx.rig.throttle());
-    let parts: &[&str] = if cx.is_touched {
-        match (scene.form(), cx.rig.mode()) {
-            _ if scene.takes_tools() && tool != Tool::Pan => &[tool_use, "Two fingers to move"],
-            (Form::Tiles, _) => &["Drag to pan", "Pinch to zoom"],
-            (_, CameraMode::Orbit) => &["Drag to orbit", "Pinch to zoom"],
-            (_, CameraMode::Fly) => &["Push the stick to fly", "Drag to look"],
-        }
-    } else if is_flat && tool != Tool::Pan {
-        &[tool_use, "Right drag to pan", "Scroll to zoom"]
-    } else if scene.is_sculpture() && tool != Tool::Pan {
-        &[tool_use, "Right drag to turn", "Esc to put the tool down"]
-    } else if scene.is_sculpture() && pours {
-        &["Drag to orbit", "Scroll to zoom", "Pick a material to pour it"]
-    } else if scene.form() == Form::Tiles {
-        &["Drag to pan", "Scroll to zoom", "F to frame the cells"]
-    } else if cx.rig.mode() == CameraMode::Orbit {
-        &["Drag to orbit", "Scroll to zoom", "W A S D to fly", "? for all keys"]
-    } else {
-        &["W A S D to fly", "Right drag to look", &speed, "F to go back"]
-    };
-    parts.iter().map(|&part| part.to_owned()).collect()
-}
-
-/// Shows every key, and returns whether to go on showing them.
-pub(super) fn show(context: &Context) -> bool {
-    widgets::dialog(context, "keys", 880.0, |ui| {
-        let (_, close) = Sides::new().show(ui, |ui| ui.heading("Keys"), |ui| ui.button("Close"));
-        ui.separator();
-        let mut rows = commands::OTHER_INPUTS.map(|(key, what)| (key.to_owned(), what)).to_vec();
-        let commands = commands::ALL.iter().filter(|command| command.exists());
-        rows.extend(commands.map(|command| (command.key_text(context), command.name)));
-        rows.retain(|(key, _)| !key.is_empty());
-        let count = ((ui.available_width() / 280.0) as usize).max(1);
-        ui.columns(count, |columns| {
-            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(count))) {
-                table(ui, rows);
+    /// Returns whether it stays open.
+    pub(super) fn show(&mut self, cx: &mut PanelContext) -> bool {
+        let window = cx.egui.viewport_rect();
+        let width = if self.page == HelpPage::Welcome { 480.0 } else { 960.0 };
+        widgets::dialog(cx.egui, "help", width, |ui| {
+            let tabs = |ui: &mut Ui| {
+                ui.set_width((ui.available_width() - 70.0).min(260.0));
+                widgets::tabs(ui, &mut self.page, &PAGES)
+            };
+            let (_, close) = Sides::new().show(ui, tabs, |ui| ui.button("Close"));
+            ui.add_space(theme::GUTTER);
+            // A small window scrolls the whole dialog.
+            let height = (!layout::is_compact(window)).then(|| window.height() - 130.0);
+            match self.page {
+                HelpPage::Welcome => return welcome(ui, &mut self.page, cx) || close.clicked(),
+                HelpPage::Keys if let Some(height) = height => {
+                    ScrollArea::vertical()
+                        .min_scrolled_height(height)
+                        .max_height(height)
+                        .show(ui, keys);
+                }
+                HelpPage::Keys => keys(ui),
+                HelpPage::Manual => self.manual.show(ui, height),
             }
-        });
-        close.clicked()
-    })
+            close.clicked()
+        })
+    }
 }
 
-fn table(ui: &mut Ui, rows: &[(String, &str)]) {
-    Grid::new(&rows[0].0).min_col_width(90.0).min_row_height(22.0).show(ui, |ui| {
-        for (key, what) in rows {
-            ui.label(RichText::new(key).color(theme::ACCENT));
-            ui.label(*what);
-            ui.end_row();
+/// Returns whether it has led elsewhere.
+fn welcome(ui: &mut Ui, page: &mut HelpPage, cx: &mut PanelContext) -> bool {
+    ui.spacing_mut().item_spacing.y = theme::GUTTER;
+    WELCOME.into_iter().for_each(|paragraph| _ = ui.label(RichText::new(paragraph).size(15.0)));
+    let row = ui.horizontal_wrapped(|ui| {
+        let lab = ui.add(widgets::primary(commands::LAB.name));
+        let tour = ui.button(commands::TOUR.name);
+        if ui.button(commands::MANUAL.name).clicked() {
+            *page = HelpPage::Manual;
+        }
+        let leaves = lab.clicked() || tour.clicked();
+        cx.offer(lab, "Predict what small worlds will do", &commands::LAB);
+        cx.offer(tour, "Sit back, and watch each preset in turn", &commands::TOUR);
+        leaves
+    });
+    row.inner
+}
+
+fn keys(ui: &mut Ui) {
+    let moving = commands::OTHER_INPUTS.map(|(key, what)| (key.to_owned(), what)).to_vec();
+    let groups = commands::GROUPS.iter().map(|&(heading, group)| {
+        let keyed =
+            group.iter().filter(|it| it.exists()).map(|it| (it.key_text(ui.ctx()), it.name));
+        (heading, keyed.filter(|(key, _)| !key.is_empty()).collect::<Vec<_>>())
+    });
+    let groups: Vec<_> = [("Moving", moving)].into_iter().chain(groups).collect();
+    let count = ((ui.available_width() / KEY_COLUMN_WIDTH) as usize).max(1);
+    ui.columns(count, |columns| {
+        for (heading, rows) in groups.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            let shortest = columns.iter_mut().min_by_key(|column| column.cursor().top() as u32);
+            shortest.into_iter().for_each(|column| table(column, heading, &rows));
         }
     });
+}
+
+fn table(ui: &mut Ui, heading: &str, rows: &[(String, &str)]) {
+    ui.label(RichText::new(heading).size(15.0));
+    Grid::new(heading).min_col_width(72.0).min_row_height(16.0).spacing([4.0, 2.0]).show(
+        ui,
+        |ui| {
+            for (key, what) in rows {
+                ui.label(RichText::new(key).small().color(theme::colours().accent));
+                ui.small(*what);
+                ui.end_row();
+            }
+        },
+    );
+    ui.add_space(theme::GAP);
 }

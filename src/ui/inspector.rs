@@ -62,9 +62,11 @@ impl Inspector {
             let matching = inspection.neighbours.iter().filter(move |&&(_, is)| is == counted);
             matching.map(move |&(offset, _)| (offset, colour))
         };
-        let quiet = neighbours(false, theme::MUTED.gamma_multiply(0.6)).filter(|_| flat.is_some());
-        let counting = neighbours(true, theme::RIGHT);
-        for (offset, colour) in quiet.chain(counting).chain([(IVec3::ZERO, theme::TEXT)]) {
+        let quiet = neighbours(false, theme::colours().muted.gamma_multiply(0.6))
+            .filter(|_| flat.is_some());
+        let counting = neighbours(true, theme::colours().right);
+        for (offset, colour) in quiet.chain(counting).chain([(IVec3::ZERO, theme::colours().text)])
+        {
             let other = place + offset.as_i64vec3();
             match &flat {
                 Some(flat) => flat.light(other.truncate(), colour),
@@ -87,7 +89,7 @@ fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: 
     area.fade_in(false).fixed_pos(corner).constrain_to(clear).show(context, |ui| {
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
-            ui.label(RichText::new(heading).color(theme::ACCENT));
+            ui.label(RichText::new(heading).color(theme::colours().accent));
             ui.label(&inspection.sentence);
         });
     });

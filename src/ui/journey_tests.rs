@@ -33,7 +33,8 @@ fn is_lit(harness: &Harness<Bench>, label: &str) -> bool {
 #[test]
 fn a_person_picks_a_preset_pauses_switches_a_count_and_steps() {
     let mut harness = usual();
-    click(&mut harness, "Growth");
+    click(&mut harness, "All presets");
+    click(&mut harness, "Growing masses");
     click(&mut harness, "Amoeba");
     assert_eq!(title(&harness), "Amoeba");
     play(&mut harness, 1);

@@ -1,6 +1,6 @@
 //! The guided lab: set up a world, take a prediction, run it, and say what happened.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use bevy::math::I64Vec2;
 use bevy_egui::egui::{Button, RichText, Sides, Ui, vec2};
@@ -9,7 +9,7 @@ use cellarium_session::{
     tools::{Brush, Tool, ToolAction},
 };
 
-use super::{PanelContext, theme, widgets};
+use super::{PanelContext, commands, theme, widgets};
 use crate::{
     files::FileRequest,
     lab::{self, Exercise, Finding, Question},
@@ -19,13 +19,15 @@ use crate::{
 pub(super) struct Lab {
     attempt: Option<Attempt>,
     /// The exercise that a link has led to, until it is begun.
-    pub(super) linked: Option<&'static Exercise>,
+    pub(super) linked: Option<Arc<Exercise>>,
+    /// Those that came from a file or a link.
+    opened: Vec<Arc<Exercise>>,
     /// The right predictions in each exercise that has been finished, by title.
-    scores: HashMap<&'static str, usize>,
+    scores: HashMap<String, usize>,
 }
 
 struct Attempt {
-    exercise: &'static Exercise,
+    exercise: Arc<Exercise>,
     /// For each question before the current one, whether the prediction was right.
     marks: Vec<bool>,
     stage: Stage,
@@ -37,7 +39,7 @@ enum Stage {
     Answered { choices: Vec<String>, guess: usize, finding: Finding },
 }
 
-fn set_up(question: &'static Question, cx: &mut PanelContext) {
+fn set_up(question: &Question, cx: &mut PanelContext) {
     cx.send(question.set_up());
     let symmetry = question.drawn_with.unwrap_or_default();
     cx.send(ToolAction::Choose(Tool::Draw));
@@ -56,20 +58,19 @@ impl Lab {
     }
 
     #[cfg(target_family = "wasm")]
-    pub(super) fn exercise_in(&self, scene: &Scene) -> Option<&'static Exercise> {
+    pub(super) fn exercise_in(&self, scene: &Scene) -> Option<&Exercise> {
         let is_own = |exercise: &&Exercise| {
             exercise.questions.iter().any(|question| question.is_set_up_in(scene))
         };
-        self.attempt.as_ref().map(|attempt| attempt.exercise).filter(is_own)
+        self.attempt.as_ref().map(|attempt| &*attempt.exercise).filter(is_own)
     }
 
     /// Takes the finding once the world has got there, even while the lab is out of sight.
     pub(super) fn watch(&mut self, cx: &mut PanelContext) {
         self.linked.take().into_iter().for_each(|exercise| self.begin(exercise, cx));
         let Some(attempt) = &mut self.attempt else { return };
-        let Some(question) = attempt.question().filter(|_| !cx.simulation.is_editing()) else {
-            return;
-        };
+        let question = attempt.exercise.questions.get(attempt.marks.len());
+        let Some(question) = question.filter(|_| !cx.simulation.is_editing()) else { return };
         let Stage::Running { choices, guess } = &attempt.stage else { return };
         if !question.is_set_up_in(cx.scene) || *choices != question.ask.choices(cx.scene) {
             attempt.stage = Stage::Asking;
@@ -86,21 +87,25 @@ impl Lab {
         ui.spacing_mut().item_spacing.y += 2.0;
         widgets::scrolling(ui, |ui| {
             let Some(attempt) = &mut self.attempt else { return self.list(ui, cx) };
-            let Exercise { title, questions, .. } = attempt.exercise;
+            let exercise = attempt.exercise.clone();
+            let Exercise { title, questions, .. } = &*exercise;
             let count = questions.len();
             let progress = format!("{} of {count}", (attempt.marks.len() + 1).min(count));
             let buttons = |ui: &mut Ui| (ui.button("All exercises"), ui.button("Link"));
             let ((back, link), _) = Sides::new().show(ui, buttons, |ui| ui.weak(progress));
             let link = link.on_hover_text("Copy a link that opens this exercise");
-            cx.on_click(link, FileRequest::CopyLabLink(attempt.exercise));
-            ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
-            let Some(question) = attempt.question() else {
+            cx.on_click(link, FileRequest::CopyLabLink(exercise.clone()));
+            ui.label(RichText::new(title).size(15.0).color(theme::colours().accent));
+            let Some(question) = questions.get(attempt.marks.len()) else {
                 let score = attempt.marks.iter().filter(|&&is_right| is_right).count();
-                self.scores.insert(title, score);
+                self.scores.insert(title.clone(), score);
                 ui.label(format!("Finished. You predicted {score} of {count}."));
-                let next = lab::exercises().iter().skip_while(|other| other.title != *title).nth(1);
+                let next = lab::exercises()
+                    .iter()
+                    .skip_while(|other| !Arc::ptr_eq(other, &exercise))
+                    .nth(1);
                 match next.filter(|_| wide(ui, widgets::primary("Next exercise"))) {
-                    Some(next) => self.begin(next, cx),
+                    Some(next) => self.begin(next.clone(), cx),
                     None => _ = self.attempt.take_if(|_| back.clicked()),
                 }
                 return;
@@ -110,32 +115,52 @@ impl Lab {
         });
     }
 
-    fn begin(&mut self, exercise: &'static Exercise, cx: &mut PanelContext) {
-        self.attempt = Some(Attempt { exercise, marks: Vec::new(), stage: Stage::Asking });
+    /// Only the question, for while the panels are hidden. There is none unless its world is in view.
+    pub(super) fn show_question(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
+        let Some(attempt) = &mut self.attempt else { return };
+        let exercise = attempt.exercise.clone();
+        let question = exercise.questions.get(attempt.marks.len());
+        if let Some(question) = question.filter(|question| question.is_set_up_in(cx.scene)) {
+            ui.set_width(260.0);
+            attempt.show(ui, question, cx);
+        }
+    }
+
+    fn begin(&mut self, exercise: Arc<Exercise>, cx: &mut PanelContext) {
         exercise.questions.first().into_iter().for_each(|question| set_up(question, cx));
+        if exercise.id.is_none() {
+            self.opened.retain(|other| other.title != exercise.title);
+            self.opened.insert(0, exercise.clone());
+        }
+        self.attempt = Some(Attempt { exercise, marks: Vec::new(), stage: Stage::Asking });
     }
 
     fn list(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         widgets::remark(ui, "Predict what a world will do, and then watch it.");
-        for exercise in lab::exercises() {
+        for exercise in self.opened.clone().iter().chain(lab::exercises()) {
             let score = self.scores.get(exercise.title.as_str());
             let score = score.map(|score| format!("{score}/{}", exercise.questions.len()));
-            let score = RichText::new(score.unwrap_or_default()).color(theme::RIGHT);
+            let score = RichText::new(score.unwrap_or_default()).color(theme::colours().right);
             if wide(ui, Button::new(&exercise.title).right_text(score)) {
-                self.begin(exercise, cx);
+                self.begin(exercise.clone(), cx);
             }
             ui.add_space(-4.0);
             widgets::remark(ui, &exercise.summary);
         }
+        cx.offer(
+            ui.button("Open an exercise…"),
+            "A teacher can write one as a file",
+            &commands::OPEN,
+        );
     }
 }
 
 impl Attempt {
-    fn question(&self) -> Option<&'static Question> {
+    fn question(&self) -> Option<&Question> {
         self.exercise.questions.get(self.marks.len())
     }
 
-    fn show(&mut self, ui: &mut Ui, question: &'static Question, cx: &mut PanelContext) {
+    fn show(&mut self, ui: &mut Ui, question: &Question, cx: &mut PanelContext) {
         ui.label(&question.text);
         match &self.stage {
             Stage::Asking if question.is_set_up_in(cx.scene) => self.ask(ui, question, cx),
@@ -154,7 +179,7 @@ impl Attempt {
                 let is_right = finding.right.contains(guess);
                 show_choices(ui, choices, *guess, &finding.right);
                 let verdict = if is_right { "Right!" } else { "Not this time." };
-                let colour = if is_right { theme::RIGHT } else { theme::WRONG };
+                let colour = if is_right { theme::colours().right } else { theme::colours().wrong };
                 ui.label(RichText::new(verdict).size(15.0).color(colour));
                 ui.label(&finding.sentence);
                 // The lesson is about the world as it was set, which the person may have changed.
@@ -202,8 +227,11 @@ fn show_choices(ui: &mut Ui, choices: &[String], guess: usize, right: &[usize]) 
         ui.visuals_mut().disabled_alpha = 0.85;
         ui.disable();
         for (index, choice) in choices.iter().enumerate() {
-            let outline =
-                if right.contains(&index) { (2.0, theme::RIGHT) } else { (0.0, theme::CONTROL) };
+            let outline = if right.contains(&index) {
+                (2.0, theme::colours().right)
+            } else {
+                (0.0, theme::colours().control)
+            };
             wide(ui, Button::new(choice).selected(index == guess).stroke(outline));
         }
     });

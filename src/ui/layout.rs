@@ -54,6 +54,15 @@ pub(super) fn zoom_for(size: Vec2, is_touch_screen: bool) -> f32 {
     }
 }
 
+/// The steps by which a person can make the overlay smaller and larger.
+pub(super) const SCALES: std::ops::RangeInclusive<i8> = -3..=10;
+
+/// `zoom`, so many `steps` larger, as far as a window of `size` then has room for its sheets.
+pub(super) fn scaled(zoom: f32, steps: i8, size: Vec2) -> f32 {
+    let most = (size.min_elem() / SMALLEST.x).min(size.max_elem() / SMALLEST.y) * 0.99;
+    (zoom * 1.1_f32.powi(steps.clamp(*SCALES.start(), *SCALES.end()).into())).min(most.max(zoom))
+}
+
 /// The gap between the rows of a panel, which opens up in a tall window.
 pub(super) fn row_gap(window: Rect) -> f32 {
     remap_clamp(window.height(), 720.0..=900.0, GAP - 1.0..=GAP + 4.0).round()

@@ -51,7 +51,7 @@ impl LinkChoices {
                 true
             }
             Err(cause) => {
-                ui.colored_label(theme::WRONG, widgets::as_sentence(cause));
+                ui.colored_label(theme::colours().wrong, widgets::as_sentence(cause));
                 false
             }
         }

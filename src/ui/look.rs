@@ -82,7 +82,7 @@ fn gallery(ui: &mut Ui, appearance: &mut Appearance, thumbnails: &mut Thumbnails
             for named in row {
                 let is_chosen = named.look == appearance.look;
                 let tile = widgets::thumbnail(ui, size, &named.name, is_chosen, || {
-                    thumbnails.of_look(named, &context).ok_or("")
+                    thumbnails.of_look(named, &context).into()
                 });
                 if tile.on_hover_text(&named.description).clicked() {
                     appearance.take_look(&named.look);

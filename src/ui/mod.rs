@@ -2,14 +2,21 @@
 
 mod about;
 mod appearance;
+mod breed;
 mod canvas;
 mod clicks;
 mod commands;
 mod compare;
 mod discover;
+#[cfg(test)]
+mod feel_tests;
+#[cfg(test)]
+mod find_tests;
+mod finder;
 mod focus;
 mod framing;
 mod help;
+mod hint;
 mod inspector;
 #[cfg(test)]
 mod journey_tests;
@@ -22,7 +29,10 @@ mod link;
 mod look;
 #[cfg(test)]
 mod look_tests;
+mod manual;
+mod new_world;
 mod notices;
+mod outlook;
 mod panels;
 mod rates;
 mod rule;
@@ -42,6 +52,7 @@ mod tour;
 mod transport;
 mod unsaved;
 mod viewport;
+mod visited;
 mod widgets;
 mod wireframe;
 mod world;
@@ -60,7 +71,7 @@ use cellarium_formats::{Appearance, Form};
 use cellarium_gpu::{Lens, Tiling};
 use cellarium_session::{
     Command, Edit, Gesture, Report, Scene,
-    tools::{Tool, ToolAction, Toolbox},
+    tools::{Drawing, Tool, ToolAction, Toolbox},
 };
 
 use self::{
@@ -73,7 +84,9 @@ use self::{
     viewport::Pointing,
 };
 use crate::{
-    files::{FileReply, FileRequest, Quitting, Recent, Settings, Shelf},
+    breeding::Breeding,
+    files::{FileReply, FileRequest, Preferences, Quitting, Recent, Settings, Shelf},
+    lab::Exercise,
     links::PageAddress,
     platform, presets,
     requests::{Request, UiRequest},
@@ -97,7 +110,7 @@ pub(crate) fn plugin(app: &mut App) {
     let input = input.chain().after(EguiPreUpdateSet::ProcessInput);
     app.insert_resource(Overlay::new(Thumbnails::rendered(), Recent::in_settings()))
         .add_systems(PreUpdate, input.before(EguiPreUpdateSet::BeginPass))
-        .add_systems(Startup, restore_rates)
+        .add_systems(Startup, restore)
         .add_systems(EguiPrimaryContextPass, draw)
         .add_systems(PostUpdate, listen.after(Phase::Draw));
 }
@@ -113,7 +126,9 @@ struct PanelContext<'a> {
     simulation: &'a Simulation,
     scene: &'a Scene,
     rig: &'a Rig,
+    breeding: &'a Breeding,
     sharing: &'a Sharing,
+    preferences: &'a Preferences,
     shelf: &'a Shelf,
     quitting: Quitting,
     page_address: &'a PageAddress,
@@ -123,6 +138,8 @@ struct PanelContext<'a> {
     gesture: Gesture,
     /// The switch that decides the fate of the cell under the pointer.
     inspected: Option<Switch>,
+    /// What a brush that is held down is pouring.
+    spout: Option<(Drawing, Gesture)>,
     requests: Vec<Request>,
 }
 
@@ -168,7 +185,11 @@ struct Outcome {
 
 #[derive(Resource)]
 pub(crate) struct Overlay {
-    is_themed: bool,
+    preferences: Preferences,
+    /// Whether the theme that egui has is the light one.
+    installed_theme: Option<bool>,
+    /// What was being poured in the last frame, and in which scene.
+    spout: Option<(u64, Drawing, Gesture)>,
     /// Counts the presses and the Enters, which divide one gesture from the next.
     gestures: u64,
     tools: Toolbox,
@@ -181,22 +202,34 @@ pub(crate) struct Overlay {
 impl Overlay {
     fn new(thumbnails: Thumbnails, recent: Recent) -> Self {
         let (tools, panels) = (Toolbox::new(presets::all()), Panels::new(thumbnails, recent));
-        let (tool_actions, canvas) = default();
+        let (tool_actions, canvas, preferences, installed_theme, spout) = default();
         let fingers = Fingers::new(platform::is_touch_screen());
-        Self { is_themed: false, gestures: 0, tools, tool_actions, canvas, fingers, panels }
+        Self {
+            preferences,
+            installed_theme,
+            spout,
+            gestures: 0,
+            tools,
+            tool_actions,
+            canvas,
+            fingers,
+            panels,
+        }
     }
 
     fn show(
         &mut self,
         context: &Context,
-        simulation: &Simulation,
+        (simulation, breeding): (&Simulation, &Breeding),
         rig: &Rig,
         (sharing, shelf, &quitting, page_address): (&Sharing, &Shelf, &Quitting, &PageAddress),
     ) -> Outcome {
-        if !std::mem::replace(&mut self.is_themed, true) {
-            theme::install(context);
-        }
-        let requests = self.use_tools(context, simulation, rig);
+        theme::choose(context, self.preferences.is_light, &mut self.installed_theme);
+        let requests = if breeding.is_on() {
+            self.put_tools_down()
+        } else {
+            self.use_tools(context, simulation, rig)
+        };
         // A press that begins a drag belongs to the new gesture, and Enter ends the old one.
         self.gestures += u64::from(context.input(|input| input.pointer.any_pressed()));
         let (scene, gesture) = (simulation.scene(), Gesture::OnPanel(self.gestures));
@@ -206,7 +239,9 @@ impl Overlay {
             simulation,
             scene,
             rig,
+            breeding,
             sharing,
+            preferences: &self.preferences,
             shelf,
             quitting,
             page_address,
@@ -214,6 +249,7 @@ impl Overlay {
             tools: &self.tools,
             gesture,
             inspected: None,
+            spout: self.tools.held_spout(scene).map(|poured| (poured, self.canvas.gesture())),
             requests,
         };
         let mut pointing = viewport::read_pointer(&cx, self.fingers.take_pinch());
@@ -232,7 +268,28 @@ impl Overlay {
         pointing.steering.thrust = self.fingers.show_stick(context, flies.then_some(clear));
         unsaved::confirm_leaving(&mut cx);
         focus::ring(context);
-        Outcome { requests: cx.requests, pointing, lens }
+        let PanelContext { mut requests, spout, .. } = cx;
+        requests.extend(self.follow_spout(spout, scene).into_iter().map(Request::from));
+        Outcome { requests, pointing, lens }
+    }
+
+    /// Tells the session what is being poured. The last of it is an edit, so that all of it counts as the person's work.
+    fn follow_spout(&mut self, held: Option<(Drawing, Gesture)>, scene: &Scene) -> Vec<Command> {
+        let held = held.map(|(poured, gesture)| (scene.id, poured, gesture));
+        match (std::mem::replace(&mut self.spout, held), &self.spout) {
+            (_, Some((_, poured, _))) => vec![Command::HoldSpout(Some(poured.clone()))],
+            (Some((id, last, gesture)), None) if id == scene.id => {
+                vec![Command::HoldSpout(None), Command::Adjust(Edit::Draw(last), gesture)]
+            }
+            (Some(_), None) => vec![Command::HoldSpout(None)],
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// While there is breeding, the pointer picks children.
+    fn put_tools_down(&mut self) -> Vec<Request> {
+        self.tool_actions.clear();
+        Vec::new()
     }
 
     /// Returns the edits that the keys and the pointer make with the tools.
@@ -264,6 +321,7 @@ impl Overlay {
         }
         let projection = Projection::new(context, scene, rig);
         if !self.panels.is_touring() {
+            projection.show_beyond_seams(scene);
             let strokes = self.canvas.read(&projection, &mut self.tools, simulation);
             requests.extend(strokes.into_iter().map(Request::from));
             self.canvas.show(&projection, &self.tools, scene);
@@ -292,13 +350,32 @@ impl Overlay {
         requests
     }
 
+    /// Takes the preferences of last time, and returns what brings back their folders.
+    fn restore(&mut self, preferences: Preferences) -> Vec<FileRequest> {
+        self.preferences = preferences;
+        self.preferences.folders.iter().cloned().map(FileRequest::Reopen).collect()
+    }
+
     fn act(&mut self, request: UiRequest) {
-        self.panels.act(request, &mut self.tool_actions);
+        self.panels.act(request, &mut self.tool_actions, &mut self.preferences);
+    }
+
+    fn take_report(&mut self, report: Report) {
+        match &report {
+            Report::Exercise(text) => match Exercise::read(text) {
+                Ok(exercise) => self.panels.open_lab(exercise.into()),
+                Err(problem) => self.panels.notices.take_report(problem.into()),
+            },
+            _ => self.panels.notices.take_report(report),
+        }
     }
 
     fn take_reply(&mut self, reply: FileReply) {
         match reply {
-            FileReply::Listed(folder) => self.panels.shelve(folder),
+            FileReply::Listed(folder) => self.panels.shelve(folder, &mut self.preferences.folders),
+            FileReply::Starred(path, name) => {
+                self.panels.notices.add(Message::Starred { path, name, typed: String::new() })
+            }
             FileReply::Tool(action) => self.tool_actions.push(action),
             FileReply::FileChanged(name) => self.panels.notices.add(Message::FileChanged(name)),
             FileReply::Lab(exercise) => self.panels.open_lab(exercise),
@@ -318,7 +395,7 @@ impl Overlay {
     }
 
     /// The exercise that `scene` belongs to.
-    pub(crate) fn exercise_in(&self, scene: &Scene) -> Option<&'static crate::lab::Exercise> {
+    pub(crate) fn exercise_in(&self, scene: &Scene) -> Option<&Exercise> {
         self.panels.lab.exercise_in(scene)
     }
 
@@ -333,13 +410,15 @@ fn draw(
     (sharing, shelf, quitting, page): (Res<Sharing>, Res<Shelf>, Res<Quitting>, Res<PageAddress>),
     (simulation, mut rig, mut steering): (Res<Simulation>, ResMut<Rig>, ResMut<Steering>),
     (window, mouse): (Single<(&mut Window, &mut CursorOptions)>, Res<AccumulatedMouseMotion>),
-    mut requests: ResMut<Inbox<Request>>,
+    (breeding, mut requests): (Res<Breeding>, ResMut<Inbox<Request>>),
     mut captured_at: Local<Option<Vec2>>,
 ) -> Result {
     let (context, (mut window, mut cursor)) = (contexts.ctx_mut()?, window.into_inner());
     let size = egui::vec2(window.width(), window.height());
-    context.set_zoom_factor(layout::zoom_for(size, platform::is_touch_screen()));
-    let outcome = overlay.show(context, &simulation, &rig, (&sharing, &shelf, &quitting, &page));
+    let zoom = layout::zoom_for(size, platform::is_touch_screen());
+    context.set_zoom_factor(layout::scaled(zoom, overlay.preferences.scale, size));
+    let outcome =
+        overlay.show(context, (&simulation, &breeding), &rig, (&sharing, &shelf, &quitting, &page));
     let Pointing { steering: pointer, is_looking } = outcome.pointing;
     requests.send_all(outcome.requests);
     rig.set_lens(outcome.lens);
@@ -366,8 +445,12 @@ fn draw(
     Ok(())
 }
 
-fn restore_rates(mut settings: If<ResMut<Settings>>, mut requests: ResMut<Inbox<UiRequest>>) {
+fn restore(
+    (mut settings, mut overlay): (If<ResMut<Settings>>, ResMut<Overlay>),
+    mut requests: ResMut<Inbox<Request>>,
+) {
     requests.send_all(settings.shows_rates().then_some(UiRequest::ToggleRates));
+    requests.send_all(overlay.restore(settings.preferences().clone()));
 }
 
 fn listen(
@@ -382,9 +465,10 @@ fn listen(
             _ => WindowMode::Windowed,
         };
     }
-    reports.take().into_iter().for_each(|report| overlay.panels.notices.take_report(report));
+    reports.take().into_iter().for_each(|report| overlay.take_report(report));
     replies.take().into_iter().for_each(|reply| overlay.take_reply(reply));
     if let Some(mut settings) = settings {
         *settings.shows_rates() = overlay.panels.shows_rates();
+        settings.preferences().clone_from(&overlay.preferences);
     }
 }

@@ -1,9 +1,10 @@
 //! News, failures, and the notice that the world has died or filled.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use bevy_egui::egui::{
-    Align2, Area, Button, Color32, Id, Key, Margin, Order, ProgressBar, Rect, Sides, Ui, vec2,
+    Align2, Area, Button, Color32, Id, Key, Margin, Order, ProgressBar, Rect, Sides, TextEdit, Ui,
+    vec2,
 };
 use cellarium_engine::{Fate, Size};
 use cellarium_session::{Command, Edit, Problem, Report, job::Progress, words};
@@ -27,10 +28,22 @@ const HIDDEN_PANELS: &str = "Tab brings the panels back.";
 pub(super) enum Message {
     Note(String),
     Failure(String),
-    WouldCut { size: Size, cells: u64 },
+    WouldCut {
+        size: Size,
+        cells: u64,
+    },
     FileChanged(String),
     StillSharing,
-    TooLargeToLink { form: LinkForm, start_fits: bool },
+    /// With the name in its field.
+    Starred {
+        path: PathBuf,
+        name: String,
+        typed: String,
+    },
+    TooLargeToLink {
+        form: LinkForm,
+        start_fits: bool,
+    },
 }
 
 struct Notice {
@@ -51,6 +64,8 @@ impl Notices {
             Report::Note(text) => self.add(Message::Note(text)),
             Report::Failure(text) => self.add(Message::Failure(text)),
             Report::WouldCut { size, cells } => self.add(Message::WouldCut { size, cells }),
+            // The panels open it.
+            Report::Exercise(_) => {}
             Report::Loaded => self.shown.clear(),
             Report::Edited => self.shown.retain(|old| !matches!(old.message, Message::Failure(_))),
         }
@@ -63,7 +78,8 @@ impl Notices {
         }
         // A newer note replaces the last, and nothing is said twice.
         let is_replaced = |old: &Notice| match (&old.message, &message) {
-            (Message::WouldCut { .. }, Message::WouldCut { .. }) => true,
+            (Message::WouldCut { .. }, Message::WouldCut { .. })
+            | (Message::Starred { .. }, Message::Starred { .. }) => true,
             (Message::Note(_), Message::Note(_)) if old.first_shown.is_some() => true,
             (old, new) => old == new,
         };
@@ -97,7 +113,11 @@ impl Notices {
         let fate = cx.scene.fate_to_announce().filter(|_| has_panels);
         self.shown.retain_mut(|notice| {
             let age = now - *notice.first_shown.get_or_insert(now);
-            let is_note = matches!(notice.message, Message::Note(_));
+            let is_star = matches!(notice.message, Message::Starred { .. });
+            // It waits for as long as a name may be being typed.
+            notice.first_shown.take_if(|_| is_star && cx.egui.text_edit_focused());
+            let age = if is_star { age / 2.0 } else { age };
+            let is_note = is_star || matches!(notice.message, Message::Note(_));
             if is_note {
                 cx.egui.request_repaint_after(Duration::from_millis(250));
             }
@@ -116,24 +136,25 @@ impl Notices {
         area.fixed_pos(clear.center_top()).show(cx.egui, |ui| {
             ui.set_width(WIDTH.min(clear.width() - 2.0 * theme::GUTTER).max(60.0));
             if let Some(seconds) = recording.map(|recording| recording.flight.seconds()) {
-                card(ui, theme::WRONG, |ui| show_recording(ui, seconds, cx));
+                card(ui, theme::colours().wrong, |ui| show_recording(ui, seconds, cx));
             }
             if let Some(progress) = progress {
                 // Its Cancel would otherwise take the keyboard before the question does.
                 let is_asking =
                     self.shown.iter().any(|notice| notice.message == Message::StillSharing);
-                card(ui, theme::EDGE, |ui| show_progress(ui, progress, !is_asking, cx));
+                card(ui, theme::colours().edge, |ui| show_progress(ui, progress, !is_asking, cx));
             }
             if let Some(failure) = risk {
-                self.knows_of_risk = card(ui, theme::WRONG, |ui| warn_of_risk(ui, failure, cx));
+                self.knows_of_risk =
+                    card(ui, theme::colours().wrong, |ui| warn_of_risk(ui, failure, cx));
             }
             if let Some(fate) = fate {
-                card(ui, theme::ACCENT, |ui| announce(ui, fate, cx));
+                card(ui, theme::colours().accent, |ui| announce(ui, fate, cx));
             }
-            self.shown.retain(|notice| show_message(ui, &notice.message, cx));
+            self.shown.retain_mut(|notice| show_message(ui, &mut notice.message, cx));
             // It comes and goes by itself, so it is last, where it moves no button.
             if let Some(delay) = delay {
-                card(ui, theme::EDGE, |ui| show_delay(ui, delay, cx));
+                card(ui, theme::colours().edge, |ui| show_delay(ui, delay, cx));
             }
         });
     }
@@ -185,13 +206,13 @@ fn show_progress(ui: &mut Ui, progress: Progress, can_cancel: bool, cx: &mut Pan
 }
 
 /// Returns whether the message is still wanted.
-fn show_message(ui: &mut Ui, message: &Message, cx: &mut PanelContext) -> bool {
+fn show_message(ui: &mut Ui, message: &mut Message, cx: &mut PanelContext) -> bool {
     match message {
-        Message::Note(text) => card(ui, theme::EDGE, |ui| {
+        Message::Note(text) => card(ui, theme::colours().edge, |ui| {
             ui.label(words::capitalised(text));
             true
         }),
-        Message::Failure(text) => card(ui, theme::WRONG, |ui| {
+        Message::Failure(text) => card(ui, theme::colours().wrong, |ui| {
             ui.label(widgets::as_sentence(&text.chars().take(1000).collect::<String>()));
             !ui.button("Dismiss").clicked()
         }),
@@ -200,21 +221,43 @@ fn show_message(ui: &mut Ui, message: &Message, cx: &mut PanelContext) -> bool {
                 format!("{name} was changed by another program, and you have unsaved edits.");
             ask(ui, &text, [("Reload", Some(Edit::Reload.into())), ("Keep my edits", None)], cx)
         }
-        &Message::WouldCut { size, cells } => {
+        &mut Message::WouldCut { size, cells } => {
             let answers = [("Shrink", Some(Edit::Crop(size).into())), ("Keep the size", None)];
             let (size, cells) = (widgets::size_text(size), words::cells(cells));
             ask(ui, &format!("Shrinking to {size} would cut {cells}."), answers, cx)
         }
-        &Message::TooLargeToLink { form, start_fits } => card(ui, theme::ACCENT, |ui| {
-            ui.label("This world has too many cells for a link. A file holds them all.");
-            let save = ("Save the file", Some(commands::SAVE_WORLD.action.clone()));
-            let start =
-                ("Link to its start", Some(FileRequest::CopyLink { form, to_start: true }.into()));
-            answer(
+        &mut Message::TooLargeToLink { form, start_fits } => {
+            card(ui, theme::colours().accent, |ui| {
+                ui.label("This world has too many cells for a link. A file holds them all.");
+                let save = ("Save the file", Some(commands::SAVE_WORLD.action.clone()));
+                let start = (
+                    "Link to its start",
+                    Some(FileRequest::CopyLink { form, to_start: true }.into()),
+                );
+                answer(
+                    ui,
+                    [save]
+                        .into_iter()
+                        .chain(start_fits.then_some(start))
+                        .chain([("Dismiss", None)]),
+                    cx,
+                )
+            })
+        }
+        Message::Starred { path, name, typed } => card(ui, theme::colours().accent, |ui| {
+            ui.label("It is on the Starred shelf of the library. You can give it another name:");
+            let field = widgets::text_field(
                 ui,
-                [save].into_iter().chain(start_fits.then_some(start)).chain([("Dismiss", None)]),
-                cx,
-            )
+                TextEdit::singleline(typed).hint_text(&*name).char_limit(80),
+                false,
+            );
+            let is_named = field.lost_focus()
+                && !typed.trim().is_empty()
+                && !widgets::is_pressed(ui, Key::Escape);
+            cx.send_all(
+                is_named.then(|| FileRequest::RenameStar(path.clone(), typed.trim().to_owned())),
+            );
+            !field.lost_focus()
         }),
         Message::StillSharing => {
             let text = "If you quit now, the file that is being made will be lost.";
@@ -229,7 +272,7 @@ type Answer = (&'static str, Option<Request>);
 
 /// Asks `question`, and returns whether it is still unanswered. The first answer is the one suggested.
 fn ask(ui: &mut Ui, question: &str, answers: [Answer; 2], cx: &mut PanelContext) -> bool {
-    card(ui, theme::ACCENT, |ui| {
+    card(ui, theme::colours().accent, |ui| {
         ui.label(question);
         answer(ui, answers, cx)
     })

@@ -3,31 +3,40 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::utils::default;
-use bevy_egui::egui::{Rect, Ui};
+use bevy_egui::egui::{Rect, RichText, Ui, UiBuilder};
 use cellarium_formats::Form;
 use cellarium_gpu::Lens;
 use cellarium_session::{
     Listing, Source,
     tools::{Tool, ToolAction},
 };
+use indicatif::HumanCount;
 
 use super::{
-    PanelContext, about, appearance, compare, discover,
+    PanelContext, about, appearance, breed, canvas, compare, discover,
+    finder::Finder,
     focus::{self, Focus, Region},
-    framing, help, inspector, lab,
+    framing,
+    help::Help,
+    hint, inspector, lab,
     layout::{self, Layout, SheetLayout},
-    library, look, notices, rates, rule, sculptor, share,
+    library, look,
+    new_world::NewWorld,
+    notices, rates, rule, sculptor, share,
     sheets::{self, Sheet},
     slicer, start, theme,
     thumbnails::Thumbnails,
     toolbar, top_bar,
     tour::Tour,
-    transport, unsaved, viewport,
+    transport::Transport,
+    viewport,
+    visited::Visited,
     widgets::{self, panel, section},
     world,
 };
 use crate::{
-    files::{Folder, Recent},
+    breeding::BreedRequest,
+    files::{Folder, FolderKind, Preferences, Recent},
     lab::Exercise,
     platform,
     requests::UiRequest,
@@ -40,7 +49,10 @@ pub(super) struct Panels {
     /// Whether the window has yet to be taken into or out of full screen.
     pub(super) toggles_full_screen: bool,
     are_hidden: bool,
-    shows_help: bool,
+    help: Option<Help>,
+    finder: Option<Finder>,
+    visited: Visited,
+    transport: Transport,
     about: Option<about::About>,
     rates: Option<rates::Rates>,
     recent: Recent,
@@ -48,19 +60,21 @@ pub(super) struct Panels {
     file: Option<PathBuf>,
     /// The list that was last put on a shelf.
     listing: Option<Arc<Listing>>,
-    new_world: Option<world::NewWorld>,
+    /// Whether the dialog for one is to open.
+    wants_new_world: bool,
+    new_world: Option<NewWorld>,
     share: share::Share,
     focus: Focus,
     tour: Option<Tour>,
     sculptor: sculptor::Sculptor,
     slicer: slicer::Slicer,
     inspector: inspector::Inspector,
-    gallery: discover::Gallery,
+    discover: discover::Discover,
     tab: Tab,
     /// The one that is open, in a small window.
     sheet: Option<Sheet>,
     open_menu: Option<&'static str>,
-    library: library::Library,
+    pub(super) library: library::Library,
     pub(super) lab: lab::Lab,
     rule: rule::RuleEditor,
     world: world::WorldEditor,
@@ -93,7 +107,12 @@ impl Panels {
     }
 
     /// The one reader of [`UiRequest`]. Actions for the tools are queued in `tool_actions`.
-    pub(super) fn act(&mut self, request: UiRequest, tool_actions: &mut Vec<ToolAction>) {
+    pub(super) fn act(
+        &mut self,
+        request: UiRequest,
+        tool_actions: &mut Vec<ToolAction>,
+        preferences: &mut Preferences,
+    ) {
         match request {
             UiRequest::ToggleTour => self.tour = self.tour.is_none().then(Tour::of_presets),
             UiRequest::ToggleAutopilot => self.tour = self.tour.is_none().then(Tour::of_this_world),
@@ -101,7 +120,25 @@ impl Panels {
                 self.are_hidden = !self.are_hidden;
                 self.notices.remind_of_hidden_panels(self.are_hidden);
             }
-            UiRequest::ToggleHelp => self.shows_help = !self.shows_help,
+            UiRequest::ToggleCaption => preferences.keeps_caption ^= true,
+            UiRequest::ToggleLightTheme => preferences.is_light ^= true,
+            UiRequest::Scale(0) => preferences.scale = 0,
+            UiRequest::Scale(steps) => {
+                let (least, most) = layout::SCALES.into_inner();
+                preferences.scale = preferences.scale.saturating_add(steps).clamp(least, most)
+            }
+            UiRequest::ForgetFolder(path) => preferences.folders.retain(|other| *other != path),
+            UiRequest::ToggleHelp(page) => {
+                self.help =
+                    self.help.as_ref().is_none_or(|it| it.page != page).then(|| Help::at(page))
+            }
+            UiRequest::ToggleFinder => self.finder = self.finder.is_none().then(default),
+            UiRequest::ToggleGallery => self.library.shows_gallery ^= true,
+            UiRequest::ShowLab => self.go_to(Tab::Lab),
+            UiRequest::ChooseGeneration => {
+                (self.transport.asks_generation, self.are_hidden) = (true, false);
+                self.sheet = Some(Sheet::Time);
+            }
             UiRequest::ToggleAbout => self.about = self.about.is_none().then(default),
             UiRequest::ToggleRates => self.rates = self.rates.is_none().then(default),
             UiRequest::ShowUnsaved => {
@@ -117,7 +154,7 @@ impl Panels {
                 self.are_hidden = false;
                 self.focus.move_on();
             }
-            UiRequest::ChooseNewWorld => self.new_world = Some(default()),
+            UiRequest::ChooseNewWorld => self.wants_new_world = true,
             UiRequest::ToggleFullScreen => self.toggles_full_screen = !self.toggles_full_screen,
             UiRequest::Tool(action) => {
                 if matches!(action, ToolAction::Choose(Tool::Stamp)) {
@@ -132,17 +169,22 @@ impl Panels {
         (self.tab, self.sheet, self.are_hidden) = (tab, Some(Sheet::Explore), false);
     }
 
-    pub(super) fn open_lab(&mut self, exercise: &'static Exercise) {
+    pub(super) fn open_lab(&mut self, exercise: Arc<Exercise>) {
         (self.lab.linked, self.tour) = (Some(exercise), None);
         self.go_to(Tab::Lab);
     }
 
-    pub(super) fn shelve(&mut self, folder: Arc<Folder>) {
-        if !folder.is_own {
-            self.recent.add(&folder.path);
+    pub(super) fn shelve(&mut self, folder: Arc<Folder>, remembered: &mut Vec<PathBuf>) {
+        let (path, replaced) = (folder.path.clone(), self.library.shelve(folder.clone()));
+        if folder.kind == FolderKind::Chosen {
+            self.recent.add(&path);
             self.tab = Tab::Library;
+            remembered.retain(|other| {
+                *other != path && replaced.as_ref().is_none_or(|it| it.path != *other)
+            });
+            // RON holds only names that are text.
+            remembered.extend(path.to_str().is_some().then_some(path));
         }
-        self.library.shelve(folder);
     }
 
     pub(super) fn shows_rates(&self) -> bool {
@@ -180,18 +222,27 @@ impl Panels {
         if cx.scene.is_comparing() {
             compare::captions(cx);
         }
+        self.library.thumbnails.collect(cx.egui);
+        self.visited.watch(cx);
+        breed::views(cx);
         self.share.open.take_if(|_| cx.sharing.is_recording());
         let is_sharing = self.share.open.is_some();
-        let sheet = if is_sharing { Some(Sheet::Share) } else { self.sheet };
+        cx.send_all((is_sharing && cx.breeding.is_on()).then_some(BreedRequest::Stop));
+        // Each has a panel of its own, and the world to itself.
+        let own =
+            cx.breeding.is_on().then_some(Sheet::Breed).or(is_sharing.then_some(Sheet::Share));
+        let sheet = own.or(self.sheet);
         let wide = Layout::of(window)
             .map(|layout| if is_sharing { layout.without_left() } else { layout });
         let compact = SheetLayout::of(window, sheet.map_or(0.0, Sheet::share));
         let room = wide.map(|layout| layout.clear).or(compact.map(|layout| layout.clear));
         let clear = room
-            .map_or(window, |room| if is_sharing { room } else { toolbar::room_left(room, cx) });
+            .map_or(window, |room| if own.is_some() { room } else { toolbar::room_left(room, cx) });
         let (wide, compact) = if self.are_hidden { (None, None) } else { (wide, compact) };
         let panels = wide.map(Layout::covers).or(compact.map(SheetLayout::covers));
-        self.over_world(clear, panels.is_some() && !is_sharing, cx);
+        if !cx.breeding.is_on() {
+            self.over_world(clear, panels.is_some() && !is_sharing, cx);
+        }
         let due = self.focus.due(cx.egui, self.notices.has_question(cx));
         let enter = |region| {
             if due == Some(region) {
@@ -212,20 +263,21 @@ impl Panels {
                 panel(cx.egui, "editor", layout.right, card, |ui| self.editor(ui, cx));
             }
             enter(Region::Transport);
-            panel(cx.egui, "transport", layout.bottom, card, |ui| transport::show(ui, cx));
+            panel(cx.egui, "transport", layout.bottom, card, |ui| self.transport.show(ui, cx));
         }
         if let Some(layout) = compact {
             let bar = sheets::bar_frame();
             enter(Region::Menus);
-            panel(cx.egui, "heading", layout.top, bar.fill(theme::BAR), |ui| {
+            panel(cx.egui, "heading", layout.top, bar.fill(theme::colours().bar), |ui| {
                 sheets::heading(ui, cx)
             });
             enter(Region::Left);
-            panel(cx.egui, "tabs", layout.tabs, bar.fill(theme::BAR), |ui| {
+            panel(cx.egui, "tabs", layout.tabs, bar.fill(theme::colours().bar), |ui| {
                 let mut chosen = sheet;
                 sheets::tabs(ui, &mut chosen, cx);
                 if chosen != sheet {
                     (self.sheet, self.share.open) = (chosen, None);
+                    cx.send(BreedRequest::Stop);
                 }
             });
             enter(Region::Right);
@@ -238,27 +290,64 @@ impl Panels {
         }
         if let Some(room) = room.filter(|_| panels.is_some() && !is_sharing) {
             enter(Region::Toolbar);
-            toolbar::show(room, cx);
-            if self.sheet.is_none() || wide.is_some() {
-                help::hint(compact.map_or(room, |layout| room.with_max_y(layout.tabs.top())), cx);
+            let mut foot = compact.map_or(room, |layout| room.with_max_y(layout.tabs.top()));
+            let has_foot = sheet.is_none() || wide.is_some();
+            if own.is_none() {
+                toolbar::show(room, cx);
+                if has_foot {
+                    foot = self.visited.show(foot, &mut self.library.thumbnails, cx);
+                }
             }
+            if has_foot {
+                hint::show(foot, cx);
+            }
+        }
+        if self.are_hidden && cx.preferences.keeps_caption {
+            self.caption(window, cx);
         }
         self.rates.iter_mut().for_each(|rates| rates.show(clear, cx));
         let below_toolbar = clear.with_min_y(clear.top() + theme::GAP);
         enter(Region::Notices);
         self.notices.show(below_toolbar, panels.is_some(), cx);
-        self.library.deleting.take_if(|entries| !unsaved::confirm_deletion(entries, cx));
-        self.new_world.take_if(|new_world| !new_world.show(cx));
-        self.about.take_if(|about| !about.show(cx.egui, cx.scene));
-        if self.shows_help {
-            self.shows_help = help::show(cx.egui);
-        }
+        self.dialogs(cx);
         if let Some(aspect) = self.share.aspect().filter(|_| panels.is_some()) {
             let lens = viewport::lens(cx.egui, clear, panels);
             return (framing::show(cx.egui, clear, aspect, lens), clear);
         }
-        let hint_height = if cx.scene.is_2d() { help::HINT_HEIGHT } else { 0.0 };
-        (viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels), clear)
+        let has_hint = cx.scene.is_2d() || cx.breeding.is_on();
+        let hint_height = if has_hint { hint::HINT_HEIGHT } else { 0.0 };
+        let mut lens =
+            viewport::lens(cx.egui, clear.with_max_y(clear.bottom() - hint_height), panels);
+        if let Some(size) =
+            cx.scene.now.world.size().filter(|_| canvas::shows_seams(cx.scene) && own.is_none())
+        {
+            let sides = size.extent().truncate().as_vec2();
+            lens.room *= sides / (sides + 1.0);
+        }
+        (lens, clear)
+    }
+
+    fn dialogs(&mut self, cx: &mut PanelContext) {
+        self.library.show_dialogs(cx);
+        if std::mem::take(&mut self.wants_new_world) {
+            self.new_world = Some(NewWorld::after(cx.scene));
+        }
+        self.new_world.take_if(|new_world| !new_world.show(cx));
+        self.about.take_if(|about| !about.show(cx.egui, cx.scene));
+        self.help.take_if(|help| !help.show(cx));
+        self.finder.take_if(|finder| !finder.show(cx));
+    }
+
+    /// What a class still needs to see while the panels are hidden.
+    fn caption(&mut self, window: Rect, cx: &mut PanelContext) {
+        widgets::floating(cx.egui, "caption", window.shrink(theme::GUTTER), |ui| {
+            bevy_egui::egui::Frame::new().inner_margin(8).show(ui, |ui| {
+                let generation =
+                    format!("Generation {}", HumanCount(cx.scene.now.world.generation()));
+                ui.label(RichText::new(generation).size(20.0));
+                self.lab.show_question(ui, cx);
+            })
+        });
     }
 
     fn sheet(&mut self, ui: &mut Ui, sheet: Sheet, cx: &mut PanelContext) {
@@ -266,7 +355,8 @@ impl Panels {
             Sheet::Explore => self.left(ui, cx),
             Sheet::Edit => self.editor(ui, cx),
             Sheet::Share => self.share.show(ui, cx),
-            Sheet::Time => transport::show_upright(ui, cx),
+            Sheet::Breed => breed::panel(ui, cx),
+            Sheet::Time => self.transport.show_upright(ui, cx),
             Sheet::Menu => top_bar::show_as_list(ui, &mut self.open_menu, &self.recent, cx),
         }
     }
@@ -290,10 +380,13 @@ impl Panels {
 
     fn left(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect()).max(theme::GAP);
+        if cx.breeding.is_on() {
+            return breed::panel(ui, cx);
+        }
         widgets::tabs(ui, &mut self.tab, &TABS);
         match self.tab {
             Tab::Library => self.library.show(ui, cx),
-            Tab::Discover => self.gallery.show(ui, &mut self.library.thumbnails, cx),
+            Tab::Discover => self.discover.show(ui, &mut self.library.thumbnails, cx),
             Tab::Compare => compare::show(ui, cx),
             Tab::Lab => self.lab.show(ui, cx),
         }
@@ -301,7 +394,10 @@ impl Panels {
 
     fn editor(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         ui.spacing_mut().item_spacing.y = layout::row_gap(ui.ctx().viewport_rect());
-        widgets::scrolling(ui, |ui| {
+        self.rule.show_heading(ui, cx);
+        // Another world has a scroll of its own, which begins at the top.
+        let rest = UiBuilder::new().id_salt(cx.scene.id).max_rect(ui.available_rect_before_wrap());
+        widgets::scrolling(&mut ui.new_child(rest), |ui| {
             self.rule.show(ui, cx);
             let (open, scene) = (&mut self.open_section, cx.scene);
             section(ui, open, "World", &world::summary(scene), |ui| self.world.show(ui, cx));

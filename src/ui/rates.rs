@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Area, Id, Label, Margin, Rect, RichText, vec2};
 
-use super::{PanelContext, help::HINT_HEIGHT, theme};
+use super::{PanelContext, hint::HINT_HEIGHT, theme};
 
 /// The seconds that each reading is taken over.
 const PERIOD: f64 = 1.0;
@@ -36,7 +36,7 @@ impl Rates {
         }
         let placeholder = if is_resting { "At rest" } else { "Measuring…" };
         let text = if self.text.is_empty() { placeholder } else { &self.text };
-        let label = Label::new(RichText::new(text).small().color(theme::DATA)).extend();
+        let label = Label::new(RichText::new(text).small().color(theme::colours().data)).extend();
         let foot = clear.center_bottom() - vec2(0.0, HINT_HEIGHT + theme::GAP);
         let area = Area::new(Id::new("rates")).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
         area.interactable(false).fade_in(false).show(cx.egui, |ui| {

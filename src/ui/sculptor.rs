@@ -2,9 +2,11 @@
 
 use bevy::math::{IVec3, Vec3};
 use bevy_egui::egui::{CursorIcon, Event, PointerButton, Pos2};
-use cellarium_engine::CellKind;
 use cellarium_gpu::Shot;
-use cellarium_session::{Command, Edit, Gesture, tools::Tool};
+use cellarium_session::{
+    Command, Edit, Gesture,
+    tools::{Drawing, Tool},
+};
 
 use super::{PanelContext, canvas::is_over_world, theme, wireframe::Wireframe};
 use crate::view::aim::aim;
@@ -24,8 +26,8 @@ struct Stroke {
     /// The world as the button went down. Aiming at newer cells, a stroke would climb what it draws.
     shot: Shot,
     pointer: Pos2,
-    /// Where it last touched, and at which generation.
-    last: Option<(IVec3, u64)>,
+    /// Where it last touched, and what that did.
+    last: Option<(IVec3, Option<Drawing>)>,
 }
 
 impl Sculptor {
@@ -54,6 +56,11 @@ impl Sculptor {
         }
         let held = self.stroke.as_ref().map(|stroke| stroke.pointer);
         held.into_iter().for_each(|pointer| self.stroke_to(pointer, &wires, cx));
+        if let Some(Stroke { last: Some((_, Some(poured @ Drawing::Pour { .. }))), .. }) =
+            &self.stroke
+        {
+            cx.spout = Some((poured.clone(), Gesture::Stroke(self.strokes)));
+        }
         let pointer =
             held.or(cx.egui.pointer_hover_pos().filter(|&point| is_over_world(cx.egui, point)));
         let aimed_in = self.stroke.as_ref().map_or(shot, |stroke| &stroke.shot);
@@ -67,20 +74,17 @@ impl Sculptor {
         let Some(stroke) = &mut self.stroke else { return };
         let (from, scene) = (std::mem::replace(&mut stroke.pointer, pointer), cx.scene);
         let touches = ((from.distance(pointer) / PACE) as usize).clamp(1, MOST_TOUCHES);
-        // Materials keep pouring while the pointer rests.
-        let generation =
-            if scene.cell_kind() == CellKind::Material { scene.now.world.generation() } else { 0 };
         let stride =
             cx.tools.brush().width as i32 / if cx.tools.tool() == Tool::Spray { 2 } else { 4 };
         for point in (1..=touches).map(|touch| from.lerp(pointer, touch as f32 / touches as f32)) {
             let Some(cell) = aim(cx.tools, &stroke.shot, wires.ray(point)) else { continue };
             let is_near = |last: IVec3| (last - cell).abs().max_element() < stride.max(1);
-            if stroke.last.is_some_and(|(last, then)| then == generation && is_near(last)) {
+            if stroke.last.as_ref().is_some_and(|&(last, _)| is_near(last)) {
                 continue;
             }
-            stroke.last = Some((cell, generation));
             let target = stroke.shot.cell_shown_at(cx.tools.spout(cell, scene));
-            let edit = cx.tools.touch(target, None, scene).map(Edit::Draw);
+            let (_, drawing) = stroke.last.insert((cell, cx.tools.touch(target, None, scene)));
+            let edit = drawing.clone().map(Edit::Draw);
             cx.send_all(edit.map(|edit| Command::Adjust(edit, Gesture::Stroke(self.strokes))));
         }
     }
@@ -88,7 +92,7 @@ impl Sculptor {
 
 fn preview(wires: &Wireframe, cell: IVec3, PanelContext { tools, scene, .. }: &PanelContext) {
     let (middle, Some(size)) = (tools.spout(cell, scene), scene.now.world.size()) else { return };
-    let colour = if tools.tool() == Tool::Erase { theme::WRONG } else { theme::TEXT };
+    let colour = if tools.tool() == Tool::Erase { theme::DARK.wrong } else { theme::DARK.text };
     wires.frame(cell.as_vec3(), Vec3::ONE, colour);
     wires.line(cell.as_vec3() + 0.5, middle.as_vec3() + 0.5, colour.gamma_multiply(0.5));
     for (corner, extent) in tools.footprints(middle, size) {

@@ -16,8 +16,9 @@ pub(super) enum Sheet {
     /// The transport.
     Time,
     Menu,
-    /// It has no tab, and is opened from the menu.
+    /// These have no tab, and are opened by a command.
     Share,
+    Breed,
 }
 
 const SHEETS: [(Sheet, &str); 4] = [
@@ -32,13 +33,14 @@ impl Sheet {
     pub(super) fn share(self) -> f32 {
         match self {
             Self::Explore | Self::Edit | Self::Menu | Self::Share => 0.42,
-            Self::Time => 0.3,
+            Self::Time => 0.32,
+            Self::Breed => 0.25,
         }
     }
 }
 
 pub(super) fn frame() -> Frame {
-    Frame::new().fill(theme::PANEL).inner_margin(theme::PADDING)
+    Frame::new().fill(theme::colours().panel).inner_margin(theme::PADDING)
 }
 
 pub(super) fn bar_frame() -> Frame {
@@ -54,7 +56,7 @@ pub(super) fn tabs(ui: &mut Ui, open: &mut Option<Sheet>, cx: &mut PanelContext)
         cx.on_click(ui.add_sized(size, play), commands::PLAY.action.clone());
         for (sheet, name) in SHEETS {
             let is_open = *open == Some(sheet);
-            let colour = if is_open { theme::ACCENT } else { theme::TEXT };
+            let colour = if is_open { theme::colours().accent } else { theme::colours().text };
             let tab = Button::new(RichText::new(name).color(colour));
             if ui.add_sized(size, tab.frame_when_inactive(is_open)).clicked() {
                 *open = (!is_open).then_some(sheet);
@@ -78,7 +80,10 @@ pub(super) fn heading(ui: &mut Ui, cx: &mut PanelContext) {
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let generation = format!("Generation {}", HumanCount(cx.scene.now.world.generation()));
-            ui.add(Label::new(RichText::new(cx.scene.title()).color(theme::ACCENT)).truncate());
+            ui.add(
+                Label::new(RichText::new(cx.scene.title()).color(theme::colours().accent))
+                    .truncate(),
+            );
             ui.add(Label::new(RichText::new(generation).small().weak()).truncate());
         });
     });

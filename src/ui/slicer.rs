@@ -12,7 +12,7 @@ use cellarium_session::{Edit, Scene, job::Job, tools::Tool};
 use indicatif::HumanCount;
 
 use super::{
-    PanelContext, help::HINT_HEIGHT, rule::colour_of, theme, widgets, wireframe::Wireframe,
+    PanelContext, hint::HINT_HEIGHT, rule::colour_of, theme, widgets, wireframe::Wireframe,
 };
 use crate::{platform, view::aim::open_layer};
 
@@ -141,7 +141,7 @@ impl Slicer {
         let (along, side) = (Vec3::AXES[axis], size.extent()[axis] as f32);
         let (corner, extent) =
             (along * plane_of(slice, size) as f32, size.extent().as_vec3() * (1.0 - along));
-        wires.frame(corner, extent, theme::ACCENT.gamma_multiply(0.8));
+        wires.frame(corner, extent, theme::colours().accent.gamma_multiply(0.8));
         // It sits at the middle of the plane's top or nearest edge, unless that is out of view.
         let outward = Vec3::AXES[if axis == 1 { 0 } else { 1 }];
         let seats = [0.0, 0.25, 0.5].map(|share| corner + extent * (0.5 - outward * (0.5 - share)));
@@ -157,13 +157,17 @@ impl Slicer {
             // Seen end on, the plane goes with the pointer's height.
             let a_cell =
                 if a_cell.length() * side < 60.0 { vec2(0.0, -200.0 / side) } else { a_cell };
-            ui.painter().circle_filled(rect.center(), HANDLE / 2.0, theme::ACCENT);
+            ui.painter().circle_filled(rect.center(), HANDLE / 2.0, theme::colours().accent);
             for way in [1.0, -1.0] {
                 let along = a_cell.normalized() * way;
                 let (base, across) = (along * 2.0, along.rot90() * 5.0);
                 let arrow = [along * 9.0, base + across, base - across];
                 let points = arrow.map(|point| rect.center() + point).to_vec();
-                ui.painter().add(Shape::convex_polygon(points, theme::ON_ACCENT, Stroke::NONE));
+                ui.painter().add(Shape::convex_polygon(
+                    points,
+                    theme::colours().on_accent,
+                    Stroke::NONE,
+                ));
             }
             if knob.drag_started() {
                 self.taken_at = slice.at;
@@ -204,7 +208,7 @@ impl Slicer {
         self.repaint(ui.ctx(), shot, layer);
         let (rect, picture) = ui.allocate_exact_size(shown, Sense::DRAG);
         picture.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Slice"));
-        ui.painter().rect_filled(rect, 0, theme::WELL);
+        ui.painter().rect_filled(rect, 0, theme::colours().well);
         self.texture.iter().for_each(|texture| Image::new(texture).paint_at(ui, rect));
         let cell_at = |point: Pos2| layer.cell((point - rect.min) / rect.size());
         self.hovered = picture.hover_pos().map(cell_at);

@@ -1,5 +1,7 @@
 //! The cells that a run starts from, and what happens when it ends.
 
+use std::num::NonZeroU32;
+
 use bevy::math::UVec3;
 use bevy_egui::egui::{Button, TextEdit, Ui};
 use cellarium_engine::{Noise, Size};
@@ -15,15 +17,19 @@ use super::{
 enum Shape {
     Noise,
     Everywhere,
+    Symmetric,
     Solid,
-    /// Cells that were drawn or read, which the panel can replace but not edit.
-    Drawn,
+    Ball,
+    Shell,
 }
 
-const SHAPES: [(Shape, &str, &str); 3] = [
+const SHAPES: [(Shape, &str, &str); 6] = [
     (Shape::Noise, "Noise", "Random cells in a box at the centre"),
+    (Shape::Symmetric, "Symmetric", "The same, mirrored every way, like a snowflake"),
     (Shape::Everywhere, "Noise everywhere", "Random cells throughout the world"),
     (Shape::Solid, "Solid", "A filled box at the centre, down to one cell"),
+    (Shape::Ball, "Solid ball", "A filled ball at the centre"),
+    (Shape::Shell, "Shell", "A hollow ball at the centre"),
 ];
 
 const ENDINGS: [(Ending, &str, &str); 3] = [
@@ -36,20 +42,40 @@ const ENDINGS: [(Ending, &str, &str); 3] = [
     ),
 ];
 
-/// The start's noise or solid box, if that is all that it is.
-fn simple_start(scene: &Scene) -> (Option<Noise>, Option<Size>) {
-    scene.only_part().map_or((None, None), |only| (only.as_noise(), only.as_solid()))
+/// The shape of the start and the size of any box that it is in, unless its cells were drawn or read.
+fn shape_of(scene: &Scene) -> Option<(Shape, Option<Size>)> {
+    let only = scene.only_part()?;
+    Some(match (only.as_noise(), only.as_ball()) {
+        (Some(Noise { size, .. }), _) if only.is_symmetric() => (Shape::Symmetric, size),
+        (Some(Noise { size: None, .. }), _) => (Shape::Everywhere, None),
+        (Some(Noise { size, .. }), _) => (Shape::Noise, size),
+        (None, Some((size, None))) => (Shape::Ball, Some(size)),
+        (None, Some((size, Some(_)))) => (Shape::Shell, Some(size)),
+        (None, None) => (Shape::Solid, Some(only.as_solid()?)),
+    })
+}
+
+/// A start of `shape` in a box of `size`, which takes what it needs from `noise`.
+fn part(shape: Shape, size: Option<Size>, noise: Noise, thickness: Option<NonZeroU32>) -> Part {
+    match (shape, size) {
+        (Shape::Solid, Some(size)) => Part::solid(size),
+        (Shape::Ball, Some(size)) => Part::ball(size, None),
+        (Shape::Shell, Some(size)) => Part::ball(size, thickness.or(NonZeroU32::new(2))),
+        _ => Part::noise(Noise { size, ..noise }, shape == Shape::Symmetric),
+    }
 }
 
 pub(super) fn summary(scene: &Scene) -> String {
-    match simple_start(scene) {
-        (Some(Noise { size, density, .. }), _) => {
-            let size = size.map_or("everywhere".to_owned(), widgets::size_text);
-            format!("noise {size} at {}%", percent(density))
-        }
-        (_, Some(size)) if size.volume() == 1 => "one cell".to_owned(),
-        (_, Some(size)) => format!("solid {}", widgets::size_text(size)),
-        _ => "the pattern's own cells".to_owned(),
+    let Some((shape, size)) = shape_of(scene) else { return "the pattern's own cells".to_owned() };
+    let place = size.map_or("everywhere".to_owned(), widgets::size_text);
+    let density = percent(scene.start_as_noise().map_or(1.0, |noise| noise.density));
+    match shape {
+        Shape::Noise | Shape::Everywhere => format!("noise {place} at {density}%"),
+        Shape::Symmetric => format!("symmetric {place} at {density}%"),
+        Shape::Solid if size.is_some_and(|size| size.volume() == 1) => "one cell".to_owned(),
+        Shape::Solid => format!("solid {place}"),
+        Shape::Ball => format!("ball {place}"),
+        Shape::Shell => format!("shell {place}"),
     }
 }
 
@@ -69,38 +95,47 @@ impl StartEditor {
         let world = &cx.scene.now.world;
         // In open space, noise that is everywhere fills a box of the usual size.
         let Ok(room) = cx.scene.recipe.world_size() else { return };
-        let (noise, solid) = simple_start(cx.scene);
-        let shape = match (noise, solid) {
-            (Some(Noise { size: None, .. }), _) => Shape::Everywhere,
-            (Some(_), _) => Shape::Noise,
-            (None, Some(_)) => Shape::Solid,
-            (None, None) => Shape::Drawn,
-        };
+        let (shape, size) =
+            shape_of(cx.scene).map_or((None, None), |(shape, size)| (Some(shape), size));
+        let only = cx.scene.only_part();
+        let (noise, thickness) =
+            (only.and_then(Part::as_noise), only.and_then(|it| it.as_ball()?.1));
+        let suited = noise.unwrap_or(Noise::suiting(world.rule(), room, 0));
         let boxed = |extent: UVec3| Size::clamped(extent.min(room.extent()), room.dimensions());
-        if let Some(chosen) = widgets::choice(ui, &shape, &SHAPES) {
-            let suited = noise.unwrap_or(Noise::suiting(world.rule(), room, 0));
-            let solid = noise.and_then(|noise| noise.size).map_or(UVec3::splat(2), Size::extent);
-            let size = suited.size.or(Some(boxed(room.extent() / 2)));
-            cx.send(Edit::Start(match chosen {
-                Shape::Solid => Part::solid(boxed(solid)),
-                Shape::Everywhere => Part::random(Noise { size: None, ..suited }),
-                Shape::Noise | Shape::Drawn => Part::random(Noise { size, ..suited }),
-            }));
+        let rows = SHAPES.chunks(3).map(|row| widgets::button_row(ui, shape.as_ref(), row));
+        if let Some(chosen) = rows.fold(None, Option::or) {
+            let extent = size.map(Size::extent);
+            let extent = match chosen {
+                Shape::Everywhere => None,
+                Shape::Solid => extent.or(Some(UVec3::splat(2))),
+                // A smaller one would not look round.
+                Shape::Ball | Shape::Shell => {
+                    Some(extent.unwrap_or_default().max(UVec3::splat(16)))
+                }
+                Shape::Noise | Shape::Symmetric => {
+                    suited.size.map(Size::extent).or(Some(room.extent() / 2))
+                }
+            };
+            cx.send(Edit::Start(part(chosen, extent.map(boxed), suited, thickness)));
         }
-        if let Some(size) = solid.or(noise.and_then(|noise| noise.size))
+        if let Some((shape, size)) = shape.zip(size)
             && let Some(sides) = self.sides.row(ui, "Size", boxed(size.extent()), room.extent())
         {
-            let size = boxed(sides);
-            let random = noise.map(|noise| Part::random(Noise { size: Some(size), ..noise }));
-            cx.send(Edit::Start(random.unwrap_or(Part::solid(size))));
+            cx.send(Edit::Start(part(shape, Some(boxed(sides)), suited, thickness)));
         }
-        if let Some(noise) = noise {
+        if let Some(cells) =
+            thickness.and_then(|it| NumberSlider::new(1..=12).row(ui, "Thickness", it.get()))
+        {
+            cx.adjust(Edit::Start(part(Shape::Shell, size, suited, NonZeroU32::new(cells))));
+        }
+        if let Some((shape, noise)) = shape.zip(noise) {
+            let start = |noise| Edit::Start(part(shape, size, noise, None));
             let slider = NumberSlider::new(0.0..=100.0).suffix("%");
             if let Some(percent) = slider.row(ui, "Density", percent(noise.density)) {
-                cx.adjust(Edit::Start(Part::random(Noise { density: percent / 100.0, ..noise })));
+                cx.adjust(start(Noise { density: percent / 100.0, ..noise }));
             }
             let seed = widgets::labelled(ui, "Seed", |ui| self.seed_field(ui, noise.seed));
-            cx.send_all(seed.map(|seed| Edit::Start(Part::random(Noise { seed, ..noise }))));
+            cx.send_all(seed.map(|seed| start(Noise { seed, ..noise })));
         }
         let has_moved_on = world.generation() != cx.scene.recipe.generation;
         let start_here =

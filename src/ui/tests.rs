@@ -10,28 +10,29 @@ use egui_kittest::{
 use super::{layout::Layout, *};
 use crate::{
     files::{Pasting, QuitRequest},
-    requests::UiRequest,
+    requests::{HelpPage, UiRequest},
     share::Medium,
     testing::{TestApp, preset},
 };
 
 pub(super) struct Bench {
     pub(super) app: TestApp,
-    overlay: Overlay,
+    pub(super) overlay: Overlay,
     orbited: f32,
 }
 
-fn open(size: Vec2) -> Harness<'static, Bench> {
+pub(super) fn open(size: Vec2) -> Harness<'static, Bench> {
     let overlay = Overlay::new(default(), default());
     let bench = Bench { app: TestApp::open(preset("pyroclastic")), overlay, orbited: 0.0 };
     let frame = |ui: &mut egui::Ui, Bench { app, overlay, orbited }: &mut Bench| {
         let world = app.app.world();
         let others = (world.resource(), world.resource(), world.resource(), world.resource());
-        let outcome = overlay.show(ui.ctx(), app.simulation(), world.resource(), others);
+        let outcome =
+            overlay.show(ui.ctx(), (app.simulation(), world.resource()), world.resource(), others);
         *orbited += outcome.pointing.steering.orbit.length();
         app.app.world_mut().resource_mut::<Rig>().set_lens(outcome.lens);
         app.settle();
-        app.reports.drain(..).for_each(|report| overlay.panels.notices.take_report(report));
+        app.reports.drain(..).for_each(|report| overlay.take_report(report));
         for action in outcome.requests {
             app.send(action);
         }
@@ -94,6 +95,7 @@ fn wrong_text_says_why_and_the_last_good_rule_runs_on() {
 #[test]
 fn the_library_filters_and_loads() {
     let mut harness = usual();
+    click(&mut harness, "All presets");
     click(&mut harness, "Crystals");
     assert!(harness.query_by_label("Amoeba").is_none());
     harness.get_by(|node| node.placeholder() == Some("Search presets")).click();
@@ -208,7 +210,7 @@ fn every_control_is_inside_the_smallest_window_and_a_tiny_one_does_not_panic() {
     for (label, panel) in [
         ("Hex", layout.right),
         ("Mutate", layout.right),
-        ("Gliders", layout.left),
+        ("Gallery", layout.left),
         ("Snapshot", layout.top),
         ("Trend", layout.bottom),
     ] {
@@ -229,7 +231,12 @@ fn in_a_small_window_one_sheet_opens_at_a_time_and_every_dialog_fits() {
         click(&mut harness, "Born with 12");
         assert_eq!(harness.state().app.rule(), "4-7/6-8,12/10/M");
         let shares = [Medium::Picture, Medium::Model, Medium::Link].map(UiRequest::ChooseShare);
-        for request in shares.into_iter().chain([UiRequest::ToggleHelp, UiRequest::ToggleAbout]) {
+        let helps =
+            [HelpPage::Welcome, HelpPage::Keys, HelpPage::Manual].map(UiRequest::ToggleHelp);
+        for request in shares
+            .into_iter()
+            .chain(helps.into_iter().chain([UiRequest::ToggleAbout, UiRequest::ToggleGallery]))
+        {
             harness.state_mut().overlay.act(request.clone());
             harness.run_steps(3);
             assert!(window.contains_rect(harness.get_by_label("Close").rect()), "{request:?}");
@@ -372,10 +379,12 @@ fn a_continuous_rule_has_a_world_and_controls_of_its_own() {
     harness.state_mut().app.send(Edit::Load(preset("orbium")));
     harness.run_steps(3);
     let before = harness.state().app.universe();
+    click(&mut harness, "Kernel and growth");
+    harness.run_steps(9);
     click(&mut harness, "+");
     harness.get_all_by_label("Exp").last().unwrap().click();
     harness.run_steps(3);
-    let expected = "lenia R=13 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential";
+    let expected = "lenia R=26 T=10 m=0.15 s=0.015 b=1,1/2 growth=exponential";
     assert_eq!(harness.state().app.rule(), expected);
     assert!(harness.state().app.universe().shares_cells_with(&before));
 }

@@ -25,8 +25,8 @@ use crate::{
 type Menu = &'static [&'static [&'static MenuCommand]];
 
 static FILE: Menu = &[
-    &[&NEW, &OPEN, &OPEN_FOLDER, &UNSAVED],
-    &[&SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
+    &[&NEW, &OPEN, &OPEN_FOLDER, &GALLERY, &UNSAVED],
+    &[&STAR, &SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
     &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
     &[&QUIT],
 ];
@@ -34,35 +34,40 @@ static EDIT: Menu = &[
     &[&UNDO, &REDO],
     &[&CUT, &COPY, &PASTE, &PASTE_AS_STAMP, &DELETE, &SELECT_ALL],
     &[&ROTATE, &FLIP_X, &FLIP_Y],
+];
+static RUN: Menu = &[
+    &[&PLAY, &STEP, &STEP_BACK, &GO_TO],
+    &[&FASTER, &SLOWER],
     &[&RESTART, &RESEED],
-    &[&SURPRISE, &MUTATE],
+    &[&SURPRISE, &MUTATE, &TO_2D, &TO_3D],
 ];
 static VIEW: Menu = &[
-    &[&PLAY, &STEP, &STEP_BACK, &FASTER, &SLOWER],
     &[&FRAME, &FOLLOW, &SURFACE, &SPACE_TIME],
-    &[&OVERLAY, &NEXT_PANEL, &RATES, &FULL_SCREEN],
     &[&AUTOPILOT, &TOUR],
+    &[&OVERLAY, &CAPTION, &NEXT_PANEL, &RATES, &FULL_SCREEN],
+    &[&LARGER, &SMALLER, &USUAL_SIZE, &LIGHT],
 ];
 static SHARE: Menu = &[&[&COPY_LINK, &LINK], &[&PICTURE, &FILM, &MODEL], &[&SNAPSHOT, &RECORD]];
-static MENUS: [(&str, Menu); 5] = [
+static MENUS: [(&str, Menu); 6] = [
     ("File", FILE),
     ("Edit", EDIT),
+    ("Run", RUN),
     ("View", VIEW),
     ("Share", SHARE),
-    ("Help", &[&[&HELP, &ABOUT]]),
+    ("Help", &[&[&WELCOME, &LAB, &MANUAL], &[&FIND, &HELP], &[&ABOUT]]),
 ];
 
 pub(super) fn frame() -> Frame {
-    Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(theme::GUTTER as i8, 8))
+    Frame::new().fill(theme::colours().bar).inner_margin(Margin::symmetric(theme::GUTTER as i8, 8))
 }
 
 pub(super) fn show(ui: &mut Ui, recent: &Recent, cx: &mut PanelContext) {
     let from_right = Layout::right_to_left(Align::Center);
     let mut right = ui.new_child(UiBuilder::new().max_rect(ui.max_rect()).layout(from_right));
     MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 10.0;
+        ui.spacing_mut().button_padding.x = 7.0;
         ui.add_space(6.0);
-        ui.label(RichText::new("Cellarium").heading().color(theme::ACCENT));
+        ui.label(RichText::new("Cellarium").heading().color(theme::colours().accent));
         ui.add_space(14.0);
         for (name, groups) in MENUS {
             ui.menu_button(name, |ui| {
@@ -105,7 +110,8 @@ fn menu(ui: &mut Ui, groups: Menu, recent: &Recent, cx: &mut PanelContext) -> Ve
         }
         for command in group.iter().filter(|command| command.exists()) {
             let key = if cx.is_touched { String::new() } else { command.key_text(ui.ctx()) };
-            let item = Button::new(command.label(cx)).shortcut_text(key);
+            let item =
+                Button::new(command.label(cx)).shortcut_text(key).selected(command.is_on(cx));
             if items.push_mut(ui.add_enabled(command.is_available(cx), item)).clicked() {
                 cx.send(command.action.clone());
                 if is_in_menu(ui) {

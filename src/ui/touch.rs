@@ -191,8 +191,13 @@ impl Fingers {
         let pushed = held.map_or(egui::Vec2::ZERO, |finger| (finger.at - middle) / STICK_RADIUS);
         let pushed = pushed / pushed.length().max(1.0);
         let painter = context.layer_painter(LayerId::background());
-        painter.circle(middle, STICK_RADIUS, theme::BAR.gamma_multiply(0.6), (1.5, theme::MUTED));
-        painter.circle_filled(middle + pushed * STICK_RADIUS, 19.0, theme::ACCENT);
+        painter.circle(
+            middle,
+            STICK_RADIUS,
+            theme::DARK.bar.gamma_multiply(0.6),
+            (1.5, theme::DARK.muted),
+        );
+        painter.circle_filled(middle + pushed * STICK_RADIUS, 19.0, theme::DARK.accent);
         Vec3::new(pushed.x, 0.0, -pushed.y)
     }
 }

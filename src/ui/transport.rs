@@ -1,76 +1,161 @@
 //! Playing, the speed, and the population.
 
 use bevy_egui::egui::{
-    Align, Button, Label, Layout, Rect, RichText, Sides, Slider, Ui, UiBuilder, vec2,
+    Align, FontId, Frame, Key, Label, Layout, Rect, RichText, Sides, Slider, TextEdit, Ui,
+    UiBuilder, WidgetInfo, WidgetType, vec2,
 };
-use cellarium_engine::Fate;
 use cellarium_formats::Speed;
-use cellarium_session::{Command, SPEEDS, Scene, Snapshot, Trend, words};
+use cellarium_session::{Command, SPEEDS, Snapshot, words};
 use indicatif::HumanCount;
 
-use super::{PanelContext, commands, theme, widgets};
+use super::{
+    PanelContext, commands, focus,
+    outlook::Outlook,
+    theme,
+    widgets::{self, Icon},
+};
 use crate::requests::Request;
 
-const BUTTON_WIDTH: f32 = 62.0;
+const BUTTON_WIDTH: f32 = 50.0;
+const BUTTON_HEIGHT: f32 = 44.0;
 const SPEED_WIDTH: f32 = 132.0;
-const FIGURE_WIDTHS: [f32; 3] = [82.0, 94.0, 138.0];
+const FIGURE_WIDTHS: [f32; 3] = [90.0, 88.0, 172.0];
 const APART: f32 = 16.0;
+const FIGURE_SIZE: f32 = 15.0;
 
-pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
-    let room = ui.max_rect();
-    let (buttons_at, rest) =
-        room.split_left_right_at_x(room.left() + 5.0 * (BUTTON_WIDTH + theme::GAP) + APART);
-    let (speed_at, rest) = rest.split_left_right_at_x(rest.left() + SPEED_WIDTH);
-    let (plot_at, figures_at) =
-        rest.split_left_right_at_x(rest.right() - FIGURE_WIDTHS.iter().sum::<f32>());
-    let mut within =
-        |rect: Rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-    buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), BUTTON_WIDTH, cx);
-    speed(&mut within(speed_at, Layout::default()), cx);
-    let plot = plot_at.expand2(vec2(-APART, 4.0));
-    widgets::population_plot(&mut within(plot_at, Layout::default()), plot, cx);
-    show_figures(ui, figures_at, cx.scene);
+#[rustfmt::skip]
+mod icons {
+    use super::Icon;
+
+    pub(super) const RESTART: Icon = &[&[(-6, -6), (-6, 6)], &[(6, -6), (-3, 0), (6, 6), (6, -6)]];
+    pub(super) const RESEED: Icon = &[&[(-7, -7), (7, -7), (7, 7), (-7, 7), (-7, -7)], &[(-3, -3)], &[(0, 0)], &[(3, 3)]];
+    pub(super) const BACK: Icon = &[&[(3, -6), (-3, 0), (3, 6)]];
+    pub(super) const PLAY: Icon = &[&[(-4, -7), (7, 0), (-4, 7), (-4, -7)]];
+    pub(super) const PAUSE: Icon = &[&[(-5, -6), (-2, -6), (-2, 6), (-5, 6), (-5, -6)], &[(5, -6), (2, -6), (2, 6), (5, 6), (5, -6)]];
+    pub(super) const STEP: Icon = &[&[(-3, -6), (3, 0), (-3, 6)]];
 }
 
-/// The same in rows, for a sheet.
-pub(super) fn show_upright(ui: &mut Ui, cx: &mut PanelContext) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 0.0;
-        buttons(ui, (ui.available_width() - 4.0 * theme::GAP) / 5.0, cx)
-    });
-    speed(ui, cx);
-    let rest = ui.available_rect_before_wrap();
-    let (plot, figures_at) = rest.split_top_bottom_at_y(rest.bottom() - 40.0);
-    widgets::population_plot(&mut widgets::child(ui, plot), plot, cx);
-    show_figures(ui, figures_at, cx.scene);
+#[derive(Default)]
+pub(super) struct Transport {
+    outlook: Outlook,
+    /// The generation, while it is being typed.
+    typed: Option<String>,
+    /// Whether its field is to take the keyboard.
+    pub(super) asks_generation: bool,
 }
 
-fn show_figures(ui: &mut Ui, room: Rect, scene: &Scene) {
-    let mut left = room.left();
-    for ((name, value), width) in figures(scene).into_iter().zip(FIGURE_WIDTHS) {
-        let mut ui = widgets::child(ui, room.with_min_x(left).with_max_x(left + width));
-        ui.add_space(2.0);
-        ui.add(Label::new(RichText::new(name).small().weak()).truncate());
-        ui.add(Label::new(RichText::new(value).size(15.0)).truncate());
-        left += width;
+impl Transport {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
+        let room = ui.max_rect();
+        let (buttons_at, rest) =
+            room.split_left_right_at_x(room.left() + 5.0 * (BUTTON_WIDTH + theme::GAP) + APART);
+        let (speed_at, rest) = rest.split_left_right_at_x(rest.left() + SPEED_WIDTH);
+        let (plot_at, figures_at) =
+            rest.split_left_right_at_x(rest.right() - FIGURE_WIDTHS.iter().sum::<f32>());
+        let mut within =
+            |rect: Rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+        buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), BUTTON_WIDTH, cx);
+        speed(&mut within(speed_at, Layout::default()), cx);
+        let plot = plot_at.expand2(vec2(-APART, 4.0));
+        widgets::population_plot(&mut within(plot_at, Layout::default()), plot, cx);
+        self.figures(ui, figures_at, cx);
+    }
+
+    /// The same in rows, for a sheet.
+    pub(super) fn show_upright(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
+        ui.horizontal(|ui| buttons(ui, (ui.available_width() - 4.0 * theme::GAP) / 5.0, cx));
+        speed(ui, cx);
+        let rest = ui.available_rect_before_wrap();
+        let (plot, figures_at) = rest.split_top_bottom_at_y(rest.bottom() - 40.0);
+        widgets::population_plot(&mut widgets::child(ui, plot), plot, cx);
+        self.figures(ui, figures_at, cx);
+    }
+
+    fn figures(&mut self, ui: &mut Ui, room: Rect, cx: &mut PanelContext) {
+        let Snapshot { world, census, .. } = &cx.scene.now;
+        let amount = match cx.scene.is_comparing() {
+            true => words::boundary_name(world.boundary()),
+            false => words::amount_name(census),
+        };
+        let generation =
+            cx.simulation.rushing_to().map(|goal| format!("Going to {}", HumanCount(goal)));
+        let (outlook, verdict) = self.outlook.words(cx);
+        let figures = [
+            (generation.unwrap_or("Generation".to_owned()), None),
+            (amount.to_owned(), Some(words::amount(census.amount()))),
+            (outlook, Some(verdict)),
+        ];
+        let (mut left, scale) = (room.left(), room.width() / FIGURE_WIDTHS.iter().sum::<f32>());
+        for ((name, value), width) in figures.into_iter().zip(FIGURE_WIDTHS) {
+            let mut ui = widgets::child(ui, room.with_min_x(left).with_max_x(left + width * scale));
+            ui.add_space(2.0);
+            ui.add(Label::new(RichText::new(name).small().weak()).truncate());
+            match value {
+                Some(value) => {
+                    _ = ui.add(
+                        Label::new(RichText::new(value).size(FIGURE_SIZE * scale.min(1.0)))
+                            .truncate(),
+                    )
+                }
+                None => self.generation_field(&mut ui, FIGURE_SIZE * scale.min(1.0), cx),
+            }
+            left += width * scale;
+        }
+    }
+
+    /// It shows the generation until it has the keyboard, and is then empty for another.
+    fn generation_field(&mut self, ui: &mut Ui, size: f32, cx: &mut PanelContext) {
+        let (id, now) =
+            (ui.id().with("generation"), HumanCount(cx.scene.now.world.generation()).to_string());
+        if std::mem::take(&mut self.asks_generation) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let is_typing = ui.memory(|memory| memory.has_focus(id));
+        let mut text = if is_typing { self.typed.take().unwrap_or_default() } else { now.clone() };
+        let read = |text: &str| text.replace([',', ' ', '_'], "").parse::<u64>().ok();
+        let is_wrong = !text.is_empty() && read(&text).is_none();
+        let ink = if is_wrong { theme::colours().wrong } else { theme::colours().text };
+        let edit =
+            TextEdit::singleline(&mut text).id(id).hint_text(now).char_limit(24).text_color(ink);
+        let edit = edit.font(FontId::proportional(size)).frame(Frame::NONE).margin(0);
+        let field = ui.add(edit.desired_width(ui.available_width() - theme::GUTTER));
+        focus::mark_as_field(&field);
+        field
+            .widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Generation to go to"));
+        let line = if is_typing || field.hovered() {
+            theme::colours().accent
+        } else {
+            theme::colours().edge
+        };
+        ui.painter().hline(field.rect.x_range(), field.rect.bottom() + 1.0, (1.0, line));
+        if field.lost_focus() && widgets::is_pressed(ui, Key::Enter) {
+            cx.send_all(read(&text).map(Command::RunTo));
+            // What is no number stays, to be mended.
+            self.asks_generation = is_wrong;
+        }
+        self.typed = (is_typing && (field.has_focus() || self.asks_generation)).then_some(text);
+        field.on_hover_text(commands::GO_TO.tooltip(cx.egui, "Type a generation to go there"));
     }
 }
 
 fn buttons(ui: &mut Ui, width: f32, cx: &mut PanelContext) {
-    let play = widgets::primary(if cx.simulation.is_playing() { "Pause" } else { "Play" });
+    let play =
+        if cx.simulation.is_playing() { ("Pause", icons::PAUSE) } else { ("Play", icons::PLAY) };
     let back = "Pause, and go back one generation. Drag along the plot to go further";
-    for (button, what, command) in [
-        (Button::new("Restart"), "Go back to the start", &commands::RESTART),
-        (Button::new("Reseed"), "Start again from other random cells", &commands::RESEED),
-        (Button::new("Back"), back, &commands::STEP_BACK),
+    for ((name, icon), what, command) in [
+        (("Restart", icons::RESTART), "Go back to the start", &commands::RESTART),
+        (("Reseed", icons::RESEED), "Start again from other random cells", &commands::RESEED),
+        (("Back", icons::BACK), back, &commands::STEP_BACK),
         (play, commands::PLAY.name, &commands::PLAY),
-        (Button::new("Step"), "Pause, and advance one generation", &commands::STEP),
+        (("Step", icons::STEP), "Pause, and advance one generation", &commands::STEP),
     ] {
         let why_disabled = match command.action {
             Request::Command(Command::StepBack) => "This is the first generation",
             _ => "This start has no random cells",
         };
-        let add = |ui: &mut Ui| ui.add_sized(vec2(width, 34.0), button);
+        let add = |ui: &mut Ui| {
+            widgets::captioned_icon(ui, vec2(width, BUTTON_HEIGHT), icon, name, name == play.0)
+        };
         let button = ui.add_enabled_ui(command.is_available(cx), add).inner;
         cx.offer(button.on_disabled_hover_text(why_disabled), what, command);
     }
@@ -86,39 +171,4 @@ fn speed(ui: &mut Ui, cx: &mut PanelContext) {
     if slider.on_hover_text("Generations a second  ( + and − )").changed() {
         cx.send(Command::SetSpeed(Speed::per_second(SPEEDS[stop])));
     }
-}
-
-fn figures(scene: &Scene) -> [(String, String); 3] {
-    let Snapshot { world, census, .. } = &scene.now;
-    let name = match scene.is_comparing() {
-        true => words::boundary_name(world.boundary()),
-        false => words::amount_name(census),
-    };
-    let generation = ("Generation".to_owned(), HumanCount(world.generation()).to_string());
-    [generation, (name.to_owned(), words::amount(census.amount())), outlook(scene)]
-}
-
-/// The name and the value of the figure that says where the world is heading.
-fn outlook(scene: &Scene) -> (String, String) {
-    if let runs @ 2.. = scene.runs().count() {
-        let settled = scene.runs().filter(|(now, _)| now.cycle().is_some()).count();
-        return ("Settled".to_owned(), format!("{settled} of {runs}"));
-    }
-    if let Some(cycle) = scene.now.cycle() {
-        let fate = match (cycle.period, scene.now.census.population()) {
-            (1, 0) => "dead".to_owned(),
-            (1, _) => "standing still".to_owned(),
-            (period, _) => format!("period {}", HumanCount(period)),
-        };
-        return (format!("Since generation {}", HumanCount(cycle.settled_at)), fate);
-    }
-    let trend = match (scene.fate, scene.curve.trend(scene.now.world.generation())) {
-        (Some(Fate::Died), _) => "died",
-        (Some(_), _) => "filled",
-        (None, Trend::Unknown) => "–",
-        (None, Trend::Growing) => "growing",
-        (None, Trend::Steady) => "steady",
-        (None, Trend::Shrinking) => "shrinking",
-    };
-    ("Trend".to_owned(), trend.to_owned())
 }

@@ -81,7 +81,7 @@ fn answer_leaving(leaves: bool, cx: &mut PanelContext) {
 }
 
 /// Returns which of `answers` was given. The first loses nothing, and Escape gives it too.
-fn ask(
+pub(super) fn ask(
     context: &Context,
     heading: &str,
     answers: &[&str],

@@ -41,7 +41,9 @@ fn to_bevy(vector: egui::Vec2) -> Vec2 {
 
 pub(super) fn read_pointer(cx: &PanelContext, pinch: Pinch) -> Pointing {
     let (mode, is_flat) = (cx.rig.mode(), cx.scene.form() == Form::Tiles);
-    let has_tool = cx.scene.takes_tools() && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
+    let has_tool = cx.scene.takes_tools()
+        && !cx.breeding.is_on()
+        && !matches!(cx.tools.tool(), Tool::Pan | Tool::Inspect);
     let (id, window) = (Id::new("world"), cx.egui.viewport_rect());
     let background = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
     let ui = Ui::new(cx.egui.clone(), id, background);

@@ -38,7 +38,7 @@ impl Wireframe {
             self.point_of(if own < NEAREST { cut() } else { end })
         };
         if let Some(ends) = seen(from, to).zip(seen(to, from)) {
-            let shadow = theme::WELL.gamma_multiply(0.5 * f32::from(colour.a()) / 255.0);
+            let shadow = theme::DARK.well.gamma_multiply(0.5 * f32::from(colour.a()) / 255.0);
             self.painter.line_segment(ends.into(), Stroke::new(3.0, shadow));
             self.painter.line_segment(ends.into(), Stroke::new(1.2, colour));
         }

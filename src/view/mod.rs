@@ -1,7 +1,9 @@
 //! The picture of the world: the camera, the renderer, and their place in a frame.
 
 pub(crate) mod aim;
+pub(crate) mod brood;
 pub(crate) mod camera;
+mod folding;
 mod frame_log;
 mod governor;
 mod growth;
@@ -21,12 +23,13 @@ use cellarium_session::Scene;
 
 use self::{
     camera::Rig,
+    folding::Folding,
     growth::Growth,
     pacing::{Pacer, Tracing},
     pass::Plan,
     screen::Screen,
 };
-use crate::{schedule::Phase, simulation::Simulation};
+use crate::{breeding::Breeding, schedule::Phase, simulation::Simulation};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((pass::plugin, present::plugin, screen::plugin, frame_log::plugin))
@@ -71,6 +74,7 @@ fn shots(scene: &Scene, pose: Pose, lenses: impl Iterator<Item = Lens>) -> Vec<S
         pose,
         lens,
         transition: None,
+        fold: 1.0,
     });
     shots.collect()
 }
@@ -82,7 +86,8 @@ fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
 
 fn plan(
     mut commands: Commands,
-    (mut pacer, mut growth): (ResMut<Pacer>, Local<Growth>),
+    (mut pacer, mut growth, mut folding): (ResMut<Pacer>, Local<Growth>, Local<Folding>),
+    breeding: Res<Breeding>,
     mut redraw: MessageWriter<RequestRedraw>,
     (simulation, rig, screen): (Res<Simulation>, Res<Rig>, Res<Screen>),
     (window, device, time): (Single<&Window>, Res<RenderDevice>, Res<Time<Real>>),
@@ -94,9 +99,13 @@ fn plan(
     }
     let mut shots = current_shots(&simulation, &rig);
     growth.apply(&mut shots, &simulation, time.delta_secs());
+    let is_folding = folding.apply(&mut shots, simulation.scene().id, time.delta_secs());
+    if let Some(children) = breeding.children() {
+        shots = brood::shots(simulation.scene(), children, &rig);
+    }
     pacer.set_refresh(screen.refresh);
     let work = pacer.plan(&shots, pixels, simulation.is_playing(), time.delta());
-    if !pacer.is_finished() {
+    if is_folding || !pacer.is_finished() {
         redraw.write(RequestRedraw);
     }
     commands.insert_resource(Plan { shots, work });

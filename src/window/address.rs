@@ -36,7 +36,8 @@ pub(super) struct Address {
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
     Scene(u64),
-    Exercise(&'static str),
+    /// By its place in memory.
+    Exercise(usize),
     Tour,
 }
 
@@ -90,7 +91,7 @@ pub(super) fn follow(
     let (scene, exercise) = (simulation.scene(), overlay.exercise_in(simulation.scene()));
     let subject = match exercise {
         _ if overlay.is_touring() => Subject::Tour,
-        Some(exercise) => Subject::Exercise(exercise.id),
+        Some(exercise) => Subject::Exercise(std::ptr::from_ref(exercise).addr()),
         None => Subject::Scene(scene.id),
     };
     let (version, speed, camera) = ((scene.id, scene.edits), scene.speed, rig.chosen_viewpoint());
@@ -102,7 +103,7 @@ pub(super) fn follow(
         address.linked = Some(linked).filter(|_| !matches!(scene.source, Source::Unsaved(_)));
     } else if address.linked.as_ref() != Some(&linked) {
         let known = match (exercise, &scene.source) {
-            (Some(exercise), _) => Some(Link::Lab(exercise.id.to_owned())),
+            (Some(exercise), _) => exercise.link().ok(),
             (None, Source::Preset(preset)) => Some(Link::Preset(preset.id.to_owned())),
             (None, _) => None,
         };

@@ -25,6 +25,7 @@ use cellarium_session::Scene;
 
 use self::rescue::Rescue;
 use crate::{
+    breeding,
     files::{self, FileRequest, Settings, Shelf},
     platform, requests,
     schedule::{self, Inbox},
@@ -38,6 +39,7 @@ pub(crate) fn windowless(app: &mut App) {
     app.add_plugins((
         schedule::plugin,
         simulation::plugin,
+        breeding::plugin,
         view::camera::plugin,
         share::plugin,
         files::plugin,

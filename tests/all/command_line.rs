@@ -312,7 +312,7 @@ fn the_other_families_add_their_fields_and_their_boards_read_back() {
     let json =
         |arguments: &str| serde_json::from_str::<serde_json::Value>(&run(arguments, "")).unwrap();
     assert!(
-        (73.0..74.5).contains(&json("run orbium -n 1000 --print json")["mass"].as_f64().unwrap())
+        (292.0..298.0).contains(&json("run orbium -n 1000 --print json")["mass"].as_f64().unwrap())
     );
     let counts = ["run hourglass --print json", "run hourglass -n 50 --print json"]
         .map(|arguments| json(arguments)["counts"].clone());

@@ -120,8 +120,8 @@ fn a_person_draws_a_glider_plays_and_undoes() {
     desktop.view_when("the board shows", |view| view.share(|[_, _, blue]| blue > 40) > 0.9);
     desktop.xdotool("key space");
     desktop.wait_for_sleep();
-    // A cell is 38 pixels wide.
-    let at = |x: usize, y: usize| format!("mousemove {} {}", 422 + 38 * x, 137 + 38 * y);
+    // A cell is 35 pixels wide.
+    let at = |x: usize, y: usize| format!("mousemove {} {}", 438 + 35 * x, 153 + 35 * y);
     desktop.xdotool(&format!("{} click 1 {} click 1", at(4, 3), at(5, 4)));
     desktop.xdotool(&format!("{} mousedown 1 {} mouseup 1", at(3, 5), at(5, 5)));
     let (_, drawn) = desktop.saved_when("it is drawn", |_, world| world.cells().population() == 5);

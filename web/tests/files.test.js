@@ -138,6 +138,6 @@ test("it takes input at top speed, in a long rewind and in a search", () =>
     await tab.page.mouse.click(x - 120, y + 10);
     await tab.click("Help", /^List the keys/, "Close");
     await tab.shows({ generation: (count) => +count < +generation });
-    await until(async () => (await tab.controls()).some(({ name }) => /^Star/.test(name)));
+    await until(async () => (await tab.controls()).some(({ name }) => name === "Star"));
     await tab.screenshot("discover");
   }));

@@ -54,7 +54,7 @@ test("the address follows the world, and Back and Forward go through what was op
     await visitLink(tab, "#lab/glider");
     await tab.find("All exercises");
     await tab.screenshot("lab");
-    await tab.click("Library", "Small", "Basic Forms");
+    await tab.click("Library", "All presets", "Tiny universes", "Basic Forms");
     await tab.shows({ hash: "#basic-forms" });
     await tab.page.goBack();
     await tab.find("All exercises");

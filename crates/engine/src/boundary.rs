@@ -43,6 +43,15 @@ enum Seam {
     Flipped,
 }
 
+/// One edge of a 2D world, as a gluing diagram marks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// It adds so much to the count of a cell that touches it.
+    Wall(u8),
+    /// It joins the other edge of its `pair`, which is 0 or 1. Its arrow points down or right, unless it is reversed.
+    Joined { pair: u8, is_reversed: bool },
+}
+
 /// A name that is not a [`Boundary`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
@@ -100,6 +109,16 @@ impl Boundary {
         }
     }
 
+    /// The left, right, top and bottom edges.
+    pub fn edges(self) -> [Edge; 4] {
+        let joined = |pair, is_reversed| Edge::Joined { pair, is_reversed };
+        std::array::from_fn(|side| match self.seams()[side / 2] {
+            _ if self == Self::Sphere => joined(side as u8 % 2, false),
+            Seam::Wall => Edge::Wall(self.wall_weight()),
+            seam => joined(side as u8 / 2, seam == Seam::Flipped && side % 2 == 1),
+        })
+    }
+
     /// What one wall adds to the count of a cell that touches it.
     pub(crate) fn wall_weight(self) -> u8 {
         match self {
@@ -119,7 +138,7 @@ impl Boundary {
     }
 
     /// The cell seen at `place`, which may lie one step outside the world.
-    pub(crate) fn resolve(self, place: I64Vec3, size: Size) -> Option<UVec3> {
+    pub fn resolve(self, place: I64Vec3, size: Size) -> Option<UVec3> {
         let last = size.extent().as_i64vec3() - 1;
         let nearest = place.clamp(I64Vec3::ZERO, last);
         let is_outside = place.cmpne(nearest);

@@ -45,7 +45,7 @@ mod world;
 
 pub use ages::{Ageing, Ages};
 pub use area::Area;
-pub use boundary::{Boundary, UnknownBoundary};
+pub use boundary::{Boundary, Edge, UnknownBoundary};
 pub use cell_view::{CellKind, CellView};
 pub use census::{Census, Fate};
 pub use colour::Colour;
@@ -53,7 +53,7 @@ pub use continuous::{
     Aspect, ContinuousRule, ContinuousWorld, Core, Dab, Field, Growth, Law, Lenia, Mix, SmoothLife,
     Spread,
 };
-pub use cycle::{Cycle, CycleWatch};
+pub use cycle::{Cycle, CycleWatch, Spaceship};
 pub use dense::{Cell, DenseWorld, Lattice};
 pub use elements::{
     ElementsRule, ElementsWorld, Grain, Material, MaterialError, MaterialFault, Materials, Phase,
@@ -71,7 +71,7 @@ pub use noise::Noise;
 pub use open::OpenWorld;
 pub use plane::{Plane, Sketch};
 pub use rule::{Ambiguity, BoundedGrid, Family, Reading, Rule, RuleError, RuleFault};
-pub use search::{Collection, Discovery, Find, Habit, Scope, Search, Specimen};
+pub use search::{Collection, Creature, Discovery, Find, Habit, Locks, Scope, Specimen};
 pub use size::{Dimensions, Region, Size, SizeError};
 pub use space_time::SpaceTime;
 pub use stepper::Stepper;

@@ -1,7 +1,7 @@
 //! Links: a world in the part of an address after its `#`.
 //!
-//! That part is a preset's id, or `lab/` and an exercise's id, or `1.PRESET.DATA`. The 1 is the
-//! version. `DATA` is a pattern file, compressed by zlib and written in URL-safe Base64. If there
+//! That part is a preset's id, `lab/` and an exercise's id, `lab/1.DATA` or `1.PRESET.DATA`. The 1 is the
+//! version. `DATA` is an exercise's or a pattern's file, compressed by zlib and written in URL-safe Base64. If there
 //! is a `PRESET`, it supplies the name, description, credit, cells and materials that are left out.
 
 use std::io::{self, Read, Write};
@@ -27,6 +27,8 @@ const MOST_OVERDRAWN: u128 = 1 << 28;
 pub enum Link {
     Preset(String),
     Lab(String),
+    /// An exercise that is not built in, as packed text.
+    Exercise(PackedText),
     World(PackedWorld),
 }
 
@@ -34,8 +36,11 @@ pub enum Link {
 pub struct PackedWorld {
     /// The id of the preset that it builds on.
     pub base: Option<String>,
-    data: String,
+    data: PackedText,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PackedText(String);
 
 impl Link {
     /// Whether `text` is meant as a link: an address, or only the `#` and what follows.
@@ -47,7 +52,7 @@ impl Link {
         // A comment of RLE starts with `#` too, and a pattern's notes may start with an address.
         let is_one_word = |text: &str| !text.contains(char::is_whitespace);
         let is_data = |mark: char| mark.is_ascii_alphanumeric() || "-_.\r\n ".contains(mark);
-        match text.split_once("#1.") {
+        match text.split_once("#1.").or(text.split_once("#lab/1.")) {
             Some((address, data))
                 if has_scheme && is_one_word(address) && data.chars().all(is_data) =>
             {
@@ -69,9 +74,12 @@ impl Link {
             [""] => return Err(Fault::LinkToNothing.into()),
             [id] if let Some(id) = id.strip_prefix(LAB) => Self::Lab(id.to_lowercase()),
             [id] => Self::Preset(id.to_lowercase()),
+            [kind, data] if kind.strip_prefix(LAB) == Some(VERSION) => {
+                Self::Exercise(PackedText(data.to_owned()))
+            }
             [VERSION, base, data] => {
                 let base = (!base.is_empty()).then(|| base.to_owned());
-                Self::World(PackedWorld { base, data: data.to_owned() })
+                Self::World(PackedWorld { base, data: PackedText(data.to_owned()) })
             }
             [version, ..]
                 if version != VERSION
@@ -96,11 +104,17 @@ impl Link {
         }
         check_overdraw(pattern)?;
         let text = ron_file::abridged(pattern, base.map(|(_, base)| base))?;
-        let packed = compressed(text.as_bytes()).map_err(|_| Fault::LinkTooLong)?;
-        let (base, data) =
-            (base.map(|(id, _)| id.to_owned()), BASE64_URL_SAFE_NO_PAD.encode(packed));
-        let link = Self::World(PackedWorld { base, data });
-        if link.fragment().len() > LINK_LIMIT { Err(Fault::LinkTooLong.into()) } else { Ok(link) }
+        let (base, data) = (base.map(|(id, _)| id.to_owned()), PackedText::of(&text)?);
+        Self::World(PackedWorld { base, data }).within_limit()
+    }
+
+    /// The link to the exercise whose file is `text`.
+    pub fn to_exercise(text: &str) -> Result<Self, PatternError> {
+        Self::Exercise(PackedText::of(text)?).within_limit()
+    }
+
+    fn within_limit(self) -> Result<Self, PatternError> {
+        if self.fragment().len() > LINK_LIMIT { Err(Fault::LinkTooLong.into()) } else { Ok(self) }
     }
 
     /// What follows the `#`.
@@ -108,21 +122,33 @@ impl Link {
         match self {
             Self::Preset(id) => id.clone(),
             Self::Lab(id) => format!("{LAB}{id}"),
-            Self::World(PackedWorld { base, data }) => {
+            Self::Exercise(PackedText(data)) => format!("{LAB}{VERSION}.{data}"),
+            Self::World(PackedWorld { base, data: PackedText(data) }) => {
                 format!("{VERSION}.{}.{data}", base.as_deref().unwrap_or_default())
             }
         }
     }
 }
 
-impl PackedWorld {
-    /// `base` is the pattern of the preset that it names. Zlib gains at most 1,032 to 1, so the
-    /// text is far within the limit on files.
-    pub fn unpack(&self, base: Option<&Pattern>) -> Result<Pattern, PatternError> {
-        let packed = BASE64_URL_SAFE_NO_PAD.decode(&self.data).map_err(|_| Fault::LinkDamaged)?;
+impl PackedText {
+    fn of(text: &str) -> Result<Self, Fault> {
+        let packed = compressed(text.as_bytes()).map_err(|_| Fault::LinkTooLong)?;
+        Ok(Self(BASE64_URL_SAFE_NO_PAD.encode(packed)))
+    }
+
+    /// Zlib gains at most 1,032 to 1, so the text is far within the limit on files.
+    pub fn unpack(&self) -> Result<String, PatternError> {
+        let packed = BASE64_URL_SAFE_NO_PAD.decode(&self.0).map_err(|_| Fault::LinkDamaged)?;
         let mut text = String::new();
         ZlibDecoder::new(&packed[..]).read_to_string(&mut text).map_err(|_| Fault::LinkDamaged)?;
-        let pattern = ron_file::read_abridged(&text, base)?;
+        Ok(text)
+    }
+}
+
+impl PackedWorld {
+    /// `base` is the pattern of the preset that it names.
+    pub fn unpack(&self, base: Option<&Pattern>) -> Result<Pattern, PatternError> {
+        let pattern = ron_file::read_abridged(&self.data.unpack()?, base)?;
         check_overdraw(&pattern).map(|()| pattern)
     }
 }

@@ -19,6 +19,8 @@ pub struct Shot {
     pub pose: Pose,
     pub lens: Lens,
     pub transition: Option<Transition>,
+    /// How far a surface has folded up, from 0 when it is a flat sheet to 1.
+    pub fold: f32,
 }
 
 /// The generation before, from which the cells are growing and shrinking.
@@ -66,6 +68,7 @@ impl Shot {
             pose,
             lens,
             transition: None,
+            fold: 1.0,
         })
     }
 
@@ -101,7 +104,7 @@ impl Shot {
         let grown =
             |shot: &Self| shot.transition.as_ref().map_or(1.0, |transition| transition.share);
         self.world.shares_cells_with(&other.world)
-            && grown(self) == grown(other)
+            && (grown(self), self.fold) == (grown(other), other.fold)
             && (self.world.rule(), self.world.boundary())
                 == (other.world.rule(), other.world.boundary())
             && self.ages.is_some() == other.ages.is_some()

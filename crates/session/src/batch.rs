@@ -1,14 +1,21 @@
 //! Generations being stepped in the background.
 
+use std::sync::{Arc, Mutex};
+
 use crate::{
     Backend, Goal, Host, Problem, Scene,
-    job::{Job, Worker, yield_now},
+    job::{Job, Worker, lock, yield_now},
     scene::Trajectory,
     stepping::{StepOptions, Stepping},
+    timeline::Start,
+    tools::Drawing,
 };
 
 /// One for each run of a scene. They are lent to each batch, and keep their memory from one to the next.
 pub(crate) type Backends = Vec<Box<dyn Backend>>;
+
+/// What is poured before each generation. A batch sees it change as the pointer moves.
+pub(crate) type Spout = Arc<Mutex<Option<Drawing>>>;
 
 /// What a batch hands back.
 #[derive(Default)]
@@ -28,10 +35,9 @@ pub(crate) struct Batch {
 }
 
 /// What a batch is to do.
-#[derive(Clone, Copy)]
 pub(crate) enum Plan {
     /// So many generations, of which at least one is stepped however soon it is stopped.
-    Play(u64, Option<Goal>),
+    Play(u64, Option<Goal>, Spout),
     /// To a generation of the timeline, with nothing shown on the way.
     Seek(u64),
 }
@@ -44,16 +50,18 @@ impl Batch {
         plan: Plan,
         options: StepOptions,
     ) -> Self {
-        let from = scene.cloned_runs();
+        let (from, start) = (scene.cloned_runs(), scene.start());
+        let sought = if let Plan::Seek(goal) = plan { Some(goal) } else { None };
         backends.resize_with(from.len(), || host.backend());
         let job = Job::start(host, async move |worker| {
             let (last, outcome) = match plan {
-                Plan::Play(generations, goal) => {
+                Plan::Play(generations, goal, spout) => {
                     let mut runs = Vec::new();
                     for (run, backend) in from.into_iter().zip(&mut backends) {
                         runs.push(Stepping::from(run, &mut **backend, options));
                     }
-                    let outcome = play(&mut runs, generations, goal, worker).await;
+                    let outcome =
+                        play(&mut runs, generations, goal, (&spout, &start), worker).await;
                     (snapshots(&mut runs).await, outcome)
                 }
                 Plan::Seek(goal) => {
@@ -66,7 +74,7 @@ impl Batch {
             };
             Ok(Finish { backends, last, stop: outcome.err() })
         });
-        Self { job, sought: if let Plan::Seek(goal) = plan { Some(goal) } else { None } }
+        Self { job, sought }
     }
 
     /// How the batch ended, once it has.
@@ -88,10 +96,13 @@ async fn play(
     runs: &mut [Stepping<'_>],
     mut left: u64,
     goal: Option<Goal>,
+    (spout, start): (&Spout, &Start),
     worker: &Worker<Vec<Trajectory>>,
 ) -> Result<(), Problem> {
     // The first run sets the pace, and the others catch up with it.
     while let [first, others @ ..] = runs {
+        let poured = lock(spout).clone().filter(|_| others.is_empty());
+        poured.into_iter().for_each(|drawing| first.pour(drawing, start));
         let to_goal = goal.map_or(left, |goal| goal.latest().saturating_sub(first.generation()));
         left -= first.advance(left.min(to_goal.max(1))).await?;
         for other in others {

@@ -1,13 +1,13 @@
 //! What can be asked of a session, and what it says in return.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use cellarium_engine::{
     Boundary, BoundedGrid, Cycle, Law, Material, MemoryLimit, Neighbourhood, Rule, Size,
 };
-use cellarium_formats::{Appearance, Ending, Part, Speed};
+use cellarium_formats::{Appearance, Ending, Part, Pattern, Speed};
 
-use crate::{Preset, Problem, Source, tools::Drawing};
+use crate::{Problem, Source, tools::Drawing};
 
 /// Commands queue, and are carried out in order between generations.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub enum Command {
     StepBack,
     /// Pauses, and goes to this generation, or as near as the run has been.
     GoTo(u64),
+    /// Goes to any generation, as fast as it can, and pauses there.
+    RunTo(u64),
     /// Plays, and pauses by itself there.
     PlayTo(Goal),
     SetSpeed(Speed),
@@ -28,6 +30,8 @@ pub enum Command {
     Edit(Edit),
     /// An edit that shares its step of undo with the others of one drag or one spell of typing.
     Adjust(Edit, Gesture),
+    /// Makes this drawing before each generation that is played, or stops doing so.
+    HoldSpout(Option<Drawing>),
     Undo,
     Redo,
     /// The changes of one drag share a step of undo.
@@ -95,8 +99,10 @@ pub enum Edit {
     Size(Size),
     Crop(Size),
     Draw(Drawing),
-    /// An empty 2D world, which is open if it has no size.
+    /// An empty world, which is open if it has no size.
     New(Option<Size>),
+    /// An empty world of elements, which is running.
+    NewSandbox(Size),
     /// Takes the rule from 2D to 3D or back, in a new world.
     OtherDimensions,
     /// Starts again from these cells.
@@ -106,14 +112,15 @@ pub enum Edit {
     Restart,
     Reseed,
     Surprise,
-    Mutate,
+    /// Goes on with a child of the running rule, from the start that it was tried on.
+    Adopt(Arc<Pattern>),
     Load(Source),
     /// Opens a rule, given as text, on a random start.
     LoadRule(String),
     /// Reads the scene's file again.
     Reload,
     /// Loads a world of the lab, paused and with a new seed, beside itself under these boundaries.
-    SetUp(&'static Preset, &'static [Boundary]),
+    SetUp(Arc<Pattern>, Vec<Boundary>),
 }
 
 impl Edit {
@@ -121,7 +128,12 @@ impl Edit {
     pub(crate) fn is_load(&self) -> bool {
         matches!(
             self,
-            Self::Load(_) | Self::LoadRule(_) | Self::Reload | Self::New(_) | Self::SetUp(..)
+            Self::Load(_)
+                | Self::LoadRule(_)
+                | Self::Reload
+                | Self::New(_)
+                | Self::NewSandbox(_)
+                | Self::SetUp(..)
         )
     }
 
@@ -134,13 +146,13 @@ impl Edit {
             Self::Compare(_) => "comparison",
             Self::Size(_) | Self::Crop(_) => "change of size",
             Self::Draw(_) => "drawing",
-            Self::New(_) => "new world",
+            Self::New(_) | Self::NewSandbox(_) => "new world",
             Self::OtherDimensions => "change of dimensions",
             Self::Start(_) | Self::StartHere => "change of start",
             Self::Restart => "restart",
             Self::Reseed => "reseed",
             Self::Surprise => "surprise",
-            Self::Mutate => "mutation",
+            Self::Adopt(_) => "mutation",
             Self::Load(_) | Self::LoadRule(_) | Self::SetUp(..) => "opening",
             Self::Reload => "reload",
         }
@@ -189,6 +201,8 @@ pub enum Report {
         size: Size,
         cells: u64,
     },
+    /// What was to be opened is an exercise of the lab, and this is its text.
+    Exercise(Arc<str>),
     /// Another pattern is showing, so earlier failures and offers no longer apply.
     Loaded,
     /// An edit was made, so earlier refusals no longer apply.
@@ -197,6 +211,9 @@ pub enum Report {
 
 impl From<Problem> for Report {
     fn from(problem: Problem) -> Self {
-        Self::Failure(problem.to_string())
+        problem
+            .exercise()
+            .cloned()
+            .map_or_else(|| Self::Failure(problem.to_string()), Self::Exercise)
     }
 }

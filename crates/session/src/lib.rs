@@ -7,6 +7,7 @@ mod batch;
 mod command;
 mod curve;
 mod edit;
+mod finds;
 mod history;
 mod host;
 pub mod job;
@@ -28,8 +29,9 @@ mod work;
 pub use self::{
     backend::{Backend, Totals},
     command::{Command, Edit, Gesture, Goal, Report, RuleChange},
-    curve::{Curve, Trend},
+    curve::{Curve, Settling, Trend},
     edit::fresh_seed,
+    finds::pattern_of,
     host::Host,
     link::link_to,
     playback::Playback,

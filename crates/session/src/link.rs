@@ -25,6 +25,7 @@ pub(crate) fn follow(text: &str, presets: &[Preset]) -> Result<PatternFile, Prob
         Link::Lab(_) => {
             return Err(Problem::new("an exercise of the lab opens only in the window"));
         }
+        Link::Exercise(text) => return Err(Problem::of_exercise(&text.unpack()?)),
         Link::World(world) => {
             let base = world.base.as_deref().map(find).transpose()?;
             RonFile::of(&world.unpack(base.map(|preset| &preset.pattern))?)?.into()

@@ -1,6 +1,6 @@
 //! Something that went wrong, put so that a person can fix it.
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -14,6 +14,8 @@ pub struct Problem {
     /// The file or option at fault.
     origin: Option<String>,
     excerpt: Option<Box<Excerpt>>,
+    /// The text of the exercise that was given where a pattern was wanted.
+    exercise: Option<Arc<str>>,
 }
 
 /// The piece of a line where a fault starts.
@@ -27,7 +29,17 @@ struct Excerpt {
 
 impl Problem {
     pub fn new(cause: impl ToString) -> Self {
-        Self { cause: cause.to_string(), origin: None, excerpt: None }
+        Self { cause: cause.to_string(), origin: None, excerpt: None, exercise: None }
+    }
+
+    pub(crate) fn of_exercise(text: &str) -> Self {
+        let cause = "an exercise of the lab opens only in the window";
+        Self { exercise: Some(text.into()), ..Self::new(cause) }
+    }
+
+    /// The text of the exercise, if the problem is only that it is no pattern.
+    pub fn exercise(&self) -> Option<&Arc<str>> {
+        self.exercise.as_ref()
     }
 
     /// The same problem, blamed on the file or option `origin`.

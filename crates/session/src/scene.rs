@@ -3,7 +3,7 @@
 use std::{mem, ops::RangeInclusive, path::Path, sync::Arc};
 
 use cellarium_engine::{
-    Boundary, CellKind, Census, Dimensions, Family, Fate, SpaceTime, Universe, WorldError,
+    Boundary, CellKind, Census, Dimensions, Family, Fate, Noise, SpaceTime, Universe, WorldError,
 };
 use cellarium_formats::{
     Appearance, ColourBy, Ending, Form, Overrides, Part, Pattern, Speed, Viewpoint, is_rolled,
@@ -272,9 +272,11 @@ impl Scene {
         }
     }
 
-    /// Whether its start has cells that are written one by one, and not only noise and solid boxes.
+    /// Whether its start has cells that are written one by one, and not only noise, boxes and balls.
     pub(crate) fn has_own_cells(&self) -> bool {
-        let is_own = |part: &Part| part.as_noise().is_none() && part.as_solid().is_none();
+        let is_own = |part: &Part| {
+            part.as_noise().is_none() && part.as_solid().is_none() && part.as_ball().is_none()
+        };
         self.drawn.is_some() || self.recipe.cells.iter().flatten().any(is_own)
     }
 
@@ -282,6 +284,18 @@ impl Scene {
     pub fn only_part(&self) -> Option<&Part> {
         let Some([only]) = self.recipe.cells.as_deref() else { return None };
         Some(only)
+    }
+
+    /// The start as a search takes it, if it is noise or a solid box.
+    pub fn start_as_noise(&self) -> Option<Noise> {
+        let solid = |size| Noise { size: Some(size), density: 1.0, seed: 0 };
+        self.only_part().and_then(|only| only.as_noise().or(only.as_solid().map(solid)))
+    }
+
+    /// The generation at which its pattern looks its best, if it names one.
+    pub fn showcase(&self) -> Option<u64> {
+        let Pattern { generation, showcase, .. } = *self.recipe;
+        (showcase > 0).then_some(generation.saturating_add(showcase))
     }
 
     pub fn file(&self) -> Option<&Path> {

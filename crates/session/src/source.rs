@@ -31,7 +31,7 @@ pub enum Source {
     /// The text of a link.
     Link(Arc<str>),
     Preset(&'static Preset),
-    /// A rule that a search has found.
+    /// A pattern in memory, such as one that a search has found.
     Found(Arc<Pattern>),
     Unsaved(Arc<Unsaved>),
     /// One entry of a list, by its index.
@@ -88,6 +88,11 @@ impl Limits {
     }
 }
 
+/// Whether `text`, which is no pattern, is meant as an exercise of the lab.
+fn is_exercise(text: &str) -> bool {
+    text.split("questions").skip(1).any(|after| after.trim_start().starts_with(':'))
+}
+
 impl Source {
     /// Reads the pattern, applies `overrides` and builds the world.
     pub fn open(
@@ -101,6 +106,9 @@ impl Source {
         let named = |problem: Problem| if is_link { problem } else { problem.about(self.label()) };
         let file = self.read(host, limits.memory).map_err(named)?;
         let in_file = |error: PatternError| {
+            if let Some(text) = file.as_ref().map(PatternFile::text).filter(|it| is_exercise(it)) {
+                return Problem::of_exercise(text).about(self.label());
+            }
             let Some(file) = file.as_ref().filter(|_| !is_link) else { return Problem::new(error) };
             let problem = Problem::new(&error).about(self.label());
             match file.locate(&error) {
@@ -182,7 +190,7 @@ impl Source {
             Self::Link(_) => "the link".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
             Self::Creature(listing, index) => format!("{}, number {}", listing.label, index + 1),
-            Self::Found(pattern) => format!("the find {}", pattern.rule),
+            Self::Found(pattern) => format!("the world of {}", pattern.rule),
             Self::Unsaved(entry) => entry.path.display().to_string(),
             Self::RuleAlone => "--rule".to_owned(),
         }

@@ -2,7 +2,13 @@
 
 use cellarium_engine::{Ageing, CellView, Cycle, CycleWatch, MemoryLimit, SpaceTime};
 
-use crate::{Backend, Problem, Snapshot, Totals, job::yield_now, scene::Trajectory};
+use crate::{
+    Backend, Problem, Snapshot, Totals,
+    job::yield_now,
+    scene::Trajectory,
+    timeline::{Change, Start},
+    tools::Drawing,
+};
 
 /// A seek starts this many generations early, so that cells have nearly their true ages at its goal.
 const AGEING: u64 = 64;
@@ -91,6 +97,17 @@ impl<'a> Stepping<'a> {
         Ok(advanced)
     }
 
+    /// Makes `drawing` part of the run, which began at `start`. One that was meant for another world is dropped.
+    pub(crate) fn pour(&mut self, drawing: Drawing, start: &Start) {
+        let Snapshot { world, timeline, watch, .. } = &mut self.run.now;
+        if world.generation() == self.generation && drawing.apply(world).is_ok() {
+            let starts = [start.clone(), start.clone()];
+            timeline.mark(Change::Draw(drawing), world, starts, self.options.budget);
+            self.backend.load(world);
+            *watch = CycleWatch::new(world);
+        }
+    }
+
     async fn fetch(&mut self) {
         while !self.backend.fetch(&mut self.run.now.world) {
             yield_now().await;
@@ -113,6 +130,9 @@ impl<'a> Stepping<'a> {
         }
         timeline.pass(world, self.goal, self.options.budget);
         past.iter_mut().for_each(|past| past.layers.record(world));
+        if world.open().is_some() {
+            curve.watch(world.generation(), world.population());
+        }
         if world.volume() <= SMALL {
             let amount = match world.view() {
                 CellView::Scalar(cells) => cells.mass(),

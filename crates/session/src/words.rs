@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cellarium_engine::{Boundary, Census, Cycle, Rule};
+use cellarium_engine::{Boundary, Census, Counts, Cycle, Law, Rule};
 use cellarium_formats::{Notice, Pattern};
 use glam::I64Vec2;
 use indicatif::HumanCount;
@@ -54,6 +54,44 @@ pub fn short_fate(cycle: Option<Cycle>, population: u64) -> String {
         1 => format!("still from {since}"),
         _ => format!("period {} from {since}", HumanCount(period)),
     }
+}
+
+/// What `child` has that `parent` has not, and the reverse, each in a few characters.
+pub fn differences(parent: &Rule, child: &Rule) -> Vec<String> {
+    let mut found = Vec::new();
+    if let Some((old, new)) = parent.as_life().zip(child.as_life()) {
+        let switched = |letter: char, old: Counts, new: Counts| {
+            let changed = (0..=26).filter(move |&count| old.contains(count) != new.contains(count));
+            changed.map(move |count| {
+                format!("{}{letter}{count}", if new.contains(count) { '+' } else { '−' })
+            })
+        };
+        found.extend(switched('B', old.birth(), new.birth()));
+        found.extend(switched('S', old.survival(), new.survival()));
+    } else if let Some((old, new)) = parent.as_continuous().zip(child.as_continuous()) {
+        let numbers = |law: &Law| match law {
+            Law::Lenia(law) => {
+                let rings = law.peaks.iter().map(|&peak| ("b", peak));
+                [("m", law.mean), ("s", law.spread)].into_iter().chain(rings).collect()
+            }
+            Law::SmoothLife(law) => {
+                [law.birth.map(|end| ("b", end)), law.survival.map(|end| ("d", end))].concat()
+            }
+        };
+        let (old, new): (Vec<_>, Vec<_>) = (numbers(old.law()), numbers(new.law()));
+        let changed = old.into_iter().zip(new).filter(|(old, new)| old != new);
+        found.extend(changed.map(|((key, old), (_, new))| {
+            format!(
+                "{key}{}{}",
+                if new > old { '+' } else { '−' },
+                ((new - old).abs() * 1e4).round() / 1e4
+            )
+        }));
+    } else {
+        found.push(child.to_string());
+    }
+    found.extend((parent.states() != child.states()).then(|| format!("{} states", child.states())));
+    found
 }
 
 /// So many cells.

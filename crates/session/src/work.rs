@@ -26,7 +26,7 @@ impl fmt::Display for WorkId {
 /// What went into a work, from the easiest to make again to the hardest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
-    /// Surprise me or Mutate, and nothing since.
+    /// A surprise or a bred child, and nothing since.
     Luck,
     /// The rule, the size, the boundary, the noise or the look.
     #[default]

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{Button, Ui, Vec2, vec2};
+use bevy_egui::egui::{Button, CollapsingHeader, Ui, Vec2, vec2};
 use cellarium_engine::{ContinuousRule, Core, Growth, Law, Lenia, Mix, SmoothLife};
 use cellarium_session::{Edit, RuleChange};
 
+use super::habitat::{self, Habitat};
 use crate::ui::{
     PanelContext, theme,
     widgets::{self, NumberSlider},
@@ -35,10 +36,20 @@ const MIXES: [(Mix, &str, &str); 2] = [
     (Mix::Results, "Results", "The outcome of birth fades into that of survival as the disc fills"),
 ];
 
-pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, cx: &mut PanelContext) {
+pub(super) fn show(
+    ui: &mut Ui,
+    rule: &ContinuousRule,
+    habitat: &mut Habitat,
+    cx: &mut PanelContext,
+) {
     let sides = cx.scene.now.world.size().map(|size| size.sides()).unwrap_or_default();
     let halves = sides.iter().map(|side| f64::from((side - 1) / 2));
-    let radii = 2.0..=halves.fold(ContinuousRule::MAX_RADIUS, f64::min).max(2.0);
+    let (home, most) =
+        (habitat.home(rule.law(), cx), halves.fold(ContinuousRule::MAX_RADIUS, f64::min));
+    // Past these, a creature is too coarse to live, or meets itself round the world.
+    let (own, roomy) = (home.radius(), (0.6 * most).floor());
+    let radii = (own / 2.0).ceil().max(own.min(10.0))..=(2.0 * own).min(roomy).max(own);
+    let radii = NumberSlider::new(radii).typed_within(2.0..=most.max(2.0));
     let height = (ui.ctx().viewport_rect().height() / 11.0).round();
     let plot = vec2((ui.available_width() - theme::GAP) / 2.0, height);
     let mut law = rule.law().clone();
@@ -46,9 +57,15 @@ pub(super) fn show(ui: &mut Ui, rule: &ContinuousRule, cx: &mut PanelContext) {
     let most_sensed = ((law.most_nourishing() * 1.4 + 0.05) * 5.0).ceil().min(5.0) / 5.0;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y -= 2.0;
-        match &mut law {
-            Law::Lenia(law) => lenia(ui, law, radii, plot, most_sensed),
-            Law::SmoothLife(law) => smooth_life(ui, law, radii, plot, most_sensed),
+        match (&mut law, &home) {
+            (Law::Lenia(law), Law::Lenia(home)) => {
+                habitat.map(ui, 1.6 * height, [home, law], cx);
+                lenia(ui, law, home, radii);
+                CollapsingHeader::new("Kernel and growth")
+                    .show_unindented(ui, |ui| shapes(ui, law, plot, most_sensed));
+            }
+            (Law::SmoothLife(law), _) => smooth_life(ui, law, radii, plot, most_sensed),
+            (Law::Lenia(_), Law::SmoothLife(_)) => {}
         }
     });
     if law != *rule.law() {
@@ -62,7 +79,17 @@ fn slider(range: Span, decimals: usize) -> NumberSlider<f64> {
     NumberSlider::new(range).logarithmic(is_logarithmic).decimals(decimals)
 }
 
-fn lenia(ui: &mut Ui, law: &mut Lenia, radii: Span, plot: Vec2, most_sensed: f64) {
+fn lenia(ui: &mut Ui, law: &mut Lenia, home: &Lenia, radii: NumberSlider<f64>) {
+    let [means, widths] = habitat::spans(home).map(NumberSlider::new);
+    let tooltip = "What a cell grows fastest on";
+    means.typed_within(0.0..=1.0).decimals(4).edit(ui, "Mean m", tooltip, &mut law.mean);
+    let tooltip = "How far from the mean it still grows";
+    widths.typed_within(1e-5..=1.0).decimals(4).edit(ui, "Width s", tooltip, &mut law.spread);
+    let tooltip = "How far a cell senses. The creatures grow and shrink with it";
+    radii.edit(ui, "Radius R", tooltip, &mut law.radius);
+}
+
+fn shapes(ui: &mut Ui, law: &mut Lenia, plot: Vec2, most_sensed: f64) {
     ui.horizontal(|ui| {
         let tooltip = "How much a cell counts, by its distance";
         let weight = |along| law.weight(along * law.radius);
@@ -71,11 +98,6 @@ fn lenia(ui: &mut Ui, law: &mut Lenia, radii: Span, plot: Vec2, most_sensed: f64
         let growth = |along| (law.growth_at(along * most_sensed) + 1.0) / 2.0;
         widgets::graph(ui, plot, ["Growth", &format!("0 to {most_sensed}"), tooltip], 0.5, growth);
     });
-    slider(0.02..=0.8, 3).edit(ui, "Mean m", "What a cell grows fastest on", &mut law.mean);
-    let tooltip = "How far from the mean it still grows";
-    slider(0.001..=0.2, 4).edit(ui, "Width s", tooltip, &mut law.spread);
-    let tooltip = "How far a cell senses, which sets the size of creatures";
-    slider(radii, 1).edit(ui, "Radius R", tooltip, &mut law.radius);
     let tooltip = "The steps in which a cell can fill. More are smoother and slower";
     slider(1.0..=100.0, 0).edit(ui, "Steps T", tooltip, &mut law.steps);
     widgets::labelled(ui, "Rings b", |ui| peaks(ui, &mut law.peaks));
@@ -106,7 +128,13 @@ fn peaks(ui: &mut Ui, peaks: &mut Vec<f64>) {
     peaks.extend(clicked("+", count < MOST_RINGS, "Add a ring").then_some(0.5));
 }
 
-fn smooth_life(ui: &mut Ui, law: &mut SmoothLife, radii: Span, plot: Vec2, most_sensed: f64) {
+fn smooth_life(
+    ui: &mut Ui,
+    law: &mut SmoothLife,
+    radii: NumberSlider<f64>,
+    plot: Vec2,
+    most_sensed: f64,
+) {
     ui.horizontal(|ui| {
         let words = ["Disc, ring", &format!("0 to {}", law.radius), "How much a cell counts, by its distance: in the disc below the line, and in the ring above it"];
         widgets::graph(ui, plot, words, 0.5, |along| {
@@ -127,7 +155,7 @@ fn smooth_life(ui: &mut Ui, law: &mut SmoothLife, radii: Span, plot: Vec2, most_
         ends[0] = ends[0].min(ends[1]);
     }
     let tooltip = "The outer radius of the ring. The disc's is a third of it";
-    slider(radii, 1).edit(ui, "Radius R", tooltip, &mut law.radius);
+    radii.edit(ui, "Radius R", tooltip, &mut law.radius);
     let tooltip = "How soft the ends of the two ranges are (an)";
     slider(0.002..=0.3, 3).edit(ui, "Ring edge", tooltip, &mut law.ring_softness);
     let tooltip = "How softly an empty disc turns into a full one (am)";

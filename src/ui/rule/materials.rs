@@ -33,13 +33,14 @@ pub(in crate::ui) fn colour_of(stuff: Stuff, table: &Materials) -> Color32 {
     match colours.get(colours.len().saturating_sub(1) / 2) {
         _ if stuff == Stuff::EMPTY => Color32::TRANSPARENT,
         Some(&Colour([red, green, blue])) => Color32::from_rgb(red, green, blue),
-        None => theme::MUTED,
+        None => theme::colours().muted,
     }
 }
 
 #[derive(Default)]
 pub(super) struct MaterialEditor {
     new_name: String,
+    shows_hidden: bool,
     /// A material that has been added, to be chosen once the table has it.
     awaited: Option<String>,
 }
@@ -47,7 +48,7 @@ pub(super) struct MaterialEditor {
 impl MaterialEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, table: &Materials, cx: &mut PanelContext) {
         let chosen = Some(cx.tools.stuff()).filter(|&stuff| table.has(stuff)).unwrap_or_default();
-        let material = palette(ui, table, chosen.material())
+        let material = palette(ui, table, chosen.material(), self.shows_hidden)
             .map(|material| Stuff::new(material, chosen.role()));
         let role = widgets::choice(ui, &chosen.role(), &ROLES)
             .map(|role| Stuff::new(chosen.material(), role));
@@ -64,6 +65,8 @@ impl MaterialEditor {
         CollapsingHeader::new(heading).id_salt("reactions").show_unindented(ui, |ui| {
             ageing(ui, &mut edited, table);
             reactions(ui, &mut edited, table);
+            let tooltip = "Such as embers, which other materials become. Show them to edit them";
+            widgets::toggle(ui, &mut self.shows_hidden, "Show the inner states", tooltip);
         });
         if edited != *original {
             cx.adjust(Edit::Rule(RuleChange::Material(edited)));
@@ -84,7 +87,7 @@ impl MaterialEditor {
         if button.on_disabled_hover_text("Type a name that no material has").clicked() || is_entered
         {
             let mut copy = like.clone();
-            copy.name = name_for(&std::mem::take(&mut self.new_name));
+            (copy.name, copy.hidden) = (name_for(&std::mem::take(&mut self.new_name)), false);
             self.awaited = Some(copy.name.clone());
             cx.send(Edit::Rule(RuleChange::Material(copy)));
         }
@@ -92,31 +95,39 @@ impl MaterialEditor {
 }
 
 /// A swatch for each material but `empty`. Returns the one clicked.
-fn palette(ui: &mut Ui, table: &Materials, chosen: usize) -> Option<usize> {
+fn palette(ui: &mut Ui, table: &Materials, chosen: usize, shows_hidden: bool) -> Option<usize> {
+    let mut offered: Vec<_> = table.all()[1..].iter().enumerate().collect();
+    offered.retain(|&(place, material)| !material.hidden || shows_hidden || place + 1 == chosen);
     let pitch = vec2((ui.available_width() + 3.0) / COLUMNS as f32, theme::CONTROL_HEIGHT + 3.0);
-    let rows = (table.all().len() - 1).div_ceil(COLUMNS) as f32;
+    let rows = offered.len().div_ceil(COLUMNS) as f32;
     let (_, grid) = ui.allocate_space(vec2(ui.available_width(), pitch.y * rows - 3.0));
     let mut clicked = None;
-    for (place, material) in table.all()[1..].iter().enumerate() {
-        let corner = grid.min + pitch * vec2((place % COLUMNS) as f32, (place / COLUMNS) as f32);
+    for (slot, (place, material)) in offered.into_iter().enumerate() {
+        let corner = grid.min + pitch * vec2((slot % COLUMNS) as f32, (slot / COLUMNS) as f32);
         let rect = Rect::from_min_size(corner, pitch - vec2(3.0, 3.0));
         let (name, is_chosen) = (words::capitalised(&material.name), place + 1 == chosen);
         let swatch = ui.interact(rect, ui.id().with(("material", place)), Sense::click());
         swatch.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, &name));
         let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
-        let fill = if swatch.hovered() { theme::HOVERED } else { theme::CONTROL };
+        let fill =
+            if swatch.hovered() { theme::colours().hovered } else { theme::colours().control };
         painter.rect_filled(rect, theme::ROUNDING, fill);
         let chip = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(18.0, 18.0));
         painter.rect_filled(chip, 4, colour_of(Stuff::new(place + 1, Role::Plain), table));
         if place < commands::MATERIALS.len() {
             let (key, font) = ((place + 1) % 10, FontId::monospace(12.0));
-            painter.text(chip.center(), Align2::CENTER_CENTER, key, font, theme::WELL);
+            painter.text(chip.center(), Align2::CENTER_CENTER, key, font, theme::DARK.well);
         }
-        let font = FontId::proportional(theme::TEXT_SIZE);
-        let colour = if is_chosen { theme::ACCENT } else { theme::TEXT };
+        let font = FontId::proportional(if name.len() > 7 { 11.5 } else { theme::TEXT_SIZE });
+        let colour = if is_chosen { theme::colours().accent } else { theme::colours().text };
         painter.text(chip.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, name, font, colour);
         if is_chosen {
-            painter.rect_stroke(rect, theme::ROUNDING, (1.5, theme::ACCENT), StrokeKind::Inside);
+            painter.rect_stroke(
+                rect,
+                theme::ROUNDING,
+                (1.5, theme::colours().accent),
+                StrokeKind::Inside,
+            );
         }
         clicked = swatch.clicked().then_some(place + 1).or(clicked);
     }
@@ -203,6 +214,14 @@ fn ageing(ui: &mut Ui, material: &mut Material, table: &Materials) {
 }
 
 fn reactions(ui: &mut Ui, material: &mut Material, table: &Materials) {
+    let tooltip = "How many cells away it throws things, and its reactions reach";
+    NumberSlider::new(0..=Material::MAX_BLAST).edit(ui, "Blast", tooltip, &mut material.blast);
+    if material.kind != Phase::Solid {
+        let pick = |ui: &mut Ui| {
+            pick_name(ui, ui.available_width(), &mut material.trail, Some("(none)"), table)
+        };
+        widgets::labelled(ui, "Trail", pick);
+    }
     material.reactions.retain_mut(|reaction| {
         ui.separator();
         let Reaction { with, chance, becomes, turns, .. } = reaction;

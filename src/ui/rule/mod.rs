@@ -1,6 +1,7 @@
 //! The rule, as text and as switches. Each follows the other.
 
 mod continuous;
+mod habitat;
 mod materials;
 mod switches;
 
@@ -42,10 +43,20 @@ pub(super) struct RuleEditor {
 }
 
 impl RuleEditor {
+    /// The name and the text, which stay in sight while the rest scrolls.
+    pub(super) fn show_heading(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
+        let corner = ui.available_rect_before_wrap().right_top();
+        ui.scope(|ui| {
+            ui.set_max_width(ui.available_width() - 28.0);
+            widgets::title(ui, "Rule", cx.scene.now.world.rule().name().unwrap_or_default());
+        });
+        self.text_field(ui, cx);
+        let star = widgets::corner_button(ui, corner, widgets::STAR, commands::STAR.name, false);
+        cx.offer(star, "Keep this world, as it is now, on your own shelf", &commands::STAR);
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         let rule = cx.scene.now.world.rule();
-        widgets::title(ui, "Rule", rule.name().unwrap_or_default());
-        self.text_field(ui, cx);
         if let Some(table) = rule.materials() {
             self.materials.show(ui, table, cx);
             // Its panel has no room for words that say nothing new.
@@ -63,11 +74,13 @@ impl RuleEditor {
                 cx.send(Command::SetRestartOnChange(restarts));
             }
         });
-        let convert = if cx.scene.is_2d() { &commands::TO_3D } else { &commands::TO_2D };
         let offers = [
-            (convert, "Try the same numbers in a new world"),
-            (&commands::SURPRISE, "Find a new rule that neither dies nor fills its world"),
-            (&commands::MUTATE, "Find such a rule one or two switches from this one"),
+            (commands::other_dimensions(cx), "Try the same numbers in a new world"),
+            (&commands::SURPRISE, "Find a new rule that is worth seeing"),
+            (
+                &commands::MUTATE,
+                "See eight children of this rule, and breed from the one that you like",
+            ),
         ];
         let tooltips = offers.map(|(command, what)| command.tooltip(ui.ctx(), what));
         let available = (0..offers.len()).filter(|&at| offers[at].0.is_available(cx));
@@ -142,10 +155,10 @@ impl RuleEditor {
     /// How the text was understood. It keeps room for three lines, so that the buttons below stay put.
     fn explanation(&self, ui: &mut Ui, running: &Rule) {
         let (colour, sentence) = match read(&self.text, running.dimensions()) {
-            Err(mistake) => (theme::WRONG, widgets::as_sentence(&mistake.message)),
+            Err(mistake) => (theme::colours().wrong, widgets::as_sentence(&mistake.message)),
             Ok(reading) => match self.caveat(reading, running) {
-                Some(caveat) => (theme::ACCENT, caveat),
-                None => (theme::MUTED, running.sentence()),
+                Some(caveat) => (theme::colours().accent, caveat),
+                None => (theme::colours().muted, running.sentence()),
             },
         };
         ui.vertical(|ui| {
@@ -188,9 +201,10 @@ fn underlined(text: &str, wrong: Range<usize>, width: f32) -> LayoutJob {
     // A text of several words can go on to a second line.
     let wraps = text.contains(' ') && size < 11.0;
     let font = FontId::monospace(if wraps { 11.5 } else { size.clamp(7.5, theme::TEXT_SIZE) });
-    let plain = TextFormat { line_height: Some(16.0), ..TextFormat::simple(font, theme::TEXT) };
-    let underline = Stroke::new(1.5, theme::WRONG);
-    let marked = TextFormat { color: theme::WRONG, underline, ..plain.clone() };
+    let plain =
+        TextFormat { line_height: Some(16.0), ..TextFormat::simple(font, theme::colours().text) };
+    let underline = Stroke::new(1.5, theme::colours().wrong);
+    let marked = TextFormat { color: theme::colours().wrong, underline, ..plain.clone() };
     let mut job = LayoutJob::default();
     job.wrap.max_width = if wraps { width - 22.0 } else { f32::INFINITY };
     job.append(&text[..wrong.start], 0.0, plain.clone());

@@ -36,6 +36,7 @@ const REACHES: [(Reach, &str, &str); 3] = [
 pub(super) struct Switches {
     /// The rule when the range began to be dragged. Scaling its counts step by step would let them drift.
     before_drag: Option<RangedRule>,
+    habitat: super::habitat::Habitat,
 }
 
 impl Switches {
@@ -47,7 +48,9 @@ impl Switches {
                 counts(ui, rule.neighbourhood().size(), rule.birth(), rule.survival(), cx)
             }
             Rule::Ranged(rule) => self.ranged(ui, rule, cx),
-            Rule::Continuous(rule) => return super::continuous::show(ui, rule, cx),
+            Rule::Continuous(rule) => {
+                return super::continuous::show(ui, rule, &mut self.habitat, cx);
+            }
             Rule::Emulated(_) | Rule::Elements(_) => {}
         }
         let slider = NumberSlider::new(2..=LifeRule::MAX_STATES).logarithmic(true);

@@ -15,8 +15,9 @@ use cellarium_session::{
     job::{Job, lock},
 };
 
-pub(super) use self::render::ASPECT;
+pub(super) use self::render::{ASPECT, Failure};
 use self::render::{Delivery, Queue, Subject};
+use super::widgets::Picture;
 use crate::platform;
 
 /// Past this many, those that are out of sight are forgotten.
@@ -27,7 +28,7 @@ const MOST_KEPT: usize = 400;
 pub(super) struct Thumbnail {
     pub(super) texture: Option<TextureHandle>,
     /// What a file says of itself, or why it has no picture.
-    pub(super) about: Option<Result<String, String>>,
+    pub(super) about: Option<Result<String, Failure>>,
     /// The pass of the overlay that last showed it.
     seen_at: u64,
     is_asked_for: bool,
@@ -40,6 +41,16 @@ pub(super) struct Thumbnails {
     known: HashMap<String, Thumbnail>,
     queue: Option<Arc<Mutex<Queue>>>,
     job: Option<Job<(), ()>>,
+}
+
+impl Thumbnail {
+    pub(super) fn picture(&self) -> Picture<'_> {
+        match &self.about {
+            Some(Err(Failure::Unreadable(cause))) => Picture::Refused(cause),
+            Some(Err(Failure::NoPicture(_))) => Picture::Missing("No picture"),
+            Some(Ok(_)) | None => self.texture.as_ref().into(),
+        }
+    }
 }
 
 impl Thumbnails {

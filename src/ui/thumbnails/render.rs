@@ -51,6 +51,8 @@ pub(super) enum Subject {
 impl Subject {
     pub(super) fn label(&self) -> String {
         match self {
+            // Several patterns in memory can have one rule.
+            Self::World(Source::Found(pattern)) => format!("{} at {:p}", pattern.rule, *pattern),
             Self::World(source) => source.label(),
             Self::Look(named) => format!("look:{}", named.id),
         }
@@ -67,7 +69,20 @@ pub(super) struct Queue {
 pub(super) struct Delivery {
     pub(super) label: String,
     pub(super) picture: Option<Picture>,
-    pub(super) about: Result<String, String>,
+    pub(super) about: Result<String, Failure>,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::ui) enum Failure {
+    /// Its file can't be opened at all.
+    Unreadable(String),
+    NoPicture(String),
+}
+
+impl<E: Into<Problem>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::NoPicture(error.into().cause().to_owned())
+    }
 }
 
 impl Queue {
@@ -91,8 +106,8 @@ pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(
             AssertUnwindSafe(cached_or_taken(&subject, &mut offscreen)).catch_unwind().await;
         let (picture, about) = match outcome {
             Ok(Ok((picture, about))) => (Some(picture), Ok(about)),
-            Ok(Err(problem)) => (None, Err(problem.cause().to_owned())),
-            Err(_) => (None, Err("its thumbnail could not be made".to_owned())),
+            Ok(Err(failure)) => (None, Err(failure)),
+            Err(_) => (None, Err(Problem::new("its thumbnail could not be made").into())),
         };
         lock(queue).deliveries.push(Delivery { label: subject.label(), picture, about });
         platform::wake();
@@ -103,7 +118,7 @@ pub(super) async fn serve(queue: &Mutex<Queue>, worker: &Worker<()>) -> Result<(
 }
 
 /// A picture, and what its pattern says of itself.
-type Taken = Result<(Picture, String), Problem>;
+type Taken = Result<(Picture, String), Failure>;
 
 async fn cached_or_taken(subject: &Subject, offscreen: &mut Option<Offscreen>) -> Taken {
     let (id, pattern) = match subject {
@@ -134,9 +149,12 @@ async fn cached_or_taken(subject: &Subject, offscreen: &mut Option<Offscreen>) -
 async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -> Taken {
     let opened = source.open(HOST, &Overrides::default(), Limits { memory: MEMORY, device: None });
     // The limit met here is not the person's, so the advice to raise theirs would mislead.
-    let Opened { mut pattern, world, .. } = opened.map_err(|problem| {
-        let is_large = problem.cause().contains("memory limit");
-        if is_large { Problem::new("it is too large for a thumbnail") } else { problem }
+    let Opened { mut pattern, world, .. } = opened.map_err(|problem| match problem.cause() {
+        _ if problem.exercise().is_some() => Problem::new("it is an exercise for the lab").into(),
+        cause if cause.contains("memory limit") => {
+            Problem::new("it is too large for a thumbnail").into()
+        }
+        cause => Failure::Unreadable(cause.to_owned()),
     })?;
     // A camera that is close to a 3D world, or in it, was placed there for the view.
     let longest = world

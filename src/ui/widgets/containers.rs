@@ -101,12 +101,15 @@ pub(crate) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &
         let size = (ui.available_width() / 15.2).min(17.0);
         ui.spacing_mut().item_spacing.x = 0.7 * size;
         for &(tab, name) in tabs {
-            let colour = if tab == *open { theme::TEXT } else { theme::MUTED };
+            let colour = if tab == *open { theme::colours().text } else { theme::colours().muted };
             let text = RichText::new(name).size(size).color(colour);
             let heading = ui.add(Label::new(text).sense(Sense::click()));
             *open = if heading.clicked() { tab } else { *open };
             if tab == *open || heading.hovered() {
-                let line = (2.0, if tab == *open { theme::ACCENT } else { theme::HOVERED });
+                let line = (
+                    2.0,
+                    if tab == *open { theme::colours().accent } else { theme::colours().hovered },
+                );
                 ui.painter().hline(heading.rect.x_range(), heading.rect.bottom() + 2.0, line);
             }
         }
@@ -168,9 +171,10 @@ pub(crate) fn section(
         *open = (*open != Some(name)).then_some(name);
     }
     let is_open = *open == Some(name);
-    ui.painter().hline(rect.x_range(), rect.top(), Stroke::new(1.0, theme::EDGE));
+    ui.painter().hline(rect.x_range(), rect.top(), Stroke::new(1.0, theme::colours().edge));
     let text = rect.with_min_y(rect.top() + 4.0);
-    let colour = if header.hovered() || is_open { theme::ACCENT } else { theme::TEXT };
+    let colour =
+        if header.hovered() || is_open { theme::colours().accent } else { theme::colours().text };
     // Painted, since the header already carries the name for screen readers.
     let heading = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(15.0), colour);
     let paint_heading = |ui: &mut Ui| {
@@ -184,7 +188,7 @@ pub(crate) fn section(
     let chevron = [vec2(-2.0, -4.0), vec2(2.0, 0.0), vec2(-2.0, 4.0)];
     let middle = text.right_center() - vec2(5.0, 0.0);
     let points = chevron.map(|point| middle + if is_open { -point.rot90() } else { point });
-    ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.3, theme::MUTED)));
+    ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.3, theme::colours().muted)));
     if is_open {
         let body = ui.push_id(name, contents).response.rect;
         ui.add_space(theme::GAP);

@@ -1,9 +1,10 @@
 //! A switch for each neighbour count, with a bar for how common it is.
 
 use bevy_egui::egui::{
-    Align2, Rect, Sense, Shape, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo, WidgetType, vec2,
+    Align2, Button, Rect, RichText, Sense, Shape, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo,
+    WidgetType, vec2,
 };
-use cellarium_engine::LiveCounts;
+use cellarium_engine::{Counts, LiveCounts};
 
 use crate::ui::{layout, theme};
 
@@ -37,9 +38,15 @@ pub(crate) fn count_switches(
         let name = format!("{verb} {count}{}", if is_partly_on { ", in part" } else { "" });
         switch.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, is_on, &name));
         let (fill, text, bar) = match (is_on, switch.hovered()) {
-            (true, _) => (theme::ACCENT, theme::ON_ACCENT, theme::DEEP_ACCENT),
-            (false, true) => (theme::HOVERED, theme::TEXT, theme::DATA),
-            (false, false) => (theme::CONTROL, theme::TEXT, theme::DATA),
+            (true, _) => {
+                (theme::colours().accent, theme::colours().on_accent, theme::colours().deep_accent)
+            }
+            (false, true) => {
+                (theme::colours().hovered, theme::colours().text, theme::colours().data)
+            }
+            (false, false) => {
+                (theme::colours().control, theme::colours().text, theme::colours().data)
+            }
         };
         let painter = ui.painter();
         painter.rect_filled(rect, ROUNDING, fill);
@@ -47,11 +54,15 @@ pub(crate) fn count_switches(
             // A folded corner as well as an outline, so that colour is not the only cue.
             let fold = [vec2(-11.0, 0.0), vec2(-2.0, 0.0), vec2(0.0, 2.0), vec2(0.0, 11.0)];
             let points = fold.map(|offset| rect.shrink(1.0).right_top() + offset);
-            painter.add(Shape::convex_polygon(points.to_vec(), theme::ACCENT, Stroke::NONE));
-            painter.rect_stroke(rect, ROUNDING, (1.5, theme::ACCENT), StrokeKind::Inside);
+            painter.add(Shape::convex_polygon(
+                points.to_vec(),
+                theme::colours().accent,
+                Stroke::NONE,
+            ));
+            painter.rect_stroke(rect, ROUNDING, (1.5, theme::colours().accent), StrokeKind::Inside);
         }
         if lit == Some(count) {
-            painter.rect_stroke(rect, ROUNDING, (3.0, theme::RIGHT), StrokeKind::Middle);
+            painter.rect_stroke(rect, ROUNDING, (3.0, theme::colours().right), StrokeKind::Middle);
         }
         let font = TextStyle::Button.resolve(ui.style());
         painter.text(rect.center() - vec2(0.0, 2.0), Align2::CENTER_CENTER, count, font, text);
@@ -73,5 +84,39 @@ pub(crate) fn count_switches(
             }
         });
     }
+    clicked
+}
+
+/// A small switch for each count from 0 to `most`, which is pressed in if it is `locked`. Returns the one clicked.
+pub(crate) fn lock_switches(
+    ui: &mut Ui,
+    verb: &str,
+    most: u8,
+    taken: Counts,
+    locked: Counts,
+) -> Option<u8> {
+    let width = ((ui.available_width() + SPACING) / f32::from(COLUMNS) - SPACING).floor();
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing, spacing.button_padding.x) = (vec2(SPACING, SPACING), 0.0);
+        spacing.interact_size.x = 0.0;
+        for count in 0..=most {
+            let (is_locked, colours) = (locked.contains(count), theme::colours());
+            let (fill, ink) = match (is_locked, taken.contains(count)) {
+                (true, _) => (colours.data, colours.panel),
+                (false, true) => (colours.control, colours.accent),
+                (false, false) => (colours.control, colours.muted),
+            };
+            let text = RichText::new(count.to_string()).color(ink);
+            let text = if taken.contains(count) { text.underline() } else { text };
+            let switch =
+                ui.add_sized(vec2(width, theme::CONTROL_HEIGHT), Button::new(text).fill(fill));
+            let name = format!("Lock {verb} {count}");
+            switch
+                .widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, is_locked, &name));
+            clicked = switch.clicked().then_some(count).or(clicked);
+        }
+    });
     clicked
 }

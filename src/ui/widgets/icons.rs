@@ -1,7 +1,8 @@
 //! Buttons with a small drawing for a label.
 
 use bevy_egui::egui::{
-    Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Align2, Color32, FontId, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
+    WidgetType, vec2,
 };
 
 use crate::ui::theme;
@@ -12,25 +13,52 @@ pub(crate) type Icon = &'static [&'static [(i8, i8)]];
 /// For closing, or taking away.
 pub(crate) const CROSS: Icon = &[&[(-4, -4), (4, 4)], &[(-4, 4), (4, -4)]];
 
+#[rustfmt::skip]
+pub(crate) const STAR: Icon = &[&[(0, -7), (2, -2), (7, -2), (3, 2), (4, 7), (0, 4), (-4, 7), (-3, 2), (-7, -2), (-2, -2), (0, -7)]];
+
 /// A square button that screen readers and tests know by `name`.
 pub(crate) fn icon_button(ui: &mut Ui, side: f32, icon: Icon, name: &str, is_on: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
+    let (response, ink) = blank_button(ui, Vec2::splat(side), name, is_on);
+    paint(ui, response.rect.center(), icon, ink);
+    response
+}
+
+/// A button with its `name` under its icon.
+pub(crate) fn captioned_icon(
+    ui: &mut Ui,
+    size: Vec2,
+    icon: Icon,
+    name: &str,
+    is_on: bool,
+) -> Response {
+    let (response, ink) = blank_button(ui, size, name, is_on);
+    let (middle, font) = (response.rect.center(), FontId::proportional(11.0));
+    paint(ui, middle - vec2(0.0, 7.0), icon, ink);
+    ui.painter().text(middle + vec2(0.0, 12.0), Align2::CENTER_CENTER, name, font, ink);
+    response
+}
+
+/// Also returns the colour to draw on it in.
+fn blank_button(ui: &mut Ui, size: Vec2, name: &str, is_on: bool) -> (Response, Color32) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), is_on, name));
     let (fill, ink) = match (is_on, response.hovered()) {
-        (true, _) => (theme::ACCENT, theme::ON_ACCENT),
-        (false, true) => (theme::HOVERED, theme::TEXT),
-        (false, false) => (theme::CONTROL, theme::TEXT),
+        (true, _) => (theme::colours().accent, theme::colours().on_accent),
+        (false, true) => (theme::colours().hovered, theme::colours().text),
+        (false, false) => (theme::colours().control, theme::colours().text),
     };
     ui.painter().rect_filled(rect, theme::ROUNDING, fill);
+    (response, ink)
+}
+
+fn paint(ui: &Ui, middle: Pos2, icon: Icon, ink: Color32) {
     for line in icon {
-        let points: Vec<_> =
-            line.iter().map(|&(x, y)| rect.center() + vec2(x.into(), y.into())).collect();
+        let points: Vec<_> = line.iter().map(|&(x, y)| middle + vec2(x.into(), y.into())).collect();
         ui.painter().add(match points[..] {
             [dot] => Shape::circle_filled(dot, 1.3, ink),
             _ => Shape::line(points, Stroke::new(1.4, ink)),
         });
     }
-    response
 }
 
 /// An icon button as tall as the other controls in a row.

@@ -22,7 +22,7 @@ pub(crate) type Options<'a, T> = [(T, &'a str, &'a str)];
 
 /// A button in the accent.
 pub(crate) fn primary(text: &str) -> Button<'_> {
-    Button::new(RichText::new(text).color(theme::ON_ACCENT)).fill(theme::ACCENT)
+    Button::new(RichText::new(text).color(theme::colours().on_accent)).fill(theme::colours().accent)
 }
 
 /// Buttons that fill the row, the longer ones taking more of it. Returns the value that was
@@ -33,7 +33,9 @@ pub(crate) fn button_row<T: PartialEq + Clone>(
     options: &Options<T>,
 ) -> Option<T> {
     let font = TextStyle::Button.resolve(ui.style());
-    let layout = |label: &str| ui.painter().layout_no_wrap(label.into(), font.clone(), theme::TEXT);
+    let layout = |label: &str| {
+        ui.painter().layout_no_wrap(label.into(), font.clone(), theme::colours().text)
+    };
     let widths: Vec<f32> = options.iter().map(|(_, label, _)| layout(label).size().x).collect();
     let gaps = 3.0 * (options.len() as f32 - 1.0);
     let spare = (ui.available_width() - gaps - widths.iter().sum::<f32>()) / options.len() as f32;
@@ -78,7 +80,8 @@ pub(crate) fn checkbox(ui: &mut Ui, is_ticked: &mut bool, label: &str) -> Respon
     let scope = ui.scope(|ui| {
         let widgets = &mut ui.visuals_mut().widgets;
         for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            (look.bg_stroke, look.corner_radius) = (Stroke::new(1.0, theme::MUTED), 3.into());
+            (look.bg_stroke, look.corner_radius) =
+                (Stroke::new(1.0, theme::colours().muted), 3.into());
         }
         ui.checkbox(is_ticked, label)
     });
@@ -97,7 +100,7 @@ pub(crate) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
         let widgets = &mut ui.visuals_mut().widgets;
         // The handle shares its fill with the rail, so it is coloured by its outline.
         for look in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            (look.fg_stroke, look.expansion) = (Stroke::new(8.0, theme::TEXT), -3.5);
+            (look.fg_stroke, look.expansion) = (Stroke::new(8.0, theme::colours().text), -3.5);
         }
         // A slider senses only drags, and would miss a press and a release within one frame.
         let rail = ui.add(slider.show_value(false));
@@ -110,6 +113,8 @@ pub(crate) fn slider(ui: &mut Ui, width: f32, slider: Slider) -> Response {
 /// A slider that fills the row, and a number to drag or type.
 pub(crate) struct NumberSlider<T> {
     range: RangeInclusive<T>,
+    /// What may be typed, which can be more than the slider spans.
+    typed: RangeInclusive<T>,
     is_logarithmic: bool,
     decimals: usize,
     suffix: &'static str,
@@ -117,11 +122,15 @@ pub(crate) struct NumberSlider<T> {
 
 impl<T: Numeric> NumberSlider<T> {
     pub(crate) fn new(range: RangeInclusive<T>) -> Self {
-        Self { range, is_logarithmic: false, decimals: 0, suffix: "" }
+        Self { typed: range.clone(), range, is_logarithmic: false, decimals: 0, suffix: "" }
     }
 
     pub(crate) fn logarithmic(self, is_logarithmic: bool) -> Self {
         Self { is_logarithmic, ..self }
+    }
+
+    pub(crate) fn typed_within(self, typed: RangeInclusive<T>) -> Self {
+        Self { typed, ..self }
     }
 
     pub(crate) fn decimals(self, decimals: usize) -> Self {
@@ -141,7 +150,7 @@ impl<T: Numeric> NumberSlider<T> {
         let is_slid = slider(ui, width, rail.smart_aim(self.decimals == 0)).changed();
         ui.spacing_mut().button_padding.x = 4.0;
         let number = DragValue::new(&mut value)
-            .range(self.range)
+            .range(self.typed)
             .clamp_existing_to_range(false)
             .update_while_editing(false)
             .custom_formatter(|number, _| format!("{}", number as f32))
@@ -181,7 +190,10 @@ pub(crate) fn text_field(ui: &mut Ui, edit: TextEdit, is_wrong: bool) -> Respons
         ui.add(edit.frame(well).desired_width(ui.available_width()).vertical_align(Align::Center));
     focus::mark_as_field(&response);
     if is_wrong || response.has_focus() {
-        let outline = Stroke::new(1.0, if is_wrong { theme::WRONG } else { theme::ACCENT });
+        let outline = Stroke::new(
+            1.0,
+            if is_wrong { theme::colours().wrong } else { theme::colours().accent },
+        );
         ui.painter().rect_stroke(response.rect, theme::ROUNDING, outline, StrokeKind::Inside);
     }
     response

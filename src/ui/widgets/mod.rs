@@ -2,6 +2,7 @@
 
 mod containers;
 mod counts;
+mod gluing;
 mod graphs;
 mod icons;
 mod inputs;
@@ -10,21 +11,22 @@ mod plot;
 mod sides;
 mod sun_dial;
 
-use bevy_egui::egui::{Key, RichText, Ui};
+use bevy_egui::egui::{CursorIcon, Key, Label, Response, RichText, Sense, Ui};
 
 pub(super) use self::{
     containers::{
         child, dialog, floating, labelled, modal, panel, scrolling, section, show_modal, tabs,
         title,
     },
-    counts::count_switches,
+    counts::{count_switches, lock_switches},
+    gluing::boundary_tile,
     graphs::{graph, heat_map},
-    icons::{CROSS, Icon, corner_button, icon_button, row_icon},
+    icons::{CROSS, Icon, STAR, captioned_icon, corner_button, icon_button, row_icon},
     inputs::{
         NumberSlider, Options, button_row, checkbox, choice, colour_row, fraction, labelled_choice,
         percentage, pick, primary, slider, text_field, toggle,
     },
-    pictures::{CAPTION_HEIGHT, palette_swatch, pill, thumbnail},
+    pictures::{CAPTION_HEIGHT, Picture, badge, palette_swatch, pill, small_thumbnail, thumbnail},
     plot::population_plot,
     sides::{Sides, size_text},
     sun_dial::sun_dial,
@@ -33,6 +35,12 @@ use cellarium_session::words::capitalised;
 
 pub(super) fn is_pressed(ui: &Ui, key: Key) -> bool {
     ui.input(|input| input.key_pressed(key))
+}
+
+/// Text to click on.
+pub(super) fn link(ui: &mut Ui, text: RichText) -> Response {
+    let label = Label::new(text.underline()).wrap().sense(Sense::click());
+    ui.add(label).on_hover_cursor(CursorIcon::PointingHand)
 }
 
 /// Small, quiet text.

@@ -1,6 +1,8 @@
 //! Population against generation.
 
-use bevy_egui::egui::{CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use bevy_egui::egui::{
+    CursorIcon, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
+};
 use cellarium_session::{Command, words};
 use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotResponse};
 use indicatif::HumanCount;
@@ -18,7 +20,7 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
     };
     ui.painter().add(theme::well().paint(rect));
     let (first, last) = (points[0][0], points[points.len() - 1][0]);
-    let highest = highest_of(1);
+    let (highest, showcase) = (highest_of(1), scene.showcase());
     // A curve that starts high is kept under the caption.
     let is_tall = rect.height() > 100.0;
     let under_caption = 1.0 - if is_tall { 36.0 } else { 20.0 } / f64::from(rect.height());
@@ -43,14 +45,18 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
             Some(format!("{plot_name}{amount} at generation {generation}"))
         });
     let shown = plot.show(&mut inside, |plot| {
-        plot.set_plot_bounds_x(first..=last.max(first + 20.0));
+        plot.set_plot_bounds_x(
+            first..=last.max(first + 20.0).max(1.04 * showcase.unwrap_or(0) as f64),
+        );
         plot.set_plot_bounds_y(0.0..=highest * headroom);
         for (now, curve) in scene.runs() {
             let (boundary, points) = (now.world.boundary(), curve.points().to_vec());
             let name = words::boundary_name(boundary);
             let line = match scene.is_comparing() {
                 true => Line::new(format!("{name}: "), points).color(theme::colour_of(boundary)),
-                false => Line::new("", points).color(theme::DATA).fill(0.0).fill_alpha(0.25),
+                false => {
+                    Line::new("", points).color(theme::colours().data).fill(0.0).fill_alpha(0.25)
+                }
             };
             plot.line(line.width(1.5));
         }
@@ -68,6 +74,27 @@ pub(in crate::ui) fn population_plot(ui: &mut Ui, rect: Rect, cx: &mut PanelCont
     super::remark(&mut super::child(ui, rect.shrink2(vec2(9.0, 5.0))), caption);
 }
 
+/// A diamond, which goes to the generation at which the pattern looks its best.
+fn showcase_mark(ui: &Ui, at: Pos2, generation: u64, cx: &mut PanelContext) {
+    let rect = Rect::from_center_size(at, vec2(14.0, 14.0));
+    let mark = ui.interact(rect, ui.id().with("showcase"), Sense::click_and_drag());
+    mark.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Showcase"));
+    let size = if mark.hovered() { 6.0 } else { 4.5 };
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
+    let corners = corners.map(|corner| at + size * corner).to_vec();
+    ui.painter().add(Shape::convex_polygon(
+        corners,
+        theme::colours().accent,
+        (1.0, theme::colours().well),
+    ));
+    let tooltip =
+        format!("It is at its best at generation {}. Click to go there", HumanCount(generation));
+    cx.on_click(
+        mark.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(tooltip),
+        Command::RunTo(generation),
+    );
+}
+
 /// Marks the edits and the current generation, and seeks to the pointer while it is down.
 fn timeline(ui: &Ui, rect: Rect, plot: PlotResponse<()>, cx: &mut PanelContext) {
     let PlotResponse { response, transform, .. } = plot;
@@ -81,18 +108,25 @@ fn timeline(ui: &Ui, rect: Rect, plot: PlotResponse<()>, cx: &mut PanelContext) 
     for (x, is_of_rule) in marks {
         // They differ in shape too, so that colour is not the only cue.
         if is_of_rule {
-            painter.vline(x, rect.bottom() - 20.0..=rect.bottom(), (2.0, theme::ACCENT));
+            painter.vline(x, rect.bottom() - 20.0..=rect.bottom(), (2.0, theme::colours().accent));
         } else {
-            painter.circle_filled(pos2(x, rect.bottom() - 5.0), 3.0, theme::RIGHT);
+            painter.circle_filled(pos2(x, rect.bottom() - 5.0), 3.0, theme::colours().right);
         }
     }
     let now = cx.simulation.sought().unwrap_or(cx.scene.now.world.generation());
     if now < *timeline.span().end() {
-        painter.rect_filled(rect.with_min_x(x_of(now)), 0, theme::WELL.gamma_multiply(0.6));
-        painter.vline(x_of(now), rect.y_range(), Stroke::new(1.5, theme::TEXT));
+        painter.rect_filled(
+            rect.with_min_x(x_of(now)),
+            0,
+            theme::colours().well.gamma_multiply(0.6),
+        );
+        painter.vline(x_of(now), rect.y_range(), Stroke::new(1.5, theme::colours().text));
     }
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
     let (first, last) = timeline.span().into_inner();
+    if let Some(showcase) = cx.scene.showcase().filter(|&showcase| showcase >= first) {
+        showcase_mark(ui, pos2(x_of(showcase), rect.center().y + 5.0), showcase, cx);
+    }
     let wanted = response
         .interact_pointer_pos()
         .map(|point| (transform.value_from_position(point).x.round() as u64).clamp(first, last));

@@ -21,20 +21,25 @@ pub(crate) fn sun_dial(ui: &mut Ui, side: f32, sun: &mut Sun, camera_yaw: f32) {
         sun.pitch = (90.0 * (1.0 - offset.length().min(1.0))).round();
     }
     let painter = ui.painter();
-    painter.circle(middle, radius, theme::WELL, Stroke::new(1.0, theme::HOVERED));
-    painter.circle_stroke(middle, radius / 2.0, Stroke::new(1.0, theme::EDGE));
+    painter.circle(
+        middle,
+        radius,
+        theme::colours().well,
+        Stroke::new(1.0, theme::colours().hovered),
+    );
+    painter.circle_stroke(middle, radius / 2.0, Stroke::new(1.0, theme::colours().edge));
     let camera = [vec2(0.0, -4.0), vec2(5.0, 5.0), vec2(-5.0, 5.0)];
     let camera = camera.map(|corner| middle + vec2(0.0, radius) + corner);
-    painter.add(Shape::convex_polygon(camera.to_vec(), theme::MUTED, Stroke::NONE));
+    painter.add(Shape::convex_polygon(camera.to_vec(), theme::colours().muted, Stroke::NONE));
     let (across, down) = (sun.yaw - camera_yaw).to_radians().sin_cos();
     let place = middle + vec2(across, down) * radius * (1.0 - sun.pitch.max(0.0) / 90.0);
     let [red, green, blue] = sun.colour.0;
-    painter.line_segment([middle, place], Stroke::new(1.0, theme::MUTED));
+    painter.line_segment([middle, place], Stroke::new(1.0, theme::colours().muted));
     painter.circle(
         place,
         SUN_RADIUS - 1.0,
         Color32::from_rgb(red, green, blue),
-        Stroke::new(1.5, theme::ACCENT),
+        Stroke::new(1.5, theme::colours().accent),
     );
     let tooltip = "Drag the sun across the sky. The arrow is the camera";
     response.on_hover_cursor(CursorIcon::Grab).on_hover_text(tooltip);

@@ -6,6 +6,7 @@ mod painting;
 pub(crate) mod plain;
 mod response;
 mod rule;
+mod scaling;
 mod spread;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,10 @@
 //! When a world starts to repeat, and how often.
 
 mod repeat;
+mod spaceship;
 mod watch;
 
-pub use self::watch::CycleWatch;
+pub use self::{spaceship::Spaceship, watch::CycleWatch};
 use crate::Universe;
 
 /// The cycle that a world has entered.

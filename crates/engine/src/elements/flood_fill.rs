@@ -8,7 +8,7 @@ use super::{
     Phase, Stuff,
     liquid_mask::{LiquidMask, WORD},
     segments::lanes,
-    space::Space,
+    space::{Place, Space},
     step::Step,
 };
 
@@ -231,6 +231,12 @@ impl FloodFill {
         let (stuff, word) = (self.mask.stuff, *self.mask.word(step, above.first));
         self.open.tops.push(Strip { first: above.first + I64Vec3::Y, ..above });
         above.only(word.empty).add_to(&mut self.open.openings);
+        // A pool that has waves on it can still be filled from a higher one.
+        for top in above.only(word.moving).cells().filter(|top| top.y > 0) {
+            let is_surging = step.cells[step.space.place(top).index].is_surging();
+            let over = Strip::one(top - I64Vec3::Y, None);
+            push_if(&mut self.open.openings, over, is_surging && step.is_air(over.first));
+        }
         for cell in above.only(word.others()).cells().filter(|&cell| step.can_pass(stuff, cell)) {
             if step.is_air(cell) {
                 self.open.openings.push(Strip::one(cell, None));
@@ -255,7 +261,12 @@ impl Step<'_> {
 
     #[inline(always)]
     pub(super) fn is_air(&self, cell: I64Vec3) -> bool {
-        let stuff = self.stuff_at(cell);
+        self.is_air_at(self.space.place(cell))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_air_at(&self, place: Place) -> bool {
+        let stuff = self.cells[place.index].stuff;
         stuff == Stuff::EMPTY || self.properties_of(stuff).phase == Phase::Gas
     }
 }

@@ -71,6 +71,7 @@ pub struct Grain {
     /// How much of its lifetime is spent, out of 256.
     pub(super) age: u8,
     /// The low four bits count the steps until it is still again. The next three are its heading.
+    /// The highest says that it has a velocity, as `momentum.rs` describes.
     pub(super) motion: u8,
 }
 

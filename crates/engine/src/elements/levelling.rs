@@ -1,6 +1,6 @@
 //! Pressure. Each body of still liquid moves its highest cells to the lowest openings beside it,
 //! so it levels in a few steps however wide it is, and through any pipe. Each move goes down, so
-//! it comes to rest.
+//! it comes to rest. Where there are waves, the levelling of their own sheet is left to them.
 
 use glam::{I64Vec3, IVec3, i64vec3};
 
@@ -10,6 +10,7 @@ use super::{
     liquid_mask::WORD,
     moving::{MOST_MOTION, moving_for},
     segments::{SEGMENT, lanes, whole},
+    sheet::Sheets,
     step::Step,
     summary::SegmentFill,
     tiles::TILE,
@@ -73,7 +74,7 @@ pub(super) fn keep_first<T, K: Ord>(items: &mut Vec<T>, count: usize, key: impl 
 }
 
 impl Step<'_> {
-    pub(super) fn level(&mut self, Bodies { flood, seeds, plan }: &mut Bodies) {
+    pub(super) fn level(&mut self, Bodies { flood, seeds, plan }: &mut Bodies, sheets: &Sheets) {
         self.begin_pass();
         for stuff in lanes(self.activity.present).map(|material| Stuff::new(material, Role::Plain))
         {
@@ -89,9 +90,9 @@ impl Step<'_> {
                     if flood.open.is_level() {
                         self.spill(stuff, &flood.open, &mut plan.moves);
                     } else {
-                        self.plan(stuff, &mut flood.open, plan);
+                        self.plan(stuff, &mut flood.open, plan, sheets);
                     }
-                    self.plan(stuff, &mut flood.covered, plan);
+                    self.plan(stuff, &mut flood.covered, plan, sheets);
                 }
             }
         }
@@ -185,6 +186,7 @@ impl Step<'_> {
         stuff: Stuff,
         surface: &mut Surface,
         Plan { tops, openings, moves }: &mut Plan,
+        sheets: &Sheets,
     ) {
         let flow = self.properties_of(stuff).flow;
         let Some(highest) = surface.highest() else { return };
@@ -204,7 +206,9 @@ impl Step<'_> {
         openings.clear();
         for strip in &surface.openings {
             let odds = flow * (head(strip.first.y) + 1).min(FULL_HEAD);
-            for opening in strip.cells().map(|cell| candidate(cell, strip.heading)) {
+            let is_free = |&cell: &_| sheets.crest_under(cell).is_none_or(|crest| crest > highest);
+            for opening in strip.cells().filter(is_free).map(|cell| candidate(cell, strip.heading))
+            {
                 push_if(openings, opening, (opening.chance as u32 >> 16) * FULL_HEAD <= odds);
             }
         }

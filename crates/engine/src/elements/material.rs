@@ -38,9 +38,23 @@ pub struct Material {
     /// What it may then become, each with its chance. Otherwise it leaves nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leaves: Vec<(String, Share)>,
+    /// What it leaves in each place that it moves from, in place of whatever it moved through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trail: Option<String>,
+    /// How many cells away it throws things, and its reactions reach.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blast: u8,
+    /// Whether it is only a state of another material, and so is not offered for pouring.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
     /// What happens where it touches others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reactions: Vec<Reaction>,
+}
+
+impl Material {
+    /// The furthest that a blast reaches. It must be less than a tile.
+    pub const MAX_BLAST: u8 = 14;
 }
 
 /// How a material moves.
@@ -83,6 +97,10 @@ fn lifetime<'de, D: Deserializer<'de>>(from: D) -> Result<Option<NonZeroU16>, D:
     let Some(steps) = Option::<i64>::deserialize(from)? else { return Ok(None) };
     let steps = u16::try_from(steps).ok().and_then(NonZeroU16::new);
     steps.map(Some).ok_or_else(|| D::Error::custom(cause))
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn like_water() -> f32 {

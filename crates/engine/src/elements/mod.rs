@@ -1,14 +1,19 @@
 //! The elements family: sand, water, fire and whatever else a table of materials describes. Down is +y.
 
+mod blasting;
 mod flood_fill;
+mod flying;
 mod grain;
 mod inspecting;
 mod levelling;
 mod liquid_mask;
 mod material;
+mod momentum;
 mod moving;
 mod reacting;
 mod segments;
+mod shallow_water;
+mod sheet;
 mod space;
 mod spilling;
 mod step;
@@ -18,6 +23,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod waves;
 
 use std::sync::Arc;
 

@@ -14,8 +14,8 @@ pub(super) const FALLING: u8 = 9;
 /// sideways.
 pub(super) const MOST_MOTION: u8 = 15;
 /// The motion of a liquid and of a powder that have just been dislodged.
-const LOOSE_LIQUID: u8 = 8;
-const LOOSE_POWDER: u8 = 2;
+pub(super) const LOOSE_LIQUID: u8 = 8;
+pub(super) const LOOSE_POWDER: u8 = 2;
 
 /// Packs `steps` and a `heading` into a grain's motion.
 #[inline(always)]
@@ -43,6 +43,9 @@ impl Step<'_> {
         if properties.phase == Phase::Solid || self.is_updated(place) {
             return;
         }
+        if grain.has_velocity() {
+            return if grain.is_flying() { self.fly(place) } else { self.ride_wave(place, grain) };
+        }
         let random = self.chance(place.index);
         let mover = Mover {
             place,
@@ -64,12 +67,23 @@ impl Step<'_> {
                         None => self.slide(mover, motion),
                     };
                 if !has_moved && grain.motion > 0 {
-                    self.run_on(mover, phase == Phase::Liquid);
+                    let has_landed =
+                        phase == Phase::Liquid && grain.motion & MOST_MOTION >= FALLING;
+                    if !(has_landed && self.splash(place, grain)) {
+                        self.run_on(mover, phase == Phase::Liquid);
+                    }
                 } else if !has_moved && !is_supported && phase == Phase::Liquid {
                     self.well_up(mover);
                 }
             }
         }
+    }
+
+    /// The top of a wave moves with its sheet, apart from following its column down.
+    fn ride_wave(&mut self, place: Place, grain: Grain) {
+        let below = self.space.along::<1>(place, 1).filter(|&below| self.is_air_at(below));
+        below.into_iter().for_each(|below| self.exchange(grain, place, below));
+        self.disturbed.push(below.unwrap_or(place));
     }
 
     /// Whether it is on the face of a cliff of its own stuff, and so may slide where it could fall.
@@ -99,6 +113,10 @@ impl Step<'_> {
             || (mover.random & 1 == 0 && !self.is_updated(to))
         {
             self.exchange(Grain { motion, ..mover.grain }, mover.place, to);
+            if let Some(trail) = self.properties_of(mover.grain.stuff).trail {
+                self.activity.note(trail);
+                self.set(mover.place, Grain::new(trail, mover.random));
+            }
         } else {
             self.activity.wake(mover.place.cell);
         }
@@ -221,6 +239,11 @@ impl Step<'_> {
         let Some((heading, to)) = found else { return false };
         if mover.flows {
             self.try_move(mover, to, moving_for(motion, heading));
+            // It may have been at the foot of a cliff, which is about to collapse.
+            let behind = self.space.towards(mover.place, heading ^ 1).filter(|behind| {
+                motion == LOOSE_LIQUID && self.cells[behind.index].stuff == mover.grain.stuff
+            });
+            self.disturbed.extend(behind);
         } else if self.properties_of(mover.grain.stuff).flow > 0 {
             self.activity.wake(mover.place.cell);
         } else {

@@ -91,6 +91,12 @@ impl Space {
         if z == 0 { Some(place) } else { self.along::<2>(place, z) }
     }
 
+    /// The cell at `offset` from `place`, unless that is past a wall.
+    pub(super) fn offset(&self, place: Place, offset: I64Vec3) -> Option<Place> {
+        let (far, cell) = (place.cell + offset, (place.cell + offset).rem_euclid(self.extent));
+        (0..3).all(|axis| self.wraps[axis] || far[axis] == cell[axis]).then(|| self.place(cell))
+    }
+
     /// The cells that share a face with `place`.
     #[inline(always)]
     pub(super) fn faces(&self, place: Place) -> [Option<Place>; 6] {

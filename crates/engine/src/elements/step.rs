@@ -1,7 +1,7 @@
-//! One generation: cells react, then move, and then liquids seek their level.
+//! One generation: cells react, blasts go off, cells move, and then liquids make waves and seek their level.
 //!
 //! Cells change in place, in an order and by chances that depend only on the generation and on
-//! where they are. The plain stepper is these same three passes with nothing skipped.
+//! where they are. The plain stepper is these same passes with nothing skipped.
 
 use std::{ops::Range, sync::Arc};
 
@@ -16,6 +16,7 @@ use super::{
     summary::{SegmentFill, Summary},
     table::Properties,
     tiles::Activity,
+    waves::Waves,
 };
 use crate::cache::prefetch;
 
@@ -26,6 +27,7 @@ pub(crate) struct Kernel {
     stamps: Vec<u8>,
     stamp: u8,
     bodies: Bodies,
+    waves: Waves,
 }
 
 /// A world in the middle of a step.
@@ -41,6 +43,8 @@ pub(super) struct Step<'a> {
     pub(super) generation: u64,
     pub(super) stamps: &'a mut [u8],
     pub(super) stamp: u8,
+    /// Cells of liquid that may be under a wave.
+    pub(super) disturbed: Vec<Place>,
     /// What the chances of this pass are drawn from.
     key: u64,
 }
@@ -60,13 +64,12 @@ impl Kernel {
             || {
                 // An edit of the table can make a moving cell solid or a gas, which have no motion.
                 let has_stopped = |grain: &&mut Grain| {
+                    let properties = &materials.properties()[usize::from(grain.stuff.0)];
                     grain.motion > 0
-                        && matches!(
-                            materials.properties()[usize::from(grain.stuff.0)].phase,
-                            Phase::Solid | Phase::Gas
-                        )
+                        && (matches!(properties.phase, Phase::Solid | Phase::Gas)
+                            || (grain.has_velocity() && !properties.has_momentum))
                 };
-                cells.iter_mut().filter(has_stopped).for_each(|grain| grain.motion = 0);
+                cells.iter_mut().filter(has_stopped).for_each(|grain| *grain = grain.slowed_to(0));
                 StepCache { activity: Activity::all(space, cells), summary: Summary::new(space) }
             },
             Arc::unwrap_or_clone,
@@ -85,18 +88,21 @@ impl Kernel {
             generation,
             stamps: &mut self.stamps,
             stamp: self.stamp,
+            disturbed: Vec::new(),
             key: hash(generation),
         };
         step.react();
+        step.blast();
         dispatch!(level, simd => step.sweep(simd));
-        step.level(&mut self.bodies);
+        step.surge(&mut self.waves);
+        step.level(&mut self.bodies, &self.waves.sheets);
         step.activity.end_step();
         let Step { activity, summary, stamp, .. } = step;
         (self.stamp, world.cache) = (stamp, Some(StepCache { activity, summary }.into()));
     }
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     /// Forgets which cells have been dealt with, and draws new chances.
     pub(super) fn begin_pass(&mut self) {
         (self.stamp, self.key) = (self.stamp + 1, hash(self.key));
@@ -116,7 +122,7 @@ impl Step<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn properties_of(&self, stuff: Stuff) -> &Properties {
+    pub(super) fn properties_of(&self, stuff: Stuff) -> &'a Properties {
         &self.properties[usize::from(stuff.0)]
     }
 

@@ -12,6 +12,8 @@ use crate::{Grid, Lattice, WorldError};
 
 const EMPTY: &str = "empty";
 const SUFFIXES: [&str; 3] = ["", "-source", "-drain"];
+/// A file's own materials are numbered from here, so the built-in ones past these come after them.
+const BEFORE_ADDITIONS: usize = 16;
 /// The chance that a source fills an empty cell beside it.
 const SOURCE_FLOW: f32 = 0.5;
 
@@ -42,6 +44,10 @@ pub(super) struct Properties {
     pub(super) rises: bool,
     pub(super) flow: u32,
     pub(super) cling: u32,
+    /// Whether its cells can hold a velocity.
+    pub(super) has_momentum: bool,
+    pub(super) blast: u8,
+    pub(super) trail: Option<Stuff>,
     /// The mean that its age grows by in a step, in 65,536ths.
     pub(super) ageing: u32,
     /// What it may become when its lifetime ends, each with its cumulative chance.
@@ -121,6 +127,8 @@ fn check(material: &Material, earlier: &[Material]) -> Result<(), MaterialFault>
         () if leaves.iter().map(|(_, chance)| chance.get()).sum::<f32>() > 1.001 => {
             "the chances of what it leaves add up to more than 1"
         }
+        () if material.blast > Material::MAX_BLAST => "a blast reaches at most 14 cells",
+        () if name == EMPTY && material.blast > 0 => "`empty` can't have a blast",
         () if name == EMPTY
             && (lifetime.is_some() || !reactions.is_empty() || *kind != Phase::Gas) =>
         {
@@ -170,6 +178,10 @@ impl Properties {
         other.is_among(self.passes)
     }
 
+    pub(super) fn makes_waves(&self) -> bool {
+        self.has_momentum && self.phase == Phase::Liquid && self.flow > 0
+    }
+
     fn fixed(changes: Vec<Change>) -> Self {
         let partners = changes.iter().fold(0, |bits, change| bits | 1 << change.with.material());
         Self {
@@ -178,6 +190,9 @@ impl Properties {
             rises: false,
             flow: 0,
             cling: 0,
+            has_momentum: false,
+            blast: 0,
+            trail: None,
             ageing: 0,
             leaves: Vec::new(),
             changes,
@@ -219,6 +234,10 @@ impl Properties {
             rises,
             flow: out_of_65536(material.flow),
             cling: out_of_65536(material.cling),
+            has_momentum: matches!(material.kind, Phase::Powder | Phase::Liquid)
+                && material.lifetime.is_none(),
+            blast: material.blast,
+            trail: named(&material.trail)?,
             ageing: material.lifetime.map_or(0, |steps| (1 << 24) / u32::from(steps.get())),
             leaves: leaves.collect::<Result<_, _>>()?,
             ..Self::fixed(changes)
@@ -249,6 +268,20 @@ impl Materials {
     /// Sand, water, fire and the rest.
     pub fn built_in() -> Self {
         BUILT_IN.clone()
+    }
+
+    /// The built-in table with `more`, as a file adds them. If they leave no room for the last
+    /// few built-in materials, it goes without those.
+    pub fn built_in_with(more: Vec<Material>) -> Result<Self, MaterialError> {
+        let (first, last) = BUILT_IN.all().split_at(BEFORE_ADDITIONS);
+        let is_free =
+            |late: &&Material| !more.iter().any(|own| own.name.eq_ignore_ascii_case(&late.name));
+        let whole = more.iter().chain(last.iter().filter(is_free)).cloned().collect();
+        let first = Self::new(first.to_vec())?;
+        match first.with(whole) {
+            Err(MaterialError { fault: MaterialFault::TooMany, .. }) => first.with(more),
+            table => table,
+        }
     }
 
     /// A table of just `list`, with `empty` moved or added to its front.

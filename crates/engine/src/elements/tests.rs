@@ -60,6 +60,7 @@ const EDGES: &[Boundary] = &[Boundary::Box, Boundary::Box, Boundary::Loop, Bound
 const MIXES: &[&[&str]] = &[
     &["sand", "water", "stone", "oil", "ash"],
     &["water", "stone"],
+    &["water", "gunpowder", "sand", "ember", "acid", "seed", "stone"],
     &["water", "plant", "stone", "sand", "ice"],
     &[
         "sand",
@@ -105,7 +106,7 @@ fn one_two_and_three_threads_agree() {
     for size in ["700x500", "90x80x70"] {
         let [one, two, three] = [1, 2, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| after(25, jumble(size, Boundary::Loop, MIXES[3], 1)))
+            pool.install(|| after(25, jumble(size, Boundary::Loop, MIXES[4], 1)))
         });
         assert!(one == two && one == three && count(&one, "smoke") > 0);
     }
@@ -307,4 +308,125 @@ fn the_built_in_reactions_do_what_their_names_say() {
             assert_eq!(cells_of(&after(9, start.clone()), solid), cells_of(&start, solid));
         }
     }
+}
+
+/// The mean x of `name`, from the middle of the world.
+fn lean(world: &Universe, name: &str) -> f32 {
+    let (cells, width) = (cells_of(world, name), world.size().unwrap().extent().x);
+    cells.iter().map(|cell| cell.x as f32 + 0.5).sum::<f32>() / cells.len() as f32
+        - width as f32 / 2.0
+}
+
+#[test]
+fn a_broken_dam_surges_splashes_sloshes_and_settles_with_all_its_water() {
+    for size in ["160x90", "80x45x12"] {
+        let extent = size.parse::<Size>().unwrap().extent();
+        let is_held = |cell: UVec3| cell.x < extent.x * 3 / 8 && cell.y >= extent.y * 5 / 9;
+        let start = boxed(size, |cell| if is_held(cell) { "water" } else { "empty" });
+        let (mut world, mut stepper) = (start.clone(), Stepper::default());
+        let (mut leans, mut most_flying) = (Vec::new(), 0);
+        for _ in 0..1500 {
+            stepper.advance(&mut world).unwrap();
+            let cells = world.elements().unwrap().cells().cells();
+            most_flying = most_flying.max(cells.iter().filter(|it| it.is_flying()).count());
+            leans.push(lean(&world, "water") / extent.x as f32);
+        }
+        // Its weight passes the middle, comes back past it, and crosses again.
+        let mut sides: Vec<_> =
+            leans.iter().filter(|it| it.abs() > 0.02).map(|&it| it > 0.0).collect();
+        sides.dedup();
+        assert!(sides.len() >= 4 && most_flying > 5, "{size}: {sides:?}, {most_flying}");
+
+        // The front is a tongue, and no wall.
+        let early = after(extent.x / 6, start.clone());
+        let front = cells_of(&early, "water").iter().map(|cell| cell.x).max().unwrap();
+        let tip = cells_of(&early, "water").into_iter().filter(|cell| cell.x + 8 > front);
+        let behind_front = tip.count() as u32 / 8 / extent.z;
+        assert!(
+            front > extent.x / 2 && behind_front < extent.y / 6,
+            "{size}: {front}, {behind_front}"
+        );
+
+        let end = settled(world);
+        assert_eq!(count(&end, "water"), count(&start, "water"));
+        assert!(lean(&end, "water").abs() < 1.0, "{size}");
+    }
+}
+
+#[test]
+fn a_pool_that_is_poured_into_still_fills_its_neighbour_through_a_pipe() {
+    let world = boxed("90x70", |UVec3 { x, y, .. }| match (x, y) {
+        (18..24, 2) | (70, 2) => "water-source",
+        (44..47, ..66) => "stone",
+        _ => "empty",
+    });
+    let world = after(700, world);
+    let [left, right] = [0..44, 47..90]
+        .map(|side| cells_of(&world, "water").iter().filter(|cell| side.contains(&cell.x)).count());
+    assert!(left > 600 && right * 4 > left * 3, "{left} and {right}");
+}
+
+#[test]
+fn a_bucket_of_water_puts_out_burning_wood_and_oil() {
+    for (fuel, burning) in [("wood", "ember"), ("oil", "blaze")] {
+        let world = boxed("30x60", |cell| match cell.y {
+            14..20 => "water",
+            40..50 => "fire",
+            50 => burning,
+            51.. => fuel,
+            _ => "empty",
+        });
+        let end = after(150, world);
+        assert_eq!(count(&end, burning) + count(&end, "fire"), 0, "{fuel}");
+        assert!(count(&end, fuel) > 200 && count(&end, "water") > 120, "{fuel}");
+    }
+}
+
+#[test]
+fn gunpowder_lies_until_it_is_lit_and_then_throws_sand() {
+    for size in ["80x80", "40x80x16"] {
+        let buried = |spark| {
+            boxed(size, move |UVec3 { x, y, .. }| match (x, y) {
+                (20, 70) => spark,
+                (12..28, 68..76) => "gunpowder",
+                (_, 62..) => "sand",
+                _ => "empty",
+            })
+        };
+        let unlit = after(60, buried("gunpowder"));
+        assert_eq!(top(&unlit, "sand", |_| true), 62);
+        let lit = after(25, buried("ember"));
+        assert!(count(&lit, "gunpowder") * 5 < count(&unlit, "gunpowder"), "{size}");
+        assert!(top(&lit, "sand", |_| true) < 45, "{size}");
+        assert_eq!(count(&settled(lit), "sand"), count(&unlit, "sand"));
+    }
+}
+
+#[test]
+fn acid_eats_stone_and_a_wet_seed_grows_a_flower() {
+    for size in ["30x60", "12x60x12"] {
+        let on = |upper, lower| {
+            boxed(size, move |cell| match cell.y {
+                49 => upper,
+                50.. => lower,
+                _ => "empty",
+            })
+        };
+        let (bare, eaten) = (on("empty", "stone"), after(300, on("acid", "stone")));
+        assert!(count(&eaten, "stone") + 20 < count(&bare, "stone"), "{size}");
+        assert_eq!(count(&after(300, on("seed", "stone")), "plant"), 0);
+        let grown = after(300, on("seed", "water"));
+        assert!(top(&grown, "plant", |_| true) < 35 && count(&grown, "flower") > 3, "{size}");
+    }
+}
+
+#[test]
+fn a_files_own_materials_keep_their_numbers_and_their_room() {
+    let own = |name: String| Material { name, ..Materials::built_in().all()[1].clone() };
+    let table = Materials::built_in_with(vec![own("salt".into()), own("Acid".into())]).unwrap();
+    assert_eq!([table.find("salt"), table.find("acid")], [16, 17].map(|at| Ok(Stuff(at))));
+    assert!(table.find("gunpowder").is_ok());
+    let most = Materials::built_in_with((0..48).map(|at| own(format!("m{at}"))).collect());
+    assert_eq!(most.unwrap().all().len(), Materials::MAX);
+    assert_eq!(Materials::built_in_with(Vec::new()), Ok(Materials::built_in()));
 }

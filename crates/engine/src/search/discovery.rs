@@ -3,7 +3,10 @@
 use glam::UVec3;
 
 use super::{Find, Search, Specimen, small_world, trial};
-use crate::{Dimensions, LifeRule, Neighbourhood, Noise, Rule, Size};
+use crate::{Counts, Dimensions, Family, LifeRule, Neighbourhood, Noise, Rule, Size};
+
+/// About the score that a find needs to be among the best of a whole search.
+const GOOD: f32 = 0.45;
 
 /// Where to look for rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,26 +17,71 @@ pub enum Scope {
     Near(Rule, Option<Noise>),
 }
 
+/// What a search near a rule must leave as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Locks {
+    pub birth: Counts,
+    pub survival: Counts,
+    pub states: bool,
+}
+
+impl Locks {
+    fn allow(self, parent: &Rule, child: &Rule) -> bool {
+        let agree = |locked: Counts, old: Counts, new: Counts| {
+            locked.iter().all(|count| old.contains(count) == new.contains(count))
+        };
+        parent.as_life().zip(child.as_life()).is_none_or(|(old, new)| {
+            agree(self.birth, old.birth(), new.birth())
+                && agree(self.survival, old.survival(), new.survival())
+        })
+    }
+}
+
 /// The candidates of one seed.
 #[derive(Clone, Debug)]
 pub struct Discovery {
     seed: u64,
     scope: Scope,
+    locks: Locks,
 }
 
 impl Discovery {
     /// The same seed and scope give the same candidates.
     pub fn new(seed: u64, scope: Scope) -> Self {
-        Self { seed, scope }
+        Self { seed, scope, locks: Locks::default() }
+    }
+
+    pub fn locking(self, locks: Locks) -> Self {
+        Self { locks, ..self }
+    }
+
+    /// Whether there can be a search near `rule`.
+    pub fn supports(rule: &Rule) -> bool {
+        match rule.family() {
+            Family::LifeLike => true,
+            Family::Continuous | Family::Elements => false,
+        }
+    }
+
+    /// The first candidate that shows well, or else the best of a few hundred that are worth seeing.
+    pub async fn first_good(&self) -> Option<Specimen> {
+        let mut best = None::<Specimen>;
+        for number in 0..6000 {
+            let found = self.try_candidate(number).await;
+            best = best.into_iter().chain(found).max_by(|a, b| a.score.total_cmp(&b.score));
+            if best.as_ref().is_some_and(|best| best.score >= GOOD || number >= 300) {
+                break;
+            }
+        }
+        best
     }
 
     /// Tries candidate `number`, and returns it if it is worth seeing.
     pub async fn try_candidate(&self, number: u64) -> Option<Specimen> {
-        let mut search = Search::new(self.seed);
-        search.random.advance(u128::from(number) << 32);
+        let mut search = Search::numbered(self.seed, number);
         let find = match &self.scope {
             &Scope::Anywhere(dimensions) => search.any_candidate(dimensions),
-            Scope::Near(rule, start) => search.near_candidate(rule, *start)?,
+            Scope::Near(rule, start) => search.near_candidate(rule, *start, self.locks)?,
         };
         trial::judge(find, &mut search.stepper).await
     }
@@ -87,18 +135,32 @@ impl Search {
         (0..=self.below(most / 4 + 1)).fold(rule, |rule, _| self.flip_a_count(rule))
     }
 
-    fn near_candidate(&mut self, parent: &Rule, start: Option<Noise>) -> Option<Find> {
-        Self::supports(parent).then_some(())?;
-        let mut rule = (0..=self.below(3)).fold(parent.clone(), |rule, _| self.nudge(rule));
-        if self.below(4) == 0 {
+    fn near_candidate(
+        &mut self,
+        parent: &Rule,
+        start: Option<Noise>,
+        locks: Locks,
+    ) -> Option<Find> {
+        Discovery::supports(parent).then_some(())?;
+        let mut rule = (0..=self.below(3)).fold(parent.clone(), |rule, _| {
+            let mut nudged = (0..20).map(|_| self.nudge(rule.clone()));
+            nudged.find(|child| locks.allow(parent, child)).unwrap_or(rule)
+        });
+        if self.below(4) == 0 && !locks.states {
             let states = (rule.states() + u16::from(self.below(5))).saturating_sub(2);
             rule = rule.with_states(states.clamp(2, LifeRule::MAX_STATES));
         }
         let fits =
             |start: &Noise| start.size.is_none_or(|patch| patch.extent().max_element() <= 48);
-        let seed = self.start_seed();
-        let start =
-            start.filter(fits).unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
+        let (seed, dimensions) = (self.start_seed(), rule.dimensions());
+        let suited = Noise::suiting(&rule, small_world(&rule), seed);
+        let cube = |side| Some(Size::clamped(UVec3::splat(side), dimensions));
+        // Some rules have no relative that does well from their own start.
+        let start = match self.below(6) {
+            0 => Noise { size: cube(2 + u32::from(self.below(7))), density: 1.0, seed: 0 },
+            1 if dimensions == Dimensions::Two => Noise { size: cube(32), ..suited },
+            _ => start.filter(fits).unwrap_or(suited),
+        };
         (rule != *parent).then_some(Find { rule, start })
     }
 }

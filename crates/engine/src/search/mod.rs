@@ -3,111 +3,45 @@
 //! A search yields after each generation, so it can share a thread, and dropping its future ends it.
 
 mod collection;
+mod creature;
 mod discovery;
 mod trial;
 
-use futures_lite::future::yield_now;
 use glam::UVec3;
 use rand_pcg::{Pcg64, rand_core::Rng};
 
 pub use self::{
     collection::Collection,
-    discovery::{Discovery, Scope},
+    creature::Creature,
+    discovery::{Discovery, Locks, Scope},
     trial::{Habit, Specimen},
 };
 use crate::{
-    Boundary, Census, Counts, Dimensions, Family, Grid, LifeRule, Neighbourhood, Noise, Rule, Size,
-    Stepper, World, grid::planes_for, life::non_totalistic::SQUARES, noise::generator,
+    Boundary, Counts, Dimensions, Grid, LifeRule, Neighbourhood, Noise, Rule, Size, Stepper, World,
+    grid::planes_for, life::non_totalistic::SQUARES, noise::generator,
 };
 
-/// The side of the world that candidates are tried on.
+/// The side of the world that a start is chosen for.
 const SIDE: u32 = 64;
 
-/// The generations that a candidate must last in each round. The short round is for rules that grow
-/// at light speed, which would fill the world in the long one.
-const ROUNDS: [u32; 2] = [120, 24];
-/// How many candidates each round tries.
-const CANDIDATES: usize = 200;
-
-/// A rule that neither died nor filled the small world, and the start that it did so from.
+/// A rule, and the start that it is tried on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Find {
     pub rule: Rule,
     pub start: Noise,
 }
 
-/// A seeded search for rules.
-pub struct Search {
+/// The chances and the stepper for one candidate.
+struct Search {
     random: Pcg64,
     stepper: Stepper,
 }
 
 impl Search {
-    /// A search that gives the same finds for the same seed.
-    pub fn new(seed: u64) -> Self {
-        Self { random: generator(seed), stepper: Stepper::default() }
-    }
-
-    /// Whether rules of the same family as `rule` can be searched for.
-    pub fn supports(rule: &Rule) -> bool {
-        match rule.family() {
-            Family::LifeLike => true,
-            Family::Continuous | Family::Elements => false,
-        }
-    }
-
-    /// A rule drawn at random.
-    pub async fn surprise(&mut self, dimensions: Dimensions) -> Option<Find> {
-        self.first_lively(None, |search| search.random_rule(dimensions).into()).await
-    }
-
-    /// A rule one or two changes away from `parent`, tried from `start` if that fits the small world.
-    pub async fn mutate(&mut self, parent: &Rule, start: Option<Noise>) -> Option<Find> {
-        Self::supports(parent).then_some(())?;
-        let fits = |patch: Size| patch.extent().max_element() <= SIDE / 2;
-        let mutant = |search: &mut Self| {
-            let child =
-                |_| (0..=search.below(2)).fold(parent.clone(), |rule, _| search.nudge(rule));
-            (0..100).map(child).find(|child| child != parent).unwrap_or(parent.clone())
-        };
-        self.first_lively(start.filter(|start| start.size.is_none_or(fits)), mutant).await
-    }
-
-    async fn first_lively(
-        &mut self,
-        start: Option<Noise>,
-        mut candidate: impl FnMut(&mut Self) -> Rule,
-    ) -> Option<Find> {
-        for generations in ROUNDS.into_iter().flat_map(|round| [round; CANDIDATES]) {
-            let rule = candidate(self);
-            let seed = self.start_seed();
-            let start = start.unwrap_or_else(|| Noise::suiting(&rule, small_world(&rule), seed));
-            let find = Find { rule, start };
-            if self.is_lively(&find, generations).await {
-                return Some(find);
-            }
-        }
-        None
-    }
-
-    async fn is_lively(&mut self, find: &Find, generations: u32) -> bool {
-        let Some(mut world) = trial_world(find) else { return false };
-        let start = Census::of(world.cells());
-        let mut earlier = world.clone();
-        for generation in 1..=generations {
-            self.stepper.step_finite(&mut world);
-            yield_now().await;
-            if generation % 12 == 0 {
-                // Twelve generations bring every short oscillator back to where it was.
-                let is_stuck = world.cells() == earlier.cells();
-                if is_stuck || Census::of(world.cells()).fate_since(&start).is_some() {
-                    return false;
-                }
-                earlier = world.clone();
-            }
-        }
-        // A few leftover cells don't count as surviving.
-        world.cells().population() >= start.population().min(2000) / 2
+    fn numbered(seed: u64, number: u64) -> Self {
+        let mut random = generator(seed);
+        random.advance(u128::from(number) << 32);
+        Self { random, stepper: Stepper::default() }
     }
 
     fn random_rule(&mut self, dimensions: Dimensions) -> LifeRule {
@@ -177,10 +111,6 @@ fn small_world(rule: &Rule) -> Size {
     Size::clamped(UVec3::splat(SIDE), rule.dimensions())
 }
 
-fn trial_world(find: &Find) -> Option<World> {
-    find.world(small_world(&find.rule))
-}
-
 impl Find {
     /// Its start on a torus of `size`, if it fits.
     fn world(&self, size: Size) -> Option<World> {
@@ -199,33 +129,22 @@ mod tests {
         futures_lite::future::block_on(search)
     }
 
-    fn assert_lasts(find: &Find, generations: u32) {
-        let mut world = trial_world(find).unwrap();
-        let start = Census::of(world.cells());
-        let mut stepper = Stepper::default();
-        (0..generations).for_each(|_| stepper.step_finite(&mut world));
-        assert_eq!(Census::of(world.cells()).fate_since(&start), None, "{}", find.rule);
-    }
-
     #[test]
-    fn surprises_differ_and_neither_die_nor_fill() {
-        let surprise = |seed| finish(Search::new(seed).surprise(Dimensions::Three)).unwrap();
-        let finds: Vec<_> = (0..8).map(surprise).collect();
-        finds.iter().for_each(|find| assert_lasts(find, 120));
-        assert!(finds.windows(2).all(|pair| pair[0].rule != pair[1].rule));
-    }
-
-    #[test]
-    fn a_mutant_is_one_or_two_switches_away() {
-        for text in ["Pyroclastic", "Clouds 1", "Coral 3D", "B3/S23"] {
+    fn children_are_near_their_parent_and_keep_what_is_locked() {
+        for text in ["Pyroclastic", "B3/S23"] {
             let parent: Rule = text.parse().unwrap();
-            let find = finish(Search::new(3).mutate(&parent, None)).unwrap();
-            assert_lasts(&find, 24);
-            let (a, b) = (parent.as_life().unwrap(), find.rule.as_life().unwrap());
-            let differing =
-                |a: Counts, b: Counts| (0..27).filter(|&n| a.contains(n) != b.contains(n)).count();
-            let switches = differing(a.birth(), b.birth()) + differing(a.survival(), b.survival());
-            assert!((1..=2).contains(&switches), "{a} became {b}");
+            let locks = Locks { birth: (0..=26).collect(), states: true, ..Locks::default() };
+            let discovery = Discovery::new(3, Scope::Near(parent.clone(), None)).locking(locks);
+            let children = (0..2000).filter_map(|number| finish(discovery.try_candidate(number)));
+            let children: Vec<_> = children.take(3).collect();
+            assert_eq!(children.len(), 3, "{text}");
+            for child in children {
+                let (a, b) = (parent.as_life().unwrap(), child.find.rule.as_life().unwrap());
+                let switches =
+                    (0..27).filter(|&n| a.survival().contains(n) != b.survival().contains(n));
+                assert!((1..=3).contains(&switches.count()), "{a} became {b}");
+                assert_eq!((a.birth(), a.states()), (b.birth(), b.states()));
+            }
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Turns parts into the cells of a world that is not life-like.
 
 use cellarium_engine::{
-    Cell, ContinuousRule, ElementsRule, Field, Grain, Grid, Lattice, MemoryLimit, Role, Rule, Size,
-    Stuff, WorldError,
+    Cell, ContinuousRule, ElementsRule, Field, Grain, Grid, Lattice, MemoryLimit, Region, Role,
+    Rule, Size, Stuff, WorldError,
 };
 
-use super::{Frame, Holds, Part, Shape, Span, draw, packed, size_near, values};
+use super::{Frame, Holds, Part, Shape, Span, draw, packed, round, size_near, values};
 use crate::{Fault, PatternError, error::Place};
 
 /// The cells of a continuous world. A live cell of a life-like part is 1.
@@ -18,7 +18,9 @@ pub(crate) fn build_field(
     let rule = &Rule::Continuous(continuous.clone());
     build_lattice(parts, size, rule, limit, |part, span, field| {
         if let Some(noise) = part.as_noise() {
-            noise.scatter_blobs(field, span.region(), continuous);
+            scatter(part, span, field, |field, region| {
+                noise.scatter_blobs(field, region, continuous)
+            });
         } else if let Shape::Values { rows, .. } = &part.0 {
             for (cell, value) in values::placed(rows).filter(|&(_, value)| value > 0.0) {
                 *field.get_mut((span.corner + cell).as_uvec3()) = value;
@@ -43,7 +45,13 @@ pub(crate) fn build_grains(
         match (&part.0, part.as_noise()) {
             (Shape::Random { material, .. }, Some(noise)) => {
                 let stuff = material.as_ref().map(find).transpose()?;
-                noise.scatter_grains(cells, span.region(), stuff, table);
+                scatter(part, span, cells, |cells, at| {
+                    noise.scatter_grains(cells, at, stuff, table)
+                });
+            }
+            (Shape::Ball { material: Some(name), .. }, _) => {
+                let stuff = find(name)?;
+                draw_states(part, span, cells, rule, |cell, _| Grain::at(stuff, cell))?;
             }
             (Shape::Solid { material: Some(name), .. }, _) => {
                 let stuff = find(name)?;
@@ -63,6 +71,25 @@ pub(crate) fn build_grains(
         }
         Ok(())
     })
+}
+
+/// Has `noise` fill the place of `part`, and mirrors it if the part is symmetric.
+fn scatter<C: Cell>(
+    part: &Part,
+    span: Span,
+    cells: &mut Lattice<C>,
+    noise: impl FnOnce(&mut Lattice<C>, Region),
+) {
+    if !part.is_symmetric() {
+        return noise(cells, span.region());
+    }
+    let own = size_near(span.extent, cells.size().dimensions());
+    let mut plain = Lattice::empty(own);
+    noise(&mut plain, own.region());
+    for cell in own.region().cells() {
+        let under = cells.get_mut(span.region().corner + cell);
+        *under = plain.get(round::original(cell, own.extent())).over(*under);
+    }
 }
 
 fn build_lattice<C: Cell>(

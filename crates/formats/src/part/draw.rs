@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cellarium_engine::{Dimensions, Grid, MemoryLimit, Plane, Rule, Size, Sketch};
 
-use super::{Frame, Part, Shape, Span, layout::footprints, packed, size_near};
+use super::{Frame, Part, Shape, Span, layout::footprints, packed, round, size_near};
 use crate::{Fault, PatternError, error::Place};
 
 /// Where each part is written, if the world has room for it and its states.
@@ -43,10 +43,25 @@ pub(crate) fn build_grid(
 }
 
 pub(super) fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Result<(), Fault> {
-    if let Some(noise) = part.as_noise() {
-        noise.scatter(grid, span.region());
+    let (region, dimensions) = (span.region(), grid.size().dimensions());
+    match part.as_noise() {
+        Some(noise) if part.is_symmetric() => {
+            let own = size_near(span.extent, dimensions);
+            let mut plain = Grid::for_rule(own, rule, MemoryLimit::from_bytes(u64::MAX))?;
+            noise.scatter(&mut plain, own.region());
+            let is_alive = |&cell: &_| plain.get(round::original(cell, own.extent())) > 0;
+            own.region()
+                .cells()
+                .filter(is_alive)
+                .for_each(|cell| grid.set(region.corner + cell, 1));
+        }
+        Some(noise) => noise.scatter(grid, region),
+        None => {}
     }
     match &part.0 {
+        &Shape::Ball { thickness, .. } => {
+            round::ball(region, thickness, dimensions).for_each(|run| grid.fill(run, 1))
+        }
         Shape::Solid { .. } => grid.fill(span.region(), 1),
         Shape::Packed { planes, data, .. } => {
             packed::unpack(data, *planes, grid, span.region(), rule.states() - 1)?
@@ -94,10 +109,11 @@ fn sketch_part(
 ) -> Result<(), Fault> {
     match &part.0 {
         Shape::Solid { .. } => sketch.fill(span.area(), 1),
+        Shape::Ball { .. } if sketch.is_surveying() => sketch.fill(span.area(), 1),
         Shape::Random { .. } | Shape::Packed { .. } if sketch.is_surveying() => {
             sketch.fill(span.area(), 1)
         }
-        Shape::Random { .. } | Shape::Packed { .. } => {
+        Shape::Random { .. } | Shape::Packed { .. } | Shape::Ball { .. } => {
             let size = size_near(span.extent, Dimensions::Two);
             let mut grid = Grid::for_rule(size, rule, limit)?;
             draw(part, size.region().into(), &mut grid, rule)?;

@@ -85,6 +85,7 @@ impl Footprint {
         };
         let Measure { end: mut extent, live, highest_state } = match &part.0 {
             Shape::Solid { size, .. }
+            | Shape::Ball { size, .. }
             | Shape::Packed { size, .. }
             | Shape::Random { size: Some(size), .. } => solid(size.0.extent().as_i64vec3(), 1),
             Shape::Values { rows, .. } => {

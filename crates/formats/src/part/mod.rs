@@ -6,11 +6,12 @@ mod layout;
 mod packed;
 mod position;
 pub(crate) mod rle;
+mod round;
 mod rows;
 mod run;
 mod values;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 use cellarium_engine::{
     Area, Cell, CellView, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane,
@@ -64,6 +65,16 @@ enum Shape {
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
+    /// What fits in a box of `size`. With a `thickness`, it is a hollow shell.
+    Ball {
+        size: Sides,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        thickness: Option<NonZeroU32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        material: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<Position>,
+    },
     Random {
         #[serde(skip_serializing_if = "Option::is_none")]
         size: Option<Sides>,
@@ -71,6 +82,8 @@ enum Shape {
         density: f64,
         #[serde(default)]
         seed: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        symmetric: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         material: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,8 +172,19 @@ impl Part {
     }
 
     /// Noise in the centre, or everywhere.
-    pub fn random(Noise { size, density, seed }: Noise) -> Self {
-        Self(Shape::Random { size: size.map(Sides), density, seed, material: None, at: None })
+    pub fn random(noise: Noise) -> Self {
+        Self::noise(noise, false)
+    }
+
+    /// The same, which if it is `symmetric` has every symmetry of its box.
+    pub fn noise(Noise { size, density, seed }: Noise, symmetric: bool) -> Self {
+        let size = size.map(Sides);
+        Self(Shape::Random { size, density, seed, symmetric, material: None, at: None })
+    }
+
+    /// A ball or a disc in the centre, which is hollow if it has a `thickness`.
+    pub fn ball(size: Size, thickness: Option<NonZeroU32>) -> Self {
+        Self(Shape::Ball { size: Sides(size), thickness, material: None, at: None })
     }
 
     /// Every cell of `grid` in its place, unless it has none.
@@ -213,6 +237,7 @@ impl Part {
                 Some(Family::Elements)
             }
             Shape::Solid { material: Some(_), .. }
+            | Shape::Ball { material: Some(_), .. }
             | Shape::Random { material: Some(_), .. }
             | Shape::Packed { holds: Holds::Grains, .. } => Some(Family::Elements),
             Shape::Values { .. } | Shape::Packed { holds: Holds::Values, .. } => {
@@ -241,6 +266,16 @@ impl Part {
         Some(size.0)
     }
 
+    /// The size and any thickness, if this is a ball.
+    pub fn as_ball(&self) -> Option<(Size, Option<NonZeroU32>)> {
+        let Shape::Ball { size, thickness, .. } = self.0 else { return None };
+        Some((size.0, thickness))
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        matches!(self.0, Shape::Random { symmetric: true, .. })
+    }
+
     /// The noise, if this is random.
     pub fn as_noise(&self) -> Option<Noise> {
         let Shape::Random { size, density, seed, .. } = self.0 else { return None };
@@ -258,6 +293,7 @@ impl Part {
             Shape::Rows { at, .. }
             | Shape::Rle { at, .. }
             | Shape::Solid { at, .. }
+            | Shape::Ball { at, .. }
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
             | Shape::Values { at, .. }
@@ -282,6 +318,7 @@ impl Part {
                 Ok(())
             }
             Shape::Solid { .. }
+            | Shape::Ball { .. }
             | Shape::Random { .. }
             | Shape::Packed { .. }
             | Shape::Values { .. }
@@ -316,6 +353,7 @@ impl Part {
             Shape::Rows { at, .. }
             | Shape::Rle { at, .. }
             | Shape::Solid { at, .. }
+            | Shape::Ball { at, .. }
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
             | Shape::Values { at, .. }

@@ -214,9 +214,11 @@ fn with_materials(
     };
     match rule {
         Rule::Elements(rule) => {
-            let table =
-                table.map_or(Ok(rule.materials), Materials::new).map_err(blame(Place::Material))?;
-            let materials = table.with(more).map_err(blame(Place::MoreMaterial))?;
+            let materials = match table {
+                Some(table) => Materials::new(table).map_err(blame(Place::Material))?.with(more),
+                None => Materials::built_in_with(more),
+            };
+            let materials = materials.map_err(blame(Place::MoreMaterial))?;
             Ok(Rule::Elements(ElementsRule { materials, ..rule }))
         }
         _ if table.is_some() || !more.is_empty() => Err(Place::Rule

@@ -159,3 +159,29 @@ proptest! {
         prop_assert!(try_world(&bytes).is_err());
     }
 }
+
+#[test]
+fn balls_shells_and_symmetric_noise_have_the_symmetry_of_their_box() {
+    let cells = |rule: &str, size: &str, part: &str| {
+        let world = crate::universe(&format!(r#"(rule: "{rule}", size: {size}, cells: [{part}])"#));
+        let (grid, region) = (world.finite().unwrap().cells(), world.size().unwrap().region());
+        let last = region.extent - 1;
+        for cell in region.cells() {
+            let swapped = glam::uvec3(cell.y, cell.x, cell.z);
+            assert_eq!(
+                [last - cell, swapped].map(|it| grid.get(it)),
+                [grid.get(cell); 2],
+                "{part}"
+            );
+        }
+        (world.population(), grid.get(region.extent / 2))
+    };
+    // The points of a lattice within 4.5, and 2.5, of its origin.
+    assert_eq!(cells("Life", "[11, 11]", "Ball(size: [9, 9])"), (69, 1));
+    assert_eq!(cells("Life", "[11, 11]", "Ball(size: [9, 9], thickness: 2)"), (69 - 21, 0));
+    assert_eq!(cells("4555", "[11, 11, 11]", "Ball(size: [9, 9, 9])"), (389, 1));
+    assert_eq!(cells("4555", "[11, 11, 11]", "Ball(size: [9, 9, 9], thickness: 2)"), (389 - 81, 0));
+    assert_eq!(cells("Life", "[4, 4]", "Ball(size: [2, 2], thickness: 9)").0, 4);
+    let (count, _) = cells("4555", "[20, 20, 20]", "Random(size: [16, 16, 16], symmetric: true)");
+    assert!((1400..2700).contains(&count), "{count}");
+}

@@ -27,6 +27,7 @@ pub(crate) struct PreparedShot<'a> {
     pub spread: Spread,
     pub cuts: Cuts,
     pub transition: Option<&'a Transition>,
+    pub fold: f32,
 }
 
 /// Where the cells are, for the colours that go by place.
@@ -169,6 +170,7 @@ impl<'a> PreparedShot<'a> {
         Self {
             cuts: Cuts::of(&world, shot, pose.eye()),
             transition: transition.as_ref(),
+            fold: shot.fold,
             world,
             size,
             census,

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Boundary, Dimensions, Rule, Size};
-use cellarium_formats::{Overrides, Pattern};
+use cellarium_engine::{Boundary, Dimensions, Family, Rule, Size};
+use cellarium_formats::{Overrides, Pattern, Speed};
 
 use super::Draft;
 use crate::{Opened, Problem, Scene, Source, timeline::Change, tools::Drawing, work::Effort};
+
+/// Fast enough for things to seem to fall.
+pub(super) const SANDBOX_SPEED: Speed = Speed::per_second(60.0);
 
 impl Draft {
     /// What is drawn on the start, or on an empty world that is paused, becomes the start.
@@ -49,27 +52,48 @@ impl Draft {
         }
     }
 
-    /// An empty world, paused. It keeps what it can of a 2D scene's rule, boundary and look.
+    /// An empty world, paused. It keeps what it can of the rule, the boundary and the look of one with as many dimensions.
     pub(super) fn start_empty(&mut self, size: Option<Size>) -> Result<(), Problem> {
-        let old = &self.scene.now.world;
-        let keeps_boundary =
-            |size| self.scene.has_surface() && old.boundary().check_size(size).is_ok();
-        let mut pattern = Pattern::new("Life".parse::<Rule>()?);
-        pattern.boundary = match size {
-            None => Boundary::Open,
-            Some(size) if keeps_boundary(size) => old.boundary(),
-            Some(_) => Boundary::Torus,
-        };
-        if old.dimensions() == Dimensions::Two {
-            pattern.rule = old.rule().clone();
-            pattern.appearance = self.scene.appearance.clone();
+        let (old, dimensions) =
+            (&self.scene.now.world, size.map_or(Dimensions::Two, Size::dimensions));
+        let usual = if dimensions == Dimensions::Two { "Life" } else { "Pyroclastic" };
+        let mut pattern = Pattern::new(usual.parse::<Rule>()?);
+        if old.dimensions() == dimensions && self.scene.family() != Family::Elements {
+            (pattern.rule, pattern.appearance) =
+                (old.rule().clone(), self.scene.appearance.clone());
+            let fits = size.is_some_and(|size| old.boundary().check_size(size).is_ok());
+            pattern.boundary =
+                if fits && !self.scene.is_open() { old.boundary() } else { Boundary::Torus };
         }
-        (pattern.size, pattern.cells, pattern.appearance.surface) = (size, Some(Vec::new()), false);
-        size.map_or(Ok(()), |size| self.limits.check_drawable(size, &pattern.rule))?;
+        pattern.boundary = if size.is_some() { pattern.boundary } else { Boundary::Open };
+        self.plays = Some(false);
+        self.open_empty(Pattern { size, ..pattern })
+    }
+
+    /// An empty world of elements. It keeps the materials of this one, if it has any.
+    pub(super) fn start_sandbox(&mut self, size: Size) -> Result<(), Problem> {
+        let mut rule = Rule::read("elements", Some(size.dimensions()))?.rule;
+        if let (Rule::Elements(new), Some(own)) =
+            (&mut rule, self.scene.now.world.rule().materials())
+        {
+            new.materials = own.clone();
+        }
+        let name = "Sandbox".to_owned();
+        self.plays = Some(true);
+        self.open_empty(Pattern {
+            name,
+            size: Some(size),
+            speed: SANDBOX_SPEED,
+            ..Pattern::new(rule)
+        })
+    }
+
+    fn open_empty(&mut self, mut pattern: Pattern) -> Result<(), Problem> {
+        (pattern.cells, pattern.appearance.surface) = (Some(Vec::new()), false);
+        pattern.size.map_or(Ok(()), |size| self.limits.check_drawable(size, &pattern.rule))?;
         let world = pattern.universe(self.limits.memory)?;
         let opened = Opened::bare(pattern, world);
         self.scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
-        self.plays = Some(false);
         Ok(())
     }
 }

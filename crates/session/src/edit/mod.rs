@@ -3,6 +3,7 @@
 
 mod cells;
 mod edges;
+mod radius;
 mod rivals;
 mod rule;
 mod size;
@@ -13,7 +14,7 @@ use cellarium_engine::{MemoryLimit, Stepper, Universe};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use crate::{
-    Edit, Host, Limits, Preset, Problem, Report, Scene, Source, Work,
+    Edit, Host, Limits, Problem, Report, Scene, Source, Work,
     job::yield_now,
     timeline::{Change, Start},
     work::Impact,
@@ -93,6 +94,10 @@ impl Draft {
                 compared.clear();
                 self.start_empty(size)?;
             }
+            Edit::NewSandbox(size) => {
+                compared.clear();
+                self.start_sandbox(size)?;
+            }
             Edit::OtherDimensions => self.change_dimensions()?,
             Edit::Start(part) => self.start_from(part)?,
             Edit::StartHere => {
@@ -102,13 +107,13 @@ impl Draft {
             Edit::Restart => self.restart()?,
             Edit::Reseed => self.reseed()?,
             Edit::Surprise => self.surprise().await?,
-            Edit::Mutate => self.mutate().await?,
+            Edit::Adopt(child) => self.adopt(Pattern::clone(&child))?,
             Edit::Load(source) => self.load(source, Overrides::default())?,
             Edit::LoadRule(text) => self.load_rule(text)?,
             Edit::Reload => self.reload()?,
-            Edit::SetUp(preset, boundaries) => {
-                compared = boundaries.to_vec();
-                self.set_up(preset)?;
+            Edit::SetUp(world, boundaries) => {
+                compared = boundaries;
+                self.set_up(world)?;
             }
         }
         // A comparison runs from the start, which would lose the cells of a saved world.
@@ -246,15 +251,18 @@ impl Draft {
     }
 
     fn load(&mut self, source: Source, overrides: Overrides) -> Result<(), Problem> {
-        let opened = source.open(self.host, &overrides, self.limits)?;
+        let mut opened = source.open(self.host, &overrides, self.limits)?;
+        if source.creature().is_some() || opened.listing.is_some() {
+            self.notes.extend(radius::refine(&mut opened));
+        }
         self.notes.extend(opened.notices.iter().map(ToString::to_string));
         (self.scene, self.change) = (Scene::new(source, overrides, opened), None);
         self.arrive();
         Ok(())
     }
 
-    fn set_up(&mut self, preset: &'static Preset) -> Result<(), Problem> {
-        self.load(Source::Preset(preset), Overrides::default())?;
+    fn set_up(&mut self, world: Arc<Pattern>) -> Result<(), Problem> {
+        self.load(Source::Found(world), Overrides::default())?;
         if self.scene.recipe.is_random() {
             self.reseed()?;
         }

@@ -1,12 +1,12 @@
 //! Edits of the rule.
 
 use cellarium_engine::{
-    ContinuousRule, ElementsRule, Fate, Find, LifeRule, Neighbourhood, Rule, Search, Size,
+    ContinuousRule, Discovery, ElementsRule, Family, Fate, LifeRule, Neighbourhood, Rule, Scope,
 };
 use cellarium_formats::{Appearance, Overrides, Part, Pattern};
 
-use super::Draft;
-use crate::{Problem, RuleChange, Source, timeline::Change, work::Effort};
+use super::{Draft, cells::SANDBOX_SPEED};
+use crate::{Problem, RuleChange, Source, pattern_of, timeline::Change, work::Effort};
 
 impl Draft {
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<(), Problem> {
@@ -14,6 +14,11 @@ impl Draft {
             return self.change_family(rule);
         }
         let mut world = self.scene.now.world.clone();
+        if let Some((old, new)) = world.rule().as_continuous().zip(rule.as_continuous())
+            && old.law().radius() != new.law().radius()
+        {
+            return self.rescale(new);
+        }
         world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
         world.set_rule(rule.clone(), self.limits.memory)?;
         self.impact.loses_cells |= rule.states() < self.scene.recipe.rule.states()
@@ -48,15 +53,13 @@ impl Draft {
         let overrides = Overrides { size, rule: Some(rule.to_string()), ..Overrides::default() };
         self.load(Source::RuleAlone, overrides)?;
         let family = rule.family();
+        if family == Family::Elements {
+            self.scene.speed = SANDBOX_SPEED;
+        }
         let note =
             format!("This rule is {family}, so it has a new world. Undo brings back the old one.");
         self.notes.push(note);
         Ok(())
-    }
-
-    fn check_searchable(&self) -> Result<(), Problem> {
-        let is_supported = Search::supports(self.scene.now.world.rule());
-        is_supported.then_some(()).ok_or(Problem::new("only life-like rules can be searched"))
     }
 
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
@@ -128,37 +131,29 @@ impl Draft {
     }
 
     pub(super) async fn surprise(&mut self) -> Result<(), Problem> {
-        self.check_searchable()?;
-        let find = Search::new(rand::random()).surprise(self.scene.now.world.dimensions()).await;
-        let failure = Problem::new("none of the rules tried this time lasted; try again");
-        self.adopt(find.ok_or(failure)?)?;
-        self.scene.appearance.colour_by = None;
-        Ok(())
+        let world = &self.scene.now.world;
+        if !Discovery::supports(world.rule()) {
+            return Err(Problem::new("only life-like rules can be searched"));
+        }
+        let search = Discovery::new(rand::random(), Scope::Anywhere(world.dimensions()));
+        let failure = Problem::new("none of the rules tried this time was worth seeing; try again");
+        let mut found = pattern_of(&search.first_good().await.ok_or(failure)?);
+        let Appearance { look, palette, .. } = self.scene.appearance.clone();
+        (found.appearance.look, found.appearance.palette) = (look, palette);
+        self.adopt(found)
     }
 
-    pub(super) async fn mutate(&mut self) -> Result<(), Problem> {
-        self.check_searchable()?;
-        let start = self.scene.only_part().and_then(Part::as_noise);
-        let find = Search::new(rand::random()).mutate(self.scene.now.world.rule(), start).await;
-        let failure = Problem::new("every rule tried near this one died or filled its world");
-        self.adopt(find.ok_or(failure)?)
-    }
-
-    /// Starts a found rule from the cells that it was tried on.
-    fn adopt(&mut self, Find { rule, mut start, .. }: Find) -> Result<(), Problem> {
-        let world = self.scene.recipe.world_size()?;
-        let fit =
-            |patch: Size| Size::clamped(patch.extent().min(world.extent()), world.dimensions());
-        start.size = start.size.map(fit);
-        self.set_rule(rule)?;
-        self.impact.effort = Effort::Luck;
-        let recipe = self.edit_recipe();
-        (recipe.name, recipe.description, recipe.credit) = Default::default();
+    /// Plays what a search has found, in the world that it was tried in, as an edit of this scene.
+    pub(super) fn adopt(&mut self, found: Pattern) -> Result<(), Problem> {
+        self.limits.check_drawable(found.world_size()?, &found.rule)?;
+        (self.scene.appearance, self.scene.speed) = (found.appearance.clone(), found.speed);
+        *self.edit_recipe() = found;
+        (self.impact.effort, self.impact.loses_cells) = (Effort::Luck, true);
         self.reframe();
-        if matches!(self.scene.source, Source::Preset(_) | Source::Found(_) | Source::Unsaved(_)) {
+        if !matches!(self.scene.source, Source::File(_)) {
             self.scene.source = Source::RuleAlone;
         }
         self.plays = Some(true);
-        self.start_from(Part::random(start))
+        self.restart()
     }
 }

@@ -6,18 +6,18 @@ use cellarium_formats::Speed;
 
 use super::{Activity, Cause, SPEEDS, Session};
 use crate::{
-    Command, Edit, Gesture, Report, Scene, Work,
+    Command, Edit, Gesture, Goal, Report, Scene, Work,
     batch::{Batch, Plan},
     edit::Draft,
     history::{History, Restored},
-    job::Job,
+    job::{Job, lock},
     scene::Presentation,
 };
 
 impl Session {
     pub fn enqueue(&mut self, command: Command) {
-        // In the queue it would wait for the very edit that it gives up.
-        if matches!(command, Command::CancelEdit) {
+        // In the queue, one would wait for the very edit that it gives up, and the other pour on meanwhile.
+        if matches!(command, Command::CancelEdit | Command::HoldSpout(_)) {
             return self.act(command);
         }
         // A drag can outrun a large world.
@@ -55,6 +55,7 @@ impl Session {
             | Command::Step
             | Command::StepBack
             | Command::GoTo(_)
+            | Command::RunTo(_)
             | Command::ToggleSpaceTime
             | Command::ToggleSurface
             | Command::SetHistoryBudget(_)
@@ -67,6 +68,7 @@ impl Session {
             | Command::Faster
             | Command::Slower
             | Command::CancelEdit
+            | Command::HoldSpout(_)
             | Command::SetEnding(_)
             | Command::SetRestartOnChange(_)
             | Command::KeepWatching => false,
@@ -115,6 +117,15 @@ impl Session {
             }
             Command::StepBack => self.go_to(self.scene.now.world.generation().saturating_sub(1)),
             Command::GoTo(generation) => self.go_to(generation),
+            Command::RunTo(generation) if generation <= *self.scene.now.timeline.span().end() => {
+                self.go_to(generation)
+            }
+            Command::RunTo(generation) => {
+                self.set_playing(true);
+                (self.goal, self.is_rushing) = (Some(Goal::Generation(generation)), true);
+                self.owed = f64::INFINITY;
+            }
+            Command::HoldSpout(drawing) => *lock(&self.spout) = drawing,
             Command::SetHistoryBudget(budget) => {
                 self.budget = budget;
                 let (share, now) = (self.share_of_budget(), self.scene.now.world.generation());
@@ -126,8 +137,9 @@ impl Session {
                 self.start(Plan::Seek(self.scene.now.world.generation()), true)
             }
             Command::PlayTo(goal) => {
-                self.goal = Some(goal).filter(|&goal| !self.scene.has_reached(goal));
-                self.set_playing(self.goal.is_some());
+                let goal = Some(goal).filter(|&goal| !self.scene.has_reached(goal));
+                self.set_playing(goal.is_some());
+                self.goal = goal;
             }
             Command::SetSpeed(speed) => self.set_speed(speed.rate()),
             Command::Faster => self.set_speed(faster.unwrap_or(rate)),

@@ -11,7 +11,7 @@ use cellarium_formats::{Ending, Overrides};
 use crate::{
     Command, Edit, Gesture, Goal, Host, Limits, Problem, Report, Scene, Source, USUAL_BUDGET, Work,
     WorkId,
-    batch::{Backends, Batch, Finish, Plan},
+    batch::{Backends, Batch, Finish, Plan, Spout},
     edit::Draft,
     history::History,
     job::Job,
@@ -96,6 +96,9 @@ pub struct Session {
     budget: MemoryLimit,
     is_playing: bool,
     goal: Option<Goal>,
+    /// Whether it goes to that goal as fast as it can.
+    is_rushing: bool,
+    spout: Spout,
     restarts_on_change: bool,
     /// Generations granted and not yet begun.
     owed: f64,
@@ -141,6 +144,8 @@ impl Session {
             limits,
             budget: USUAL_BUDGET,
             goal: None,
+            is_rushing: false,
+            spout: Spout::default(),
             restarts_on_change: false,
             has_just_edited: false,
             last_adjusted_rule: false,
@@ -193,6 +198,11 @@ impl Session {
     /// Whether it will pause by itself at some [`Goal`].
     pub fn has_goal(&self) -> bool {
         self.goal.is_some()
+    }
+
+    /// The generation that it is going to as fast as it can.
+    pub fn rushing_to(&self) -> Option<u64> {
+        self.goal.filter(|_| self.is_rushing).map(Goal::latest)
     }
 
     pub fn restarts_on_change(&self) -> bool {
@@ -265,7 +275,8 @@ impl Session {
             *waited += delta;
         }
         if self.is_playing {
-            let rate = f64::from(self.scene.speed.rate());
+            let is_rushing = self.rushing_to().is_some();
+            let rate = if is_rushing { f64::INFINITY } else { self.scene.speed.rate().into() };
             self.owed =
                 (self.owed + rate * delta.as_secs_f64()).min(1.0 + rate * MOST_OWED.as_secs_f64());
         }
@@ -350,7 +361,8 @@ impl Session {
         if self.goal.take_if(|goal| self.scene.has_reached(*goal)).is_some() {
             self.set_playing(false);
         }
-        if !had_ended && self.scene.fate.is_some() && self.scene.ending == Ending::Pause {
+        let has_just_ended = !had_ended && self.scene.fate.is_some();
+        if has_just_ended && self.scene.ending == Ending::Pause && !self.is_rushing {
             self.set_playing(false);
         }
     }
@@ -367,6 +379,9 @@ impl Session {
             Cause::Ending => self.history.record_replay(before),
         }
         self.reports.extend(draft.notes.into_iter().map(Report::Note));
+        if self.is_rushing {
+            self.set_playing(false);
+        }
         self.goal = None;
         let is_news = fell_short.is_none() || cause.is_load();
         self.reports.extend(self.shortfall().filter(|_| is_news).map(Report::Note));
@@ -383,6 +398,9 @@ impl Session {
 
     /// Also drops what was granted at the old pace.
     fn set_playing(&mut self, is_playing: bool) {
+        if mem::take(&mut self.is_rushing) {
+            self.goal = None;
+        }
         self.is_playing = is_playing;
         self.owed = if is_playing && self.owed.is_finite() { self.owed.fract() } else { 0.0 };
         if let Some(Activity::Stepping(batch)) = &self.activity {
@@ -408,7 +426,7 @@ impl Session {
     }
 
     fn step(&mut self, generations: u64) {
-        self.start(Plan::Play(generations, self.goal), self.scene.shows_past());
+        self.start(Plan::Play(generations, self.goal, self.spout.clone()), self.scene.shows_past());
     }
 
     fn start(&mut self, plan: Plan, shows_past: bool) {

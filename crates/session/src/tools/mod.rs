@@ -214,7 +214,8 @@ impl Toolbox {
             (self.selection, self.dragging) = (None, None);
         }
         let kind = Some((scene.family(), scene.is_2d()));
-        if std::mem::replace(&mut self.kind, kind) != kind {
+        let is_blank = is_new && !scene.is_2d() && scene.now.census.population() == 0;
+        if std::mem::replace(&mut self.kind, kind) != kind || is_blank {
             self.suit(scene);
         }
         if let Some(table) = scene.now.world.rule().materials()
@@ -237,8 +238,9 @@ impl Toolbox {
         self.strength = 0.6;
         self.stamp.take_if(|stamp| stamp.piece.cells.family() != scene.family());
         self.tool = match self.tool {
-            // In 3D a drag orbits, until a material is picked.
-            _ if !scene.is_2d() => Tool::Pan,
+            // In 3D a drag orbits, unless there is nothing to see yet.
+            _ if !scene.is_2d() && scene.now.census.population() > 0 => Tool::Pan,
+            _ if !scene.is_2d() => Tool::Draw,
             Tool::Stamp if self.stamp.is_some() => Tool::Stamp,
             _ => Tool::Draw,
         };

@@ -85,11 +85,11 @@ impl Toolbox {
         None
     }
 
-    /// The button is still down. Materials keep pouring.
-    pub fn hold_on(&mut self, scene: &Scene) -> Option<Drawing> {
-        let Some(Drag::Stroke { last, .. }) = self.dragging else { return None };
+    /// What goes on being poured while the button is down.
+    pub fn held_spout(&self, scene: &Scene) -> Option<Drawing> {
+        let Some(Drag::Stroke { last, state }) = self.dragging else { return None };
         match scene.cell_kind() {
-            CellKind::Material => self.stroke_to(last, scene),
+            CellKind::Material => self.painting(last, last, state, scene),
             CellKind::States | CellKind::Scalar => None,
         }
     }

@@ -37,7 +37,8 @@ struct Vertex {
 
 /// One world's mesh.
 pub(crate) struct SurfaceMesh {
-    boundary: Boundary,
+    /// With how far it is folded.
+    shape: (Boundary, f32),
     vertices: Buffer,
     indices: Buffer,
     /// The middle and the first corner of each patch.
@@ -68,10 +69,10 @@ pub(crate) fn stages() -> Stages {
 }
 
 /// The corners of the patches, row by row, scaled to [`radius`] about the middle of the world.
-fn mesh(size: Size, boundary: Boundary) -> Vec<Vertex> {
+fn mesh(size: Size, boundary: Boundary, fold: f32) -> Vec<Vertex> {
     let sides = size.extent().truncate().as_vec2();
-    let point =
-        |at: Vec2| shape::point(boundary, sides.y / sides.x, at.clamp(Vec2::ZERO, Vec2::ONE));
+    let surface = shape::Surface::of(boundary, sides.y / sides.x);
+    let point = |at: Vec2| surface.point(at.clamp(Vec2::ZERO, Vec2::ONE), fold);
     let vertex = |index| {
         let at = uvec2(index % CORNERS, index / CORNERS).as_vec2() / PATCHES as f32;
         let [across, down] =
@@ -99,7 +100,7 @@ impl SurfaceMesh {
         let room = |bytes: usize, usage| buffer(&gpu.device, bytes as u64, usage);
         let pipeline = &gpu.pipelines.of(shot.world.rule().cell_kind()).surface;
         let mut skin = Self {
-            boundary: shot.world.boundary(),
+            shape: (shot.world.boundary(), shot.fold),
             vertices: room(
                 size_of::<[Vertex; (CORNERS * CORNERS) as usize]>(),
                 BufferUsages::VERTEX,
@@ -117,7 +118,7 @@ impl SurfaceMesh {
     }
 
     fn reshape(&mut self, gpu: &Gpu, shot: &PreparedShot) {
-        let vertices = mesh(shot.size, shot.world.boundary());
+        let vertices = mesh(shot.size, shot.world.boundary(), shot.fold);
         gpu.queue.write_buffer(&self.vertices, 0, bytemuck::cast_slice(&vertices));
         let patch = |index| {
             let first =
@@ -128,7 +129,7 @@ impl SurfaceMesh {
             )
         };
         self.patches = (0..PATCHES * PATCHES).map(patch).collect();
-        (self.boundary, self.sorted_for) = (shot.world.boundary(), None);
+        (self.shape, self.sorted_for) = ((shot.world.boundary(), shot.fold), None);
     }
 
     /// Glass has to be drawn from the back to the front.
@@ -153,7 +154,7 @@ impl SurfaceMesh {
         film: &mut Film,
         pixels: URect,
     ) -> BindGroup {
-        if self.boundary != shot.world.boundary() {
+        if self.shape != (shot.world.boundary(), shot.fold) {
             self.reshape(gpu, shot);
         }
         self.sort(gpu, shot.pose.eye());

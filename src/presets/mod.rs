@@ -1,10 +1,14 @@
 //! The built-in patterns: one file each under `assets/patterns`, in one folder for each shelf.
 
+mod search;
+
 use std::sync::LazyLock;
 
 use cellarium_formats::RonFile;
 use cellarium_session::Preset;
 use include_dir::{Dir, File, include_dir};
+
+pub(crate) use self::search::{Query, search};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
@@ -19,6 +23,20 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     });
     presets
 });
+
+/// Each folder, what its shelf is called, and what it holds.
+pub(crate) const SHELVES: [(&str, &str, &str); 10] = [
+    ("growth", "Growing masses", "Lava, coral and amoebas, which swell from a speck"),
+    ("crystals", "Crystals", "Symmetric solids that grow from a single block"),
+    ("erosion", "Caves and clouds", "Noise that wears away to shapes that you can fly through"),
+    ("gliders", "Gliders in 3D", "Small shapes that walk through space"),
+    ("elements", "Fire, water and sand", "Sandboxes to pour into, burn and flood"),
+    ("smooth", "Soft creatures", "The swimmers of Lenia and SmoothLife"),
+    ("life", "Game of Life", "The famous patterns of Conway's rule"),
+    ("life-like", "Mazes and sparks", "Life with other numbers, which weave, boil and copy"),
+    ("exotic", "Bugs and lace", "Rules that see further, or mind where their neighbours are"),
+    ("small", "Tiny universes", "Life in boxes, on rings and on twisted surfaces"),
+];
 
 fn files() -> impl Iterator<Item = &'static File<'static>> {
     FILES.dirs().flat_map(Dir::files)
@@ -80,6 +98,7 @@ mod tests {
         assert_eq!([ids.len(), names.len()], [files().count(); 2]);
         assert!(all().iter().all(|preset| !preset.pattern.description.is_empty()));
         assert_eq!(all()[0].id, OPENING);
+        assert!(all().iter().all(|preset| SHELVES.iter().any(|shelf| shelf.0 == preset.shelf)));
     }
 
     #[test]
