@@ -191,7 +191,7 @@ fn a_star_keeps_the_running_world_under_a_name_until_it_is_deleted() {
     send(&mut harness, Command::RunTo(7));
     let starred = harness.state().app.universe();
     click(&mut harness, "Star this world");
-    wait_for(&mut harness, "another name");
+    wait_for(&mut harness, "under this name");
     enter_in(&mut harness, "Pyroclastic at 7", "../Lava: é");
     wait_for(&mut harness, "as ../Lava: é");
     send(&mut harness, Edit::Load(preset("glider")));

@@ -245,7 +245,7 @@ fn show_message(ui: &mut Ui, message: &mut Message, cx: &mut PanelContext) -> bo
             })
         }
         Message::Starred { path, name, typed } => card(ui, theme::colours().accent, |ui| {
-            ui.label("It is on the Starred shelf of the library. You can give it another name:");
+            ui.label("It is on the Starred shelf, under this name:");
             let field = widgets::text_field(
                 ui,
                 TextEdit::singleline(typed).hint_text(&*name).char_limit(80),
