@@ -115,9 +115,9 @@ fn bottle_profile(along: f32) -> (Vec2, Vec2, f32) {
     // The width changes ever faster towards the rim, so the steps are finest there.
     let along = PI * (1.0 - (PI * along).cos()) / 2.0;
     let (sin, cos) = along.sin_cos();
-    let heading = vec2(5.0 * cos, 2.6 * sin * (2.0 * cos * cos - sin * sin)).normalize();
-    let radius = 0.62 - (2.0 * along - PI) * (along * (PI - along)).max(0.0).sqrt() / 8.5;
-    (vec2(5.0 * sin, 2.6 * sin * sin * cos), heading, radius)
+    let heading = vec2(5.0 * cos, 2.2 * sin * (2.0 * cos * cos - sin * sin)).normalize();
+    let radius = 0.62 - (2.0 * along - PI) * (along * (PI - along)).max(0.0).sqrt() / 12.0;
+    (vec2(5.0 * sin, 2.2 * sin * sin * cos), heading, radius)
 }
 
 /// The point `profile` (outwards, down), swung `turns` about the vertical from the far side.
@@ -193,7 +193,7 @@ mod tests {
             (Boundary::Loop, 20.0, 30.0, 1.02),
             (Boundary::Mobius, 14.0, 10.0, 1.12),
             (Boundary::Mobius, 120.0, 12.0, 1.02),
-            // Inside its tightest bend a cell is half as long as it is wide.
+            // Inside its tightest bend a cell is less than half as long as it is wide.
             (Boundary::Klein, 160.0, 32.0, 2.5),
         ] {
             let (sides, surface) = (vec2(width, height), Surface::of(boundary, height / width));
