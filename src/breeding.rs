@@ -8,7 +8,7 @@ use std::{
 use bevy::{prelude::*, window::RequestRedraw};
 use cellarium_engine::{
     Ageing, Census, Collection, Creature, Discovery, Family, Locks, MemoryLimit, Rule, Scope,
-    Stepper, Universe,
+    Specimen, Stepper, Universe,
 };
 use cellarium_formats::{Appearance, Part, Pattern, Viewpoint};
 use cellarium_session::{
@@ -28,8 +28,11 @@ pub(crate) const CHILDREN: usize = 8;
 /// The life-like candidates, and the continuous ones, after which a search gives up.
 const MOST_RULES: u64 = 4000;
 const MOST_LAWS: u64 = 160;
-/// The score that a child needs at first. It falls to nothing over so many candidates.
-const FIRST_STANDARD: (f32, u64) = (0.45, 250);
+/// The score that a child needs at first, and how far it must differ from each of the others.
+const FIRST_SCORE: f32 = 0.45;
+const FIRST_DIFFERENCE: f32 = 0.25;
+/// The candidates over which those fall to nothing.
+const PATIENCE: f32 = 250.0;
 /// The most generations a second that children play at.
 const TOP_SPEED: f32 = 30.0;
 
@@ -57,7 +60,9 @@ pub(crate) struct Breeding {
 struct Brood {
     /// The scene, and its rule.
     parent: (u64, Rule),
-    search: Option<Job<(), ()>>,
+    search: Option<Job<Search, ()>>,
+    /// Whether a search has given up, so that there is no point in another.
+    is_barren: bool,
     /// Those that the search has found since the last frame.
     newborn: Arc<Mutex<Vec<Child>>>,
     children: Vec<Child>,
@@ -68,6 +73,12 @@ struct Brood {
     owed: f32,
 }
 
+/// How a search for children ended.
+enum Search {
+    Filled,
+    GaveUp,
+}
+
 #[derive(Clone)]
 pub(crate) struct Child {
     pub(crate) pattern: Arc<Pattern>,
@@ -76,6 +87,8 @@ pub(crate) struct Child {
     pub(crate) ages: Option<Ageing>,
     /// What it goes back to once it is past its showcase.
     first: Universe,
+    /// Whether it is a creature that passed its trial, and has died or overgrown since.
+    is_lost: bool,
 }
 
 impl Breeding {
@@ -122,7 +135,12 @@ impl Child {
             yield_now().await;
         }
         let (census, first) = (world.census(), world.clone());
-        Some(Self { pattern: pattern.into(), world, census, ages: None, first })
+        Some(Self { pattern: pattern.into(), world, census, ages: None, first, is_lost: false })
+    }
+
+    fn take_stock(&mut self) {
+        self.census = self.world.census();
+        self.is_lost |= Creature::of(&self.first).is_some_and(|it| !it.lives_in(&self.world));
     }
 
     fn step(&mut self, stepper: &mut Stepper) {
@@ -137,30 +155,34 @@ impl Child {
     }
 }
 
-async fn find_rules(scene: Scene, locks: Locks, newborn: &Mutex<Vec<Child>>) {
+async fn find_rules(scene: Scene, locks: Locks, newborn: &Mutex<Vec<Child>>) -> Search {
     let scope = Scope::Near(scene.now.world.rule().clone(), scene.start_as_noise());
     let discovery = Discovery::new(rand::random(), scope).locking(locks);
-    let (mut collection, mut taken) = (Collection::default(), Vec::new());
+    let (mut collection, mut taken) = (Collection::default(), Vec::<Specimen>::new());
     for number in 0..MOST_RULES {
         discovery.try_candidate(number).await.into_iter().for_each(|found| collection.add(found));
-        let standard = FIRST_STANDARD.0 * (1.0 - number as f32 / FIRST_STANDARD.1 as f32);
-        let mut best = collection.best(CHILDREN).into_iter();
-        if let Some(next) = best.find(|it| it.score >= standard && !taken.contains(&it.find.rule)) {
+        let strictness = (1.0 - number as f32 / PATIENCE).max(0.0);
+        let is_fit = |it: &Specimen| {
+            let differs = |other| it.difference(other) > FIRST_DIFFERENCE * strictness;
+            it.score >= FIRST_SCORE * strictness && taken.iter().all(differs)
+        };
+        if let Some(next) = collection.best(2 * CHILDREN).into_iter().find(is_fit) {
             let look = Pattern { appearance: family_look(&scene), ..pattern_of(&next) };
             let child = Child::born(Pattern { speed: scene.speed, ..look }).await;
             lock(newborn).extend(child);
-            taken.push(next.find.rule);
+            taken.push(next);
         }
         if taken.len() == CHILDREN {
-            return;
+            return Search::Filled;
         }
     }
+    Search::GaveUp
 }
 
-async fn find_creatures(scene: Scene, newborn: &Mutex<Vec<Child>>) {
+async fn find_creatures(scene: Scene, wanted: usize, newborn: &Mutex<Vec<Child>>) -> Search {
     let start = || scene.pattern().universe(MemoryLimit::DEFAULT).ok();
     let alive = Creature::of(&scene.now.world).filter(|_| scene.fate.is_none());
-    let Some(parent) = alive.or_else(|| Creature::of(&start()?)) else { return };
+    let Some(parent) = alive.or_else(|| Creature::of(&start()?)) else { return Search::GaveUp };
     let (seed, mut count) = (rand::random(), 0);
     for number in 0..MOST_LAWS {
         let Some(world) = parent.child(seed, number).await else { continue };
@@ -176,40 +198,62 @@ async fn find_creatures(scene: Scene, newborn: &Mutex<Vec<Child>>) {
         let child = child.await;
         lock(newborn).extend(child);
         count += 1;
-        if count == CHILDREN {
-            return;
+        if count == wanted {
+            return Search::Filled;
         }
     }
+    Search::GaveUp
 }
 
 impl Brood {
     fn of(scene: &Scene, locks: Locks) -> Self {
-        let newborn = Arc::<Mutex<Vec<_>>>::default();
-        let (parent, found) = (scene.clone(), newborn.clone());
-        let search = search::aside(async move {
-            match parent.family() {
-                Family::LifeLike => find_rules(parent, locks, &found).await,
-                Family::Continuous => find_creatures(parent, &found).await,
-                Family::Elements => {}
-            }
-        });
-        Self {
+        let mut brood = Self {
             parent: (scene.id, scene.now.world.rule().clone()),
-            search: Some(search),
-            newborn,
+            search: None,
+            is_barren: false,
+            newborn: default(),
             children: Vec::new(),
             stepping: None,
             steppers: default(),
             owed: 0.0,
+        };
+        brood.fill(scene, locks);
+        brood
+    }
+
+    /// Looks for children for the places that are empty, or whose child is lost.
+    fn fill(&mut self, scene: &Scene, locks: Locks) {
+        let wanted = CHILDREN - self.children.iter().filter(|child| !child.is_lost).count();
+        if wanted == 0 || self.search.is_some() || self.is_barren {
+            return;
         }
+        let (parent, found) = (scene.clone(), self.newborn.clone());
+        self.search = Some(search::aside(async move {
+            match parent.family() {
+                Family::LifeLike => find_rules(parent, locks, &found).await,
+                Family::Continuous => find_creatures(parent, wanted, &found).await,
+                Family::Elements => Search::GaveUp,
+            }
+        }));
     }
 
     /// Takes in what the jobs have done, and plays the children on by so many `generations`.
     fn advance(&mut self, generations: f32) {
-        Job::finish(&mut self.search);
-        self.children.append(&mut lock(&self.newborn));
+        let ended = Job::finish(&mut self.search);
+        self.is_barren |= ended.is_some_and(|ended| !matches!(ended, Ok(Search::Filled)));
         let later = Job::finish(&mut self.stepping).and_then(Result::ok).unwrap_or_default();
-        self.children.iter_mut().zip(later).for_each(|(child, later)| *child = later);
+        for (child, later) in self.children.iter_mut().zip(later) {
+            if Arc::ptr_eq(&child.pattern, &later.pattern) {
+                *child = later;
+            }
+        }
+        for child in lock(&self.newborn).drain(..) {
+            match self.children.iter().position(|child| child.is_lost) {
+                Some(place) => self.children[place] = child,
+                None if self.children.len() < CHILDREN => self.children.push(child),
+                None => {}
+            }
+        }
         self.owed = (self.owed + generations).min(4.0);
         if self.stepping.is_some() || self.owed < 1.0 {
             return;
@@ -225,7 +269,7 @@ impl Brood {
                     child.step(stepper);
                     yield_now().await;
                 }
-                child.census = child.world.census();
+                child.take_stock();
             }
             *lock(&steppers) = own;
             Ok(children)
@@ -252,8 +296,37 @@ fn breed(
     if is_due {
         *brood = Some(Brood::of(scene, *locks));
     }
-    if let Some(brood) = brood {
-        let speed = if simulation.is_playing() { scene.speed.rate().min(TOP_SPEED) } else { 0.0 };
-        brood.advance(speed * time.delta_secs());
+    let Some(brood) = brood else { return *locks = default() };
+    let speed = if simulation.is_playing() { scene.speed.rate().min(TOP_SPEED) } else { 0.0 };
+    brood.advance(speed * time.delta_secs());
+    brood.fill(scene, *locks);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestApp, preset};
+
+    #[test]
+    fn a_creature_that_dies_after_its_trial_gives_its_place_to_another() {
+        let mut app = TestApp::open(preset("orbium"));
+        let children = |app: &TestApp| {
+            app.app.world().resource::<Breeding>().children().unwrap_or_default().to_vec()
+        };
+        app.send(BreedRequest::Breed);
+        app.until(|app| children(app).len() == CHILDREN);
+        let before = children(&app);
+
+        let mut breeding = app.app.world_mut().resource_mut::<Breeding>();
+        let brood = breeding.brood.as_mut().unwrap();
+        let child = &mut brood.children[2];
+        let empty = Pattern { cells: Some(Vec::new()), ..Pattern::clone(&child.pattern) };
+        child.world = empty.universe(MemoryLimit::DEFAULT).unwrap();
+        child.take_stock();
+        brood.stepping = None;
+        app.until(|app| children(app)[2].census.amount() > 0.0);
+        let kept =
+            before.iter().zip(children(&app)).map(|(a, b)| Arc::ptr_eq(&a.pattern, &b.pattern));
+        assert!(kept.eq((0..CHILDREN).map(|place| place != 2)));
     }
 }

@@ -6,7 +6,7 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicU64, Ordering},
     },
-    task::{Context, Waker},
+    task::{Context, Poll, Waker},
     time::Duration,
 };
 
@@ -33,26 +33,30 @@ pub(crate) fn file_stem(pattern: &Pattern) -> String {
     pattern.name.chars().take(150).map(safe).collect()
 }
 
-/// Polls `work`, which yields but never waits, for one slice. Returns whether it has more to do.
-fn run_slice(mut work: Pin<&mut impl Future>) -> bool {
+/// Polls `work`, which yields but never waits, for one slice.
+fn run_slice<T>(mut work: Pin<&mut impl Future<Output = T>>) -> Poll<T> {
     let began = platform::now();
-    while work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-        if platform::now() - began >= SLICE {
-            return true;
+    loop {
+        let progress = work.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        if progress.is_ready() || platform::now() - began >= SLICE {
+            return progress;
         }
     }
-    false
 }
 
 /// Starts `work`, which yields but never waits. On a thread of its own, its steps don't wait behind those of the running world.
-pub(crate) fn aside(work: impl Future<Output = ()> + Send + 'static) -> Job<(), ()> {
+pub(crate) fn aside<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> Job<T, ()> {
     platform::start(async move |worker| {
         let (thread, mut work) = (SteppingThreads::new(1)?, pin!(work));
-        while thread.run(|| run_slice(work.as_mut())) {
+        loop {
+            if let Poll::Ready(outcome) = thread.run(|| run_slice(work.as_mut())) {
+                return Ok(outcome);
+            }
             worker.report(())?;
             yield_now().await;
         }
-        Ok(())
     })
 }
 

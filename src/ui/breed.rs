@@ -22,7 +22,7 @@ pub(super) fn panel(ui: &mut Ui, cx: &mut PanelContext) {
             let done = ui.add(widgets::primary("Done"));
             cx.on_click(done.on_hover_text("Keep the parent  ( Escape )"), BreedRequest::Stop);
         });
-        ui.weak("The world in the middle is the parent. Each child has a slightly different rule. Click one to make it the parent, and Undo to go back.");
+        ui.weak("Each child has a slightly different rule from the parent. Click one to make it the parent, and Undo to go back.");
         let rule = cx.scene.now.world.rule();
         if found < CHILDREN && !cx.breeding.is_searching() {
             ui.label(match rule.family() {
@@ -94,9 +94,8 @@ pub(super) fn views(cx: &mut PanelContext) {
                 let view = ui.interact(rect, ui.id().with(number), Sense::click());
                 let name = format!("Child {}: {changes}", number + 1);
                 view.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &name));
-                if view.hovered() {
-                    ui.painter().rect_stroke(rect, 8, (1.5, theme::DARK.text), StrokeKind::Outside);
-                }
+                let outline = if view.hovered() { theme::DARK.text } else { theme::DARK.control };
+                ui.painter().rect_stroke(rect, 8, (1.5, outline), StrokeKind::Outside);
                 let view = view.on_hover_cursor(CursorIcon::PointingHand);
                 cx.on_click(
                     view.on_hover_text(child.pattern.rule.to_string()),

@@ -96,10 +96,12 @@ fn a_folder_has_its_subfolders_marks_a_bad_file_and_comes_back() {
     fs::create_dir_all(folder.path().join("guns/old")).unwrap();
     fs::write(folder.path().join("guns/old/blinker.rle"), "x = 3, y = 1\n3o!").unwrap();
     fs::write(folder.path().join("broken.ron"), r#"(rule: "B3/S9")"#).unwrap();
+    fs::write(folder.path().join("quiz.ron"), r#"(title: "", summary: "", question: [])"#).unwrap();
     send(&mut harness, FileRequest::Open(folder.path().into()));
     wait_for(&mut harness, "guns/");
     harness.state_mut().overlay.panels.library.thumbnails = Thumbnails::rendered();
     wait_for(&mut harness, "broken.ron, which can't open: ");
+    wait_for(&mut harness, "quiz.ron, which can't open: this exercise");
     harness.state_mut().overlay.panels.library.thumbnails = Thumbnails::default();
     assert!(harness.query_by_label("blinker.rle").is_none());
     ["guns/", "old/", "blinker.rle"]
@@ -239,6 +241,7 @@ fn a_child_keeps_what_is_locked_plays_and_becomes_the_parent() {
     assert!(harness.state().app.rule().ends_with("/6-8/10/M"));
     ["Done", "Undo"].into_iter().for_each(|name| click(&mut harness, name));
     assert!(harness.query_by_label("Done").is_none() && title(&harness) == "Pyroclastic");
+    assert_eq!(harness.state().app.app.world().resource::<Breeding>().locks(), Default::default());
 }
 
 #[test]
@@ -259,7 +262,7 @@ fn the_cards_of_discover_show_their_rules_and_never_move() {
 fn a_new_world_can_be_solid_and_start_from_a_ball_a_shell_or_symmetric_noise() {
     let mut harness = usual();
     send(&mut harness, commands::NEW.action.clone());
-    ["Solid", "Create", "Start"].into_iter().for_each(|name| click(&mut harness, name));
+    ["3D space", "Create", "Start"].into_iter().for_each(|name| click(&mut harness, name));
     let world = harness.state().app.universe();
     assert_eq!((world.dimensions(), world.population()), (Dimensions::Three, 0));
     let populations =

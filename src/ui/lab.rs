@@ -224,7 +224,7 @@ impl Attempt {
 
 fn show_choices(ui: &mut Ui, choices: &[String], guess: usize, right: &[usize]) {
     ui.scope(|ui| {
-        ui.visuals_mut().disabled_alpha = 0.85;
+        ui.visuals_mut().disabled_alpha = 1.0;
         ui.disable();
         for (index, choice) in choices.iter().enumerate() {
             let outline = if right.contains(&index) {

@@ -18,8 +18,8 @@ const fn kind(is_sandbox: bool, dimensions: Dimensions) -> Kind {
 }
 
 const KINDS: [(Kind, &str, &str); 4] = [
-    (kind(false, Dimensions::Two), "Flat", "A 2D board to draw on"),
-    (kind(false, Dimensions::Three), "Solid", "A 3D space to sculpt in"),
+    (kind(false, Dimensions::Two), "2D board", "Tiles to draw on"),
+    (kind(false, Dimensions::Three), "3D space", "Cubes to sculpt with"),
     (kind(true, Dimensions::Two), "Sandbox", "Pour sand, water and fire"),
     (kind(true, Dimensions::Three), "3D sandbox", "The same, in 3D"),
 ];
@@ -55,7 +55,7 @@ impl NewWorld {
 
     /// Returns whether to go on asking.
     pub(super) fn show(&mut self, cx: &mut PanelContext) -> bool {
-        widgets::dialog(cx.egui, "new world", 340.0, |ui| {
+        widgets::dialog(cx.egui, "new world", 380.0, |ui| {
             ui.spacing_mut().item_spacing.y = theme::GUTTER;
             ui.heading("New empty world");
             widgets::choice(ui, &self.kind, &KINDS)

@@ -23,8 +23,8 @@ pub(super) fn shots(scene: &Scene, children: &[Child], rig: &Rig) -> Vec<Shot> {
         Viewpoint { yaw, pitch, follow: scene.recipe.camera.follow, ..Viewpoint::default() };
     let pose = |world: &Universe, census: &Census, lens: Lens| {
         let form = Form::of(world, &appearance);
-        match census.spread().filter(|_| viewpoint.follow && form == Form::Tiles) {
-            // So small a view can't spare the room that a creature swims in.
+        match scene.now.census.spread().filter(|_| viewpoint.follow && form == Form::Tiles) {
+            // So small a view can't spare the room that a creature swims in. All are at the parent's scale.
             Some(spread) => {
                 let around = Area::of_cell(I64Vec2::ZERO).widened(reach(world, spread));
                 Pose::over(world, around, lens).tracking(form, world, census)

@@ -5,8 +5,8 @@ import { send } from "./messages.js";
 import { isEmbedded } from "./view.js";
 
 /** With Ctrl, or Cmd on a Mac, only these are the app's: editing, finding, saving and opening. */
-const WITH_COMMAND = /^([acdgkosvxyz0=+-]|Plus|Minus|Equals|Arrow.*|Backspace|Delete|Home|End|Control|Meta|Shift)$/i;
-const WITH_COMMAND_AND_SHIFT = /^([vz+]|Plus|Arrow.*|Home|End|Control|Meta|Shift)$/i;
+const WITH_COMMAND = /^([acgkosvxyz]|Arrow.*|Backspace|Delete|Home|End|Control|Meta|Shift)$/i;
+const WITH_COMMAND_AND_SHIFT = /^([vz]|Arrow.*|Home|End|Control|Meta|Shift)$/i;
 const BROWSER_ALONE = /^(F[13567]|F1\d|Browser.*|Media.*|Audio.*|ContextMenu)$/;
 /** Where `bevy_egui` reads its hidden field. */
 const HAS_SOFT_KEYBOARD = /Android|iPhone|iPad|iPod/;

@@ -110,7 +110,8 @@ impl Curve {
         &self.points
     }
 
-    /// The slope that the plot shows over its last fifth up to `generation`. Any that is slight beside its height is none.
+    /// The slope that the plot shows over its last fifth up to `generation`. One that is slight
+    /// beside its height counts only if it carries on a longer one.
     pub fn trend(&self, generation: u64) -> Trend {
         let points = &self.points[..self.points.partition_point(|it| it[0] <= generation as f64)];
         let ([[first, _], _, _, .., [last, _]], highest) =
@@ -118,16 +119,19 @@ impl Curve {
         else {
             return Trend::Unknown;
         };
-        let older = points.partition_point(|point| point[0] < last - (last - first) / 5.0);
-        // Each half has an even count, which irons out a period of 2.
-        let half = ((points.len() - older) / 4 * 2).max(2);
-        let mean = |skip| {
-            points.iter().rev().skip(skip).take(half).map(|point| point[1]).sum::<f64>()
-                / half as f64
+        let rise_over = |share: f64| {
+            let older = points.partition_point(|point| point[0] < last - (last - first) * share);
+            // Each half has an even count, which irons out a period of 2.
+            let half = ((points.len() - older) / 4 * 2).max(2);
+            let mean = |skip| {
+                points.iter().rev().skip(skip).take(half).map(|point| point[1]).sum::<f64>()
+                    / half as f64
+            };
+            (mean(0) - mean(half)) / highest
         };
-        match (mean(0) - mean(half)) / highest {
-            0.015.. => Trend::Growing,
-            ..-0.015 => Trend::Shrinking,
+        match (rise_over(0.2), rise_over(0.6)) {
+            (0.015.., _) | (0.003.., 0.03..) => Trend::Growing,
+            (..-0.015, _) | (..-0.003, ..-0.03) => Trend::Shrinking,
             _ => Trend::Steady,
         }
     }
@@ -153,6 +157,8 @@ fn the_trend_is_the_slope_that_the_plot_shows() {
     assert_eq!(trend(|at| 1000.0 + at), Trend::Growing);
     assert_eq!(trend(|at| at + 30.0 * (at / 3.0).sin() + 30.0), Trend::Growing);
     assert_eq!(trend(|at| 500.0 - at), Trend::Shrinking);
+    assert_eq!(trend(|at| 9000.0 / (1.0 + at / 7.0).powf(0.25)), Trend::Shrinking);
+    assert_eq!(trend(|at| at.min(300.0)), Trend::Steady);
     assert_eq!(
         trend(|at| 9000.0 * (-at / 20.0).exp() + 40.0 + 9.0 * (at / 9.0).sin()),
         Trend::Steady

@@ -90,7 +90,8 @@ impl Limits {
 
 /// Whether `text`, which is no pattern, is meant as an exercise of the lab.
 fn is_exercise(text: &str) -> bool {
-    text.split("questions").skip(1).any(|after| after.trim_start().starts_with(':'))
+    let has_field = |name| text.split(name).skip(1).any(|rest| rest.trim_start().starts_with(':'));
+    has_field("questions") || has_field("summary")
 }
 
 impl Source {

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align, Key, Layout, RichText, Ui, Vec2};
 use cellarium_session::Source;
 
-use super::{Library, Shelf, grid::NOTHING, is_sheet};
+use super::{Library, Shelf, is_sheet};
 use crate::{
     presets::SHELVES,
     ui::{PanelContext, theme, widgets},
@@ -63,7 +63,7 @@ impl Library {
         cx: &mut PanelContext,
     ) -> Option<String> {
         if shown.is_empty() {
-            ui.weak(NOTHING);
+            ui.weak(self.why_nothing_shows());
         }
         if !self.search.is_empty() {
             return self.grid(ui, shown, columns, cx);

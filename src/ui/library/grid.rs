@@ -19,9 +19,17 @@ const COLUMNS: usize = 2;
 /// A sheet has as many columns as fit at about this width.
 const SHEET_COLUMN_WIDTH: f32 = 95.0;
 const COLUMN_GAP: f32 = 7.0;
-pub(super) const NOTHING: &str = "Nothing matches. Try a name, a rule, or a word such as glider.";
 
 impl Library {
+    pub(super) fn why_nothing_shows(&self) -> String {
+        match self.dimensions.filter(|_| self.folder().is_none()) {
+            Some(only) => {
+                format!("Nothing matches in {only}. Click {only} again to see both kinds.")
+            }
+            None => "Nothing matches. Try a name, a rule, or a word such as glider.".to_owned(),
+        }
+    }
+
     /// Returns what there is to say of the pattern under the pointer.
     pub(super) fn contents(
         &mut self,
@@ -31,7 +39,7 @@ impl Library {
     ) -> Option<String> {
         let has_subfolders = self.search.is_empty() && self.subfolders(ui);
         if shown.is_empty() && !has_subfolders {
-            ui.weak(NOTHING);
+            ui.weak(self.why_nothing_shows());
         }
         let fitting = ((ui.available_width() / SHEET_COLUMN_WIDTH) as usize).max(1);
         let hovered = self.grid(ui, shown, if is_sheet(ui) { fitting } else { COLUMNS }, cx);
@@ -162,6 +170,8 @@ impl Library {
                 )
             }
             (Source::Creature(..), Some(Ok(about))) => about.clone(),
+            (_, Some(Ok(about))) if about.starts_with(&format!("{name}.")) => about.clone(),
+            (_, Some(Err(Failure::Exercise))) => format!("{name}: an exercise for the lab"),
             (_, Some(Ok(about) | Err(Failure::Unreadable(about) | Failure::NoPicture(about)))) => {
                 format!("{name}: {about}").trim_end_matches(": ").to_owned()
             }

@@ -8,6 +8,7 @@ use cellarium_session::words;
 
 use super::{Library, Shelf};
 use crate::{
+    files::FolderKind,
     presets::SHELVES,
     requests::UiRequest,
     ui::{
@@ -44,12 +45,15 @@ impl Library {
                 let is_open = self.shelf == Shelf::Folder(index);
                 let button = Button::new(words::file_name(&folder.path)).selected(is_open);
                 let side = theme::CONTROL_HEIGHT;
-                let button = ui.add_sized(
-                    vec2(ui.available_width() - side - SPACING, side),
-                    button.truncate(),
-                );
+                // Nothing would bring the stars back.
+                let can_close = folder.kind != FolderKind::Stars;
+                let width = ui.available_width() - if can_close { side + SPACING } else { 0.0 };
+                let button = ui.add_sized(vec2(width, side), button.truncate());
                 if button.on_hover_text(folder.path.display().to_string()).clicked() {
                     self.open(if is_open { Shelf::AllPresets } else { Shelf::Folder(index) });
+                }
+                if !can_close {
+                    return;
                 }
                 let close = widgets::row_icon(ui, widgets::CROSS, "Close the folder", false);
                 if close.on_hover_text("Take this shelf away").clicked() {

@@ -48,6 +48,7 @@ impl Thumbnail {
         match &self.about {
             Some(Err(Failure::Unreadable(cause))) => Picture::Refused(cause),
             Some(Err(Failure::NoPicture(_))) => Picture::Missing("No picture"),
+            Some(Err(Failure::Exercise)) => Picture::Missing("Exercise"),
             Some(Ok(_)) | None => self.texture.as_ref().into(),
         }
     }

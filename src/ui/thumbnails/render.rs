@@ -19,7 +19,10 @@ use cellarium_session::{
 };
 use futures_lite::FutureExt;
 
-use crate::platform::{self, HOST, disk};
+use crate::{
+    lab::Exercise,
+    platform::{self, HOST, disk},
+};
 
 const PIXELS: UVec2 = UVec2::new(256, 224);
 const LOOK_PIXELS: UVec2 = UVec2::new(160, 140);
@@ -77,6 +80,8 @@ pub(in crate::ui) enum Failure {
     /// Its file can't be opened at all.
     Unreadable(String),
     NoPicture(String),
+    /// It opens in the lab, and is no one world.
+    Exercise,
 }
 
 impl<E: Into<Problem>> From<E> for Failure {
@@ -149,13 +154,15 @@ async fn cached_or_taken(subject: &Subject, offscreen: &mut Option<Offscreen>) -
 async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -> Taken {
     let opened = source.open(HOST, &Overrides::default(), Limits { memory: MEMORY, device: None });
     // The limit met here is not the person's, so the advice to raise theirs would mislead.
-    let Opened { mut pattern, world, .. } = opened.map_err(|problem| match problem.cause() {
-        _ if problem.exercise().is_some() => Problem::new("it is an exercise for the lab").into(),
-        cause if cause.contains("memory limit") => {
-            Problem::new("it is too large for a thumbnail").into()
-        }
-        cause => Failure::Unreadable(cause.to_owned()),
-    })?;
+    let Opened { mut pattern, world, .. } =
+        opened.map_err(|problem| match problem.exercise().map(|text| Exercise::read(text)) {
+            Some(Ok(_)) => Failure::Exercise,
+            Some(Err(fault)) => Failure::Unreadable(fault.cause().to_owned()),
+            None if problem.cause().contains("memory limit") => {
+                Problem::new("it is too large for a thumbnail").into()
+            }
+            None => Failure::Unreadable(problem.cause().to_owned()),
+        })?;
     // A camera that is close to a 3D world, or in it, was placed there for the view.
     let longest = world
         .size()

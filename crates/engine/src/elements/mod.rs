@@ -113,17 +113,18 @@ impl ElementsWorld {
     }
 
     /// Puts `stuff` in about `share` of the cells of `regions` that are in the world. Whatever moves
-    /// fills only empty cells, so that pouring digs no holes.
+    /// fills only empty cells, so that pouring digs no holes, but a gas also gets into what it changes, as fire does.
     pub fn pour(&mut self, regions: &[Region], stuff: Stuff, share: f32) -> Result<(), WorldError> {
         Grain::check(&[Grain::new(stuff, 0)], &self.rule)?;
         let (key, moves, extent) =
             (hash(self.generation), self.materials().moves(stuff), self.size().extent());
+        let room = self.materials().room_for(stuff);
         let cells = self.cells_mut();
         let places = regions.iter().flat_map(|region| region.cells());
         for cell in places.filter(|cell| cell.cmplt(extent).all()) {
             let random = hash(key ^ salt_of(cell));
             if ((random >> 40) as f32) < share * (1 << 24) as f32
-                && !(moves && cells.get(cell).stuff != Stuff::EMPTY)
+                && (!moves || room.contains(&cells.get(cell).stuff))
             {
                 *cells.get_mut(cell) = Grain::new(stuff, random);
             }

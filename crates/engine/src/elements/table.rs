@@ -376,6 +376,16 @@ impl Materials {
             .collect()
     }
 
+    pub(super) fn room_for(&self, poured: Stuff) -> Vec<Stuff> {
+        let gas = Some(&self.all()[poured.material()]).filter(|it| it.kind == Phase::Gas);
+        let is_changed = |material: &Material| {
+            let mut changes = material.reactions.iter().filter(|it| it.becomes.is_some());
+            changes.any(|reaction| gas.is_some_and(|gas| gas.name == reaction.with))
+        };
+        let changed = self.all().iter().enumerate().filter(|(_, material)| is_changed(material));
+        changed.map(|(index, _)| Stuff::new(index, Role::Plain)).chain([Stuff::EMPTY]).collect()
+    }
+
     pub(super) fn properties(&self) -> &[Properties; 256] {
         &self.0.properties
     }

@@ -403,6 +403,18 @@ fn gunpowder_lies_until_it_is_lit_and_then_throws_sand() {
 }
 
 #[test]
+fn fire_can_be_poured_into_gunpowder_but_not_into_sand() {
+    for (heap, poured, gets_in) in
+        [("gunpowder", "fire", true), ("sand", "fire", false), ("lava", "water", false)]
+    {
+        let Universe::Elements(mut world) = boxed("8x8", |_| heap) else { unreachable!() };
+        let stuff = world.materials().find(poured).unwrap();
+        world.pour(&[world.size().region()], stuff, 1.0).unwrap();
+        assert_eq!(count(&Universe::Elements(world), poured) > 0, gets_in, "{poured} in {heap}");
+    }
+}
+
+#[test]
 fn acid_eats_stone_and_a_wet_seed_grows_a_flower() {
     for size in ["30x60", "12x60x12"] {
         let on = |upper, lower| {

@@ -1,6 +1,6 @@
 //! Ranks finds, and keeps them varied.
 
-use super::{Specimen, trial::Measures};
+use super::Specimen;
 
 /// The most finds that are kept. Past it, the worst find of the commonest habit is dropped.
 const MOST: usize = 400;
@@ -39,7 +39,7 @@ impl Collection {
         {
             let (pick, _) = left.remove(place);
             left.retain_mut(|(other, worth)| {
-                let gap = difference(pick.measures, other.measures);
+                let gap = pick.difference(other);
                 let discount = (0.45 + 1.5 * gap).min(0.85);
                 *worth *= if other.habit == pick.habit { discount } else { 1.0 };
                 gap > 0.0
@@ -50,13 +50,16 @@ impl Collection {
     }
 }
 
-/// How different two finds look. It is 0 for rules that differ only in counts that never came up.
-fn difference(a: Measures, b: Measures) -> f32 {
-    (a.reach - b.reach).abs() / 4.0
-        + (a.roundness - b.roundness).abs() / 2.0
-        + (a.packing - b.packing).abs()
-        + (a.order - b.order).abs()
-        + (a.unrest - b.unrest).abs() / 2.0
+impl Specimen {
+    /// How different two finds look. It is 0 for rules that differ only in counts that never came up.
+    pub fn difference(&self, other: &Self) -> f32 {
+        let (a, b) = (self.measures, other.measures);
+        (a.reach - b.reach).abs() / 4.0
+            + (a.roundness - b.roundness).abs() / 2.0
+            + (a.packing - b.packing).abs()
+            + (a.order - b.order).abs()
+            + (a.unrest - b.unrest).abs() / 2.0
+    }
 }
 
 #[cfg(test)]

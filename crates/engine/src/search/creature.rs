@@ -47,6 +47,12 @@ impl Creature {
         }
     }
 
+    /// Whether `world`, which it has become, has neither died nor overgrown.
+    pub fn lives_in(&self, world: &Universe) -> bool {
+        let share = |now: &ContinuousWorld| now.cells().mass() / self.0.cells().mass();
+        world.continuous().is_some_and(|now| (LEAST_MASS..MOST_MASS).contains(&share(now)))
+    }
+
     /// What it has become after a while under `law`, unless it has died or overgrown. The radius stays its own.
     pub async fn under(&self, law: Law, stepper: &mut Stepper) -> Option<Universe> {
         let dimensions = self.0.size().dimensions();
@@ -58,12 +64,10 @@ impl Creature {
         let rule = ContinuousRule::new(law.with_radius(self.law().radius()), dimensions).ok()?;
         let rule = Rule::Continuous(rule);
         let mut world = Universe::from(ContinuousWorld { rule, ..self.0.clone() });
-        let first = self.0.cells().mass();
         for _ in 0..(patience * steps_to_fill).min(1000.0) as u32 {
             stepper.advance(&mut world).ok()?;
             yield_now().await;
-            let share = world.continuous()?.cells().mass() / first;
-            (LEAST_MASS..MOST_MASS).contains(&share).then_some(())?;
+            self.lives_in(&world).then_some(())?;
         }
         Some(world.at_generation(0))
     }

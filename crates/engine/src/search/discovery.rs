@@ -64,10 +64,16 @@ impl Discovery {
     }
 
     /// The first candidate that shows well, or else the best of a few hundred that are worth seeing.
+    /// Good crystals are by far the commonest, so every other seed passes over them.
     pub async fn first_good(&self) -> Option<Specimen> {
-        let mut best = None::<Specimen>;
+        let (mut best, takes_crystals) = (None::<Specimen>, self.seed.is_multiple_of(2));
         for number in 0..6000 {
-            let found = self.try_candidate(number).await;
+            let mut search = Search::numbered(self.seed, number);
+            let find = self.candidate(&mut search);
+            let Some(find) = find.filter(|find| takes_crystals || find.start.density < 1.0) else {
+                continue;
+            };
+            let found = trial::judge(find, &mut search.stepper).await;
             best = best.into_iter().chain(found).max_by(|a, b| a.score.total_cmp(&b.score));
             if best.as_ref().is_some_and(|best| best.score >= GOOD || number >= 300) {
                 break;
@@ -79,11 +85,14 @@ impl Discovery {
     /// Tries candidate `number`, and returns it if it is worth seeing.
     pub async fn try_candidate(&self, number: u64) -> Option<Specimen> {
         let mut search = Search::numbered(self.seed, number);
-        let find = match &self.scope {
-            &Scope::Anywhere(dimensions) => search.any_candidate(dimensions),
-            Scope::Near(rule, start) => search.near_candidate(rule, *start, self.locks)?,
-        };
-        trial::judge(find, &mut search.stepper).await
+        trial::judge(self.candidate(&mut search)?, &mut search.stepper).await
+    }
+
+    fn candidate(&self, search: &mut Search) -> Option<Find> {
+        match &self.scope {
+            &Scope::Anywhere(dimensions) => Some(search.any_candidate(dimensions)),
+            Scope::Near(rule, start) => search.near_candidate(rule, *start, self.locks),
+        }
     }
 }
 

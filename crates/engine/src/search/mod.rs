@@ -130,6 +130,14 @@ mod tests {
     }
 
     #[test]
+    fn surprises_are_of_several_habits() {
+        let surprise = |seed| Discovery::new(seed, Scope::Anywhere(crate::Dimensions::Two));
+        let habits: Vec<_> =
+            (0..8).map(|seed| finish(surprise(seed).first_good()).unwrap().habit).collect();
+        assert!(habits.iter().filter(|&&habit| habit == Habit::Crystal).count() <= 4, "{habits:?}");
+    }
+
+    #[test]
     fn children_are_near_their_parent_and_keep_what_is_locked() {
         for text in ["Pyroclastic", "B3/S23"] {
             let parent: Rule = text.parse().unwrap();

@@ -168,7 +168,9 @@ fn appraise(find: &Find, measures: Measures, strictness: f32) -> Option<(Habit, 
     let is_ragged = near(roundness.max(0.35), 0.35, 0.22);
     // A plain ring is as dull as a ball. In 3D only the outside shows, so it is the gaps that count.
     let is_intricate = match find.rule.dimensions() {
-        Dimensions::Two => near(roundness, 0.5, 0.25) * near(order, 0.4, 0.25),
+        Dimensions::Two => {
+            near(roundness, 0.7, 0.25) * near(order, 0.4, 0.25) * near(bulk.min(0.75), 0.75, 0.1)
+        }
         Dimensions::Three => near(roundness, 0.17, 0.13),
     };
     let (habit, passes, score) = match find.start.size {

@@ -59,8 +59,11 @@ impl Draft {
         let usual = if dimensions == Dimensions::Two { "Life" } else { "Pyroclastic" };
         let mut pattern = Pattern::new(usual.parse::<Rule>()?);
         if old.dimensions() == dimensions && self.scene.family() != Family::Elements {
-            (pattern.rule, pattern.appearance) =
-                (old.rule().clone(), self.scene.appearance.clone());
+            pattern.rule = old.rule().clone();
+            // Many 3D looks are lit by their cells, and would leave an empty world in the dark.
+            if dimensions == Dimensions::Two {
+                pattern.appearance = self.scene.appearance.clone();
+            }
             let fits = size.is_some_and(|size| old.boundary().check_size(size).is_ok());
             pattern.boundary =
                 if fits && !self.scene.is_open() { old.boundary() } else { Boundary::Torus };
