@@ -227,6 +227,10 @@ impl Brood {
         if wanted == 0 || self.search.is_some() || self.is_barren {
             return;
         }
+        // A creature's children begin from its cells.
+        if scene.family() == Family::Continuous && !scene.ask_for_cells() {
+            return;
+        }
         let (parent, found) = (scene.clone(), self.newborn.clone());
         self.search = Some(search::aside(async move {
             match parent.family() {

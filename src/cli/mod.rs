@@ -1,6 +1,7 @@
 //! The command line: arguments lead to the window or a subcommand.
 
 mod bench;
+mod device;
 mod discover;
 mod linear_light;
 mod output;
@@ -103,7 +104,7 @@ fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
             format!("did you mean `cellarium {command}`? A command comes before its options");
         return Err(Problem::new(hint));
     }
-    let mut first = world.take_request()?;
+    let (mut first, device) = (world.take_request()?, world.device.map(Into::into));
     let mut simulation = world.start_threads().and_then(|()| first_simulation(&world));
     if let Some(text) = simulation.as_ref().err().and_then(Problem::exercise) {
         first = Some(FileRequest::OpenExercise(Exercise::read(text)?.into()));
@@ -115,7 +116,7 @@ fn open_window(mut world: WorldArgs) -> Result<(), Problem> {
             platform::dialog::announce(problem);
         }
     });
-    window::desktop::run(simulation?, first)
+    window::desktop::run(simulation?, first, device)
 }
 
 fn first_simulation(world: &WorldArgs) -> Result<Simulation, Problem> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cellarium_engine::{Dimensions, MemoryLimit, Universe};
 use cellarium_formats::{Export, ModelFormat, Overrides, Pattern};
-use cellarium_session::{Opened, Problem, Scene, Source};
+use cellarium_session::{DeviceChoice, Opened, Problem, Scene, Source};
 
 use super::{progress, tell_notices};
 use crate::{platform::disk, share};
@@ -41,7 +41,7 @@ impl<'a> Output<'a> {
     pub(super) fn save(
         self,
         pattern: &Pattern,
-        start: Option<Universe>,
+        (start, device): (Option<Universe>, DeviceChoice),
         world: &Universe,
         memory: MemoryLimit,
     ) -> Result<(), Problem> {
@@ -56,7 +56,8 @@ impl<'a> Output<'a> {
             }
             Self::Model(path, format) => progress::watch(async |report| {
                 let opened = Opened::bare(pattern.clone(), start.unwrap_or_else(|| world.clone()));
-                let scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
+                let mut scene = Scene::new(Source::RuleAlone, Overrides::default(), opened);
+                scene.device = device;
                 let last = world.generation();
                 let model = share::model(format, (scene, memory), last, &mut lost, report).await;
                 let model = model.map_err(|problem| problem.about(path.display()))?;

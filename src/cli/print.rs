@@ -76,21 +76,14 @@ fn size_text(world: &Universe) -> String {
 
 /// The sum of the cells' values, if they have values.
 fn mass(world: &Universe) -> Option<f64> {
-    match world.view() {
-        CellView::Scalar(cells) => Some(cells.mass()),
-        CellView::States(_) | CellView::OpenStates(_) | CellView::Material(..) => None,
-    }
+    world.continuous().map(|world| world.cells().mass())
 }
 
 /// How many cells there are of each material, if they hold materials.
 fn counts(world: &Universe) -> Option<BTreeMap<String, u64>> {
-    match world.view() {
-        CellView::Material(cells, table) => {
-            let named = |(stuff, count)| (table.name_of(stuff), count);
-            Some(table.counts(cells).into_iter().map(named).collect())
-        }
-        CellView::States(_) | CellView::OpenStates(_) | CellView::Scalar(_) => None,
-    }
+    let (table, cells) = world.elements().map(|world| (world.materials(), world.cells()))?;
+    let named = |(stuff, count)| (table.name_of(stuff), count);
+    Some(table.counts(cells).into_iter().map(named).collect())
 }
 
 /// Those of `counts` that are not 0, in one line.
@@ -107,6 +100,7 @@ pub(super) struct Moment<'a> {
     pub(super) world: &'a Universe,
     /// The time that this run has spent stepping.
     pub(super) stepping: Duration,
+    pub(super) is_on_gpu: bool,
     /// The seed, if the run is one of several trials.
     pub(super) seed: Option<u64>,
     pub(super) settling: Settling,
@@ -130,6 +124,9 @@ struct Record<Size, Counts> {
     boundary: String,
     population: u64,
     step_seconds: f64,
+    /// Only in `json`, so that the columns of `csv` stay where programs expect them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    device: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -158,6 +155,7 @@ impl<Size, Counts> Record<Size, Counts> {
             boundary: world.boundary().to_string(),
             population: world.population(),
             step_seconds: stepping.as_secs_f64(),
+            device: None,
             seed,
             counts,
             mass: mass(world),
@@ -203,7 +201,8 @@ impl<W: Write> Printer<W> {
                 writeln!(self.out, "{}", self.page.with(&link))?;
             }
             Format::Json => {
-                let record = Record::new(moment, sides(world), counts(world));
+                let device = Some(if moment.is_on_gpu { "gpu" } else { "cpu" });
+                let record = Record { device, ..Record::new(moment, sides(world), counts(world)) };
                 writeln!(self.out, "{}", serde_json::to_string(&record)?)?;
             }
             Format::Csv => {

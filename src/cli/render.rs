@@ -175,12 +175,13 @@ impl Render {
         let format = self.film_format()?;
         disk::check_writable(&self.output)?;
         let source = self.world.source()?;
-        let mut offscreen = platform::run(platform::offscreen())?;
+        let mut offscreen = Offscreen::on(platform::graphics()?);
         offscreen.admit_picture(self.pixels)?;
         let mut opened = self.world.open(&source, Some(offscreen.limits()))?;
         self.take_form(&mut opened)?;
         let (showcase, memory) = (opened.pattern.showcase, self.world.limits(None).memory);
-        let scene = Scene::new(source, self.world.overrides()?, opened);
+        let mut scene = Scene::new(source, self.world.overrides()?, opened);
+        scene.device = self.world.device.unwrap_or_default().choice_for(&scene.now.world)?;
         let backdrop = if self.transparent { Backdrop::Transparent } else { Backdrop::Drawn };
         let exposure = Exposure { size: self.pixels, samples: self.samples, backdrop };
         let runs_on = format.is_some() && self.film.speed != Some(0.0) && !self.film.grows();
@@ -200,7 +201,10 @@ impl Render {
         let notices = progress::watch(async |on_progress| {
             let writer = film.as_ref().map(|film| film.create_writer(&self.output)).transpose()?;
             let scene = share::step_to(&mut playback, first, on_progress).await?;
-            past_left_out(scene).iter().for_each(|notice| tell(notice));
+            past_left_out(scene)
+                .iter()
+                .chain(&super::device::notice_of(&scene.now.placement))
+                .for_each(|notice| tell(notice));
             if let Some((film, writer)) = film.as_ref().zip(writer) {
                 film.render(writer, (scene, memory), camera, &mut offscreen, on_progress).await?;
                 return Ok(Vec::new());

@@ -29,7 +29,7 @@ Examples:
   cellarium run coral -n 60 -o coral.stl
   cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
-/// Step a world and print it. Needs no display and no GPU
+/// Step a world and print it. Needs no display and no graphics driver
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct RunArgs {
@@ -89,8 +89,9 @@ impl RunArgs {
         let first_seed = self.first_seed(&pattern)?;
         let trials = self.trials.map_or(1, NonZeroU64::get);
         let runs = (boundaries.len() as u64).saturating_mul(trials);
+        let device = self.world.device.unwrap_or_default().choice_for(&world)?;
         let mut runner =
-            Runner::new((!self.until_stable).then(|| self.limit().saturating_mul(runs)));
+            Runner::new(device, (!self.until_stable).then(|| self.limit().saturating_mul(runs)));
         let mut printer =
             Printer::new(self.print, self.page()?, io::BufWriter::new(io::stdout().lock()));
         // The world that was opened serves a lone run, so that no second copy is kept.
@@ -107,7 +108,7 @@ impl RunArgs {
                 let End { fate, is_still_read, stop } =
                     self.follow(&mut world, (&pattern, seed), &mut runner, &mut printer);
                 if let Some(output) = output {
-                    output.save(&pattern, start, &world, memory)?;
+                    output.save(&pattern, (start, device), &world, memory)?;
                 }
                 if let Some(cause) = stop {
                     let last = world.generation();
@@ -178,8 +179,8 @@ impl RunArgs {
                 (true, 0) => Settling::Ended(fate),
                 (true, _) => Settling::Underway,
             };
-            let moment =
-                Moment { pattern, world, stepping: runner.stepping() - earlier, seed, settling };
+            let (stepping, is_on_gpu) = (runner.stepping() - earlier, runner.is_on_gpu(world));
+            let moment = Moment { pattern, world, stepping, is_on_gpu, seed, settling };
             let print = |()| is_still_read(runner.aside(|| printer.print(&moment)));
             let is_still_read = self.print.check(&moment).and_then(print);
             if left == 0 || !matches!(is_still_read, Ok(true)) {

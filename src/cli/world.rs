@@ -11,7 +11,7 @@ use cellarium_gpu::DeviceLimits;
 use cellarium_session::{Limits, Listing, Opened, Problem, Source};
 use clap::{Args, builder::RangedU64ValueParser};
 
-use super::{is_still_read, tell_notices};
+use super::{device::Device, is_still_read, tell_notices};
 use crate::{
     files::FileRequest,
     links::Destination,
@@ -48,6 +48,9 @@ pub(super) struct WorldArgs {
     /// The materials, light and colours, such as embers or ice. `presets --looks` lists them
     #[arg(long, value_name = "ID", help_heading = WORLD)]
     look: Option<String>,
+    /// Where to step. Open space and elements always step on the processor [default: auto]
+    #[arg(long, value_enum, help_heading = WORLD)]
+    pub(super) device: Option<Device>,
     /// Threads to step on [default: one for each core]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024), help_heading = WORLD)]
     threads: Option<usize>,

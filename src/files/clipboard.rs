@@ -115,7 +115,10 @@ fn edit_for(rule: &str, scene: &Scene) -> Result<Edit, Problem> {
 impl Files<'_> {
     pub(super) fn copy(&mut self, area: Option<Area>) {
         let (scene, limits) = (self.simulation.scene().clone(), self.simulation.limits());
-        self.jobs.copying = Some(platform::start(async move |_| write(&scene, area, limits)));
+        self.jobs.copying = Some(platform::start(async move |_| {
+            scene.fetch().await;
+            write(&scene, area, limits)
+        }));
         self.jobs.copied_selection = area.map(|_| Arc::default());
     }
 

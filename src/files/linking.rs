@@ -1,6 +1,6 @@
 //! Copies links, and follows them.
 
-use cellarium_formats::{Pattern, Viewpoint};
+use cellarium_formats::{Link, Viewpoint};
 use cellarium_session::{Edit, Problem, Report, Scene};
 
 use super::{FileReply, Files, jobs::Outcome};
@@ -20,18 +20,19 @@ pub(crate) enum LinkForm {
     Embedding,
 }
 
-/// What a link to `scene` holds: its start, or else its cells as they are, unless they are far too many.
-pub(crate) fn linked_pattern(
+/// A link to the start of `scene`, or else to its cells as they are, unless they are too many.
+pub(crate) async fn link_to_scene(
     scene: &Scene,
     camera: Option<Viewpoint>,
     to_start: bool,
-) -> Option<Pattern> {
-    let pattern = camera.map_or_else(|| scene.pattern(), |camera| scene.pattern_seen_from(camera));
-    match to_start || scene.now.world.generation() == pattern.generation {
-        true => Some(pattern),
-        false => (scene.now.census.population() <= MOST_CELLS)
-            .then(|| pattern.with_universe(&scene.now.world)),
+) -> Option<Link> {
+    let mut pattern = camera.map_or_else(|| scene.pattern(), |it| scene.pattern_seen_from(it));
+    if !to_start && scene.now.world.generation() != pattern.generation {
+        (scene.now.census.population() <= MOST_CELLS).then_some(())?;
+        scene.fetch().await;
+        pattern = pattern.with_universe(&scene.now.world);
     }
+    link_to(&pattern).ok()
 }
 
 fn note(what: &str, address: &PageAddress) -> String {
@@ -53,9 +54,9 @@ impl Files<'_> {
         let address = self.page_address.clone();
         self.jobs.copied_selection = None;
         self.jobs.copying = Some(platform::start(async move |_| {
-            let link = |to_start| link_to(&linked_pattern(&scene, camera, to_start)?).ok();
-            let Some(link) = link(to_start) else {
-                let start_fits = !to_start && link(true).is_some();
+            let link = |to_start| link_to_scene(&scene, camera, to_start);
+            let Some(link) = link(to_start).await else {
+                let start_fits = !to_start && link(true).await.is_some();
                 return Ok((Outcome::Reply(FileReply::TooLargeToLink { form, start_fits }), None));
             };
             let (text, what) = match form {

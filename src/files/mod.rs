@@ -24,7 +24,7 @@ use cellarium_formats::{Export, Pattern};
 use cellarium_session::{Command, Edit, Report, Source, Unsaved, tools::ToolAction};
 
 #[cfg(target_family = "wasm")]
-pub(crate) use self::linking::linked_pattern;
+pub(crate) use self::linking::link_to_scene;
 pub(crate) use self::{
     clipboard::Pasting,
     folder::{Folder, FolderKind},

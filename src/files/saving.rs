@@ -57,6 +57,7 @@ impl Files<'_> {
                 known => known,
             };
             let Some(path) = chosen else { return Ok((Outcome::Nothing, None)) };
+            worker.until_cancelled(scene.fetch()).await?;
             worker.report(())?;
             write(&scene, path)
         });

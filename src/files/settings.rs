@@ -4,7 +4,7 @@ use std::{io::ErrorKind, path::PathBuf};
 
 use bevy::prelude::*;
 use cellarium_engine::MemoryLimit;
-use cellarium_session::{Command, Problem, Report, USUAL_BUDGET, job::Job};
+use cellarium_session::{Command, DeviceChoice, Problem, Report, USUAL_BUDGET, job::Job};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,6 +24,7 @@ const SIDES: std::ops::RangeInclusive<u32> = 320..=16_384;
 struct Choices {
     history_mib: u32,
     restart_on_change: bool,
+    device: DeviceChoice,
     shows_rates: bool,
     window: (u32, u32),
     page_address: PageAddress,
@@ -48,6 +49,8 @@ pub(crate) struct Settings {
     file: PathBuf,
     choices: Choices,
     written: Choices,
+    /// The device in force, which the command line may have chosen for this run alone.
+    device: DeviceChoice,
     writing: Option<Job<(), ()>>,
     damage: Option<Report>,
 }
@@ -57,6 +60,7 @@ impl Default for Choices {
         Self {
             history_mib: (USUAL_BUDGET.bytes() >> 20) as u32,
             restart_on_change: false,
+            device: DeviceChoice::default(),
             shows_rates: false,
             window: Settings::USUAL_WINDOW,
             page_address: PageAddress::default(),
@@ -92,13 +96,26 @@ impl Settings {
             ))
         });
         let choices = read.unwrap_or_default();
-        Self { file, written: choices.clone(), choices, writing: None, damage }
+        Self {
+            file,
+            device: choices.device,
+            written: choices.clone(),
+            choices,
+            writing: None,
+            damage,
+        }
     }
 
     /// The one setting that the command line uses. The file is left as it is.
     pub(crate) fn page_address(home: &Home) -> Result<PageAddress, Problem> {
         let blame = |problem: Problem| problem.about(home.config.join(FILE).display());
         Choices::read(home).map(|choices| choices.page_address).map_err(blame)
+    }
+
+    /// The same, with any `device` in force that was given for this run.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn on(self, device: Option<DeviceChoice>) -> Self {
+        Self { device: device.unwrap_or(self.device), ..self }
     }
 
     pub(crate) fn shows_rates(&mut self) -> &mut bool {
@@ -122,6 +139,7 @@ pub(super) fn apply(
     let budget = MemoryLimit::from_bytes(u64::from(settings.choices.history_mib) << 20);
     commands.send(Command::SetHistoryBudget(budget));
     commands.send(Command::SetRestartOnChange(settings.choices.restart_on_change));
+    commands.send(Command::SetDevice(settings.device));
     reports.send_all(settings.damage.take());
     // A page links to itself, wherever it has been moved.
     if !IS_PAGE {
@@ -134,7 +152,10 @@ pub(super) fn keep(
     (simulation, window): (Res<Simulation>, Option<Single<&Window>>),
     (exits, mut reports): (MessageReader<AppExit>, ResMut<Inbox<Report>>),
 ) {
-    let Settings { file, choices, written, writing, .. } = settings.0.into_inner();
+    let Settings { file, choices, written, writing, device, .. } = settings.0.into_inner();
+    if !simulation.is_editing() && std::mem::replace(device, simulation.device()) != *device {
+        choices.device = *device;
+    }
     (choices.history_mib, choices.restart_on_change) =
         ((simulation.budget().bytes() >> 20) as u32, simulation.restarts_on_change());
     let size = window

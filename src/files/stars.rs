@@ -30,7 +30,7 @@ impl Files<'_> {
     /// Has `change` work on the folder, and then lists it. It may return a reply, and a note.
     fn change_stars(
         &mut self,
-        change: impl FnOnce(&Path) -> Result<(Option<FileReply>, Option<String>), Problem>
+        change: impl AsyncFnOnce(&Path) -> Result<(Option<FileReply>, Option<String>), Problem>
         + Send
         + 'static,
     ) {
@@ -38,7 +38,7 @@ impl Files<'_> {
         self.jobs.listing.push(platform::start(async move |_| {
             let missing = "there is no home folder to keep a shelf in; use Save world";
             let folder = folder.ok_or(Problem::new(missing))?;
-            let (reply, note) = change(&folder)?;
+            let (reply, note) = change(&folder).await?;
             let listed = FileReply::Listed(Folder::of_stars(&folder).into());
             Ok((Outcome::Replies([listed].into_iter().chain(reply).collect()), note))
         }));
@@ -46,12 +46,12 @@ impl Files<'_> {
 
     pub(super) fn list_starred(&mut self) {
         if self.home.is_some() {
-            self.change_stars(|_| Ok((None, None)));
+            self.change_stars(async |_| Ok((None, None)));
         }
     }
 
     pub(super) fn star(&mut self, pattern: Arc<Pattern>) {
-        self.change_stars(move |folder| {
+        self.change_stars(async move |folder| {
             disk::make_folder(folder)?;
             disk::add_pattern(folder, &search::file_stem(&pattern), &pattern)?;
             Ok((None, Some("It is on the Starred shelf of the library.".to_owned())))
@@ -60,7 +60,8 @@ impl Files<'_> {
 
     pub(super) fn star_world(&mut self) {
         let (scene, camera) = (self.simulation.scene().clone(), self.rig.viewpoint());
-        self.change_stars(move |folder| {
+        self.change_stars(async move |folder| {
+            scene.fetch().await;
             let title = words::title(&scene.recipe.name, scene.now.world.rule());
             let name = format!("{title} at {}", HumanCount(scene.now.world.generation()));
             disk::make_folder(folder)?;
@@ -71,7 +72,7 @@ impl Files<'_> {
     }
 
     pub(super) fn rename_star(&mut self, old: PathBuf, name: String) {
-        self.change_stars(move |folder| {
+        self.change_stars(async move |folder| {
             let pattern = RonFile::decode(&disk::read(&old)?)?.pattern(&mut Vec::new())?;
             let note = format!("It is on the Starred shelf of the library, as {name}.");
             if disk::add_pattern(folder, &stem_for(&name), &Pattern { name, ..pattern })? != old {
@@ -82,6 +83,6 @@ impl Files<'_> {
     }
 
     pub(super) fn unstar(&mut self, path: PathBuf) {
-        self.change_stars(move |_| Ok(disk::delete(&path).map(|()| (None, None))?));
+        self.change_stars(async move |_| Ok(disk::delete(&path).map(|()| (None, None))?));
     }
 }

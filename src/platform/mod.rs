@@ -20,7 +20,8 @@ use bevy::{
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use cellarium_gpu::Clock;
+use cellarium_engine::{Accelerator, DeviceError};
+use cellarium_gpu::{Clock, GpuStepper, Graphics, GraphicsError};
 use cellarium_session::{
     Host, Preset, Problem,
     job::{Job, Task, Worker},
@@ -35,13 +36,23 @@ pub(crate) const HOST: &dyn Host = &Platform;
 
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 
-const CLOCK: Clock = Clock { now, sleep: |length| Box::pin(sleep(length)) };
+static GRAPHICS: OnceLock<Result<Graphics, GraphicsError>> = OnceLock::new();
+
+const CLOCK: Clock = Clock { now, sleep: |length| Box::pin(sleep(length)), block_on: BLOCK_ON };
 
 struct Platform;
 
 impl Host for Platform {
     fn spawn(&self, task: Task) {
         spawn(task);
+    }
+
+    fn now(&self) -> Duration {
+        now()
+    }
+
+    fn accelerator(&self) -> Result<Box<dyn Accelerator>, DeviceError> {
+        Ok(Box::new(GpuStepper::new(graphics()?)?))
     }
 
     fn presets(&self) -> &'static [Preset] {
@@ -60,6 +71,16 @@ impl Host for Platform {
 /// Connects the platform to an app with a window.
 pub(crate) fn plugin(app: &mut App) {
     EVENT_LOOP.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
+}
+
+/// Has worlds stepped on the window's own device, where they are drawn.
+pub(crate) fn share_device(device: wgpu::Device, queue: wgpu::Queue, kind: wgpu::DeviceType) {
+    GRAPHICS.get_or_init(|| Ok(Graphics::sharing(device, queue, true_device_type(kind), CLOCK)));
+}
+
+/// The device that steps worlds: the window's, or else one that is opened when it is first asked for.
+pub(crate) fn graphics() -> Result<Graphics, GraphicsError> {
+    GRAPHICS.get_or_init(open_graphics).clone()
 }
 
 /// Starts `work` in the background. The window is woken when it ends.

@@ -113,9 +113,15 @@ impl<'a> Director<'a> {
     ) -> Result<Vec<Shot>, Problem> {
         let (generation, grown) = self.moment(frame);
         let scene = self.scene_at(generation, &mut report).await?;
+        let grows = grown > 0.0 && scene.is_sculpture();
+        // The autopilot feels its way among the cells.
+        if grows || matches!(self.movie.motion, Motion::Planned { camera: CameraPath::Tour, .. }) {
+            scene.fetch().await;
+        }
         let mut shots = self.aim(&scene, frame);
-        if grown > 0.0 && scene.is_sculpture() {
+        if grows {
             let next = self.scene_at(generation.saturating_add(1), &mut report).await?;
+            next.fetch().await;
             for (shot, (now, _)) in shots.iter_mut().zip(next.runs()) {
                 let ages = shot.ages.as_ref().and(now.ages.clone());
                 let mut later =

@@ -76,6 +76,7 @@ pub(crate) async fn save_picture(
         on_progress(Progress { doing: "Drawing", share })
     };
     let picture = offscreen.take(shots, exposure, drawing).await?;
+    scene.fetch().await;
     let pattern = RonFile::of(&scene.saved(camera));
     let bytes = picture.to_png(pattern.as_ref().ok())?;
     save(path, |to| to.write_all(&bytes), on_progress)?;

@@ -23,6 +23,7 @@ pub(crate) async fn model(
     let mut playback = Playback::of(HOST, scene.clone(), memory).hiding_past();
     if !scene.is_2d() {
         let scene = step_to(&mut playback, generation, on_progress).await?;
+        scene.fetch().await;
         return Ok(Model::new(format, &scene.pattern(), &scene.now.world, notices)?);
     }
     let depth = SpaceTime::depth(scene.now.world.size());
@@ -33,7 +34,9 @@ pub(crate) async fn model(
     for layer in first..=generation {
         let share = (layer - first) as f32 / (generation - first + 1) as f32;
         let report = |_| on_progress(Progress { doing: "Stacking", share });
-        layers.add(&playback.go_to(layer, report).await?.now.world)?;
+        let scene = playback.go_to(layer, report).await?;
+        scene.fetch().await;
+        layers.add(&scene.now.world)?;
     }
     let model = layers.into_model(&scene.recipe.name, &scene.appearance)?;
     let which = match scene.family() {

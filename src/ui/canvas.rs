@@ -82,6 +82,9 @@ impl Projection {
         else {
             return;
         };
+        if !scene.ask_for_cells() {
+            return;
+        }
         let (window, whole) = (self.painter.ctx().viewport_rect(), scene.now.world.area());
         let corners =
             [window.left_top(), window.right_top(), window.left_bottom(), window.right_bottom()];
@@ -157,6 +160,10 @@ impl Canvas {
     ) -> Vec<Command> {
         let context = projection.painter.ctx();
         let (scene, mut commands) = (simulation.scene(), Vec::new());
+        // A selection may be lifted at any moment.
+        if tools.selection().is_some() {
+            scene.ask_for_cells();
+        }
         let draw = |drawing, stroke| Command::Adjust(Edit::Draw(drawing), Gesture::Stroke(stroke));
         for event in context.input(|input| input.events.clone()) {
             let drawing = match event {

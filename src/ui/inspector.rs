@@ -50,7 +50,7 @@ impl Inspector {
                 (place.as_i64vec3(), shot.cell_shown_at(place).as_i64vec3())
             }
         };
-        let world = &shot.world;
+        let world = Some(&shot.world).filter(|world| world.ask_for_cells())?;
         let known = known.filter(|(old, at, _)| {
             *at == cell
                 && old.shares_cells_with(world)

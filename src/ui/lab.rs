@@ -75,8 +75,10 @@ impl Lab {
         if !question.is_set_up_in(cx.scene) || *choices != question.ask.choices(cx.scene) {
             attempt.stage = Stage::Asking;
         } else if cx.scene.has_reached(question.ask.goal()) {
-            let finding = question.ask.finding(cx.scene);
-            attempt.stage = Stage::Answered { choices: choices.clone(), guess: *guess, finding };
+            if cx.scene.ask_for_cells() {
+                let (choices, finding) = (choices.clone(), question.ask.finding(cx.scene));
+                attempt.stage = Stage::Answered { choices, guess: *guess, finding };
+            }
         } else if !cx.simulation.has_goal() {
             // An edit or an undo has cut the run short.
             attempt.stage = Stage::Asking;

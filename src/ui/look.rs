@@ -235,6 +235,13 @@ pub(super) fn focus_on_click(shot: &Shot, cx: &mut PanelContext) {
     if has_tool || !shot.appearance.shading || shot.appearance.look.lens.blur == 0.0 {
         return;
     }
+    // A click lasts some frames, in which the cells can come from the graphics device.
+    if cx
+        .egui
+        .input(|input| input.pointer.primary_down() && input.pointer.could_any_button_be_click())
+    {
+        shot.world.ask_for_cells();
+    }
     let click = cx
         .egui
         .input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));

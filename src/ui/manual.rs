@@ -26,6 +26,7 @@ pages! {
     "web.md": "Links and the page",
     "pattern-file.md": "Pattern files",
     "formats.md": "Other programs",
+    "gpu.md": "The GPU",
     "command-line.md": "Command line",
     "performance.md": "Performance",
 }

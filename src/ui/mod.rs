@@ -304,6 +304,9 @@ impl Overlay {
         }
         let mut requests = Vec::new();
         while let Some(action) = self.tool_actions.first() {
+            if self.tools.selection().is_some() && !scene.ask_for_cells() {
+                break;
+            }
             if matches!(action, ToolAction::Cut | ToolAction::Copy) {
                 // A copy must wait for the edit before it, or it would take the old cells.
                 if simulation.is_editing() || !requests.is_empty() {

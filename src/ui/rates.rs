@@ -2,6 +2,8 @@
 
 use bevy_egui::egui::{Align2, Area, Id, Label, Margin, Rect, RichText, vec2};
 
+use cellarium_session::Placement;
+
 use super::{PanelContext, hint::HINT_HEIGHT, theme};
 
 /// The seconds that each reading is taken over.
@@ -27,7 +29,8 @@ impl Rates {
             let frames = rounded((frame - began.1) as f64 / seconds);
             let speed = (now.2 - began.2) as f64 / seconds;
             let (speed, cells) = (rounded(speed), rounded(speed * volume as f64));
-            self.text = format!("{frames} frames/s  ·  {speed} gen/s  ·  {cells} cells/s");
+            let place = if cx.scene.now.placement == Placement::Gpu { " on the GPU" } else { "" };
+            self.text = format!("{frames} frames/s  ·  {speed} gen/s  ·  {cells} cells/s{place}");
             self.began = Some(now);
         }
         let is_resting = !cx.simulation.is_playing() && !cx.rig.is_moving();

@@ -200,7 +200,10 @@ impl Slicer {
         if !is_current && self.painting.is_none() {
             self.pictured = Some((shot.world.clone(), layer, palette.clone(), shot.pose.roll));
             let shot = shot.clone();
-            self.painting = Some(platform::start(async move |_| Ok(layer.picture(&shot))));
+            self.painting = Some(platform::start(async move |_| {
+                shot.world.fetch().await;
+                Ok(layer.picture(&shot))
+            }));
         }
     }
 

@@ -3,9 +3,10 @@
 use bevy::math::UVec3;
 use bevy_egui::egui::{Ui, vec2};
 use cellarium_engine::{Dimensions, Family, Size};
-use cellarium_session::{Edit, Scene, words::BOUNDARIES};
+use cellarium_session::{Command, DeviceChoice, Edit, Placement, Scene, words::BOUNDARIES};
 
 use super::{PanelContext, widgets};
+use crate::platform;
 
 /// The sides that the panel has buttons for.
 const CUBES: [u32; 6] = [32, 64, 128, 256, 512, 1024];
@@ -35,7 +36,7 @@ pub(super) fn usual_sizes(
 
 /// The longest sides that the panel offers. Files and `--size` may go further.
 pub(super) fn longest_sides(dimensions: Dimensions) -> UVec3 {
-    UVec3::splat(if dimensions == Dimensions::Two { 32_768 } else { 1024 })
+    UVec3::splat(if dimensions == Dimensions::Two { 32_768 } else { 2048 })
 }
 
 pub(super) fn summary(scene: &Scene) -> String {
@@ -77,5 +78,24 @@ impl WorldEditor {
         if let Some((.., meaning)) = BOUNDARIES.iter().find(|row| row.0 == world.boundary()) {
             widgets::remark(ui, *meaning);
         }
+        choose_device(ui, cx);
+    }
+}
+
+fn choose_device(ui: &mut Ui, cx: &mut PanelContext) {
+    if !platform::may_compute() || cx.scene.now.world.check_remote().is_err() {
+        return;
+    }
+    let options = [
+        (DeviceChoice::Auto, "Auto", "Step on whichever is faster for this world"),
+        (DeviceChoice::Cpu, "CPU", "Step on the processor"),
+        (DeviceChoice::Gpu, "GPU", "Step on the graphics card, where the cells are drawn"),
+    ];
+    let chosen = widgets::labelled_choice(ui, "Step on", &cx.simulation.device(), &options);
+    cx.send_all(chosen.map(Command::SetDevice));
+    match &cx.scene.now.placement {
+        // The next step may be elsewhere.
+        Placement::Cpu | Placement::Gpu if !cx.simulation.is_playing() => {}
+        placement => widgets::remark(ui, placement.to_string()),
     }
 }

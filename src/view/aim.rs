@@ -22,6 +22,7 @@ pub(crate) fn aim(tools: &Toolbox, shot: &Shot, ray: Ray) -> Option<IVec3> {
             cell[axis] = layer;
             cell
         }
+        _ if !shot.world.ask_for_cells() => return None,
         (_, Tool::Erase | Tool::Inspect) => shot.pick(ray)?.cell,
         _ => {
             let hit = shot.pick(ray).or_else(|| ray.far_wall(whole))?;

@@ -3,6 +3,7 @@
 pub(crate) mod aim;
 pub(crate) mod brood;
 pub(crate) mod camera;
+mod device;
 mod folding;
 mod frame_log;
 mod governor;
@@ -32,9 +33,15 @@ use self::{
 use crate::{breeding::Breeding, schedule::Phase, simulation::Simulation};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((pass::plugin, present::plugin, screen::plugin, frame_log::plugin))
-        .add_systems(Startup, set_up)
-        .add_systems(PostUpdate, plan.in_set(Phase::Draw));
+    app.add_plugins((
+        device::plugin,
+        pass::plugin,
+        present::plugin,
+        screen::plugin,
+        frame_log::plugin,
+    ))
+    .add_systems(Startup, set_up)
+    .add_systems(PostUpdate, plan.in_set(Phase::Draw));
 }
 
 /// What the camera sees of each run now.

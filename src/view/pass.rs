@@ -2,14 +2,12 @@
 
 use bevy::{
     prelude::*,
-    render::{
-        Extract, Render, RenderApp, RenderStartup, RenderSystems,
-        renderer::{RenderDevice, RenderQueue},
-    },
+    render::{Extract, Render, RenderApp, RenderStartup, RenderSystems},
 };
 use cellarium_gpu::{Film, Renderer, Shot};
 
 use super::pacing::Tracing;
+use crate::platform;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
@@ -36,9 +34,10 @@ pub(super) struct Films {
     pub(super) finished_rows: u32,
 }
 
-fn set_up(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    let renderer = Renderer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue));
+fn set_up(mut commands: Commands) -> Result {
+    let renderer = Renderer::new(platform::graphics()?);
     commands.insert_resource(Films { renderer, draft: None, finished: None, finished_rows: 0 });
+    Ok(())
 }
 
 fn trace(plan: If<Res<Plan>>, films: ResMut<Films>) {

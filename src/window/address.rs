@@ -10,8 +10,8 @@ use cellarium_formats::{Appearance, Link, Speed, Viewpoint};
 use cellarium_session::{Edit, Problem, Source, job::Job};
 
 use crate::{
-    files::{FileRequest, Shelf, linked_pattern},
-    links::{Destination, link_to},
+    files::{FileRequest, Shelf, link_to_scene},
+    links::Destination,
     platform::{self, page},
     requests::Request,
     simulation::Simulation,
@@ -116,13 +116,17 @@ pub(super) fn follow(
         address.linked = Some(linked);
         address.linking = Some(platform::start(async move |worker| {
             worker.until_cancelled(platform::sleep(SETTLING)).await?;
-            let link = |to_start| link_to(&linked_pattern(&scene, camera, to_start)?).ok();
+            let link = |to_start| link_to_scene(&scene, camera, to_start);
             let link = match scene.unsaved_work().is_some_and(|work| work.is_drawn_in_run()) {
                 _ if lab.is_some() => lab,
-                true => link(false),
+                true => link(false).await,
                 // A saved world stands where it was saved, and is linked there if it can be.
-                false => link(is_playing || matches!(scene.source, Source::Preset(_)))
-                    .or_else(|| link(true)),
+                false => {
+                    match link(is_playing || matches!(scene.source, Source::Preset(_))).await {
+                        None => link(true).await,
+                        link => link,
+                    }
+                }
             };
             Ok(link.as_ref().map(Link::fragment).unwrap_or_default())
         }));

@@ -11,8 +11,9 @@ use bevy::{
     app::PluginGroupBuilder, ecs::system::NonSendMarker, prelude::*, window::WindowCreated,
     winit::WINIT_WINDOWS,
 };
+use cellarium_engine::MemoryLimit;
 use cellarium_gpu::Picture;
-use cellarium_session::Problem;
+use cellarium_session::{Command, DeviceChoice, Placement, Problem};
 use winit::window::Icon;
 
 use super::{assemble, base_plugins, quit_requests, rescue::Rescue};
@@ -24,8 +25,13 @@ use crate::{
 };
 
 /// Runs the window until it is closed, and begins by carrying out `first`.
-pub(crate) fn run(simulation: Simulation, first: Option<FileRequest>) -> Result<(), Problem> {
-    let settings = platform::home().as_ref().map(Settings::read);
+pub(crate) fn run(
+    mut simulation: Simulation,
+    first: Option<FileRequest>,
+    device: Option<DeviceChoice>,
+) -> Result<(), Problem> {
+    let settings = platform::home().map(|home| Settings::read(&home).on(device));
+    device.into_iter().for_each(|device| simulation.enqueue(Command::SetDevice(device)));
     let size = settings.as_ref().and_then(Settings::window_size).unwrap_or(Settings::USUAL_WINDOW);
     let window =
         Window { name: Some("cellarium".to_owned()), resolution: size.into(), ..default() };
@@ -35,18 +41,19 @@ pub(crate) fn run(simulation: Simulation, first: Option<FileRequest>) -> Result<
     quietly_catching(|| _ = app.add_plugins(plugins)).ok_or_else(no_display)?;
     app.add_systems(PostUpdate, (set_title, set_icon).chain().in_set(Phase::Draw));
     quit_requests::listen(&mut app)?;
+    let memory = simulation.limits().memory;
     let rescue = assemble(&mut app, simulation, settings, first);
     let refuge = platform::home().map_or_else(platform::temporary_folder, |home| home.data);
-    catch_panics(rescue.clone(), refuge.clone());
+    catch_panics(rescue.clone(), refuge.clone(), memory);
     match app.run() {
         AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(save(&rescue, &refuge)).inspect_err(platform::dialog::announce),
+        AppExit::Error(_) => give_up(&rescue, &refuge, memory),
     }
 }
 
 /// Has a panic end the program with a rescue, unless it ends only a job. After a lost
 /// device `wgpu` may panic again while unwinding, which aborts, so the rescue can't wait for that.
-fn catch_panics(rescue: Rescue, folder: PathBuf) {
+fn catch_panics(rescue: Rescue, folder: PathBuf, memory: MemoryLimit) {
     static RESCUE: Once = Once::new();
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -54,27 +61,39 @@ fn catch_panics(rescue: Rescue, folder: PathBuf) {
             usual(panic);
         }
         if !platform::is_in_job() {
-            RESCUE.call_once(|| {
-                let problem = save(&rescue, &folder);
-                let _ = writeln!(io::stderr(), "{}", problem.report(false));
-                platform::dialog::announce(&problem);
-                platform::exit(1);
-            });
+            RESCUE.call_once(|| give_up(&rescue, &folder, memory));
         }
     }));
 }
 
-/// Saves the world in `folder`, and says what happened and where it is.
-pub(super) fn save(rescue: &Rescue, folder: &Path) -> Problem {
+/// Saves the world and says so. If the graphics device was stepping it, that may be what failed, so
+/// the app starts again on the processor. Otherwise it would likely fail again, so it ends.
+fn give_up(rescue: &Rescue, folder: &Path, memory: MemoryLimit) -> ! {
+    let (problem, to_reopen) = save(rescue, folder);
+    let _ = writeln!(io::stderr(), "{}", problem.report(false));
+    platform::dialog::announce(&problem);
+    if let Some(path) = to_reopen {
+        let memory = format!("--max-memory={}", memory.bytes());
+        platform::restart(&[path.as_os_str(), "--device=cpu".as_ref(), memory.as_ref()]);
+    }
+    platform::exit(1)
+}
+
+/// Saves the world in `folder`, and says what happened and where it is. Also returns the file, if it should be opened again.
+pub(super) fn save(rescue: &Rescue, folder: &Path) -> (Problem, Option<PathBuf>) {
     let cause = rescue.cause().unwrap_or("the window failed");
-    let Some((scene, camera)) = rescue.salvage() else { return Problem::new(cause) };
+    let Some((scene, camera)) = rescue.salvage() else { return (Problem::new(cause), None) };
     let path = disk::free_path(folder, &format!("{}-rescued", scene.dated_stem()), "ron");
     let saved =
         disk::make_folder(folder).and_then(|()| disk::save_pattern(&path, &scene.saved(camera)));
-    Problem::new(match saved {
-        Ok(()) => format!("{cause}. Your world is saved as {}; open that to go on", path.display()),
-        Err(problem) => format!("{cause}, and {problem}"),
-    })
+    if let Err(problem) = saved {
+        return (Problem::new(format!("{cause}, and {problem}")), None);
+    }
+    let reopens = rescue.cause().is_some()
+        && matches!(scene.now.placement, Placement::Gpu | Placement::Failed(_));
+    let next = if reopens { ", and opens again on the processor" } else { "; open that to go on" };
+    let problem = Problem::new(format!("{cause}. Your world is saved as {}{next}", path.display()));
+    (problem, reopens.then_some(path))
 }
 
 fn set_title(mut window: Single<&mut Window>, simulation: Res<Simulation>) {

@@ -6,7 +6,6 @@ use bevy::{
     prelude::*,
     render::{
         RenderPlugin,
-        renderer::{RenderDevice, RenderQueue},
         settings::{Backends, WgpuSettings},
     },
 };
@@ -72,7 +71,6 @@ pub fn main() -> ExitCode {
     let mut app = App::new();
     app.add_plugins(base_plugins(window).set(RenderPlugin { render_creation, ..default() }))
         .insert_resource(Address::on_arrival())
-        .add_systems(Startup, share_device)
         .add_systems(PreUpdate, read_messages)
         .add_systems(
             Last,
@@ -104,10 +102,6 @@ fn graphics() -> (Backends, Limits) {
         ..usual
     };
     (backends, Limits { memory: MEMORY, device: Some(DeviceLimits::of(&limits).worlds()) })
-}
-
-fn share_device(device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    platform::share_device(device.wgpu_device().clone(), wgpu::Queue::clone(&queue));
 }
 
 /// Takes the page's messages, and panics. What can't wait for a frame is done at once.

@@ -10,6 +10,7 @@ use bevy::{
     },
 };
 use cellarium_formats::Viewpoint;
+use cellarium_gpu::Graphics;
 use cellarium_session::{Scene, job::lock};
 
 use crate::{files::Shelf, platform, simulation::Simulation, view::camera::Rig};
@@ -64,6 +65,7 @@ fn watch_for_loss(device: If<Res<RenderDevice>>, rescue: Res<Rescue>) {
     let rescue = rescue.clone();
     device.wgpu_device().set_device_lost_callback(move |_, _| {
         rescue.latest().cause = Some(LOST);
+        platform::graphics().iter().for_each(Graphics::report_loss);
         platform::wake();
     });
 }
@@ -103,7 +105,7 @@ fn a_lost_or_exhausted_device_ends_the_app_and_the_world_opens_again() {
         handle(&error, app.app.world_mut(), &mut World::new());
         assert!(app.app.should_exit().unwrap().is_error());
 
-        let message = super::desktop::save(&rescue, folder.path()).to_string();
+        let message = super::desktop::save(&rescue, folder.path()).0.to_string();
         let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
         assert!(message.contains(words) && message.contains(file.to_str().unwrap()), "{message}");
         assert_eq!(TestApp::open(Source::File(file)).universe(), app.universe());

@@ -95,3 +95,20 @@ fn a_device_that_is_lost_again_is_reported_and_leaves_no_file() {
         assert_eq!((run.status.code(), losses(&run), files.len()), (Some(1), 2, 0));
     }
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver and cc; run under scripts/headless"]
+fn a_run_goes_on_on_the_processor_whenever_its_device_is_lost() {
+    const RUN: &str = "run coral --size 40x40x40 -n 30 --every 3 --print json -o out.rle3 --device";
+    let driver = LossyDriver::compile();
+    let (_, expected) = driver.losing(9..=9, 1, &format!("{RUN} cpu"));
+    for submissions in [1, 2, 5, 10] {
+        let (run, files) = driver.losing(0..=0, submissions, &format!("{RUN} gpu"));
+        assert!(
+            run.status.success() && losses(&run) == 1 && files == expected,
+            "{submissions}: {run:?}"
+        );
+        let message = String::from_utf8_lossy(&run.stderr);
+        assert!(submissions == 10 || message.contains("went on on the processor"), "{message}");
+    }
+}

@@ -4,6 +4,7 @@
 
 mod command_line;
 mod desktop;
+mod device;
 mod looks;
 mod lost_device;
 mod manual;

@@ -1,8 +1,9 @@
 // Finds what this browser can draw with.
 
-const found = { hasWebGpu: false, textureSide: 0, bufferBytes: 256 << 20 };
+const found = { hasWebGpu: false, isSoftware: false, textureSide: 0, bufferBytes: 256 << 20 };
 
 export const hasWebGpu = () => found.hasWebGpu;
+export const isSoftwareAdapter = () => found.isSoftware;
 export const mostTextureSide = () => found.textureSide;
 export const mostBufferBytes = () => found.bufferBytes;
 
@@ -14,6 +15,8 @@ export async function findGraphics() {
   if (adapter) {
     const { maxTextureDimension2D, maxStorageBufferBindingSize, maxBufferSize } = adapter.limits;
     found.hasWebGpu = true;
+    // Older browsers have no `info`, and Chromium does not always call its own software a fallback.
+    found.isSoftware = Boolean(adapter.info?.isFallbackAdapter || adapter.info?.architecture === "swiftshader");
     found.textureSide = maxTextureDimension2D;
     found.bufferBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize);
     return "webgpu";

@@ -3,7 +3,7 @@
 export { copyText, requestPaste } from "./clipboard.js";
 export { showFailure } from "./failure.js";
 export { chooseFile, download, takeOpened } from "./files.js";
-export { hasWebGpu, mostBufferBytes, mostTextureSide } from "./graphics.js";
+export { hasWebGpu, isSoftwareAdapter, mostBufferBytes, mostTextureSide } from "./graphics.js";
 export { currentLink, currentWork, ownAddress, rememberWork, showLink } from "./history.js";
 export { isAppKey, isMac, showKeyboard } from "./keys.js";
 export { listen, nextTurn } from "./messages.js";

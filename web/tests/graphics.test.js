@@ -66,6 +66,47 @@ for (const graphics of ["webgpu", "webgl2"]) {
   });
 }
 
+describe("stepping on the device", () => {
+  let site;
+  before(async () => (site = await launch("webgpu")));
+  after(() => site.close());
+  const board = (...words) => desktop("run", ...words, "--print", "board");
+  const linkTo = (...words) => new URL(desktop("run", ...words, "--print", "link")).hash;
+
+  /** Opens a world, and has the device step it while playing. Returns the file that it is then saved as. */
+  async function stepOnDevice(tab, world) {
+    await tab.page.evaluate((hash) => (location.hash = hash), linkTo(...world, "-n", "1"));
+    const { rule } = JSON.parse(desktop("run", ...world, "--print", "json"));
+    await tab.shows({ rule, generation: "1", playing: "false" });
+    await tab.page.keyboard.press("Space");
+    await tab.find("It steps on the graphics card.");
+    await tab.shows({ generation: (count) => count > 3 });
+    return tab.downloaded(() => tab.page.keyboard.press("Control+s"));
+  }
+
+  test("every kernel compiles, and a save in mid-run has the desktop's cells", () =>
+    site.visit(linkTo("--rule", "B3/S238", "--size", "20x20", "-n", "1"), async (tab) => {
+      await tab.shows({ generation: "1" });
+      await tab.click("Rule", "World", "GPU");
+      const worlds = [
+        ["4-7/6-8/10/M", "20x9x9", "box-2"],
+        ["B2-a3/S12", "70x20", "klein"],
+        ["Bosco", "40x40", "torus"],
+        ["smoothlife R=4 b=0.2..0.4 d=0.3..0.6 dt=0.01", "30x23", "box"],
+        ["lenia R=3 T=100 m=0.2 s=0.1", "12x12x12", "torus"],
+      ];
+      for (const [rule, size, boundary] of worlds) {
+        const world = ["--rule", rule, "--size", size, "--boundary", boundary, "--random", "0.4", "--seed", "1"];
+        const saved = await stepOnDevice(tab, world);
+        const { generation, mass } = JSON.parse(desktop("run", saved, "--print", "json"));
+        const later = [...world, "-n", String(generation), "--device", "cpu"];
+        if (mass === undefined) assert.equal(board(saved), board(...later), rule);
+        else assert.ok(Math.abs(mass / JSON.parse(desktop("run", ...later, "--print", "json")).mass - 1) < 1e-3, rule);
+        await tab.screenshot("device");
+      }
+    }));
+});
+
 function offerLoss() {
   const request = GPUAdapter.prototype.requestDevice;
   window.loseDevice = () =>

@@ -86,12 +86,12 @@ impl Boundary {
     }
 
     /// Whether a cell beyond an edge can lie in another row or column than the one that leads to it.
-    pub(crate) fn is_twisted(self) -> bool {
+    pub fn is_twisted(self) -> bool {
         self == Self::Sphere || self.seams().contains(&Seam::Flipped)
     }
 
     /// Whether the right end of each row joins its own left end.
-    pub(crate) fn joins_rows(self) -> bool {
+    pub fn joins_rows(self) -> bool {
         self.seams()[0] == Seam::Straight
     }
 
@@ -120,7 +120,7 @@ impl Boundary {
     }
 
     /// What one wall adds to the count of a cell that touches it.
-    pub(crate) fn wall_weight(self) -> u8 {
+    pub fn wall_weight(self) -> u8 {
         match self {
             Self::Box1 => 1,
             Self::Box2 => 2,

@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3, uvec3};
 
-use crate::{Area, Field, Grid, Plane, Region, Spread, grid::GROUP_ROWS};
+use crate::{Area, Field, Grid, Plane, Region, Size, Spread, grid::GROUP_ROWS};
 
 /// The side of the blocks that coverage counts: one byte wide, and one row group high.
 const BLOCK: u32 = GROUP_ROWS as u32;
@@ -28,25 +28,47 @@ pub enum Fate {
     Filled,
 }
 
+/// What a pass over the cells of a finite world finds, wherever they are.
+#[derive(Clone, Copy, Debug)]
+pub struct Survey {
+    pub population: u64,
+    pub bounds: Option<Region>,
+    /// As [`Census::radius`].
+    pub radius: f32,
+    /// The blocks of 8 cells a side that have any cell.
+    pub covered: u64,
+}
+
+impl Survey {
+    fn of(grid: &Grid) -> Self {
+        let (boxes, covered) = boxes_and_blocks(grid);
+        let bounds = boxes.iter().copied().reduce(Region::union);
+        let radius = bounds.map_or(0.0, |bounds| radius(grid, &boxes, bounds.middle()));
+        Self { population: grid.population(), bounds, radius, covered: covered as u64 }
+    }
+}
+
 impl Census {
     /// Surveys `grid`, a word at a time.
     pub fn of(grid: &Grid) -> Self {
-        let blocks =
-            grid.size().extent().map(|side| side.div_ceil(BLOCK)).as_vec3().element_product();
-        let (boxes, covered) = survey(grid);
-        let bounds = boxes.iter().copied().reduce(Region::union);
-        let population = grid.population();
-        let density = population as f32 / grid.size().volume() as f32;
+        Self::new(grid.size(), Survey::of(grid), None)
+    }
+
+    /// The census of a world of `size`, which has a `spread` if it is continuous.
+    pub fn new(size: Size, survey: Survey, spread: Option<Spread>) -> Self {
+        let Survey { population, bounds, radius, covered } = survey;
+        let blocks = size.extent().map(|side| side.div_ceil(BLOCK)).as_vec3().element_product();
+        let density = population as f32 / size.volume() as f32;
         // A small world uses its density instead, since one glider could touch every block.
-        let is_small = blocks < 4_f32.powi(grid.size().dimensions().axes() as i32);
+        let is_small = blocks < 4_f32.powi(size.dimensions().axes() as i32);
         Self {
             population,
             bounds,
             area: bounds.map(Area::from),
-            radius: bounds.map_or(0.0, |bounds| radius(grid, &boxes, bounds.middle())),
+            radius,
             coverage: if is_small { density } else { covered as f32 / blocks },
-            density,
-            spread: None,
+            density: spread.map_or(density, |spread| (spread.mass / size.volume() as f64) as f32),
+            spread,
         }
     }
 
@@ -55,12 +77,7 @@ impl Census {
     }
 
     pub(crate) fn of_field(field: &Field) -> Self {
-        let spread = Spread::of(field);
-        Self {
-            density: (spread.mass / field.size().volume() as f64) as f32,
-            spread: Some(spread),
-            ..Self::of(&field.occupied())
-        }
+        Self::new(field.size(), Survey::of(&field.occupied()), Some(Spread::of(field)))
     }
 
     /// Turns off [`Fate::Filled`], since sand and water are meant to spread.
@@ -120,7 +137,7 @@ impl Census {
 }
 
 /// The box around the cells of each row group that has any, and the number of blocks that have any.
-fn survey(grid: &Grid) -> (Vec<Region>, usize) {
+fn boxes_and_blocks(grid: &Grid) -> (Vec<Region>, usize) {
     let stride = grid.stride();
     let (mut rows, mut columns) = (vec![0; GROUP_ROWS * stride], vec![0; stride]);
     // For one layer of blocks, which columns of each row of them have cells.

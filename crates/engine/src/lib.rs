@@ -35,6 +35,7 @@ mod memory;
 mod noise;
 mod open;
 mod plane;
+mod remote;
 mod rule;
 mod search;
 mod size;
@@ -47,7 +48,7 @@ pub use ages::{Ageing, Ages};
 pub use area::Area;
 pub use boundary::{Boundary, Edge, UnknownBoundary};
 pub use cell_view::{CellKind, CellView};
-pub use census::{Census, Fate};
+pub use census::{Census, Fate, Survey};
 pub use colour::Colour;
 pub use continuous::{
     Aspect, ContinuousRule, ContinuousWorld, Core, Dab, Field, Growth, Law, Lenia, Mix, SmoothLife,
@@ -59,7 +60,7 @@ pub use elements::{
     ElementsRule, ElementsWorld, Grain, Material, MaterialError, MaterialFault, Materials, Phase,
     Reaction, Role, Share, Stuff,
 };
-pub use grid::{Grid, Turn};
+pub use grid::{Grid, Turn, planes_for};
 pub use inspection::{Inspection, Switch};
 pub use instruction_set::InstructionSet;
 pub use life::{
@@ -70,6 +71,9 @@ pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;
 pub use open::OpenWorld;
 pub use plane::{Plane, Sketch};
+pub use remote::{
+    Accelerator, DeviceClass, DeviceError, LocalFuture, Payload, Remote, Tally, Totals,
+};
 pub use rule::{Ambiguity, BoundedGrid, Family, Reading, Rule, RuleError, RuleFault};
 pub use search::{Collection, Creature, Discovery, Find, Habit, Locks, Scope, Specimen};
 pub use size::{Dimensions, Region, Size, SizeError};

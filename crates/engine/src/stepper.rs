@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use crate::{
     Aspect, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World,
-    WorldError, continuous, elements, life,
+    WorldError, continuous, elements, life, remote::Stored,
 };
 
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
@@ -48,8 +48,10 @@ impl<T> Pool<T> {
         Arc::into_inner(self.0.remove(unshared))
     }
 
-    fn replace(&mut self, cells: &mut Arc<T>, next: T) {
-        self.retire(std::mem::replace(cells, Arc::new(next)));
+    fn replace(&mut self, cells: &mut Stored<T>, next: T) {
+        if let Stored::Here(earlier) = std::mem::replace(cells, next.into()) {
+            self.retire(earlier);
+        }
     }
 
     fn retire(&mut self, cells: Arc<T>) {
@@ -115,7 +117,7 @@ impl Stepper {
         match world {
             Universe::Finite(world) => {
                 world.cells =
-                    Arc::new(life::plain::step(world.next_rule(), world.boundary(), &world.cells));
+                    life::plain::step(world.next_rule(), world.boundary(), &world.cells).into();
                 world.generation = world.generation.saturating_add(1);
             }
             Universe::Open(_) => return Err(WorldError::NotFinite),
@@ -124,7 +126,7 @@ impl Stepper {
             }
             Universe::Continuous(world) => {
                 let rule = world.continuous_rule();
-                world.cells = Arc::new(continuous::plain::step(rule, world.boundary, &world.cells));
+                world.cells = continuous::plain::step(rule, world.boundary, &world.cells).into();
                 world.generation = world.generation.saturating_add(1);
             }
         }

@@ -95,6 +95,9 @@ impl Universe {
 
     /// The number of cells that are not empty.
     pub fn population(&self) -> u64 {
+        if let Some(tally) = self.tally() {
+            return tally.population;
+        }
         by_kind!(self,
             Finite(world) => world.cells.population(),
             Open(world) => world.cells.population(),
@@ -116,7 +119,7 @@ impl Universe {
         by_kind!(self,
             Finite(world) => Grid::bytes_for(world.size(), world.rule().states()),
             Open(world) => world.cells.bytes(),
-            Dense(world) => world.cells.bytes().len() as u128,
+            Dense(world) => world.bytes(),
         )
     }
 
@@ -138,12 +141,12 @@ impl Universe {
     /// Whether `other` shares these very cells, and so need not be compared with them.
     pub fn shares_cells_with(&self, other: &Self) -> bool {
         match self {
-            Self::Finite(a) => other.finite().is_some_and(|b| Arc::ptr_eq(&a.cells, &b.cells)),
+            Self::Finite(a) => other.finite().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
             Self::Open(a) => other.open().is_some_and(|b| Arc::ptr_eq(&a.cells, &b.cells)),
             Self::Continuous(a) => {
-                other.continuous().is_some_and(|b| Arc::ptr_eq(&a.cells, &b.cells))
+                other.continuous().is_some_and(|b| a.cells.is_shared_with(&b.cells))
             }
-            Self::Elements(a) => other.elements().is_some_and(|b| Arc::ptr_eq(&a.cells, &b.cells)),
+            Self::Elements(a) => other.elements().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
         }
     }
 
@@ -195,7 +198,7 @@ impl Universe {
                 .any(|axis| bounds.extent[axis] == world.size().extent()[axis])
         {
             let shift = (world.size().region().middle() - spread.centre).round();
-            world.cells = Arc::new(world.cells.rolled(shift.as_i64vec3()));
+            world.cells = world.cells.rolled(shift.as_i64vec3()).into();
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     Boundary, Census, Dimensions, Family, Grid, MaterialFault, MemoryLimit, Region, Rule, Size,
-    grid::planes_for, memory::in_units,
+    grid::planes_for, memory::in_units, remote::Stored,
 };
 
 /// Cells under a rule, at some generation.
@@ -14,7 +14,7 @@ use crate::{
 pub struct World {
     rule: Rule,
     boundary: Boundary,
-    pub(crate) cells: Arc<Grid>,
+    pub(crate) cells: Stored<Grid>,
     pub(crate) generation: u64,
 }
 
@@ -143,7 +143,7 @@ impl World {
         if cells.planes().len() != planes_for(rule.states()) {
             cells = cells.with_states(rule.states());
         }
-        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0 })
+        Ok(Self { rule, boundary, cells: cells.into(), generation: 0 })
     }
 
     /// The rule of its next step.
@@ -171,6 +171,7 @@ impl World {
         self.cells.size()
     }
 
+    /// The cells, which are fetched if they are on a device.
     pub fn cells(&self) -> &Arc<Grid> {
         &self.cells
     }
@@ -187,7 +188,7 @@ impl World {
         rule.check_boundary(self.boundary)?;
         if rule.states() != self.rule.states() {
             limit.admit(self.size(), &rule)?;
-            self.cells = Arc::new(self.cells.with_states(rule.states()));
+            self.cells = self.cells.with_states(rule.states()).into();
         }
         self.rule = rule;
         Ok(())
@@ -202,7 +203,7 @@ impl World {
 
     /// Changes the cells by `draw`, which must not replace the grid, or use a state that the rule lacks.
     pub(crate) fn draw(&mut self, draw: impl FnOnce(&mut Grid)) {
-        draw(Arc::make_mut(&mut self.cells));
+        draw(self.cells.make_mut());
     }
 
     /// Changes the size about the middle of the world.
@@ -214,7 +215,7 @@ impl World {
         let kept = Region { corner: (self.size().extent() - extent) / 2, extent };
         cropped.copy_from(&self.cells, kept, (size.extent() - extent) / 2);
 
-        self.cells = Arc::new(cropped);
+        self.cells = cropped.into();
         Ok(())
     }
 
@@ -228,7 +229,7 @@ impl World {
             let to = size.centre(from.extent).ok_or(WorldError::CellsDoNotFit { cells, size })?;
             resized.copy_from(&self.cells, from, to.corner);
         }
-        self.cells = Arc::new(resized);
+        self.cells = resized.into();
         Ok(())
     }
 }

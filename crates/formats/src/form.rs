@@ -4,7 +4,7 @@ use cellarium_engine::{Boundary, CellKind, Dimensions, Grid, MemoryLimit, Rule, 
 
 use glam::UVec3;
 
-use crate::{Appearance, Viewpoint};
+use crate::{Appearance, Slabs, Viewpoint};
 
 /// Past this, 32-bit floats in a shader no longer tell the parts of a tile apart.
 const LONGEST_FLAT_SIDE: u32 = 1 << 16;
@@ -63,7 +63,9 @@ pub fn chunk_counts(size: Size) -> UVec3 {
 /// The largest world that a graphics device can hold.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawableLimit {
-    pub bytes: MemoryLimit,
+    /// The most bytes in a buffer, and the most buffers that a shader can read the cells from.
+    pub buffer_bytes: u64,
+    pub buffers: u32,
     /// The chunks must fit in a square with so many a side.
     pub atlas_side: u32,
 }
@@ -71,13 +73,13 @@ pub struct DrawableLimit {
 /// A world that is too large to draw.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
-    "a {size} world of {bytes} is past this graphics device's limit of {buffer} for cells and \
+    "a {size} world of {bytes} is past this graphics device's limit of {most} for cells and \
      {longest_side} cells a side; use a smaller size"
 )]
 pub struct Undrawable {
     size: Size,
     bytes: MemoryLimit,
-    buffer: MemoryLimit,
+    most: MemoryLimit,
     longest_side: u32,
 }
 
@@ -97,9 +99,20 @@ impl DrawableLimit {
             CellKind::States => Grid::bytes_for(size, rule.states()),
             CellKind::Scalar | CellKind::Material => 4 * size.volume(),
         };
-        if bytes > self.bytes.bytes().into() || size.extent().max_element() > longest_side {
+        // The shaders count words in 32 bits.
+        let most = (self.buffer_bytes * u64::from(self.buffers)).min(4 << 32);
+        let slabs = || Slabs::whole(size, rule).within(self.buffer_bytes);
+        if bytes > most.into()
+            || size.extent().max_element() > longest_side
+            || slabs().is_none_or(|slabs| slabs.count() > self.buffers as usize)
+        {
             let bytes = MemoryLimit::from_bytes(bytes.try_into().unwrap_or(u64::MAX));
-            return Err(Undrawable { size, bytes, buffer: self.bytes, longest_side });
+            return Err(Undrawable {
+                size,
+                bytes,
+                most: MemoryLimit::from_bytes(most),
+                longest_side,
+            });
         }
         Ok(())
     }

@@ -29,6 +29,7 @@ mod part;
 mod pattern;
 mod presentation;
 mod ron_file;
+mod slabs;
 mod text;
 
 pub use appearance::{Appearance, Axis, ColourBy, Layer, Palette, Slice, Tiles};
@@ -55,3 +56,4 @@ pub const FILE_LIMIT: u64 = 512 << 20;
 
 /// The keyword of the `iTXt` chunk, ahead of the pixels, in which a PNG carries a [`RonFile`].
 pub const PNG_KEYWORD: &str = "Cellarium pattern";
+pub use slabs::{Piece, Slabs};

@@ -1,12 +1,7 @@
-// Reads the cells from storage buffers. textures.wgsl does the same on a device that has none.
+// Reads the cells from storage buffers, with whole.wgsl or slabs.wgsl. textures.wgsl does the same on a device that has none.
 
 @group(0) @binding(1) var<storage, read> cells: array<u32>;
 @group(0) @binding(8) var<storage, read> extras: array<u32>;
-
-// A word of the engine's bit planes, or its word for one cell.
-fn cell_word(index: u32) -> u32 {
-    return cells[index];
-}
 
 // For states with AGES, a word of four bit planes of ages. See clearance.wgsl and grains.wgsl for
 // the other kinds of cell.

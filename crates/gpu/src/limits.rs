@@ -1,6 +1,5 @@
 //! What the graphics device can hold.
 
-use cellarium_engine::MemoryLimit;
 use cellarium_formats::DrawableLimit;
 use glam::UVec2;
 
@@ -17,9 +16,12 @@ pub struct DeviceLimits {
 impl DeviceLimits {
     pub fn of(limits: &wgpu::Limits) -> Self {
         let storage = Storage::of(limits);
-        let bytes = MemoryLimit::from_bytes(storage.most_bytes(limits));
         Self {
-            worlds: DrawableLimit { bytes, atlas_side: storage.atlas_side() },
+            worlds: DrawableLimit {
+                buffer_bytes: storage.most_bytes,
+                buffers: storage.most_buffers,
+                atlas_side: storage.atlas_side(),
+            },
             picture_bytes: limits.max_buffer_size,
             picture_side: limits.max_texture_dimension_2d,
         }

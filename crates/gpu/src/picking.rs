@@ -125,6 +125,7 @@ impl Shot {
     }
 
     /// The first cell of a 3D world that is drawn along `ray`. It looks through gases.
+    /// It finds none while the cells are on their way from a device.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
         let Cuts { visible, corner, hollow } = Cuts::of(&self.world, self, ray.from);
         let hollow = match self.world.rule().cell_kind() {
@@ -139,6 +140,9 @@ impl Shot {
 
     /// Whether what is drawn at `place`, which is in a 3D world, would stop a ray if nothing hid it.
     pub(crate) fn is_solid(&self, place: IVec3) -> bool {
+        if !self.world.ask_for_cells() {
+            return false;
+        }
         let cell = self.cell_shown_at(place).as_uvec3();
         match self.world.view() {
             CellView::States(cells) => match cells.get(cell) {

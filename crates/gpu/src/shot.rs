@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Ageing, CellView, Census, Grid, Stepper, Universe, WorldError};
-use cellarium_formats::{Appearance, Form, Pattern, is_endless};
+use cellarium_engine::{Ageing, Ages, CellView, Census, Grid, Stepper, Universe, WorldError};
+use cellarium_formats::{Appearance, Form, Layer, Pattern, is_endless};
 use glam::Vec3;
 
-use crate::{Lens, Pose};
+use crate::{Graphics, Lens, Pose, step::Resident};
 
 /// One world, and how it is seen.
 #[derive(Clone)]
@@ -89,14 +89,32 @@ impl Shot {
             == (self.world.size(), self.world.bytes());
         let suits =
             is_alike && self.form() == Form::Voxels && self.world.bytes() <= MOST_TRANSITION_BYTES;
-        self.transition = match (earlier.world.view(), self.world.view()) {
-            (CellView::States(cells), CellView::States(_)) if suits => {
+        // Both generations are drawn from one buffer of the renderer's.
+        let views = (suits && self.world.finite().is_some())
+            .then(|| [&earlier.world, &self.world].map(Universe::ask_for_cells))
+            .filter(|are_at_hand| *are_at_hand == [true; 2])
+            .map(|_| (earlier.world.view(), self.world.view()));
+        self.transition = match views {
+            Some((CellView::States(cells), CellView::States(_))) => {
                 let share = share.clamp(0.0, 1.0);
                 let share = share * share * (3.0 - 2.0 * share);
                 Some(Transition { cells: cells.clone(), census: earlier.census, share })
             }
             _ => None,
         };
+    }
+
+    /// Fetches whatever a renderer on `graphics` could not read where it is.
+    pub(crate) async fn fetch_unless_on(&self, graphics: &Graphics) {
+        let shows_cells = self.appearance.layer == Layer::Cells || self.form() == Form::Voxels;
+        if !shows_cells || Resident::on(graphics, self.world.remote()).is_none() {
+            self.world.fetch().await;
+        }
+        if let Some(ages) = &self.ages
+            && Resident::on(graphics, ages.finite().and_then(Ages::remote)).is_none()
+        {
+            ages.fetch().await;
+        }
     }
 
     /// Whether `other` gives the same picture. It does not compare cell by cell.

@@ -1,6 +1,9 @@
 //! Generations being stepped in the background.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicBool, Ordering},
+};
 
 use crate::{
     Backend, Goal, Host, Problem, Scene,
@@ -12,10 +15,16 @@ use crate::{
 };
 
 /// One for each run of a scene. They are lent to each batch, and keep their memory from one to the next.
-pub(crate) type Backends = Vec<Box<dyn Backend>>;
+pub(crate) type Backends = Vec<Backend>;
 
-/// What is poured before each generation. A batch sees it change as the pointer moves.
-pub(crate) type Spout = Arc<Mutex<Option<Drawing>>>;
+/// What a batch sees change while it plays.
+#[derive(Default)]
+pub(crate) struct Controls {
+    /// What is poured before each generation.
+    pub(crate) spout: Mutex<Option<Drawing>>,
+    /// Whether something in the window reads the cells, so that each snapshot must bring them.
+    pub(crate) wants_cells: AtomicBool,
+}
 
 /// What a batch hands back.
 #[derive(Default)]
@@ -37,14 +46,14 @@ pub(crate) struct Batch {
 /// What a batch is to do.
 pub(crate) enum Plan {
     /// So many generations, of which at least one is stepped however soon it is stopped.
-    Play(u64, Option<Goal>, Spout),
+    Play(u64, Option<Goal>, Arc<Controls>),
     /// To a generation of the timeline, with nothing shown on the way.
     Seek(u64),
 }
 
 impl Batch {
     pub(crate) fn start(
-        host: &dyn Host,
+        host: &'static dyn Host,
         mut backends: Backends,
         scene: &Scene,
         plan: Plan,
@@ -52,17 +61,17 @@ impl Batch {
     ) -> Self {
         let (from, start) = (scene.cloned_runs(), scene.start());
         let sought = if let Plan::Seek(goal) = plan { Some(goal) } else { None };
-        backends.resize_with(from.len(), || host.backend());
+        backends.resize_with(from.len(), || Backend::new(host));
         let job = Job::start(host, async move |worker| {
             let (last, outcome) = match plan {
-                Plan::Play(generations, goal, spout) => {
+                Plan::Play(generations, goal, controls) => {
                     let mut runs = Vec::new();
                     for (run, backend) in from.into_iter().zip(&mut backends) {
-                        runs.push(Stepping::from(run, &mut **backend, options));
+                        runs.push(Stepping::from(run, backend, options).await);
                     }
                     let outcome =
-                        play(&mut runs, generations, goal, (&spout, &start), worker).await;
-                    (snapshots(&mut runs).await, outcome)
+                        play(&mut runs, generations, goal, (&controls, &start), worker).await;
+                    (snapshots(&mut runs, &controls).await, outcome)
                 }
                 Plan::Seek(goal) => {
                     match seek(from, &mut backends, goal, options, |_| !worker.is_cancelled()).await
@@ -84,10 +93,10 @@ impl Batch {
     }
 }
 
-async fn snapshots(runs: &mut [Stepping<'_>]) -> Vec<Trajectory> {
+async fn snapshots(runs: &mut [Stepping<'_>], controls: &Controls) -> Vec<Trajectory> {
     let mut snapshots = Vec::new();
     for run in runs {
-        snapshots.push(run.snapshot().await);
+        snapshots.push(run.snapshot(controls.wants_cells.load(Ordering::Relaxed)).await);
     }
     snapshots
 }
@@ -96,13 +105,15 @@ async fn play(
     runs: &mut [Stepping<'_>],
     mut left: u64,
     goal: Option<Goal>,
-    (spout, start): (&Spout, &Start),
+    (controls, start): (&Controls, &Start),
     worker: &Worker<Vec<Trajectory>>,
 ) -> Result<(), Problem> {
     // The first run sets the pace, and the others catch up with it.
     while let [first, others @ ..] = runs {
-        let poured = lock(spout).clone().filter(|_| others.is_empty());
-        poured.into_iter().for_each(|drawing| first.pour(drawing, start));
+        let poured = lock(&controls.spout).clone().filter(|_| others.is_empty());
+        if let Some(drawing) = poured {
+            first.pour(drawing, start).await;
+        }
         let to_goal = goal.map_or(left, |goal| goal.latest().saturating_sub(first.generation()));
         left -= first.advance(left.min(to_goal.max(1))).await?;
         for other in others {
@@ -116,7 +127,7 @@ async fn play(
             break;
         }
         if worker.is_awaited() {
-            let _ = worker.report(snapshots(runs).await);
+            let _ = worker.report(snapshots(runs, controls).await);
         }
         yield_now().await;
     }
@@ -133,7 +144,7 @@ pub(crate) async fn seek(
 ) -> Result<Vec<Trajectory>, Problem> {
     let mut sought = Vec::new();
     for (run, backend) in from.into_iter().zip(backends) {
-        let mut run = Stepping::towards(run, &mut **backend, goal, options)?;
+        let mut run = Stepping::towards(run, backend, goal, options).await?;
         while run.generation() < goal {
             if !goes_on(run.generation()) {
                 return Ok(Vec::new());
@@ -141,7 +152,7 @@ pub(crate) async fn seek(
             run.advance(goal - run.generation()).await?;
             yield_now().await;
         }
-        sought.push(run.snapshot().await);
+        sought.push(run.snapshot(false).await);
     }
     Ok(sought)
 }

@@ -7,7 +7,7 @@ use cellarium_engine::{
 };
 use cellarium_formats::{Appearance, Ending, Part, Pattern, Speed};
 
-use crate::{Problem, Source, tools::Drawing};
+use crate::{DeviceChoice, Problem, Source, tools::Drawing};
 
 /// Commands queue, and are carried out in order between generations.
 #[derive(Clone, Debug)]
@@ -42,6 +42,8 @@ pub enum Command {
     SetRestartOnChange(bool),
     /// Sets the memory that a run's past may take.
     SetHistoryBudget(MemoryLimit),
+    /// Where to step, from the next generation on.
+    SetDevice(DeviceChoice),
     /// Shows a 2D world's past as a solid, or stops.
     ToggleSpaceTime,
     /// Dismisses the notice that the world has died or filled.
@@ -135,6 +137,20 @@ impl Edit {
                 | Self::NewSandbox(_)
                 | Self::SetUp(..)
         )
+    }
+
+    /// Whether it reads the cells of a world that is under the rule `old`. If not, they may stay on a graphics device.
+    pub(crate) fn needs_cells(&self, old: &Rule) -> bool {
+        let radius = |rule: &Rule| rule.as_continuous().map(|rule| rule.law().radius());
+        let footing = |rule: &Rule| (rule.states(), rule.neighbourhood(), radius(rule));
+        match self {
+            Self::Rule(RuleChange::ToggleBirth(_) | RuleChange::ToggleSurvival(_))
+            | Self::Restart
+            | Self::Reseed => false,
+            Self::Rule(RuleChange::Law(law)) => radius(old) != Some(law.radius()),
+            Self::Rule(RuleChange::Replace(new)) => footing(old) != footing(new),
+            edit => !edit.is_load(),
+        }
     }
 
     /// What to call it, as in "Undo drawing".

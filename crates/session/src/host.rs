@@ -1,19 +1,20 @@
 //! What a session needs of the system that it runs on.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
-use cellarium_engine::Stepper;
+use cellarium_engine::{Accelerator, DeviceError};
 
-use crate::{Backend, Preset, Problem, job::Task};
+use crate::{Preset, Problem, job::Task};
 
 pub trait Host: Sync {
     /// Runs `task` in the background: on a thread, or in [slices](crate::job::Slices) of a page's frames.
     fn spawn(&self, task: Task);
 
-    /// A new backend, which will step one world.
-    fn backend(&self) -> Box<dyn Backend> {
-        Box::<Stepper>::default()
-    }
+    /// The time since any fixed moment.
+    fn now(&self) -> Duration;
+
+    /// A new stepper on the graphics device, for one world.
+    fn accelerator(&self) -> Result<Box<dyn Accelerator>, DeviceError>;
 
     /// The built-in patterns, which a link may name.
     fn presets(&self) -> &'static [Preset] {

@@ -27,7 +27,7 @@ pub mod words;
 mod work;
 
 pub use self::{
-    backend::{Backend, Totals},
+    backend::{Backend, DeviceChoice, Order, Placement},
     command::{Command, Edit, Gesture, Goal, Report, RuleChange},
     curve::{Curve, Settling, Trend},
     edit::fresh_seed,

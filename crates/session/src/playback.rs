@@ -3,7 +3,7 @@
 use cellarium_engine::MemoryLimit;
 
 use crate::{
-    Host, Problem, Scene, USUAL_BUDGET,
+    Backend, Host, Problem, Scene, USUAL_BUDGET,
     batch::{self, Backends},
     stepping::StepOptions,
 };
@@ -16,15 +16,16 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn of(host: &dyn Host, scene: Scene, memory: MemoryLimit) -> Self {
+    pub fn of(host: &'static dyn Host, scene: Scene, memory: MemoryLimit) -> Self {
         let options = StepOptions {
             needs_ages: scene.appearance.needs_ages(),
             shows_past: scene.shows_past(),
+            device: scene.device,
             memory,
             // Going only forward, it has no use for keyframes.
             budget: MemoryLimit::from_bytes(0),
         };
-        let backends = scene.runs().map(|_| host.backend()).collect();
+        let backends = scene.runs().map(|_| Backend::new(host)).collect();
         Self { scene, backends, options }
     }
 

@@ -10,7 +10,8 @@ use cellarium_formats::{
 };
 
 use crate::{
-    Curve, Goal, Listing, Opened, Snapshot, Source, Timeline, Work, timeline::Start, words,
+    Curve, DeviceChoice, Goal, Listing, Opened, Snapshot, Source, Timeline, Work, timeline::Start,
+    words,
 };
 
 /// A world as it is, and its population so far.
@@ -47,6 +48,8 @@ pub struct Scene {
     pub appearance: Appearance,
     pub speed: Speed,
     pub ending: Ending,
+    /// Where its next generations are stepped. The session sets this, so undo leaves it alone.
+    pub device: DeviceChoice,
     pub fate: Option<Fate>,
     pub(crate) is_fate_dismissed: bool,
     /// The census that later ones are compared with, to tell whether the world has filled.
@@ -79,6 +82,7 @@ impl Scene {
             recipe: Arc::new(pattern.recipe()),
             drawn: None,
             rivals: Vec::new(),
+            device: DeviceChoice::default(),
             fate: None,
             is_fate_dismissed: false,
             first_census: now.census,
@@ -150,6 +154,18 @@ impl Scene {
     pub fn runs(&self) -> impl Iterator<Item = (&Snapshot, &Curve)> {
         let rivals = self.rivals.iter().map(|rival| (&rival.now, &rival.curve));
         [(&self.now, &self.curve)].into_iter().chain(rivals)
+    }
+
+    /// Whether the cells of every run are in the processor's memory. If not, they will be in a frame or two.
+    pub fn ask_for_cells(&self) -> bool {
+        self.runs().filter(|(now, _)| !now.world.ask_for_cells()).count() == 0
+    }
+
+    /// Brings the cells of every run to the processor.
+    pub async fn fetch(&self) {
+        for (now, _) in self.runs() {
+            now.world.fetch().await;
+        }
     }
 
     pub(crate) fn cloned_runs(&self) -> Vec<Trajectory> {

@@ -1,8 +1,10 @@
 //! A world at one generation, with all that is worked out about it in the background.
 
-use cellarium_engine::{Ageing, Census, CountSample, Cycle, CycleWatch, SpaceTime, Universe};
+use cellarium_engine::{
+    Ageing, Census, CountSample, Cycle, CycleWatch, SpaceTime, Totals, Universe,
+};
 
-use crate::Timeline;
+use crate::{Placement, Timeline};
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -11,6 +13,7 @@ pub struct Snapshot {
     pub counts: CountSample,
     pub ages: Option<Ageing>,
     pub timeline: Timeline,
+    pub placement: Placement,
     /// Only while it is shown in place of the world.
     pub(crate) past: Option<Past>,
     pub(crate) watch: CycleWatch,
@@ -34,17 +37,21 @@ impl Past {
 impl Snapshot {
     /// The beginning of a run.
     pub(crate) fn of(world: Universe) -> Self {
-        let census = world.census();
-        let (counts, watch) = (CountSample::of(&world, &census), CycleWatch::new(&world));
-        let timeline = Timeline::starting_at(&world);
-        Self { timeline, world, census, counts, ages: None, past: None, watch }
+        let Totals { census, counts } = Totals::of(&world);
+        let (timeline, watch) = (Timeline::starting_at(&world), CycleWatch::new(&world));
+        let placement = Placement::default();
+        Self { timeline, world, census, counts, ages: None, placement, past: None, watch }
     }
 
     /// The same run, with an edited `world`. The search for a cycle starts again.
     pub(crate) fn edited(&self, world: Universe) -> Self {
-        let mut ages = self.ages.clone();
-        ages.iter_mut().for_each(|ages| ages.redraw(&self.world, &world));
-        Self { ages, timeline: self.timeline.clone(), past: self.past.clone(), ..Self::of(world) }
+        let mut edited = self.clone();
+        edited.ages.iter_mut().for_each(|ages| ages.redraw(&self.world, &world));
+        let counted = |world: &Universe| (world.rule().neighbourhood(), world.boundary());
+        if !world.shares_cells_with(&self.world) || counted(&world) != counted(&self.world) {
+            Totals { census: edited.census, counts: edited.counts } = Totals::of(&world);
+        }
+        Self { watch: CycleWatch::new(&world), world, ..edited }
     }
 
     /// Brings the top layer of its past up to date, or begins one.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use cellarium_engine::{Cycle, Dimensions, Family, MemoryLimit, Rule, Universe};
 use cellarium_formats::{Part, Pattern};
 
-use crate::{Problem, tools::Drawing};
+use crate::{DeviceChoice, Problem, tools::Drawing};
 
 /// The memory that a past may take, until the person sets another.
 pub const USUAL_BUDGET: MemoryLimit = MemoryLimit::from_bytes(512 << 20);
@@ -77,6 +77,9 @@ pub struct Timeline {
     /// The loop that was found after the last mark. It is kept, since a later search would give it a later start.
     cycle: Option<Cycle>,
     is_cut_short: bool,
+    /// The generations at which a continuous world went to another device. Devices round
+    /// differently, so each stretch is stepped again on the one that first stepped it.
+    stretches: Vec<(u64, DeviceChoice)>,
 }
 
 impl Mark {
@@ -106,6 +109,7 @@ impl Timeline {
             end: world.generation(),
             cycle: None,
             is_cut_short: false,
+            stretches: Vec::new(),
         }
     }
 
@@ -169,6 +173,7 @@ impl Timeline {
         self.keyframes.retain(|keyframe| {
             keyframe.world.generation() <= generation && keyframe.applied <= applied
         });
+        self.stretches.retain(|&(first, _)| first < generation);
         self.first_start.get_or_insert(before);
         let bytes = size_of::<Mark>() as u128
             + match &change {
@@ -194,6 +199,25 @@ impl Timeline {
         }
     }
 
+    /// Whether there is a change to make at `generation`.
+    pub(crate) fn has_change_at(&self, generation: u64) -> bool {
+        self.marks.get(self.applied).is_some_and(|mark| mark.generation <= generation)
+    }
+
+    /// The device that must take the step from `generation`, if it matters which.
+    pub(crate) fn device_at(&self, generation: u64) -> Option<DeviceChoice> {
+        let stretch = self.stretches.iter().rfind(|&&(first, _)| first <= generation);
+        stretch.filter(|_| generation < self.end).map(|&(_, device)| device)
+    }
+
+    /// Notes that `device` has stepped to `world` from the generation `first`.
+    pub(crate) fn note_device(&mut self, world: &Universe, first: u64, device: DeviceChoice) {
+        let is_change = self.stretches.last().is_none_or(|&(_, last)| last != device);
+        if world.continuous().is_some() && first >= self.end && is_change {
+            self.stretches.push((first, device));
+        }
+    }
+
     /// Makes the changes that are due at the generation of `world`, and says whether there were any.
     pub(crate) fn replay(
         &mut self,
@@ -214,10 +238,18 @@ impl Timeline {
         Ok(self.applied > before)
     }
 
-    /// The generations from `now` until it needs the cells of `world`: for a keyframe, or to make a change again.
-    pub(crate) fn until_next_stop(&self, world: &Universe, now: u64) -> u64 {
-        let mark = self.marks.get(self.applied).map(|mark| mark.generation.saturating_sub(now));
-        (spacing(world) - now % spacing(world)).min(mark.unwrap_or(u64::MAX)).max(1)
+    /// The generations from `world` to the next at which there may be a keyframe, a change to make again or another device.
+    pub(crate) fn until_next_stop(&self, world: &Universe) -> u64 {
+        let now = world.generation();
+        let mark = self.marks.get(self.applied).map(|mark| mark.generation);
+        let stops = self.stretches.iter().map(|&(first, _)| first).chain(mark).chain([self.end]);
+        let ahead = stops.filter(|&stop| stop > now).map(|stop| stop - now);
+        ahead.fold(spacing(world) - now % spacing(world), u64::min)
+    }
+
+    /// Whether `world` is at a generation that is kept as a keyframe, if its cells are at hand.
+    pub(crate) fn is_keyframe(world: &Universe) -> bool {
+        world.generation().is_multiple_of(spacing(world))
     }
 
     /// Takes in a generation that has just been stepped to. On the way to a `goal`, keyframes are
@@ -225,10 +257,11 @@ impl Timeline {
     pub(crate) fn pass(&mut self, world: &Universe, goal: Option<u64>, budget: MemoryLimit) {
         let generation = world.generation();
         self.end = self.end.max(generation);
-        let is_due = generation.is_multiple_of(spacing(world))
+        let is_due = Self::is_keyframe(world)
             || goal.is_some_and(|goal| goal.saturating_sub(generation).is_power_of_two());
         let generation_of = |keyframe: &Arc<Keyframe>| keyframe.world.generation();
         if is_due
+            && world.is_at_hand()
             && let Err(place) = self.keyframes.binary_search_by_key(&generation, generation_of)
         {
             let keyframe = Keyframe { world: world.clone(), applied: self.applied };

@@ -188,6 +188,11 @@ impl Work {
         }
     }
 
+    /// Brings its cells to the processor, for [`pattern`](Self::pattern).
+    pub async fn fetch(&self) {
+        self.world.fetch().await;
+    }
+
     /// The work as a pattern. If its cells had died by its last edit, that holds only its start.
     pub fn pattern(&self, viewing: Option<Viewing>) -> Pattern {
         let mut pattern = self.start.pattern();

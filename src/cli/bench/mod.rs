@@ -1,17 +1,18 @@
 //! `cellarium bench`.
 
+mod gpu;
 mod work;
 
 use std::hint::black_box;
 
-use cellarium_engine::{InstructionSet, Size};
+use cellarium_engine::{InstructionSet, MemoryLimit, Size};
 use cellarium_session::Problem;
 use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::work::{WORKS, Workload};
-use super::print_line;
+use super::{device::Device, print_line};
 use crate::platform;
 
 /// Far more than any cache holds.
@@ -23,6 +24,12 @@ pub(super) struct Bench {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// What to time. The rows of auto are the processor's
+    #[arg(long, value_enum, default_value_t)]
+    device: Device,
+    /// The most memory that a world may take. Pyroclastic at 2048x2048x2048 needs 9GiB
+    #[arg(long, value_name = "AMOUNT", default_value_t = MemoryLimit::DEFAULT)]
+    max_memory: MemoryLimit,
     /// The vector instructions to keep to, such as avx2 [default: the best here]
     #[arg(long, value_name = "SET", value_parser = instruction_set)]
     simd: Option<InstructionSet>,
@@ -65,19 +72,32 @@ impl Bench {
     pub(super) fn execute(self) -> Result<(), Problem> {
         let instructions = self.simd.unwrap_or_default();
         let only = self.only.unwrap_or_default();
-        let works: Vec<_> = WORKS.iter().filter(|work| work.id.contains(&only)).collect();
+        let all = if self.device == Device::Gpu { gpu::WORKS } else { WORKS };
+        let works: Vec<_> = all.iter().filter(|work| work.id.contains(&only)).collect();
         if works.is_empty() {
-            let ids = WORKS.iter().map(|work| work.id).collect::<Vec<_>>().join(", ");
+            let ids = all.iter().map(|work| work.id).collect::<Vec<_>>().join(", ");
             let cause = format!("no row has that in its id; they are {ids}");
             return Err(Problem::new(cause).about("--only"));
         }
+        if self.device == Device::Gpu {
+            if self.simd.is_some() {
+                let cause = "it is for the processor, so it can't go with --device gpu";
+                return Err(Problem::new(cause).about("--simd"));
+            }
+            let results = gpu::run(&works, self.repeats, self.max_memory)?;
+            return print_line(if self.json {
+                serde_json::to_string(&results)?
+            } else {
+                results.table()
+            });
+        }
         let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats));
-        works.iter().try_for_each(|work| work.check(instructions))?;
+        works.iter().try_for_each(|work| work.check_on(instructions))?;
         // Taking turns spreads any drift in the machine's speed over every row.
         let mut rates = vec![Vec::new(); works.len()];
         for _ in 0..self.repeats {
             for (work, rates) in works.iter().zip(&mut rates) {
-                rates.push(work.cells_a_second(instructions)?);
+                rates.push(work.cells_a_second(instructions, self.max_memory)?);
                 bar.inc(1);
             }
         }

@@ -14,10 +14,10 @@ use crate::platform;
 /// A rule that stays active, and needs few logic operations.
 const BUSY: &str = "4-6/3/2/M";
 /// A rule with scattered counts, which needs as many logic operations as any.
-const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/2/M";
+pub(super) const TANGLED: &str = "0,2-3,7,9-10,13,17-18,20,23,25/1,4,6-8,11,14,16,19,22,24/2/M";
 
 /// From blobs it stays busy everywhere, in 2D and in 3D.
-const LENIA: &str = "lenia R=8 T=10 m=0.15 s=0.04 b=1";
+pub(super) const LENIA: &str = "lenia R=8 T=10 m=0.15 s=0.04 b=1";
 const SMOOTHLIFE: &str = "smoothlife R=10 b=0.257..0.336 d=0.365..0.549 dt=0.1 mix=results";
 
 /// A rule on a torus, from 30% noise, or elements in a box.
@@ -32,7 +32,7 @@ pub(super) struct Workload {
     generations: u64,
 }
 
-const fn work(
+pub(super) const fn work(
     id: &'static str,
     rule: &'static str,
     size: &'static str,
@@ -80,7 +80,7 @@ fn sand_and_water(table: &Materials, size: Size) -> Result<Lattice<Grain>, Probl
 }
 
 impl Workload {
-    fn start(&self, size: Size) -> Result<Universe, Problem> {
+    pub(super) fn start(&self, size: Size, memory: MemoryLimit) -> Result<Universe, Problem> {
         let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
         let noise = Noise { size: None, density: 0.3, seed: 0 };
         match (rule.cell_kind(), rule.materials()) {
@@ -91,10 +91,10 @@ impl Workload {
             (CellKind::Scalar | CellKind::Material, _) => {
                 let cells = Some(vec![Part::random(noise)]);
                 let pattern = Pattern { size: Some(size), cells, ..Pattern::new(rule) };
-                Ok(pattern.universe(MemoryLimit::DEFAULT)?)
+                Ok(pattern.universe(memory)?)
             }
             (CellKind::States, _) => {
-                let mut cells = Grid::for_rule(size, &rule, MemoryLimit::DEFAULT)?;
+                let mut cells = Grid::for_rule(size, &rule, memory)?;
                 let blob = self.blob.and_then(|side| size.centre(UVec3::splat(side)));
                 noise.scatter(&mut cells, blob.unwrap_or(size.region()));
                 Ok(World::new(rule, Boundary::Torus, cells)?.into())
@@ -118,13 +118,17 @@ impl Workload {
         })
     }
 
-    /// Checks a smaller case against the plain stepper.
-    pub(super) fn check(&self, instructions: InstructionSet) -> Result<(), Problem> {
+    /// Checks a smaller case against the plain stepper. `step` takes so many generations on the device with this `name`.
+    pub(super) fn check(
+        &self,
+        name: &str,
+        step: impl FnOnce(&mut Universe, u64) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         let is_flat = self.size.parse::<Size>()?.dimensions() == Dimensions::Two;
-        let mut world = self.start(if is_flat { "600x70" } else { "70x60x40" }.parse()?)?;
+        let mut world =
+            self.start(if is_flat { "600x70" } else { "70x60x40" }.parse()?, MemoryLimit::DEFAULT)?;
         let mut expected = world.clone();
-        let mut stepper = Stepper::using(instructions);
-        self.timed(2, |left| stepper.advance_up_to(&mut world, left))?;
+        step(&mut world, 2)?;
         (0..2).try_for_each(|_| Stepper::advance_plainly(&mut expected))?;
         let is_right = match (world.view(), expected.view()) {
             (CellView::Scalar(fast), CellView::Scalar(plain)) => {
@@ -132,9 +136,15 @@ impl Workload {
             }
             _ => world == expected,
         };
-        let failure =
-            format!("{} gave wrong cells on {instructions}; please report this", self.rule);
+        let failure = format!("{} gave wrong cells on {name}; please report this", self.rule);
         is_right.then_some(()).ok_or(Problem::new(failure))
+    }
+
+    pub(super) fn check_on(&self, instructions: InstructionSet) -> Result<(), Problem> {
+        let mut stepper = Stepper::using(instructions);
+        self.check(&instructions.to_string(), |world, steps| {
+            self.timed(steps, |left| stepper.advance_up_to(world, left)).map(drop)
+        })
     }
 
     /// For elements, the steps a second of the plain stepper on the same work.
@@ -142,15 +152,19 @@ impl Workload {
         if self.rule != "elements" {
             return Ok(None);
         }
-        let mut world = self.start(self.size.parse()?)?;
+        let mut world = self.start(self.size.parse()?, MemoryLimit::DEFAULT)?;
         let seconds =
             self.timed(self.generations, |_| Stepper::advance_plainly(&mut world).map(|()| 1))?;
         Ok(Some(self.generations as f64 / seconds))
     }
 
     /// Every cell of the world counts, whether or not it had to be looked at.
-    pub(super) fn cells_a_second(&self, instructions: InstructionSet) -> Result<f64, Problem> {
-        let mut world = self.start(self.size.parse()?)?;
+    pub(super) fn cells_a_second(
+        &self,
+        instructions: InstructionSet,
+        memory: MemoryLimit,
+    ) -> Result<f64, Problem> {
+        let mut world = self.start(self.size.parse()?, memory)?;
         let mut stepper = Stepper::using(instructions);
         let seconds =
             self.timed(self.generations, |left| stepper.advance_up_to(&mut world, left))?;

@@ -131,6 +131,9 @@ impl Shelf {
                 while platform::now() < due && !worker.is_cancelled() {
                     platform::sleep(POLL).await;
                 }
+                for order in &orders {
+                    order.fetch().await;
+                }
                 Ok(lock(&store).update(orders, Urgency::WhenDue))
             })
         });

@@ -31,6 +31,14 @@ pub(super) enum Order {
 }
 
 impl Order {
+    /// Brings any cells that it would write to the processor.
+    pub(super) async fn fetch(&self) {
+        match self {
+            Self::Keep(work, _) | Self::Leave(work, _) => work.fetch().await,
+            Self::Release(_) | Self::Delete(_) => {}
+        }
+    }
+
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
         matches!((self, earlier), (Self::Keep(new, _), Self::Keep(old, _)) if new.id == old.id)
     }

@@ -15,13 +15,15 @@ use std::{
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::{EguiClipboard, egui::KeyboardShortcut};
-use cellarium_gpu::{GraphicsError, Offscreen};
+use cellarium_engine::LocalFuture;
+use cellarium_gpu::{Graphics, GraphicsError, Offscreen};
 use cellarium_session::{Problem, job::Task};
 use etcetera::BaseStrategy;
 
 use super::Home;
 
 const JOB_THREAD: &str = "job";
+pub(super) const BLOCK_ON: Option<fn(LocalFuture<'_, ()>)> = Some(|work| run(work));
 
 pub(super) fn spawn(task: Task) {
     // A task that gets no thread is dropped, which its job reports.
@@ -126,13 +128,39 @@ pub(crate) fn on_menu_quit(app: &mut App, handler: impl Fn() + Clone + Send + Sy
     });
 }
 
+/// Starts the program afresh with these `arguments`, in place of this one. It returns only if it can't.
+pub(crate) fn restart(arguments: &[&std::ffi::OsStr]) {
+    let Ok(program) = env::current_exe() else { return };
+    let mut command = std::process::Command::new(program);
+    command.args(arguments);
+    #[cfg(unix)]
+    let _ = std::os::unix::process::CommandExt::exec(&mut command);
+    #[cfg(not(unix))]
+    if command.spawn().is_ok() {
+        exit(0);
+    }
+}
+
 pub(crate) fn exit(code: i32) -> ! {
     std::process::exit(code)
 }
 
+pub(super) fn open_graphics() -> Result<Graphics, GraphicsError> {
+    run(Graphics::open(super::CLOCK))
+}
+
+pub(super) fn true_device_type(reported: wgpu::DeviceType) -> wgpu::DeviceType {
+    reported
+}
+
 /// A renderer on a graphics device of its own.
 pub(crate) async fn offscreen() -> Result<Offscreen, GraphicsError> {
-    Offscreen::new(super::CLOCK).await
+    Graphics::open(super::CLOCK).await.map(Offscreen::on)
+}
+
+/// Whether the graphics device may have compute shaders.
+pub(crate) fn may_compute() -> bool {
+    true
 }
 
 pub(crate) fn is_mac() -> bool {

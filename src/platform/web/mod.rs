@@ -5,7 +5,6 @@ pub(crate) mod page;
 pub(super) mod storage;
 
 use std::{
-    cell::OnceCell,
     marker::PhantomData,
     path::PathBuf,
     time::{Duration, SystemTime},
@@ -13,29 +12,33 @@ use std::{
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::KeyboardShortcut;
-use cellarium_gpu::{GraphicsError, Offscreen};
+use cellarium_engine::LocalFuture;
+use cellarium_gpu::{Graphics, GraphicsError, Offscreen};
 use cellarium_session::Problem;
 use web_time::web::SystemTimeExt;
 
 pub(super) use self::jobs::{let_jobs_run, spawn};
 pub(crate) use self::{
     jobs::sleep,
-    page::{is_embedded, is_mac, is_resting, is_touch_screen},
+    page::{has_web_gpu as may_compute, is_embedded, is_mac, is_resting, is_touch_screen},
 };
-use super::{CLOCK, Home, now};
+use super::{Home, now};
 
-thread_local! {
-    static DEVICE: OnceCell<(wgpu::Device, wgpu::Queue)> = const { OnceCell::new() };
+pub(super) const BLOCK_ON: Option<fn(LocalFuture<'_, ()>)> = None;
+
+/// A page has only the window's device.
+pub(super) fn open_graphics() -> Result<Graphics, GraphicsError> {
+    Err(GraphicsError::NoDriver)
 }
 
-/// Has pictures taken on the window's own device. A browser allows few, and WebGL2 needs a canvas for each.
-pub(crate) fn share_device(device: wgpu::Device, queue: wgpu::Queue) {
-    DEVICE.with(|shared| _ = shared.set((device, queue)));
+/// `wgpu` does not pass on what a browser says of its adapter.
+pub(super) fn true_device_type(reported: wgpu::DeviceType) -> wgpu::DeviceType {
+    if page::is_software_adapter() { wgpu::DeviceType::Cpu } else { reported }
 }
 
+/// Pictures are taken on the window's own device. A browser allows few, and WebGL2 needs a canvas for each.
 pub(crate) async fn offscreen() -> Result<Offscreen, GraphicsError> {
-    let (device, queue) = DEVICE.with(|shared| shared.get().cloned()).ok_or(GraphicsError::Lost)?;
-    Ok(Offscreen::sharing(device, queue, CLOCK))
+    super::graphics().map(Offscreen::on)
 }
 
 /// The browser paces a hidden page's frames by itself.

@@ -18,6 +18,8 @@ extern "C" {
 
     #[wasm_bindgen(js_name = hasWebGpu)]
     pub(crate) fn has_web_gpu() -> bool;
+    #[wasm_bindgen(js_name = isSoftwareAdapter)]
+    pub(crate) fn is_software_adapter() -> bool;
     #[wasm_bindgen(js_name = mostTextureSide)]
     pub(crate) fn most_texture_side() -> u32;
     #[wasm_bindgen(js_name = mostBufferBytes)]

@@ -232,7 +232,7 @@ fn cache_path(id: &str, pattern: &Pattern) -> Option<PathBuf> {
 fn a_thumbnail_is_taken_though_the_device_was_lost() {
     let (source, mut offscreen) = (crate::testing::preset("glider-5766"), None);
     let (before, _) = platform::run(take(&source, PIXELS, &mut offscreen)).unwrap();
-    offscreen.as_ref().unwrap().lose_device();
+    offscreen.as_ref().unwrap().graphics().lose();
     let (after, _) = platform::run(take(&source, PIXELS, &mut offscreen)).unwrap();
     assert!(before.rgba == after.rgba);
 }

@@ -268,6 +268,9 @@ impl Rig {
     }
 
     fn fly_itself(&mut self, shot: &Shot, scene: &Scene, seconds: f32) {
+        if !shot.world.ask_for_cells() {
+            return;
+        }
         let autopilot = self.autopilot.get_or_insert_with(|| Autopilot::taking_over(shot));
         self.pose = autopilot.advance(shot, seconds);
         (self.goal, self.following, self.is_touched) = (self.pose, None, true);

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use glam::I64Vec2;
 
 use super::{Ages, MOST_BYTES, PLANES, older, redrawn};
-use crate::{CellView, Grid, Plane, Size, Universe, life::Chunk, plane::occupied};
+use crate::{
+    CellKind, CellView, Grid, Plane, Remote, Size, Universe, World,
+    life::Chunk,
+    plane::occupied,
+    remote::{Absent, Lineage, Stored},
+};
 
 /// The [`Ages`] of a finite world or an open one. A clone is cheap.
 #[derive(Clone, Debug)]
@@ -21,10 +26,31 @@ enum Levels {
 impl Ageing {
     /// Whether the cells of `world` are states, and it is small enough for its ages to be kept.
     pub fn suits(world: &Universe) -> bool {
-        match world.view() {
-            CellView::States(cells) => Grid::bytes_for(cells.size(), 1 << PLANES) <= MOST_BYTES,
-            CellView::OpenStates(_) => world.volume() * PLANES as u128 / 8 <= MOST_BYTES,
-            CellView::Scalar(_) | CellView::Material(..) => false,
+        let bytes = match (world.rule().cell_kind(), world.size()) {
+            (CellKind::States, Some(size)) => Grid::bytes_for(size, 1 << PLANES),
+            (CellKind::States, None) => world.volume() * PLANES as u128 / 8,
+            (CellKind::Scalar | CellKind::Material, _) => return false,
+        };
+        bytes <= MOST_BYTES
+    }
+
+    /// The `levels` that a device has kept for `world`. If it loses them, the ages begin again.
+    pub fn kept_remotely(levels: Arc<dyn Remote>, world: &World) -> Self {
+        let absent = Absent::new(levels, Lineage::of(&world.clone().into()).cut_short(), None);
+        let pick = |world: &Universe| Some(Ages::of(world.finite()?.cells()).levels().clone());
+        Self(Levels::Finite(Ages(Stored::away(absent, world.size(), 1 << PLANES, pick))))
+    }
+
+    /// The ages of a finite world.
+    pub fn finite(&self) -> Option<&Ages> {
+        let Levels::Finite(ages) = &self.0 else { return None };
+        Some(ages)
+    }
+
+    /// As [`Universe::fetch`].
+    pub async fn fetch(&self) {
+        if let Some(ages) = self.finite() {
+            ages.0.fetch().await;
         }
     }
 
@@ -60,7 +86,9 @@ impl Ageing {
 
     /// Takes in cells that were drawn or erased. An erased one leaves no trail.
     pub fn redraw(&mut self, before: &Universe, after: &Universe) {
-        self.update(before, after, redrawn);
+        if !before.shares_cells_with(after) {
+            self.update(before, after, redrawn);
+        }
     }
 
     fn update(

@@ -5,7 +5,7 @@ mod any;
 use std::sync::Arc;
 
 pub use self::any::Ageing;
-use crate::Grid;
+use crate::{Grid, Remote, remote::Stored};
 
 const PLANES: usize = 4;
 /// The most memory that ages may take.
@@ -16,7 +16,7 @@ const MOST_BYTES: u128 = 128 << 20;
 /// Up to 8 the level is that many generations. It then goes up at every 4th generation to 12, and
 /// at every 16th to 15, so four bits span about 70 generations. A clone is cheap.
 #[derive(Clone, Debug)]
-pub struct Ages(Arc<Grid>);
+pub struct Ages(Stored<Grid>);
 
 /// What the step to `generation` does to a word of levels, given which of its cells have changed.
 fn older(generation: u64) -> impl Fn([u64; PLANES], u64, u64) -> [u64; PLANES] + Copy {
@@ -38,12 +38,15 @@ fn redrawn(levels: [u64; PLANES], changed: u64, occupied: u64) -> [u64; PLANES] 
 }
 
 impl Ages {
+    /// The bit planes of a level.
+    pub const PLANES: usize = PLANES;
+
     /// Ages at which `cells` are newborn, and the rest have always been empty.
     fn of(cells: &Grid) -> Self {
         let empty = Grid::empty(cells.size(), 1);
         let mut levels = Grid::empty(cells.size(), PLANES);
         levels.fill(cells.size().region(), 15);
-        let mut ages = Self(Arc::new(levels));
+        let mut ages = Self(levels.into());
         ages.update(&empty, cells, redrawn);
         ages
     }
@@ -51,6 +54,11 @@ impl Ages {
     /// The levels, as the states of a grid.
     pub fn levels(&self) -> &Arc<Grid> {
         &self.0
+    }
+
+    /// The levels on a device, while that still has them.
+    pub fn remote(&self) -> Option<Arc<dyn Remote>> {
+        self.0.absent()?.remote()
     }
 
     /// Replaces each word of levels, given which of its cells have changed and which are occupied.
@@ -62,7 +70,7 @@ impl Ages {
     ) {
         const CHUNK: usize = 256;
         let (mut was, mut is) = ([0; CHUNK], [0; CHUNK]);
-        let planes: Vec<_> = Arc::make_mut(&mut self.0).planes_mut().collect();
+        let planes: Vec<_> = self.0.make_mut().planes_mut().collect();
         let Ok([one, two, four, eight]) = <[_; PLANES]>::try_from(planes) else { return };
         for first in (0..one.len()).step_by(CHUNK) {
             before.occupied(first, &mut was);

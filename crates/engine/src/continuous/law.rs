@@ -171,13 +171,13 @@ impl Law {
     }
 
     /// The most cells along an axis between a cell and one that it senses.
-    pub(crate) fn reach(&self) -> u32 {
+    pub fn reach(&self) -> u32 {
         let rim = if matches!(self, Self::Lenia(_)) { 0.0 } else { 0.5 };
         (self.radius() + rim).ceil() as u32 - 1
     }
 
     /// How many means a cell senses.
-    pub(super) fn senses(&self) -> usize {
+    pub fn senses(&self) -> usize {
         if matches!(self, Self::Lenia(_)) { 1 } else { 2 }
     }
 
@@ -190,7 +190,7 @@ impl Law {
     }
 
     /// Whether `other` gives every cell the same weights.
-    pub(super) fn senses_like(&self, other: &Self) -> bool {
+    pub fn senses_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Lenia(a), Self::Lenia(b)) => {
                 (a.radius, &a.peaks, a.core) == (b.radius, &b.peaks, b.core)
@@ -198,6 +198,16 @@ impl Law {
             (Self::SmoothLife(a), Self::SmoothLife(b)) => a.radius == b.radius,
             _ => false,
         }
+    }
+
+    /// A cell's next value is `kept * cell + gain * urge - loss`, where the urge is the growth
+    /// function's value from 0 to 1. These are the three numbers.
+    pub fn blend(&self) -> [f32; 3] {
+        let step = match self {
+            Self::Lenia(law) => Some(law.steps.recip()),
+            Self::SmoothLife(law) => law.time_step,
+        };
+        step.map_or([0.0, 1.0, 0.0], |step| [1.0, 2.0 * step as f32, step as f32])
     }
 
     /// The most that a cell can sense and still grow.

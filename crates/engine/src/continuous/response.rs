@@ -28,16 +28,7 @@ impl Kernel {
         from: &Field,
         to: &mut Field,
     ) {
-        // The next value is `kept * cell + gain * urge - loss`, where the urge is the growth
-        // function's value from 0 to 1.
-        let (kept, gain, loss) = match (aspect, rule.law()) {
-            (Some(_), _) => (0.0, 1.0, 0.0),
-            (None, Law::Lenia(law)) => (1.0, 2.0 / law.steps, 1.0 / law.steps),
-            (None, Law::SmoothLife(law)) => {
-                law.time_step.map_or((0.0, 1.0, 0.0), |step| (1.0, 2.0 * step, step))
-            }
-        };
-        let blend = [kept, gain, loss].map(|number| number as f32);
+        let blend = if aspect.is_some() { [0.0, 1.0, 0.0] } else { rule.law().blend() };
         let law = Some(rule.law()).filter(|_| aspect != Some(Aspect::Sensed));
         Convolver::suiting(&mut self.0, rule, from.size(), boundary).convolve(
             from,

@@ -117,7 +117,7 @@ impl ContinuousRule {
     }
 
     /// Each offset in reach, and its weight in mean number `sense`. They sum to 1.
-    pub(super) fn kernel(&self, sense: usize) -> impl Iterator<Item = (IVec3, f64)> {
+    pub fn kernel(&self, sense: usize) -> impl Iterator<Item = (IVec3, f64)> {
         let weights = move || {
             self.weights_over(-(self.law.reach() as i32))
                 .map(move |(offset, weights)| (offset, weights[sense]))

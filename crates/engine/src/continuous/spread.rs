@@ -7,11 +7,6 @@ use glam::{Vec2, Vec3};
 use super::Field;
 use crate::Area;
 
-/// Cells fainter than this are not counted in how far the mass reaches.
-const FAINT: f32 = 0.02;
-/// The least length of the circular mean, as a share of the mass, that gives an axis a centre.
-const LEAST_LEAN: f32 = 0.1;
-
 /// The mass of a continuous world, and the ball that it lies in if the world is taken as a torus.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
@@ -24,6 +19,11 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// Cells fainter than this are not counted in how far the mass reaches.
+    pub const FAINT: f32 = 0.02;
+    /// The least length of the circular mean, as a share of the mass, that gives an axis a centre.
+    pub const LEAST_LEAN: f32 = 0.1;
+
     /// The square around the ball, in x and y. It may reach past the edges of the world.
     pub fn area(self) -> Area {
         Area::of_cell(self.centre.truncate().as_i64vec2()).widened(self.radius as i64)
@@ -47,8 +47,11 @@ impl Spread {
         };
         let [across, down, away] = [0, 1, 2].map(squared_gaps);
         let reaches = field.rows().filter_map(|(row, cells)| {
-            let gaps =
-                cells.iter().zip(&across).filter(|&(&cell, _)| cell > FAINT).map(|(_, &gap)| gap);
+            let gaps = cells
+                .iter()
+                .zip(&across)
+                .filter(|&(&cell, _)| cell > Self::FAINT)
+                .map(|(_, &gap)| gap);
             Some(gaps.reduce(f32::max)? + down[row.y as usize] + away[row.z as usize])
         });
         Self { mass: field.mass(), centre, radius: reaches.fold(0.0, f32::max).sqrt() + 0.5 }
@@ -61,7 +64,7 @@ fn centre_of(weights: &[f32]) -> f32 {
     let direction = |at: usize| Vec2::from_angle(TAU * (at as f32 + 0.5) / length);
     let pulls = weights.iter().enumerate().map(|(at, &weight)| weight * direction(at));
     match pulls.sum::<Vec2>() {
-        pull if pull.length() > LEAST_LEAN * weights.iter().sum::<f32>() => {
+        pull if pull.length() > Spread::LEAST_LEAN * weights.iter().sum::<f32>() => {
             (pull.to_angle() / TAU).rem_euclid(1.0) * length
         }
         _ => length / 2.0,

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use crate::Universe;
+use crate::{Tally, Universe};
 
 fn hash(cells: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(cells)
@@ -12,6 +12,21 @@ impl Universe {
     /// Whether the next step is the second of an alternating rule's two. An empty world stays empty under both.
     fn is_in_odd_phase(&self) -> bool {
         self.rule().alternates() && self.generation() % 2 == 1 && self.population() > 0
+    }
+
+    /// The hash of a `generation` of it that a device has tallied.
+    pub(super) fn hash_of_tally(&self, generation: u64, tally: &Tally) -> u64 {
+        let is_odd = self.rule().alternates() && generation % 2 == 1 && tally.population > 0;
+        tally.hash ^ u64::from(is_odd)
+    }
+
+    /// As [`has_cells_of`](Self::has_cells_of). Cells are fetched only if their hashes leave a doubt.
+    pub(super) async fn proves_to_have_cells_of(&self, other: &Self) -> bool {
+        if self.tally().zip(other.tally()).is_none_or(|(own, other)| own.hash == other.hash) {
+            self.fetch().await;
+            other.fetch().await;
+        }
+        self.has_cells_of(other)
     }
 
     pub(super) fn has_cells_of(&self, other: &Self) -> bool {
@@ -29,9 +44,9 @@ impl Universe {
 
     pub(super) fn hash_of_cells(&self) -> u64 {
         match self {
-            Self::Finite(world) => hash((&world.cells, self.is_in_odd_phase())),
+            Self::Finite(world) => hash((world.cells(), self.is_in_odd_phase())),
             Self::Open(world) => hash((&world.cells, self.is_in_odd_phase())),
-            Self::Continuous(world) => hash(&world.cells),
+            Self::Continuous(world) => hash(world.cells()),
             Self::Elements(world) => hash((!world.is_at_rest()).then_some(world.generation)),
         }
     }

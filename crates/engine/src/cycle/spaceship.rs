@@ -81,6 +81,7 @@ impl Spaceship {
     /// Steps a copy of `world` to see whether it is one. It yields after each generation.
     pub async fn find(mut world: Universe) -> Option<Self> {
         (world.volume() <= MOST_VOLUME && world.population() <= MOST_CELLS).then_some(())?;
+        world.fetch().await;
         let (first, mut stepper) = (Shape::of(&world)?, Stepper::default());
         let affordable = (MOST_STEPPED / world.volume().max(1)) as u64;
         for period in 1..=affordable.clamp(16, LONGEST_PERIOD) {

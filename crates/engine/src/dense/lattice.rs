@@ -7,7 +7,7 @@ use std::{
 
 use glam::{I64Vec3, UVec3, Vec3Swizzles, uvec3};
 
-use crate::{Cell, Grid, Region, Size, Turn};
+use crate::{Cell, Grid, Payload, Region, Size, Turn};
 
 /// A value for every cell of a finite world.
 ///
@@ -132,6 +132,20 @@ impl<C: Cell> Lattice<C> {
                 Turn::FlipY => cell.with_y(last.y - cell.y),
             })
         })
+    }
+}
+
+impl<C: Cell> Payload for Lattice<C> {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn blank(size: Size, _: u16) -> Self {
+        Self::empty(size)
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.cells)
     }
 }
 

@@ -9,7 +9,8 @@ use glam::{I64Vec2, I64Vec3, UVec3};
 
 pub use self::lattice::Lattice;
 use crate::{
-    Area, Boundary, Census, MemoryLimit, Region, Rule, Size, WorldError, world::check_edges,
+    Area, Boundary, Census, MemoryLimit, Region, Rule, Size, WorldError, remote::Stored,
+    world::check_edges,
 };
 
 /// What a [`Lattice`] can hold. A cell whose bytes are all 0 is empty.
@@ -31,7 +32,7 @@ pub trait Cell: Pod + Default + PartialEq + Send + Sync {
 pub struct DenseWorld<C: Cell> {
     pub(crate) rule: Rule,
     pub(crate) boundary: Boundary,
-    pub(crate) cells: Arc<Lattice<C>>,
+    pub(crate) cells: Stored<Lattice<C>>,
     pub(crate) generation: u64,
     pub(crate) cache: C::Cache,
 }
@@ -52,16 +53,17 @@ impl<C: Cell> DenseWorld<C> {
         rule.check_size(cells.size())?;
         check_edges(&rule, boundary, cells.size())?;
         let cache = C::Cache::default();
-        Ok(Self { rule, boundary, cells: Arc::new(cells), generation: 0, cache })
+        Ok(Self { rule, boundary, cells: cells.into(), generation: 0, cache })
     }
 
+    /// The cells, which are fetched if they are on a device.
     pub fn cells(&self) -> &Arc<Lattice<C>> {
         &self.cells
     }
 
     pub(crate) fn cells_mut(&mut self) -> &mut Lattice<C> {
         self.cache = C::Cache::default();
-        Arc::make_mut(&mut self.cells)
+        self.cells.make_mut()
     }
 
     pub(crate) fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
@@ -74,8 +76,14 @@ impl<C: Cell> DenseWorld<C> {
         self.cells.size()
     }
 
+    /// The memory that its cells take.
+    pub(crate) fn bytes(&self) -> u128 {
+        self.size().volume() * size_of::<C>() as u128
+    }
+
+    /// Takes a `rule` whose cells mean what these do.
     pub(crate) fn set_rule(&mut self, rule: Rule, limit: MemoryLimit) -> Result<(), WorldError> {
-        C::check(self.cells.cells(), &rule)?;
+        rule.check_family(self.rule.family())?;
         rule.check_size(self.size())?;
         limit.admit(self.size(), &rule)?;
         (self.rule, self.cache) = (rule, C::Cache::default());
@@ -94,7 +102,7 @@ impl<C: Cell> DenseWorld<C> {
         let bounds = centres_them.then(|| Census::of(&self.cells.occupied()).bounds()).flatten();
         let kept = bounds.unwrap_or(self.size().region());
         let margin = (size.extent().as_i64vec3() - kept.extent.as_i64vec3()) / 2;
-        self.cells = Arc::new(self.cells.reframed(kept.corner.as_i64vec3() - margin, size));
+        self.cells = self.cells.reframed(kept.corner.as_i64vec3() - margin, size).into();
         self.cache = C::Cache::default();
         Ok(())
     }

@@ -59,7 +59,7 @@ impl Kernel {
         }
         let space = Space::new(world.size(), world.boundary);
         let materials = world.materials().clone();
-        let cells = Arc::make_mut(&mut world.cells).cells_mut();
+        let cells = world.cells.make_mut().cells_mut();
         let StepCache { activity, summary } = world.cache.take().filter(|_| skips).map_or_else(
             || {
                 // An edit of the table can make a moving cell solid or a gas, which have no motion.

@@ -20,7 +20,7 @@ use glam::UVec3;
 pub use self::transform::Turn;
 use self::words::Words;
 pub(crate) use self::{row_groups::GROUP_ROWS, transform::transpose, words::LINE};
-use crate::{MemoryLimit, Region, Rule, Size, WorldError};
+use crate::{MemoryLimit, Payload, Region, Rule, Size, WorldError};
 
 /// The state of every cell: 0 is empty, 1 alive, and the rest fading.
 ///
@@ -35,7 +35,7 @@ pub struct Grid {
 }
 
 /// The bits that hold `states` different states.
-pub(crate) fn planes_for(states: u16) -> usize {
+pub fn planes_for(states: u16) -> usize {
     (states.clamp(2, 256) - 1).ilog2() as usize + 1
 }
 
@@ -94,6 +94,11 @@ impl Grid {
     /// `(z * height + y) * stride + x / 64`.
     pub fn planes(&self) -> impl ExactSizeIterator<Item = &[u64]> + Clone {
         self.words.chunks_exact(self.plane_words())
+    }
+
+    /// Every plane, end to end.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
     }
 
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
@@ -257,6 +262,24 @@ impl Grid {
             }
         }
         population
+    }
+}
+
+impl Payload for Grid {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn blank(size: Size, states: u16) -> Self {
+        Self::empty(size, planes_for(states))
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.words)
+    }
+
+    fn after_filling(&mut self) {
+        self.mark_cells();
     }
 }
 

@@ -34,6 +34,15 @@ impl Grid {
         (self.words.chunks_exact_mut(plane_words), &mut self.marks)
     }
 
+    /// Marks just the groups that have cells.
+    pub(super) fn mark_cells(&mut self) {
+        let has_cells = |group| {
+            let words = self.words_of(group);
+            self.planes().any(|plane| plane[words.clone()].iter().any(|&word| word != 0))
+        };
+        self.marks = self.groups(|_| true).map(has_cells).collect();
+    }
+
     /// In 2D, overwrites `rows`, which are whole groups, with the rows of `from` that start at
     /// `first`. Those wrap round at the bottom.
     pub(crate) fn copy_rows(&mut self, rows: Range<usize>, from: &Self, first: usize) {

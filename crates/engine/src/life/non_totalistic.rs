@@ -82,8 +82,8 @@ impl NonTotalisticRule {
         LifeRule::new(self.neighbourhood, birth.wholly, survival.wholly, self.states).into()
     }
 
-    /// Whether the middle of `square` is born or survives.
-    pub(crate) fn lives(&self, square: Square) -> bool {
+    /// Whether the middle of `square` is born or survives. Its bits are the 3x3 cells, in reading order from bit 8 down.
+    pub fn lives(&self, square: Square) -> bool {
         self.outcomes[square / 64] >> (square % 64) & 1 == 1
     }
 

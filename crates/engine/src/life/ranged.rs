@@ -150,7 +150,7 @@ impl RangedRule {
     }
 
     /// How far to each side the cells within range go, `row` rows from the middle.
-    pub(crate) fn half_width(&self, row: i32) -> u32 {
+    pub fn half_width(&self, row: i32) -> u32 {
         let (range, row) = (u32::from(self.range), row.unsigned_abs());
         match self.reach {
             Reach::Square => range,
@@ -160,7 +160,7 @@ impl RangedRule {
     }
 
     /// Whether a cell is born or survives, with so many alive within range, itself among them.
-    pub(crate) fn lives(&self, is_alive: bool, with_itself: u32) -> bool {
+    pub fn lives(&self, is_alive: bool, with_itself: u32) -> bool {
         let runs = if is_alive { &self.survival } else { &self.birth };
         let Some(count) = with_itself.checked_sub((is_alive && !self.counts_middle).into()) else {
             return false;

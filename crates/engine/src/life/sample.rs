@@ -6,8 +6,7 @@ use rand_pcg::rand_core::Rng;
 use super::plain;
 use crate::{Area, Census, Neighbourhood, Plane, Region, Universe, World, noise::generator};
 
-/// The most cells that are looked at.
-const SAMPLES: u32 = 3000;
+const SAMPLES: u32 = CountSample::MOST_CELLS;
 
 /// How many cells have each count, among a sample of those in and around the living.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +16,21 @@ pub struct CountSample {
 }
 
 impl CountSample {
+    /// The most cells that are looked at.
+    pub const MOST_CELLS: u32 = 3000;
+
+    /// A sample with so many empty and live cells of each count.
+    pub fn new(empty: [u32; 27], alive: [u32; 27]) -> Self {
+        Self { empty, alive }
+    }
+
+    /// Where the cells of a large pattern are taken from: along each axis, a share of 2³² of its box.
+    /// They are the same every time, so that the figures move only when the cells do.
+    pub fn places() -> impl Iterator<Item = UVec3> {
+        let mut random = generator(0);
+        (0..SAMPLES).map(move |_| UVec3::from_array([(); 3].map(|()| random.next_u32())))
+    }
+
     fn of_finite(world: &World, neighbourhood: Neighbourhood, census: &Census) -> Self {
         let mut sample = Self::default();
         let Some(bounds) = census.bounds() else { return sample };
@@ -30,12 +44,8 @@ impl CountSample {
         if extent.as_vec3().element_product() <= SAMPLES as f32 {
             Region { corner, extent }.cells().for_each(add);
         } else {
-            // The same places every time, so that the figures move only when the cells do.
-            let mut random = generator(0);
-            for _ in 0..SAMPLES {
-                let mut along =
-                    |side: u32| ((u64::from(random.next_u32()) * u64::from(side)) >> 32) as u32;
-                add(corner + UVec3::from_array(extent.to_array().map(&mut along)));
+            for place in Self::places() {
+                add(corner + ((place.as_u64vec3() * extent.as_u64vec3()) >> 32_u32).as_uvec3());
             }
         }
         sample

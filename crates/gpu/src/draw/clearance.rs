@@ -6,15 +6,17 @@ use glam::UVec3;
 /// The least side of a brick. Bricks are stretched to divide the world evenly.
 const BRICK: u32 = 4;
 /// The largest clearance that is measured, in bricks.
-const SIGHT: u32 = 5;
+pub(crate) const SIGHT: u32 = 5;
+/// Fainter continuous cells than this are not drawn in 3D.
+pub(crate) const FAINTEST: f32 = 0.005;
 
-pub(super) fn bricks_of(size: Size) -> UVec3 {
+pub(crate) fn bricks_of(size: Size) -> UVec3 {
     (size.extent() / BRICK).max(UVec3::ONE)
 }
 
 /// For each brick, the distance in bricks to the nearest one with a cell that `is_seen`. It wraps
 /// as on a torus.
-pub(super) fn clearances<C: Cell>(cells: &Lattice<C>, is_seen: impl Fn(C) -> bool) -> Vec<u32> {
+pub(crate) fn clearances<C: Cell>(cells: &Lattice<C>, is_seen: impl Fn(C) -> bool) -> Vec<u32> {
     let [sides, bricks] =
         [cells.size().extent(), bricks_of(cells.size())].map(|sides| sides.as_usizevec3());
     let mut gaps = vec![SIGHT; bricks.element_product()];

@@ -1,7 +1,7 @@
 //! Draws shots onto a film, as voxels, as tiles or as a surface. It uses only what WebGL2 has.
 
 mod cells;
-mod clearance;
+pub(crate) mod clearance;
 mod drawing;
 mod edges;
 mod grains;
@@ -11,7 +11,7 @@ mod pane;
 mod parts;
 mod pass;
 mod pipelines;
-mod shaders;
+pub(crate) mod shaders;
 mod staged;
 pub(crate) mod surface;
 mod uniform;
@@ -36,7 +36,7 @@ pub use self::{
     pipelines::Stages,
     shaders::{PRESENT, SHADERS},
 };
-use crate::{Film, Shot, rect::URect};
+use crate::{Film, Graphics, Shot, rect::URect};
 
 /// The samples a pixel has once a picture is finished.
 pub const FULL_SAMPLES: u32 = 16;
@@ -51,6 +51,7 @@ pub struct Renderer {
 
 /// What lasts as long as the device.
 pub(crate) struct Gpu {
+    pub graphics: Graphics,
     pub device: Device,
     pub queue: Queue,
     pub uniform: Buffer,
@@ -61,7 +62,8 @@ pub(crate) struct Gpu {
 }
 
 impl Renderer {
-    pub fn new(device: Device, queue: Queue) -> Self {
+    pub fn new(graphics: Graphics) -> Self {
+        let (device, queue) = (graphics.device.clone(), graphics.queue.clone());
         let storage = Storage::of(&device.limits());
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         let smoothly = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
@@ -69,8 +71,9 @@ impl Renderer {
             sampler: device.create_sampler(&smoothly),
             uniform: buffer(&device, size_of::<SceneUniform>() as u64, BufferUsages::UNIFORM),
             storage,
-            pipelines: Pipelines::new(&device, storage),
+            pipelines: Pipelines::new(&device, storage, None),
             allowance: Allowance::of(device.adapter_info().device_type),
+            graphics,
             device,
             queue,
         };
@@ -110,7 +113,7 @@ impl Renderer {
             if !pixels.is_empty()
                 && let Some(shot) = &PreparedShot::of(shot, film.size())
             {
-                pane.take_if(|pane| !pane.suits(shot));
+                pane.take_if(|pane| !pane.suits(&self.gpu, shot));
                 let pane = pane.get_or_insert_with(|| Pane::new(&self.gpu, shot));
                 self.gpu.set_scene(shot, film);
                 pane.update(&self.gpu, shot);

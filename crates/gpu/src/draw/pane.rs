@@ -30,28 +30,28 @@ impl Pane {
         let method = match form {
             Form::Tiles => Method::Plain,
             Form::Voxels => match shot.world.rule().cell_kind() {
-                CellKind::States => Method::Voxels(Pyramid::new(gpu, &cells, shot.size).into()),
+                CellKind::States => Method::Voxels(Pyramid::new(gpu, shot.size).into()),
                 CellKind::Scalar | CellKind::Material => Method::Plain,
             },
-            Form::Surface => Method::Surface(SurfaceMesh::new(gpu, &cells, shot)),
+            Form::Surface => Method::Surface(SurfaceMesh::new(gpu, shot)),
         };
         Self { form, cells, method }
     }
 
-    pub(super) fn suits(&self, shot: &PreparedShot) -> bool {
-        self.form == shot.form && self.cells.has_room_for(shot)
+    pub(super) fn suits(&self, gpu: &Gpu, shot: &PreparedShot) -> bool {
+        self.form == shot.form && self.cells.has_room_for(gpu, shot)
     }
 
     pub(super) fn update(&mut self, gpu: &Gpu, shot: &PreparedShot) {
         let cells_are_new = self.cells.update(gpu, shot);
         if let Method::Voxels(pyramid) = &mut self.method {
-            pyramid.update(gpu, cells_are_new, shot);
+            pyramid.update(gpu, (&self.cells, cells_are_new), shot);
         }
     }
 
     /// Group 0 of a pipeline that reads the cells.
     fn scene_for(&self, gpu: &Gpu, pipeline: &RenderPipeline) -> BindGroup {
-        let mut resources = self.cells.bindings(gpu).to_vec();
+        let mut resources = self.cells.bindings(gpu);
         if let Method::Voxels(pyramid) = &self.method {
             resources.extend(pyramid.bindings());
         }
@@ -68,7 +68,8 @@ impl Pane {
         pixels: URect,
     ) {
         let (kind, boundary) = (shot.world.rule().cell_kind(), shot.world.boundary());
-        let (pipelines, forms) = (&gpu.pipelines, gpu.pipelines.of(kind));
+        let pipelines = self.cells.pipelines(gpu);
+        let forms = pipelines.of(kind);
         let (turn, variant) = (film.sample % 2, usize::from(is_plain(shot)));
         // The means that the next sample will overwrite are free until then, for the denoiser.
         let ([light, guide], free) = (Sheet::means(turn), Sheet::means(1 - turn));
@@ -116,7 +117,7 @@ impl Pane {
         };
         for band in gpu.allowance.bands(pixels, reads) {
             let scene = match &mut self.method {
-                Method::Surface(skin) => skin.draw(gpu, shot, film, band),
+                Method::Surface(skin) => skin.draw(gpu, (shot, &self.cells), film, band),
                 _ if reads_cells => self.scene_for(gpu, pipeline),
                 _ => gpu.scene_alone(pipeline),
             };

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use cellarium_engine::CellKind;
+use cellarium_formats::Slabs;
 use wgpu::{
     BlendComponent, BlendFactor, BlendState, ColorTargetState, Device, RenderPipeline,
     TextureFormat, VertexBufferLayout,
@@ -98,11 +99,12 @@ impl Stages {
 }
 
 impl Pipelines {
-    pub(crate) fn new(device: &Device, storage: Storage) -> Self {
+    /// For cells in one buffer, or in these `slabs`.
+    pub(crate) fn new(device: &Device, storage: Storage, slabs: Option<Slabs>) -> Self {
         let variant = |source: &'static str, stages: Stages, is_plain| -> Lazy {
             let device = device.clone();
             Lazy::new(Box::new(move || {
-                stages.compile(&device, &shaders::complete(source, storage, is_plain))
+                stages.compile(&device, &shaders::complete(source, (storage, slabs), is_plain))
             }))
         };
         let lazy = |source, stages| variant(source, stages, false);

@@ -1,9 +1,7 @@
 //! A shot as the device draws it, which is always of a finite world. Of an open world, that is the
 //! part in view.
 
-use cellarium_engine::{
-    Ages, Boundary, CellView, Census, Dimensions, Grid, Plane, Size, Universe, World,
-};
+use cellarium_engine::{Ages, Boundary, Census, Dimensions, Grid, Plane, Size, Universe, World};
 use cellarium_formats::{Appearance, Form, Layer};
 use glam::{FloatExt, I64Vec2, UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -112,11 +110,8 @@ impl Window {
 impl<'a> PreparedShot<'a> {
     /// `shot`, for a picture of the size `film`.
     pub(crate) fn of(shot: &'a Shot, film: UVec2) -> Option<Self> {
-        let size = match shot.world.view() {
-            CellView::OpenStates(cells) => return Self::of_open(shot, cells, film),
-            CellView::States(cells) => cells.size(),
-            CellView::Scalar(cells) => cells.size(),
-            CellView::Material(cells, _) => cells.size(),
+        let Some(size) = shot.world.size() else {
+            return Self::of_open(shot, shot.world.open()?.cells(), film);
         };
         let [earlier, now] =
             [shot.transition.as_ref().map(|transition| &transition.census), Some(&shot.census)]
@@ -183,8 +178,13 @@ impl<'a> PreparedShot<'a> {
         }
     }
 
-    /// What the colours show. In 3D that is always the cells' own values.
+    /// What the colours show. In 3D that is always the cells' own values, and so it is until the
+    /// processor has the cells to work anything else out from.
     pub(crate) fn layer(&self) -> Layer {
-        if self.form == Form::Voxels { Layer::Cells } else { self.appearance.layer }
+        let is_derived = self.form != Form::Voxels
+            && self.appearance.layer != Layer::Cells
+            && self.world.continuous().is_some()
+            && self.world.ask_for_cells();
+        if is_derived { self.appearance.layer } else { Layer::Cells }
     }
 }

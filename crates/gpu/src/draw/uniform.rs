@@ -1,7 +1,7 @@
 //! A shot, as the shaders read it.
 
 use bytemuck::{Pod, Zeroable};
-use cellarium_engine::{CellKind, CellView, Neighbourhood, Rule};
+use cellarium_engine::{CellKind, Neighbourhood, Rule, planes_for};
 use cellarium_formats::{
     Appearance, Colour, ColourBy, FinishKind, Form, Layer, Look, Palette, Shape, Tiles,
     chunk_counts, is_endless, is_quilt, is_rolled,
@@ -83,9 +83,9 @@ impl SceneUniform {
             *slot = shader_colour(colour).extend(1.0).to_array();
         }
         let (neighbours, crowded) = neighbours_shown(world.rule());
-        let (stride, planes) = match world.view() {
-            CellView::States(cells) => (2 * cells.stride() as u32, cells.planes().len() as u32),
-            CellView::OpenStates(_) | CellView::Scalar(_) | CellView::Material(..) => (0, 0),
+        let (stride, planes) = match world.rule().cell_kind() {
+            CellKind::States => (2 * size.x.div_ceil(64), planes_for(world.rule().states()) as u32),
+            CellKind::Scalar | CellKind::Material => (0, 0),
         };
         let (colour_by, crowded) = match world.rule().cell_kind() {
             CellKind::Scalar => match (shot.layer(), world.rule().as_continuous()) {

@@ -1,5 +1,6 @@
 //! Arrays of 32-bit words on the device: storage buffers, or on WebGL2, which has none, textures.
 
+use cellarium_formats::{Piece, Slabs};
 use glam::{UVec2, uvec2};
 use wgpu::{BindingResource, Buffer, BufferUsages, Limits, TextureFormat, TextureView};
 
@@ -8,32 +9,49 @@ use super::{Gpu, buffer, texture};
 /// The most that is kept in one texture, since a browser gives no warning before it runs out.
 const MOST_TEXTURE_BYTES: u64 = 256 << 20;
 
+/// The kernels count the bytes of a buffer in 31 bits.
+const MOST_BUFFER_BYTES: u64 = 1 << 31;
+/// A shader picks among them by a `switch`.
+const MOST_BUFFERS: u32 = 64;
+
 /// How a device holds words. The shaders read them through `buffers.wgsl` or `textures.wgsl`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Storage {
     pub has_buffers: bool,
     /// The longest side of a texture is 2 to this power.
     pub row_shift: u32,
+    /// The most in one buffer or texture, and the most of those that the cells may take.
+    pub most_bytes: u64,
+    pub most_buffers: u32,
 }
 
 pub(crate) enum Words {
-    Buffer(Buffer),
+    /// One for each of the slabs.
+    Buffers(Vec<Buffer>, Slabs),
     Texture(TextureView),
+}
+
+/// Where the shaders find the buffer of a slab of cells.
+pub(super) fn binding_of_slab(slab: usize) -> u32 {
+    if slab == 0 { 1 } else { 9 + slab as u32 }
 }
 
 impl Storage {
     pub(crate) fn of(limits: &Limits) -> Self {
-        Self {
-            has_buffers: limits.max_storage_buffers_per_shader_stage >= 2,
-            row_shift: limits.max_texture_dimension_2d.ilog2().min(15),
-        }
-    }
-
-    pub(crate) fn most_bytes(self, limits: &Limits) -> u64 {
-        match self.has_buffers {
-            true => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
-            false => MOST_TEXTURE_BYTES.min(4 << (2 * self.row_shift)),
-        }
+        let has_buffers = limits.max_storage_buffers_per_shader_stage >= 2;
+        let row_shift = limits.max_texture_dimension_2d.ilog2().min(15);
+        let (most_bytes, most_buffers) = match has_buffers {
+            true => (
+                limits
+                    .max_storage_buffer_binding_size
+                    .min(limits.max_buffer_size)
+                    .min(MOST_BUFFER_BYTES),
+                // One more is for the extras.
+                (limits.max_storage_buffers_per_shader_stage - 1).min(MOST_BUFFERS),
+            ),
+            false => (MOST_TEXTURE_BYTES.min(4 << (2 * row_shift)), 1),
+        };
+        Self { has_buffers, row_shift, most_bytes, most_buffers }
     }
 
     /// The most chunks in a row of `atlas.wgsl`, and the most rows.
@@ -48,27 +66,42 @@ pub(super) fn rows_of(count: u32, row: u32) -> UVec2 {
 }
 
 impl Words {
-    /// So many `bytes` of zeros.
+    /// So many `bytes` of zeros, in one piece.
     pub(crate) fn new(gpu: &Gpu, bytes: u64) -> Self {
+        Self::in_slabs(gpu, Slabs { planes: 1, layers: 1, thickness: 1, layer_bytes: bytes })
+    }
+
+    /// Zeros. A device without buffers can have only one slab.
+    pub(crate) fn in_slabs(gpu: &Gpu, slabs: Slabs) -> Self {
         let Gpu { device, storage, .. } = gpu;
         if storage.has_buffers {
-            return Self::Buffer(buffer(device, bytes, BufferUsages::STORAGE));
+            let room = |_| buffer(device, slabs.bytes(), BufferUsages::STORAGE);
+            return Self::Buffers((0..slabs.count()).map(room).collect(), slabs);
         }
-        let size = rows_of((bytes / 4) as u32, 1 << storage.row_shift);
+        let size = rows_of((slabs.bytes() / 4) as u32, 1 << storage.row_shift);
         Self::Texture(texture(device, size, TextureFormat::R32Uint))
     }
 
-    pub(crate) fn binding(&self) -> BindingResource<'_> {
+    /// One for each slab.
+    pub(crate) fn bindings(&self) -> Vec<BindingResource<'_>> {
         match self {
-            Self::Buffer(buffer) => buffer.as_entire_binding(),
-            Self::Texture(view) => BindingResource::TextureView(view),
+            Self::Buffers(buffers, _) => buffers.iter().map(Buffer::as_entire_binding).collect(),
+            Self::Texture(view) => vec![BindingResource::TextureView(view)],
         }
     }
 
     /// Overwrites the words from number `first` with `bytes`.
     pub(crate) fn write(&self, gpu: &Gpu, mut first: usize, mut bytes: &[u8]) {
         let texture = match self {
-            Self::Buffer(buffer) => return gpu.queue.write_buffer(buffer, 4 * first as u64, bytes),
+            Self::Buffers(buffers, slabs) => {
+                for Piece { slab, offset, bytes: piece } in
+                    slabs.pieces(4 * first..4 * first + bytes.len())
+                {
+                    let piece = &bytes[piece.start - 4 * first..piece.end - 4 * first];
+                    gpu.queue.write_buffer(&buffers[slab], offset, piece);
+                }
+                return;
+            }
             Self::Texture(view) => view.texture(),
         };
         // The end of a row, then whole rows, and then the start of one.

@@ -1,6 +1,5 @@
 //! The render target, on which samples accumulate.
 
-mod monitor;
 mod offscreen;
 mod picture;
 mod sheets;
@@ -13,8 +12,7 @@ use wgpu::{Device, TextureView};
 
 pub(crate) use self::sheets::Sheet;
 pub use self::{
-    monitor::Clock,
-    offscreen::{Exposure, GraphicsError, Offscreen, find_adapter},
+    offscreen::{Exposure, GraphicsError, Offscreen},
     picture::{LinearPicture, Picture},
 };
 use crate::{Pose, Renderer, Shot, draw::texture, rect::URect};

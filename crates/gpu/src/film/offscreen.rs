@@ -6,12 +6,9 @@ use cellarium_formats::{Form, Undrawable};
 use glam::UVec2;
 use wgpu::BufferUsages;
 
-use super::{
-    Sheet,
-    monitor::{Clock, DeviceMonitor},
-};
+use super::Sheet;
 use crate::{
-    Backdrop, DeviceLimits, Film, LinearPicture, Pass, Picture, Renderer, Shot,
+    Backdrop, DeviceLimits, Film, Graphics, LinearPicture, Pass, Picture, Renderer, Shot,
     draw::{DENOISER_REACH, blur_radius, buffer},
 };
 
@@ -25,7 +22,7 @@ const PREVIEW: (u32, u32) = (384, 4);
 pub enum GraphicsError {
     #[error(
         "no graphics driver was found; install one with Vulkan, Metal or DirectX 12. On Debian or Ubuntu, \
-         `apt install libvulkan1 mesa-vulkan-drivers` works even without a GPU. `cellarium run` needs no driver"
+         `apt install libvulkan1 mesa-vulkan-drivers` works even without a GPU. `cellarium run` needs no driver, unless it is given --device gpu"
     )]
     NoDriver,
     #[error("the graphics device failed: {0}")]
@@ -34,6 +31,8 @@ pub enum GraphicsError {
         "the graphics device was lost, as happens when its driver is reset or it runs out of memory"
     )]
     Lost,
+    #[error("the graphics device ran out of memory")]
+    OutOfMemory,
     #[error("a {}x{} picture is past this graphics device's limit; {}x{} would work", asked.x, asked.y, most.x, most.y)]
     PictureTooLarge { asked: UVec2, most: UVec2 },
     #[error("only a 3D view has linear light to save; use .png, or add --space-time")]
@@ -64,22 +63,12 @@ impl Exposure {
     }
 }
 
-/// The adapter that Bevy would choose.
-pub async fn find_adapter() -> Result<wgpu::Adapter, GraphicsError> {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let power_preference =
-        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    instance.request_adapter(&options).await.map_err(|_| GraphicsError::NoDriver)
-}
-
 /// A renderer whose pictures are read back.
 pub struct Offscreen {
     pub(crate) renderer: Renderer,
     limits: DeviceLimits,
     sample_times: Vec<Duration>,
-    monitor: DeviceMonitor,
+    graphics: Graphics,
     pub(crate) pixels_at_once: u32,
     /// The film of the last frame of a moving picture.
     last_frame: Option<Film>,
@@ -94,31 +83,11 @@ enum Product {
 }
 
 impl Offscreen {
-    /// On a device of its own, so that waiting for it never holds up a window's queue.
-    pub async fn new(clock: Clock) -> Result<Self, GraphicsError> {
-        let adapter = find_adapter().await?;
-        Self::within(&adapter, adapter.limits(), clock).await
-    }
-
-    pub(crate) async fn within(
-        adapter: &wgpu::Adapter,
-        required_limits: wgpu::Limits,
-        clock: Clock,
-    ) -> Result<Self, GraphicsError> {
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) =
-            adapter.request_device(&descriptor).await.map_err(GraphicsError::of_device)?;
-        let offscreen = Self::sharing(device.clone(), queue, clock);
-        offscreen.monitor.watch(&device);
-        Ok(offscreen)
-    }
-
-    /// On a device whose owner deals with its failures.
-    pub fn sharing(device: wgpu::Device, queue: wgpu::Queue, clock: Clock) -> Self {
+    pub fn on(graphics: Graphics) -> Self {
         Self {
-            limits: DeviceLimits::of(&device.limits()),
-            monitor: DeviceMonitor::new(queue.clone(), clock),
-            renderer: Renderer::new(device, queue),
+            limits: DeviceLimits::of(&graphics.device.limits()),
+            renderer: Renderer::new(graphics.clone()),
+            graphics,
             sample_times: Vec::new(),
             pixels_at_once: PIXELS_AT_ONCE,
             last_frame: None,
@@ -130,7 +99,7 @@ impl Offscreen {
     }
 
     pub fn device_name(&self) -> String {
-        self.renderer.gpu.device.adapter_info().name
+        self.graphics.name()
     }
 
     /// How long each sample of the last picture took. The first also uploads the cells.
@@ -192,8 +161,8 @@ impl Offscreen {
         mut report: impl AsyncFnMut(f32) -> Result<(), E>,
     ) -> Result<Vec<u8>, E> {
         match self.attempt(product, shots, exposure, &mut report).await {
-            Err(_) if self.monitor.is_lost() => {
-                *self = Self::new(self.monitor.clock).await?;
+            Err(_) if self.graphics.is_lost() => {
+                *self = Self::on(Graphics::open(self.graphics.clock).await?);
                 self.attempt(product, shots, exposure, report).await
             }
             outcome => outcome,
@@ -213,6 +182,9 @@ impl Offscreen {
             admitted.map_err(GraphicsError::from)?;
         }
         self.admit_picture(size)?;
+        for shot in shots {
+            shot.fetch_unless_on(&self.graphics).await;
+        }
         let (Some(shot), mut bytes) = (shots.first(), Vec::new()) else { return Ok(Vec::new()) };
         let samples = if shot.form() == Form::Tiles { 1 } else { samples };
         let mut passes = Pass::sampling(shot, 0..samples);
@@ -242,16 +214,16 @@ impl Offscreen {
                 last.unwrap_or_else(|| Film::for_band(device, size, band.clone(), backdrop));
             film.begin_frame(shots);
             film.sheets.extend(bloom.clone().map(|bloom| (Sheet::Bloom(0), bloom)));
-            self.monitor.finish().await?;
+            self.graphics.finish().await?;
             let mut done = 0.0;
             for &pass in &passes {
                 report((top as f32 + rows.len() as f32 * done / total) / size.y as f32).await?;
                 done += pass.cost(shot.form());
-                let began = (self.monitor.clock.now)();
+                let began = (self.graphics.clock.now)();
                 self.renderer.run(pass, shots, &mut film, band.clone());
-                self.monitor.finish().await?;
+                self.graphics.finish().await?;
                 if let Pass::Sample(sample) = pass {
-                    self.sample_times[sample as usize] += (self.monitor.clock.now)() - began;
+                    self.sample_times[sample as usize] += (self.graphics.clock.now)() - began;
                 }
             }
             let sheet = match product {
@@ -298,7 +270,7 @@ impl Offscreen {
             texture.size(),
         );
         gpu.queue.submit([encoder.finish()]);
-        self.monitor.map(&staging).await?;
+        self.graphics.map(&staging, bytes).await?;
         let mapped = staging.get_mapped_range(..);
         let from_first =
             mapped.chunks_exact(row_bytes as usize).skip((rows.start - film.band.start) as usize);
@@ -308,11 +280,7 @@ impl Offscreen {
         Ok(())
     }
 
-    /// For tests. Destroys the device, which `wgpu` counts as lost once it has been polled.
-    pub fn lose_device(&self) {
-        let device = &self.renderer.gpu.device;
-        device.destroy();
-        let _ = device.poll(wgpu::PollType::wait_indefinitely());
-        assert!(self.monitor.is_lost());
+    pub fn graphics(&self) -> &Graphics {
+        &self.graphics
     }
 }

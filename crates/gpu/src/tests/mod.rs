@@ -11,7 +11,7 @@ use futures_lite::future::block_on;
 use glam::UVec2;
 
 use crate::{
-    Backdrop, Clock, Exposure, Film, GraphicsError, Offscreen, Pass, Picture, Shot,
+    Backdrop, Clock, Exposure, Film, Graphics, GraphicsError, Offscreen, Pass, Picture, Shot,
     draw::workload::Allowance, film::Sheet, find_adapter,
 };
 
@@ -19,13 +19,14 @@ const EXPOSURE: Exposure =
     Exposure { size: UVec2::new(67, 45), samples: 2, backdrop: Backdrop::Drawn };
 
 static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
-const CLOCK: Clock = Clock {
+pub(crate) const CLOCK: Clock = Clock {
     now: || BEGAN.elapsed(),
     sleep: |length| Box::pin(async move { thread::sleep(length) }),
+    block_on: Some(|work| block_on(work)),
 };
 
 pub(crate) fn offscreen() -> Offscreen {
-    block_on(Offscreen::new(CLOCK)).unwrap()
+    Offscreen::on(block_on(Graphics::open(CLOCK)).unwrap())
 }
 
 pub(crate) fn take(offscreen: &mut Offscreen, shots: &[Shot], exposure: Exposure) -> Picture {
@@ -74,7 +75,7 @@ fn every_kind() -> Vec<[Shot; 1]> {
     shots.into_iter().map(|shot| [shot]).collect()
 }
 
-fn pixels(offscreen: &mut Offscreen, shots: &[Shot]) -> Vec<u8> {
+pub(crate) fn pixels(offscreen: &mut Offscreen, shots: &[Shot]) -> Vec<u8> {
     take(offscreen, shots, EXPOSURE).rgba
 }
 
@@ -99,7 +100,7 @@ fn every_kind_of_picture_is_taken_again_after_its_device_is_destroyed() {
     let mut offscreen = offscreen();
     for (index, shots) in every_kind().iter().enumerate() {
         let expected = pixels(&mut offscreen, shots);
-        offscreen.lose_device();
+        offscreen.graphics().lose();
         assert!(pixels(&mut offscreen, shots) == expected, "{index}");
     }
 }
@@ -114,7 +115,7 @@ fn a_picture_is_the_same_within_the_limits_of_webgl2() {
     };
     let adapter = block_on(find_adapter()).unwrap();
     let (mut usual, mut limited) =
-        (offscreen(), block_on(Offscreen::within(&adapter, limits, CLOCK)).unwrap());
+        (offscreen(), Offscreen::on(block_on(Graphics::within(&adapter, limits, CLOCK)).unwrap()));
     assert!(usual.renderer.gpu.storage.has_buffers && !limited.renderer.gpu.storage.has_buffers);
     for (index, shots) in every_kind().iter().enumerate() {
         assert!(pixels(&mut limited, shots) == pixels(&mut usual, shots), "{index}");

@@ -15,6 +15,7 @@ use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use crate::{
     Edit, Host, Limits, Problem, Report, Scene, Source, Work,
+    backend::fetch,
     job::yield_now,
     timeline::{Change, Start},
     work::Impact,
@@ -65,6 +66,9 @@ impl Draft {
 
     /// The scene after `edit`, or why it was not made.
     pub(crate) async fn apply(mut self, edit: Edit) -> Result<Self, Report> {
+        if edit.needs_cells(self.scene.now.world.rule()) {
+            fetch(&self.scene.now.world, &self.scene.now.ages).await;
+        }
         let (is_load, unedited) = (edit.is_load(), self.scene.clone());
         // A speed that the person has raised since the warning is kept, unless the edit brings its own.
         let flashed = self.scene.now.world.rule().flashes()

@@ -59,6 +59,7 @@ impl Session {
             | Command::ToggleSpaceTime
             | Command::ToggleSurface
             | Command::SetHistoryBudget(_)
+            | Command::SetDevice(_)
             | Command::PlayTo(_) => true,
             Command::SetAppearance(look, _) => {
                 look.needs_ages() != self.scene.appearance.needs_ages()
@@ -125,7 +126,7 @@ impl Session {
                 (self.goal, self.is_rushing) = (Some(Goal::Generation(generation)), true);
                 self.owed = f64::INFINITY;
             }
-            Command::HoldSpout(drawing) => *lock(&self.spout) = drawing,
+            Command::HoldSpout(drawing) => *lock(&self.controls.spout) = drawing,
             Command::SetHistoryBudget(budget) => {
                 self.budget = budget;
                 let (share, now) = (self.share_of_budget(), self.scene.now.world.generation());
@@ -170,6 +171,7 @@ impl Session {
                 None,
             ),
             Command::ToggleSpaceTime | Command::ToggleSurface => {}
+            Command::SetDevice(device) => self.device = device,
             Command::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
             Command::KeepWatching => self.scene.is_fate_dismissed = true,
         }

@@ -3,15 +3,21 @@
 
 mod dispatch;
 
-use std::{collections::VecDeque, mem, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    collections::VecDeque,
+    mem,
+    path::PathBuf,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use cellarium_engine::{Fate, MemoryLimit};
 use cellarium_formats::{Ending, Overrides};
 
 use crate::{
-    Command, Edit, Gesture, Goal, Host, Limits, Problem, Report, Scene, Source, USUAL_BUDGET, Work,
-    WorkId,
-    batch::{Backends, Batch, Finish, Plan, Spout},
+    Command, DeviceChoice, Edit, Gesture, Goal, Host, Limits, Placement, Problem, Report, Scene,
+    Source, USUAL_BUDGET, Work, WorkId,
+    batch::{Backends, Batch, Controls, Finish, Plan},
     edit::Draft,
     history::History,
     job::Job,
@@ -98,7 +104,10 @@ pub struct Session {
     goal: Option<Goal>,
     /// Whether it goes to that goal as fast as it can.
     is_rushing: bool,
-    spout: Spout,
+    controls: Arc<Controls>,
+    device: DeviceChoice,
+    /// Brings the scene's cells from a graphics device.
+    fetching: Option<Job<()>>,
     restarts_on_change: bool,
     /// Generations granted and not yet begun.
     owed: f64,
@@ -145,7 +154,9 @@ impl Session {
             budget: USUAL_BUDGET,
             goal: None,
             is_rushing: false,
-            spout: Spout::default(),
+            controls: Arc::default(),
+            device: DeviceChoice::default(),
+            fetching: None,
             restarts_on_change: false,
             has_just_edited: false,
             last_adjusted_rule: false,
@@ -167,6 +178,10 @@ impl Session {
 
     pub fn limits(&self) -> Limits {
         self.limits
+    }
+
+    pub fn device(&self) -> DeviceChoice {
+        self.device
     }
 
     pub fn budget(&self) -> MemoryLimit {
@@ -241,7 +256,10 @@ impl Session {
 
     /// Whether every command and every granted generation is done.
     pub fn is_idle(&self) -> bool {
-        self.activity.is_none() && self.queue.is_empty() && self.owed < 1.0
+        self.activity.is_none()
+            && self.queue.is_empty()
+            && self.owed < 1.0
+            && self.fetching.is_none()
     }
 
     /// Whether an edit is on its way to the scene.
@@ -285,10 +303,26 @@ impl Session {
 
     /// Takes in what has been done in the background, and begins what is next. Call it once a frame.
     pub fn update(&mut self) {
+        let is_asked = self.scene.runs().filter(|(now, _)| now.world.was_asked_for()).count() > 0;
+        self.controls.wants_cells.store(is_asked, Ordering::Relaxed);
         self.collect();
         self.note_save();
         self.work_through_queue();
         self.start_stepping();
+        self.scene.device = self.device;
+        // At rest the device has time to spare, and any tool may be taken up next.
+        self.fetch_if(is_asked || (!self.is_playing && self.activity.is_none()));
+    }
+
+    fn fetch_if(&mut self, is_wanted: bool) {
+        Job::finish(&mut self.fetching);
+        let is_absent = self.scene.runs().any(|(now, _)| !now.world.is_at_hand());
+        if is_wanted && is_absent && self.fetching.is_none() {
+            let scene = self.scene.clone();
+            self.fetching = Some(Job::start(self.host, async move |worker| {
+                worker.until_cancelled(scene.fetch()).await
+            }));
+        }
     }
 
     pub fn take_reports(&mut self) -> Vec<Report> {
@@ -355,7 +389,13 @@ impl Session {
 
     fn show(&mut self, later: Vec<Trajectory>) {
         let had_ended = self.scene.fate.is_some();
+        let placed = self.scene.now.placement.clone();
         self.scene.advance_to(later);
+        if let failure @ Placement::Failed(_) = &self.scene.now.placement
+            && *failure != placed
+        {
+            self.reports.push(Report::Note(failure.to_string()));
+        }
         // Whoever set the goal will say what became of the world.
         self.scene.is_fate_dismissed |= self.goal.is_some();
         if self.goal.take_if(|goal| self.scene.has_reached(*goal)).is_some() {
@@ -426,13 +466,17 @@ impl Session {
     }
 
     fn step(&mut self, generations: u64) {
-        self.start(Plan::Play(generations, self.goal, self.spout.clone()), self.scene.shows_past());
+        self.start(
+            Plan::Play(generations, self.goal, self.controls.clone()),
+            self.scene.shows_past(),
+        );
     }
 
     fn start(&mut self, plan: Plan, shows_past: bool) {
         let options = StepOptions {
             needs_ages: self.scene.appearance.needs_ages(),
             shows_past,
+            device: self.device,
             memory: self.limits.memory,
             budget: self.share_of_budget(),
         };

@@ -35,7 +35,7 @@ impl Toolbox {
         let (board, world) = (self.board(scene), &scene.now.world);
         // As with a pencil in other editors, a click on a live cell takes it away.
         let toggles = match scene.cell_kind() {
-            CellKind::States => self.brush.width == 1 && !is_playing,
+            CellKind::States => self.brush.width == 1 && !is_playing && world.is_at_hand(),
             CellKind::Scalar | CellKind::Material => false,
         };
         let erases = || toggles && brush_at(cell, board).is_some_and(|under| world.get(under) == 1);
@@ -45,6 +45,7 @@ impl Toolbox {
             Tool::Erase => Some(Drag::Stroke { last: cell, state: 0 }),
             Tool::Line | Tool::Rectangle => Some(Drag::Shape { from: cell }),
             Tool::Select => match self.selection.filter(|selection| selection.contains(cell)) {
+                Some(_) if !world.ask_for_cells() => None,
                 Some(selection) => Piece::cut_from(world, selection)
                     .ok()
                     .map(|piece| Drag::Moving { from: cell, piece }),

@@ -1,11 +1,13 @@
 //! The source of each shader, joined from the files of `shaders`.
 
 #[cfg(test)]
-mod operators;
+pub(crate) mod operators;
 #[cfg(test)]
 mod tests;
 
-use super::words::Storage;
+use cellarium_formats::Slabs;
+
+use super::words::{Storage, binding_of_slab};
 
 /// The files with these names, end to end.
 macro_rules! joined {
@@ -21,7 +23,8 @@ macro_rules! of_scene {
 
 pub const PRESENT: &str = joined!("present");
 pub(super) const PYRAMID: &str = of_scene!("atlas", "pyramid");
-const BUFFERS: &str = joined!("buffers");
+const WHOLE: &str = joined!("buffers", "whole");
+const SLABS: &str = joined!("buffers", "slabs");
 const TEXTURES: &str = joined!("textures");
 
 pub(super) const DENOISE: &str = joined!("scene", "pixel", "means", "denoise");
@@ -62,9 +65,27 @@ pub const SHADERS: [&[&str]; 4] =
 /// One of those, with the way that the device reads its cells. One that `is_plain` leaves out what few looks need.
 pub(super) fn complete(
     source: &str,
-    Storage { has_buffers, row_shift }: Storage,
+    (Storage { has_buffers, row_shift, .. }, slabs): (Storage, Option<Slabs>),
     is_plain: bool,
 ) -> String {
-    let reading = if has_buffers { BUFFERS } else { TEXTURES };
+    let reading =
+        slabs.map_or_else(|| if has_buffers { WHOLE } else { TEXTURES }.to_owned(), reading_of);
     format!("{source}{reading}const ROW_SHIFT = {row_shift}u;\nconst PLAIN = {is_plain};\n")
+}
+
+/// `slabs.wgsl`, and what it needs for these `slabs`. WGSL has no array of buffers.
+fn reading_of(slabs: Slabs) -> String {
+    let (mut bindings, mut cases) = (String::new(), String::new());
+    for slab in 1..slabs.count() {
+        let binding = binding_of_slab(slab);
+        bindings +=
+            &format!("@group(0) @binding({binding}) var<storage, read> slab_{slab}: array<u32>;\n");
+        cases += &format!("case {slab}u {{ return slab_{slab}[at]; }}\n");
+    }
+    let [plane, slab] =
+        [slabs.layers, slabs.thickness].map(|layers| u64::from(layers) * slabs.layer_bytes / 4);
+    format!(
+        "{SLABS}{bindings}const PLANE_WORDS = {plane}u;\nconst SLAB_WORDS = {slab}u;\n\
+         fn slab_word(slab: u32, at: u32) -> u32 {{ switch slab {{\n{cases}default {{ return cells[at]; }} }} }}\n"
+    )
 }

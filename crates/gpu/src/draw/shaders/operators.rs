@@ -13,7 +13,7 @@ const ENDINGS: [&str; 13] =
 const OPENERS: [&str; 6] = ["return", "if", "while", "switch", "case", "const_assert"];
 
 /// The lines of `source` on which an expression ends whose operators may not be mixed.
-pub(super) fn ill_mixed(source: &str) -> Vec<&str> {
+pub(crate) fn ill_mixed(source: &str) -> Vec<&str> {
     // The binary operators so far, of the expression within each open bracket.
     let mut open = vec![("", Vec::new())];
     let (mut last, mut faults) = ("", Vec::new());

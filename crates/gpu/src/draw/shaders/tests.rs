@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeSet, fs};
 
+use cellarium_formats::Slabs;
+use wgpu::Limits;
 use wgpu::naga::{
     Module, back,
     front::wgsl,
@@ -12,9 +14,11 @@ use super::{super::uniform::SceneUniform, PRESENT, SHADERS, Storage, complete, o
 
 fn sources() -> Vec<String> {
     let each_way = |source| {
-        [true, false].map(|has_buffers| {
-            complete(source, Storage { has_buffers, row_shift: 11 }, has_buffers)
-        })
+        let slabs = Slabs { planes: 2, layers: 20, thickness: 8, layer_bytes: 64 };
+        let [buffers, textures] =
+            [Limits::defaults(), Limits::downlevel_webgl2_defaults()].map(|it| Storage::of(&it));
+        [(buffers, None), (textures, None), (buffers, Some(slabs))]
+            .map(|way| complete(source, way, way.0.has_buffers))
     };
     SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned()]).collect()
 }
@@ -33,6 +37,9 @@ fn validated(source: &str) -> (Module, ModuleInfo) {
 fn every_file_is_in_a_shader() {
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
         let path = entry.unwrap().path();
+        if path.is_dir() {
+            continue;
+        }
         let text = fs::read_to_string(&path).unwrap();
         assert!(sources().iter().any(|source| source.contains(&text)), "{}", path.display());
     }

@@ -45,7 +45,6 @@ pub(crate) struct SurfaceMesh {
     patches: Vec<(Vec3, u16)>,
     /// The eye position that `patches` are sorted for.
     sorted_for: Option<Vec3>,
-    resources: BindGroup,
 }
 
 pub(crate) fn stages() -> Stages {
@@ -96,9 +95,8 @@ fn mesh(size: Size, boundary: Boundary, fold: f32) -> Vec<Vertex> {
 }
 
 impl SurfaceMesh {
-    pub(crate) fn new(gpu: &Gpu, cells: &CellBuffers, shot: &PreparedShot) -> Self {
+    pub(crate) fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
         let room = |bytes: usize, usage| buffer(&gpu.device, bytes as u64, usage);
-        let pipeline = &gpu.pipelines.of(shot.world.rule().cell_kind()).surface;
         let mut skin = Self {
             shape: (shot.world.boundary(), shot.fold),
             vertices: room(
@@ -111,7 +109,6 @@ impl SurfaceMesh {
             ),
             patches: Vec::new(),
             sorted_for: None,
-            resources: bind(&gpu.device, pipeline, 0, cells.bindings(gpu)),
         };
         skin.reshape(gpu, shot);
         skin
@@ -150,7 +147,7 @@ impl SurfaceMesh {
     pub(crate) fn draw(
         &mut self,
         gpu: &Gpu,
-        shot: &PreparedShot,
+        (shot, cells): (&PreparedShot, &CellBuffers),
         film: &mut Film,
         pixels: URect,
     ) -> BindGroup {
@@ -161,9 +158,9 @@ impl SurfaceMesh {
         let view = &film.sheet(Sheet::Layer);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = pass_onto(&mut encoder, [view], wgpu::LoadOp::default());
-        let forms = gpu.pipelines.of(shot.world.rule().cell_kind());
+        let forms = cells.pipelines(gpu).of(shot.world.rule().cell_kind());
         pass.set_pipeline(&forms.surface);
-        pass.set_bind_group(0, &self.resources, &[]);
+        pass.set_bind_group(0, &bind(&gpu.device, &forms.surface, 0, cells.bindings(gpu)), &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         film.confine(&mut pass, pixels);

@@ -1,0 +1,3 @@
+// In place of sums.wgsl, for a kernel that adds nothing up.
+
+fn finish(lane: u32) {}

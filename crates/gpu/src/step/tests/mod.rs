@@ -1,0 +1,77 @@
+//! The kernels on a real driver, held to the engine's plain steppers.
+
+mod continuous;
+mod drawing;
+mod life;
+
+use std::sync::LazyLock;
+
+use cellarium_engine::{Accelerator, Ageing, Tally, Totals, Universe};
+use futures_lite::future::block_on;
+
+use super::GpuStepper;
+use crate::{Graphics, tests::CLOCK};
+
+/// One for all the tests, so that each kernel is compiled once. It has the limits of WebGPU.
+static GRAPHICS: LazyLock<Graphics> = LazyLock::new(|| graphics_within(wgpu::Limits::defaults()));
+
+fn graphics_within(limits: wgpu::Limits) -> Graphics {
+    let adapter = block_on(crate::find_adapter()).unwrap();
+    block_on(Graphics::within(&adapter, limits, CLOCK)).unwrap()
+}
+
+fn stepper() -> GpuStepper {
+    GpuStepper::new(GRAPHICS.clone()).unwrap()
+}
+
+/// A stepper whose buffers hold about a `share` of `world`, or as little more as it needs.
+fn cramped_stepper(world: &Universe, share: f64) -> GpuStepper {
+    let mut stepper = stepper();
+    stepper.buffer_bytes = (world.bytes() as f64 * share) as u64 + 8;
+    while stepper.check(world).is_err() {
+        stepper.buffer_bytes += stepper.buffer_bytes / 8;
+    }
+    stepper
+}
+
+/// Steps just so many `generations`, and returns the tally of each.
+fn advance(
+    stepper: &mut GpuStepper,
+    world: &mut Universe,
+    ages: &mut Option<Ageing>,
+    generations: u64,
+) -> Vec<Tally> {
+    let mut tallies = Vec::new();
+    while let left @ 1.. = generations - tallies.len() as u64 {
+        let (count, more) = block_on(stepper.advance(world, ages, left, true)).unwrap();
+        assert_eq!(count, more.len() as u64);
+        tallies.extend(more);
+    }
+    tallies
+}
+
+fn totals(stepper: &mut GpuStepper, world: &Universe) -> Totals {
+    block_on(stepper.totals(world)).unwrap()
+}
+
+/// Checks that `world` is still on the device, and reads it. A failed read would step it again on the processor.
+fn read(world: &Universe) {
+    assert!(!world.is_at_hand());
+    let mut bytes = vec![0; world.bytes() as usize];
+    world.remote().unwrap().read_now(&mut bytes).unwrap();
+    block_on(world.fetch());
+    let cells = world.finite().map(|world| world.cells().bytes());
+    assert!(bytes == cells.unwrap_or_else(|| world.continuous().unwrap().cells().bytes()));
+}
+
+#[test]
+fn every_file_is_in_a_kernel_and_mixes_operators_only_as_wgsl_allows() {
+    let sources =
+        super::kernel::ALL.iter().map(|shader| shader.variant().source()).collect::<Vec<_>>();
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step")).unwrap() {
+        let path = entry.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(sources.iter().any(|source| source.contains(&text)), "{}", path.display());
+        assert_eq!(crate::draw::shaders::operators::ill_mixed(&text), [""; 0]);
+    }
+}

@@ -1,0 +1,233 @@
+//! Steps a world on the processor or on a graphics device, and moves it between them.
+
+mod race;
+
+use std::{fmt, time::Duration};
+
+use cellarium_engine::{
+    Accelerator, Ageing, DeviceClass, DeviceError, Stepper, Tally, Totals, Universe, WorldError,
+};
+use serde::{Deserialize, Serialize};
+
+use self::race::Race;
+use crate::Host;
+
+/// Fetching cells to go on from, should the device be lost, takes at most one part in this many of the time.
+const STEPPING_A_FETCH: u32 = 16;
+/// The bytes a second that a fetch is taken to manage, until one has been timed.
+const USUAL_FETCH_RATE: f64 = 2e9;
+
+/// Where worlds should be stepped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DeviceChoice {
+    /// On whichever is found to be faster.
+    #[default]
+    Auto,
+    Cpu,
+    Gpu,
+}
+
+/// Where a world was last stepped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    #[default]
+    Cpu,
+    Gpu,
+    /// On the processor, since the device that was asked for can't take it.
+    Refused(DeviceError),
+    /// On the processor, since the device failed with it.
+    Failed(DeviceError),
+}
+
+impl Placement {
+    /// The choice that would step it in the same place.
+    pub fn device(&self) -> DeviceChoice {
+        match self {
+            Self::Gpu => DeviceChoice::Gpu,
+            Self::Cpu | Self::Refused(_) | Self::Failed(_) => DeviceChoice::Cpu,
+        }
+    }
+}
+
+impl fmt::Display for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cpu => f.write_str("It steps on the processor."),
+            Self::Gpu => f.write_str("It steps on the graphics card."),
+            Self::Refused(cause) => write!(f, "It steps on the processor: {cause}."),
+            Self::Failed(cause) => {
+                write!(f, "It goes on on the processor, with nothing lost: {cause}.")
+            }
+        }
+    }
+}
+
+/// How to advance a world.
+#[derive(Clone, Copy)]
+pub struct Order {
+    /// The most generations. At least one is stepped.
+    pub most: u64,
+    pub device: DeviceChoice,
+    /// Whether each generation must be seen: its cells on the processor, or its tally on a device.
+    pub is_watched: bool,
+}
+
+/// Keeps its memory, on either device, from one step to the next.
+pub struct Backend {
+    host: &'static dyn Host,
+    stepper: Stepper,
+    accelerator: Option<Box<dyn Accelerator>>,
+    placement: Placement,
+    race: Race,
+    /// The time that the device has spent since the cells were last fetched, and how long that took.
+    since_fetch: Duration,
+    fetch_time: Option<Duration>,
+}
+
+impl Backend {
+    pub fn new(host: &'static dyn Host) -> Self {
+        Self {
+            host,
+            stepper: Stepper::default(),
+            accelerator: None,
+            placement: Placement::Cpu,
+            race: Race::default(),
+            since_fetch: Duration::ZERO,
+            fetch_time: None,
+        }
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// Advances `world` and any `ages`. Returns by how many generations, and any tallies that a device made.
+    pub async fn advance(
+        &mut self,
+        world: &mut Universe,
+        ages: &mut Option<Ageing>,
+        order: Order,
+    ) -> Result<(u64, Vec<Tally>), WorldError> {
+        self.place(world, order.device);
+        if let Some(accelerator) = &mut self.accelerator {
+            let (began, was_at_hand) = (self.host.now(), world.is_at_hand());
+            match accelerator.advance(world, ages, order.most, order.is_watched).await {
+                Ok((generations, tallies)) => {
+                    let took = self.host.now() - began;
+                    self.since_fetch =
+                        took + if was_at_hand { Duration::ZERO } else { self.since_fetch };
+                    self.race.time_gpu(took, generations, world.population());
+                    return Ok((generations, tallies));
+                }
+                Err(cause) => self.fail(cause),
+            }
+        }
+        fetch(world, ages).await;
+        let (began, mut generations) = (self.host.now(), 0);
+        let most = if order.is_watched || ages.is_some() { 1 } else { order.most };
+        Ageing::through(ages, world, |world| {
+            self.stepper.advance_up_to(world, most).map(|count| generations = count)
+        })?;
+        self.race.time_cpu(self.host.now() - began, generations);
+        Ok((generations, Vec::new()))
+    }
+
+    /// Steps `world` by just so many `generations` where the last world was stepped, and returns any tallies of them.
+    pub(crate) async fn repeat(&mut self, world: &mut Universe, generations: u64) -> Vec<Tally> {
+        let (mut left, mut tallies) = (generations, Vec::new());
+        while left > 0 {
+            let stepped = match &mut self.accelerator {
+                Some(accelerator) => accelerator.advance(world, &mut None, left, true).await,
+                None => {
+                    world.fetch().await;
+                    // It has been through these generations before, so it does not outgrow its limit.
+                    Ok((self.stepper.advance_up_to(world, left).unwrap_or(left), Vec::new()))
+                }
+            };
+            match stepped {
+                Ok((count, more)) => {
+                    left -= count;
+                    tallies.extend(more);
+                }
+                Err(cause) => self.fail(cause),
+            }
+        }
+        tallies
+    }
+
+    /// Fetches the cells of `world` if the device has worked for long enough to repay that.
+    pub async fn safeguard(&mut self, world: &Universe) {
+        let guess = || Duration::from_secs_f64(world.bytes() as f64 / USUAL_FETCH_RATE);
+        if !world.is_at_hand()
+            && self.since_fetch >= STEPPING_A_FETCH * self.fetch_time.unwrap_or_else(guess)
+        {
+            let began = self.host.now();
+            world.fetch().await;
+            self.fetch_time = Some(self.host.now() - began);
+        }
+    }
+
+    pub(crate) async fn totals(&mut self, world: &Universe) -> Totals {
+        if let Some(accelerator) = self.accelerator.as_mut().filter(|_| world.remote().is_some()) {
+            match accelerator.totals(world).await {
+                Ok(totals) => return totals,
+                Err(cause) => self.fail(cause),
+            }
+        }
+        world.fetch().await;
+        Totals::of(world)
+    }
+
+    /// Decides where the next step is taken. It has an accelerator only while that is on the device.
+    fn place(&mut self, world: &Universe, choice: DeviceChoice) {
+        if self.race.enter(world) {
+            (self.placement, self.fetch_time) = (Placement::Cpu, None);
+        }
+        let wants_gpu = match choice {
+            DeviceChoice::Auto => self.race.favours_gpu(),
+            DeviceChoice::Cpu => false,
+            DeviceChoice::Gpu => true,
+        };
+        // A device that has failed gets another chance with another world, or once the processor has been chosen.
+        if matches!(self.placement, Placement::Failed(_)) && choice != DeviceChoice::Cpu {
+            return;
+        }
+        if !wants_gpu {
+            (self.accelerator, self.placement) = (None, Placement::Cpu);
+            return;
+        }
+        let kept = self.accelerator.take();
+        let opened =
+            world.check_remote().and_then(|()| kept.map_or_else(|| self.host.accelerator(), Ok));
+        let suited = opened.and_then(|accelerator| accelerator.check(world).map(|()| accelerator));
+        self.placement = match (suited, choice) {
+            (Err(cause), DeviceChoice::Gpu) => Placement::Refused(cause),
+            (Ok(accelerator), _)
+                if choice == DeviceChoice::Gpu || accelerator.class() != DeviceClass::Software =>
+            {
+                if self.placement != Placement::Gpu {
+                    self.stepper = Stepper::default();
+                    self.race.warm_up();
+                }
+                self.accelerator = Some(accelerator);
+                Placement::Gpu
+            }
+            _ => {
+                self.race.rule_out_gpu();
+                Placement::Cpu
+            }
+        };
+    }
+
+    fn fail(&mut self, cause: DeviceError) {
+        (self.accelerator, self.placement) = (None, Placement::Failed(cause));
+    }
+}
+
+/// Brings `world` and any `ages` to the processor.
+pub(crate) async fn fetch(world: &Universe, ages: &Option<Ageing>) {
+    world.fetch().await;
+    if let Some(ages) = ages {
+        ages.fetch().await;
+    }
+}
