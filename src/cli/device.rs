@@ -35,6 +35,7 @@ impl Device {
     pub(super) fn choice_for(self, world: &Universe) -> Result<DeviceChoice, Problem> {
         let check = || HOST.accelerator()?.check(world);
         match self {
+            Self::Auto if !platform::may_have_graphics_card() => Ok(DeviceChoice::Cpu),
             // The devices round differently, and a command must give the same digits each time, so timing can't decide.
             Self::Auto if world.continuous().is_some() => {
                 let is_faster = world.volume() >= LARGE_FIELD

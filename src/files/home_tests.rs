@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use cellarium_engine::MemoryLimit;
-use cellarium_session::Command;
+use cellarium_session::{Command, DeviceChoice::Cpu};
 
 use super::*;
 use crate::{
@@ -24,10 +24,13 @@ fn settings_come_back_and_damaged_files_are_set_aside() {
     let (folder, budget) = (tempfile::tempdir().unwrap(), MemoryLimit::from_bytes(64 << 20));
     let mut app = run_in(folder.path());
     app.send(Command::SetHistoryBudget(budget));
+    app.send(Command::SetDevice(Cpu));
     app.app.world_mut().write_message(AppExit::Success);
     app.settle();
     drop(app);
-    assert_eq!(run_in(folder.path()).simulation().budget(), budget);
+    let app = run_in(folder.path());
+    assert_eq!((app.simulation().budget(), app.simulation().device()), (budget, Cpu));
+    drop(app);
 
     fs::write(folder.path().join("config/settings.ron"), b"(history_mib: \xff").unwrap();
     let app = run_in(folder.path());

@@ -17,7 +17,7 @@ use cellarium_formats::{
     Appearance, Axis, ColourBy, Ending, Layer, Palette, Part, Pattern, RonFile, Slice, Speed,
 };
 use cellarium_session::{
-    Command, Edit, Gesture, Goal, RuleChange, SPEEDS,
+    Command, DeviceChoice, Edit, Gesture, Goal, Placement, RuleChange, SPEEDS,
     tools::{Brush, Brush3d, Symmetry, Tool, ToolAction, Toolbox},
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
@@ -361,7 +361,9 @@ impl Monkey {
 fn begin_afresh(app: &mut TestApp) {
     let limits = Limits { memory: MEMORY, ..app.simulation().limits() };
     let simulation = Simulation::open(Source::Pasted(TEXTS[0].into()), default(), limits);
+    let device = app.simulation().device();
     app.app.insert_resource(simulation.unwrap());
+    app.send(Command::SetDevice(device));
 }
 
 fn world_of(rule: &str, size: Size) -> Edit {
@@ -381,16 +383,28 @@ fn reopened(pattern: &Pattern) -> Universe {
 
 #[test]
 fn random_actions_break_nothing() {
+    act_at_random(DeviceChoice::Auto, 3000);
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn random_actions_break_nothing_on_the_graphics_device() {
+    assert!(act_at_random(DeviceChoice::Gpu, 3000) > 300);
+}
+
+/// Returns after how many of the `actions` the world was on the graphics device.
+fn act_at_random(device: DeviceChoice, actions: u64) -> usize {
     let setting = |name, usual: u64| env::var(name).map_or(usual, |text| text.parse().unwrap());
     let mut app = TestApp::open(Source::Pasted(r#"(rule: "Life", size: [9, 9])"#.into()));
     begin_afresh(&mut app);
+    app.send(Command::SetDevice(device));
     let random = StdRng::seed_from_u64(setting("MONKEY_SEED", 1));
     let data = tempfile::tempdir().unwrap();
     app.keep_work_in(data.path());
     let (tools, lately) = (Toolbox::new(presets::all()), VecDeque::new());
     let mut monkey = Monkey { app, tools, random, lately, made: Vec::new() };
-    let (mut kinds, mut rounds) = (HashSet::new(), rounds());
-    for done in 0..setting("MONKEY_ACTIONS", 3000) {
+    let (mut kinds, mut rounds, mut on_gpu) = (HashSet::new(), rounds(), 0);
+    for done in 0..setting("MONKEY_ACTIONS", actions) {
         // Left to chance, a short run can miss a family.
         if done % 80 == 0 {
             monkey.make_and_leave();
@@ -403,8 +417,10 @@ fn random_actions_break_nothing() {
             monkey.check_deeply();
         }
         let scene = monkey.app.scene();
+        on_gpu += usize::from(scene.now.placement == Placement::Gpu);
         kinds.insert((scene.family().to_string(), scene.is_2d(), scene.is_open()));
     }
     assert_eq!(kinds.len(), 7, "each family in 2D and 3D, and open space: {kinds:?}");
     assert!(monkey.made.len() > 10, "too little was made to show that it is kept");
+    on_gpu
 }

@@ -186,7 +186,7 @@ fn a_refused_edit_says_why_and_leaves_the_world_alone() {
     let mut app = played("crystal", 1);
     let before = app.world();
     for (edit, words) in [
-        (Edit::Size("2048x1024x1024".parse().unwrap()), "graphics device's limit"),
+        (Edit::Size("2048x2048x2048".parse().unwrap()), "graphics device's limit"),
         (set_rule("B3/S23"), "is 2D"),
         (Edit::Reseed, "no random cells"),
         (Edit::Load(Source::File("missing.ron".into())), "missing.ron"),

@@ -109,6 +109,14 @@ fn the_library_filters_and_loads() {
 }
 
 #[test]
+fn the_world_section_chooses_the_device_and_says_where_the_world_steps() {
+    let mut harness = usual();
+    ["World", "CPU"].into_iter().for_each(|label| click(&mut harness, label));
+    assert_eq!(harness.state().app.simulation().device(), cellarium_session::DeviceChoice::Cpu);
+    harness.get_by_label("It steps on the processor.");
+}
+
+#[test]
 fn the_sections_change_the_world_its_start_and_its_look() {
     let mut harness = usual();
     let look = ["Appearance", "Glacier", "Height", "Fading cells", "Y"];

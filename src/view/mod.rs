@@ -110,6 +110,7 @@ fn plan(
     if let Some(children) = breeding.children() {
         shots = brood::shots(simulation.scene(), children, &rig);
     }
+    shots.iter_mut().for_each(Shot::make_do_with_what_is_at_hand);
     pacer.set_refresh(screen.refresh);
     let work = pacer.plan(&shots, pixels, simulation.is_playing(), time.delta());
     if is_folding || !pacer.is_finished() {

@@ -93,6 +93,10 @@ impl Drop for Screen {
 
 impl Desktop {
     pub(crate) fn open(arguments: &str) -> Self {
+        Self::open_in(arguments, &[])
+    }
+
+    pub(crate) fn open_in(arguments: &str, environment: &[(&str, String)]) -> Self {
         let (screen, home) = (Screen::start(), tempfile::tempdir().unwrap());
         // With no desktop portal, dialogs go to zenity. This one always picks the same file.
         let zenity = home.path().join("zenity");
@@ -105,19 +109,29 @@ impl Desktop {
             // Thumbnails cost more than all else that a test draws, so the tests share them.
             .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+            .envs(environment.iter().cloned())
             .spawn()
             .unwrap();
         let mut desktop = Self { app, screen, window: String::new(), home };
-        desktop.window = eventually("the window opens", || {
-            let found = desktop.screen.run("xdotool", "search --onlyvisible --name Cellarium");
+        desktop.find_window("Cellarium");
+        desktop
+    }
+
+    /// Waits for a window with `name` in its title, and gives it the keyboard.
+    pub(crate) fn find_window(&mut self, name: &str) {
+        self.window = eventually("the window opens", || {
+            let found = self.screen.run("xdotool", &format!("search --onlyvisible --name {name}"));
             String::from_utf8(found).unwrap().lines().next().map(str::to_owned)
         });
-        desktop.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", desktop.window));
-        desktop
+        self.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", self.window));
     }
 
     pub(crate) fn move_to(&self, x: i32, y: i32) {
         self.xdotool(&format!("windowmove {} {x} {y}", self.window));
+    }
+
+    pub(crate) fn resize(&self, width: u32, height: u32) {
+        self.xdotool(&format!("windowsize --sync {} {width} {height}", self.window));
     }
 
     pub(crate) fn xdotool(&self, arguments: &str) {

@@ -2,7 +2,8 @@
 // does: the last submission is taken, and from then on all that waits or submits is refused.
 //
 // Devices are counted from 0 as they are made. Those from FIRST_LOST to LAST_LOST are lost once each
-// has been given LOST_AFTER submissions that have work in them. All four are environment variables.
+// has been given LOST_AFTER submissions that have work in them. No more than MOST_MEBIBYTES of memory
+// are given at once. All five are environment variables.
 
 #include <dlfcn.h>
 #include <stdint.h>
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEVICE_LOST = -4, MOST_DEVICES = 256 };
+enum { OUT_OF_DEVICE_MEMORY = -2, DEVICE_LOST = -4, MOST_DEVICES = 256 };
 
 // The start of a VkSubmitInfo.
 typedef struct {
@@ -20,6 +21,13 @@ typedef struct {
     void *semaphores, *stages;
     uint32_t command_buffers;
 } Submission;
+
+// The start of a VkMemoryAllocateInfo.
+typedef struct {
+    int type;
+    void *next;
+    uint64_t bytes;
+} Allocation;
 
 typedef void *Lookup(void *owner, const char *name);
 
@@ -75,6 +83,12 @@ static int submit(void *queue, uint32_t count, Submission *first, uint64_t fence
     return result;
 }
 
+static int allocate(void *handle, Allocation *wanted, void *allocator, void *memory) {
+    int (*real)(void *, Allocation *, void *, void *) = device_function(handle, "vkAllocateMemory");
+    int is_too_much = wanted->bytes >> 20 > (uint64_t)setting("MOST_MEBIBYTES");
+    return is_too_much ? OUT_OF_DEVICE_MEMORY : real(handle, wanted, allocator, memory);
+}
+
 // Each of these takes a device or a queue, and at most five more words.
 #define REFUSED(EACH) \
     EACH(vkWaitForFences) EACH(vkGetFenceStatus) EACH(vkDeviceWaitIdle) EACH(vkQueueWaitIdle) \
@@ -95,6 +109,7 @@ static void *get_device_function(void *handle, const char *name) {
     if (!real) return NULL;
     REFUSED(OFFER)
     if (!strcmp(name, "vkQueueSubmit")) return submit;
+    if (!strcmp(name, "vkAllocateMemory")) return allocate;
     if (!strcmp(name, "vkGetDeviceQueue")) return get_queue;
     if (!strcmp(name, "vkGetDeviceProcAddr")) return get_device_function;
     return real;

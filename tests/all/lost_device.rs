@@ -1,4 +1,4 @@
-//! `render` on a driver that loses its devices, which is `lost_device.c` over the real one.
+//! The program on a driver that loses its devices, which is `lost_device.c` over the real one.
 #![cfg(target_os = "linux")]
 
 use std::{
@@ -11,7 +11,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::cellarium;
+use crate::{cellarium, desktop::Desktop, printed};
 
 const PICTURE: &str = "render glider-5766 --pixels 64x48 --samples 2 -o out.png";
 const FILM: &str = "render glider-5766 --pixels 64x48 --samples 2 --frames 4 --speed 30 -o out.gif";
@@ -43,8 +43,19 @@ impl LossyDriver {
         Self { folder, real_library }
     }
 
-    /// Runs with `arguments`, and loses each of the `devices` once it has had so many `submissions`.
-    /// Returns how it ended, and the files that it left.
+    /// The environment in which each of the `devices` is lost once it has had so many `submissions`.
+    fn settings(&self, devices: RangeInclusive<u32>, submissions: u32) -> [(&str, String); 6] {
+        [
+            ("VK_DRIVER_FILES", self.folder.path().join(Self::MANIFEST).display().to_string()),
+            ("REAL_DRIVER", self.real_library.clone()),
+            ("FIRST_LOST", devices.start().to_string()),
+            ("LAST_LOST", devices.end().to_string()),
+            ("LOST_AFTER", submissions.to_string()),
+            ("MOST_MEBIBYTES", "4096".to_owned()),
+        ]
+    }
+
+    /// Runs with `arguments` in that environment. Returns how it ended, and the files that it left.
     fn losing(
         &self,
         devices: RangeInclusive<u32>,
@@ -53,11 +64,7 @@ impl LossyDriver {
     ) -> (Output, Vec<Vec<u8>>) {
         let folder = tempfile::tempdir().unwrap();
         let run = cellarium(folder.path(), arguments)
-            .env("VK_DRIVER_FILES", self.folder.path().join(Self::MANIFEST))
-            .env("REAL_DRIVER", &self.real_library)
-            .env("FIRST_LOST", devices.start().to_string())
-            .env("LAST_LOST", devices.end().to_string())
-            .env("LOST_AFTER", submissions.to_string())
+            .envs(self.settings(devices, submissions))
             .output()
             .unwrap();
         let files = fs::read_dir(folder.path()).unwrap();
@@ -111,4 +118,35 @@ fn a_run_goes_on_on_the_processor_whenever_its_device_is_lost() {
         let message = String::from_utf8_lossy(&run.stderr);
         assert!(submissions == 10 || message.contains("went on on the processor"), "{message}");
     }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and cc; run under scripts/headless"]
+fn a_run_goes_on_on_the_processor_if_the_device_has_too_little_memory() {
+    const RUN: &str = "run pyroclastic --size 640x640x640 -n 5 --print json --device";
+    let (driver, here) = (LossyDriver::compile(), Path::new("."));
+    let mut command = cellarium(here, &format!("{RUN} gpu"));
+    let run =
+        command.envs(driver.settings(9..=9, 1)).env("MOST_MEBIBYTES", "100").output().unwrap();
+    let message = String::from_utf8_lossy(&run.stderr);
+    assert!(message.contains("ran out of memory. The world went on on the processor"), "{message}");
+    let [found, expected]: [Value; 2] =
+        [run.stdout, printed(here, &format!("{RUN} cpu"), "").into()]
+            .map(|json| serde_json::from_slice(&json).unwrap());
+    assert_eq!([&found["population"], &found["device"]], [&expected["population"], &"cpu".into()]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, a Vulkan driver, cc and xdotool; run under scripts/headless"]
+fn a_window_that_loses_the_device_that_steps_its_world_opens_it_again() {
+    const WORLD: &str = "--rule B2/S --size 40x40 --random 0.3 --seed 1";
+    let driver = LossyDriver::compile();
+    let mut desktop =
+        Desktop::open_in(&format!("{WORLD} --device gpu"), &driver.settings(0..=0, 400));
+    desktop.find_window("rescued");
+    let (_, world) = desktop.saved();
+    let later = format!("run {WORLD} -n {} --print board", world.generation());
+    let [found, expected] =
+        ["run chosen.ron --print board", &later].map(|run| printed(desktop.home.path(), run, ""));
+    assert!(world.generation() > 0 && found == expected);
 }

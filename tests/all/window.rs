@@ -214,3 +214,20 @@ fn a_hidden_window_draws_nothing_while_its_world_runs_on() {
     desktop.move_to(0, 0);
     desktop.view_when("the world shows again", |view| view.share(is_warm) > 0.1);
 }
+
+#[test]
+#[ignore = "needs Xvfb, a graphics driver, xdotool and ImageMagick; run under scripts/headless"]
+fn a_world_on_the_graphics_device_shows_and_saves_while_its_window_is_resized() {
+    let desktop = Desktop::open("--rule B2/S --size 60x60 --random 0.3 --device gpu");
+    desktop.xdotool("key --repeat 20 plus");
+    desktop.saved_when("it has stepped", |_, world| world.generation() > 0);
+    (1..=20).for_each(|step| desktop.resize(1260 + step, 720));
+    let (pattern, world) =
+        desktop.saved_when("it has gone on", |_, world| world.generation() > 300);
+    let start = pattern.recipe().universe(MemoryLimit::DEFAULT).unwrap().finite().unwrap().clone();
+    assert_eq!(world, stepped(start, "B2/S", world.generation()));
+    let before = desktop.view();
+    desktop.view_when("the cells change", |view| view.difference(&before) > 5.0);
+    let settings = fs::read_to_string(desktop.home.path().join(".config/cellarium/settings.ron"));
+    assert!(!settings.unwrap_or_default().contains("Gpu"), "--device is for one run");
+}

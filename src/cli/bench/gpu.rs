@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cellarium_engine::{Accelerator, MemoryLimit, Size, Universe};
+use cellarium_engine::{Accelerator, DeviceClass, MemoryLimit, Size, Universe};
 use cellarium_gpu::{Baseline, GpuStepper, Graphics};
 use cellarium_session::Problem;
 use indicatif::ProgressBar;
@@ -15,8 +15,8 @@ use super::{
 use crate::platform;
 
 const PYROCLASTIC: &str = "4-7/6-8/10/M";
-/// How long one timing should last.
-const SPELL: Duration = Duration::from_millis(300);
+/// The least that one timing lasts.
+const SPELL: Duration = Duration::from_millis(150);
 
 /// The device does the same work whatever the cells, so each is timed for a spell, not for so many generations.
 pub(super) const WORKS: &[Workload] = &[
@@ -116,14 +116,16 @@ impl Timer {
             let began = platform::now();
             step(steps).map(|()| platform::now() - began)
         };
-        // The first step uploads and compiles, and the second takes more memory.
+        // The first steps upload, compile and take memory.
         timed(2)?;
-        let mut steps = 1;
-        while timed(steps)? < SPELL / 2 {
-            steps *= 2;
+        let (mut steps, mut rates) = (1, Vec::new());
+        while (rates.len() as u64) < self.repeats {
+            match timed(steps)? {
+                took if took < SPELL && rates.is_empty() => steps *= 2,
+                took => rates.push(steps as f64 / took.as_secs_f64()),
+            }
         }
-        let rates = (0..self.repeats).map(|_| Ok(steps as f64 / timed(steps)?.as_secs_f64()));
-        rates.collect::<Result<_, Problem>>().map(median)
+        Ok(median(rates))
     }
 
     fn rates(&self, work: &Workload) -> Result<Rates, Problem> {
@@ -148,6 +150,8 @@ impl Timer {
     fn baseline(&self, work: &Workload, mut size: Size) -> Result<(Size, f64), Problem> {
         // Lenia's reads thousands of cells for each.
         let most = if work.rule == LENIA { 1 << 18 } else { 1 << 24 };
+        // A card needs so many to be busy, and software does not.
+        let most = if self.graphics.class() == DeviceClass::Software { most / 8 } else { most };
         while size.volume() > most {
             size = Size::clamped(size.extent() / 2, size.dimensions());
         }

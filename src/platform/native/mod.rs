@@ -8,7 +8,7 @@ pub(super) mod storage;
 use std::{
     env, fs,
     num::NonZeroUsize,
-    path::PathBuf,
+    path::{Path, PathBuf},
     thread,
     time::{Duration, SystemTime},
 };
@@ -147,6 +147,13 @@ pub(crate) fn exit(code: i32) -> ! {
 
 pub(super) fn open_graphics() -> Result<Graphics, GraphicsError> {
     run(Graphics::open(super::CLOCK))
+}
+
+/// False only where there surely is no graphics card. Asking a software driver would cost time and
+/// memory, and with no desktop Mesa's prints errors.
+pub(crate) fn may_have_graphics_card() -> bool {
+    let nodes = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+    !cfg!(target_os = "linux") || nodes.iter().any(|node| Path::new(node).exists())
 }
 
 pub(super) fn true_device_type(reported: wgpu::DeviceType) -> wgpu::DeviceType {

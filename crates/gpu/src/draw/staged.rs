@@ -178,13 +178,9 @@ impl<'a> PreparedShot<'a> {
         }
     }
 
-    /// What the colours show. In 3D that is always the cells' own values, and so it is until the
-    /// processor has the cells to work anything else out from.
+    /// What the colours show. In 3D that is always the cells' own values.
     pub(crate) fn layer(&self) -> Layer {
-        let is_derived = self.form != Form::Voxels
-            && self.appearance.layer != Layer::Cells
-            && self.world.continuous().is_some()
-            && self.world.ask_for_cells();
+        let is_derived = self.form != Form::Voxels && self.world.continuous().is_some();
         if is_derived { self.appearance.layer } else { Layer::Cells }
     }
 }
