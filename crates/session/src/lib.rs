@@ -1,6 +1,7 @@
 //! The open scene and all that can be done to it: commands, edits, undo, the timeline and the tools.
 //!
 //! It has no window, files, threads or clock. The app supplies those through a [`Host`].
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests may wait for a future"))]
 
 mod backend;
 mod batch;

@@ -162,28 +162,30 @@ impl Timer {
     }
 }
 
+/// Software and a card are many powers of ten apart.
+fn to_three_digits(figure: f64) -> String {
+    format!("{figure:.*}", (2.0 - figure.log10().floor()).clamp(0.0, 7.0) as usize)
+}
+
 impl Results {
     pub(super) fn table(&self) -> String {
         let line = |id: &str, size: &str, rest: &str| format!("\n{id:<17} {size:<15} {rest}");
         let columns = |[rate, steps, copy, baseline, times]: [&str; 5]| {
-            format!("{rate:>9} {steps:>9} {copy:>8} {baseline:>9} {times:>7}")
+            format!("{rate:>9} {steps:>9} {copy:>9} {baseline:>9} {times:>7}")
         };
         let rows = self.rows.iter().map(|Row { id, size, outcome, .. }| match outcome {
             Outcome::Skipped { skipped } => line(id, size, skipped),
             Outcome::Timed(rates) => {
                 let (rate, baseline) = (rates.cells_per_second, rates.baseline_cells_per_second);
-                let figures = [
-                    format!("{:.3}", rate / 1e9),
-                    format!("{:.1}", rates.steps_per_second),
-                    format!("{:.1}%", 100.0 * rate / rates.copy_cells_per_second),
-                    format!("{:.4}", baseline / 1e9),
-                    format!("{:.1}", rate / baseline),
-                ];
+                let of_copy = 100.0 * rate / rates.copy_cells_per_second;
+                let figures =
+                    [rate / 1e9, rates.steps_per_second, of_copy, baseline / 1e9, rate / baseline]
+                        .map(to_three_digits);
                 line(id, size, &columns(figures.each_ref().map(String::as_str)))
             }
         });
         let header =
-            line("Id", "Size", &columns(["Gcell/s", "Steps/s", "Of copy", "Baseline", "Times"]));
+            line("Id", "Size", &columns(["Gcell/s", "Steps/s", "% of copy", "Baseline", "Times"]));
         format!(
             "{}, on {}\nCopying a buffer: {:.1} GB a second\n\
              The baseline has a thread and a word for each cell, and sums Lenia directly\n{header}{}",
