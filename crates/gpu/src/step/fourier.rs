@@ -72,7 +72,7 @@ fn write_transform(inputs: &[String], code: &mut Vec<String>) -> Vec<String> {
 }
 
 /// The functions that `fourier.wgsl` leaves to be written out.
-fn written_out(radix: u32) -> String {
+pub(super) fn written_out(radix: u32) -> String {
     let each = |function| {
         let calls: String = (0..radix).map(|number| format!(" {function}({number});")).collect();
         format!("fn each_{function}() {{{calls} }}\n")

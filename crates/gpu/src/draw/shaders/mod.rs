@@ -3,7 +3,7 @@
 #[cfg(test)]
 pub(crate) mod operators;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use cellarium_formats::Slabs;
 

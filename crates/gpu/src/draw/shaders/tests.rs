@@ -23,7 +23,7 @@ fn sources() -> Vec<String> {
     SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned()]).collect()
 }
 
-fn validated(source: &str) -> (Module, ModuleInfo) {
+pub(crate) fn validated(source: &str) -> (Module, ModuleInfo) {
     let module =
         wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     // Packing two 16-bit floats in a word is part of WGSL itself, and nothing optional is used.
@@ -74,7 +74,7 @@ fn the_scene_is_as_long_in_a_shader_as_in_rust() {
 
 /// For Vulkan and DirectX 12. `wgpu` builds only the back ends that a system can use.
 #[cfg(not(target_vendor = "apple"))]
-fn translations(module: &Module, info: &ModuleInfo) -> [String; 2] {
+pub(crate) fn translations(module: &Module, info: &ModuleInfo) -> [String; 2] {
     let spirv = back::spv::write_vec(module, info, &Default::default(), None).unwrap();
     let (mut hlsl, options, pipeline) = (String::new(), Default::default(), Default::default());
     back::hlsl::Writer::new(&mut hlsl, &options, &pipeline).write(module, info, None).unwrap();
@@ -83,7 +83,7 @@ fn translations(module: &Module, info: &ModuleInfo) -> [String; 2] {
 
 /// For Metal.
 #[cfg(target_vendor = "apple")]
-fn translations(module: &Module, info: &ModuleInfo) -> [String; 1] {
+pub(crate) fn translations(module: &Module, info: &ModuleInfo) -> [String; 1] {
     let options = back::msl::Options { lang_version: (2, 0), ..Default::default() };
     [back::msl::write_string(module, info, &options, &Default::default()).unwrap().0]
 }

@@ -75,3 +75,21 @@ fn every_file_is_in_a_kernel_and_mixes_operators_only_as_wgsl_allows() {
         assert_eq!(crate::draw::shaders::operators::ill_mixed(&text), [""; 0]);
     }
 }
+
+#[test]
+fn every_kernel_is_valid_and_translates_for_this_system() {
+    use crate::draw::shaders::tests::{translations, validated};
+
+    let switches = "IS_SOLID IS_SPLIT IS_TWISTED WRAPS_ROWS WRAPS_ALL KEEPS_AGES FINDS_RADIUS FORWARDS BACKWARDS IS_LAST";
+    let numbers = "PLANES=3 RUN=16 RADIX=12 LAW=3 NEIGHBOURS=8192u WALL=2u MOST=27u SIGHT=5u";
+    for (shader, is_on) in super::kernel::ALL.iter().flat_map(|it| [(it, false), (it, true)]) {
+        let variant = switches.split(' ').fold(shader.variant(), |it, name| it.with(name, is_on));
+        let numbers = numbers.split(' ').filter_map(|number| number.split_once('='));
+        let mut variant = numbers.fold(variant, |it, (name, value)| it.with(name, value));
+        if variant.source().contains("each_load()") {
+            variant = variant.with_code(&super::fourier::written_out(12));
+        }
+        let (module, info) = validated(&variant.source());
+        assert!(translations(&module, &info).iter().all(|text| text.contains("main")));
+    }
+}
