@@ -224,7 +224,10 @@ impl<W: Write> Printer<W> {
         self.out.flush()
     }
 
-    fn summary(&mut self, &Moment { world, stepping, seed, .. }: &Moment) -> io::Result<()> {
+    fn summary(
+        &mut self,
+        &Moment { world, stepping, seed, is_on_gpu, .. }: &Moment,
+    ) -> io::Result<()> {
         if self.is_new_run {
             let seed = seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
             let name = world.rule().name().map(|name| format!(" ({name})")).unwrap_or_default();
@@ -242,6 +245,7 @@ impl<W: Write> Printer<W> {
         }
         match stepping {
             Duration::ZERO => writeln!(self.out),
+            _ if is_on_gpu => writeln!(self.out, ", after {stepping:.1?} of stepping on the GPU"),
             _ => writeln!(self.out, ", after {stepping:.1?} of stepping"),
         }
     }

@@ -159,7 +159,7 @@ impl RunArgs {
         if self.until_stable {
             // Where the run ends is known only in hindsight, so printing on the way takes a second pass.
             let start = self.every.map(|_| world.clone());
-            match Cycle::find(world, left, |world| runner.advance(world, 1)) {
+            match runner.find_cycle(world, left) {
                 Ok(cycle) => fate = cycle,
                 Err(cause) => stop = Some(cause),
             }

@@ -82,9 +82,6 @@ impl Projection {
         else {
             return;
         };
-        if !scene.ask_for_cells() {
-            return;
-        }
         let (window, whole) = (self.painter.ctx().viewport_rect(), scene.now.world.area());
         let corners =
             [window.left_top(), window.right_top(), window.left_bottom(), window.right_bottom()];
@@ -100,6 +97,9 @@ impl Projection {
         ];
         for (corner, extent) in strips {
             for place in (Area { corner, extent }).intersection(seen.unwrap_or(ring)).cells() {
+                if !scene.ask_for_cells() {
+                    return;
+                }
                 let original = world.boundary().resolve(place.extend(0), world.size());
                 let colour = match original.map(|cell| world.cells().get(cell)) {
                     None => continue,

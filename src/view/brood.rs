@@ -27,7 +27,8 @@ pub(super) fn shots(scene: &Scene, children: &[Child], rig: &Rig) -> Vec<Shot> {
             // So small a view can't spare the room that a creature swims in. All are at the parent's scale.
             Some(spread) => {
                 let around = Area::of_cell(I64Vec2::ZERO).widened(reach(world, spread));
-                Pose::over(world, around, lens).tracking(form, world, census)
+                let centre = census.spread().unwrap_or(spread).centre;
+                Pose { target: centre.with_z(0.0), ..Pose::over(world, around, lens) }
             }
             None => Pose::from_viewpoint(&viewpoint, form, world, census, lens),
         }
@@ -54,4 +55,20 @@ pub(super) fn shots(scene: &Scene, children: &[Child], rig: &Rig) -> Vec<Shot> {
 fn reach(world: &Universe, spread: Spread) -> i64 {
     let step = world.rule().as_continuous().map_or(1.0, |rule| rule.law().radius());
     ((f64::from(spread.radius) / step + 0.3).round().max(1.0) * step * 1.25) as i64
+}
+
+#[cfg(test)]
+#[test]
+fn a_creature_is_in_the_middle_of_its_pane_on_a_torus_and_in_a_box() {
+    use cellarium_engine::Boundary;
+
+    use crate::testing::{TestApp, preset};
+
+    for boundary in [Boundary::Torus, Boundary::Box] {
+        let mut app = TestApp::open(preset("orbium"));
+        app.send(cellarium_session::Edit::Boundary(boundary));
+        let shot = &shots(app.scene(), &[], app.app.world().resource())[CHILDREN / 2];
+        let cells = shot.census.bounds().unwrap();
+        assert!(shot.pose.target.distance(cells.middle()) < 10.0, "{boundary}");
+    }
 }

@@ -79,7 +79,7 @@ describe("stepping on the device", () => {
     const { rule } = JSON.parse(desktop("run", ...world, "--print", "json"));
     await tab.shows({ rule, generation: "1", playing: "false" });
     await tab.page.keyboard.press("Space");
-    await tab.find("It steps on the graphics card.");
+    await tab.find("It steps on the graphics device.");
     await tab.shows({ generation: (count) => count > 3 });
     return tab.downloaded(() => tab.page.keyboard.press("Control+s"));
   }

@@ -78,6 +78,11 @@ impl CycleWatch {
         Some(cycle)
     }
 
+    /// Whether a hash has come again, and [`confirm`](Self::confirm) has work to do.
+    pub fn has_suspicion(&self) -> bool {
+        matches!(self.verdict, Verdict::Proposed(_))
+    }
+
     /// Takes in the generations up to that of `world`: the next one, or as many as a device has `tallies` of.
     pub fn observe(&mut self, world: &Universe, tallies: &[Tally]) {
         let now = world.generation();

@@ -5,7 +5,8 @@ mod race;
 use std::{fmt, time::Duration};
 
 use cellarium_engine::{
-    Accelerator, Ageing, DeviceClass, DeviceError, Stepper, Tally, Totals, Universe, WorldError,
+    Accelerator, Ageing, Cycle, CycleWatch, DeviceClass, DeviceError, Stepper, Tally, Totals,
+    Universe, WorldError,
 };
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +54,7 @@ impl fmt::Display for Placement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cpu => f.write_str("It steps on the processor."),
-            Self::Gpu => f.write_str("It steps on the graphics card."),
+            Self::Gpu => f.write_str("It steps on the graphics device."),
             Self::Refused(cause) => write!(f, "It steps on the processor: {cause}."),
             Self::Failed(cause) => {
                 write!(f, "It goes on on the processor, with nothing lost: {cause}.")
@@ -132,6 +133,32 @@ impl Backend {
         Ok((generations, Vec::new()))
     }
 
+    /// As [`Cycle::find`], for a world that may be on a device. Where that would wait for each
+    /// generation, this goes by their hashes, many at a time. `report` is given the generations of each stride.
+    pub async fn find_cycle(
+        &mut self,
+        world: &Universe,
+        limit: u64,
+        device: DeviceChoice,
+        mut report: impl FnMut(u64),
+    ) -> Result<Option<Cycle>, WorldError> {
+        let (mut scout, mut watch) = (world.clone(), CycleWatch::new(world));
+        let last = world.generation().saturating_add(limit);
+        // The watch sees a cycle by the end of its second period.
+        let end = last.saturating_add(limit).saturating_add(1);
+        while let (None, most @ 1..) = (watch.cycle(), end - scout.generation()) {
+            let order = Order { most, device, is_watched: true };
+            let (generations, tallies) = self.advance(&mut scout, &mut None, order).await?;
+            self.safeguard(&scout).await;
+            watch.observe(&scout, &tallies);
+            while watch.has_suspicion() {
+                watch.confirm(&scout, async |world, count| self.repeat(world, count).await).await;
+            }
+            report(generations);
+        }
+        Ok(watch.cycle().filter(|cycle| cycle.settled_at + cycle.period <= last))
+    }
+
     /// Steps `world` by just so many `generations` where the last world was stepped, and returns any tallies of them.
     pub(crate) async fn repeat(&mut self, world: &mut Universe, generations: u64) -> Vec<Tally> {
         let (mut left, mut tallies) = (generations, Vec::new());
@@ -188,8 +215,8 @@ impl Backend {
             DeviceChoice::Cpu => false,
             DeviceChoice::Gpu => true,
         };
-        // A device that has failed gets another chance with another world, or once the processor has been chosen.
-        if matches!(self.placement, Placement::Failed(_)) && choice != DeviceChoice::Cpu {
+        // A device that has failed would likely fail again with the same work.
+        if matches!(self.placement, Placement::Failed(_)) {
             return;
         }
         if !wants_gpu {

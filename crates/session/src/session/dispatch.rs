@@ -171,7 +171,8 @@ impl Session {
                 None,
             ),
             Command::ToggleSpaceTime | Command::ToggleSurface => {}
-            Command::SetDevice(device) => self.device = device,
+            // New backends give a device that has failed another chance.
+            Command::SetDevice(device) => (self.device, self.backends) = (device, Vec::new()),
             Command::SetRestartOnChange(restarts) => self.restarts_on_change = restarts,
             Command::KeepWatching => self.scene.is_fate_dismissed = true,
         }

@@ -414,6 +414,8 @@ impl Session {
         match cause {
             Cause::Edit { name, gesture, is_load } => {
                 self.history.record(before, name, gesture);
+                // What was found out about the devices was for another world.
+                self.backends.retain(|_| !is_load);
                 self.reports.push(if is_load { Report::Loaded } else { Report::Edited });
             }
             Cause::Ending => self.history.record_replay(before),

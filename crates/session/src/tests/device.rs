@@ -7,7 +7,7 @@ use std::{
 };
 
 use cellarium_engine::{
-    Ageing, CellView, ContinuousWorld, Field, LocalFuture, Remote, Tally, Totals,
+    Ageing, CellView, ContinuousWorld, Cycle, Field, LocalFuture, Remote, Tally, Totals,
 };
 
 use super::*;
@@ -289,6 +289,10 @@ fn a_world_whose_device_is_lost_goes_on_on_the_processor_with_its_edits() {
     let note = "It goes on on the processor, with nothing lost: the device was lost.";
     let reports = session.take_reports();
     assert_eq!(reports.iter().filter(|&it| *it == Report::Note(note.to_owned())).count(), 1);
+
+    IS_LOST.set(false);
+    settle_each(&mut session, [GPU, play_to(last + 5)]);
+    assert_eq!(session.scene().now.placement, Placement::Gpu);
 }
 
 #[test]
@@ -316,5 +320,30 @@ fn a_world_that_the_device_cannot_take_says_why_and_plays() {
         assert!(
             matches!(&session.scene().now.placement, Placement::Refused(why) if why.0.contains(cause))
         );
+    }
+}
+
+#[test]
+fn a_search_by_strides_finds_just_the_cycles_that_close_within_its_limit() {
+    for (rule, seed) in ["Life", "B1357/S1357", "B03/S23 emulated"]
+        .iter()
+        .flat_map(|rule| (0..12).map(move |seed| (rule, seed)))
+    {
+        let text =
+            format!("(rule: {rule:?}, size: [7, 7], cells: [Random(density: 0.4, seed: {seed})])");
+        let start = paused(CARD, &text).scene().now.world.clone();
+        let find =
+            |limit| Cycle::find(&mut start.clone(), limit, Stepper::advance_plainly).unwrap();
+        let closes = find(600).map_or(600, |cycle| cycle.settled_at + cycle.period);
+        for limit in [0, closes - 1, closes] {
+            let mut backend = Backend::new(CARD);
+            let found = futures_lite::future::block_on(backend.find_cycle(
+                &start,
+                limit,
+                DeviceChoice::Gpu,
+                drop,
+            ));
+            assert_eq!(found, Ok(find(limit)), "{text} {limit}");
+        }
     }
 }
