@@ -32,12 +32,23 @@ fn walk_on(ray: Ray, walk: Walk) -> Walk {
     return Walk(walk.cell + vec3i(face), smallest(crossings), -face);
 }
 
+// Whether any of the eight cells from `first` is a gas.
+fn has_gas(first: vec3i) -> bool {
+    let cell = clamp(first, vec3(0), scene.size - 1);
+    let bricks = brick_counts();
+    let row = (cell.z * scene.size.y + cell.y) * 2 * ((scene.size.x + 63) >> 6u);
+    let word = extra_word(2u * u32(bricks.x * bricks.y * bricks.z) + LOOKS + u32(row + (cell.x >> 5u)));
+    return ((word >> u32(cell.x & 31)) & 1u) == 1u;
+}
+
 // The gas at `point`, blended over the eight cells around.
 fn gas_at(point: vec3f, light: vec3f) -> vec4f {
     let first = vec3i(floor(point - 0.5));
     let t = fract(point - 0.5);
     var sum = vec4(0.0);
-    for (var index = 0; index < 8; index++) {
+    // A software driver runs both sides of a branch, but it does leave a loop early.
+    let corners = select(0, 8, has_gas(first));
+    for (var index = 0; index < corners; index++) {
         let corner = vec3(index & 1, (index >> 1u) & 1, index >> 2u);
         let weights = select(1.0 - t, t, corner == vec3(1));
         sum += weights.x * weights.y * weights.z * gas_of(grain_at(first + corner), light);
@@ -86,7 +97,8 @@ fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit {
         let next = walk_on(ray, walk);
         let length = max(0.0, next.distance - walk.distance);
         if is_clear {
-            if (passage == PAST_GLASS) & !was_clear & has(SHADING) {
+            // Only the quick light comes here, and a software driver would work it out for the tracer too.
+            if !IS_TRACED && ((passage == PAST_GLASS) & !was_clear & has(SHADING)) {
                 hit = past_surface(ray, hit, clear_material(grain, point_on(ray, walk.distance), walk.normal));
             }
             // A ray that is refracted is often reflected inside too, so one that is not counts as longer.
@@ -96,9 +108,7 @@ fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit {
             var gas = gas_of(grain, daylight / SPILL);
             if !is_rough {
                 let near = light_of(vec3i(among_bricks(vec3f(walk.cell) + 0.5)));
-                if near.a > 0.0 {
-                    gas = gas_at(point_on(ray, walk.distance + length / 2.0), daylight + 5.0 * near.rgb);
-                }
+                gas = gas_at(point_on(ray, walk.distance + length / 2.0), daylight + 5.0 * near.rgb);
                 // The air itself shines a little around what glows.
                 hit.glow += hit.passed * 0.012 * near.rgb * length * f32(has(SHADING));
             }

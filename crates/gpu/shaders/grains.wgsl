@@ -1,5 +1,7 @@
 // The cells of an elements world. `extras` has a clearance for each brick, then a light for each
-// brick, and then the looks of every kind of cell, as src/draw/grains.rs writes them.
+// brick, the looks of every kind of cell, and in 3D where the gas is, as src/draw/grains.rs writes them.
+
+const LOOKS = 65536u;
 
 const NOTHING = 0u;
 const OPAQUE = 1u;
@@ -25,7 +27,7 @@ fn grain_at(cell: vec3i) -> Grain {
     return Grain(root * root, word >> 29u, f32((word >> 24u) & 31u) / 31.0, min(1.0, f32((bits >> 24u) & 15u) / 9.0));
 }
 
-// The light that glowing cells cast on a brick (rgb), and whether there is gas near it (a).
+// The light that glowing cells cast on a brick (rgb), and in 2D whether there is gas near it (a).
 fn light_of(brick: vec3i) -> vec4f {
     let bricks = brick_counts();
     let inside = clamp(brick, vec3(0), bricks - 1);

@@ -3,6 +3,8 @@
 @group(1) @binding(0) var earlier_light: texture_2d<u32>;
 @group(1) @binding(1) var earlier_guide: texture_2d<u32>;
 
+const IS_TRACED = true;
+
 // Roulette ends nearly every path long before this.
 const MOST_BOUNCES = 48;
 const BEST_SURVIVAL = 0.92;

@@ -1,6 +1,8 @@
 // The quick light: one ray from the eye, one to the sun, and a guess at the rest. The guess is
 // corrected by the probe, a very small path-traced picture, so it has the path tracer's brightness and colour.
 
+const IS_TRACED = false;
+
 // The traced light over the guess (rgb), and the depth (a).
 @group(1) @binding(0) var probe: texture_2d<f32>;
 

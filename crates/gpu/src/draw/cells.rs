@@ -89,7 +89,9 @@ impl Shape {
             }
             (CellKind::States, _) | (CellKind::Scalar, Dimensions::Two) => 0,
             (CellKind::Scalar, Dimensions::Three) => 4 * bricks,
-            (CellKind::Material, _) => 4 * (2 * bricks + grains::LOOKS as u64),
+            (CellKind::Material, _) => {
+                4 * (2 * bricks + grains::LOOKS as u64) + Grid::bytes_for(size, 2) as u64
+            }
         };
         let mut whole = Slabs::whole(size, rule);
         // The generation before follows as more planes.
@@ -231,6 +233,10 @@ fn copy_grains(
             }
         },
     );
+    if cells.size().dimensions() == Dimensions::Three {
+        let gas = grains::gas_cubes(cells, materials);
+        write(2 * lights.len() + grains::LOOKS, bytemuck::cast_slice(&gas));
+    }
     if !has_looks {
         write(2 * lights.len(), &grains::looks(materials, cells.size().dimensions()));
     }

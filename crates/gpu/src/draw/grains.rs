@@ -78,7 +78,13 @@ pub(super) fn looks(table: &Materials, dimensions: Dimensions) -> Vec<u32> {
     (0..LOOKS).map(look_at).collect()
 }
 
-/// For each brick, the light of the glowing cells near it, and whether there is gas in it or beside it.
+/// Whether each stuff is a gas.
+fn gases(table: &Materials) -> [bool; 256] {
+    let is_gas = |material: &Material| material.kind == Phase::Gas;
+    std::array::from_fn(|number| number > 0 && table.all().get(number).is_some_and(is_gas))
+}
+
+/// For each brick, the light of the glowing cells near it, and in 2D whether there is gas in it or beside it.
 pub(super) fn lights(cells: &Lattice<Grain>, table: &Materials) -> Vec<u32> {
     let material = |number: usize| table.all().get(number).filter(|_| number > 0);
     let shine: [Vec3A; 256] = std::array::from_fn(|number| {
@@ -86,12 +92,7 @@ pub(super) fn lights(cells: &Lattice<Grain>, table: &Materials) -> Vec<u32> {
             (root_colour(material, 0.55).powf(2.0) * material.glow.get()).into()
         })
     });
-    let (glows, is_gas): ([bool; 256], [bool; 256]) = (
-        shine.map(|light| light != Vec3A::ZERO),
-        std::array::from_fn(|number| {
-            material(number).is_some_and(|material| material.kind == Phase::Gas)
-        }),
-    );
+    let (glows, is_gas) = (shine.map(|light| light != Vec3A::ZERO), gases(table));
     let number = |grain: Grain| usize::from(grain.stuff().number());
 
     let [sides, bricks] =
@@ -112,7 +113,10 @@ pub(super) fn lights(cells: &Lattice<Grain>, table: &Materials) -> Vec<u32> {
     {
         lights.chunks_exact_mut(stride * length).for_each(|line| spread(line, stride));
     }
-    let gas_gaps = clearances(cells, |grain| is_gas[number(grain)]);
+    let gas_gaps = match cells.size().dimensions() {
+        Dimensions::Two => clearances(cells, |grain| is_gas[number(grain)]),
+        Dimensions::Three => vec![u32::MAX; lights.len()],
+    };
     lights
         .into_iter()
         .zip(gas_gaps)
@@ -171,4 +175,19 @@ pub(super) fn depths(cells: &Lattice<Grain>, table: &Materials) -> Vec<u32> {
         depths.extend(&above);
     }
     depths
+}
+
+/// A bit plane that has each cell from which a cube of eight, to the right, down and away, holds any gas.
+pub(super) fn gas_cubes(cells: &Lattice<Grain>, table: &Materials) -> Vec<u64> {
+    let is_gas = gases(table);
+    let gas = cells.marked(|grain| is_gas[usize::from(grain.stuff().number())]);
+    let (mut words, row): (Vec<_>, _) = (gas.planes().flatten().copied().collect(), gas.stride());
+    // What spills in from the next row or layer only costs a needless look.
+    for at in 0..words.len() {
+        words[at] |= words[at] >> 1 | words.get(at + 1).map_or(0, |next| next << 63);
+    }
+    for stride in [row, row * cells.size().extent().y as usize] {
+        (stride..words.len()).for_each(|at| words[at - stride] |= words[at]);
+    }
+    words
 }

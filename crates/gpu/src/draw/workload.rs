@@ -52,7 +52,7 @@ pub(crate) fn reads_a_pixel(kind: CellKind, form: Form, size: Size, is_quilt: bo
         // volume.wgsl: 64 cells for the smooth curve and 8 for the plain one, which the shadow uses.
         (CellKind::Scalar, Form::Voxels) => 73 * strides(0.45) + 2 * 9 * strides(1.4),
         // diorama.wgsl: a cell, the gas in the 8 around it, and then a shadow.
-        (CellKind::Material, Form::Voxels) => (20 + 3) * cells_crossed.min(1500),
+        (CellKind::Material, Form::Voxels) => (21 + 3) * cells_crossed.min(1500),
         // march.wgsl: a chunk and a brick, for the ray and for its shadow.
         (CellKind::States, Form::Voxels) => 2 * 2 * cells_crossed.min(3072),
         // board.wgsl: up to 8 planes of the words under a pixel, and one of their ages.
