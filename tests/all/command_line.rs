@@ -35,7 +35,7 @@ fn a_blank_line_ends_each_layer() {
 }
 
 #[test]
-fn json_and_csv_have_the_same_fields() {
+fn json_has_the_fields_of_csv_and_the_device() {
     let run = "run crystal --size 64x64x64 --boundary box-0 -n 20 --every 8 --print";
     let lines = printed(here(), &format!("{run} json"), "");
     let mut records: Vec<Value> =
@@ -46,7 +46,7 @@ fn json_and_csv_have_the_same_fields() {
     );
     assert!(records[3]["step_seconds"].take().is_f64());
     let last = json!({"generation": 20, "rule": "0-6/1,3/2/N", "size": [64, 64, 64], "boundary": "box",
-        "population": 2713, "step_seconds": null});
+        "population": 2713, "device": "cpu", "step_seconds": null});
     assert_eq!(records[3], last);
 
     let csv = printed(here(), &format!("{run} csv"), "");
