@@ -31,6 +31,7 @@ mod grid;
 mod inspection;
 mod instruction_set;
 mod life;
+mod locking;
 mod memory;
 mod noise;
 mod open;
@@ -67,6 +68,7 @@ pub use life::{
     CountSample, Counts, EmulatedRule, LifeRule, LiveCounts, Neighbourhood, NonTotalisticRule,
     RangedRule, Reach,
 };
+pub use locking::lock;
 pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;
 pub use open::OpenWorld;

@@ -2,11 +2,11 @@
 //! what goes wrong with it. Left to itself, `wgpu` would panic.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc},
+    sync::{Arc, Mutex, OnceLock, mpsc},
     time::Duration,
 };
 
-use cellarium_engine::{DeviceClass, LocalFuture};
+use cellarium_engine::{DeviceClass, LocalFuture, lock};
 use wgpu::{Buffer, CommandBuffer, Device, DeviceType, ErrorFilter, Queue};
 
 use crate::{GraphicsError, step::Kernels};
@@ -48,10 +48,6 @@ pub async fn find_adapter() -> Result<wgpu::Adapter, GraphicsError> {
         wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     instance.request_adapter(&options).await.map_err(|_| GraphicsError::NoDriver)
-}
-
-pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl std::ops::Deref for Graphics {

@@ -104,23 +104,23 @@ impl Shot {
         };
     }
 
-    /// Whether it shows something that the processor works out from the cells.
-    fn shows_derived_layer(&self) -> bool {
-        self.appearance.layer != Layer::Cells
-            && self.form() != Form::Voxels
-            && self.world.continuous().is_some()
+    /// What the colours show. Only a flat continuous world has more to show than its cells, and
+    /// the processor works that out.
+    pub(crate) fn layer(&self) -> Layer {
+        let has_layers = self.form() != Form::Voxels && self.world.continuous().is_some();
+        if has_layers { self.appearance.layer } else { Layer::Cells }
     }
 
     /// For a frame that can't wait: shows the cells' own values until they have come to the processor.
     pub fn make_do_with_what_is_at_hand(&mut self) {
-        if self.shows_derived_layer() && !self.world.ask_for_cells() {
+        if self.layer() != Layer::Cells && !self.world.ask_for_cells() {
             self.appearance.layer = Layer::Cells;
         }
     }
 
     /// Fetches whatever a renderer on `graphics` could not read where it is.
     pub(crate) async fn fetch_unless_on(&self, graphics: &Graphics) {
-        if self.shows_derived_layer() || Resident::on(graphics, self.world.remote()).is_none() {
+        if self.layer() != Layer::Cells || Resident::on(graphics, self.world.remote()).is_none() {
             self.world.fetch().await;
         }
         if let Some(ages) = &self.ages

@@ -8,12 +8,13 @@ use std::{
     future::poll_fn,
     pin::{Pin, pin},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     task::{Context, Poll, Wake, Waker},
 };
 
+pub use cellarium_engine::lock;
 pub use futures_lite::future::yield_now;
 
 use crate::{Host, Problem};
@@ -67,11 +68,6 @@ impl<T> Drop for OutcomeSlot<T> {
     fn drop(&mut self) {
         *lock(&self.0) = Some(self.1.take().unwrap_or_else(|| Err(Problem::new(ABORTED))));
     }
-}
-
-/// Locks `shared`. A panic under the lock has been reported already, and what it guards is still of use.
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T: Send + 'static, P: Send + 'static> Job<T, P> {

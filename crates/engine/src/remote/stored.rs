@@ -4,13 +4,13 @@ use std::{
     fmt,
     ops::Deref,
     sync::{
-        Arc, Mutex, OnceLock, PoisonError, Weak,
+        Arc, Mutex, OnceLock, Weak,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 use super::{Lineage, Remote, Tally};
-use crate::{Size, Universe};
+use crate::{Size, Universe, lock};
 
 /// Cells that can be filled from a device.
 pub trait Payload {
@@ -60,16 +60,12 @@ impl Absent {
         }
     }
 
-    fn sources(&self) -> impl std::ops::DerefMut<Target = Option<(Arc<dyn Remote>, Lineage)>> {
-        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn is_fetched(&self) -> bool {
-        self.sources().is_none()
+        lock(&self.sources).is_none()
     }
 
     pub(super) fn lineage(&self) -> Option<Lineage> {
-        self.sources().as_ref().map(|(_, lineage)| lineage.clone())
+        lock(&self.sources).as_ref().map(|(_, lineage)| lineage.clone())
     }
 
     pub(crate) fn remote(&self) -> Option<Arc<dyn Remote>> {
@@ -87,7 +83,7 @@ impl Absent {
 
 impl<T: Payload> Away<T> {
     async fn bring(&self, holds_thread: bool) {
-        let Some((remote, lineage)) = self.absent.sources().clone() else { return };
+        let Some((remote, lineage)) = lock(&self.absent.sources).clone() else { return };
         let mut cells = T::blank(self.size, self.states);
         let read = match holds_thread {
             true => remote.read_now(cells.bytes_mut()),
@@ -101,7 +97,7 @@ impl<T: Payload> Away<T> {
             (self.pick)(&lineage.replay().await).expect("a world keeps its family as it steps")
         };
         self.fetched.get_or_init(|| cells);
-        self.absent.sources().take();
+        lock(&self.absent.sources).take();
     }
 }
 

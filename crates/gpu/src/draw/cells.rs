@@ -143,7 +143,7 @@ impl CellBuffers {
         let has_clearances = (kind, size.dimensions()) == (CellKind::Scalar, Dimensions::Three);
         let resident = Resident::on(&gpu.graphics, shot.world.remote()).filter(|cells| {
             cells.slabs == slabs
-                && shot.layer() == Layer::Cells
+                && shot.layer == Layer::Cells
                 && cells.clearances.get().is_some() == has_clearances
         });
         match resident.as_ref().and_then(|cells| Some((cells, cells.clearances.get()?))) {
@@ -169,7 +169,7 @@ impl CellBuffers {
 
     fn copy(&mut self, gpu: &Gpu, shot: &PreparedShot) -> bool {
         let before = shot.transition.map(|transition| transition.cells.clone());
-        let now = Copied { world: shot.world.clone(), before, layer: shot.layer() };
+        let now = Copied { world: shot.world.clone(), before, layer: shot.layer };
         let were_borrowed = self.cells.borrowed.is_some();
         let (words, earlier) = self.cells.own(Some(now), || Words::in_slabs(gpu, self.shape.slabs));
         let Some(extras) = &self.extras.words else { return false };
@@ -178,7 +178,7 @@ impl CellBuffers {
         let is_copied = earlier.as_ref().is_some_and(|Copied { world, layer, .. }| {
             world.shares_cells_with(&shot.world)
                 && (world.rule(), world.boundary(), *layer)
-                    == (shot.world.rule(), shot.world.boundary(), shot.layer())
+                    == (shot.world.rule(), shot.world.boundary(), shot.layer)
         });
         match shot.world.view() {
             CellView::States(cells) => {
@@ -248,12 +248,11 @@ fn copy_values(
     cells: &Field,
     (shot, stepper): (&PreparedShot, &mut Stepper),
 ) {
-    let aspect = match shot.layer() {
+    let aspect = match shot.layer {
         Layer::Sensed => Some(Aspect::Sensed),
         Layer::Growth => Some(Aspect::Growth),
         Layer::Cells => None,
     };
-    // Only a continuous rule senses and grows. Any other scalar world shows its cells.
     let derived =
         aspect.zip(shot.world.continuous()).map(|(aspect, world)| stepper.aspect_of(world, aspect));
     to.write(gpu, 0, derived.as_ref().unwrap_or(cells).bytes());

@@ -20,6 +20,7 @@ pub(crate) struct PreparedShot<'a> {
     pub ages: Option<Ages>,
     pub appearance: &'a Appearance,
     pub form: Form,
+    pub layer: Layer,
     pub pose: Pose,
     pub lens: Lens,
     pub spread: Spread,
@@ -172,15 +173,10 @@ impl<'a> PreparedShot<'a> {
             ages,
             appearance,
             form: shot.form(),
+            layer: shot.layer(),
             pose,
             lens: *lens,
             spread: spread.unwrap_or_default(),
         }
-    }
-
-    /// What the colours show. In 3D that is always the cells' own values.
-    pub(crate) fn layer(&self) -> Layer {
-        let is_derived = self.form != Form::Voxels && self.world.continuous().is_some();
-        if is_derived { self.appearance.layer } else { Layer::Cells }
     }
 }

@@ -88,7 +88,7 @@ impl SceneUniform {
             CellKind::Scalar | CellKind::Material => (0, 0),
         };
         let (colour_by, crowded) = match world.rule().cell_kind() {
-            CellKind::Scalar => match (shot.layer(), world.rule().as_continuous()) {
+            CellKind::Scalar => match (shot.layer, world.rule().as_continuous()) {
                 // The mean at which cells grow gets the middle of the palette.
                 (Layer::Sensed, Some(rule)) => {
                     (1, (2.0 * rule.law().most_nourishing()).min(1.0) as f32)

@@ -2,9 +2,10 @@
 
 use std::{collections::HashMap, fmt::Display, sync::Mutex};
 
+use cellarium_engine::lock;
 use wgpu::{BindGroupLayout, BufferBindingType, ComputePipeline};
 
-use crate::{Graphics, GraphicsError, graphics::lock};
+use crate::{Graphics, GraphicsError};
 
 /// The bindings of the buffer that a kernel writes, and of its sums. Those that it reads count from 1.
 pub(super) const WRITTEN: u32 = 8;

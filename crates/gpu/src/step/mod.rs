@@ -260,18 +260,19 @@ impl Workshop {
             // Its tally is guessed to cost as much again.
             let with_next = self.compute.spent() - began + 2 * (self.compute.spent() - spent);
             let is_last = count == most.min(RECORDS as u64) || with_next > self.compute.allowance;
+            let is_tallied = is_last || tallies_each || levels.is_some();
             if let Some(earlier) = levels.take() {
                 let later = self.pool.room(&self.compute, plan.size, earlier.slabs).await?;
                 let ages = [&earlier.buffers[0], &later.buffers[0]];
                 let step = AgeStep { before: &cells, ages, generation: generation.wrapping_add(1) };
                 survey::tally_states(&mut self.compute, &next, Some(step)).await?;
                 levels = Some(later);
-            } else if (is_last || tallies_each) && has_mass {
+            } else if is_tallied && has_mass {
                 survey::tally_values(&mut self.compute, &next).await?;
-            } else if is_last || tallies_each {
+            } else if is_tallied {
                 survey::tally_states(&mut self.compute, &next, None).await?;
             }
-            if is_last || tallies_each || levels.is_some() {
+            if is_tallied {
                 self.compute.close_record();
             }
             cells = next;

@@ -6,12 +6,12 @@ use std::{
     sync::{Arc, Mutex, OnceLock, Weak},
 };
 
-use cellarium_engine::{DeviceError, LocalFuture, Remote, Size};
+use cellarium_engine::{DeviceError, LocalFuture, Remote, Size, lock};
 use cellarium_formats::{Piece, Slabs};
 use wgpu::{Buffer, BufferUsages};
 
 use super::compute::{Compute, SlabUniform};
-use crate::{Graphics, GraphicsError, draw::buffer, graphics::lock};
+use crate::{Graphics, GraphicsError, draw::buffer};
 
 /// The most bytes that go either way in one submission.
 const TRANSFER: usize = 16 << 20;
