@@ -14,7 +14,7 @@ use cellarium_formats::{Appearance, Part, Pattern, Viewpoint};
 use cellarium_session::{
     Scene,
     job::{Job, lock, yield_now},
-    pattern_of,
+    pattern_of, strain_of, variant_of,
 };
 
 use crate::{
@@ -32,9 +32,14 @@ const MOST_LAWS: u64 = 160;
 const FIRST_SCORE: f32 = 0.45;
 const FIRST_DIFFERENCE: f32 = 0.25;
 /// The candidates over which those fall to nothing.
-const PATIENCE: f32 = 250.0;
+const PATIENCE: u64 = 250;
+/// The same two for a formula, whose trials take far longer.
+const MOST_FORMULAS: u64 = 300;
+const FORMULA_PATIENCE: u64 = 30;
 /// The most generations a second that children play at.
 const TOP_SPEED: f32 = 30.0;
+/// Reactions take hundreds of small steps to do anything.
+const TOP_FORMULA_SPEED: f32 = 240.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(Inbox::<BreedRequest>::plugin)
@@ -95,6 +100,11 @@ impl Breeding {
     pub(crate) fn suits(scene: &Scene) -> bool {
         match scene.family() {
             Family::LifeLike | Family::Continuous => !scene.is_comparing(),
+            Family::Formula => {
+                let formula = scene.now.world.rule().as_formula();
+                !scene.is_comparing()
+                    && formula.is_some_and(|formula| !formula.sliders().is_empty())
+            }
             Family::Elements => false,
         }
     }
@@ -156,18 +166,25 @@ impl Child {
 }
 
 async fn find_rules(scene: Scene, locks: Locks, newborn: &Mutex<Vec<Child>>) -> Search {
-    let scope = Scope::Near(scene.now.world.rule().clone(), scene.start_as_noise());
+    let (parent, near) =
+        (scene.pattern(), Scope::Near(scene.now.world.rule().clone(), scene.start_as_noise()));
+    let strain = strain_of(&parent);
+    let (is_formula, scope) =
+        (strain.is_some(), strain.map_or(near, |strain| Scope::Sliders(strain.into())));
+    let [most, patience] =
+        if is_formula { [MOST_FORMULAS, FORMULA_PATIENCE] } else { [MOST_RULES, PATIENCE] };
     let discovery = Discovery::new(rand::random(), scope).locking(locks);
     let (mut collection, mut taken) = (Collection::default(), Vec::<Specimen>::new());
-    for number in 0..MOST_RULES {
+    for number in 0..most {
         discovery.try_candidate(number).await.into_iter().for_each(|found| collection.add(found));
-        let strictness = (1.0 - number as f32 / PATIENCE).max(0.0);
+        let strictness = (1.0 - number as f32 / patience as f32).max(0.0);
         let is_fit = |it: &Specimen| {
             let differs = |other| it.difference(other) > FIRST_DIFFERENCE * strictness;
             it.score >= FIRST_SCORE * strictness && taken.iter().all(differs)
         };
         if let Some(next) = collection.best(2 * CHILDREN).into_iter().find(is_fit) {
-            let look = Pattern { appearance: family_look(&scene), ..pattern_of(&next) };
+            let found = if is_formula { variant_of(&parent, &next) } else { pattern_of(&next) };
+            let look = Pattern { appearance: family_look(&scene), ..found };
             let child = Child::born(Pattern { speed: scene.speed, ..look }).await;
             lock(newborn).extend(child);
             taken.push(next);
@@ -189,7 +206,7 @@ async fn find_creatures(scene: Scene, wanted: usize, newborn: &Mutex<Vec<Child>>
         let child = Child::born(Pattern {
             size: world.size(),
             boundary: world.boundary(),
-            cells: Some(Part::of_universe(&world).into_iter().collect()),
+            cells: Some(Part::of_universe(&world)),
             speed: scene.speed,
             appearance: family_look(&scene),
             camera: Viewpoint { follow: scene.recipe.camera.follow, ..default() },
@@ -234,7 +251,7 @@ impl Brood {
         let (parent, found) = (scene.clone(), self.newborn.clone());
         self.search = Some(search::aside(async move {
             match parent.family() {
-                Family::LifeLike => find_rules(parent, locks, &found).await,
+                Family::LifeLike | Family::Formula => find_rules(parent, locks, &found).await,
                 Family::Continuous => find_creatures(parent, wanted, &found).await,
                 Family::Elements => Search::GaveUp,
             }
@@ -258,7 +275,7 @@ impl Brood {
                 None => {}
             }
         }
-        self.owed = (self.owed + generations).min(4.0);
+        self.owed = (self.owed + generations).min(generations.max(4.0));
         if self.stepping.is_some() || self.owed < 1.0 {
             return;
         }
@@ -301,7 +318,8 @@ fn breed(
         *brood = Some(Brood::of(scene, *locks));
     }
     let Some(brood) = brood else { return *locks = default() };
-    let speed = if simulation.is_playing() { scene.speed.rate().min(TOP_SPEED) } else { 0.0 };
+    let top = if scene.family() == Family::Formula { TOP_FORMULA_SPEED } else { TOP_SPEED };
+    let speed = if simulation.is_playing() { scene.speed.rate().min(top) } else { 0.0 };
     brood.advance(speed * time.delta_secs());
     brood.fill(scene, *locks);
 }

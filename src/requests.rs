@@ -61,6 +61,8 @@ pub(crate) enum HelpPage {
     Welcome,
     Keys,
     Manual,
+    /// The manual, at the language of formulas.
+    Formulas,
 }
 
 macro_rules! into_request {

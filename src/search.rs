@@ -1,6 +1,7 @@
 //! Searches that run in the background: for rules, and for where a creature can live.
 
 use std::{
+    collections::HashMap,
     pin::{Pin, pin},
     sync::{
         Arc, Mutex,
@@ -11,14 +12,15 @@ use std::{
 };
 
 use bevy::math::IVec2;
-use cellarium_engine::{Creature, Discovery, Law, MemoryLimit, Specimen, Stepper};
+use cellarium_engine::{Creature, Discovery, FormulaRule, Law, MemoryLimit, Specimen, Stepper};
 use cellarium_formats::Pattern;
-use cellarium_session::job::{Job, lock, yield_now};
+use cellarium_session::{
+    job::{Job, lock, yield_now},
+    strain_of,
+};
 
 use crate::platform::{self, SteppingThreads};
 
-/// The candidates that one search tries.
-pub(crate) const CANDIDATES: u64 = 6000;
 /// How long a search runs between yields. Changing threads for each generation would slow it.
 const SLICE: Duration = Duration::from_millis(2);
 
@@ -66,6 +68,7 @@ pub(crate) struct RuleSearch {
     /// What became of each candidate that has not been collected.
     verdicts: Arc<Mutex<Vec<Option<Specimen>>>>,
     tried: u64,
+    candidates: u64,
 }
 
 impl RuleSearch {
@@ -74,13 +77,20 @@ impl RuleSearch {
         let job = |_| {
             let (discovery, next, verdicts) = (discovery.clone(), next.clone(), verdicts.clone());
             aside(async move {
-                while let number @ ..CANDIDATES = next.fetch_add(1, Ordering::Relaxed) {
+                while let number = next.fetch_add(1, Ordering::Relaxed)
+                    && number < discovery.candidates()
+                {
                     let verdict = discovery.try_candidate(number).await;
                     lock(&verdicts).push(verdict);
                 }
             })
         };
-        Self { _jobs: (1..platform::cores().max(2)).map(job).collect(), verdicts, tried: 0 }
+        Self {
+            _jobs: (1..platform::cores().max(2)).map(job).collect(),
+            verdicts,
+            tried: 0,
+            candidates: discovery.candidates(),
+        }
     }
 
     /// What has been found since it was last asked.
@@ -88,12 +98,17 @@ impl RuleSearch {
         lock(&self.verdicts).drain(..).inspect(|_| self.tried += 1).flatten().collect()
     }
 
+    /// How many it will have tried in the end.
+    pub(crate) fn candidates(&self) -> u64 {
+        self.candidates
+    }
+
     pub(crate) fn tried(&self) -> u64 {
         self.tried
     }
 }
 
-/// Tries the start of a continuous pattern under a grid of laws, outwards from the middle for as far as it lives.
+/// Tries the start of a pattern under a grid of rules.
 pub(crate) struct Survey {
     job: Option<Job<(), ()>>,
     /// The places that have been tried, and whether it lived there.
@@ -104,7 +119,43 @@ impl Survey {
     /// Each place is within this of the middle, which is at 0.
     pub(crate) const REACH: IVec2 = IVec2::new(9, 5);
 
-    pub(crate) fn start(pattern: Pattern, law_at: impl Fn(IVec2) -> Law + Send + 'static) -> Self {
+    /// Tries a formula in every place, outwards from where it is.
+    pub(crate) fn of_sliders(
+        pattern: Pattern,
+        own: IVec2,
+        formula_at: impl Fn(IVec2) -> Option<FormulaRule> + Send + 'static,
+    ) -> Self {
+        let verdicts = Arc::<Mutex<Vec<_>>>::default();
+        let found = verdicts.clone();
+        let job = aside(async move {
+            let (Some(strain), mut stepper) = (strain_of(&pattern), Stepper::default()) else {
+                return;
+            };
+            let IVec2 { x, y } = Self::REACH;
+            let mut places: Vec<_> =
+                (-y..=y).flat_map(|y| (-x..=x).map(move |x| IVec2 { x, y })).collect();
+            places.sort_by_key(|place| place.distance_squared(own));
+            // A slider with few steps is the same in several places.
+            let mut tried = HashMap::new();
+            for (place, formula) in
+                places.into_iter().filter_map(move |place| Some((place, formula_at(place)?)))
+            {
+                let lives = match tried.get(formula.text()) {
+                    Some(&lives) => lives,
+                    None => strain.judge(formula.clone(), &mut stepper).await.is_some(),
+                };
+                tried.insert(formula.text().to_owned(), lives);
+                lock(&found).push((place, lives));
+            }
+        });
+        Self { job: Some(job), verdicts }
+    }
+
+    /// Tries a continuous creature, outwards from the middle for as far as it lives.
+    pub(crate) fn of_laws(
+        pattern: Pattern,
+        law_at: impl Fn(IVec2) -> Law + Send + 'static,
+    ) -> Self {
         let verdicts = Arc::<Mutex<Vec<_>>>::default();
         let found = verdicts.clone();
         let job = aside(async move {

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use crate::platform::{self, HOST};
 
-/// From so many cells, a card with memory of its own is taken for a continuous world.
+/// From so many cells, a card with memory of its own is taken for a continuous world or a formula.
 const LARGE_FIELD: u128 = 1 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -37,7 +37,7 @@ impl Device {
         match self {
             Self::Auto if !platform::may_have_graphics_card() => Ok(DeviceChoice::Cpu),
             // The devices round differently, and a command must give the same digits each time, so timing can't decide.
-            Self::Auto if world.continuous().is_some() => {
+            Self::Auto if world.is_rounded() => {
                 let is_faster = world.volume() >= LARGE_FIELD
                     && platform::graphics().is_ok_and(|it| it.class() == DeviceClass::Discrete)
                     && check().is_ok();

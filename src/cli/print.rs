@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::math::I64Vec2;
-use cellarium_engine::{CellView, Cycle, Dimensions, Universe};
+use cellarium_engine::{Cycle, Dimensions, Universe};
 use cellarium_formats::{Link, Pattern, PatternError};
 use cellarium_session::{Problem, words};
 use clap::ValueEnum;
@@ -86,6 +86,20 @@ fn counts(world: &Universe) -> Option<BTreeMap<String, u64>> {
     Some(table.counts(cells).into_iter().map(named).collect())
 }
 
+/// The total of each channel, if it is under a formula.
+fn sums(world: &Universe) -> Option<BTreeMap<String, f64>> {
+    Some(world.formula()?.sums().map(|(name, sum)| (name.to_owned(), sum)).collect())
+}
+
+/// The same in one line.
+fn sums_text(world: &Universe, after_name: &str, between: &str) -> Option<String> {
+    let items = world
+        .formula()?
+        .sums()
+        .map(|(name, sum)| format!("{name}{after_name}{}", (sum * 1e4).round() / 1e4));
+    Some(items.collect::<Vec<_>>().join(between))
+}
+
 /// Those of `counts` that are not 0, in one line.
 fn counts_text(counts: &BTreeMap<String, u64>, after_name: &str, between: &str) -> String {
     let present = counts.iter().filter(|&(_, &count)| count > 0);
@@ -115,9 +129,9 @@ pub(super) enum Settling {
     Ended(Option<Cycle>),
 }
 
-/// The fields of `json` and `csv`, which spell the size and the counts differently.
+/// The fields of `json` and `csv`, which spell the size, the counts and the sums differently.
 #[derive(Serialize)]
-struct Record<Size, Counts> {
+struct Record<Size, Counts, Sums> {
     generation: u64,
     rule: String,
     size: Size,
@@ -133,6 +147,8 @@ struct Record<Size, Counts> {
     mass: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counts: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sums: Option<Sums>,
     /// These two are absent unless asked for, and null until found.
     #[serde(skip_serializing_if = "Option::is_none")]
     settled_at: Option<Option<u64>>,
@@ -140,8 +156,8 @@ struct Record<Size, Counts> {
     period: Option<Option<u64>>,
 }
 
-impl<Size, Counts> Record<Size, Counts> {
-    fn new(moment: &Moment, size: Size, counts: Option<Counts>) -> Self {
+impl<Size, Counts, Sums> Record<Size, Counts, Sums> {
+    fn new(moment: &Moment, size: Size, counts: Option<Counts>, sums: Option<Sums>) -> Self {
         let Moment { world, stepping, seed, settling, .. } = *moment;
         let cycle = match settling {
             Settling::NotAsked => None,
@@ -158,6 +174,7 @@ impl<Size, Counts> Record<Size, Counts> {
             device: None,
             seed,
             counts,
+            sums,
             mass: mass(world),
             settled_at: cycle.map(|cycle| cycle.map(|cycle| cycle.settled_at)),
             period: cycle.map(|cycle| cycle.map(|cycle| cycle.period)),
@@ -168,6 +185,8 @@ impl<Size, Counts> Record<Size, Counts> {
 /// Prints one generation after another.
 pub(super) struct Printer<W> {
     format: Format,
+    /// Of a formula, the channel that a board shows.
+    channel: usize,
     page: PageAddress,
     out: W,
     is_first: bool,
@@ -175,8 +194,8 @@ pub(super) struct Printer<W> {
 }
 
 impl<W: Write> Printer<W> {
-    pub(super) fn new(format: Format, page: PageAddress, out: W) -> Self {
-        Self { format, page, out, is_first: true, is_new_run: true }
+    pub(super) fn new(format: Format, channel: usize, page: PageAddress, out: W) -> Self {
+        Self { format, channel, page, out, is_first: true, is_new_run: true }
     }
 
     pub(super) fn begin_run(&mut self) {
@@ -202,14 +221,22 @@ impl<W: Write> Printer<W> {
             }
             Format::Json => {
                 let device = Some(if moment.is_on_gpu { "gpu" } else { "cpu" });
-                let record = Record { device, ..Record::new(moment, sides(world), counts(world)) };
+                let record = Record {
+                    device,
+                    ..Record::new(moment, sides(world), counts(world), sums(world))
+                };
                 writeln!(self.out, "{}", serde_json::to_string(&record)?)?;
             }
             Format::Csv => {
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(self.is_first).from_writer(Vec::new());
                 let counts = counts(world).map(|counts| counts_text(&counts, "=", " "));
-                csv.serialize(Record::new(moment, size_text(world), counts))?;
+                csv.serialize(Record::new(
+                    moment,
+                    size_text(world),
+                    counts,
+                    sums_text(world, "=", " "),
+                ))?;
                 csv.flush()?;
                 self.out.write_all(csv.get_ref())?;
             }
@@ -243,6 +270,9 @@ impl<W: Write> Printer<W> {
         if let Some(counts) = counts(world) {
             write!(self.out, " ({})", counts_text(&counts, " ", ", "))?;
         }
+        if let Some(sums) = sums_text(world, " ", ", ") {
+            write!(self.out, " (sums: {sums})")?;
+        }
         match stepping {
             Duration::ZERO => writeln!(self.out),
             _ if is_on_gpu => writeln!(self.out, ", after {stepping:.1?} of stepping on the GPU"),
@@ -261,13 +291,18 @@ impl<W: Write> Printer<W> {
         let extent = size.extent();
         for row in size.region().rows() {
             let cells = (0..extent.x).map(|x| row.with_x(x));
-            match world.view() {
-                CellView::States(grid) => self.row(cells.map(|cell| grid.get(cell)))?,
-                CellView::Scalar(field) => self.row(cells.map(|cell| field.get(cell)))?,
-                CellView::Material(grains, table) => {
-                    self.row(cells.map(|cell| table.name_of(grains.get(cell).stuff())))?
+            match world {
+                Universe::Finite(world) => self.row(cells.map(|cell| world.cells().get(cell)))?,
+                Universe::Continuous(world) => {
+                    self.row(cells.map(|cell| world.cells().get(cell)))?
                 }
-                CellView::OpenStates(_) => {}
+                Universe::Elements(world) => self.row(
+                    cells.map(|cell| world.materials().name_of(world.cells().get(cell).stuff())),
+                )?,
+                Universe::Formula(world) => {
+                    self.row(cells.map(world.cells().reader(self.channel)))?
+                }
+                Universe::Open(_) => {}
             }
             if row.y + 1 == extent.y && size.dimensions() == Dimensions::Three {
                 writeln!(self.out)?;

@@ -269,8 +269,8 @@ impl Render {
             pattern.camera = Form::Voxels.usual_viewpoint();
         }
         let has_ages = match world.rule().cell_kind() {
-            CellKind::States => true,
-            CellKind::Scalar | CellKind::Material => false,
+            CellKind::States => world.formula().is_none(),
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => false,
         };
         if pattern.appearance.needs_ages() && has_ages && !Ageing::suits(world) {
             tell(

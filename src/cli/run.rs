@@ -3,7 +3,7 @@
 use std::{io, num::NonZeroU64, path::PathBuf};
 
 use cellarium_engine::{Boundary, Cycle, MemoryLimit, Universe, WorldError};
-use cellarium_formats::{Overrides, Part, Pattern};
+use cellarium_formats::{Overrides, Pattern};
 use cellarium_session::{Opened, Problem};
 use clap::Args;
 
@@ -48,6 +48,9 @@ pub(super) struct RunArgs {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Summary)]
     print: Format,
+    /// The channel of a formula that --print board prints [default: the first]
+    #[arg(long, value_name = "NAME")]
+    channel: Option<String>,
     /// The page that --print link points to [default: the window's setting, or http://localhost:8080/]
     #[arg(long, value_name = "ADDRESS")]
     page: Option<PageAddress>,
@@ -92,8 +95,12 @@ impl RunArgs {
         let device = self.world.device.unwrap_or_default().choice_for(&world)?;
         let mut runner =
             Runner::new(device, (!self.until_stable).then(|| self.limit().saturating_mul(runs)));
-        let mut printer =
-            Printer::new(self.print, self.page()?, io::BufWriter::new(io::stdout().lock()));
+        let mut printer = Printer::new(
+            self.print,
+            self.channel(&pattern)?,
+            self.page()?,
+            io::BufWriter::new(io::stdout().lock()),
+        );
         // The world that was opened serves a lone run, so that no second copy is kept.
         let mut opened = Some(world).filter(|_| runs == 1 && !tries_all);
         for boundary in boundaries {
@@ -126,6 +133,18 @@ impl RunArgs {
         Ok(())
     }
 
+    /// The number of the channel to print.
+    fn channel(&self, pattern: &Pattern) -> Result<usize, Problem> {
+        let found = match (&self.channel, pattern.rule.as_formula()) {
+            (None, _) => Ok(0),
+            (Some(name), Some(formula)) => formula.channel_named(name).map_err(Problem::new),
+            (Some(_), None) => {
+                Err(Problem::new("this names a channel of a formula, and the rule is not one"))
+            }
+        };
+        found.map_err(|problem| problem.about("--channel"))
+    }
+
     fn page(&self) -> Result<PageAddress, Problem> {
         match (&self.page, platform::home()) {
             (Some(page), _) => Ok(page.clone()),
@@ -140,7 +159,7 @@ impl RunArgs {
 
     /// The seed of the first trial, which is the start's own. Without trials, the start is left alone.
     fn first_seed(&self, pattern: &Pattern) -> Result<Option<u64>, Problem> {
-        let own = pattern.cells.iter().flatten().find_map(Part::as_noise).map(|noise| noise.seed);
+        let own = pattern.first_seed();
         if self.trials.is_some() && own.is_none() {
             return Err(Problem::new("none of these cells are random, so every trial would be the same; add --random 0.3").about("--trials"));
         }

@@ -42,9 +42,12 @@ pub(super) struct WorldArgs {
     /// Fill the world with noise of this density, from 0 to 1. In a continuous world it is blobs
     #[arg(long, value_name = "DENSITY", allow_negative_numbers = true, help_heading = WORLD)]
     random: Option<f64>,
-    /// The seed of the random cells
+    /// The seed of the random cells, and of a formula's random()
     #[arg(long, help_heading = WORLD)]
     seed: Option<u64>,
+    /// Move a slider of a formula, as in feed=0.04. It can be given more than once
+    #[arg(long, value_name = "NAME=VALUE", help_heading = WORLD)]
+    set: Vec<String>,
     /// The materials, light and colours, such as embers or ice. `presets --looks` lists them
     #[arg(long, value_name = "ID", help_heading = WORLD)]
     look: Option<String>,
@@ -112,7 +115,28 @@ impl WorldArgs {
         let look = self.look.as_deref().map(NamedLook::find).transpose();
         let look =
             look.map_err(|error| Problem::new(error).about("--look"))?.map(|named| &named.look);
-        Ok(Overrides { rule, size, boundary, random: self.random, seed: self.seed, pick, look })
+        let setting = |text: &String| {
+            let read = text.split_once('=').and_then(|(name, value)| {
+                Some((name.trim().to_owned(), value.trim().parse().ok()?))
+            });
+            read.ok_or_else(|| {
+                Problem::new(format!(
+                    "write a slider's name and a number, as in feed=0.04, not `{text}`"
+                ))
+                .about("--set")
+            })
+        };
+        let sliders = self.set.iter().map(setting).collect::<Result<_, _>>()?;
+        Ok(Overrides {
+            rule,
+            size,
+            boundary,
+            random: self.random,
+            seed: self.seed,
+            sliders,
+            pick,
+            look,
+        })
     }
 
     pub(super) fn limits(&self, device: Option<DeviceLimits>) -> Limits {

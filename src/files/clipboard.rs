@@ -46,8 +46,7 @@ fn write(
                 world = OpenWorld::new(rule, cells, limits.memory)?.into();
             }
             cells => {
-                (pattern.size, pattern.cells) =
-                    (world.size(), Some(cells.to_part().into_iter().collect()));
+                (pattern.size, pattern.cells) = (world.size(), Some(cells.to_parts()));
                 world = pattern.universe(limits.memory)?;
             }
         }
@@ -98,7 +97,7 @@ fn edit_for(rule: &str, scene: &Scene) -> Result<Edit, Problem> {
         .ok()
         .filter(|reading| match reading.rule.family() {
             Family::LifeLike => true,
-            Family::Continuous | Family::Elements => false,
+            Family::Continuous | Family::Elements | Family::Formula => false,
         })
         .map_or_else(|| Rule::read_with_grid(rule, Some(dimensions)), Ok);
     let reading = reading.map_err(|error| Problem::new(error).about("the pasted rule"))?;

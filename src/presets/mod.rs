@@ -25,10 +25,20 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 });
 
 /// Each folder, what its shelf is called, and what it holds.
-pub(crate) const SHELVES: [(&str, &str, &str); 10] = [
+pub(crate) const SHELVES: [(&str, &str, &str); 12] = [
     ("growth", "Growing masses", "Lava, coral and amoebas, which swell from a speck"),
     ("crystals", "Crystals", "Symmetric solids that grow from a single block"),
     ("erosion", "Caves and clouds", "Noise that wears away to shapes that you can fly through"),
+    (
+        "formulas-3d",
+        "Formulas in 3D",
+        "Scrolls, corals and snow, each from a few lines that you can edit",
+    ),
+    (
+        "formulas",
+        "Formulas",
+        "Spirals, reactions, sandpiles and fires, each from a few lines that you can edit",
+    ),
     ("gliders", "Gliders in 3D", "Small shapes that walk through space"),
     ("elements", "Fire, water and sand", "Sandboxes to pour into, burn and flood"),
     ("smooth", "Soft creatures", "The swimmers of Lenia and SmoothLife"),

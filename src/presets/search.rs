@@ -52,6 +52,7 @@ fn keywords(Preset { shelf, pattern, .. }: &Preset) -> String {
             Law::Lenia(_) => "continuous lenia",
             Law::SmoothLife(_) => "continuous smoothlife",
         },
+        Rule::Formula(_) => "formulas",
         Rule::Elements(_) => "elements falling sandbox",
     };
     let surface = match boundary {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cellarium_engine::{Family, Field, MemoryLimit, SpaceTime};
+use cellarium_engine::{CellKind, Field, MemoryLimit, SpaceTime};
 use cellarium_formats::{Layers, Model, ModelFormat, Notice};
 use cellarium_session::{
     Playback, Problem, Scene,
@@ -39,10 +39,10 @@ pub(crate) async fn model(
         layers.add(&scene.now.world)?;
     }
     let model = layers.into_model(&scene.recipe.name, &scene.appearance)?;
-    let which = match scene.family() {
-        Family::Continuous => &format!(", with the cells above {}", Field::SOLID),
-        Family::Elements => ", with the materials that move",
-        Family::LifeLike => "",
+    let which = match scene.cell_kind() {
+        CellKind::Scalar | CellKind::Colour => &format!(", with the cells above {}", Field::SOLID),
+        CellKind::Material => ", with the materials that move",
+        CellKind::States => "",
     };
     notices.push(Notice::Lost(format!(
         "the model is the space-time of generations {first} to {generation}{which}"

@@ -11,7 +11,8 @@ use std::{
 
 use bevy::math::{I64Vec2, IVec3};
 use cellarium_engine::{
-    Boundary, Dimensions, MemoryLimit, Neighbourhood, Noise, Size, Stuff, Turn, Universe,
+    Boundary, Dimensions, FormulaRule, MemoryLimit, Neighbourhood, Noise, Size, Stuff, Turn,
+    Universe,
 };
 use cellarium_formats::{
     Appearance, Axis, ColourBy, Ending, Layer, Palette, Part, Pattern, RonFile, Slice, Speed,
@@ -41,7 +42,7 @@ const BUDGETS: [u64; 3] = [0, 1 << 12, 1 << 28];
 const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::None, Symmetry::Mirror, Symmetry::Four, Symmetry::Eight];
 /// The rules of every family, in 2D and 3D.
-const RULES: [(&str, usize); 17] = [
+const RULES: [(&str, usize); 20] = [
     ("Life", 2),
     ("345/2/4", 2),
     ("B2/S34H", 2),
@@ -59,6 +60,16 @@ const RULES: [(&str, usize); 17] = [
     ("elements", 2),
     ("elements", 3),
     ("elements", 2),
+    ("formula", 2),
+    ("formula", 3),
+    ("formula", 2),
+];
+/// With other channels, and each kind of picture.
+const FORMULAS: [&str; 4] = [
+    "state s of 5\nstart s = floor(5 * random())\nnext s = (s + (sum(s == own.s + 1) > 1)) % 5",
+    "field a = 1\nstate s of 2\nnext a = a + laplace(a) / 8 - s / 9\nnext s = random() < a / 9",
+    "field a\nfield b\nnext a = blur(b, 3, 1 - r) + 0.1\nnext b = sin(a + t)\nshow a, b, x / 9",
+    "field s\nslider k = 2 in 0..5\nstart s = x > 0\nnext s = mean(s, ball(k)) * 1e30",
 ];
 /// A start that most other rules have too few states for.
 const MANY_STATES: &str = r#"(rule: "B2/S/C9", size: [20, 20], cells: [Rle(code: "ABH$ACG!")])"#;
@@ -123,6 +134,10 @@ impl Monkey {
             (2, _) => RuleChange::Neighbourhood(
                 self.one_of(&[Dimensions::Two, Dimensions::Three].map(Neighbourhood::all).concat()),
             ),
+            _ if let Some(world) = self.app.universe().formula() => {
+                let (text, dimensions) = (self.one_of(&FORMULAS), world.formula().dimensions());
+                RuleChange::Formula(FormulaRule::read(text, dimensions).unwrap())
+            }
             (_, Some(table)) => {
                 let mut material = self.one_of(table.all());
                 material.density = self.random.random_range(0.1..4000.0);
@@ -154,6 +169,7 @@ impl Monkey {
                 let size = Some(self.likely_size()).filter(|_| self.random.random());
                 Edit::Start(Part::random(Noise { size, density: self.random.random(), seed: 1 }))
             }
+            170..174 => Edit::OpenAsFormula,
             _ => self.one_of(&[Edit::StartHere, Edit::Restart, Edit::Reseed]),
         }
     }
@@ -420,7 +436,7 @@ fn act_at_random(device: DeviceChoice, actions: u64) -> usize {
         on_gpu += usize::from(scene.now.placement == Placement::Gpu);
         kinds.insert((scene.family().to_string(), scene.is_2d(), scene.is_open()));
     }
-    assert_eq!(kinds.len(), 7, "each family in 2D and 3D, and open space: {kinds:?}");
+    assert_eq!(kinds.len(), 9, "each family in 2D and 3D, and open space: {kinds:?}");
     assert!(monkey.made.len() > 10, "too little was made to show that it is kept");
     on_gpu
 }

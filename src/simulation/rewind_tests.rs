@@ -3,9 +3,12 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bevy::math::UVec3;
-use cellarium_engine::{Boundary, CellView, MemoryLimit, Region, Size};
+use cellarium_engine::{Boundary, CellView, FormulaRule, MemoryLimit, Region, Size};
 use cellarium_formats::{Ending, Form, Speed};
-use cellarium_session::{Command, Edit, Goal, RuleChange, Scene, tools::Drawing};
+use cellarium_session::{
+    Command, Edit, Goal, RuleChange, Scene,
+    tools::{Drawing, Ink},
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{tests::set_rule, *};
@@ -27,7 +30,7 @@ fn play_to(app: &mut TestApp, generation: u64) {
 }
 
 fn any_edit(scene: &Scene, random: &mut StdRng) -> Edit {
-    use CellView::{Material, OpenStates, Scalar, States};
+    use CellView::{Colour, Material, OpenStates, Scalar, States};
     let world = &scene.now.world;
     let corner = UVec3::from_array([0; 3].map(|_| random.random_range(0..8)))
         .min(world.size().map_or(UVec3::new(9, 9, 1), Size::extent) - 1);
@@ -36,6 +39,20 @@ fn any_edit(scene: &Scene, random: &mut StdRng) -> Edit {
         (0, _) => Edit::Boundary([Boundary::Box, Boundary::Torus][random.random_range(0..2)]),
         (1, _) => {
             Edit::Crop(Size::clamped(UVec3::splat(random.random_range(20..30)), world.dimensions()))
+        }
+        (2, _) if let Some(world) = world.formula() => {
+            let moves = [(0, random.random_range(1..4).into())];
+            Edit::Rule(RuleChange::Formula(world.formula().with_sliders(&moves).unwrap()))
+        }
+        (3, _) if let Some(world) = world.formula() => {
+            let text = world.formula().text();
+            let text = match text.split_once("field extra") {
+                Some((before, _)) => before.to_owned(),
+                None => format!("{text}\nfield extra\nnext extra = extra + mean(s)"),
+            };
+            Edit::Rule(RuleChange::Formula(
+                FormulaRule::read(&text, world.formula().dimensions()).unwrap(),
+            ))
         }
         (2, Material(_, table)) => {
             let mut material = table.all()[random.random_range(1..5)].clone();
@@ -54,7 +71,11 @@ fn any_edit(scene: &Scene, random: &mut StdRng) -> Edit {
             Edit::Draw(Drawing::Pour { regions: vec![block], stuff, share: 0.6 })
         }
         (_, OpenStates(_)) => Edit::Draw(Drawing::Paint { boxes: vec![block.into()], state: 1 }),
-        (_, States(_) | Scalar(_)) => {
+        _ if world.formula().is_some() => Edit::Draw(Drawing::Ink {
+            regions: vec![block],
+            ink: Some(Ink { channel: 0, value: 1.0 }),
+        }),
+        (_, States(_) | Scalar(_) | Colour(..)) => {
             Edit::Draw(Drawing::Sculpt { regions: vec![block], state: 1 })
         }
     }
@@ -69,8 +90,12 @@ fn after_any_steps_edits_and_rule_changes_each_generation_comes_back_as_it_was()
         r#"(rule: "lenia R=5 T=10 m=0.15 s=0.04", size: [24, 24])"#,
         r#"(rule: "elements", size: [24, 24])"#,
         r#"(rule: "elements", size: [20, 20, 20])"#,
+        r#"(rule: "formula", size: [24, 24], formula: "state s of 4
+            slider needed = 2 in 1..4
+            start s = floor(4 * random())
+            next s = (s + (sum(s == (own.s + 1) % 4) >= needed or random() < 0.01)) % 4")"#,
     ];
-    for (seed, start) in (0..).zip(starts.into_iter().cycle().take(18)) {
+    for (seed, start) in (0..).zip(starts.into_iter().cycle().take(21)) {
         let (mut app, mut random) = (paused(start), StdRng::seed_from_u64(seed));
         let mut seen = BTreeMap::from([(0, app.universe())]);
         for _ in 0..60 {

@@ -1,7 +1,7 @@
 //! Colours, and the ways to see inside.
 
 use bevy_egui::egui::Ui;
-use cellarium_engine::{Ageing, Boundary, Family, Field};
+use cellarium_engine::{Ageing, Boundary, CellKind, Family, Field};
 use cellarium_formats::{Appearance, Axis, ColourBy, Form, Layer, Palette, Slice, Tiles};
 use cellarium_session::Scene;
 
@@ -52,11 +52,12 @@ const VOLUMES: [(bool, &str, &str); 2] = [
 
 pub(super) fn summary(scene: &Scene) -> String {
     let appearance = &scene.appearance;
-    let shown = match scene.family() {
-        Family::Elements => return if appearance.shading { "lit" } else { "flat" }.to_owned(),
-        Family::Continuous if scene.is_2d() => name_in(&LAYERS, appearance.layer),
-        Family::Continuous => name_in(&VOLUMES, appearance.level.is_some()),
-        Family::LifeLike => {
+    let shown = match scene.cell_kind() {
+        CellKind::Material => return if appearance.shading { "lit" } else { "flat" }.to_owned(),
+        CellKind::Colour => return "its own colours".to_owned(),
+        CellKind::Scalar if scene.is_2d() => name_in(&LAYERS, appearance.layer),
+        CellKind::Scalar => name_in(&VOLUMES, appearance.level.is_some()),
+        CellKind::States => {
             format!("by {}", name_in(&COLOURINGS, appearance.colouring(scene.now.world.rule())))
         }
     };
@@ -72,19 +73,19 @@ fn name_in<T: PartialEq>(options: &[(T, &str, &str)], value: T) -> String {
 
 pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
     let mut appearance = cx.scene.appearance.clone();
-    let has_palette = match cx.scene.family() {
-        Family::LifeLike | Family::Continuous => true,
-        Family::Elements => cx.scene.shows_past(),
+    let has_palette = match cx.scene.cell_kind() {
+        CellKind::States | CellKind::Scalar => true,
+        CellKind::Colour | CellKind::Material => cx.scene.shows_past(),
     };
     if has_palette {
         appearance.palette = palettes(ui, appearance.palette()).or(appearance.palette);
     }
-    match (cx.scene.family(), cx.scene.is_2d()) {
+    match (cx.scene.cell_kind(), cx.scene.is_2d()) {
         _ if cx.scene.shows_past() => slice(ui, &mut appearance, cx.scene),
-        (Family::Continuous, true) => field(ui, &mut appearance, cx.scene),
-        (Family::Continuous, false) => volume(ui, &mut appearance, cx.scene),
-        (Family::Elements, _) => elements(ui, &mut appearance, cx.scene),
-        (Family::LifeLike, _) => life_like(ui, &mut appearance, cx.scene),
+        (CellKind::Scalar | CellKind::Colour, true) => field(ui, &mut appearance, cx.scene),
+        (CellKind::Scalar | CellKind::Colour, false) => volume(ui, &mut appearance, cx.scene),
+        (CellKind::Material, _) => elements(ui, &mut appearance, cx.scene),
+        (CellKind::States, _) => states(ui, &mut appearance, cx.scene),
     }
     if !cx.scene.is_2d() && !cx.scene.is_comparing() {
         let tooltip = "Repeat the torus in every direction, and fly without end";
@@ -93,21 +94,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
     cx.set_appearance(appearance);
 }
 
-fn life_like(ui: &mut Ui, appearance: &mut Appearance, scene: &Scene) {
+/// A formula may show states too, but they neither age nor fade.
+fn is_life_like(scene: &Scene) -> bool {
+    scene.family() == Family::LifeLike
+}
+
+fn states(ui: &mut Ui, appearance: &mut Appearance, scene: &Scene) {
     let colouring = appearance.colouring(scene.now.world.rule());
-    appearance.colour_by = widgets::choice(ui, &colouring, &COLOURINGS).or(appearance.colour_by);
+    let mut colourings = COLOURINGS.to_vec();
+    colourings.retain(|&(by, ..)| by != ColourBy::Age || is_life_like(scene));
+    appearance.colour_by = widgets::choice(ui, &colouring, &colourings).or(appearance.colour_by);
     if scene.is_2d() {
         flat(ui, appearance, scene)
     } else {
         solid(ui, appearance, scene)
     }
-    if appearance.needs_ages() && !Ageing::suits(&scene.now.world) {
+    if is_life_like(scene) && appearance.needs_ages() && !Ageing::suits(&scene.now.world) {
         ui.weak("This world is too large for ages and trails.");
     }
 }
 
 fn field(ui: &mut Ui, appearance: &mut Appearance, scene: &Scene) {
-    appearance.layer = widgets::choice(ui, &appearance.layer, &LAYERS).unwrap_or(appearance.layer);
+    if scene.family() == Family::Continuous {
+        appearance.layer =
+            widgets::choice(ui, &appearance.layer, &LAYERS).unwrap_or(appearance.layer);
+    }
     ui.horizontal(|ui| {
         toggle(ui, &mut appearance.shading, "Relief", "Light the values as if they were heights");
         let tooltip = "Dots that show motion, and marks that show how the edges join";
@@ -164,12 +175,14 @@ fn solid(ui: &mut Ui, appearance: &mut Appearance, scene: &Scene) {
     percentage(ui, "Glow", "How much the live cells shine", &mut appearance.glow);
     ui.horizontal(|ui| {
         toggle(ui, &mut appearance.shading, "Shading", "Sun, shadow and haze, or flat colours");
-        toggle(
-            ui,
-            &mut appearance.fading,
-            "Fading cells",
-            "Without them, only the live cells show",
-        );
+        if is_life_like(scene) {
+            toggle(
+                ui,
+                &mut appearance.fading,
+                "Fading cells",
+                "Without them, only the live cells show",
+            );
+        }
         toggle(ui, &mut appearance.stage, "Floor", "The floor and the outline of the world");
     });
     let tooltip = "Cells this near the camera are hidden, so that you can see while inside";
@@ -220,13 +233,15 @@ fn flat(ui: &mut Ui, appearance: &mut Appearance, scene: &Scene) {
             "Grid",
             "Grid lines, and marks that show how the edges join",
         );
-        toggle(
-            ui,
-            &mut appearance.fading,
-            "Fading",
-            "Without the fading cells, only the live ones show",
-        );
-        toggle(ui, &mut appearance.trails, "Trails", "Cells leave a mark that dies away");
+        if is_life_like(scene) {
+            toggle(
+                ui,
+                &mut appearance.fading,
+                "Fading",
+                "Without the fading cells, only the live ones show",
+            );
+            toggle(ui, &mut appearance.trails, "Trails", "Cells leave a mark that dies away");
+        }
         if scene.form() == Form::Surface {
             toggle(ui, &mut appearance.shading, "Shading", "Light and sheen, or flat colours");
             return;

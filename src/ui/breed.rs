@@ -27,6 +27,7 @@ pub(super) fn panel(ui: &mut Ui, cx: &mut PanelContext) {
         if found < CHILDREN && !cx.breeding.is_searching() {
             ui.label(match rule.family() {
                 Family::LifeLike => "No more rules near this one are worth seeing. Try again, or unlock some counts.",
+                Family::Formula => "No more places near this one are worth seeing. Try again, or widen a slider.",
                 Family::Continuous | Family::Elements => "No more of its children live. Try again, or restart it.",
             });
         }
@@ -98,7 +99,11 @@ pub(super) fn views(cx: &mut PanelContext) {
                 ui.painter().rect_stroke(rect, 8, (1.5, outline), StrokeKind::Outside);
                 let view = view.on_hover_cursor(CursorIcon::PointingHand);
                 cx.on_click(
-                    view.on_hover_text(child.pattern.rule.to_string()),
+                    view.on_hover_text(if cx.scene.family() == Family::Formula {
+                        changes.clone()
+                    } else {
+                        child.pattern.rule.to_string()
+                    }),
                     Edit::Adopt(child.pattern.clone()),
                 );
                 (changes, colours.text)

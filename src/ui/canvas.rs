@@ -267,6 +267,15 @@ fn picture_of(piece: &Piece) -> ColorImage {
         PieceCells::Grains(cells, table) => {
             paint(&|pixel| super::rule::colour_of(cells.get(pixel << shrink).stuff(), table))
         }
+        PieceCells::Channels(world) => {
+            let kinds = world.cells().kinds().iter().enumerate();
+            let channels: Vec<_> =
+                kinds.map(|(at, kind)| (world.cells().reader(at), kind.rest())).collect();
+            let stir = |cell| {
+                channels.iter().map(|(read, rest)| (read(cell) - rest).abs()).fold(0.0, f32::max)
+            };
+            paint(&|pixel| Color32::WHITE.gamma_multiply(stir(pixel << shrink).min(1.0).sqrt()))
+        }
         PieceCells::Values(cells, _) => {
             paint(&|pixel| Color32::WHITE.gamma_multiply(cells.get(pixel << shrink).sqrt()))
         }

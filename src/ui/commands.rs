@@ -66,11 +66,13 @@ commands! {
         SURPRISE: "Surprise me", [], Request::Command(Command::Edit(Edit::Surprise));
         TO_2D: "Try in 2D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
         TO_3D: "Try in 3D", [], Request::Command(Command::Edit(Edit::OtherDimensions));
+        AS_FORMULA: "Open as formula", [], Request::Command(Command::Edit(Edit::OpenAsFormula));
         STAR: "Star this world", [control(Key::D)], Request::File(FileRequest::StarWorld);
         ABOUT: "About this pattern", [plain(Key::I)], Request::Ui(UiRequest::ToggleAbout);
         WELCOME: "What is this?", [plain(Key::F1)], Request::Ui(UiRequest::ToggleHelp(HelpPage::Welcome));
         HELP: "List the keys", [plain(Key::Questionmark)], Request::Ui(UiRequest::ToggleHelp(HelpPage::Keys));
         MANUAL: "Read the manual", [], Request::Ui(UiRequest::ToggleHelp(HelpPage::Manual));
+        FORMULA_HELP: "How to write a formula", [], Request::Ui(UiRequest::ToggleHelp(HelpPage::Formulas));
         LAB: "Learn in the lab", [], Request::Ui(UiRequest::ShowLab);
     }
     "Looking" {
@@ -242,13 +244,16 @@ impl MenuCommand {
             Request::Ui(UiRequest::ShowUnsaved) => !cx.shelf.entries().is_empty(),
             Request::Command(Command::Edit(Edit::Reseed)) => cx.scene.recipe.is_random(),
             Request::Command(Command::Edit(Edit::OtherDimensions)) => match world.rule() {
-                Rule::Life(_) | Rule::Continuous(_) => self.name == other_dimensions(cx).name,
+                Rule::Life(_) | Rule::Continuous(_) | Rule::Formula(_) => {
+                    self.name == other_dimensions(cx).name
+                }
                 Rule::NonTotalistic(_)
                 | Rule::Ranged(_)
                 | Rule::Emulated(_)
                 | Rule::Elements(_) => false,
             },
             Request::Command(Command::Edit(Edit::Surprise)) => Discovery::supports(world.rule()),
+            Request::Command(Command::Edit(Edit::OpenAsFormula)) => world.rule().has_formula(),
             Request::Breed(_) => Breeding::suits(cx.scene),
             Request::Command(Command::StepBack) => world.generation() > *timeline.span().start(),
             Request::Command(Command::ToggleSpaceTime) => cx.scene.can_show_past(),

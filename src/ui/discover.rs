@@ -3,9 +3,9 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use bevy_egui::egui::{Button, ProgressBar, Ui, vec2};
-use cellarium_engine::{Collection, Dimensions, Discovery, Family, Rule, Scope, Specimen};
+use cellarium_engine::{Collection, Dimensions, Discovery, Rule, Scope, Specimen};
 use cellarium_formats::Pattern;
-use cellarium_session::{Edit, Source, pattern_of, words};
+use cellarium_session::{Edit, Source, pattern_of, strain_of, variant_of, words};
 use indicatif::HumanCount;
 
 use super::{
@@ -13,10 +13,7 @@ use super::{
     thumbnails::{self, Thumbnails},
     widgets::{self, Icon},
 };
-use crate::{
-    files::FileRequest,
-    search::{CANDIDATES, RuleSearch},
-};
+use crate::{files::FileRequest, search::RuleSearch};
 
 const SHOWN: usize = 30;
 const COLUMN_GAP: f32 = 7.0;
@@ -26,11 +23,19 @@ const FIRST_SHOWN: usize = 2;
 #[rustfmt::skip]
 const BRANCHES: Icon = &[&[(0, 7), (0, 1), (-6, -6)], &[(0, 1), (6, -6)], &[(0, 1), (0, -7)]];
 
+/// What to search among.
+enum Wanted {
+    Rules(Scope),
+    Sliders(Arc<Pattern>),
+}
+
 #[derive(Default)]
 pub(super) struct Discover {
     search: Option<RuleSearch>,
     /// What the last search was among, and how many it has tried.
     sought: Option<(String, u64)>,
+    /// The pattern whose sliders it moves, if it is of a formula.
+    parent: Option<Arc<Pattern>>,
     collection: Collection,
     shown: Vec<(Specimen, Arc<Pattern>)>,
     starred: HashSet<Rule>,
@@ -55,18 +60,26 @@ impl Discover {
                 });
             }
         });
-        wanted.into_iter().for_each(|scope| self.search(scope));
+        wanted.into_iter().for_each(|wanted| self.search(wanted));
     }
 
-    fn search(&mut self, scope: Scope) {
+    fn search(&mut self, wanted: Wanted) {
+        let (scope, parent) = match wanted {
+            Wanted::Rules(scope) => (scope, None),
+            Wanted::Sliders(parent) => match strain_of(&parent) {
+                Some(strain) => (Scope::Sliders(strain.into()), Some(parent)),
+                None => return,
+            },
+        };
         let among = match &scope {
             Scope::Anywhere(dimensions) => format!("{dimensions} rules"),
             Scope::Near(rule, _) => format!("rules near {rule}"),
+            Scope::Sliders(_) => "places of its sliders".to_owned(),
         };
         let search = RuleSearch::start(&Discovery::new(rand::random(), scope));
         let mut earlier = std::mem::take(self);
         (earlier.search, earlier.earlier) = (None, None);
-        (self.search, self.sought) = (Some(search), Some((among, 0)));
+        (self.search, self.sought, self.parent) = (Some(search), Some((among, 0)), parent);
         self.starred = std::mem::take(&mut earlier.starred);
         self.earlier = (!earlier.shown.is_empty()).then(|| earlier.into());
     }
@@ -76,8 +89,9 @@ impl Discover {
         search.collect().into_iter().for_each(|specimen| self.collection.add(specimen));
         *tried = search.tried();
         ui.ctx().request_repaint_after(Duration::from_millis(250));
-        let places = FIRST_SHOWN + (SHOWN - FIRST_SHOWN) * *tried as usize / CANDIDATES as usize;
-        self.search.take_if(|search| search.tried() == CANDIDATES);
+        let places =
+            FIRST_SHOWN + (SHOWN - FIRST_SHOWN) * *tried as usize / search.candidates() as usize;
+        self.search.take_if(|search| search.tried() == search.candidates());
         self.fill(places);
     }
 
@@ -86,26 +100,38 @@ impl Discover {
         for specimen in self.collection.best(if self.shown.len() < places { SHOWN } else { 0 }) {
             let is_new = self.shown.iter().all(|(shown, _)| shown.find.rule != specimen.find.rule);
             if is_new && self.shown.len() < places {
-                let pattern = pattern_of(&specimen).into();
+                let pattern = self
+                    .parent
+                    .as_ref()
+                    .map_or_else(|| pattern_of(&specimen), |parent| variant_of(parent, &specimen))
+                    .into();
                 self.shown.push((specimen, pattern));
             }
         }
     }
 
     fn controls(&mut self, ui: &mut Ui, cx: &PanelContext) {
-        let start = cx.scene.start_as_noise();
-        let near = Scope::Near(cx.scene.now.world.rule().clone(), start);
-        let scopes = [
-            (Scope::Anywhere(Dimensions::Three), "3D rules", "Search among random 3D rules"),
-            (Scope::Anywhere(Dimensions::Two), "2D rules", "Search among random 2D rules"),
-            (near, "Near this", "Search a few switches from the running rule"),
-        ];
-        let offered = match cx.scene.family() {
-            Family::LifeLike => &scopes[..],
-            Family::Continuous | Family::Elements => &scopes[..2],
+        let rule = cx.scene.now.world.rule();
+        let has_sliders = rule.as_formula().is_some_and(|formula| !formula.sliders().is_empty());
+        let near = if has_sliders {
+            "Search where the sliders of the formula could be"
+        } else {
+            "Search a few switches from the running rule"
         };
-        if let Some(scope) = widgets::button_row(ui, None, offered) {
-            self.search(scope);
+        let scopes = [
+            (Some(Dimensions::Three), "3D rules", "Search among random 3D rules"),
+            (Some(Dimensions::Two), "2D rules", "Search among random 2D rules"),
+            (None, "Near this", near),
+        ];
+        let offered =
+            if has_sliders || Discovery::supports(rule) { &scopes[..] } else { &scopes[..2] };
+        match widgets::button_row(ui, None, offered) {
+            Some(Some(dimensions)) => self.search(Wanted::Rules(Scope::Anywhere(dimensions))),
+            Some(None) if has_sliders => self.search(Wanted::Sliders(cx.scene.pattern().into())),
+            Some(None) => {
+                self.search(Wanted::Rules(Scope::Near(rule.clone(), cx.scene.start_as_noise())))
+            }
+            None => {}
         }
         let Some((among, tried)) = &self.sought else {
             ui.weak("Most rules die, freeze or boil. A search tries thousands while you watch the world, and shows the best of the rest.");
@@ -118,7 +144,8 @@ impl Discover {
             _ => format!("{}: {} tried", words::capitalised(among), HumanCount(*tried)),
         };
         widgets::remark(ui, status);
-        let share = *tried as f32 / CANDIDATES as f32;
+        let share =
+            self.search.as_ref().map_or(1.0, |search| *tried as f32 / search.candidates() as f32);
         let cancel = |ui: &mut Ui| {
             let width = ui.available_width() - 70.0;
             ui.add(ProgressBar::new(share).desired_width(width).desired_height(8.0));
@@ -146,11 +173,14 @@ fn tile(
     starred: &mut HashSet<Rule>,
     thumbnails: &mut Thumbnails,
     cx: &mut PanelContext,
-) -> Option<Scope> {
+) -> Option<Wanted> {
     let source = Source::Found(pattern.clone());
     let size = vec2(width, (width / thumbnails::ASPECT).round());
-    let is_chosen = cx.scene.source.label() == source.label();
-    let rule = pattern.rule.to_string();
+    let is_chosen = matches!(&cx.scene.source, Source::Found(own) if own.rule == pattern.rule);
+    let rule = pattern
+        .rule
+        .as_formula()
+        .map_or_else(|| pattern.rule.to_string(), |_| pattern.name.clone());
     let tile = widgets::thumbnail(ui, size, &rule, is_chosen, || {
         thumbnails.get(&source, cx.egui).picture()
     });
@@ -166,5 +196,8 @@ fn tile(
         widgets::corner_button(ui, corner + vec2(0.0, 24.0), BRANCHES, "More like this", false);
     let wants_more = more.on_hover_text("More like this").clicked();
     cx.on_click(tile.on_hover_text(rule), Edit::Load(source));
-    wants_more.then(|| Scope::Near(pattern.rule.clone(), Some(specimen.find.start)))
+    wants_more.then(|| match pattern.rule.as_formula() {
+        Some(_) => Wanted::Sliders(pattern.clone()),
+        None => Wanted::Rules(Scope::Near(pattern.rule.clone(), Some(specimen.find.start))),
+    })
 }

@@ -25,7 +25,12 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn at(page: HelpPage) -> Self {
-        Self { page, manual: Manual::default() }
+        match page {
+            HelpPage::Formulas => {
+                Self { page: HelpPage::Manual, manual: Manual::at("formulas.md") }
+            }
+            _ => Self { page, manual: Manual::default() },
+        }
     }
 
     /// Returns whether it stays open.
@@ -50,7 +55,7 @@ impl Help {
                         .show(ui, keys);
                 }
                 HelpPage::Keys => keys(ui),
-                HelpPage::Manual => self.manual.show(ui, height),
+                HelpPage::Manual | HelpPage::Formulas => self.manual.show(ui, height),
             }
             close.clicked()
         })

@@ -1,7 +1,7 @@
 //! The cell under the pointer, its neighbours, and what will become of it.
 
 use bevy::math::{I64Vec3, IVec3, Vec3};
-use bevy_egui::egui::{Area, Context, CursorIcon, Id, Order, Pos2, Rect, RichText, vec2};
+use bevy_egui::egui::{Area, Context, CursorIcon, Grid, Id, Order, Pos2, Rect, RichText, vec2};
 use cellarium_engine::{Inspection, Switch, Universe};
 use cellarium_gpu::Shot;
 use cellarium_session::{tools::Tool, words};
@@ -90,7 +90,20 @@ fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: 
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.label(RichText::new(heading).color(theme::colours().accent));
-            ui.label(&inspection.sentence);
+            Grid::new("values")
+                .min_row_height(15.0)
+                .spacing([theme::GUTTER, 1.0])
+                .max_col_width(WIDTH / 2.0 + 20.0)
+                .show(ui, |ui| {
+                    for (name, value) in &inspection.values {
+                        ui.label(RichText::new(name).monospace().size(12.0).weak());
+                        ui.label(RichText::new(value).monospace().size(12.0));
+                        ui.end_row();
+                    }
+                });
+            if !inspection.sentence.is_empty() {
+                ui.label(&inspection.sentence);
+            }
         });
     });
 }

@@ -98,6 +98,12 @@ impl Layout {
         Some(Self { top, left, right, bottom, clear })
     }
 
+    /// With a right panel that has room for lines of text, as far as the world can spare it.
+    pub(super) fn for_writing(self) -> Self {
+        let edge = self.right.left() - (0.2 * self.clear.width()).min(150.0).round();
+        Self { right: self.right.with_min_x(edge), clear: self.clear.with_max_x(edge), ..self }
+    }
+
     pub(super) fn without_left(self) -> Self {
         Self { left: Rect::ZERO, clear: self.clear.with_min_x(self.left.left()), ..self }
     }

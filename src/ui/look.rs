@@ -62,7 +62,8 @@ impl LookEditor {
             }
             let camera_yaw = cx.rig.pose().yaw.to_degrees();
             // Elements have materials of their own, and a glowing volume has no surface.
-            let has_surface = kind == CellKind::Scalar && appearance.level.is_some();
+            let has_surface =
+                matches!(kind, CellKind::Scalar | CellKind::Colour) && appearance.level.is_some();
             if kind == CellKind::States || has_surface {
                 section(ui, open, "Materials", "", |ui| materials(ui, &mut appearance.look, kind));
             }

@@ -19,6 +19,7 @@ pages! {
     "rules.md": "Rules",
     "continuous.md": "Lenia",
     "elements.md": "The sandbox",
+    "formulas.md": "Formulas",
     "boundaries.md": "Boundaries",
     "lab.md": "The lab",
     "looks.md": "Looks and light",
@@ -107,6 +108,10 @@ fn blocks_of(text: &str) -> Vec<Block> {
 }
 
 impl Manual {
+    pub(super) fn at(file: &str) -> Self {
+        Self::default().destination(file).unwrap_or_default()
+    }
+
     /// With a `height`, the list of pages is at the side, and the text scrolls by itself.
     pub(super) fn show(&mut self, ui: &mut Ui, height: Option<f32>) {
         let Some(height) = height else {

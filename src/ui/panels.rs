@@ -232,8 +232,11 @@ impl Panels {
         let own =
             cx.breeding.is_on().then_some(Sheet::Breed).or(is_sharing.then_some(Sheet::Share));
         let sheet = own.or(self.sheet);
-        let wide = Layout::of(window)
-            .map(|layout| if is_sharing { layout.without_left() } else { layout });
+        let wide = Layout::of(window).map(|layout| match cx.scene.now.world.formula() {
+            _ if is_sharing => layout.without_left(),
+            Some(_) if own.is_none() => layout.for_writing(),
+            _ => layout,
+        });
         let compact = SheetLayout::of(window, sheet.map_or(0.0, Sheet::share));
         let room = wide.map(|layout| layout.clear).or(compact.map(|layout| layout.clear));
         let clear = room

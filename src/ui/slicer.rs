@@ -79,7 +79,7 @@ impl Layer {
         let rule = shot.world.rule();
         let shades: [Color32; 256] = std::array::from_fn(|number| match rule.cell_kind() {
             _ if number == 0 => Color32::TRANSPARENT,
-            CellKind::Scalar => {
+            CellKind::Scalar | CellKind::Colour => {
                 let value = number as f32 / 255.0;
                 along(1.0 - value).gamma_multiply(value.sqrt())
             }
@@ -92,6 +92,10 @@ impl Layer {
             // An open world is never 3D.
             CellView::OpenStates(_) => Color32::TRANSPARENT,
             CellView::Scalar(cells) => shades[usize::from((cells.get(cell) * 255.0) as u8)],
+            CellView::Colour(brightness, tints) => {
+                let Colour([red, green, blue]) = tints.get(cell).hue();
+                Color32::from_rgb(red, green, blue).gamma_multiply(brightness.get(cell))
+            }
             CellView::Material(cells, materials) => colour_of(cells.get(cell).stuff(), materials),
         };
         let texels = self.extent().min(Vec2::splat(MOST_TEXELS as f32));

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use bevy::math::UVec3;
 use bevy_egui::egui::{Button, TextEdit, Ui};
-use cellarium_engine::{Noise, Size};
+use cellarium_engine::{FormulaRule, Noise, Size};
 use cellarium_formats::{Ending, Part};
 use cellarium_session::{Command, Edit, Scene};
 
@@ -66,6 +66,9 @@ fn part(shape: Shape, size: Option<Size>, noise: Noise, thickness: Option<NonZer
 }
 
 pub(super) fn summary(scene: &Scene) -> String {
+    if scene.only_part().is_some_and(Part::is_start) {
+        return "by the formula".to_owned();
+    }
     let Some((shape, size)) = shape_of(scene) else { return "the pattern's own cells".to_owned() };
     let place = size.map_or("everywhere".to_owned(), widgets::size_text);
     let density = percent(scene.start_as_noise().map_or(1.0, |noise| noise.density));
@@ -102,6 +105,11 @@ impl StartEditor {
             (only.and_then(Part::as_noise), only.and_then(|it| it.as_ball()?.1));
         let suited = noise.unwrap_or(Noise::suiting(world.rule(), room, 0));
         let boxed = |extent: UVec3| Size::clamped(extent.min(room.extent()), room.dimensions());
+        if world.rule().as_formula().is_some_and(FormulaRule::has_start) {
+            let option = [(true, "By the formula", "As its start lines say")];
+            let chosen = widgets::choice(ui, &only.is_some_and(Part::is_start), &option);
+            cx.send_all(chosen.map(|_| Edit::Start(Part::start())));
+        }
         let rows = SHAPES.chunks(3).map(|row| widgets::button_row(ui, shape.as_ref(), row));
         if let Some(chosen) = rows.fold(None, Option::or) {
             let extent = size.map(Size::extent);

@@ -19,6 +19,8 @@ pub(super) struct Colours {
     pub(super) muted: Color32,
     /// Measurements: the plot, and the bars in the counts.
     pub(super) data: Color32,
+    /// The words that begin the lines of a formula.
+    pub(super) keyword: Color32,
     pub(super) right: Color32,
     pub(super) wrong: Color32,
     pub(super) bar: Color32,
@@ -42,6 +44,7 @@ pub(super) const DARK: Colours = Colours {
     text: rgb(0xeaecf4),
     muted: rgb(0xa2a8bd),
     data: rgb(0x6cb8ff),
+    keyword: rgb(0xd6a2ff),
     right: rgb(0x6fe0b0),
     wrong: rgb(0xff7a7a),
     bar: rgb(0x0f1119),
@@ -59,6 +62,7 @@ const LIGHT: Colours = Colours {
     text: rgb(0x171a26),
     muted: rgb(0x555b70),
     data: rgb(0x1668c4),
+    keyword: rgb(0x7c2fc0),
     right: rgb(0x0b7a50),
     wrong: rgb(0xc22828),
     bar: rgb(0xe9ebf2),

@@ -1,11 +1,11 @@
 //! The drawing tools, and the options of the chosen one.
 
-use bevy_egui::egui::{Button, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
-use cellarium_engine::CellKind;
+use bevy_egui::egui::{Button, DragValue, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
+use cellarium_engine::{ChannelKind, Family, FormulaRule};
 use cellarium_formats::{Axis, Pattern, Slice};
 use cellarium_session::{
     Command, Edit,
-    tools::{Brush, Brush3d, Symmetry, Tool, ToolAction},
+    tools::{Brush, Brush3d, Ink, Symmetry, Tool, ToolAction},
 };
 
 use super::{
@@ -128,7 +128,7 @@ fn options(ui: &mut Ui, cx: &mut PanelContext) {
         }
         (_, Some(stamp)) => {
             turns(ui, cx);
-            let is_continuous = cx.scene.cell_kind() == CellKind::Scalar;
+            let is_continuous = cx.scene.family() == Family::Continuous;
             if is_continuous {
                 let degrees = NumberSlider::new(0.0..=360.0).suffix("°");
                 cx.send_all(slider(ui, "Angle", degrees, stamp.angle).map(ToolAction::SetAngle));
@@ -185,18 +185,46 @@ fn slider<T: Numeric>(ui: &mut Ui, name: &str, slider: NumberSlider<T>, value: T
     row.inner
 }
 
+/// Chooses the channel that the brush paints, and its value.
+fn ink(ui: &mut Ui, formula: &FormulaRule, cx: &mut PanelContext) {
+    let mut ink = cx.tools.ink(formula);
+    ui.add_space(theme::GUTTER);
+    for (number, channel) in formula.channels().iter().enumerate() {
+        let button = ui.add(
+            Button::new(&channel.name)
+                .selected(number == ink.channel)
+                .min_size(Vec2::splat(theme::CONTROL_HEIGHT)),
+        );
+        if button.on_hover_text(format!("Paint the channel {}", channel.name)).clicked() {
+            ink = Ink::usual(formula, number);
+        }
+    }
+    ui.label("=");
+    let value = match formula.channels()[ink.channel].kind {
+        ChannelKind::State(states) => {
+            DragValue::new(&mut ink.value).range(0..=states - 1).max_decimals(0).speed(0.1)
+        }
+        ChannelKind::Field(_) => DragValue::new(&mut ink.value).speed(0.01),
+    };
+    ui.add(value.update_while_editing(false))
+        .on_hover_text("The value to paint. Drag it, or click to type");
+    cx.send_all((ink != cx.tools.ink(formula)).then_some(ToolAction::SetInk(ink)));
+}
+
 fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let mut brush = cx.tools.brush();
     let widths = NumberSlider::new(1..=Brush::WIDEST).logarithmic(true);
     brush.width = slider(ui, "Size", widths, brush.width).unwrap_or(brush.width);
     let paints_value = !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray);
-    if cx.scene.cell_kind() == CellKind::Scalar && cx.scene.is_2d() && paints_value {
+    let formula = cx.scene.now.world.rule().as_formula().filter(|_| cx.tools.tool() != Tool::Erase);
+    formula.into_iter().for_each(|formula| ink(ui, formula, cx));
+    if cx.scene.family() == Family::Continuous && cx.scene.is_2d() && paints_value {
         let values = NumberSlider::new(0.01..=1.0).decimals(2);
         let strength = slider(ui, "Value", values, f64::from(cx.tools.strength()));
         cx.send_all(strength.map(|strength| ToolAction::SetStrength(strength as f32)));
         ui.add_space(theme::GAP);
     } else if cx.scene.is_2d() {
-        caption(ui, "Symmetry");
+        caption(ui, if formula.is_some() { "" } else { "Symmetry" });
     } else {
         let brush_3d = cx.tools.brush_3d();
         for (is_cube, name, icon) in TIPS {

@@ -25,7 +25,7 @@ pub(super) fn usual_sizes(
     let is_flat = dimensions == Dimensions::Two;
     let sides = match family {
         Family::LifeLike => [CUBES, SQUARES],
-        Family::Continuous | Family::Elements => [DENSE_CUBES, DENSE_SQUARES],
+        Family::Continuous | Family::Elements | Family::Formula => [DENSE_CUBES, DENSE_SQUARES],
     };
     let power = if is_flat { '²' } else { '³' };
     let sizes = sides[usize::from(is_flat)]

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use glam::{I64Vec3, UVec3, Vec3Swizzles};
+use glam::{BVec3, I64Vec3, UVec3, i64vec3};
 
 use crate::{Dimensions, Size, WorldError};
 
@@ -119,6 +119,14 @@ impl Boundary {
         })
     }
 
+    /// Across which axes of a world it has walls.
+    pub fn walls(self, dimensions: Dimensions) -> BVec3 {
+        let is_wall = |axis| {
+            axis < dimensions.axes() && self != Self::Sphere && self.seams()[axis] == Seam::Wall
+        };
+        BVec3::from(std::array::from_fn(is_wall))
+    }
+
     /// What one wall adds to the count of a cell that touches it.
     pub fn wall_weight(self) -> u8 {
         match self {
@@ -137,23 +145,32 @@ impl Boundary {
         walls * self.wall_weight()
     }
 
-    /// The cell seen at `place`, which may lie one step outside the world.
+    /// The cell seen at `place`, which may lie anywhere, unless that is beyond a wall.
     pub fn resolve(self, place: I64Vec3, size: Size) -> Option<UVec3> {
-        let last = size.extent().as_i64vec3() - 1;
-        let nearest = place.clamp(I64Vec3::ZERO, last);
-        let is_outside = place.cmpne(nearest);
-        if self == Self::Sphere && is_outside.x != is_outside.y {
-            return Some(nearest.yxz().as_uvec3());
+        let sides = size.extent().as_i64vec3();
+        if place.min_element() >= 0 && place.cmplt(sides).all() {
+            return Some(place.as_uvec3());
         }
-        // Beyond a corner of a sphere lies that same corner, as in Golly.
-        let mut cell = nearest;
+        if self == Self::Sphere {
+            // The world lies four times about each corner, a quarter turn apart. So beyond a corner is that corner, as in Golly.
+            let ahead = place.rem_euclid(2 * sides);
+            let back = 2 * sides - 1 - ahead;
+            let (x, y) = match (ahead.x < sides.x, ahead.y < sides.y) {
+                (true, true) => (ahead.x, ahead.y),
+                (false, true) => (ahead.y, back.x),
+                (true, false) => (back.y, ahead.x),
+                (false, false) => (back.x, back.y),
+            };
+            return Some(i64vec3(x, y, 0).as_uvec3());
+        }
+        let (crossings, mut cell) = (place.div_euclid(sides), place.rem_euclid(sides));
         for (axis, seam) in self.seams().into_iter().enumerate() {
             match seam {
-                _ if !is_outside.test(axis) => {}
-                Seam::Wall if self == Self::Sphere => {}
-                Seam::Wall => return None,
-                Seam::Straight => cell[axis] = last[axis] - cell[axis],
-                Seam::Flipped => cell = last - cell,
+                Seam::Wall if crossings[axis] != 0 => return None,
+                Seam::Flipped if crossings[axis] % 2 != 0 => {
+                    cell[1 - axis] = sides[1 - axis] - 1 - cell[1 - axis]
+                }
+                Seam::Wall | Seam::Straight | Seam::Flipped => {}
             }
         }
         Some(cell.as_uvec3())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Field, Grain, Grid, Lattice, Materials, Plane, Rule, Universe};
+use crate::{Field, Grain, Grid, Lattice, Materials, Plane, Rule, Tint, Universe};
 
 /// A world's cells, by what each of them holds.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ pub enum CellView<'a> {
     OpenStates(&'a Arc<Plane>),
     /// A value from 0 to 1.
     Scalar(&'a Field),
+    /// A colour, and its brightness from 0 to 1.
+    Colour(&'a Field, &'a Lattice<Tint>),
     /// A material, and the table that describes it.
     Material(&'a Lattice<Grain>, &'a Materials),
 }
@@ -24,17 +26,20 @@ pub enum CellKind {
     States,
     /// A value from 0 to 1.
     Scalar,
+    /// Red, green and blue.
+    Colour,
     /// A material.
     Material,
 }
 
 impl Universe {
-    /// The cells, for drawing or writing them out.
+    /// The cells, for drawing them. Those of a formula are what it shows.
     pub fn view(&self) -> CellView<'_> {
         match self {
             Self::Finite(world) => CellView::States(world.cells()),
             Self::Open(world) => CellView::OpenStates(world.cells()),
             Self::Continuous(world) => CellView::Scalar(world.cells()),
+            Self::Formula(world) => world.view(),
             Self::Elements(world) => CellView::Material(world.cells(), world.materials()),
         }
     }
@@ -49,6 +54,7 @@ impl Rule {
             }
             Self::Continuous(_) => CellKind::Scalar,
             Self::Elements(_) => CellKind::Material,
+            Self::Formula(rule) => rule.picture_kind().0,
         }
     }
 }

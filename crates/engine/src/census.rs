@@ -80,8 +80,8 @@ impl Census {
         Self::new(field.size(), Survey::of(&field.occupied()), Some(Spread::of(field)))
     }
 
-    /// Turns off [`Fate::Filled`], since sand and water are meant to spread.
-    pub(crate) fn never_filling(self) -> Self {
+    /// Turns off [`Fate::Filled`], for cells that are meant to spread, such as sand and water.
+    pub fn never_filling(self) -> Self {
         Self { coverage: 0.0, density: 0.0, ..self }
     }
 

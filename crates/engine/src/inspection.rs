@@ -2,7 +2,7 @@
 
 use glam::{I64Vec3, IVec3, UVec3};
 
-use crate::{Boundary, Dimensions, Rule, Size, Universe, continuous, elements, life};
+use crate::{Boundary, Dimensions, Rule, Size, Universe, continuous, elements, formula, life};
 
 /// One cell, and what will become of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Inspection {
     pub neighbours: Vec<(IVec3, bool)>,
     /// What happens next, and why.
     pub sentence: String,
+    /// Under a formula, each channel and each `let`, and its value.
+    pub values: Vec<(String, String)>,
     /// The part of the rule that decides it, if one does.
     pub switch: Option<Switch>,
 }
@@ -38,6 +40,7 @@ impl Universe {
                 life::inspect(rule, generation, world.boundary(), world.cells(), inside?)
             }
             Self::Continuous(world) => continuous::inspect(world, inside?),
+            Self::Formula(world) => formula::inspect(world, inside?),
             Self::Elements(world) => elements::inspect(world, inside?),
             Self::Open(_) if !self.area().contains(cell.truncate()) => return None,
             Self::Open(world) => {

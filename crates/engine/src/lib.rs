@@ -27,6 +27,8 @@ mod continuous;
 mod cycle;
 mod dense;
 mod elements;
+pub mod formula;
+mod fourier;
 mod grid;
 mod inspection;
 mod instruction_set;
@@ -61,6 +63,10 @@ pub use elements::{
     ElementsRule, ElementsWorld, Grain, Material, MaterialError, MaterialFault, Materials, Phase,
     Reaction, Role, Share, Stuff,
 };
+pub use formula::{
+    Channel, ChannelKind, Channels, FormulaError, FormulaFault, FormulaRule, FormulaWorld, Slider,
+    Tint,
+};
 pub use grid::{Grid, Turn, planes_for};
 pub use inspection::{Inspection, Switch};
 pub use instruction_set::InstructionSet;
@@ -77,7 +83,7 @@ pub use remote::{
     Accelerator, DeviceClass, DeviceError, LocalFuture, Payload, Remote, Tally, Totals,
 };
 pub use rule::{Ambiguity, BoundedGrid, Family, Reading, Rule, RuleError, RuleFault};
-pub use search::{Collection, Creature, Discovery, Find, Habit, Locks, Scope, Specimen};
+pub use search::{Collection, Creature, Discovery, Find, Habit, Locks, Scope, Specimen, Strain};
 pub use size::{Dimensions, Region, Size, SizeError};
 pub use space_time::SpaceTime;
 pub use stepper::Stepper;

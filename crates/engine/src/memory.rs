@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Grid, Rule, Size, WorldError, continuous, elements, life};
+use crate::{Grid, Rule, Size, WorldError, continuous, elements, formula, life};
 
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
@@ -33,6 +33,7 @@ impl MemoryLimit {
     pub fn admit(self, size: Size, rule: &Rule) -> Result<(), WorldError> {
         let needed = match rule {
             Rule::Continuous(rule) => continuous::bytes_to_step(size, rule),
+            Rule::Formula(rule) => formula::bytes_to_step(size, rule),
             Rule::Elements(_) => elements::bytes_to_step(size),
             Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Ranged(_) | Rule::Emulated(_) => {
                 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size, rule)

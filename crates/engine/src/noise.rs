@@ -31,7 +31,7 @@ impl Noise {
             Rule::Life(rule) if size.dimensions() == Dimensions::Three => rule,
             Rule::Ranged(rule) => return everywhere(rule.liveliest_density()),
             Rule::Continuous(_) => return everywhere(0.4),
-            Rule::Elements(_) => return everywhere(0.3),
+            Rule::Elements(_) | Rule::Formula(_) => return everywhere(0.3),
             Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) => return everywhere(0.35),
         };
         // Aim the typical count just above the lowest that gives birth.

@@ -106,6 +106,13 @@ impl Size {
         self.sides().into_iter().map(u128::from).product()
     }
 
+    /// Where `cell` comes in reading order. It panics if that lies outside.
+    pub fn index_of(self, cell: UVec3) -> usize {
+        assert!(cell.cmplt(self.extent).all(), "{cell} is outside {self}");
+        (cell.z as usize * self.extent.y as usize + cell.y as usize) * self.extent.x as usize
+            + cell.x as usize
+    }
+
     /// Every cell.
     pub fn region(self) -> Region {
         Region { corner: UVec3::ZERO, extent: self.extent }

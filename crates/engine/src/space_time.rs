@@ -51,7 +51,9 @@ impl Layer {
         let (cells, states) = match world.view() {
             CellView::States(cells) => (cells.cut_out(part), states),
             CellView::OpenStates(cells) => (cells.to_grid(corner, size, 0), states),
-            CellView::Scalar(cells) => (cells.cut_out(part).above(Field::SOLID), 2),
+            CellView::Scalar(cells) | CellView::Colour(cells, _) => {
+                (cells.cut_out(part).above(Field::SOLID), 2)
+            }
             CellView::Material(cells, materials) => (materials.movable(&cells.cut_out(part)), 2),
         };
         Self { generation: world.generation(), corner, states, cells: cells.into() }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use crate::{
-    Aspect, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule, Universe, World,
-    WorldError, continuous, elements, life, remote::Stored,
+    Aspect, Channels, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule,
+    Universe, World, WorldError, continuous, elements, formula, life, remote::Stored,
 };
 
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
@@ -14,6 +14,8 @@ pub struct Stepper {
     convolver: continuous::Kernel,
     fields: Pool<Field>,
     elements: elements::Kernel,
+    formulas: formula::Kernel,
+    channels: Pool<Channels>,
     grids: Pool<Grid>,
     planes: Pool<Plane>,
     last_open: Option<OpenStep>,
@@ -84,6 +86,17 @@ impl Stepper {
             Universe::Elements(world) => {
                 self.elements.step(self.kernel.instructions().level, world, true)
             }
+            Universe::Formula(world) => {
+                let spare = self.channels.spare(|cells| cells.size() == world.size());
+                let next = self.formulas.run(
+                    self.kernel.instructions().level,
+                    world,
+                    formula::Goal::Next,
+                    spare,
+                );
+                self.channels.replace(&mut world.cells, next);
+                world.count_steps(1);
+            }
             Universe::Continuous(world) => {
                 let next = self.convolved(world, None);
                 self.fields.replace(&mut world.cells, next);
@@ -123,6 +136,10 @@ impl Stepper {
             Universe::Open(_) => return Err(WorldError::NotFinite),
             Universe::Elements(world) => {
                 elements::Kernel::default().step(InstructionSet::default().level, world, false)
+            }
+            Universe::Formula(world) => {
+                world.cells = formula::plain::step(world).into();
+                world.count_steps(1);
             }
             Universe::Continuous(world) => {
                 let rule = world.continuous_rule();

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{I64Vec2, UVec3};
 
 use crate::{
-    Area, Boundary, Census, ContinuousWorld, DenseWorld, Dimensions, ElementsWorld, Family, Grain,
-    Grid, MemoryLimit, OpenWorld, Plane, Region, Rule, Size, World, WorldError,
+    Area, Boundary, Census, ContinuousWorld, Dimensions, ElementsWorld, Family, FormulaWorld,
+    Grain, Grid, MemoryLimit, OpenWorld, Plane, Region, Rule, Size, World, WorldError,
 };
 
-/// A `match` on a universe, in which every kind of [`DenseWorld`] shares the last arm.
+/// A `match` on a universe, in which the families that are not life-like share the last arm.
 macro_rules! by_kind {
     ($universe:expr, Finite($a:pat) => $finite:expr, Open($b:pat) => $open:expr, Dense($c:pat) => $dense:expr $(,)?) => {
         match $universe {
@@ -17,6 +17,7 @@ macro_rules! by_kind {
             Universe::Open($b) => $open,
             Universe::Continuous($c) => $dense,
             Universe::Elements($c) => $dense,
+            Universe::Formula($c) => $dense,
         }
     };
 }
@@ -32,6 +33,8 @@ pub enum Universe {
     Continuous(ContinuousWorld),
     /// Sand, water and fire.
     Elements(ElementsWorld),
+    /// Whatever a formula says.
+    Formula(FormulaWorld),
 }
 
 impl Universe {
@@ -56,6 +59,12 @@ impl Universe {
     /// The world, if it is of elements.
     pub fn elements(&self) -> Option<&ElementsWorld> {
         let Self::Elements(world) = self else { return None };
+        Some(world)
+    }
+
+    /// The world, if it is under a formula.
+    pub fn formula(&self) -> Option<&FormulaWorld> {
+        let Self::Formula(world) = self else { return None };
         Some(world)
     }
 
@@ -89,7 +98,7 @@ impl Universe {
         by_kind!(self,
             Finite(world) => world.at_generation(generation).into(),
             Open(world) => world.at_generation(generation).into(),
-            Dense(world) => DenseWorld { generation, ..world }.into(),
+            Dense(world) => world.at_generation(generation).into(),
         )
     }
 
@@ -101,7 +110,7 @@ impl Universe {
         by_kind!(self,
             Finite(world) => world.cells.population(),
             Open(world) => world.cells.population(),
-            Dense(world) => world.cells.population(),
+            Dense(world) => world.population(),
         )
     }
 
@@ -134,11 +143,12 @@ impl Universe {
             Self::Finite(world) => Census::of(&world.cells),
             Self::Open(world) => Census::of_plane(&world.cells),
             Self::Continuous(world) => Census::of_field(&world.cells),
+            Self::Formula(world) => world.census(),
             Self::Elements(world) => Census::of(&world.cells.occupied()).never_filling(),
         }
     }
 
-    /// Whether `other` shares these very cells, and so need not be compared with them.
+    /// Whether `other` shares these very cells and any formula's picture of them, and so need not be compared.
     pub fn shares_cells_with(&self, other: &Self) -> bool {
         match self {
             Self::Finite(a) => other.finite().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
@@ -146,6 +156,7 @@ impl Universe {
             Self::Continuous(a) => {
                 other.continuous().is_some_and(|b| a.cells.is_shared_with(&b.cells))
             }
+            Self::Formula(a) => other.formula().is_some_and(|b| a.looks_as(b)),
             Self::Elements(a) => other.elements().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
         }
     }
@@ -178,13 +189,19 @@ impl Universe {
     /// Changes the size about the middle of the world, and returns how many cells that cut off. An
     /// open world becomes a torus about the middle of its cells.
     pub fn crop(&mut self, size: Size, limit: MemoryLimit) -> Result<u64, WorldError> {
-        let before = self.population();
+        // What a formula does not show is lost too.
+        let count = |world: &Self| {
+            world
+                .formula()
+                .map_or_else(|| world.population(), |it| it.cells().stirred().count() as u64)
+        };
+        let before = count(self);
         by_kind!(self,
             Finite(world) => world.crop(size, limit)?,
             Open(world) => *self = world.enclosed(size, Boundary::Torus)?.into(),
             Dense(world) => world.reframe(size, false, limit)?,
         );
-        Ok(before - self.population())
+        Ok(before - count(self))
     }
 
     /// Rolls a continuous torus whose cells lie across a seam, so that their centre of mass is in its
@@ -207,9 +224,16 @@ impl Universe {
     pub fn resize(&mut self, size: Size, limit: MemoryLimit) -> Result<bool, WorldError> {
         let mut resized = self.clone();
         resized.clear_seams();
-        let census = resized.census();
-        let depth = census.bounds().map_or(1, |bounds| bounds.extent.z);
-        let needed = census.area().unwrap_or_default().extent.extend(depth.into());
+        let needed = match &resized {
+            Self::Formula(world) => {
+                world.cells().bounds().unwrap_or(Region::of_cell(UVec3::ZERO)).extent.into()
+            }
+            world => {
+                let census = world.census();
+                let depth = census.bounds().map_or(1, |bounds| bounds.extent.z);
+                census.area().unwrap_or_default().extent.extend(depth.into())
+            }
+        };
         if needed.cmpgt(size.extent().as_i64vec3()).any() {
             return Ok(false);
         }
@@ -230,6 +254,9 @@ impl Universe {
                 .map_or(0, |cell| world.cells.get(cell.corner)),
             Self::Open(world) => world.cells.get(cell),
             Self::Continuous(world) => (world.cells.get_or_empty(cell.extend(0)) > 0.0).into(),
+            Self::Formula(world) => Area::of_cell(cell)
+                .within(world.size())
+                .map_or(0, |cell| world.cells().reader(0)(cell.corner).ceil() as u8),
             Self::Elements(world) => world.cells.get_or_empty(cell.extend(0)).stuff().number(),
         }
     }
@@ -246,7 +273,7 @@ impl Universe {
                 })
             }
             Self::Open(world) => world.cells.cut_out(area, limit),
-            Self::Continuous(_) | Self::Elements(_) => Err(self.not_life_like()),
+            Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => Err(self.not_life_like()),
         }
     }
 
@@ -263,6 +290,13 @@ impl Universe {
             }
             Self::Open(world) => {
                 world.draw(|sketch| inside().for_each(|area| sketch.fill(area, state)))?
+            }
+            Self::Formula(world) => {
+                let cells = areas.iter().flat_map(|area| area.cells()).map(|cell| cell.extend(0));
+                world.paint(
+                    cells,
+                    (state > 0).then(|| (world.formula().inked_channel(), state.into())),
+                )
             }
             Self::Elements(world) => inside().for_each(|area| {
                 world.draw(area, |place, cell| {
@@ -293,6 +327,13 @@ impl Universe {
                 let cells = world.cells_mut();
                 inside.flat_map(Region::cells).for_each(|cell| *cells.get_mut(cell) = state.into());
             }
+            Self::Formula(world) => {
+                let cells = inside.flat_map(Region::cells).map(Into::into);
+                world.paint(
+                    cells,
+                    (state > 0).then(|| (world.formula().inked_channel(), state.into())),
+                )
+            }
             Self::Elements(world) => world.pour(regions, state.into(), 1.0)?,
             Self::Open(_) => {}
         }
@@ -315,12 +356,17 @@ impl Universe {
             (Self::Continuous(world), Self::Continuous(other)) => {
                 world.stamp(&other.cells, from, to)
             }
+            (Self::Formula(world), Self::Formula(other)) => world.stamp(other, from, to.into()),
             (Self::Elements(world), Self::Elements(other)) => {
                 let cells = world.materials().translated(&other.cells, other.materials())?;
                 world.stamp(&cells, from, to);
             }
             (
-                world @ (Self::Finite(_) | Self::Open(_) | Self::Continuous(_) | Self::Elements(_)),
+                world @ (Self::Finite(_)
+                | Self::Open(_)
+                | Self::Continuous(_)
+                | Self::Elements(_)
+                | Self::Formula(_)),
                 other,
             ) => {
                 world.rule().check_family(other.rule().family())?;
@@ -337,7 +383,9 @@ impl Universe {
         match self {
             Self::Finite(world) => world.draw(|grid| cells.lay_on(grid, shift.extend(0))),
             Self::Open(world) => world.draw(|sketch| sketch.lay(cells, shift))?,
-            Self::Continuous(_) | Self::Elements(_) => return Err(self.not_life_like()),
+            Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
+                return Err(self.not_life_like());
+            }
         }
         Ok(())
     }
@@ -376,5 +424,11 @@ impl From<ContinuousWorld> for Universe {
 impl From<ElementsWorld> for Universe {
     fn from(world: ElementsWorld) -> Self {
         Self::Elements(world)
+    }
+}
+
+impl From<FormulaWorld> for Universe {
+    fn from(world: FormulaWorld) -> Self {
+        Self::Formula(world)
     }
 }

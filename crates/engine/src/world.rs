@@ -76,6 +76,17 @@ pub enum WorldError {
         /// The size of the world.
         size: Size,
     },
+    /// A formula whose step would take too long.
+    #[error(
+        "in a {size} world this formula takes {:.0} billion operations a step, past the limit of {} billion; use a smaller size or shorter ranges",
+        (*work as f64 / 1e9).ceil(), most / 1_000_000_000
+    )]
+    TooCostly { size: Size, work: u128, most: u128 },
+    /// A formula that would take too long even to prepare.
+    #[error(
+        "in this world the formula is past the limit of {most} parts to a step; use fewer or smaller sums"
+    )]
+    TooIntricate { most: usize },
     /// A cell of a material that the table lacks.
     #[error("a cell is of a material that is not in the table")]
     UnknownStuff,

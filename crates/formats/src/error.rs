@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cellarium_engine::{RuleError, Size, SizeError, WorldError};
+use cellarium_engine::{FormulaError, FormulaFault, RuleError, Size, SizeError, WorldError};
 
 use crate::{FILE_LIMIT, LINK_LIMIT, ron_file::VERSION};
 
@@ -20,6 +20,10 @@ impl PatternError {
     pub fn fault(&self) -> &Fault {
         &self.fault
     }
+
+    pub(crate) fn in_formula(FormulaError { span, fault }: FormulaError) -> Self {
+        Place::Formula(span).blame(fault)
+    }
 }
 
 /// A fault that is about no one place in the file.
@@ -36,6 +40,8 @@ pub(crate) enum Place {
     Bytes(Range<usize>),
     Version,
     Rule,
+    /// These bytes of the formula.
+    Formula(Range<usize>),
     Size,
     Boundary,
     Cells(usize),
@@ -76,6 +82,12 @@ pub enum Fault {
     /// The rule's text is wrong.
     #[error(transparent)]
     Rule(#[from] RuleError),
+    /// A formula is wrong, or something names what it lacks.
+    #[error(transparent)]
+    Formula(#[from] FormulaFault),
+    /// A slider that `--set` can't move.
+    #[error(transparent)]
+    Setting(FormulaFault),
     /// A size is wrong.
     #[error(transparent)]
     Size(#[from] SizeError),

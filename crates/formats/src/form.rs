@@ -39,7 +39,7 @@ impl Form {
 /// Whether `world` is a torus that is shown cut open opposite the camera, wherever that goes.
 pub fn is_rolled(world: &Universe) -> bool {
     match world.rule().cell_kind() {
-        CellKind::Scalar => world.boundary() == Boundary::Torus,
+        CellKind::Scalar | CellKind::Colour => world.boundary() == Boundary::Torus,
         CellKind::States | CellKind::Material => false,
     }
 }
@@ -97,7 +97,7 @@ impl DrawableLimit {
         };
         let bytes = match rule.cell_kind() {
             CellKind::States => Grid::bytes_for(size, rule.states()),
-            CellKind::Scalar | CellKind::Material => 4 * size.volume(),
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => 4 * size.volume(),
         };
         // The shaders count words in 32 bits.
         let most = (self.buffer_bytes * u64::from(self.buffers)).min(4 << 32);

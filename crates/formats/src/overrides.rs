@@ -1,10 +1,11 @@
 //! Changes to a pattern that are asked for beside it, as on the command line.
 
 use cellarium_engine::{
-    Boundary, Dimensions, ElementsRule, MemoryLimit, Noise, Reading, Rule, Size,
+    Boundary, Dimensions, ElementsRule, FormulaFault, FormulaRule, MemoryLimit, Noise, Reading,
+    Rule, Size,
 };
 
-use crate::{Look, Notice, Part, Pattern, PatternError, error::Place, part::room_for};
+use crate::{Fault, Look, Notice, Part, Pattern, PatternError, error::Place, part::room_for};
 
 /// Each of these that is given takes the place of what a pattern says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Overrides {
     pub random: Option<f64>,
     /// A seed for the random parts.
     pub seed: Option<u64>,
+    /// Sliders of a formula, by name, and their values.
+    pub sliders: Vec<(String, f64)>,
     /// The creature to take from a [list](crate::CreatureList::pick), before the rest are applied.
     pub pick: Option<String>,
     /// A look, with its own palette.
@@ -47,19 +50,24 @@ impl Overrides {
             size = size.or(grid.map(|grid| grid.size()));
             boundary = boundary.or(grid.map(|grid| grid.boundary()));
             pattern.rule = match (rule, pattern.rule) {
-                // The text does not name a table, so the pattern keeps its own.
+                // The text does not name a table or a formula, so the pattern keeps its own.
                 (Rule::Elements(rule), Rule::Elements(own)) => {
                     Rule::Elements(ElementsRule { materials: own.materials, ..rule })
                 }
+                (Rule::Formula(_), own @ Rule::Formula(_)) => own,
                 (rule, _) => rule,
             };
             notices.retain(|notice| !matches!(notice, Notice::RuleTaken(_)));
         } else if let Rule::Elements(rule) = &mut pattern.rule {
             rule.dimensions = world.dimensions();
-        } else if size.is_some() && world.dimensions() != pattern.rule.dimensions() {
+        } else if size.is_some()
+            && world.dimensions() != pattern.rule.dimensions()
+            && pattern.rule.as_formula().is_none()
+        {
             // A text such as B3/S23 takes the dimensions of its world.
             pattern.rule = read_rule(&pattern.rule.to_string(), Some(world), notices)?.rule;
         }
+        self.suit_formula(&mut pattern, world.dimensions())?;
         if let Some(density) = self.random {
             pattern.cells = Some(vec![Part::random(Noise { size: None, density, seed: 0 })]);
             (pattern.start, pattern.generation) = (None, 0);
@@ -87,7 +95,7 @@ impl Overrides {
             let mut cleared = world.clone();
             cleared.clear_seams();
             if !cleared.shares_cells_with(&world) {
-                pattern.cells = Some(Part::of_universe(&cleared).into_iter().collect());
+                pattern.cells = Some(Part::of_universe(&cleared));
             }
         }
         if let Some(size) = size {
@@ -112,6 +120,33 @@ impl Overrides {
             None => {}
         }
         Ok(pattern)
+    }
+
+    /// Brings any formula of `pattern` to the `dimensions` of its world, and moves its sliders.
+    fn suit_formula(&self, pattern: &mut Pattern, dimensions: Dimensions) -> Result<(), Fault> {
+        let Rule::Formula(formula) = &mut pattern.rule else {
+            // What only a formula has gives way to what suits the new rule.
+            pattern.cells.take_if(|parts| {
+                self.rule.is_some() && parts.iter().all(Part::is_start) && !parts.is_empty()
+            });
+            pattern.seed = 0;
+            let cause = FormulaFault::Disallowed(
+                "this moves a slider of a formula, and the rule is not one",
+            );
+            return if self.sliders.is_empty() { Ok(()) } else { Err(Fault::Setting(cause)) };
+        };
+        if formula.dimensions() != dimensions {
+            *formula =
+                FormulaRule::read(formula.text(), dimensions).map_err(|error| error.fault)?;
+        }
+        if !self.sliders.is_empty() {
+            let moves =
+                self.sliders.iter().map(|(name, value)| Ok((formula.slider_named(name)?, *value)));
+            let moved =
+                moves.collect::<Result<Vec<_>, _>>().and_then(|moves| formula.with_sliders(&moves));
+            *formula = moved.map_err(Fault::Setting)?;
+        }
+        Ok(())
     }
 }
 

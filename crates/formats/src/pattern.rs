@@ -1,8 +1,8 @@
 //! A world as it is written down.
 
 use cellarium_engine::{
-    Boundary, DenseWorld, Dimensions, Family, MemoryLimit, Noise, OpenWorld, Rule, Size, Universe,
-    World, WorldError,
+    Boundary, DenseWorld, Dimensions, Family, FormulaWorld, MemoryLimit, Noise, OpenWorld, Rule,
+    Size, Universe, World, WorldError,
 };
 use glam::{I64Vec3, UVec3};
 
@@ -10,8 +10,8 @@ use crate::{
     Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
     part::{
-        Frame, build_field, build_grains, build_grid, build_plane, live_span, recentre, room_for,
-        size_near,
+        Frame, build_channels, build_field, build_grains, build_grid, build_plane, live_span,
+        recentre, room_for, size_near,
     },
 };
 
@@ -32,7 +32,9 @@ pub struct Pattern {
     pub boundary: Boundary,
     /// The generation that `cells` are at.
     pub generation: u64,
-    /// The cells, laid down in order. Without them, noise that suits the rule.
+    /// What a formula's `random()` goes by.
+    pub seed: u64,
+    /// The cells, laid down in order. Without them, noise that suits the rule, or a formula's own start.
     pub cells: Option<Vec<Part>>,
     /// In a saved world, the cells at generation 0, which a restart goes back to.
     pub start: Option<Vec<Part>>,
@@ -57,11 +59,12 @@ impl Pattern {
             credit: String::new(),
             size: None,
             boundary: match rule.family() {
-                Family::LifeLike | Family::Continuous => Boundary::Torus,
+                Family::LifeLike | Family::Continuous | Family::Formula => Boundary::Torus,
                 Family::Elements => Boundary::Box,
             },
             rule,
             generation: 0,
+            seed: 0,
             cells: None,
             start: None,
             showcase: 0,
@@ -135,6 +138,9 @@ impl Pattern {
                 DenseWorld::new(rule, self.boundary, build_field(parts, size, law, limit)?)
                     .map(Universe::from)
             }
+            Rule::Formula(formula) => {
+                Ok(build_channels(parts, formula, (size, self.boundary), self.seed, limit)?.into())
+            }
             Rule::Elements(elements) => {
                 DenseWorld::new(rule, self.boundary, build_grains(parts, size, elements, limit)?)
                     .map(Universe::from)
@@ -165,7 +171,8 @@ impl Pattern {
             size,
             boundary: world.boundary(),
             generation: world.generation(),
-            cells: Some(Part::of_universe(world).into_iter().collect()),
+            seed: world.formula().map_or(0, FormulaWorld::seed),
+            cells: Some(Part::of_universe(world)),
             start: (recipe.generation == 0).then(|| recipe.cells.clone().unwrap_or_else(suited)),
             showcase: 0,
             ..recipe
@@ -216,14 +223,32 @@ impl Pattern {
         Ok(size_near(extent, dimensions))
     }
 
-    /// Whether any of its cells are random.
-    pub fn is_random(&self) -> bool {
-        self.cells.as_ref().is_none_or(|parts| parts.iter().any(|part| part.as_noise().is_some()))
+    /// Whether it begins as the `start` lines of its formula say.
+    pub fn is_started_by_formula(&self) -> bool {
+        self.rule.as_formula().is_some()
+            && self.cells.as_ref().is_none_or(|parts| parts.iter().any(Part::is_start))
     }
 
-    /// Gives `seed` to its first random part, and the next seeds to the others.
+    /// The seed of its first random part, or else of its formula, unless neither is random.
+    pub fn first_seed(&self) -> Option<u64> {
+        let formula = self.rule.as_formula();
+        let of_noise = match &self.cells {
+            Some(parts) => parts.iter().find_map(Part::as_noise).map(|noise| noise.seed),
+            None => formula.is_none().then_some(0),
+        };
+        of_noise
+            .or(formula.filter(|it| it.is_random(self.is_started_by_formula())).map(|_| self.seed))
+    }
+
+    /// Whether another seed would change anything.
+    pub fn is_random(&self) -> bool {
+        self.first_seed().is_some()
+    }
+
+    /// Gives `seed` to any formula and to its first random part, and the next seeds to the others.
     pub fn reseed(&mut self, seed: u64) -> Result<(), PatternError> {
         self.spell_out()?;
+        self.seed = self.rule.as_formula().map_or(0, |_| seed);
         for (later, old) in self.cells.iter_mut().flatten().filter_map(Part::seed_mut).enumerate() {
             *old = seed.wrapping_add(later as u64);
         }
@@ -236,5 +261,8 @@ fn usual_size(dimensions: Dimensions) -> Size {
 }
 
 fn suited_start(rule: &Rule, size: Size) -> Vec<Part> {
-    vec![Part::random(Noise::suiting(rule, size, 0))]
+    vec![
+        rule.as_formula()
+            .map_or_else(|| Part::random(Noise::suiting(rule, size, 0)), |_| Part::start()),
+    ]
 }

@@ -40,7 +40,9 @@ impl Slabs {
         };
         let (planes, row_bytes) = match rule.cell_kind() {
             CellKind::States => (planes_for(rule.states()), 8 * u64::from(extent.x.div_ceil(64))),
-            CellKind::Scalar | CellKind::Material => (1, 4 * u64::from(extent.x)),
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => {
+                (1, 4 * u64::from(extent.x))
+            }
         };
         let layer_bytes = row_bytes * u64::from(rows);
         Self { planes: planes as u32, layers, thickness: layers, layer_bytes }

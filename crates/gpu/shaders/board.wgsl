@@ -115,8 +115,8 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
     if scene.colour_by < BY_NEIGHBOURS {
         live = colour_of(cell, 1u);
     }
-    // While one cell still fills the pixel, its own fading state picks the colour.
-    let fading = select(scene.states / 2u + 1u, state_of(cell), side <= 1.0 && state_of(cell) > 1u);
+    // While a pixel has only a few cells, the state of the one in its middle picks the colour.
+    let fading = select(scene.states / 2u + 1u, state_of(cell), side <= 4.0 && state_of(cell) > 1u);
     let colour = mix(live, colour_of(cell, fading), area.y / max(total, 1e-6));
     cover = strength;
     return mix(paper * BOARD + trail(0.25) * area.w / whole, colour, strength);

@@ -55,7 +55,7 @@ fn board_at(seen: vec2f, pixels: f32) -> vec3f {
     }
     here /= scene.crowded;
     let value = saturate(here.z);
-    var colour = palette(1.0 - value);
+    var colour = colour_at(vec3(place, 0.5), 1.0 - value);
     if has(SHADING) {
         let normal = normalize(vec3(-here.xy * 3.2, 1.0));
         let lit = dot(normal, vec3(-0.45, -0.55, 0.70));

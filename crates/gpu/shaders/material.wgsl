@@ -37,15 +37,15 @@ fn is_glass_at(along: f32) -> bool {
     return has(GLASS) & (finish_at(along).y == CLEAR_GLASS);
 }
 
-// The look's material so far `along` the palette, dimmed by `shade`.
-fn material_along(along: f32, shade: f32, normal: vec3f) -> Material {
+// The look's material so far `along` the palette, in some `hue` that is dimmed by `shade`.
+fn material_along(along: f32, hue: vec3f, shade: f32, normal: vec3f) -> Material {
     let finish = finish_at(along);
-    let colour = palette(along) * shade;
+    let colour = hue * shade;
     var material = matte(colour, normal);
     material.roughness = finish.z;
     material.gloss = saturate(2.0 - 2.0 * finish.z);
     if !has(SHADING) {
-        material.colour = palette(along);
+        material.colour = hue;
     } else if finish.y == METAL {
         material.colour = vec3(0.0);
         material.specular = colour;

@@ -5,15 +5,20 @@ fn wrapped(cell: vec3i) -> vec3i {
     return cell + scene.size * (vec3i(cell < vec3(0)) - vec3i(cell >= scene.size));
 }
 
-fn value_of(cell: vec3i) -> f32 {
+fn word_of(cell: vec3i) -> u32 {
     let inside = wrapped(cell);
-    let value = bitcast<f32>(cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x)));
+    let word = cell_word(u32((inside.z * scene.size.y + inside.y) * scene.size.x + inside.x));
     let is_cut = is_in_corner(wrapped(inside - vec3i(round(scene.roll))));
-    return select(0.0, value, (is_torus() | all(inside == cell)) & !is_cut);
+    return select(0u, word, (is_torus() | all(inside == cell)) & !is_cut);
+}
+
+fn value_of(cell: vec3i) -> f32 {
+    return value_in(word_of(cell));
 }
 
 fn is_torus() -> bool {
-    return scene.edges.x < 10.0;
+    // Of the boundaries that join both pairs of edges, only a torus joins each to its opposite the same way round.
+    return all(scene.edges == vec4(1.0, 1.0, 2.0, 2.0));
 }
 
 // The weights of four cells in a row, `t` of the way from the second to the third. This curve goes through the values.

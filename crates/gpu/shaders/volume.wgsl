@@ -59,7 +59,7 @@ fn skin_at(point: vec3f, direction: vec3f, slope: vec3f) -> vec4f {
     let facing = saturate(abs(dot(normal, direction)));
     let rim = (1.0 - facing) * (1.0 - facing);
     let inward = 1.0 - saturate(distance(point, scene.middle) / scene.radius);
-    var light = palette(0.62 - 0.45 * rim - 0.5 * inward) * (0.05 + 1.15 * rim);
+    var light = colour_at(unrolled(point), 0.62 - 0.45 * rim - 0.5 * inward) * (0.05 + 1.15 * rim);
     if has(SHADING) {
         let glint = pow(saturate(dot(normal, normalize(scene.look.to_sun - direction))), 90.0);
         light = light * (0.85 + 0.45 * dot(normal, scene.look.to_sun)) + scene.look.sunlight * 0.4 * glint * f32(dot(normal, direction) < 0.0);
@@ -107,10 +107,10 @@ fn intersect(ray: Ray, start: f32, end: f32, passage: u32) -> Hit {
                 hit.passed *= 1.0 - skin.a;
             }
             let opacity = 1.0 - exp(-length * 0.9 * value / max(scene.radius, 12.0));
-            hit.glow += hit.passed * opacity * palette(0.95 - 0.5 * value) * (0.5 + 2.0 * scene.glow);
+            hit.glow += hit.passed * opacity * colour_at(place, 0.95 - 0.5 * value) * (0.5 + 2.0 * scene.glow);
             hit.passed *= 1.0 - opacity;
         } else if value >= level {
-            hit = tinted(hit, palette(0.5), 0.2, length);
+            hit = tinted(hit, colour_at(place, 0.5), 0.2, length);
         }
         last = vec2(distance, value);
         distance += max(clear, select(select(STRIDE, 0.45, value > 0.45 * level), SCATTERED_STRIDE, is_rough));
@@ -139,11 +139,12 @@ fn material_at(ray: Ray, hit: Hit) -> Material {
     let outward = saturate(length(point - scene.middle) / scene.radius);
     let on_skin = 0.62 - 0.42 * outward + 0.12 * hit.normal.y + 0.3 * crowding_at(point, hit.normal);
     let along = select(on_skin, 1.0 - blended_at(unrolled(point)), hit.cell.x == 1);
-    var material = material_along(along, 1.0, hit.normal);
+    let colour = colour_at(unrolled(point), along);
+    var material = material_along(along, colour, 1.0, hit.normal);
     // It is always a little wet.
     material.roughness = min(material.roughness, 0.4);
     material.gloss = 1.0;
-    material.glow += 0.8 * scene.glow * palette(along);
+    material.glow += 0.8 * scene.glow * colour;
     return material;
 }
 

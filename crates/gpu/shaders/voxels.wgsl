@@ -113,7 +113,7 @@ fn grain_of(cell: vec3i) -> f32 {
 fn material_at(ray: Ray, hit: Hit) -> Material {
     let voxel = voxel_at(hit.cell);
     let normal = select(hit.normal, bevelled(ray, hit, max(voxel.side, 0.01)), has(BEVELS) & !hit.is_exit);
-    var material = material_along(voxel.along, 1.0 - 0.45 * scene.look.grain * grain_of(hit.cell), normal);
+    var material = material_along(voxel.along, palette(voxel.along), 1.0 - 0.45 * scene.look.grain * grain_of(hit.cell), normal);
     material.glow += scene.glow * voxel.aliveness * palette(voxel.along);
     // A bevel would not show on a cell that only glows.
     let flatness = dot(normal, hit.normal);

@@ -34,7 +34,9 @@ impl Cuts {
         let bounds = match world.rule().cell_kind() {
             CellKind::States => cells,
             // These are blended into the empty cells beside them, so they show outside their box.
-            CellKind::Scalar | CellKind::Material => size.map_or(cells, Size::region),
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => {
+                size.map_or(cells, Size::region)
+            }
         };
         let (mut low, mut high) = (bounds.corner, bounds.end());
         // In a 2D world the cuts are for its space-time view, and don't apply to its tiles.

@@ -130,7 +130,7 @@ impl Shot {
         let Cuts { visible, corner, hollow } = Cuts::of(&self.world, self, ray.from);
         let hollow = match self.world.rule().cell_kind() {
             CellKind::States | CellKind::Material => hollow,
-            CellKind::Scalar => 0.0,
+            CellKind::Scalar | CellKind::Colour => 0.0,
         };
         ray.cells(visible).find(|hit| {
             let is_clear_of_eye = (hit.cell.as_vec3() + 0.5).distance(ray.from) >= hollow;
@@ -151,7 +151,9 @@ impl Shot {
             },
             // An open world is never 3D.
             CellView::OpenStates(_) => false,
-            CellView::Scalar(cells) => cells.get(cell) >= self.appearance.level.unwrap_or(SKIN),
+            CellView::Scalar(cells) | CellView::Colour(cells, _) => {
+                cells.get(cell) >= self.appearance.level.unwrap_or(SKIN)
+            }
             CellView::Material(cells, materials) => {
                 let stuff = cells.get(cell).stuff();
                 stuff.role() != Role::Plain || materials.all()[stuff.material()].kind != Phase::Gas

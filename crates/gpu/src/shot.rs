@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Ageing, Ages, CellView, Census, Grid, Stepper, Universe, WorldError};
+use cellarium_engine::{
+    Ageing, Ages, CellKind, CellView, Census, Grid, Stepper, Universe, WorldError, planes_for,
+};
 use cellarium_formats::{Appearance, Form, Layer, Pattern, is_endless};
 use glam::Vec3;
 
@@ -85,12 +87,12 @@ impl Shot {
 
     /// Has the cells of a 3D world of states be `share` of the way from those of `earlier`, if they can be.
     pub fn grow_from(&mut self, earlier: &Self, share: f32) {
-        let is_alike = (earlier.world.size(), earlier.world.bytes())
-            == (self.world.size(), self.world.bytes());
+        let layout = |world: &Universe| (world.size(), planes_for(world.rule().states()));
+        let is_alike = layout(&earlier.world) == layout(&self.world);
         let suits =
             is_alike && self.form() == Form::Voxels && self.world.bytes() <= MOST_TRANSITION_BYTES;
         // Both generations are drawn from one buffer of the renderer's.
-        let views = (suits && self.world.finite().is_some())
+        let views = (suits && self.world.rule().cell_kind() == CellKind::States)
             .then(|| [&earlier.world, &self.world].map(Universe::ask_for_cells))
             .filter(|are_at_hand| *are_at_hand == [true; 2])
             .map(|_| (earlier.world.view(), self.world.view()));

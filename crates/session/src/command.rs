@@ -3,7 +3,8 @@
 use std::{mem, sync::Arc};
 
 use cellarium_engine::{
-    Boundary, BoundedGrid, Cycle, Law, Material, MemoryLimit, Neighbourhood, Rule, Size,
+    Boundary, BoundedGrid, Cycle, FormulaRule, Law, Material, MemoryLimit, Neighbourhood, Rule,
+    Size,
 };
 use cellarium_formats::{Appearance, Ending, Part, Pattern, Speed};
 
@@ -107,6 +108,8 @@ pub enum Edit {
     NewSandbox(Size),
     /// Takes the rule from 2D to 3D or back, in a new world.
     OtherDimensions,
+    /// Writes the rule out as a formula, and goes on under that.
+    OpenAsFormula,
     /// Starts again from these cells.
     Start(Part),
     /// Makes the cells as they now are the start.
@@ -148,7 +151,9 @@ impl Edit {
             | Self::Restart
             | Self::Reseed => false,
             Self::Rule(RuleChange::Law(law)) => radius(old) != Some(law.radius()),
-            Self::Rule(RuleChange::Replace(new)) => footing(old) != footing(new),
+            Self::Rule(RuleChange::Replace(new)) => {
+                footing(old) != footing(new) || old.as_formula().is_some()
+            }
             edit => !edit.is_load(),
         }
     }
@@ -157,6 +162,8 @@ impl Edit {
     pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::Rule(RuleChange::Material(_)) => "change of material",
+            Self::Rule(RuleChange::Formula(_)) => "change of formula",
+            Self::OpenAsFormula => "opening as a formula",
             Self::Rule(_) | Self::RuleOnGrid(..) => "change of rule",
             Self::Boundary(_) => "change of boundary",
             Self::Compare(_) => "comparison",
@@ -197,6 +204,7 @@ pub enum RuleChange {
     States(u16),
     Neighbourhood(Neighbourhood),
     Law(Law),
+    Formula(FormulaRule),
     /// Replaces the material of the same name, or adds a new one.
     Material(Material),
 }

@@ -1,9 +1,24 @@
 //! What a search has found, as a pattern.
 
-use cellarium_engine::{Dimensions, Habit, Specimen};
+use cellarium_engine::{Dimensions, Habit, MemoryLimit, Specimen, Strain};
 use cellarium_formats::{ColourBy, Ending, Palette, Part, Pattern, Speed};
 
 use crate::words;
+
+/// What a search of the sliders of `pattern` begins from, if it has any.
+pub fn strain_of(pattern: &Pattern) -> Option<Strain> {
+    pattern.rule.as_formula().filter(|formula| !formula.sliders().is_empty())?;
+    let start = pattern.clone().recipe().universe(MemoryLimit::DEFAULT).ok()?.formula()?.clone();
+    Some(Strain::new(start, pattern.is_started_by_formula(), pattern.showcase))
+}
+
+/// `parent`, with its sliders where they are in `specimen`.
+pub fn variant_of(parent: &Pattern, specimen: &Specimen) -> Pattern {
+    let rule = specimen.find.rule.clone();
+    let name = words::capitalised(&words::differences(&parent.rule, &rule).join(", "));
+    let (description, showcase) = (rule.sentence(), specimen.showcase);
+    Pattern { name, description, rule, showcase, ..parent.clone() }
+}
 
 /// `specimen` in the world that it was tried in, with a look that suits it.
 pub fn pattern_of(specimen: &Specimen) -> Pattern {

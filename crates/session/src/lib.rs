@@ -32,7 +32,7 @@ pub use self::{
     command::{Command, Edit, Gesture, Goal, Report, RuleChange},
     curve::{Curve, Settling, Trend},
     edit::fresh_seed,
-    finds::pattern_of,
+    finds::{pattern_of, strain_of, variant_of},
     host::Host,
     link::link_to,
     playback::Playback,

@@ -233,6 +233,7 @@ impl Scene {
         match self.family() {
             Family::LifeLike => true,
             Family::Continuous | Family::Elements => self.check_boundary(boundary).is_ok(),
+            Family::Formula => self.now.world.rule().check_boundary(boundary).is_ok(),
         }
     }
 
@@ -288,10 +289,13 @@ impl Scene {
         }
     }
 
-    /// Whether its start has cells that are written one by one, and not only noise, boxes and balls.
+    /// Whether its start has cells that are written one by one, and not only noise, boxes, balls and a formula's.
     pub(crate) fn has_own_cells(&self) -> bool {
         let is_own = |part: &Part| {
-            part.as_noise().is_none() && part.as_solid().is_none() && part.as_ball().is_none()
+            !part.is_start()
+                && part.as_noise().is_none()
+                && part.as_solid().is_none()
+                && part.as_ball().is_none()
         };
         self.drawn.is_some() || self.recipe.cells.iter().flatten().any(is_own)
     }

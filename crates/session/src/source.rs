@@ -123,6 +123,7 @@ impl Source {
             (Fault::Rule(fault), Some(text)) => {
                 Problem::new(fault).about("--rule").pointing_at(text, fault.span.clone())
             }
+            (Fault::Setting(fault), _) => Problem::new(fault).about("--set"),
             (Fault::World(_), _) if is_reshaped => Problem::new(error),
             _ => in_file(error),
         };

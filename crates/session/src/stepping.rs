@@ -139,14 +139,15 @@ impl<'a> Stepping<'a> {
         if world.open().is_some() {
             curve.watch(now, world.population());
         }
-        if world.volume() > SMALL {
+        // A formula would have to work out its picture each time.
+        if world.volume() > if world.formula().is_some() { SMALL / 16 } else { SMALL } {
             return;
         }
         for (back, tally) in (1..tallies.len() as u64).rev().zip(tallies) {
             curve.record(now - back, tally.amount);
         }
         let counted = || match world.view() {
-            CellView::Scalar(cells) => cells.mass(),
+            CellView::Scalar(cells) | CellView::Colour(cells, _) => cells.mass(),
             CellView::States(_) | CellView::OpenStates(_) | CellView::Material(..) => {
                 world.population() as f64
             }

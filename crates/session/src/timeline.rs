@@ -36,7 +36,7 @@ impl Start {
     pub(crate) fn pattern(&self) -> Pattern {
         let mut pattern = Pattern::clone(&self.recipe);
         if let Some(drawn) = &self.drawn {
-            pattern.cells = Some(Part::of_universe(drawn).into_iter().collect());
+            pattern.cells = Some(Part::of_universe(drawn));
         }
         pattern
     }
@@ -77,7 +77,7 @@ pub struct Timeline {
     /// The loop that was found after the last mark. It is kept, since a later search would give it a later start.
     cycle: Option<Cycle>,
     is_cut_short: bool,
-    /// The generations at which a continuous world went to another device. Devices round
+    /// The generations at which a continuous world or a formula went to another device. Devices round
     /// differently, so each stretch is stepped again on the one that first stepped it.
     stretches: Vec<(u64, DeviceChoice)>,
 }
@@ -93,7 +93,7 @@ fn spacing(world: &Universe) -> u64 {
     match (world.rule().family(), world.dimensions()) {
         (Family::LifeLike, Dimensions::Two) => 256,
         (Family::LifeLike, Dimensions::Three) => 64,
-        (Family::Continuous | Family::Elements, _) => 32,
+        (Family::Continuous | Family::Elements | Family::Formula, _) => 32,
     }
 }
 
@@ -177,7 +177,10 @@ impl Timeline {
         self.first_start.get_or_insert(before);
         let bytes = size_of::<Mark>() as u128
             + match &change {
-                Change::Rule(_) => 0,
+                // Its graph takes several times as much as its text.
+                Change::Rule(rule) => {
+                    rule.as_formula().map_or(0, |it| 32 * it.text().len() as u128)
+                }
                 Change::Draw(drawing) => drawing.bytes(),
                 Change::World(world) => world.bytes(),
             };
@@ -213,7 +216,7 @@ impl Timeline {
     /// Notes that `device` has stepped to `world` from the generation `first`.
     pub(crate) fn note_device(&mut self, world: &Universe, first: u64, device: DeviceChoice) {
         let is_change = self.stretches.last().is_none_or(|&(_, last)| last != device);
-        if world.continuous().is_some() && first >= self.end && is_change {
+        if world.is_rounded() && first >= self.end && is_change {
             self.stretches.push((first, device));
         }
     }

@@ -87,6 +87,10 @@ pub fn differences(parent: &Rule, child: &Rule) -> Vec<String> {
                 ((new - old).abs() * 1e4).round() / 1e4
             )
         }));
+    } else if let Some((old, new)) = parent.as_formula().zip(child.as_formula()) {
+        let moved =
+            old.sliders().iter().zip(new.sliders()).filter(|(old, new)| old.value != new.value);
+        return moved.map(|(_, new)| format!("{} {}", new.name, new.value)).collect();
     } else {
         found.push(child.to_string());
     }

@@ -58,6 +58,8 @@ struct Row {
     steps_per_second: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     plain_steps_per_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_hand_steps_per_second: Option<f64>,
 }
 
 fn instruction_set(name: &str) -> Result<InstructionSet, String> {
@@ -94,19 +96,21 @@ impl Bench {
         let bar = ProgressBar::new((works.len() as u64).saturating_mul(self.repeats));
         works.iter().try_for_each(|work| work.check_on(instructions))?;
         // Taking turns spreads any drift in the machine's speed over every row.
-        let mut rates = vec![Vec::new(); works.len()];
+        let mut rates = vec![(Vec::new(), Vec::new()); works.len()];
         for _ in 0..self.repeats {
-            for (work, rates) in works.iter().zip(&mut rates) {
+            for (work, (rates, by_hand)) in works.iter().zip(&mut rates) {
                 rates.push(work.cells_a_second(instructions, self.max_memory)?);
+                by_hand.extend(work.steps_a_second_by_hand(instructions)?);
                 bar.inc(1);
             }
         }
         bar.finish_and_clear();
-        let rows = works.into_iter().zip(rates).map(|(&work, rates)| {
+        let rows = works.into_iter().zip(rates).map(|(&work, (rates, by_hand))| {
             let cells_per_second = median(rates);
             Ok(Row {
                 work,
                 plain_steps_per_second: work.plain_steps_a_second()?,
+                by_hand_steps_per_second: (!by_hand.is_empty()).then(|| median(by_hand)),
                 cells_per_second,
                 steps_per_second: cells_per_second / work.size.parse::<Size>()?.volume() as f64,
             })
@@ -131,6 +135,12 @@ impl Results {
             let Workload { id, rule, size, threads, .. } = row.work;
             let rule = row.plain_steps_per_second.map_or(rule.to_owned(), |plain| {
                 format!("{rule}, which the plain stepper does at {plain:.1} steps a second")
+            });
+            let rule = row.by_hand_steps_per_second.map_or(rule.clone(), |by_hand| {
+                format!(
+                    "{rule}, at {:.2} of the rate of a loop written for it",
+                    row.steps_per_second / by_hand
+                )
             });
             let rate = format!("{:.2}", row.cells_per_second / 1e9);
             let steps = format!("{:.1}", row.steps_per_second);

@@ -2,8 +2,9 @@
 
 use bevy::math::UVec3;
 use cellarium_engine::{
-    Boundary, CellKind, CellView, Dimensions, ElementsWorld, Grain, Grid, InstructionSet, Lattice,
-    Materials, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World, WorldError,
+    Boundary, CellKind, CellView, Channels, Dimensions, ElementsWorld, Grain, Grid, InstructionSet,
+    Lattice, Materials, MemoryLimit, Noise, Rule, Size, Stepper, Stuff, Universe, World,
+    WorldError, formula::Benchmark,
 };
 use cellarium_formats::{Part, Pattern};
 use cellarium_session::Problem;
@@ -28,6 +29,8 @@ pub(super) struct Workload {
     pub(super) size: &'static str,
     /// The side of the cube that the noise is in, unless it is everywhere.
     blob: Option<u32>,
+    #[serde(skip)]
+    formula: Option<Benchmark>,
     pub(super) threads: usize,
     generations: u64,
 }
@@ -38,7 +41,7 @@ pub(super) const fn work(
     size: &'static str,
     generations: u64,
 ) -> Workload {
-    Workload { id, rule, size, blob: None, threads: 1, generations }
+    Workload { id, rule, size, blob: None, formula: None, threads: 1, generations }
 }
 
 pub(super) const WORKS: &[Workload] = &[
@@ -61,6 +64,11 @@ pub(super) const WORKS: &[Workload] = &[
     work("lenia", LENIA, "512x512", 100),
     work("lenia-3d", LENIA, "128x128x128", 12),
     work("smoothlife", SMOOTHLIFE, "512x512", 100),
+    Workload {
+        formula: Some(Benchmark::GrayScott),
+        ..work("gray-scott", "formula", "512x512", 400)
+    },
+    Workload { formula: Some(Benchmark::Cyclic), ..work("cyclic", "formula", "128x128x128", 60) },
     work("sand", "elements", "1024x1024", 120),
     work("dam", "elements", "128x128x128", 120),
 ];
@@ -82,13 +90,17 @@ fn sand_and_water(table: &Materials, size: Size) -> Result<Lattice<Grain>, Probl
 impl Workload {
     pub(super) fn start(&self, size: Size, memory: MemoryLimit) -> Result<Universe, Problem> {
         let rule = Rule::read(self.rule, Some(size.dimensions()))?.rule;
+        if let Some(benchmark) = self.formula {
+            let pattern = Pattern::new(Rule::Formula(benchmark.formula()));
+            return Ok(Pattern { size: Some(size), ..pattern }.universe(memory)?);
+        }
         let noise = Noise { size: None, density: 0.3, seed: 0 };
         match (rule.cell_kind(), rule.materials()) {
             (CellKind::Material, Some(table)) => {
                 let cells = sand_and_water(table, size)?;
                 Ok(ElementsWorld::new(rule, Boundary::Box, cells)?.into())
             }
-            (CellKind::Scalar | CellKind::Material, _) => {
+            (CellKind::Scalar | CellKind::Colour | CellKind::Material, _) => {
                 let cells = Some(vec![Part::random(noise)]);
                 let pattern = Pattern { size: Some(size), cells, ..Pattern::new(rule) };
                 Ok(pattern.universe(memory)?)
@@ -155,6 +167,23 @@ impl Workload {
         let mut world = self.start(self.size.parse()?, MemoryLimit::DEFAULT)?;
         let seconds =
             self.timed(self.generations, |_| Stepper::advance_plainly(&mut world).map(|()| 1))?;
+        Ok(Some(self.generations as f64 / seconds))
+    }
+
+    /// For a formula, the steps a second of a loop that was written for it alone.
+    pub(super) fn steps_a_second_by_hand(
+        &self,
+        instructions: InstructionSet,
+    ) -> Result<Option<f64>, Problem> {
+        let Some(benchmark) = self.formula else { return Ok(None) };
+        let world = self.start(self.size.parse()?, MemoryLimit::DEFAULT)?;
+        let Some(cells) = world.formula().map(|world| world.cells()) else { return Ok(None) };
+        let (mut from, mut to) = (Channels::clone(cells), Channels::clone(cells));
+        let seconds = self.timed(self.generations, |_| {
+            benchmark.step_by_hand(instructions, &from, &mut to);
+            std::mem::swap(&mut from, &mut to);
+            Ok(1)
+        })?;
         Ok(Some(self.generations as f64 / seconds))
     }
 

@@ -3,16 +3,12 @@
 use std::ops::RangeInclusive;
 
 use bevy::math::{DVec2, IVec2};
-use bevy_egui::egui::{
-    Align2, CursorIcon, FontId, Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2,
-};
+use bevy_egui::egui::Ui;
 use cellarium_engine::{Law, Lenia};
 use cellarium_session::{Edit, RuleChange};
 
-use crate::{
-    search::Survey,
-    ui::{PanelContext, theme},
-};
+use super::map::{self, Legend};
+use crate::{search::Survey, ui::PanelContext};
 
 /// How far the map and the sliders reach either way: the mean in widths, and the width as a share of itself.
 const REACH: DVec2 = DVec2::new(1.35, 0.35);
@@ -81,55 +77,17 @@ impl Habitat {
         [home, law]: [&Lenia; 2],
         cx: &mut PanelContext,
     ) {
-        let (whole, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Where it lives"));
         let survey = self.survey.get_or_insert_with(|| {
             let home = home.clone();
-            Survey::start(cx.scene.pattern(), move |place| Law::Lenia(law_at(&home, place)))
+            Survey::of_laws(cx.scene.pattern(), move |place| Law::Lenia(law_at(&home, place)))
         });
-        let (is_under_way, verdicts) = (survey.is_under_way(), survey.verdicts());
-        if is_under_way {
-            cx.egui.request_repaint_after_secs(0.2);
-        }
-        let (colours, painter, font) = (theme::colours(), ui.painter(), FontId::proportional(11.0));
-        painter.add(theme::well().paint(whole.shrink(1.0)));
-        let inside = whole.shrink2(vec2(7.0, 4.0));
-        let caption = match (is_under_way, verdicts.iter().any(|&(_, lives)| lives)) {
-            (true, _) => "Trying where it lives…",
-            (false, true) => "Where it lives",
-            (false, false) => "Its start lives nowhere near",
+        let legend = Legend {
+            axes: "mean across, width up",
+            tooltip: "Its start lived in each green place. Click one to go there",
         };
-        painter.text(inside.left_top(), Align2::LEFT_TOP, caption, font.clone(), colours.muted);
-        painter.text(
-            inside.right_top(),
-            Align2::RIGHT_TOP,
-            "mean across, width up",
-            font,
-            colours.muted,
-        );
-        let (room, reach) = (inside.with_min_y(inside.top() + 16.0), Survey::REACH.as_vec2());
-        let cell = room.size() / vec2(2.0 * reach.x + 1.0, 2.0 * reach.y + 1.0);
-        let point = |place: bevy::math::Vec2| room.center() + cell * vec2(place.x, -place.y);
-        for &(place, lives) in &verdicts {
-            let tile = Rect::from_center_size(point(place.as_vec2()), cell - vec2(1.0, 1.0));
-            painter.rect_filled(
-                tile,
-                1,
-                if lives { colours.right.gamma_multiply(0.8) } else { colours.control },
-            );
-        }
-        let here = point(
-            place_of(law, home).as_vec2().clamp(-bevy::math::Vec2::ONE, bevy::math::Vec2::ONE)
-                * reach,
-        );
-        painter.circle(here, 4.0, colours.accent, (1.5, colours.well));
-        let nearest = |pointer: Pos2| {
-            let steps = ((pointer - room.center()) / cell).round();
-            IVec2::new(steps.x as i32, -steps.y as i32).clamp(-Survey::REACH, Survey::REACH)
-        };
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let Lenia { mean, spread, .. } = law_at(home, nearest(pointer));
+        if let Some(place) = map::show(ui, height, (survey, legend), place_of(law, home).as_vec2())
+        {
+            let Lenia { mean, spread, .. } = law_at(home, place);
             cx.adjust(Edit::Rule(RuleChange::Law(Law::Lenia(Lenia {
                 mean,
                 spread,
@@ -137,8 +95,5 @@ impl Habitat {
             }))));
             cx.adjust(Edit::Restart);
         }
-        response
-            .on_hover_cursor(CursorIcon::Crosshair)
-            .on_hover_text("Its start lived in each green place. Click one to go there");
     }
 }

@@ -1,15 +1,18 @@
 //! The rule, as text and as switches. Each follows the other.
 
 mod continuous;
+mod formula;
 mod habitat;
+mod map;
 mod materials;
+mod slider_map;
 mod switches;
 
 use std::ops::Range;
 
 use bevy_egui::egui::{
-    FontId, Key, RichText, Stroke, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo,
-    WidgetType, text::LayoutJob,
+    Align, FontId, Key, Layout, RichText, Sides, Stroke, TextBuffer, TextEdit, TextFormat,
+    TextStyle, Ui, WidgetInfo, WidgetType, text::LayoutJob,
 };
 use cellarium_engine::{Dimensions, Reading, Rule};
 use cellarium_session::{Command, Edit, RuleChange};
@@ -40,6 +43,7 @@ pub(super) struct RuleEditor {
     before_typing: Option<Rule>,
     switches: switches::Switches,
     materials: materials::MaterialEditor,
+    formula: formula::FormulaEditor,
 }
 
 impl RuleEditor {
@@ -48,9 +52,24 @@ impl RuleEditor {
         let corner = ui.available_rect_before_wrap().right_top();
         ui.scope(|ui| {
             ui.set_max_width(ui.available_width() - 28.0);
-            widgets::title(ui, "Rule", cx.scene.now.world.rule().name().unwrap_or_default());
+            if cx.scene.now.world.formula().is_none() {
+                return widgets::title(
+                    ui,
+                    "Rule",
+                    cx.scene.now.world.rule().name().unwrap_or_default(),
+                );
+            }
+            let row = Sides::new().height(22.0);
+            let (_, help) = row.show(
+                ui,
+                |ui| ui.heading("Formula"),
+                |ui| widgets::link(ui, "How to write one".into()),
+            );
+            cx.offer(help, "The language, from Life in three lines", &commands::FORMULA_HELP);
         });
-        self.text_field(ui, cx);
+        if cx.scene.now.world.formula().is_none() {
+            self.text_field(ui, cx);
+        }
         let star = widgets::corner_button(ui, corner, widgets::STAR, commands::STAR.name, false);
         cx.offer(star, "Keep this world, as it is now, on your own shelf", &commands::STAR);
     }
@@ -65,13 +84,21 @@ impl RuleEditor {
             }
             return;
         }
-        self.switches.show(ui, cx);
-        self.explanation(ui, rule);
+        if let Some(world) = cx.scene.now.world.formula() {
+            self.formula.show(ui, world, cx);
+        } else {
+            self.switches.show(ui, cx);
+            self.explanation(ui, rule);
+        }
         ui.horizontal(|ui| {
             let mut restarts = cx.simulation.restarts_on_change();
             let tooltip = "Replay the start under each edit of the rule. A world that has died or filled always does";
             if widgets::checkbox(ui, &mut restarts, "Restart on change").on_hover_text(tooltip).changed() {
                 cx.send(Command::SetRestartOnChange(restarts));
+            }
+            if commands::AS_FORMULA.is_available(cx) {
+                let link = ui.with_layout(Layout::right_to_left(Align::Center), |ui| widgets::link(ui, commands::AS_FORMULA.name.into()));
+                cx.offer(link.inner, "Write this rule out as a text, and go on to any rule that you can say", &commands::AS_FORMULA);
             }
         });
         let offers = [

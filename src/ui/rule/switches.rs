@@ -51,7 +51,7 @@ impl Switches {
             Rule::Continuous(rule) => {
                 return super::continuous::show(ui, rule, &mut self.habitat, cx);
             }
-            Rule::Emulated(_) | Rule::Elements(_) => {}
+            Rule::Emulated(_) | Rule::Elements(_) | Rule::Formula(_) => {}
         }
         let slider = NumberSlider::new(2..=LifeRule::MAX_STATES).logarithmic(true);
         if let Some(states) = slider.row(ui, "States", rule.states()) {

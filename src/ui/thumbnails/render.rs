@@ -190,6 +190,7 @@ async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -
         // Any other cell takes far longer than a life-like one.
         let cost = match world.rule().family() {
             Family::LifeLike => 1,
+            Family::Formula => 2,
             Family::Continuous | Family::Elements => 32,
         };
         stepped += world.volume() * cost;

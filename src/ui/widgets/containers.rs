@@ -149,7 +149,7 @@ pub(crate) fn labelled<T>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> 
         let room = vec2(NAME_WIDTH, theme::CONTROL_HEIGHT);
         ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(NAME_WIDTH);
-            ui.weak(name);
+            ui.add(Label::new(RichText::new(name).weak()).truncate());
         });
         add(ui)
     });

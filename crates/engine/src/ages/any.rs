@@ -24,12 +24,14 @@ enum Levels {
 }
 
 impl Ageing {
-    /// Whether the cells of `world` are states, and it is small enough for its ages to be kept.
+    /// Whether `world` is life-like, and small enough for its ages to be kept.
     pub fn suits(world: &Universe) -> bool {
         let bytes = match (world.rule().cell_kind(), world.size()) {
+            // Its picture would have to be made at every step.
+            _ if world.formula().is_some() => return false,
             (CellKind::States, Some(size)) => Grid::bytes_for(size, 1 << PLANES),
             (CellKind::States, None) => world.volume() * PLANES as u128 / 8,
-            (CellKind::Scalar | CellKind::Material, _) => return false,
+            (CellKind::Scalar | CellKind::Colour | CellKind::Material, _) => return false,
         };
         bytes <= MOST_BYTES
     }
@@ -38,7 +40,13 @@ impl Ageing {
     pub fn kept_remotely(levels: Arc<dyn Remote>, world: &World) -> Self {
         let absent = Absent::new(levels, Lineage::of(&world.clone().into()).cut_short(), None);
         let pick = |world: &Universe| Some(Ages::of(world.finite()?.cells()).levels().clone());
-        Self(Levels::Finite(Ages(Stored::away(absent, world.size(), 1 << PLANES, pick))))
+        let size = world.size();
+        Self(Levels::Finite(Ages(Stored::away(
+            absent,
+            size,
+            move || Grid::empty(size, PLANES),
+            pick,
+        ))))
     }
 
     /// The ages of a finite world.
@@ -62,7 +70,7 @@ impl Ageing {
                 let nothing = Plane::with_planes(PLANES);
                 Levels::Open(updated(&nothing, &nothing, cells, redrawn).into())
             }
-            CellView::Scalar(_) | CellView::Material(..) => {
+            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => {
                 Levels::Open(Plane::with_planes(PLANES).into())
             }
         })

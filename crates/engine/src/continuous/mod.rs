@@ -1,6 +1,5 @@
 //! The continuous family, Lenia and SmoothLife: cells from 0 to 1 that sense weighted means of those around.
 
-mod fourier;
 mod law;
 mod painting;
 pub(crate) mod plain;
@@ -11,13 +10,16 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::{fourier::bytes_to_step, plain::inspect, response::Kernel};
 pub use self::{
     law::{Core, Growth, Law, Lenia, Mix, SmoothLife},
     painting::Dab,
     response::Aspect,
     rule::ContinuousRule,
     spread::Spread,
+};
+pub(crate) use self::{
+    plain::inspect,
+    response::{Kernel, bytes_to_step},
 };
 use crate::{Cell, DenseWorld, Family, Grid, Lattice, Rule, WorldError};
 

@@ -65,5 +65,11 @@ pub(crate) fn inspect(world: &ContinuousWorld, cell: UVec3) -> Inspection {
         _ => "stay at",
     };
     let sentence = format!("Senses {reason}, so it will {fate} {next:.3}.");
-    Inspection { state: format!("Value {now:.3}"), neighbours: Vec::new(), sentence, switch: None }
+    Inspection {
+        state: format!("Value {now:.3}"),
+        neighbours: Vec::new(),
+        sentence,
+        values: Vec::new(),
+        switch: None,
+    }
 }

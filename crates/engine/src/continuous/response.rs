@@ -2,8 +2,11 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::{ContinuousRule, FAINTEST, Field, Growth, Law, Mix, fourier::Convolver};
-use crate::Boundary;
+use super::{ContinuousRule, FAINTEST, Field, Growth, Law, Mix};
+use crate::{
+    Boundary, Size,
+    fourier::{Convolver, padded},
+};
 
 /// Something that every cell of a continuous world has, besides its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +19,15 @@ pub enum Aspect {
 
 /// Keeps the plans, the spectra and the buffers between steps.
 #[derive(Default)]
-pub(crate) struct Kernel(Option<Convolver>);
+pub(crate) struct Kernel(Option<(Law, Size, Boundary, Convolver)>);
+
+/// The most memory that a world takes while it is stepped.
+pub(crate) fn bytes_to_step(size: Size, rule: &ContinuousRule) -> u128 {
+    let [width, height, depth] =
+        padded(size, (rule.law().reach(), [true; 3])).map(|side| side as u128);
+    let (frequencies, senses) = ((width / 2 + 1) * height * depth, rule.law().senses() as u128);
+    8 * size.volume() + frequencies * (8 + 12 * senses) + 4 * width * height * depth
+}
 
 impl Kernel {
     /// Writes the generation after `from` into `to`, or else an `aspect` of `from`.
@@ -30,13 +41,20 @@ impl Kernel {
     ) {
         let blend = if aspect.is_some() { [0.0, 1.0, 0.0] } else { rule.law().blend() };
         let law = Some(rule.law()).filter(|_| aspect != Some(Aspect::Sensed));
-        Convolver::suiting(&mut self.0, rule, from.size(), boundary).convolve(
-            from,
-            to,
-            |cells, sensed, to| {
-                dispatch!(level, _simd => Row { cells, sensed, to, blend }.respond(law));
-            },
-        );
+        let (size, senses) = (from.size(), 0..rule.law().senses());
+        self.0.take_if(|(kept, own, edges, _)| {
+            (*own, *edges) != (size, boundary) || !kept.senses_like(rule.law())
+        });
+        let (.., convolver) = self.0.get_or_insert_with(|| {
+            let edges = (rule.law().reach(), boundary.walls(size.dimensions()).into());
+            let kernels = senses.clone().map(|sense| rule.kernel(sense));
+            (rule.law().clone(), size, boundary, Convolver::new(size, edges, kernels))
+        });
+        convolver.filter(from.cells(), |cell| if cell < FAINTEST { 0.0 } else { cell });
+        convolver.read(senses, to.cells_mut(), |row, sensed, to| {
+            let cells = &from.cells()[row * to.len()..][..to.len()];
+            dispatch!(level, _simd => Row { cells, sensed, to, blend }.respond(law));
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use crate::{Tally, Universe};
+use crate::{FormulaRule, Tally, Universe};
 
 fn hash(cells: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(cells)
@@ -14,10 +14,14 @@ impl Universe {
         self.rule().alternates() && self.generation() % 2 == 1 && self.population() > 0
     }
 
+    fn can_repeat(&self) -> bool {
+        self.rule().as_formula().is_none_or(FormulaRule::can_repeat)
+    }
+
     /// The hash of a `generation` of it that a device has tallied.
     pub(super) fn hash_of_tally(&self, generation: u64, tally: &Tally) -> u64 {
         let is_odd = self.rule().alternates() && generation % 2 == 1 && tally.population > 0;
-        tally.hash ^ u64::from(is_odd)
+        tally.hash ^ if self.can_repeat() { is_odd.into() } else { hash(generation) }
     }
 
     /// As [`has_cells_of`](Self::has_cells_of). Cells are fetched only if their hashes leave a doubt.
@@ -34,6 +38,9 @@ impl Universe {
             Self::Finite(a) => other.finite().is_some_and(|b| a.cells == b.cells),
             Self::Open(a) => other.open().is_some_and(|b| a.cells == b.cells),
             Self::Continuous(a) => other.continuous().is_some_and(|b| a.cells == b.cells),
+            Self::Formula(a) => {
+                other.formula().is_some_and(|b| self.can_repeat() && a.cells == b.cells)
+            }
             // Moves are random, so equal cells prove nothing until the world is at rest.
             Self::Elements(a) => other
                 .elements()
@@ -47,6 +54,8 @@ impl Universe {
             Self::Finite(world) => hash((world.cells(), self.is_in_odd_phase())),
             Self::Open(world) => hash((&world.cells, self.is_in_odd_phase())),
             Self::Continuous(world) => hash(world.cells()),
+            Self::Formula(world) if self.can_repeat() => hash(world.cells().bytes()),
+            Self::Formula(world) => hash(world.generation),
             Self::Elements(world) => hash((!world.is_at_rest()).then_some(world.generation)),
         }
     }

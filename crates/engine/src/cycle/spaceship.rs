@@ -30,6 +30,8 @@ struct Shape {
 impl Shape {
     fn of(world: &Universe) -> Option<Self> {
         let mut cells = Vec::new();
+        // What a formula shows is not all that its cells hold.
+        world.formula().is_none().then_some(())?;
         match world.view() {
             CellView::States(grid) => {
                 for row in world.census().bounds()?.rows().map(|first| first.with_x(0)) {
@@ -47,7 +49,7 @@ impl Shape {
                 let run = (0..i64::from(length)).map(|x| (i64vec3(first.x + x, first.y, 0), state));
                 cells.extend(run.filter(|_| state > 0));
             }),
-            CellView::Scalar(_) | CellView::Material(..) => return None,
+            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => return None,
         }
         let mut corner = cells.iter().map(|&(cell, _)| cell).reduce(I64Vec3::min)?;
         let sides = period_of(world);

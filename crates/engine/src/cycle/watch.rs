@@ -89,7 +89,7 @@ impl CycleWatch {
         let first = now - tallies.len().saturating_sub(1) as u64;
         if std::mem::replace(&mut self.is_remote, !tallies.is_empty()) != self.is_remote {
             // Rounding differs, so the past of a continuous world would not come out the same.
-            if world.continuous().is_some() && self.start.generation() + 1 != first {
+            if world.is_rounded() && self.start.generation() + 1 != first {
                 *self = Self::hashing_by(self.hash, world);
                 return;
             }

@@ -5,7 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use glam::{I64Vec3, UVec3, Vec3Swizzles, uvec3};
+use glam::{I64Vec3, UVec3};
 
 use crate::{Cell, Grid, Payload, Region, Size, Turn};
 
@@ -31,6 +31,11 @@ impl<C: Cell> Lattice<C> {
         Self { size, cells }
     }
 
+    /// `cells`, which are as many as `size` has and in reading order.
+    pub(crate) fn from_cells(size: Size, cells: Vec<C>) -> Self {
+        Self { size, cells }
+    }
+
     pub fn size(&self) -> Size {
         self.size
     }
@@ -49,21 +54,14 @@ impl<C: Cell> Lattice<C> {
         bytemuck::cast_slice(&self.cells)
     }
 
-    fn index(&self, cell: UVec3) -> usize {
-        let extent = self.size.extent();
-        assert!(cell.cmplt(extent).all(), "{cell} is outside {}", self.size);
-        (cell.z as usize * extent.y as usize + cell.y as usize) * extent.x as usize
-            + cell.x as usize
-    }
-
     /// What is at `cell`.
     pub fn get(&self, cell: UVec3) -> C {
-        self.cells[self.index(cell)]
+        self.cells[self.size.index_of(cell)]
     }
 
     /// What is at `cell`, to be changed.
     pub fn get_mut(&mut self, cell: UVec3) -> &mut C {
-        let index = self.index(cell);
+        let index = self.size.index_of(cell);
         &mut self.cells[index]
     }
 
@@ -123,25 +121,13 @@ impl<C: Cell> Lattice<C> {
 
     /// A turned copy.
     pub fn turned(&self, turn: Turn) -> Self {
-        let (extent, last) = (self.size.extent(), self.size.extent() - 1);
-        let extent = if turn == Turn::Clockwise { extent.yxz() } else { extent };
-        Self::from_fn(Size::clamped(extent, self.size.dimensions()), |cell| {
-            self.get(match turn {
-                Turn::Clockwise => uvec3(cell.y, last.y - cell.x, cell.z),
-                Turn::FlipX => cell.with_x(last.x - cell.x),
-                Turn::FlipY => cell.with_y(last.y - cell.y),
-            })
-        })
+        Self::from_fn(turn.size_after(self.size), |cell| self.get(turn.source_of(cell, self.size)))
     }
 }
 
 impl<C: Cell> Payload for Lattice<C> {
     fn size(&self) -> Size {
         self.size
-    }
-
-    fn blank(size: Size, _: u16) -> Self {
-        Self::empty(size)
     }
 
     fn bytes_mut(&mut self) -> &mut [u8] {

@@ -76,6 +76,14 @@ impl<C: Cell> DenseWorld<C> {
         self.cells.size()
     }
 
+    pub(crate) fn at_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        self.cells.population()
+    }
+
     /// The memory that its cells take.
     pub(crate) fn bytes(&self) -> u128 {
         self.size().volume() * size_of::<C>() as u128

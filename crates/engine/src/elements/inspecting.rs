@@ -54,6 +54,7 @@ pub(crate) fn inspect(world: &ElementsWorld, cell: UVec3) -> Inspection {
         state: table.name_of(grain.stuff) + &age.unwrap_or_default(),
         neighbours: FACES.into_iter().zip(around).filter_map(reacts).collect(),
         sentence,
+        values: Vec::new(),
         switch: None,
     }
 }

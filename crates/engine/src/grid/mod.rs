@@ -270,10 +270,6 @@ impl Payload for Grid {
         self.size
     }
 
-    fn blank(size: Size, states: u16) -> Self {
-        Self::empty(size, planes_for(states))
-    }
-
     fn bytes_mut(&mut self) -> &mut [u8] {
         bytemuck::cast_slice_mut(&mut self.words)
     }

@@ -60,3 +60,24 @@ mod tests {
         }
     }
 }
+
+impl Turn {
+    pub(crate) fn size_after(self, size: Size) -> Size {
+        let UVec3 { x, y, z } = size.extent();
+        if self == Self::Clockwise {
+            Size::clamped(UVec3::new(y, x, z), size.dimensions())
+        } else {
+            size
+        }
+    }
+
+    /// The cell of something of `size` that it brings to `cell`.
+    pub(crate) fn source_of(self, cell: UVec3, size: Size) -> UVec3 {
+        let last = size.extent() - 1;
+        match self {
+            Self::Clockwise => UVec3::new(cell.y, last.y - cell.x, cell.z),
+            Self::FlipX => cell.with_x(last.x - cell.x),
+            Self::FlipY => cell.with_y(last.y - cell.y),
+        }
+    }
+}

@@ -32,7 +32,7 @@ fn inverted(rule: &Rule, before: bool, after: bool) -> Option<Rule> {
         Rule::Life(rule) => Some(rule.inverted(inversion).into()),
         Rule::NonTotalistic(rule) => Some(rule.inverted(inversion)),
         Rule::Ranged(rule) => Some(Rule::Ranged(rule.inverted(inversion))),
-        Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) => None,
+        Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => None,
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) fn inspect(
             if state == last { "be empty" } else { &format!("go on to state {}", state + 1) };
         let sentence = format!("Is fading, so whatever its neighbours do, it will {next}.");
         let state = format!("Fading, state {state} of {last}");
-        return Inspection { state, neighbours, sentence, switch: None };
+        return Inspection { values: Vec::new(), state, neighbours, sentence, switch: None };
     }
     let live = neighbours.iter().filter(|(_, is_alive)| *is_alive).count() as u8;
     let walls = boundary.wall_count(cell, grid.size());
@@ -50,5 +50,11 @@ pub(crate) fn inspect(
         _ => ("Alive", Switch::Survival(live + walls)),
     };
     let sentence = format!("Has {reason}, so it will {fate}.");
-    Inspection { state: state.into(), neighbours, sentence, switch: has_switches.then_some(switch) }
+    Inspection {
+        values: Vec::new(),
+        state: state.into(),
+        neighbours,
+        sentence,
+        switch: has_switches.then_some(switch),
+    }
 }

@@ -37,7 +37,7 @@ impl Neighbourhood {
     }
 
     /// The neighbourhood of every cell that touches.
-    pub(crate) fn moore(dimensions: Dimensions) -> Self {
+    pub fn moore(dimensions: Dimensions) -> Self {
         match dimensions {
             Dimensions::Two => Self::Square,
             Dimensions::Three => Self::Cube,

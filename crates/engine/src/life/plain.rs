@@ -47,7 +47,7 @@ pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -
             let runs = if is_alive { rule.survival() } else { rule.birth() };
             runs.iter().any(|run| run.contains(&count))
         }
-        Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) => {
+        Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => {
             unreachable!("a World steps by a plain life-like rule")
         }
     }

@@ -60,7 +60,9 @@ impl CountSample {
         let cells = match world {
             Universe::Finite(world) => return Self::of_finite(world, neighbourhood, census),
             Universe::Open(world) => world.cells(),
-            Universe::Continuous(_) | Universe::Elements(_) => return sample,
+            Universe::Continuous(_) | Universe::Elements(_) | Universe::Formula(_) => {
+                return sample;
+            }
         };
         for cell in places_on(cells, area.widened(1)) {
             let is_alive =

@@ -14,7 +14,7 @@ pub(crate) use self::{
     lineage::Lineage,
     stored::{Absent, Stored},
 };
-use crate::{Family, Universe};
+use crate::{Channels, Family, Field, Grid, Universe, planes_for};
 
 impl Universe {
     /// Its cells, if they were made on a device, whether or not they have been fetched.
@@ -22,6 +22,7 @@ impl Universe {
         match self {
             Self::Finite(world) => world.cells.absent(),
             Self::Continuous(world) => world.cells.absent(),
+            Self::Formula(world) => world.cells.absent(),
             Self::Open(_) | Self::Elements(_) => None,
         }
     }
@@ -50,6 +51,7 @@ impl Universe {
         match self {
             Self::Finite(world) => world.cells.fetch().await,
             Self::Continuous(world) => world.cells.fetch().await,
+            Self::Formula(world) => world.cells.fetch().await,
             Self::Open(_) | Self::Elements(_) => {}
         }
     }
@@ -68,18 +70,36 @@ impl Universe {
     pub fn advance_remotely(&mut self, generations: u64, cells: Arc<dyn Remote>, tally: Tally) {
         let (lineage, states) = (Lineage::of(self).and(self, generations), self.rule().states());
         let absent = Absent::new(cells, lineage, Some(tally));
+        let size = self.size().expect("no device steps an open world");
         match self {
             Self::Finite(world) => {
                 let pick = |world: &Self| Some(world.finite()?.cells().clone());
-                world.cells = Stored::away(absent, world.size(), states, pick);
+                world.cells =
+                    Stored::away(absent, size, move || Grid::empty(size, planes_for(states)), pick);
                 world.generation = world.generation.saturating_add(generations);
             }
             Self::Continuous(world) => {
                 let pick = |world: &Self| Some(world.continuous()?.cells().clone());
-                world.cells = Stored::away(absent, world.size(), states, pick);
+                world.cells = Stored::away(absent, size, move || Field::empty(size), pick);
                 world.generation = world.generation.saturating_add(generations);
             }
+            Self::Formula(world) => {
+                let pick = |world: &Self| Some(world.formula()?.cells().clone());
+                let kinds: Vec<_> =
+                    world.formula().channels().iter().map(|channel| channel.kind).collect();
+                world.cells =
+                    Stored::away(absent, size, move || Channels::zeroed(size, kinds.clone()), pick);
+                world.count_steps(generations);
+            }
             Self::Open(_) | Self::Elements(_) => unreachable!("no device steps such a world"),
+        }
+    }
+
+    /// Whether its cells can depend on the device that steps it, since each rounds in its own way.
+    pub fn is_rounded(&self) -> bool {
+        match self.rule().family() {
+            Family::Continuous | Family::Formula => true,
+            Family::LifeLike | Family::Elements => false,
         }
     }
 
@@ -88,7 +108,7 @@ impl Universe {
         let kind = match (self.rule().family(), self.size()) {
             (Family::Elements, _) => "elements step",
             (_, None) => "open space steps",
-            (Family::LifeLike | Family::Continuous, Some(_)) => return Ok(()),
+            (Family::LifeLike | Family::Continuous | Family::Formula, Some(_)) => return Ok(()),
         };
         Err(DeviceError(format!("{kind} only on the processor")))
     }

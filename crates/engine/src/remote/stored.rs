@@ -16,9 +16,6 @@ use crate::{Size, Universe, lock};
 pub trait Payload {
     fn size(&self) -> Size;
 
-    /// Empty cells, with room for so many `states` if they have any.
-    fn blank(size: Size, states: u16) -> Self;
-
     fn bytes_mut(&mut self) -> &mut [u8];
 
     fn after_filling(&mut self) {}
@@ -33,7 +30,8 @@ pub(crate) enum Stored<T> {
 pub(crate) struct Away<T> {
     absent: Absent,
     size: Size,
-    states: u16,
+    /// Makes room for them.
+    blank: Box<dyn Fn() -> T + Send + Sync>,
     /// Takes the cells from the world that the lineage leads to.
     pick: fn(&Universe) -> Option<Arc<T>>,
     fetched: OnceLock<Arc<T>>,
@@ -84,7 +82,7 @@ impl Absent {
 impl<T: Payload> Away<T> {
     async fn bring(&self, holds_thread: bool) {
         let Some((remote, lineage)) = lock(&self.absent.sources).clone() else { return };
-        let mut cells = T::blank(self.size, self.states);
+        let mut cells = (self.blank)();
         let read = match holds_thread {
             true => remote.read_now(cells.bytes_mut()),
             false => remote.read(cells.bytes_mut()).await,
@@ -105,11 +103,11 @@ impl<T: Payload> Stored<T> {
     pub(crate) fn away(
         absent: Absent,
         size: Size,
-        states: u16,
+        blank: impl Fn() -> T + Send + Sync + 'static,
         pick: fn(&Universe) -> Option<Arc<T>>,
     ) -> Self {
         let (fetched, fetching) = Default::default();
-        Self::Away(Arc::new(Away { absent, size, states, pick, fetched, fetching }))
+        Self::Away(Arc::new(Away { absent, size, blank: Box::new(blank), pick, fetched, fetching }))
     }
 
     pub(crate) fn absent(&self) -> Option<&Absent> {
@@ -141,14 +139,17 @@ impl<T: Payload> Stored<T> {
         }
     }
 
+    /// The same cells, fetched, and with nothing that a device has worked out of them.
+    pub(crate) fn here(&self) -> Self {
+        Self::Here(Arc::clone(self))
+    }
+
     /// The cells, to be changed. They are copied if they are shared.
     pub(crate) fn make_mut(&mut self) -> &mut T
     where
         T: Clone,
     {
-        if let Self::Away(_) = self {
-            *self = Self::Here(Arc::clone(self));
-        }
+        *self = self.here();
         let Self::Here(cells) = self else { unreachable!("they have just been fetched") };
         Arc::make_mut(cells)
     }

@@ -21,8 +21,9 @@ pub use error::{Ambiguity, RuleError, RuleFault};
 pub use suffix::BoundedGrid;
 
 use crate::{
-    Boundary, ContinuousRule, Dimensions, ElementsRule, EmulatedRule, LifeRule, Materials,
-    Neighbourhood, NonTotalisticRule, RangedRule, Size, WorldError, life::non_totalistic::SQUARES,
+    Boundary, ContinuousRule, Dimensions, ElementsRule, EmulatedRule, FormulaRule, LifeRule,
+    Materials, Neighbourhood, NonTotalisticRule, RangedRule, Size, WorldError, formula,
+    life::non_totalistic::SQUARES,
 };
 
 /// The word after a rule that asks for its [emulation](EmulatedRule).
@@ -43,6 +44,8 @@ pub enum Rule {
     Continuous(ContinuousRule),
     /// Materials that fall, flow and burn.
     Elements(ElementsRule),
+    /// Whatever a text says. Its one line is only the word `formula`.
+    Formula(FormulaRule),
 }
 
 /// A kind of cell, and the rules for it.
@@ -54,6 +57,8 @@ pub enum Family {
     Continuous,
     /// Cells of some material.
     Elements,
+    /// Cells with the channels that a formula declares.
+    Formula,
 }
 
 impl fmt::Display for Family {
@@ -62,6 +67,7 @@ impl fmt::Display for Family {
             Self::LifeLike => "life-like",
             Self::Continuous => "continuous",
             Self::Elements => "elements",
+            Self::Formula => "formula",
         })
     }
 }
@@ -150,6 +156,12 @@ impl Rule {
         Some(rule)
     }
 
+    /// The rule, if it is a formula.
+    pub fn as_formula(&self) -> Option<&FormulaRule> {
+        let Self::Formula(rule) = self else { return None };
+        Some(rule)
+    }
+
     /// Its table, if it is of elements.
     pub fn materials(&self) -> Option<&Materials> {
         let Self::Elements(rule) = self else { return None };
@@ -164,6 +176,7 @@ impl Rule {
             }
             Self::Continuous(_) => Family::Continuous,
             Self::Elements(_) => Family::Elements,
+            Self::Formula(_) => Family::Formula,
         }
     }
 
@@ -179,7 +192,7 @@ impl Rule {
             Self::Life(rule) => Some(rule.neighbourhood()),
             Self::NonTotalistic(rule) => Some(rule.neighbourhood()),
             Self::Emulated(rule) => rule.written().neighbourhood(),
-            Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) => None,
+            Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => None,
         }
     }
 
@@ -188,18 +201,21 @@ impl Rule {
         match self {
             Self::Continuous(rule) => rule.dimensions(),
             Self::Elements(rule) => rule.dimensions,
+            Self::Formula(rule) => rule.dimensions(),
             Self::Life(rule) => rule.neighbourhood().dimensions(),
             Self::NonTotalistic(_) | Self::Ranged(_) | Self::Emulated(_) => Dimensions::Two,
         }
     }
 
-    /// The number of states that a cell can have. For a continuous one they are 0 and 1, and for elements the materials.
+    /// The number of states that a cell can have. For a continuous one they are 0 and 1, for elements the materials,
+    /// and for a formula those that it shows.
     pub fn states(&self) -> u16 {
         match self {
             Self::Life(rule) => rule.states(),
             Self::NonTotalistic(rule) => rule.states(),
             Self::Ranged(rule) => rule.states(),
             Self::Emulated(_) | Self::Continuous(_) => 2,
+            Self::Formula(rule) => rule.picture_kind().1,
             Self::Elements(rule) => rule.materials.all().len().max(2) as u16,
         }
     }
@@ -208,7 +224,7 @@ impl Rule {
     pub fn higher_states_fade(&self) -> bool {
         match self.family() {
             Family::LifeLike => true,
-            Family::Continuous | Family::Elements => false,
+            Family::Continuous | Family::Elements | Family::Formula => false,
         }
     }
 
@@ -219,7 +235,7 @@ impl Rule {
             Self::NonTotalistic(rule) => Self::NonTotalistic(rule.with_states(states)),
             Self::Ranged(rule) => Self::Ranged(rule.with_states(states)),
             Self::Emulated(rule) if states > 2 => rule.written().clone().with_states(states),
-            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) => self,
+            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => self,
         }
     }
 
@@ -229,7 +245,7 @@ impl Rule {
             Self::Life(rule) => rule.birth().contains(0),
             Self::NonTotalistic(rule) => rule.lives(0),
             Self::Ranged(rule) => rule.lives(false, 0),
-            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) => false,
+            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => false,
         }
     }
 
@@ -256,7 +272,9 @@ impl Rule {
             Self::Life(rule) => rule.survival().contains(rule.neighbourhood().size()),
             Self::NonTotalistic(rule) => rule.lives(SQUARES - 1),
             Self::Ranged(rule) => rule.lives(true, rule.most() + u32::from(!rule.counts_middle())),
-            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) => return false,
+            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
+                return false;
+            }
         };
         self.has_birth_on_0() && !survives_a_full_world
     }
@@ -272,6 +290,7 @@ impl Rule {
                 rule.written().sentence()
             ),
             Self::Continuous(rule) => rule.sentence(),
+            Self::Formula(rule) => rule.sentence(),
             Self::Elements(_) => {
                 "Heavy things sink, liquids level, gases rise, and materials that touch may react."
                     .to_owned()
@@ -285,7 +304,9 @@ impl Rule {
             Self::Life(rule) => rule.to_golly(),
             Self::NonTotalistic(rule) => rule.to_golly(),
             Self::Emulated(rule) => rule.written().to_golly(),
-            Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) => self.to_string(),
+            Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
+                self.to_string()
+            }
         }
     }
 
@@ -301,6 +322,10 @@ impl Rule {
             Self::Ranged(_) if boundary.wall_weight() > 0 || boundary.is_twisted() => {
                 "it is defined only one cell past the edge, and Larger than Life looks further; use torus, box, loop or open"
             }
+            Self::Formula(_) if boundary.wall_weight() > 0 => {
+                "its walls add to a count, and a formula has no one count; use box"
+            }
+            Self::Formula(_) if boundary == Boundary::Open => "a formula needs a world with a size",
             Self::Continuous(_) if !matches!(boundary, Boundary::Torus | Boundary::Box) => {
                 "a continuous world is a torus or a box"
             }
@@ -314,7 +339,8 @@ impl Rule {
             | Self::Ranged(_)
             | Self::Emulated(_)
             | Self::Continuous(_)
-            | Self::Elements(_) => return Ok(()),
+            | Self::Elements(_)
+            | Self::Formula(_) => return Ok(()),
         };
         Err(WorldError::Unsuited { boundary, reason })
     }
@@ -324,17 +350,23 @@ impl Rule {
         let by_size = size.map_or(Ok(()), |size| boundary.check_size(size));
         match self.family() {
             Family::LifeLike => by_size.and(self.check_boundary(boundary)),
+            Family::Formula => {
+                self.check_boundary(boundary).and(by_size)?;
+                let world = self.as_formula().zip(size);
+                world.map_or(Ok(()), |(rule, size)| formula::check_cost(rule, size, boundary))
+            }
             // Their few boundaries suit any size, and the error by size would suggest ones that they lack.
             Family::Continuous | Family::Elements => self.check_boundary(boundary),
         }
     }
 
-    /// Checks that the rule and `size` are both 2D or both 3D, and that any kernel fits.
+    /// Checks that the rule and `size` are both 2D or both 3D, that any kernel fits, and that a step would not take too long.
     pub fn check_size(&self, size: Size) -> Result<(), WorldError> {
         match self {
             _ if self.dimensions() != size.dimensions() => {
                 Err(WorldError::DimensionsDiffer { rule: self.clone(), size })
             }
+            Self::Formula(rule) => formula::check_cost(rule, size, Boundary::Torus),
             Self::Continuous(rule) if size.sides().iter().any(|&side| side < rule.width()) => {
                 Err(WorldError::KernelTooWide { width: rule.width(), size })
             }
@@ -363,6 +395,7 @@ impl fmt::Display for Rule {
             Self::Emulated(rule) => write!(f, "{} {EMULATED}", rule.written()),
             Self::Continuous(rule) => rule.fmt(f),
             Self::Elements(_) => f.write_str("elements"),
+            Self::Formula(_) => f.write_str("formula"),
         }
     }
 }

@@ -120,7 +120,7 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
     let likeness = |name: &str| strsim::jaro_winkler(&key(name), &key(text));
     let known = NAMES.iter().copied().chain(aliases::all()).map(|(name, _)| name);
-    let names = known.chain(["elements"]).filter(|name| likeness(name) > 0.85);
+    let names = known.chain(["elements", "formula"]).filter(|name| likeness(name) > 0.85);
     names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 

@@ -5,7 +5,8 @@ use super::{
     text::{Span, Text, is_number},
 };
 use crate::{
-    Counts, Dimensions, ElementsRule, LifeRule, Materials, Neighbourhood, NonTotalisticRule, Rule,
+    Counts, Dimensions, ElementsRule, FormulaRule, LifeRule, Materials, Neighbourhood,
+    NonTotalisticRule, Rule,
     life::{isotropic::LETTERS, non_totalistic::MIDDLE},
 };
 
@@ -41,6 +42,9 @@ fn read_text(text: Text, world: Option<Dimensions>) -> Result<Reading, RuleError
     if text.tidy == "elements" {
         let rule = ElementsRule { materials: Materials::built_in(), dimensions };
         return Ok(Reading::plainly(Rule::Elements(rule)));
+    }
+    if text.tidy == "formula" {
+        return Ok(Reading::plainly(Rule::Formula(FormulaRule::first(dimensions))));
     }
     if text.is_continuous() {
         return text.continuous(dimensions).map(Reading::plainly);

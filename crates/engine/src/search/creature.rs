@@ -84,7 +84,7 @@ impl Creature {
 
 impl Search {
     /// From -1 to 1.
-    fn either_way(&mut self) -> f64 {
+    pub(super) fn either_way(&mut self) -> f64 {
         f64::from(self.below(201)) / 100.0 - 1.0
     }
 

@@ -1,8 +1,10 @@
 //! An endless, numbered sequence of candidate rules, any of which can be tried on any thread.
 
+use std::sync::Arc;
+
 use glam::UVec3;
 
-use super::{Find, Search, Specimen, small_world, trial};
+use super::{Find, Search, Specimen, Strain, small_world, trial};
 use crate::{Counts, Dimensions, Family, LifeRule, Neighbourhood, Noise, Rule, Size};
 
 /// About the score that a find needs to be among the best of a whole search.
@@ -15,6 +17,8 @@ pub enum Scope {
     Anywhere(Dimensions),
     /// A few changes away from a life-like rule. They are tried on this start, if it fits.
     Near(Rule, Option<Noise>),
+    /// Where the sliders of a formula could be.
+    Sliders(Arc<Strain>),
 }
 
 /// What a search near a rule must leave as it is.
@@ -51,15 +55,20 @@ impl Discovery {
         Self { seed, scope, locks: Locks::default() }
     }
 
+    /// How many candidates a whole search tries. Those of a formula each take far longer.
+    pub fn candidates(&self) -> u64 {
+        if let Scope::Sliders(_) = self.scope { 300 } else { 6000 }
+    }
+
     pub fn locking(self, locks: Locks) -> Self {
         Self { locks, ..self }
     }
 
-    /// Whether there can be a search near `rule`.
+    /// Whether there can be a search near `rule` alone. A formula needs its start too.
     pub fn supports(rule: &Rule) -> bool {
         match rule.family() {
             Family::LifeLike => true,
-            Family::Continuous | Family::Elements => false,
+            Family::Continuous | Family::Elements | Family::Formula => false,
         }
     }
 
@@ -85,6 +94,11 @@ impl Discovery {
     /// Tries candidate `number`, and returns it if it is worth seeing.
     pub async fn try_candidate(&self, number: u64) -> Option<Specimen> {
         let mut search = Search::numbered(self.seed, number);
+        if let Scope::Sliders(strain) = &self.scope {
+            return strain
+                .judge(search.moved_sliders(strain.formula())?, &mut search.stepper)
+                .await;
+        }
         trial::judge(self.candidate(&mut search)?, &mut search.stepper).await
     }
 
@@ -92,6 +106,7 @@ impl Discovery {
         match &self.scope {
             &Scope::Anywhere(dimensions) => Some(search.any_candidate(dimensions)),
             Scope::Near(rule, start) => search.near_candidate(rule, *start, self.locks),
+            Scope::Sliders(_) => None,
         }
     }
 }

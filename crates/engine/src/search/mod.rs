@@ -5,6 +5,7 @@
 mod collection;
 mod creature;
 mod discovery;
+mod strain;
 mod trial;
 
 use glam::UVec3;
@@ -14,6 +15,7 @@ pub use self::{
     collection::Collection,
     creature::Creature,
     discovery::{Discovery, Locks, Scope},
+    strain::Strain,
     trial::{Habit, Specimen},
 };
 use crate::{
@@ -28,6 +30,7 @@ const SIDE: u32 = 64;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Find {
     pub rule: Rule,
+    /// A formula keeps the start that it had, and takes only the seed of this.
     pub start: Noise,
 }
 
@@ -83,7 +86,7 @@ impl Search {
                 Rule::Ranged(rule.with_counts(birth, survival))
             }
             Rule::Emulated(rule) => self.nudge(rule.step_from(0).clone()),
-            Rule::Continuous(_) | Rule::Elements(_) => rule,
+            Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => rule,
         }
     }
 

@@ -25,6 +25,10 @@ pub enum Habit {
     Gliders,
     /// One body creeps outwards.
     SlowGrowth,
+    /// Of a formula, shapes that stand nearly still.
+    Pattern,
+    /// Of a formula, shapes that keep moving.
+    Waves,
 }
 
 impl fmt::Display for Habit {
@@ -34,6 +38,8 @@ impl fmt::Display for Habit {
             Self::Cloud => "cloud",
             Self::Gliders => "gliders",
             Self::SlowGrowth => "slow growth",
+            Self::Pattern => "pattern",
+            Self::Waves => "waves",
         })
     }
 }

@@ -7,16 +7,28 @@ use crate::{Fault, Part, Pattern, Speed, part::size_near};
 
 /// `creature` alone, on a torus with room to swim.
 pub(crate) fn around(creature: &Field, rule: Rule, limit: MemoryLimit) -> Result<Pattern, Fault> {
-    let size = room_to_swim(creature, rule.as_continuous().map_or(0, ContinuousRule::width));
-    limit.admit(size, &rule)?;
     let steps = match rule.as_continuous().map(ContinuousRule::law) {
-        Some(Law::Lenia(law)) => law.steps as f32,
+        Some(Law::Lenia(law)) => law.steps,
         _ => 1.0,
     };
+    let width = rule.as_continuous().map_or(0, ContinuousRule::width);
+    furnished(creature, vec![Part::values(creature)], rule, (width, steps), limit)
+}
+
+/// The same for any `cells` that have the outline of `body`, under kernels of some `width`, with `T` so many `steps`.
+pub(super) fn furnished(
+    body: &Field,
+    cells: Vec<Part>,
+    rule: Rule,
+    (width, steps): (u32, f64),
+    limit: MemoryLimit,
+) -> Result<Pattern, Fault> {
+    let size = room_to_swim(body, width);
+    limit.admit(size, &rule)?;
     let mut pattern = Pattern::new(rule);
-    (pattern.size, pattern.cells) = (Some(size), Some(vec![Part::values(creature)]));
+    (pattern.size, pattern.cells) = (Some(size), Some(cells));
     // Three units of Lenia's time, which are `T` steps each, in a second.
-    pattern.speed = Speed::per_second((3.0 * steps).clamp(6.0, 1000.0));
+    pattern.speed = Speed::per_second((3.0 * steps as f32).clamp(6.0, 1000.0));
     pattern.camera.follow = true;
     Ok(pattern)
 }

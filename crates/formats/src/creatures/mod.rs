@@ -1,18 +1,17 @@
 //! Bert Chan's lists of Lenia creatures, in JSON.
 
 pub(crate) mod habitat;
+mod kernels;
 
-use cellarium_engine::{Core, Dimensions, Field, Growth, MemoryLimit, Rule};
+use cellarium_engine::{Core, Dimensions, Field, FormulaRule, Growth, MemoryLimit, Rule};
 use serde_json::Value;
 
 use crate::{
     Fault, Notice, Pattern, PatternError,
     import::json,
-    part::{Measure, Visit, rle, size_near},
+    part::{Measure, rle, size_near},
 };
 
-const SEVERAL: Fault =
-    Fault::Line("it has several kernels or channels, and only one of each is supported");
 /// The state that stands for a value of 1.
 const FULL: u16 = 255;
 
@@ -36,15 +35,40 @@ fn label(entry: &Value, key: &str) -> String {
     entry[key].as_str().unwrap_or_default().chars().filter(|c| !c.is_control()).take(200).collect()
 }
 
-/// Adds `cells` to `code`. They are saved in rows or in layers, and in a list for each channel.
-fn gather(cells: &Value, code: &mut String) -> Result<(), Fault> {
-    match cells {
-        Value::String(_) if code.trim_end().ends_with('!') => return Err(SEVERAL),
-        Value::String(piece) => code.push_str(piece),
-        Value::Array(pieces) => pieces.iter().try_for_each(|piece| gather(piece, code))?,
+/// Adds `cells` to the `codes` of the channels, each of which ends in a `!`. They may be saved in rows or in layers.
+fn gather(cells: &Value, codes: &mut Vec<String>) -> Result<(), Fault> {
+    match (cells, codes.last_mut()) {
+        (Value::String(piece), Some(code)) if !code.trim_end().ends_with('!') => {
+            code.push_str(piece)
+        }
+        (Value::String(piece), _) => codes.push(piece.clone()),
+        (Value::Array(pieces), _) => pieces.iter().try_for_each(|piece| gather(piece, codes))?,
         _ => return Err(Fault::Line("its `cells` are missing, or are not text")),
     }
     Ok(())
+}
+
+/// The values that `codes` give, each in the box around them all. `rule` is that of one kernel.
+fn channels_of(codes: &[String], rule: &Rule, limit: MemoryLimit) -> Result<Vec<Field>, Fault> {
+    let golly: Vec<_> =
+        codes.iter().map(|code| code.replace('o', "yO").replace('%', "/")).collect();
+    let mut measure = Measure::default();
+    golly.iter().try_for_each(|code| rle::read(code, &mut |run| measure.add(run)))?;
+    let live = measure.live.ok_or(Fault::Line("it has no cells"))?;
+    if measure.highest_state > FULL {
+        return Err(Fault::State { state: measure.highest_state, last: FULL });
+    }
+    let size = size_near(live.extent, rule.dimensions());
+    MemoryLimit::from_bytes(limit.bytes() / codes.len() as u64).admit(size, rule)?;
+    let channel = |code: &String| {
+        let mut cells = Field::empty(size);
+        rle::read(code, &mut |run| {
+            let value = f32::from(run.state) / f32::from(FULL);
+            run.moved(-live.corner).live_cells().for_each(|cell| *cells.get_mut(cell) = value);
+        })?;
+        Ok(cells)
+    };
+    golly.iter().map(channel).collect()
 }
 
 impl CreatureList {
@@ -154,48 +178,49 @@ impl Creature {
     }
 
     fn try_pattern(&self, limit: MemoryLimit) -> Result<Pattern, Fault> {
-        let text = self.rule_text()?;
-        let mut code = String::new();
-        gather(&self.entry["cells"], &mut code)?;
-        if code.contains(['#', '@']) {
+        let kernels = match &self.entry["params"] {
+            Value::Array(kernels) => &kernels[..],
+            only => std::slice::from_ref(only),
+        };
+        let texts =
+            kernels.iter().map(|kernel| self.rule_text(kernel)).collect::<Result<Vec<_>, _>>()?;
+        let mut codes = Vec::new();
+        gather(&self.entry["cells"], &mut codes)?;
+        let has = |marks: &[char]| codes.iter().any(|code| code.contains(marks));
+        if has(&['#', '@']) {
             return Err(Fault::Line("it has more than three dimensions"));
         }
         // It would pass for Golly's mark of a new layer.
-        if code.contains('/') {
+        if has(&['/']) {
             return Err(Fault::Line("its `cells` have a `/`, and layers are parted by `%`"));
         }
-        let dimensions = if code.contains('%') { Dimensions::Three } else { Dimensions::Two };
-        let rule = Rule::read(&text, Some(dimensions))?.rule;
-        let golly = code.replace('o', "yO").replace('%', "/");
-        let runs = |visit: Visit| rle::read(&golly, visit);
-        let mut measure = Measure::default();
-        runs(&mut |run| measure.add(run))?;
-        let live = measure.live.ok_or(Fault::Line("it has no cells"))?;
-        if measure.highest_state > FULL {
-            return Err(Fault::State { state: measure.highest_state, last: FULL });
-        }
-        limit.admit(size_near(live.extent, dimensions), &rule)?;
-
-        let mut cells = Field::empty(size_near(live.extent, dimensions));
-        runs(&mut |run| {
-            let value = f32::from(run.state) / f32::from(FULL);
-            run.moved(-live.corner).live_cells().for_each(|cell| *cells.get_mut(cell) = value);
-        })?;
-        let mut pattern = habitat::around(&cells, rule, limit)?;
+        let dimensions = if has(&['%']) { Dimensions::Three } else { Dimensions::Two };
+        FormulaRule::check_lenia(texts.len(), codes.len())?;
+        let read = |text: &String| Ok(Rule::read(text, Some(dimensions))?.rule);
+        let rules = texts.iter().map(read).collect::<Result<Vec<_>, Fault>>()?;
+        let first = rules.first().ok_or(Fault::Line("its `params` hold no settings"))?;
+        let mut pattern = match &channels_of(&codes, first, limit)?[..] {
+            [only] if rules.len() == 1 => habitat::around(only, first.clone(), limit)?,
+            channels => {
+                let kernels = kernels
+                    .iter()
+                    .zip(&rules)
+                    .map(|(settings, rule)| kernels::kernel(settings, rule));
+                kernels::around(channels, &kernels.collect::<Result<Vec<_>, _>>()?, limit)?
+            }
+        };
         pattern.name = self.name().to_owned();
         let facts = [&self.code, &self.lineage].into_iter().filter(|text| !text.is_empty());
         pattern.description = facts.map(|text| format!("{text}.")).collect::<Vec<_>>().join(" ");
         Ok(pattern)
     }
 
-    fn rule_text(&self) -> Result<String, Fault> {
-        let params = match &self.entry["params"] {
-            Value::Array(kernels) if kernels.len() > 1 => return Err(SEVERAL),
-            Value::Array(kernels) => kernels.first(),
-            params => Some(params),
-        };
-        let settings = params.and_then(Value::as_object);
-        let settings = settings.ok_or(Fault::Line("its `params` hold no settings"))?;
+    /// The rule of one `kernel` alone.
+    fn rule_text(&self, kernel: &Value) -> Result<String, Fault> {
+        let own = kernel.as_object().ok_or(Fault::Line("its `params` hold no settings"))?;
+        // What all the kernels share may be written once, apart from them.
+        let mut settings = self.entry["settings"].as_object().cloned().unwrap_or_default();
+        settings.extend(own.clone());
         if settings.contains_key("rings") {
             return Err(Fault::Line(
                 "its kernel is made of free `rings`, and only those with peaks in `b` are supported",

@@ -32,7 +32,10 @@ impl Export {
             Self::Plaintext => "!Rule: \n".len() as u128 + size.volume() + height,
             Self::Csv => {
                 let shortest = match world.view() {
-                    CellView::States(_) | CellView::OpenStates(_) | CellView::Scalar(_) => 1,
+                    CellView::States(_)
+                    | CellView::OpenStates(_)
+                    | CellView::Scalar(_)
+                    | CellView::Colour(..) => 1,
                     CellView::Material(cells, table) => {
                         let counts = table.counts(cells).into_iter();
                         counts.map(|(stuff, _)| table.name_of(stuff).len()).min().unwrap_or(1)

@@ -5,7 +5,7 @@ mod png;
 mod rle;
 mod rows;
 
-use cellarium_engine::{Boundary, BoundedGrid, CellKind, Dimensions, Rule, Universe};
+use cellarium_engine::{Boundary, BoundedGrid, Dimensions, Family, Rule, Universe};
 
 use crate::{
     Fault, Notice, Pattern, PatternError, RonFile, extras::Extras, part::Span, text::Text,
@@ -50,17 +50,17 @@ impl Export {
 
     /// Checks that it can hold a world under `rule`.
     pub fn check_rule(self, rule: &Rule) -> Result<(), PatternError> {
-        let reason = match (self, rule.cell_kind(), rule.dimensions()) {
+        let reason = match (self, rule.family(), rule.dimensions()) {
             (Self::Ron | Self::Csv, ..)
-            | (Self::Rle | Self::Plaintext, CellKind::States, Dimensions::Two)
-            | (Self::Rle3, CellKind::States, Dimensions::Three) => return Ok(()),
-            (_, CellKind::Scalar | CellKind::Material, _) => {
+            | (Self::Rle | Self::Plaintext, Family::LifeLike, Dimensions::Two)
+            | (Self::Rle3, Family::LifeLike, Dimensions::Three) => return Ok(()),
+            (_, Family::Continuous | Family::Elements | Family::Formula, _) => {
                 "this format holds only life-like cells; use .ron or .csv"
             }
-            (Self::Rle | Self::Plaintext, CellKind::States, _) => {
+            (Self::Rle | Self::Plaintext, Family::LifeLike, _) => {
                 "this format is 2D, and the world is 3D; use .rle3, .csv or .ron"
             }
-            (Self::Rle3, CellKind::States, _) => {
+            (Self::Rle3, Family::LifeLike, _) => {
                 "RLE3 is 3D, and the world is 2D; use .rle, .cells, .csv or .ron"
             }
         };

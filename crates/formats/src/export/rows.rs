@@ -1,6 +1,6 @@
 //! The formats that spell out every cell: plaintext and CSV.
 
-use cellarium_engine::{Cell, CellView, Dimensions, Lattice, Materials, Rule, Universe};
+use cellarium_engine::{Cell, Dimensions, Field, Lattice, Materials, Rule, Universe};
 use glam::{I64Vec3, i64vec3};
 
 use super::{comments, golly_grid, limits::TOO_LARGE, live_span};
@@ -109,10 +109,21 @@ pub(super) fn csv(world: &Universe, lost: &mut Vec<String>) -> Result<String, Pa
         let loss = "the world is only one cell high or deep, so it will be read back as 2D";
         lost.push(loss.to_owned());
     }
-    match world.view() {
-        CellView::States(_) | CellView::OpenStates(_) => states_csv(world).map(unmistakable),
-        CellView::Scalar(cells) => dense_csv(cells, |value| value.to_string()).map(unmistakable),
-        CellView::Material(cells, table) => {
+    let numbers = |cells: &Field| dense_csv(cells, |value| value.to_string()).map(unmistakable);
+    match world {
+        Universe::Finite(_) | Universe::Open(_) => states_csv(world).map(unmistakable),
+        Universe::Continuous(world) => numbers(world.cells()),
+        Universe::Formula(world) => {
+            if let [first, _, ..] = world.formula().channels() {
+                lost.push(format!(
+                    "only the first channel, `{}`, is kept; .ron keeps them all",
+                    first.name
+                ));
+            }
+            numbers(&world.cells().field(0, world.size().region()))
+        }
+        Universe::Elements(world) => {
+            let (cells, table) = (world.cells(), world.materials());
             let is_custom = |stuff| Materials::built_in().find(&table.name_of(stuff)).is_err();
             if table.counts(cells).into_iter().any(|(stuff, count)| count > 0 && is_custom(stuff)) {
                 return Err(Fault::Unwritable(

@@ -205,7 +205,7 @@ fn part_of(
     rule.check_size(size)?;
     limit.admit(size, rule)?;
     Ok(match rule.cell_kind() {
-        CellKind::Scalar => {
+        CellKind::Scalar | CellKind::Colour => {
             let values = cells.map(|(cell, number)| (cell, f32::from(number) / 255.0));
             Some(Part::values(&lattice(size, values)))
         }

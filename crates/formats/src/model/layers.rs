@@ -66,7 +66,9 @@ impl Layers {
         match world.view() {
             CellView::States(cells) => self.add_grid(cells)?,
             CellView::OpenStates(cells) => self.add_plane(cells)?,
-            CellView::Scalar(cells) => self.add_grid(&cells.above(Field::SOLID))?,
+            CellView::Scalar(cells) | CellView::Colour(cells, _) => {
+                self.add_grid(&cells.above(Field::SOLID))?
+            }
             CellView::Material(cells, materials) => self.add_grid(&materials.movable(cells))?,
         }
         if world.rule().cell_kind() == CellKind::States {

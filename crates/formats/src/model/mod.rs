@@ -87,7 +87,7 @@ impl Model {
         let solid = match world.view() {
             CellView::States(cells) => Some(cells.clone()),
             CellView::OpenStates(_) => None,
-            CellView::Scalar(cells) => Some(cells.above(level).into()),
+            CellView::Scalar(cells) | CellView::Colour(cells, _) => Some(cells.above(level).into()),
             CellView::Material(cells, _) => Some(cells.occupied().into()),
         };
         let flat = Fault::Unwritable("a model is 3D, and the world is 2D; take its space-time");
@@ -108,7 +108,13 @@ impl Model {
                 Body::Vox(Voxels { solid, bounds, paint, label: vox::label(pattern, world)? })
             }
         };
-        if let CellView::Scalar(_) = world.view() {
+        if format == ModelFormat::Vox && world.formula().is_some() {
+            notices.push(Notice::Lost(
+                "the model has what the formula shows, and not the formula; .ron keeps that"
+                    .to_owned(),
+            ));
+        }
+        if let CellView::Scalar(_) | CellView::Colour(..) = world.view() {
             notices.push(Notice::Lost(format!("the model has only the cells above {level}")));
         }
         Ok(Self(body))

@@ -17,6 +17,15 @@ fn colour_of_band(palette: &[Colour], number: u8) -> Colour {
     Colour::along(palette, f32::from(number - 1) / f32::from(BANDS - 1))
 }
 
+/// The number of the nearest colour with six levels each of red, green and blue.
+fn number_in_cube(Colour(parts): Colour) -> u8 {
+    1 + parts.into_iter().fold(0, |number, part| 6 * number + part.saturating_add(25) / 51)
+}
+
+fn colour_in_cube(number: u8) -> Colour {
+    Colour([36, 6, 1].map(|place| (number - 1) / place % 6 * 51))
+}
+
 /// Gives each solid cell a number from 1, and each number a colour.
 pub(super) struct Paint {
     /// There is none if the colours go by height alone.
@@ -47,6 +56,7 @@ impl Paint {
                 let material = table.all().get(Stuff::from(number).material());
                 Colour::along(material.map_or(&[], |material| &material.colours), 0.4)
             }
+            CellView::Colour(..) => colour_in_cube(number),
             CellView::Scalar(_) => Colour::along(&palette, 1.0 - f32::from(number) / 255.0),
             CellView::States(_) | CellView::OpenStates(_) if by == ColourBy::State => {
                 Colour::along(&palette, f32::from(number - 1) / f32::from(rule.states().max(4) - 2))
@@ -85,6 +95,7 @@ impl Paint {
                 unreachable!("a model is of a 3D world, and those are finite")
             }
             CellView::Scalar(cells) => return (cells.get(cell) * 255.0).ceil() as u8,
+            CellView::Colour(_, tints) => return number_in_cube(tints.get(cell).hue()),
             CellView::Material(cells, _) => return cells.get(cell).stuff().number(),
         };
         let middle = cell.as_vec3() + 0.5;

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use cellarium_engine::{Colour, Grid, Region, Universe};
+use cellarium_engine::{Colour, Grid, LifeRule, Neighbourhood, Region, Universe};
 use dot_vox::{Color, Dict, DotVoxData, Frame, SceneNode, ShapeModel, Voxel};
 use glam::{IVec3, UVec3, ivec3};
 
@@ -45,6 +45,11 @@ pub(super) fn label(pattern: &Pattern, world: &Universe) -> Result<String, Patte
     let mut pattern = pattern.clone();
     (pattern.rule, pattern.size, pattern.boundary) =
         (world.rule().clone(), world.size(), world.boundary());
+    // A picture can't be turned back into channels, so it opens as cells that stay as they are.
+    if world.formula().is_some() {
+        pattern.rule = LifeRule::still(Neighbourhood::Cube, world.rule().states()).into();
+        pattern.seed = 0;
+    }
     (pattern.generation, pattern.showcase) = (world.generation(), 0);
     (pattern.cells, pattern.start) = (Some(Vec::new()), None);
     Ok(RonFile::of(&pattern)?.0.into())

@@ -99,7 +99,7 @@ fn build_lattice<C: Cell>(
     limit: MemoryLimit,
     draw: impl Fn(&Part, Span, &mut Lattice<C>) -> Result<(), Fault>,
 ) -> Result<Lattice<C>, PatternError> {
-    let spans = draw::checked(parts, Frame::Finite(size), rule)?;
+    let spans = draw::checked(parts, Frame::Finite(size), rule, rule.states())?;
     limit.admit(size, rule).map_err(|error| Place::Size.blame(error))?;
     let mut cells = Lattice::empty(size);
     for (index, (part, span)) in parts.iter().zip(spans).enumerate() {
@@ -122,13 +122,21 @@ fn draw_states<C: Cell>(
     rule: &Rule,
     cell_for: impl Fn(glam::UVec3, u8) -> C,
 ) -> Result<(), Fault> {
-    let size = cells.size();
-    let mut set = |cell, state| {
-        let laid = (state > 0).then(|| cell_for(cell, state));
-        if let Some(laid) = laid.filter(|&laid| laid != C::default()) {
+    each_state(part, span, cells.size(), rule, |cell, state| {
+        if let Some(laid) = Some(cell_for(cell, state)).filter(|&laid| laid != C::default()) {
             *cells.get_mut(cell) = laid;
         }
-    };
+    })
+}
+
+/// Calls `set` with each cell of such a part that is not empty, and its state.
+pub(super) fn each_state(
+    part: &Part,
+    span: Span,
+    size: Size,
+    rule: &Rule,
+    mut set: impl FnMut(glam::UVec3, u8),
+) -> Result<(), Fault> {
     if matches!(part.0, Shape::Rows { .. } | Shape::Rle { .. } | Shape::Points { .. }) {
         return part.runs(Frame::Finite(size).middle_layer(), &mut |run| {
             run.moved(span.corner).live_cells().for_each(|cell| set(cell, run.state as u8));
@@ -137,6 +145,7 @@ fn draw_states<C: Cell>(
     let own = size_near(span.extent, size.dimensions());
     let mut grid = Grid::for_rule(own, rule, MemoryLimit::from_bytes(u64::MAX))?;
     draw::draw(part, own.region().into(), &mut grid, rule)?;
-    own.region().cells().for_each(|cell| set(span.region().corner + cell, grid.get(cell)));
+    let states = own.region().cells().map(|cell| (span.region().corner + cell, grid.get(cell)));
+    states.filter(|&(_, state)| state > 0).for_each(|(cell, state)| set(cell, state));
     Ok(())
 }

@@ -7,16 +7,19 @@ use cellarium_engine::{Dimensions, Grid, MemoryLimit, Plane, Rule, Size, Sketch}
 use super::{Frame, Part, Shape, Span, layout::footprints, packed, round, size_near};
 use crate::{Fault, PatternError, error::Place};
 
-/// Where each part is written, if the world has room for it and its states.
+/// Where each part is written, if the world has room for it, and its states are below `states`.
 pub(super) fn checked(
     parts: &[Part],
     frame: Frame,
     rule: &Rule,
+    states: u16,
 ) -> Result<Vec<Span>, PatternError> {
-    let (footprints, last) = (footprints(parts, frame, Place::Cells)?, rule.states() - 1);
+    let (footprints, last) = (footprints(parts, frame, Place::Cells)?, states - 1);
     for (index, footprint) in footprints.iter().enumerate() {
         let check = || {
-            parts[index].family().map_or(Ok(()), |family| rule.check_family(family))?;
+            parts[index]
+                .family(rule.family())
+                .map_or(Ok(()), |family| rule.check_family(family))?;
             footprint.live_in_world().map_or(Ok(()), |live| frame.check_holds(live))?;
             frame.check_holds(footprint.written)?;
             let state = footprint.highest_state;
@@ -34,7 +37,7 @@ pub(crate) fn build_grid(
     rule: &Rule,
     limit: MemoryLimit,
 ) -> Result<Grid, PatternError> {
-    let spans = checked(parts, Frame::Finite(size), rule)?;
+    let spans = checked(parts, Frame::Finite(size), rule, rule.states())?;
     let mut grid = Grid::for_rule(size, rule, limit).map_err(|error| Place::Size.blame(error))?;
     for (index, (part, span)) in parts.iter().zip(spans).enumerate() {
         draw(part, span, &mut grid, rule).map_err(|fault| Place::Cells(index).blame(fault))?;
@@ -85,7 +88,7 @@ pub(crate) fn build_plane(
     rule: &Rule,
     limit: MemoryLimit,
 ) -> Result<Arc<Plane>, PatternError> {
-    let spans = checked(parts, Frame::Open(size), rule)?;
+    let spans = checked(parts, Frame::Open(size), rule, rule.states())?;
     if let ([Part(Shape::InMemory { cells, bounds, .. })], [span]) = (parts, &spans[..])
         && span.area() == *bounds
     {

@@ -105,7 +105,9 @@ impl Footprint {
         let centred = frame.centred(extent);
         let mut corner = match (&part.0, part.at()) {
             (_, Some(at)) => at.in_layer(if part.is_everywhere() { 0 } else { centred.z }),
-            (Shape::Points { .. } | Shape::Random { size: None, .. }, None) => I64Vec3::ZERO,
+            (Shape::Points { .. } | Shape::Random { size: None, .. } | Shape::Start, None) => {
+                I64Vec3::ZERO
+            }
             (_, None) => centred,
         };
         match frame {

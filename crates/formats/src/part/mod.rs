@@ -1,5 +1,6 @@
 //! The pieces that a pattern's cells are written as.
 
+mod channels;
 mod dense;
 mod draw;
 mod layout;
@@ -14,13 +15,14 @@ mod values;
 use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 use cellarium_engine::{
-    Area, Cell, CellView, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane,
-    Region, Size, Universe,
+    Area, Cell, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane, Region,
+    Size, Universe,
 };
 use glam::{I64Vec2, I64Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 pub(crate) use self::{
+    channels::build_channels,
     dense::{build_field, build_grains},
     draw::{build_grid, build_plane},
     layout::{Frame, live_span, recentre, room_for, volume_beside_largest},
@@ -95,6 +97,9 @@ enum Shape {
         at: Option<Position>,
         #[serde(default, skip_serializing_if = "is_default")]
         holds: Holds,
+        /// The channel of a formula that its values are for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        channel: Option<String>,
         #[serde(default, skip_serializing_if = "is_default")]
         planes: u8,
         data: String,
@@ -104,6 +109,8 @@ enum Shape {
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
+    /// What the `start` lines of a formula give.
+    Start,
     /// Cells in memory, which lie in `bounds` of their plane. They are written as `Rle` or `Packed`.
     #[serde(skip)]
     InMemory {
@@ -130,7 +137,14 @@ impl Shape {
     fn packed_states(grid: &Grid, region: Region, at: Option<Position>) -> Self {
         let size = Sides(Size::clamped(region.extent, grid.size().dimensions()));
         let planes = grid.planes().len() as u8;
-        Self::Packed { size, at, holds: Holds::States, planes, data: packed::pack(grid, region) }
+        Self::Packed {
+            size,
+            at,
+            holds: Holds::States,
+            channel: None,
+            planes,
+            data: packed::pack(grid, region),
+        }
     }
 }
 
@@ -199,14 +213,19 @@ impl Part {
         Some(Self(Shape::Rle { code, key: Key::new(), at }))
     }
 
-    /// Every cell of `world` in its place, unless it has none.
-    pub fn of_universe(world: &Universe) -> Option<Self> {
-        match world.view() {
-            CellView::States(cells) => Self::of_cells(cells),
-            CellView::OpenStates(cells) => Self::of_plane(cells.clone(), I64Vec2::ZERO),
-            CellView::Scalar(cells) => Self::of_lattice(cells, Holds::Values),
-            CellView::Material(cells, _) => Self::of_lattice(cells, Holds::Grains),
-        }
+    /// Every cell of `world` in its place. An empty world has no parts.
+    pub fn of_universe(world: &Universe) -> Vec<Self> {
+        let only = match world {
+            Universe::Finite(world) => Self::of_cells(world.cells()),
+            Universe::Open(world) => Self::of_plane(world.cells().clone(), I64Vec2::ZERO),
+            Universe::Continuous(world) => Self::of_lattice(world.cells(), Holds::Values),
+            Universe::Elements(world) => Self::of_lattice(world.cells(), Holds::Grains),
+            Universe::Formula(world) => {
+                let bounds = world.cells().bounds();
+                return bounds.map_or(Vec::new(), |bounds| Self::of_channels(world, bounds, true));
+            }
+        };
+        only.into_iter().collect()
     }
 
     /// Continuous cells, in the centre.
@@ -227,12 +246,22 @@ impl Part {
 
     fn packed<C: Cell>(cells: &Lattice<C>, holds: Holds, at: Option<Position>) -> Self {
         let data = packed::pack_words(cells);
-        Self(Shape::Packed { size: Sides(cells.size()), at, holds, planes: 0, data })
+        Self(Shape::Packed { size: Sides(cells.size()), at, holds, channel: None, planes: 0, data })
     }
 
-    /// The only family that can have these cells, unless any can.
-    fn family(&self) -> Option<Family> {
+    /// The family that these cells are of, if that matters to a world of `family`.
+    fn family(&self, family: Family) -> Option<Family> {
         match &self.0 {
+            Shape::Start | Shape::Packed { channel: Some(_), .. }
+                if self.holds() != Holds::Grains =>
+            {
+                Some(Family::Formula)
+            }
+            Shape::Values { .. } | Shape::Packed { holds: Holds::Values, .. }
+                if family == Family::Formula =>
+            {
+                None
+            }
             Shape::Rows { key, .. } | Shape::Rle { key, .. } if !key.is_empty() => {
                 Some(Family::Elements)
             }
@@ -245,6 +274,10 @@ impl Part {
             }
             _ => None,
         }
+    }
+
+    fn holds(&self) -> Holds {
+        if let Shape::Packed { holds, .. } = self.0 { holds } else { Holds::States }
     }
 
     /// `cells`, moved by `shift`, unless there are none.
@@ -289,7 +322,7 @@ impl Part {
 
     fn at(&self) -> Option<Position> {
         match self.0 {
-            Shape::Points { .. } => None,
+            Shape::Points { .. } | Shape::Start => None,
             Shape::Rows { at, .. }
             | Shape::Rle { at, .. }
             | Shape::Solid { at, .. }
@@ -301,9 +334,9 @@ impl Part {
         }
     }
 
-    /// Whether it is noise that reaches the far corner of any world.
-    fn is_everywhere(&self) -> bool {
-        matches!(self.0, Shape::Random { size: None, .. })
+    /// Whether it reaches the far corner of any world.
+    pub fn is_everywhere(&self) -> bool {
+        matches!(self.0, Shape::Random { size: None, .. } | Shape::Start)
     }
 
     /// Calls `visit` with each run of a part that is written cell by cell, empty runs included.
@@ -322,6 +355,7 @@ impl Part {
             | Shape::Random { .. }
             | Shape::Packed { .. }
             | Shape::Values { .. }
+            | Shape::Start
             | Shape::InMemory { .. } => Ok(()),
         }
     }
@@ -346,6 +380,7 @@ impl Part {
                 let moved = |run: &Run| Position::new(run.cells.corner + shift, dimensions);
                 *points = runs.iter().map(moved).collect();
             }
+            Shape::Start => {}
             Shape::Rows { key, .. } | Shape::Rle { key, .. } if has_margins && key.is_empty() => {
                 let code = rle::write(live.corner, |visit| runs.iter().copied().for_each(visit));
                 self.0 = Shape::Rle { code, key: Key::new(), at: position };

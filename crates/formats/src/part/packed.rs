@@ -83,15 +83,25 @@ pub(super) fn unpack_words<C: Cell>(
     region: Region,
     rule: &Rule,
 ) -> Result<(), Fault> {
-    let (mut reader, mut words) = (unzipped(data)?, vec![[0; 4]; region.extent.x as usize]);
-    for first in region.rows() {
-        reader.read_exact(words.as_flattened_mut()).map_err(damaged)?;
-        let row: Vec<C> =
-            words.iter().map(|&word| bytemuck::cast(u32::from_le_bytes(word))).collect();
+    unpack_rows(data, region, |first, row| {
         C::check(&row, rule)?;
         for (x, cell) in (first.x..).zip(row).filter(|&(_, cell)| cell != C::default()) {
             *cells.get_mut(first.with_x(x)) = cell;
         }
+        Ok(())
+    })
+}
+
+/// Calls `take` with the first cell of each row of `region`, and what `data` has for that row.
+pub(super) fn unpack_rows<C: Cell>(
+    data: &str,
+    region: Region,
+    mut take: impl FnMut(UVec3, Vec<C>) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let (mut reader, mut words) = (unzipped(data)?, vec![[0; 4]; region.extent.x as usize]);
+    for first in region.rows() {
+        reader.read_exact(words.as_flattened_mut()).map_err(damaged)?;
+        take(first, words.iter().map(|&word| bytemuck::cast(u32::from_le_bytes(word))).collect())?;
     }
     check_spent(reader)
 }

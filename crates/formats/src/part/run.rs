@@ -80,7 +80,7 @@ impl Run {
         match world.view() {
             CellView::States(cells) => Self::each_in_grid(cells, visit),
             CellView::OpenStates(cells) => Self::each_on_plane(cells, visit),
-            CellView::Scalar(_) | CellView::Material(..) => {
+            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => {
                 unreachable!("only states are written as runs")
             }
         }

@@ -10,7 +10,7 @@ use ron::{
 };
 use serde::Deserialize;
 
-use super::options;
+use super::{formula, options};
 use crate::{Fault, PatternError, error::Place};
 
 /// The text of each field that an error can be about.
@@ -20,6 +20,7 @@ struct Sources<'a> {
     #[serde(borrow)]
     version: Option<&'a RawValue>,
     rule: Option<&'a RawValue>,
+    formula: Option<&'a RawValue>,
     size: Option<&'a RawValue>,
     boundary: Option<&'a RawValue>,
     cells: Option<Vec<&'a RawValue>>,
@@ -35,6 +36,7 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
         Place::Bytes(span) => return Some(span),
         Place::Version => sources()?.version,
         Place::Rule => sources()?.rule,
+        Place::Formula(_) => sources()?.formula,
         Place::Size => sources()?.size,
         Place::Boundary => sources()?.boundary,
         Place::Cells(index) => sources()?.cells?.get(index).copied(),
@@ -45,6 +47,11 @@ pub(crate) fn span_of(text: &str, error: &PatternError) -> Option<Range<usize>> 
     let source = source?.trim().get_ron();
     let start = source.as_ptr().addr() - text.as_ptr().addr();
     match error.fault() {
+        _ if let Place::Formula(span) = &error.place
+            && let Some(span) = formula::span_in(source, span.clone()) =>
+        {
+            Some(start + span.start..start + span.end)
+        }
         // Escapes would shift the rule's own positions.
         Fault::Rule(rule) if source.starts_with('"') && !source.contains('\\') => {
             Some(start + 1 + rule.span.start..start + 1 + rule.span.end)

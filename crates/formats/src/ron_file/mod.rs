@@ -1,5 +1,6 @@
 //! The RON pattern file.
 
+mod formula;
 mod locate;
 mod schema;
 
@@ -31,7 +32,9 @@ impl RonFile {
         // A table of materials has a line for each, too.
         let depth = if pattern.rule.materials().is_some() { 2 } else { 1 };
         let one_field_a_line = PrettyConfig::new().depth_limit(depth).new_line("\n");
-        let text = (options().to_string_pretty(&Fields::of(pattern), one_field_a_line))
+        // A formula is written as it is read, with its lines.
+        let style = one_field_a_line.escape_strings(pattern.rule.as_formula().is_none());
+        let text = (options().to_string_pretty(&Fields::of(pattern).indented(), style))
             .map_err(|error| Fault::Syntax(error.to_string()))?;
         Text::written(text + "\n").map(Self)
     }

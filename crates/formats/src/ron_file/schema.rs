@@ -5,7 +5,7 @@ use cellarium_engine::{
 };
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::{VERSION, is_default};
+use super::{VERSION, formula, is_default};
 use crate::{
     Appearance, Ending, Fault, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
     overrides::read_rule, part::Sides,
@@ -29,6 +29,8 @@ pub(super) struct Fields {
     #[serde(default, skip_serializing_if = "is_default")]
     generation: u64,
     #[serde(default, skip_serializing_if = "is_default")]
+    seed: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
     showcase: u64,
     #[serde(default)]
     speed: Speed,
@@ -38,6 +40,8 @@ pub(super) struct Fields {
     appearance: Appearance,
     #[serde(default)]
     camera: Viewpoint,
+    #[serde(skip_serializing_if = "is_default")]
+    formula: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     materials: Option<Vec<Material>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -125,6 +129,8 @@ impl Fields {
                 Boundary::Open => Edges::Open,
             }),
             generation: pattern.generation,
+            seed: pattern.seed,
+            formula: pattern.rule.as_formula().map(|rule| rule.text().to_owned()),
             showcase: pattern.showcase,
             speed: pattern.speed,
             ending: pattern.ending,
@@ -135,6 +141,10 @@ impl Fields {
             start: pattern.start,
             cells: pattern.cells,
         }
+    }
+
+    pub(super) fn indented(self) -> Self {
+        Self { formula: self.formula.as_deref().map(formula::indented), ..self }
     }
 
     /// The fields of `pattern`, less those that [`filled_from`](Self::filled_from) takes from `base`.
@@ -176,6 +186,20 @@ impl Fields {
         let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
             .map_err(|error| PatternError { place: Place::Rule, ..error })?;
         let rule = with_materials(rule, self.materials, self.more_materials)?;
+        let rule = match (rule, &self.formula) {
+            (Rule::Formula(rule), Some(text)) => Rule::Formula(
+                formula::read(text, rule.dimensions()).map_err(PatternError::in_formula)?,
+            ),
+            (Rule::Formula(_), None) => {
+                return Err(Place::Rule.blame(Fault::Line(
+                    "the rule `formula` needs its text; add a field like formula: \"state s of 2\"",
+                )));
+            }
+            (rule, None) if self.seed == 0 => rule,
+            _ => {
+                return Err(Place::Rule.blame(Fault::Line("this file has a `formula` or a `seed`, which only the rule `formula` uses; noise has its seed in `Random`")));
+            }
+        };
         let boundary = self.boundary.map(Boundary::from);
         let usual = Pattern::new(rule.clone()).boundary;
         if grid.is_some_and(|grid| {
@@ -192,6 +216,7 @@ impl Fields {
             size: size.or(grid.map(|grid| grid.size())),
             boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or(usual),
             generation: self.generation,
+            seed: self.seed,
             cells: self.cells,
             start: self.start,
             showcase: self.showcase,
@@ -227,6 +252,7 @@ fn with_materials(
         | Rule::NonTotalistic(_)
         | Rule::Ranged(_)
         | Rule::Emulated(_)
-        | Rule::Continuous(_) => Ok(rule),
+        | Rule::Continuous(_)
+        | Rule::Formula(_) => Ok(rule),
     }
 }

@@ -78,12 +78,14 @@ impl Pose {
                 (size.region().middle(), 1.1 * spread.radius + 2.0)
             }
             bounds => match (bounds, world.rule().cell_kind()) {
-                (Some(bounds), CellKind::States | CellKind::Scalar) if !is_rolled(world) => {
+                (Some(bounds), CellKind::States | CellKind::Scalar | CellKind::Colour)
+                    if !is_rolled(world) =>
+                {
                     (bounds.middle(), census.radius())
                 }
                 (_, CellKind::States) => whole(0.5),
                 // Creatures cross the seams of a torus, and smoke spreads, so the whole world is framed.
-                (_, CellKind::Scalar | CellKind::Material) => whole(0.46),
+                (_, CellKind::Scalar | CellKind::Colour | CellKind::Material) => whole(0.46),
             },
         };
         let target = viewpoint.target.unwrap_or(middle);
@@ -186,7 +188,8 @@ impl Pose {
         match (world.dimensions(), world.rule().cell_kind()) {
             (Dimensions::Three, _) if is_endless(world.boundary(), appearance) => return 1.0,
             (Dimensions::Three, CellKind::States) => {}
-            (Dimensions::Two, _) | (_, CellKind::Scalar | CellKind::Material) => return 0.0,
+            (Dimensions::Two, _)
+            | (_, CellKind::Scalar | CellKind::Colour | CellKind::Material) => return 0.0,
         }
         let radii = census
             .bounds()

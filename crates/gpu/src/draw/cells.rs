@@ -87,8 +87,8 @@ impl Shape {
             (CellKind::States, _) if shot.ages.is_some() => {
                 Grid::bytes_for(size, 1 << Ages::PLANES) as u64
             }
-            (CellKind::States, _) | (CellKind::Scalar, Dimensions::Two) => 0,
-            (CellKind::Scalar, Dimensions::Three) => 4 * bricks,
+            (CellKind::States, _) | (CellKind::Scalar | CellKind::Colour, Dimensions::Two) => 0,
+            (CellKind::Scalar | CellKind::Colour, Dimensions::Three) => 4 * bricks,
             (CellKind::Material, _) => {
                 4 * (2 * bricks + grains::LOOKS as u64) + Grid::bytes_for(size, 2) as u64
             }
@@ -140,8 +140,11 @@ impl CellBuffers {
     /// Takes the cells of `shot`, from their stepper or by a copy, and says whether they are new.
     pub(crate) fn update(&mut self, gpu: &Gpu, shot: &PreparedShot) -> bool {
         let Shape { kind, size, slabs, .. } = self.shape;
-        let has_clearances = (kind, size.dimensions()) == (CellKind::Scalar, Dimensions::Three);
-        let resident = Resident::on(&gpu.graphics, shot.world.remote()).filter(|cells| {
+        let has_clearances = matches!(
+            (kind, size.dimensions()),
+            (CellKind::Scalar | CellKind::Colour, Dimensions::Three)
+        );
+        let resident = Resident::drawn(&gpu.graphics, &shot.world).filter(|cells| {
             cells.slabs == slabs
                 && shot.layer == Layer::Cells
                 && cells.clearances.get().is_some() == has_clearances
@@ -185,9 +188,15 @@ impl CellBuffers {
                 return copy_states(gpu, words, cells, shot, earlier.as_ref()) || were_borrowed;
             }
             CellView::OpenStates(_) => unreachable!("a prepared shot is of a finite world"),
-            CellView::Scalar(_) | CellView::Material(..) if is_copied => return false,
+            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) if is_copied => {
+                return false;
+            }
             CellView::Scalar(cells) => {
                 copy_values(gpu, [words, extras], cells, (shot, &mut self.stepper))
+            }
+            CellView::Colour(brightness, tints) => {
+                words.write(gpu, 0, tints.bytes());
+                copy_clearances(gpu, extras, brightness)
             }
             CellView::Material(cells, materials) => {
                 copy_grains(gpu, [words, extras], cells, materials, has_looks)
@@ -207,9 +216,15 @@ fn copy_states(
 ) -> bool {
     let before_is_new = shot.transition.is_some_and(|transition| {
         let earlier = earlier.and_then(|earlier| earlier.before.as_ref());
-        copy_changes(gpu, (to, shot.world.bytes() as usize / 4), &transition.cells, earlier)
+        copy_changes(gpu, (to, cells.bytes().len() / 4), &transition.cells, earlier)
     });
-    let earlier = earlier.and_then(|earlier| Some(earlier.world.finite()?.cells()));
+    let earlier = earlier.and_then(|earlier| match earlier.world.view() {
+        CellView::States(cells) => Some(cells),
+        CellView::OpenStates(_)
+        | CellView::Scalar(_)
+        | CellView::Colour(..)
+        | CellView::Material(..) => None,
+    });
     copy_changes(gpu, (to, 0), cells, earlier) || before_is_new
 }
 
@@ -256,6 +271,10 @@ fn copy_values(
     let derived =
         aspect.zip(shot.world.continuous()).map(|(aspect, world)| stepper.aspect_of(world, aspect));
     to.write(gpu, 0, derived.as_ref().unwrap_or(cells).bytes());
+    copy_clearances(gpu, extras, cells)
+}
+
+fn copy_clearances(gpu: &Gpu, extras: &Words, cells: &Field) {
     if cells.size().dimensions() == Dimensions::Three {
         let gaps = clearance::clearances(cells, |value| value > FAINTEST);
         extras.write(gpu, 0, bytemuck::cast_slice(&gaps));

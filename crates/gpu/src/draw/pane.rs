@@ -31,7 +31,7 @@ impl Pane {
             Form::Tiles => Method::Plain,
             Form::Voxels => match shot.world.rule().cell_kind() {
                 CellKind::States => Method::Voxels(Pyramid::new(gpu, shot.size).into()),
-                CellKind::Scalar | CellKind::Material => Method::Plain,
+                CellKind::Scalar | CellKind::Colour | CellKind::Material => Method::Plain,
             },
             Form::Surface => Method::Surface(SurfaceMesh::new(gpu, shot)),
         };

@@ -10,7 +10,7 @@ use wgpu::{
 };
 
 use super::{
-    shaders::{self, ANTIALIAS, DENOISE, LENS, MATERIAL, PYRAMID, SCALAR, STATES},
+    shaders::{self, ANTIALIAS, COLOUR, DENOISE, LENS, MATERIAL, PYRAMID, SCALAR, STATES},
     surface, voxels,
     words::Storage,
 };
@@ -32,6 +32,7 @@ pub(crate) struct Pipelines {
     pub develop: Lazy,
     states: Forms,
     scalar: Forms,
+    colour: Forms,
     material: Forms,
 }
 
@@ -141,6 +142,7 @@ impl Pipelines {
             develop: lazy(LENS, onto("develop", &[Sheet::Picture])),
             states: forms(STATES),
             scalar: forms(SCALAR),
+            colour: forms(COLOUR),
             material: forms(MATERIAL),
         }
     }
@@ -149,6 +151,7 @@ impl Pipelines {
         match kind {
             CellKind::States => &self.states,
             CellKind::Scalar => &self.scalar,
+            CellKind::Colour => &self.colour,
             CellKind::Material => &self.material,
         }
     }

@@ -85,10 +85,11 @@ impl SceneUniform {
         let (neighbours, crowded) = neighbours_shown(world.rule());
         let (stride, planes) = match world.rule().cell_kind() {
             CellKind::States => (2 * size.x.div_ceil(64), planes_for(world.rule().states()) as u32),
-            CellKind::Scalar | CellKind::Material => (0, 0),
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => (0, 0),
         };
         let (colour_by, crowded) = match world.rule().cell_kind() {
-            CellKind::Scalar => match (shot.layer, world.rule().as_continuous()) {
+            CellKind::Scalar | CellKind::Colour => match (shot.layer, world.rule().as_continuous())
+            {
                 // The mean at which cells grow gets the middle of the palette.
                 (Layer::Sensed, Some(rule)) => {
                     (1, (2.0 * rule.law().most_nourishing()).min(1.0) as f32)
@@ -109,7 +110,7 @@ impl SceneUniform {
         };
         let has_palette = match world.rule().cell_kind() {
             CellKind::States | CellKind::Scalar => true,
-            CellKind::Material => false,
+            CellKind::Colour | CellKind::Material => false,
         };
         Self {
             eye: pose.eye(),

@@ -50,7 +50,9 @@ pub(crate) fn reads_a_pixel(kind: CellKind, form: Form, size: Size, is_quilt: bo
     let strides = |length: f64| ((diagonal / length).ceil() as u64).min(1500);
     let looping = match (kind, form) {
         // volume.wgsl: 64 cells for the smooth curve and 8 for the plain one, which the shadow uses.
-        (CellKind::Scalar, Form::Voxels) => 73 * strides(0.45) + 2 * 9 * strides(1.4),
+        (CellKind::Scalar | CellKind::Colour, Form::Voxels) => {
+            73 * strides(0.45) + 2 * 9 * strides(1.4)
+        }
         // diorama.wgsl: a cell, the gas in the 8 around it, and then a shadow.
         (CellKind::Material, Form::Voxels) => (21 + 3) * cells_crossed.min(1500),
         // march.wgsl: a chunk and a brick, for the ray and for its shadow.
@@ -60,9 +62,10 @@ pub(crate) fn reads_a_pixel(kind: CellKind, form: Form, size: Size, is_quilt: bo
             9 * sides.y.min(49) * sides.x.div_ceil(32).min(49)
         }
         // Otherwise each cell is in view at most once, so the reads are few for each pixel.
-        (CellKind::States | CellKind::Scalar | CellKind::Material, Form::Tiles | Form::Surface) => {
-            0
-        }
+        (
+            CellKind::States | CellKind::Scalar | CellKind::Colour | CellKind::Material,
+            Form::Tiles | Form::Surface,
+        ) => 0,
     };
     let (shading, layers_of_glass) = (128, if form == Form::Surface { 6 } else { 1 });
     (looping + shading) * layers_of_glass

@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use cellarium_engine::{Boundary, ContinuousRule, Growth, Law, Mix, Size};
-use glam::{IVec3, UVec3, Vec2};
+use glam::{DVec2, IVec3, UVec3};
 use wgpu::Buffer;
 
 use super::{
@@ -119,30 +119,14 @@ pub(super) struct Continuous {
     spectrum: Kept<(Tiles, Senses), Buffer>,
 }
 
-/// The spectrum of what a cell senses, with each mean in a part of its own.
-async fn spectrum_of(
-    compute: &mut Compute,
-    rule: &ContinuousRule,
-    (transform, sides): (&Transform, UVec3),
-) -> Result<Buffer, GraphicsError> {
-    let count = sides.as_u64vec3().element_product();
-    let mut rows = std::collections::BTreeMap::<u32, Vec<Vec2>>::new();
-    for sense in 0..rule.law().senses() {
-        for (offset, weight) in rule.kernel(sense) {
-            let place =
-                in_layers(offset, rule.dimensions()).rem_euclid(sides.as_ivec3()).as_uvec3();
-            let row = rows.entry(place.z * sides.y + place.y);
-            row.or_insert_with(|| vec![Vec2::ZERO; sides.x as usize])[place.x as usize][sense] +=
-                (weight / count as f64) as f32;
-        }
-    }
-    let spectrum = compute.buffer(8 * count).await?;
-    for (row, weights) in rows {
-        let offset = 8 * u64::from(row * sides.x);
-        compute.graphics.queue.write_buffer(&spectrum, offset, bytemuck::cast_slice(&weights));
-    }
-    transform.forwards(compute, &spectrum).await?;
-    Ok(spectrum)
+/// The weights of what a cell senses, with each mean in a part of its own.
+fn weights_of(rule: &ContinuousRule) -> impl Iterator<Item = (IVec3, DVec2)> {
+    (0..rule.law().senses()).flat_map(move |sense| {
+        let weights = rule.kernel(sense);
+        weights.map(move |(offset, weight)| {
+            (in_layers(offset, rule.dimensions()), DVec2::AXES[sense] * weight)
+        })
+    })
 }
 
 impl Continuous {
@@ -158,7 +142,7 @@ impl Continuous {
             Ok((Transform::new(compute, sides).await?, compute.buffer(8 * u64::from(count)).await?))
         };
         let (transform, numbers) = self.transform.get(&tiles, make).await?;
-        let make = async || spectrum_of(compute, rule, (transform, sides)).await;
+        let make = async || transform.spectrum_of(compute, weights_of(rule)).await;
         let spectrum = self.spectrum.get(&(tiles, Senses(rule.law().clone())), make).await?;
         let gather = TILE.variant().with("WRAPS_ALL", boundary == Boundary::Torus);
         let (respond, law) = growing(&RESPOND, rule.law());

@@ -1,8 +1,8 @@
 //! Convolution by Fourier transforms, in place, over a box whose sides have only small factors.
 
-use std::f64::consts::TAU;
+use std::{collections::BTreeMap, f64::consts::TAU};
 
-use glam::{DVec2, UVec3, Vec2};
+use glam::{DVec2, IVec3, UVec3, Vec2};
 use wgpu::Buffer;
 
 use super::{
@@ -94,7 +94,7 @@ struct Pass {
 }
 
 pub(super) struct Transform {
-    numbers: u32,
+    sides: UVec3,
     passes: Vec<Pass>,
     roots: Buffer,
 }
@@ -120,20 +120,33 @@ impl Transform {
                 length /= radix;
             }
         }
-        Ok(Self { numbers: sides.element_product(), passes, roots: compute.table(&roots).await? })
+        Ok(Self { sides, passes, roots: compute.table(&roots).await? })
     }
 
-    /// Turns `numbers` into their spectrum.
-    pub(super) async fn forwards(
+    /// The spectrum of a kernel that has these complex `weights` at their offsets.
+    pub(super) async fn spectrum_of(
         &self,
         compute: &mut Compute,
-        numbers: &Buffer,
-    ) -> Result<(), GraphicsError> {
+        weights: impl Iterator<Item = (IVec3, DVec2)>,
+    ) -> Result<Buffer, GraphicsError> {
+        let (sides, count) = (self.sides, self.sides.as_u64vec3().element_product());
+        let mut rows = BTreeMap::<u32, Vec<Vec2>>::new();
+        for (offset, weight) in weights {
+            let place = offset.rem_euclid(sides.as_ivec3()).as_uvec3();
+            let row = rows.entry(place.z * sides.y + place.y);
+            row.or_insert_with(|| vec![Vec2::ZERO; sides.x as usize])[place.x as usize] +=
+                (weight / count as f64).as_vec2();
+        }
+        let spectrum = compute.buffer(8 * count).await?;
+        for (row, weights) in rows {
+            let offset = 8 * u64::from(row * sides.x);
+            compute.graphics.queue.write_buffer(&spectrum, offset, bytemuck::cast_slice(&weights));
+        }
         let passes = self.passes.iter().map(|pass| (pass, 0));
-        self.run(compute, passes, &self.roots, numbers).await
+        self.run(compute, passes, &self.roots, &spectrum).await.map(|()| spectrum)
     }
 
-    /// Convolves `numbers` with what `spectrum` was made from, times their count.
+    /// Convolves `numbers` with the kernel that `spectrum` was made from.
     pub(super) async fn convolve(
         &self,
         compute: &mut Compute,
@@ -163,7 +176,7 @@ impl Transform {
                 args: bytemuck::bytes_of(args),
                 reads: &[&self.roots, spectrum],
                 writes: Some(numbers),
-                threads: self.numbers / radix,
+                threads: self.sides.element_product() / radix,
                 cost: 6 * radix,
                 ..Call::default()
             };

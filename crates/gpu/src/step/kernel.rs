@@ -11,6 +11,9 @@ use crate::{Graphics, GraphicsError};
 pub(super) const WRITTEN: u32 = 8;
 pub(super) const TOTALS: u32 = 9;
 
+/// Past so many kernels, those of formulas are forgotten, since typing makes them without end.
+const MOST_KEPT: usize = 1000;
+
 /// A shader, without its constants.
 pub(super) struct Shader {
     name: &'static str,
@@ -59,6 +62,12 @@ shaders! {
     SPREAD: 1, true, true, ["values", "spread"];
     BRICKS: 1, true, false, ["values", "bricks"];
     WIDEN: 1, true, false, ["widen"];
+    FORMULA: 3, true, false, ["channels", "formula"];
+    ADDITION: 3, true, false, ["channels", "addition"];
+    BLUR: 3, true, false, ["channels", "blur"];
+    FLAWS: 1, true, false, ["flaws"];
+    PICTURE: 1, true, false, ["picture"];
+    HASH: 1, false, true, ["hash"];
     BASELINE: 1, true, false, ["baseline"];
     BASELINE_SUM: 2, true, false, ["values", "growth", "baseline_sum"];
 }
@@ -111,7 +120,11 @@ impl Variant {
             return Ok(kernel.clone());
         }
         let kernel = graphics.attempt(|device| self.compile(device)).await?;
-        lock(&graphics.kernels.0).insert(key, kernel.clone());
+        let mut kernels = lock(&graphics.kernels.0);
+        if kernels.len() >= MOST_KEPT {
+            kernels.retain(|(name, _), _| *name != FORMULA.name);
+        }
+        kernels.insert(key, kernel.clone());
         Ok(kernel)
     }
 

@@ -3,6 +3,7 @@
 mod baseline;
 mod compute;
 mod continuous;
+mod formula;
 mod fourier;
 mod kernel;
 mod life;
@@ -16,7 +17,7 @@ mod tests;
 use std::{collections::VecDeque, sync::Arc};
 
 use cellarium_engine::{
-    Accelerator, Ageing, Ages, CellView, DeviceClass, DeviceError, LocalFuture, MemoryLimit, Rule,
+    Accelerator, Ageing, Ages, CellKind, DeviceClass, DeviceError, LocalFuture, MemoryLimit, Rule,
     Size, Tally, Totals, Universe,
 };
 use cellarium_formats::Slabs;
@@ -25,6 +26,7 @@ pub use self::baseline::Baseline;
 use self::{
     compute::{Compute, RECORDS},
     continuous::{Continuous, Tiles},
+    formula::Formulas,
     life::Life,
     ranged::{Band, Ranged},
     resident::Pool,
@@ -92,6 +94,7 @@ struct Workshop {
     life: Life,
     ranged: Ranged,
     continuous: Continuous,
+    formulas: Formulas,
     surveyor: Surveyor,
     /// The cells and the ages that were last made, and shown. They would leave the device once they are fetched.
     latest: Vec<Arc<Resident>>,
@@ -126,6 +129,10 @@ impl GpuStepper {
                 "a graphics device steps at most {LONGEST_SIDE} cells a side, and {most} of them"
             )));
         }
+        if let Some(formula) = world.formula() {
+            let slabs = formula::admit(formula, world.boundary(), self.buffer_bytes)?;
+            return Ok(Plan { size, slabs, band: None, tiles: None });
+        }
         self.plan_for(world, size).ok_or_else(|| {
             let most = MemoryLimit::from_bytes(self.buffer_bytes);
             DeviceError(format!(
@@ -144,7 +151,11 @@ impl GpuStepper {
                 plan.tiles = Some(Tiles::of(rule.law(), size, world.boundary(), bytes)?);
                 return (survey::occupancy(slabs, size.extent()).bytes() <= bytes).then_some(plan);
             }
-            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) | Rule::Elements(_) => {}
+            Rule::Life(_)
+            | Rule::NonTotalistic(_)
+            | Rule::Emulated(_)
+            | Rule::Elements(_)
+            | Rule::Formula(_) => {}
         }
         (slabs.count() == 1 || slabs.thickness.is_multiple_of(Slabs::BLOCK)).then_some(plan)
     }
@@ -156,8 +167,20 @@ impl GpuStepper {
             return Ok(workshop);
         }
         let compute = Compute::new(self.graphics.clone()).await?;
-        let (pool, life, ranged, continuous, surveyor, latest, shown) = Default::default();
-        Ok(Workshop { shape, compute, pool, life, ranged, continuous, surveyor, latest, shown })
+        let (pool, life, ranged, continuous, formulas, surveyor, latest, shown) =
+            Default::default();
+        Ok(Workshop {
+            shape,
+            compute,
+            pool,
+            life,
+            ranged,
+            continuous,
+            formulas,
+            surveyor,
+            latest,
+            shown,
+        })
     }
 }
 
@@ -191,6 +214,11 @@ impl Accelerator for GpuStepper {
         world: &'a Universe,
     ) -> LocalFuture<'a, Result<Totals, DeviceError>> {
         Box::pin(async move {
+            // A formula's picture is made only as it steps.
+            if world.formula().is_some() && Resident::on(&self.graphics, world.remote()).is_none() {
+                world.fetch().await;
+                return Ok(Totals::of(world));
+            }
             let plan = self.plan(world)?;
             let mut workshop = self.take_workshop(plan).await?;
             let cells = workshop.cells_of(world).await?;
@@ -213,10 +241,11 @@ impl Workshop {
             return Ok(cells);
         }
         world.fetch().await;
-        let bytes = match world.view() {
-            CellView::States(cells) => cells.bytes(),
-            CellView::Scalar(cells) => cells.bytes(),
-            CellView::OpenStates(_) | CellView::Material(..) => unreachable!("they have no plan"),
+        let bytes = match world {
+            Universe::Finite(world) => world.cells().bytes(),
+            Universe::Continuous(world) => world.cells().bytes(),
+            Universe::Formula(world) => world.cells().bytes(),
+            Universe::Open(_) | Universe::Elements(_) => unreachable!("they have no plan"),
         };
         let cells = self.pool.room(&self.compute, size, slabs).await?;
         cells.upload(bytes).await.map(|()| cells)
@@ -249,7 +278,8 @@ impl Workshop {
             None => None,
         };
         self.latest.clear();
-        let (began, has_mass) = (self.compute.spent(), plan.tiles.is_some());
+        let (began, has_mass) =
+            (self.compute.spent(), world.rule().cell_kind() != CellKind::States);
         let mut count = 0;
         loop {
             let (generation, spent) =
@@ -267,10 +297,8 @@ impl Workshop {
                 let step = AgeStep { before: &cells, ages, generation: generation.wrapping_add(1) };
                 survey::tally_states(&mut self.compute, &next, Some(step)).await?;
                 levels = Some(later);
-            } else if is_tallied && has_mass {
-                survey::tally_values(&mut self.compute, &next).await?;
             } else if is_tallied {
-                survey::tally_states(&mut self.compute, &next, None).await?;
+                self.tally(world, generation.wrapping_add(1), &next, has_mass).await?;
             }
             if is_tallied {
                 self.compute.close_record();
@@ -287,6 +315,29 @@ impl Workshop {
         *ages =
             levels.zip(world.finite()).map(|(levels, world)| Ageing::kept_remotely(levels, world));
         Ok((count, tallies))
+    }
+
+    /// Queues the tally of `cells`, which are those of `world` at `generation`. For a formula, that makes their picture.
+    async fn tally(
+        &mut self,
+        world: &Universe,
+        generation: u64,
+        cells: &Resident,
+        has_mass: bool,
+    ) -> Result<(), GraphicsError> {
+        let (compute, mut counted) = (&mut self.compute, cells);
+        if let Some(formula) = world.formula() {
+            survey::hash_words(compute, cells).await?;
+            let picture = self
+                .formulas
+                .show((compute, &self.pool), (formula, world.boundary()), generation, cells)
+                .await?;
+            counted = &cells.picture.get_or_init(|| picture).counted;
+        }
+        match has_mass {
+            true => survey::tally_values(compute, counted).await,
+            false => survey::tally_states(compute, counted, None).await,
+        }
     }
 
     /// Queues the step of `world` from `generation`.
@@ -311,7 +362,17 @@ impl Workshop {
             (Rule::Continuous(rule), Plan { tiles: Some(tiles), .. }) => {
                 self.continuous.step(compute, (rule, boundary, tiles), cells).await
             }
-            (Rule::Ranged(_) | Rule::Continuous(_) | Rule::Emulated(_) | Rule::Elements(_), _) => {
+            _ if let Some(formula) = world.formula() => {
+                self.formulas.step(compute, (formula, boundary), generation, cells).await
+            }
+            (
+                Rule::Ranged(_)
+                | Rule::Continuous(_)
+                | Rule::Emulated(_)
+                | Rule::Elements(_)
+                | Rule::Formula(_),
+                _,
+            ) => {
                 unreachable!("the plan was made for this rule")
             }
         }

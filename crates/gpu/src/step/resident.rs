@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, Weak},
 };
 
-use cellarium_engine::{DeviceError, LocalFuture, Remote, Size, lock};
+use cellarium_engine::{DeviceError, LocalFuture, Remote, Size, Universe, lock};
 use cellarium_formats::{Piece, Slabs};
 use wgpu::{Buffer, BufferUsages};
 
@@ -24,7 +24,16 @@ pub(crate) struct Resident {
     pub buffers: Vec<Buffer>,
     /// For drawing a 3D continuous world, once it has been surveyed.
     pub clearances: OnceLock<Buffer>,
+    /// What a formula shows of these channels.
+    pub(super) picture: OnceLock<Picture>,
     pool: Weak<Spares>,
+}
+
+/// Each is laid out as the cells of another family are. They are the same, unless it is in colour.
+pub(super) struct Picture {
+    /// States, or values from 0 to 1.
+    pub counted: Arc<Resident>,
+    pub drawn: Arc<Resident>,
 }
 
 /// The buffers of past generations, to be written over.
@@ -60,8 +69,8 @@ impl Pool {
         slabs: Slabs,
     ) -> Result<Arc<Resident>, GraphicsError> {
         let (graphics, pool) = (compute.graphics.clone(), Arc::downgrade(&self.0));
-        let (buffers, clearances) = Default::default();
-        let mut room = Resident { graphics, size, slabs, buffers, clearances, pool };
+        let (buffers, clearances, picture) = Default::default();
+        let mut room = Resident { graphics, size, slabs, buffers, clearances, picture, pool };
         for _ in 0..slabs.count() {
             room.buffers.push(self.buffer(compute, slabs.bytes()).await?);
         }
@@ -92,6 +101,12 @@ impl Resident {
     pub(crate) fn on(graphics: &Graphics, cells: Option<Arc<dyn Remote>>) -> Option<Arc<Self>> {
         let cells: Arc<dyn Any + Send + Sync> = cells?;
         cells.downcast().ok().filter(|cells: &Arc<Self>| cells.graphics == *graphics)
+    }
+
+    /// What is drawn of `world`, if that is on the device of `graphics`.
+    pub(crate) fn drawn(graphics: &Graphics, world: &Universe) -> Option<Arc<Self>> {
+        let cells = Self::on(graphics, world.remote())?;
+        Some(cells.picture.get().map_or(cells.clone(), |picture| picture.drawn.clone()))
     }
 
     /// Each slab and its buffer.

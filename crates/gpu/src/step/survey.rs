@@ -1,6 +1,6 @@
 //! All that is counted of the cells on the device: tallies, ages, the census and the count bars.
 
-use cellarium_engine::{Census, CountSample, Dimensions, Spread, Totals, Universe};
+use cellarium_engine::{CellKind, Census, CountSample, Dimensions, Spread, Totals, Universe};
 use cellarium_formats::Slabs;
 use glam::UVec3;
 use wgpu::Buffer;
@@ -8,7 +8,7 @@ use wgpu::Buffer;
 use super::{
     Kept, Resident,
     compute::{Call, Compute, SlabUniform, in_layers},
-    kernel::{BRICKS, CENSUS, COUNTS, SPREAD, TALLY, TALLY_VALUES, WIDEN},
+    kernel::{BRICKS, CENSUS, COUNTS, HASH, SPREAD, TALLY, TALLY_VALUES, WIDEN},
     life::{Life, counting},
     resident::Pool,
 };
@@ -67,6 +67,19 @@ pub(super) async fn tally_values(
     Ok(())
 }
 
+/// Adds all the words of `cells`, which are in one buffer, to the hash of the open record.
+pub(super) async fn hash_words(
+    compute: &mut Compute,
+    cells: &Resident,
+) -> Result<(), GraphicsError> {
+    let words = (cells.slabs.bytes() / 4) as u32;
+    let args = [words, words.div_ceil(SHARE)];
+    let (args, reads, threads) = (bytemuck::bytes_of(&args), &[&cells.buffers[0]], args[1]);
+    compute
+        .run(&HASH.variant(), Call { args, reads, threads, cost: 2 * SHARE, ..Call::default() })
+        .await
+}
+
 /// One bit for each cell of a continuous world, in one buffer.
 pub(super) fn occupancy(cells: Slabs, extent: UVec3) -> Slabs {
     let layer_bytes =
@@ -86,13 +99,15 @@ impl Surveyor {
         world: &Universe,
         cells: &Resident,
     ) -> Result<Totals, GraphicsError> {
-        let (size, is_continuous) = (cells.size, world.continuous().is_some());
+        let (cells, drawn) =
+            cells.picture.get().map_or((cells, cells), |it| (&it.counted, &it.drawn));
+        let (size, is_continuous) = (cells.size, world.rule().cell_kind() != CellKind::States);
         // These must last until their kernels have been submitted.
         let (mut occupied, mut clearances) = (None, None);
         if is_continuous {
             let room = pool.room(compute, size, occupancy(cells.slabs, size.extent())).await?;
             find_spread(compute, cells, &room.buffers[0]).await?;
-            if size.dimensions() == Dimensions::Three && cells.clearances.get().is_none() {
+            if size.dimensions() == Dimensions::Three && drawn.clearances.get().is_none() {
                 clearances = Some(find_clearances(compute, pool, cells).await?);
             }
             occupied = Some(room);
@@ -102,11 +117,12 @@ impl Surveyor {
         compute.close_record();
         let record = compute.finish().await?[0];
         if let Some([found, spare]) = clearances {
-            let _ = cells.clearances.set(found);
+            let _ = drawn.clearances.set(found);
             pool.give_back(spare);
         }
         let census =
             Census::new(size, record.survey(size), is_continuous.then(|| record.spread(size)));
+        let census = if world.formula().is_some() { census.never_filling() } else { census };
         Ok(Totals { census, counts: record.counts() })
     }
 

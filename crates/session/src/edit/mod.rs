@@ -3,6 +3,7 @@
 
 mod cells;
 mod edges;
+mod formula;
 mod radius;
 mod rivals;
 mod rule;
@@ -103,6 +104,7 @@ impl Draft {
                 self.start_sandbox(size)?;
             }
             Edit::OtherDimensions => self.change_dimensions()?,
+            Edit::OpenAsFormula => self.open_as_formula()?,
             Edit::Start(part) => self.start_from(part)?,
             Edit::StartHere => {
                 self.impact.loses_cells = true;

@@ -16,7 +16,7 @@ pub(super) fn refine(opened: &mut Opened) -> Option<String> {
     opened.world = world.refined(2.0)?.into();
     let (pattern, world) = (&mut opened.pattern, &opened.world);
     (pattern.rule, pattern.size) = (world.rule().clone(), world.size());
-    pattern.cells = Some(Part::of_universe(world).into_iter().collect());
+    pattern.cells = Some(Part::of_universe(world));
     Some(format!("It has twice the radius of {radius} that its list gives, so that it is sharp."))
 }
 
@@ -32,7 +32,7 @@ impl Draft {
         if self.scene.has_own_cells() {
             let start = self.start_before_drag.take().unwrap_or_else(|| self.scene.start());
             let start = scaled(&start.pattern().universe(self.limits.memory)?)?;
-            self.edit_recipe().cells = Some(Part::of_universe(&start).into_iter().collect());
+            self.edit_recipe().cells = Some(Part::of_universe(&start));
         }
         self.edit_recipe().rule = world.rule().clone();
         self.change_to(world.clone(), Change::World(world));

@@ -21,7 +21,8 @@ impl Draft {
         }
         world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
         world.set_rule(rule.clone(), self.limits.memory)?;
-        self.impact.loses_cells |= rule.states() < self.scene.recipe.rule.states()
+        self.impact.loses_cells |= rule.as_formula().is_none()
+            && rule.states() < self.scene.recipe.rule.states()
             && world.population() < self.scene.now.census.population();
         self.change_to(world, Change::Rule(rule.clone()));
         self.bring_start_under(rule)
@@ -34,14 +35,17 @@ impl Draft {
             (recipe.rule, recipe.cells) = (whole.rule, whole.cells);
         }
         let (memory, old) = (self.limits.memory, self.scene.recipe.clone());
-        let may_misfit = rule.materials().is_some()
-            || (rule.states() < old.rule.states() && self.scene.has_own_cells());
+        let is_narrower = match rule.as_formula().zip(old.rule.as_formula()) {
+            Some((new, old)) => new.channels() != old.channels(),
+            None => rule.states() < old.rule.states(),
+        };
+        let may_misfit = rule.materials().is_some() || (is_narrower && self.scene.has_own_cells());
         let recipe = self.edit_recipe();
         recipe.rule = rule.clone();
         if may_misfit && recipe.universe(memory).is_err() {
             let mut start = old.universe(memory)?;
             start.set_rule(rule, memory)?;
-            recipe.cells = Some(Part::of_universe(&start).into_iter().collect());
+            recipe.cells = Some(Part::of_universe(&start));
             self.impact.loses_cells = true;
         }
         Ok(())
@@ -64,8 +68,10 @@ impl Draft {
 
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
         let rule = match (change, self.scene.now.world.rule().clone()) {
-            // Its text names no table, so the world keeps its own.
-            (RuleChange::Replace(Rule::Elements(_)), own @ Rule::Elements(_)) => own,
+            (RuleChange::Formula(formula), _) => return self.change_formula(formula),
+            // Its text names no table or formula, so the world keeps its own.
+            (RuleChange::Replace(Rule::Elements(_)), own @ Rule::Elements(_))
+            | (RuleChange::Replace(Rule::Formula(_)), own @ Rule::Formula(_)) => own,
             (RuleChange::Replace(rule), _) => rule,
             (RuleChange::Law(law), rule) => {
                 Rule::Continuous(ContinuousRule::new(law, rule.dimensions())?)
@@ -104,6 +110,7 @@ impl Draft {
             Rule::Life(rule) => {
                 self.with_neighbourhood(rule, rule.neighbourhood().counterpart()).to_string()
             }
+            Rule::Formula(formula) => return self.change_formula_dimensions(&formula),
             Rule::Continuous(_) => {
                 overrides.size =
                     Some(if self.scene.is_2d() { "96x96x96" } else { "256x256" }.parse()?);

@@ -30,8 +30,7 @@ impl Draft {
             return Ok(false);
         }
         self.adopt_size(world)?;
-        let is_everywhere = |part: &Part| part.as_noise().is_some_and(|noise| noise.size.is_none());
-        let fills_world = self.scene.recipe.cells.iter().flatten().any(is_everywhere);
+        let fills_world = self.scene.recipe.cells.iter().flatten().any(Part::is_everywhere);
         if self.scene.now.census.population() == 0 || fills_world {
             self.notes.push(format!("Started again, to suit the new size of {size}."));
             self.restart()?;

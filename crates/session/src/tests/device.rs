@@ -40,7 +40,7 @@ fn bytes_of(world: &Universe) -> &[u8] {
     match world.view() {
         CellView::States(cells) => cells.bytes(),
         CellView::Scalar(cells) => cells.bytes(),
-        CellView::OpenStates(_) | CellView::Material(..) => unreachable!(),
+        CellView::OpenStates(_) | CellView::Material(..) | CellView::Colour(..) => unreachable!(),
     }
 }
 

@@ -3,7 +3,7 @@
 use cellarium_engine::{Area, Dab, Region, Stuff, Turn, Universe};
 use glam::{I64Vec2, UVec3};
 
-use super::{Piece, Stamp3d, reach};
+use super::{Ink, Piece, Stamp3d, reach};
 use crate::{Problem, words};
 
 /// It is applied later and on another thread, so it checks itself against the world that it finds.
@@ -23,6 +23,11 @@ pub enum Drawing {
         regions: Vec<Region>,
         stuff: Stuff,
         share: f32,
+    },
+    /// Paints one channel of a formula in `regions`, or with no `ink`, brings them all to rest.
+    Ink {
+        regions: Vec<Region>,
+        ink: Option<Ink>,
     },
     /// Gives `state` to the cells of `regions` that are in the world.
     Sculpt {
@@ -68,6 +73,9 @@ impl Drawing {
             {
                 regions.extend(more)
             }
+            (Self::Ink { regions, ink }, Self::Ink { regions: more, ink: same }) if ink == same => {
+                regions.extend(more)
+            }
             _ => return false,
         }
         true
@@ -77,7 +85,9 @@ impl Drawing {
     pub fn bytes(&self) -> u128 {
         match self {
             Self::Paint { boxes, .. } | Self::Dab { path: boxes, .. } => bytes_of(boxes),
-            Self::Pour { regions, .. } | Self::Sculpt { regions, .. } => bytes_of(regions),
+            Self::Pour { regions, .. }
+            | Self::Ink { regions, .. }
+            | Self::Sculpt { regions, .. } => bytes_of(regions),
             Self::Stamp { figure, .. } => figure.world.bytes(),
             Self::Place { piece, .. } => piece.cells.bytes(),
             Self::Move { .. } => 0,
@@ -102,16 +112,28 @@ impl Drawing {
                     world.dab(path.iter().flat_map(|cells| cells.cells()), *dab);
                     Ok(())
                 }
-                Universe::Finite(_) | Universe::Open(_) | Universe::Elements(_) => {
+                Universe::Finite(_)
+                | Universe::Open(_)
+                | Universe::Elements(_)
+                | Universe::Formula(_) => {
                     Err(Problem::new("the soft brush is for continuous worlds"))
                 }
             },
             Self::Pour { regions, stuff, share } => match world {
                 Universe::Elements(world) => Ok(world.pour(regions, *stuff, *share)?),
-                Universe::Finite(_) | Universe::Open(_) | Universe::Continuous(_) => {
-                    Err(Problem::new("materials are for worlds of elements"))
-                }
+                Universe::Finite(_)
+                | Universe::Open(_)
+                | Universe::Continuous(_)
+                | Universe::Formula(_) => Err(Problem::new("materials are for worlds of elements")),
             },
+            Self::Ink { regions, ink } => {
+                let Universe::Formula(world) = world else {
+                    return Err(Problem::new("channels are for worlds under a formula"));
+                };
+                let cells = regions.iter().flat_map(|region| region.cells()).map(Into::into);
+                world.paint(cells, ink.map(|ink| (ink.channel, ink.value)));
+                Ok(())
+            }
             Self::Move { from, to, turn } => {
                 check_inside(*from, world)?;
                 let lifted = Piece::cut_from(world, *from)?;

@@ -2,6 +2,7 @@
 
 mod brush;
 mod drawing;
+mod inking;
 mod piece;
 mod pointer;
 mod pouring;
@@ -15,6 +16,7 @@ use self::pointer::Drag;
 pub use self::{
     brush::{Brush, DrawingArea, Symmetry},
     drawing::Drawing,
+    inking::Ink,
     piece::{Piece, PieceCells},
     pointer::Preview,
     sculpting::{Brush3d, Stamp3d},
@@ -50,6 +52,8 @@ pub enum ToolAction {
     SetStrength(f32),
     /// Chooses what to pour.
     SetStuff(Stuff),
+    /// Chooses what to paint under a formula.
+    SetInk(Ink),
     /// Turns a continuous stamp to so many degrees.
     SetAngle(f32),
     PickUp(&'static Preset),
@@ -80,6 +84,7 @@ impl ToolAction {
                 | Self::SetBrush(_)
                 | Self::Widen(_)
                 | Self::SetStuff(_)
+                | Self::SetInk(_)
         )
     }
 }
@@ -109,6 +114,9 @@ pub struct Toolbox {
     kind: Option<(Family, bool)>,
     strength: f32,
     stuff: Stuff,
+    ink: Option<Ink>,
+    /// The scene that it was chosen in.
+    inked_scene: u64,
     selection: Option<Area>,
     stamp: Option<Stamp2d>,
     clipboard: Option<Piece>,
@@ -132,7 +140,7 @@ fn first_stamp(family: Family) -> Option<&'static str> {
     match family {
         Family::LifeLike => Some("glider"),
         Family::Continuous => Some("orbium"),
-        Family::Elements => None,
+        Family::Elements | Family::Formula => None,
     }
 }
 
@@ -141,7 +149,7 @@ fn usual_width(scene: &Scene) -> u32 {
     match &scene.now.world {
         Universe::Continuous(world) => world.continuous_rule().law().radius() as u32,
         Universe::Finite(_) | Universe::Open(_) if scene.is_2d() => 1,
-        Universe::Finite(_) | Universe::Open(_) | Universe::Elements(_) => 7,
+        Universe::Finite(_) | Universe::Open(_) | Universe::Elements(_) | Universe::Formula(_) => 7,
     }
 }
 
@@ -223,6 +231,7 @@ impl Toolbox {
         {
             self.stuff = Stuff::new(usize::from(table.all().len() > 1), Role::Plain);
         }
+        self.ink.take_if(|_| self.inked_scene != scene.id);
         self.middle = middle;
         self.brush_3d.is_on_plane &= !is_new;
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
@@ -271,6 +280,7 @@ impl Toolbox {
                 }
             }
             ToolAction::SetStuff(_) => {}
+            ToolAction::SetInk(ink) => (self.ink, self.inked_scene) = (Some(ink), scene.id),
             ToolAction::SetAngle(angle) => {
                 self.stamp.iter_mut().for_each(|stamp| stamp.pose(angle, scene))
             }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use cellarium_engine::{
-    Area, Family, Field, Grain, Lattice, Materials, MemoryLimit, Plane, Turn, Universe,
+    Area, Family, Field, FormulaWorld, Grain, Lattice, Materials, MemoryLimit, Plane, Turn,
+    Universe,
 };
 use cellarium_formats::Part;
 use glam::{I64Vec2, Vec2Swizzles};
@@ -27,6 +28,8 @@ pub enum PieceCells {
     Values(Arc<Field>, f64),
     /// With the table of materials that they refer to.
     Grains(Arc<Lattice<Grain>>, Materials),
+    /// As a small world, whose formula names and shows them.
+    Channels(FormulaWorld),
 }
 
 impl PieceCells {
@@ -35,6 +38,7 @@ impl PieceCells {
             Self::States(_) => Family::LifeLike,
             Self::Values(..) => Family::Continuous,
             Self::Grains(..) => Family::Elements,
+            Self::Channels(_) => Family::Formula,
         }
     }
 
@@ -43,6 +47,7 @@ impl PieceCells {
             Self::States(cells) => cells.bytes(),
             Self::Values(cells, _) => cells.bytes().len() as u128,
             Self::Grains(cells, _) => cells.bytes().len() as u128,
+            Self::Channels(world) => world.cells().bytes().len() as u128,
         }
     }
 
@@ -51,6 +56,7 @@ impl PieceCells {
             Self::States(cells) => Self::States(cells.turned(turn, extent, ANY)?.into()),
             Self::Values(cells, radius) => Self::Values(cells.turned(turn).into(), *radius),
             Self::Grains(cells, table) => Self::Grains(cells.turned(turn).into(), table.clone()),
+            Self::Channels(world) => Self::Channels(world.turned(turn)),
         })
     }
 
@@ -60,16 +66,18 @@ impl PieceCells {
             (Self::States(a), Self::States(b)) => Arc::ptr_eq(a, b),
             (Self::Values(a, _), Self::Values(b, _)) => Arc::ptr_eq(a, b),
             (Self::Grains(a, _), Self::Grains(b, _)) => Arc::ptr_eq(a, b),
+            (Self::Channels(a), Self::Channels(b)) => Arc::ptr_eq(a.cells(), b.cells()),
             _ => false,
         }
     }
 
-    /// As a part of a pattern, unless they are life-like.
-    pub fn to_part(&self) -> Option<Part> {
+    /// As parts of a pattern. There are none if they are life-like.
+    pub fn to_parts(&self) -> Vec<Part> {
         match self {
-            Self::States(_) => None,
-            Self::Values(cells, _) => Some(Part::values(cells)),
-            Self::Grains(cells, _) => Some(Part::grains(cells)),
+            Self::States(_) => Vec::new(),
+            Self::Values(cells, _) => vec![Part::values(cells)],
+            Self::Grains(cells, _) => vec![Part::grains(cells)],
+            Self::Channels(world) => Part::of_channels(world, world.size().region(), false),
         }
     }
 }
@@ -84,6 +92,7 @@ impl Piece {
             Universe::Elements(world) => {
                 PieceCells::Grains(world.cut_out(area).into(), world.materials().clone())
             }
+            Universe::Formula(world) => PieceCells::Channels(world.cut_out(area)),
             Universe::Finite(_) | Universe::Open(_) => {
                 PieceCells::States(world.cut_out(area, ANY)?.into())
             }
@@ -128,6 +137,10 @@ impl Piece {
             (PieceCells::Values(cells, _), Universe::Continuous(world)) => world.lay(cells, at),
             (PieceCells::Grains(cells, table), Universe::Elements(world)) => {
                 world.lay(&world.materials().translated(cells, table)?, at)
+            }
+            (PieceCells::Channels(cells), Universe::Formula(world)) => {
+                world.lay(cells, at);
+                Ok(())
             }
             (cells, world) => world.rule().check_family(cells.family()),
         }?)

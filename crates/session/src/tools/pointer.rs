@@ -1,6 +1,6 @@
 //! Pressing, dragging and letting go with a tool. The pointer's cell may be outside the world.
 
-use cellarium_engine::{Area, CellKind, Dab};
+use cellarium_engine::{Area, CellKind, Dab, Family};
 use cellarium_formats::is_rolled;
 use glam::I64Vec2;
 
@@ -35,8 +35,9 @@ impl Toolbox {
         let (board, world) = (self.board(scene), &scene.now.world);
         // As with a pencil in other editors, a click on a live cell takes it away.
         let toggles = match scene.cell_kind() {
+            CellKind::States if world.formula().is_some() => false,
             CellKind::States => self.brush.width == 1 && !is_playing && world.is_at_hand(),
-            CellKind::Scalar | CellKind::Material => false,
+            CellKind::Scalar | CellKind::Colour | CellKind::Material => false,
         };
         let erases = || toggles && brush_at(cell, board).is_some_and(|under| world.get(under) == 1);
         self.dragging = match self.tool {
@@ -91,7 +92,7 @@ impl Toolbox {
         let Some(Drag::Stroke { last, state }) = self.dragging else { return None };
         match scene.cell_kind() {
             CellKind::Material => self.painting(last, last, state, scene),
-            CellKind::States | CellKind::Scalar => None,
+            CellKind::States | CellKind::Scalar | CellKind::Colour => None,
         }
     }
 
@@ -111,10 +112,7 @@ impl Toolbox {
 
     /// Whether the brush has a soft edge.
     pub fn is_soft(&self, scene: &Scene) -> bool {
-        match scene.cell_kind() {
-            CellKind::Scalar => self.tool != Tool::Spray,
-            CellKind::States | CellKind::Material => false,
-        }
+        scene.family() == Family::Continuous && self.tool != Tool::Spray
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -168,21 +166,20 @@ impl Toolbox {
         let is_soft = self.is_soft(scene);
         let brush = if is_soft { Brush { width: 1, ..self.brush } } else { self.brush };
         let boxes = brush.cells(self.shape(brush, from, to, scene), self.board(scene));
-        match scene.cell_kind() {
+        let regions =
+            || boxes.iter().filter_map(|area| area.within(scene.now.world.size()?)).collect();
+        match scene.family() {
             _ if boxes.is_empty() => None,
-            CellKind::Material => {
-                let size = scene.now.world.size()?;
-                self.pouring(
-                    boxes.into_iter().filter_map(|area| area.within(size)).collect(),
-                    scene,
-                )
+            Family::Elements => self.pouring(regions(), scene),
+            Family::Formula => {
+                Some(self.inking(regions(), state == 0, scene.now.world.rule().as_formula()?))
             }
-            CellKind::Scalar if is_soft => {
+            Family::Continuous if is_soft => {
                 let radius = self.brush.width as f32 / 2.0;
                 let dab = Dab { radius, value: (state > 0).then_some(self.strength) };
                 Some(Drawing::Dab { path: boxes, dab })
             }
-            CellKind::Scalar | CellKind::States => Some(Drawing::Paint { boxes, state }),
+            Family::Continuous | Family::LifeLike => Some(Drawing::Paint { boxes, state }),
         }
     }
 }

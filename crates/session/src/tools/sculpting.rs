@@ -1,6 +1,6 @@
 //! The brushes and the stamp in a 3D world.
 
-use cellarium_engine::{CellKind, Dimensions, MemoryLimit, Region, Size, Universe};
+use cellarium_engine::{Dimensions, Family, MemoryLimit, Region, Size, Universe};
 use glam::{IVec3, Vec3, ivec3};
 
 use super::{Drawing, Symmetry, Tool, Toolbox};
@@ -124,9 +124,12 @@ impl Toolbox {
         });
         let regions = regions.collect();
         let state = (self.tool != Tool::Erase).into();
-        match scene.cell_kind() {
-            CellKind::Material => self.pouring(regions, scene),
-            CellKind::States | CellKind::Scalar => Some(Drawing::Sculpt { regions, state }),
+        match scene.family() {
+            Family::Elements => self.pouring(regions, scene),
+            Family::Formula => {
+                Some(self.inking(regions, state == 0, scene.now.world.rule().as_formula()?))
+            }
+            Family::LifeLike | Family::Continuous => Some(Drawing::Sculpt { regions, state }),
         }
     }
 }

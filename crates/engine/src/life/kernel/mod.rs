@@ -142,7 +142,7 @@ impl Compiled {
             (none, &Rule::Life(life)) => {
                 none.insert((rule.clone(), boundary, Logic::of(life, boundary)))
             }
-            (_, Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_)) => {
+            (_, Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_)) => {
                 unreachable!("bit planes are only ever under a life-like rule")
             }
         };

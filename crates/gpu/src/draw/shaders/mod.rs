@@ -54,13 +54,16 @@ macro_rules! forms {
 }
 
 pub(super) const STATES: [&str; 4] = forms!(["atlas", "march", "voxels"], ["board"]);
-pub(super) const SCALAR: [&str; 4] = forms!(["values", "clearance", "volume"], ["values", "field"]);
+pub(super) const SCALAR: [&str; 4] =
+    forms!(["scalars", "values", "clearance", "volume"], ["scalars", "values", "field"]);
+pub(super) const COLOUR: [&str; 4] =
+    forms!(["tints", "values", "clearance", "volume"], ["tints", "values", "field"]);
 pub(super) const MATERIAL: [&str; 4] =
     forms!(["grains", "clearance", "diorama"], ["grains", "sandbox"]);
 
 /// The source of every shader that decides a picture.
-pub const SHADERS: [&[&str]; 4] =
-    [&[PYRAMID, DENOISE, ANTIALIAS, LENS], &STATES, &SCALAR, &MATERIAL];
+pub const SHADERS: [&[&str]; 5] =
+    [&[PYRAMID, DENOISE, ANTIALIAS, LENS], &STATES, &SCALAR, &COLOUR, &MATERIAL];
 
 /// One of those, with the way that the device reads its cells. One that `is_plain` leaves out what few looks need.
 pub(super) fn complete(

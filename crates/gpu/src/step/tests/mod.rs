@@ -1,7 +1,9 @@
 //! The kernels on a real driver, held to the engine's plain steppers.
 
+mod any;
 mod continuous;
 mod drawing;
+mod formula;
 mod life;
 
 use std::sync::LazyLock;
@@ -57,10 +59,18 @@ fn totals(stepper: &mut GpuStepper, world: &Universe) -> Totals {
 /// Checks that `world` is still on the device, and reads it. A failed read would step it again on the processor.
 fn read(world: &Universe) {
     assert!(!world.is_at_hand());
-    let mut bytes = vec![0; world.bytes() as usize];
+    let resident = super::Resident::on(&GRAPHICS, world.remote()).unwrap();
+    let mut bytes =
+        vec![
+            0;
+            world.formula().map_or(world.bytes() as usize, |_| resident.slabs.bytes() as usize)
+        ];
     world.remote().unwrap().read_now(&mut bytes).unwrap();
     block_on(world.fetch());
-    let cells = world.finite().map(|world| world.cells().bytes());
+    let cells = world
+        .finite()
+        .map(|world| world.cells().bytes())
+        .or(world.formula().map(|world| world.cells().bytes()));
     assert!(bytes == cells.unwrap_or_else(|| world.continuous().unwrap().cells().bytes()));
 }
 
@@ -80,14 +90,18 @@ fn every_file_is_in_a_kernel_and_mixes_operators_only_as_wgsl_allows() {
 fn every_kernel_is_valid_and_translates_for_this_system() {
     use crate::draw::shaders::tests::{translations, validated};
 
-    let switches = "IS_SOLID IS_SPLIT IS_TWISTED WRAPS_ROWS WRAPS_ALL KEEPS_AGES FINDS_RADIUS FORWARDS BACKWARDS IS_LAST";
-    let numbers = "PLANES=3 RUN=16 RADIX=12 LAW=3 NEIGHBOURS=8192u WALL=2u MOST=27u SIGHT=5u";
+    let switches = "IS_SOLID IS_SPLIT IS_TWISTED WRAPS_ROWS WRAPS_ALL KEEPS_AGES FINDS_RADIUS FORWARDS BACKWARDS IS_LAST IS_SPHERE";
+    let numbers = "PLANES=3 RUN=16 RADIX=12 LAW=3 NEIGHBOURS=8192u WALL=2u MOST=27u SIGHT=5u SEAMS=vec3i(2,1,0) AXES=2 FORM=0";
     for (shader, is_on) in super::kernel::ALL.iter().flat_map(|it| [(it, false), (it, true)]) {
         let variant = switches.split(' ').fold(shader.variant(), |it, name| it.with(name, is_on));
         let numbers = numbers.split(' ').filter_map(|number| number.split_once('='));
         let mut variant = numbers.fold(variant, |it, (name, value)| it.with(name, value));
         if variant.source().contains("each_load()") {
             variant = variant.with_code(&super::fourier::written_out(12));
+        }
+        // Its generated part has tests of its own.
+        if variant.source().contains("evaluate(") {
+            continue;
         }
         let (module, info) = validated(&variant.source());
         assert!(translations(&module, &info).iter().all(|text| text.contains("main")));

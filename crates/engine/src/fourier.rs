@@ -4,15 +4,14 @@
 //! is transformed, multiplied by the kernel's and transformed back while it is in the cache. The
 //! rows come back a few at a time, straight into the rule. A box is a torus with an empty margin.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex, num_complex::Complex32};
 use rustfft::{Fft, FftPlanner};
 
-use super::{ContinuousRule, FAINTEST, Field};
-use crate::{Boundary, Size};
+use crate::Size;
 
 /// The rows that are transposed together: a cache line of numbers.
 const GROUP: usize = 8;
@@ -20,11 +19,11 @@ const GROUP: usize = 8;
 const SHARE: usize = 1 << 14;
 const ZERO: Complex32 = Complex32::ZERO;
 
-/// The plans, the kernels' spectra and the buffers for one size and boundary.
-pub(super) struct Convolver {
-    rule: ContinuousRule,
+/// The plans, the kernels' spectra and the buffers for one size of world.
+pub(crate) struct Convolver {
     size: Size,
-    boundary: Boundary,
+    /// How many kernels there are.
+    senses: usize,
     plans: Plans,
     /// For each frequency along x and each mean, a plane in which z runs fastest. A kernel is its
     /// own mirror image, so its spectrum is real.
@@ -52,8 +51,8 @@ struct Planes {
     scratch: Vec<Complex32>,
 }
 
-/// The sides of the torus that stands for a world.
-fn padded(size: Size, rule: &ContinuousRule, boundary: Boundary) -> [usize; 3] {
+/// A length from `least` up that is quick to transform.
+pub(crate) fn quick_length(least: u32) -> usize {
     let is_quick = |length: &u64| {
         [2, 3, 5].into_iter().fold(*length, |mut rest, prime| {
             while rest.is_multiple_of(prime) {
@@ -62,21 +61,16 @@ fn padded(size: Size, rule: &ContinuousRule, boundary: Boundary) -> [usize; 3] {
             rest
         }) == 1
     };
-    size.extent().to_array().map(|side| match side {
-        _ if side == 1 || boundary == Boundary::Torus => side as usize,
-        _ => (u64::from(side + rule.law().reach()).next_multiple_of(4)..)
-            .step_by(4)
-            .take(4096)
-            .find(is_quick)
-            .unwrap_or((side + rule.law().reach()).into()) as usize,
-    })
+    let mut lengths = (u64::from(least).next_multiple_of(4)..).step_by(4).take(4096);
+    lengths.find(is_quick).unwrap_or(least.into()) as usize
 }
 
-/// The most memory that a world takes while it is stepped.
-pub(crate) fn bytes_to_step(size: Size, rule: &ContinuousRule) -> u128 {
-    let [width, height, depth] = padded(size, rule, Boundary::Box).map(|side| side as u128);
-    let (frequencies, senses) = ((width / 2 + 1) * height * depth, rule.law().senses() as u128);
-    8 * size.volume() + frequencies * (8 + 12 * senses) + 4 * width * height * depth
+/// The sides of the torus that stands for a world with `walls` across some axes, under a kernel of some `reach`.
+pub(crate) fn padded(size: Size, (reach, walls): (u32, [bool; 3])) -> [usize; 3] {
+    std::array::from_fn(|axis| match size.extent()[axis] {
+        side if side == 1 || !walls[axis] => side as usize,
+        side => quick_length(side + reach.min(side - 1)),
+    })
 }
 
 /// Copies `rows` rows of `columns` numbers, so that they become columns. Each slice comes with the
@@ -133,16 +127,22 @@ impl Plans {
         }
     }
 
-    fn transform_rows(&self, field: &Field, rows: &mut Vec<Complex32>) {
-        let (width, plan) = (field.size().extent().x as usize, &self.x.0);
-        rows.resize(field.cells().len() / width * self.frequencies(), ZERO);
-        let pairs = field.cells().par_chunks(width).zip(rows.par_chunks_mut(self.frequencies()));
+    /// Transforms what `taken` makes of `cells`, which are in rows of `width`.
+    fn transform_rows(
+        &self,
+        (cells, width): (&[f32], usize),
+        taken: impl Fn(f32) -> f32 + Sync,
+        rows: &mut Vec<Complex32>,
+    ) {
+        let plan = &self.x.0;
+        rows.resize(cells.len() / width * self.frequencies(), ZERO);
+        let pairs = cells.par_chunks(width).zip(rows.par_chunks_mut(self.frequencies()));
         pairs.with_min_len(SHARE.div_ceil(width)).for_each_init(
             || (plan.make_input_vec(), plan.make_scratch_vec()),
             |(input, scratch), (cells, row)| {
                 let mut any = 0;
                 for (input, &cell) in input.iter_mut().zip(cells) {
-                    *input = if cell < FAINTEST { 0.0 } else { cell };
+                    *input = taken(cell);
                     any |= input.to_bits();
                 }
                 if any == 0 {
@@ -204,21 +204,24 @@ impl Plans {
         }
     }
 
-    fn spectra(&self, rule: &ContinuousRule) -> Vec<f32> {
-        let sides = UVec3::from_array(self.sides.map(|side| side as u32));
-        let (size, senses) = (Size::clamped(sides, rule.dimensions()), rule.law().senses());
-        let mut spectra = vec![0.0; self.frequencies() * senses * self.plane()];
-        // The weights are scaled up, so that none is flushed to 0 as too faint. The result is
-        // scaled down again, and by the FFT's own factor.
-        let (raised, mut rows) = (1e12, Vec::new());
-        let lowered = (1.0 / raised / size.volume() as f64) as f32;
-        for sense in 0..senses {
-            let mut kernel = Field::empty(size);
-            for (offset, weight) in rule.kernel(sense) {
-                *kernel.get_mut(offset.rem_euclid(sides.as_ivec3()).as_uvec3()) =
-                    (weight * raised) as f32;
+    fn spectra(
+        &self,
+        kernels: impl ExactSizeIterator<Item: Iterator<Item = (IVec3, f64)>>,
+    ) -> Vec<f32> {
+        let sides = UVec3::from_array(self.sides.map(|side| side as u32)).as_ivec3();
+        let (volume, senses) = (self.sides[0] * self.plane(), kernels.len());
+        let (mut spectra, mut rows) =
+            (vec![0.0; self.frequencies() * senses * self.plane()], Vec::new());
+        // There and back, the transforms multiply by the volume.
+        let lowered = (volume as f32).recip();
+        for (sense, taps) in kernels.enumerate() {
+            let mut kernel = vec![0.0; volume];
+            for (offset, weight) in taps {
+                let place = offset.rem_euclid(sides).as_usizevec3();
+                kernel[(place.z * self.sides[1] + place.y) * self.sides[0] + place.x] +=
+                    weight as f32;
             }
-            self.transform_rows(&kernel, &mut rows);
+            self.transform_rows((&kernel, self.sides[0]), |weight| weight, &mut rows);
             spectra.par_chunks_mut(senses * self.plane()).enumerate().for_each_init(
                 || (self.planes(), Vec::new()),
                 |(planes, column), (frequency, spectra)| {
@@ -238,43 +241,26 @@ impl Plans {
 }
 
 impl Convolver {
-    /// The convolver for `rule`, `size` and `boundary`. `kept` is reused if it fits them.
-    pub(super) fn suiting<'a>(
-        kept: &'a mut Option<Self>,
-        rule: &ContinuousRule,
+    /// Each of `kernels` gives offsets and their weights, and must be its own mirror image. `edges` are as for [`padded`].
+    pub(crate) fn new(
         size: Size,
-        boundary: Boundary,
-    ) -> &'a mut Self {
-        kept.take_if(|kept| {
-            (kept.size, kept.boundary) != (size, boundary)
-                || !kept.rule.law().senses_like(rule.law())
-        });
-        kept.get_or_insert_with(|| {
-            let plans = Plans::new(padded(size, rule, boundary));
-            Self {
-                rule: rule.clone(),
-                size,
-                boundary,
-                spectra: plans.spectra(rule),
-                plans,
-                rows: Vec::new(),
-                columns: Vec::new(),
-            }
-        })
+        edges @ (_, walls): (u32, [bool; 3]),
+        kernels: impl ExactSizeIterator<Item: Iterator<Item = (IVec3, f64)>>,
+    ) -> Self {
+        let (plans, senses) = (Plans::new(padded(size, edges)), kernels.len());
+        let can_land = move |&(offset, _): &(IVec3, f64)| {
+            (0..3).all(|axis| !walls[axis] || offset[axis].unsigned_abs() < size.extent()[axis])
+        };
+        let spectra = plans.spectra(kernels.map(|taps| taps.filter(can_land)));
+        Self { size, senses, spectra, plans, rows: Vec::new(), columns: Vec::new() }
     }
 
-    /// Calls `respond` with each row of `from`, the means that its cells sense, and that row of `to`.
-    pub(super) fn convolve(
-        &mut self,
-        from: &Field,
-        to: &mut Field,
-        respond: impl Fn(&[f32], [&[f32]; 2], &mut [f32]) + Sync,
-    ) {
-        let Self { plans, spectra, rows, columns, .. } = self;
-        let [width, height, _] = from.size().extent().to_array().map(|side| side as usize);
-        let (senses, frequencies, row_count) =
-            (self.rule.law().senses(), plans.frequencies(), from.cells().len() / width);
-        plans.transform_rows(from, rows);
+    /// Convolves what `taken` makes of the cells `from` with every kernel, to be [`read`](Self::read).
+    pub(crate) fn filter(&mut self, from: &[f32], taken: impl Fn(f32) -> f32 + Sync) {
+        let Self { size, senses, plans, spectra, rows, columns } = self;
+        let [width, height, _] = size.extent().to_array().map(|side| side as usize);
+        let (senses, frequencies, row_count) = (*senses, plans.frequencies(), from.len() / width);
+        plans.transform_rows((from, width), taken, rows);
 
         // One cache line of padding keeps the columns of a group from evicting each other.
         let stride = senses * row_count + GROUP;
@@ -305,12 +291,20 @@ impl Convolver {
                 }
             },
         );
+    }
 
-        let plan = &plans.x.1;
-        let groups = from
-            .cells()
-            .par_chunks(GROUP * width)
-            .zip(to.cells_mut().par_chunks_mut(GROUP * width));
+    /// Calls `respond` with the number of each row, its sums by one or two `kernels`, and that row of `to`.
+    pub(crate) fn read(
+        &self,
+        kernels: Range<usize>,
+        to: &mut [f32],
+        respond: impl Fn(usize, [&[f32]; 2], &mut [f32]) + Sync,
+    ) {
+        let Self { plans, columns, .. } = self;
+        let (width, frequencies, senses) =
+            (self.size.extent().x as usize, plans.frequencies(), kernels.len());
+        let (row_count, stride, plan) = (to.len() / width, columns.len() / frequencies, &plans.x.1);
+        let groups = to.par_chunks_mut(GROUP * width);
         groups.enumerate().with_min_len(SHARE.div_ceil(GROUP * width)).for_each_init(
             || {
                 (
@@ -319,19 +313,17 @@ impl Convolver {
                     plan.make_scratch_vec(),
                 )
             },
-            |(spectral, sensed, scratch), (group, (from, to))| {
+            |(spectral, sensed, scratch), (group, to)| {
                 for (sense, spectral) in spectral.chunks_exact_mut(GROUP * frequencies).enumerate()
                 {
                     transpose(
-                        (&columns[sense * row_count + group * GROUP..], stride),
+                        (&columns[(kernels.start + sense) * row_count + group * GROUP..], stride),
                         (spectral, frequencies),
                         frequencies,
-                        from.len() / width,
+                        to.len() / width,
                     );
                 }
-                for (row, (from, to)) in
-                    from.chunks_exact(width).zip(to.chunks_exact_mut(width)).enumerate()
-                {
+                for (row, to) in to.chunks_exact_mut(width).enumerate() {
                     for (sense, sensed) in sensed.iter_mut().enumerate().take(senses) {
                         let spectral =
                             &mut spectral[(sense * GROUP + row) * frequencies..][..frequencies];
@@ -343,7 +335,7 @@ impl Convolver {
                         plan.process_with_scratch(spectral, sensed, scratch)
                             .expect("the plan sized the buffers");
                     }
-                    respond(from, [&sensed[0], &sensed[1]], to);
+                    respond(group * GROUP + row, [&sensed[0][..width], &sensed[1][..width]], to);
                 }
             },
         );

@@ -1,0 +1,1 @@
+../../../../engine/src/formula/any.rs
