@@ -37,12 +37,16 @@ fn changed(rule: &Rule) -> Rule {
             let text = rule.to_string().replacen("=0.", "=0.0", 1);
             Rule::read_with_grid(&text, Some(rule.dimensions())).unwrap().rule
         }
+        Rule::Formula(formula) => {
+            let text = formula.text().replacen("\nnext", "\n# Mine.\nnext", 1);
+            Rule::Formula(cellarium_engine::FormulaRule::read(&text, rule.dimensions()).unwrap())
+        }
         _ => rule.clone().with_states(rule.states() + 1),
     }
 }
 
 #[test]
-fn every_preset_is_its_id_and_with_another_rule_takes_under_500_characters() {
+fn every_preset_is_its_id_and_with_another_rule_takes_under_500_characters_beside_its_formula() {
     for preset in presets::all() {
         let mut pattern = pattern_of(preset.id);
         assert_eq!(link_to(&pattern).unwrap().fragment(), preset.id);
@@ -51,14 +55,15 @@ fn every_preset_is_its_id_and_with_another_rule_takes_under_500_characters() {
         pattern.rule = changed(&pattern.rule);
         assert_ne!(pattern.rule, preset.pattern.rule);
         let address = address_of(&pattern);
-        assert!(address.len() < 500, "{}: {}", preset.id, address.len());
+        let carried = pattern.rule.as_formula().map_or(0, |formula| formula.text().len());
+        assert!(address.len() < 500 + carried, "{}: {}", preset.id, address.len());
         assert_eq!(follow(&address).unwrap(), pattern, "{}", preset.id);
     }
 }
 
 #[test]
 fn a_world_in_mid_run_comes_back_whole_whatever_its_words() {
-    for id in ["gosper-gun", "glider-5766", "orbium", "hourglass"] {
+    for id in ["gosper-gun", "glider-5766", "orbium", "hourglass", "three-lines"] {
         let mut pattern = pattern_of(id);
         let mut world = pattern.universe(MemoryLimit::DEFAULT).unwrap();
         Stepper::default().advance(&mut world).unwrap();

@@ -12,6 +12,8 @@ mod discover;
 mod feel_tests;
 #[cfg(test)]
 mod find_tests;
+#[cfg(test)]
+mod formula_tests;
 mod finder;
 mod focus;
 mod framing;

@@ -5,6 +5,7 @@
 mod command_line;
 mod desktop;
 mod device;
+mod formulas;
 mod looks;
 mod lost_device;
 mod manual;

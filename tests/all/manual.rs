@@ -30,12 +30,25 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 fn furnish(folder: &Path, root: &Path) {
     let first = fs::read_to_string(root.join("docs/command-line.md")).unwrap();
     fs::write(folder.join("first.ron"), blocks(&first, "ron").next().unwrap()).unwrap();
+    let formulas = fs::read_to_string(root.join("docs/formulas.md")).unwrap();
+    fs::write(folder.join("spirals.ron"), blocks(&formulas, "ron").next().unwrap()).unwrap();
     let creature = r#"[{"code": "O2u", "name": "Blob", "params": {"R": 5, "T": 10, "b": "1", "m": 0.15, "s": 0.04, "kn": 1, "gn": 1}, "cells": "2pA$2pA!"}]"#;
     fs::write(folder.join("animals.json"), creature).unwrap();
     fs::copy(root.join("tests/samples/flight.ron"), folder.join("flight.ron")).unwrap();
     printed(folder, "run coral --size 48x48x48 -o mine.ron", "");
     printed(folder, "run gosper-gun -o gun.rle", "");
     fs::create_dir(folder.join("docs")).unwrap();
+}
+
+#[test]
+fn every_formula_in_the_manual_runs() {
+    let formulas: Vec<_> = blocks(include_str!("../../docs/formulas.md"), "text").collect();
+    assert_eq!(formulas.len(), 3);
+    for formula in formulas {
+        let file = format!("(rule: \"formula\", size: [32, 32], formula: {formula:?})");
+        let record = printed(Path::new("."), "run - -n 9 --print json", &file);
+        assert!(record.contains("\"sums\"") && !record.contains("\"population\":0"), "{record}");
+    }
 }
 
 #[test]

@@ -32,6 +32,11 @@ const LENIA_3D: &str = r#"rule: "lenia R=8 T=10 m=0.15 s=0.03 b=1", size: [32, 3
 const SMOOTHLIFE_3D: &str = r#"rule: "smoothlife R=8 b=0.211..0.261 d=0.267..0.426 dt=0.2 mix=results", size: [32, 32, 32],
     cells: [Random(density: 0.4, seed: 1)]"#;
 
+const COLOURS: &str = r#"rule: "formula", size: [48, 36],
+    formula: "field a\nstart a = sin(x / 4) * cos(y / 5)\nshow a, -a, y / 18""#;
+const COLOURS_3D: &str = r#"rule: "formula", size: [32, 32, 32],
+    formula: "field a\nstart a = sin(x / 4) * cos(y / 5) * cos(z / 6)\nshow a, -a, a * y / 9""#;
+
 /// Each picture's name, its world, its `appearance`, and the options of `render`.
 const WORLDS: &[(&str, &str, &str, &str)] = &[
     ("voxels", VOXELS, "palette: Ember, glow: 0.2", "-n 20"),
@@ -65,6 +70,9 @@ const WORLDS: &[(&str, &str, &str, &str)] = &[
     ("lenia-volume", LENIA_3D, "palette: Lagoon, glow: 0.2", "-n 4"),
     ("lenia-level", LENIA_3D, "palette: Lagoon, level: 0.4", "-n 4"),
     ("smoothlife-volume", SMOOTHLIFE_3D, "palette: Reef", "-n 10"),
+    ("colours", COLOURS, "", ""),
+    ("colours-volume", COLOURS_3D, "", ""),
+    ("colours-level", COLOURS_3D, "level: 0.4", ""),
     ("smoothlife-level", SMOOTHLIFE_3D, "palette: Reef, level: 0.5", "-n 10"),
 ];
 

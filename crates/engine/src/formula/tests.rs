@@ -119,6 +119,20 @@ fn long_rows_and_many_threads_give_the_same_cells() {
 }
 
 #[test]
+fn chains_are_stored_alike_at_any_width() {
+    let text = "field a = 2\nfield b\nfield c\nstart a = x % 7\nstart b = (x + y) % 3\n\
+                let pole = 1 / b\nlet both = a * b - 3\n\
+                next a = 5 - (pole * 4 - 2 * laplace(a)) * both\n\
+                next b = (a - b) - (1 - sum(b, cube(2))) * (both + 1) + -2 * a\n\
+                next c = 1e-30 * (1e-10 * a)";
+    for size in ["63x3", "64x3", "193x4", "201x3x2"] {
+        for boundary in [Boundary::Torus, Boundary::Box] {
+            check(&world(text, size, boundary), 0.0).unwrap();
+        }
+    }
+}
+
+#[test]
 fn large_sums_are_exact_under_every_boundary() {
     for &boundary in Boundary::ALL.iter().filter(|boundary| boundary.wall_weight() == 0) {
         for shape in ["cube(14)", "cube(41)", "ball(19.5)", "diamond(30)"] {

@@ -2,7 +2,7 @@
 
 use cellarium_engine::Universe;
 
-use crate::{try_open, universe};
+use crate::{later, try_open, universe};
 
 const PARAMS: &str = r#""R":5,"T":10,"b":"1,1/3","m":0.3,"s":0.05,"kn":2,"gn":1"#;
 
@@ -59,16 +59,28 @@ fn the_line_of_the_web_page_gives_its_rule_and_values() {
 }
 
 #[test]
+fn a_creature_of_several_kernels_and_channels_opens_as_a_formula() {
+    let kernels = format!(r#"[{{{PARAMS},"h":0.5,"c":[0,0]}}, {{{PARAMS},"h":1,"c":[0,1]}}]"#);
+    let settings = "R=5,T=10,b=[1,1/3],m=0.3,s=0.05,kn=2,gn=1";
+    let settings = format!("{{{settings},h=0.5,c=[0, 0]}}, {{{settings},h=1,c=[0, 1]}}");
+    let world = universe(&entry(&kernels, r#"["yO$yO!", "$yO!"]"#));
+    let sums = |world: &Universe| Vec::from_iter(world.formula().unwrap().sums().map(|it| it.1));
+    assert_eq!(sums(&world), [2.0, 1.0]);
+    assert_eq!(universe(&saved(&settings, "yO$yO!\n$yO!")), world);
+    // So few cells are far from the growth's peak, and each channel shrinks by a whole step.
+    let [first, second] = sums(&later(1, world))[..] else { panic!() };
+    assert!((first - 1.8).abs() < 1e-5 && (second - 0.9).abs() < 1e-5, "{first} {second}");
+}
+
+#[test]
 fn what_cannot_be_run_is_refused_by_cause() {
     let (params, settings) = (format!("{{{PARAMS}}}"), "{R=5,T=10,b=[1],m=0.3,s=0.05}");
     let whole = entry(&params, r#""A!""#);
     for (text, cause) in [
         (format!("{whole},\n{whole},\n"), "list of 2 creatures"),
         (whole[..whole.len() - 3].to_owned(), "cut short"),
-        (entry(&params, r#"["A!", "B!"]"#), "several kernels or channels"),
         (entry(r#"[{"rings": [], "R": 5}]"#, r#"["A!"]"#), "rings"),
-        (saved(&format!("{settings}, {settings}"), "A$A!"), "several kernels or channels"),
-        (saved(settings, "A$A!\nB$B!"), "several kernels or channels"),
+        (entry(&format!(r#"[{{{PARAMS},"c":[0,2]}}]"#), r#"["A!", "B!"]"#), "channel"),
         (saved(settings, "A$A"), "cut short"),
         (
             "<Channel i=0>\n0.5,1\n</Channel>\n<Channel i=1>\n1,0.5\n</Channel>".into(),

@@ -8,6 +8,7 @@ mod continuous;
 mod doubts;
 mod elements;
 mod exporting;
+mod formulas;
 mod golly;
 mod importing;
 mod known_answers;

@@ -50,31 +50,25 @@ pub(super) fn choose<T: Copy + Default + PartialEq>(to: &mut [T], [conditions, a
 
 /// Sets each of `sums` to the total of its `terms`, or if it `keeps` what it has, adds that.
 #[inline(always)]
-pub(super) fn accumulate<T: Copy, const N: usize>(
+pub(super) fn accumulate<T: Copy + Default, const N: usize>(
     sums: &mut [T],
     keeps: bool,
-    terms: [&[T]; N],
+    mut terms: [&[T]; N],
     (first, add): (impl Fn(T, usize) -> T, impl Fn(T, T) -> T),
 ) {
-    let length = sums.len();
-    let terms = terms.map(|term| &term[..length]);
-    let total = |at: usize| {
-        let mut total = first(terms[0][at], at);
-        for term in &terms[1..] {
+    // With every length known to be the same, the loop needs no checks.
+    for term in &mut terms {
+        *term = &term[..sums.len()];
+    }
+    if !keeps {
+        sums.fill(T::default());
+    }
+    for at in 0..sums.len() {
+        let mut total = sums[at];
+        for term in terms {
             total = add(total, first(term[at], at));
         }
-        total
-    };
-    if keeps {
-        (0..length).for_each(
-            #[inline(always)]
-            |at| sums[at] = add(sums[at], total(at)),
-        );
-    } else {
-        (0..length).for_each(
-            #[inline(always)]
-            |at| sums[at] = total(at),
-        );
+        sums[at] = total;
     }
 }
 

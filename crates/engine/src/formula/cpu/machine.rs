@@ -11,8 +11,9 @@ use glam::{I64Vec3, IVec3, i64vec3};
 
 use super::{
     Inputs,
+    chain::{self, Chain},
     lanes::{self, Lanes},
-    program::{Gather, Instruction, Operand, Program},
+    program::{Gather, Instruction, Operand, Program, Tap},
     space::{Space, Tile},
 };
 use crate::formula::{
@@ -22,6 +23,8 @@ use crate::formula::{
 
 /// The lanes that an instruction works on are a multiple of this, so that its loop has no tail.
 const LANES: usize = 128;
+/// The floats in a vector of AVX2.
+const VECTOR: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -38,7 +41,12 @@ struct Register<T> {
 impl<T: Pod> Register<T> {
     #[inline(always)]
     fn read(&self, lanes: usize) -> &[T] {
-        &bytemuck::cast_slice(&self.memory)[self.start..self.start + lanes]
+        self.read_from(0, lanes)
+    }
+
+    #[inline(always)]
+    fn read_from(&self, offset: isize, lanes: usize) -> &[T] {
+        &bytemuck::cast_slice(&self.memory)[self.start.wrapping_add_signed(offset)..][..lanes]
     }
 
     #[inline(always)]
@@ -50,6 +58,11 @@ impl<T: Pod> Register<T> {
         self.start = 0;
         &mut bytemuck::cast_slice_mut(&mut self.memory)[..lanes]
     }
+}
+
+/// From one row of a register to the next. Rows with gaps begin on a vector, since they are read most.
+fn stride_for(width: usize, margin: usize) -> usize {
+    if margin == 0 { width } else { (width + 2 * margin).next_multiple_of(VECTOR) }
 }
 
 /// How a world is cut into tiles.
@@ -65,7 +78,8 @@ impl Tiling {
     /// Tiles of about so many `lanes`: whole rows, or parts of one that is longer.
     pub(super) fn new(space: Space, margin: usize, lanes: usize) -> Self {
         let width = space.width().div_ceil(space.width().div_ceil(2 * lanes));
-        let rows = if width == space.width() { (lanes / (width + 2 * margin)).max(1) } else { 1 };
+        let rows =
+            if width == space.width() { (lanes / stride_for(width, margin)).max(1) } else { 1 };
         Self { space, margin, width, rows }
     }
 
@@ -132,17 +146,42 @@ impl<'a> Machine<'a> {
         tile: Tile,
         results: impl Iterator<Item = (ValuesMut<'b>, &'b Option<ChannelKind>)>,
     ) {
-        (self.tile, self.stride) = (tile, tile.width + 2 * self.margin);
-        self.lanes = (tile.rows * self.stride - 2 * self.margin).next_multiple_of(LANES);
+        (self.tile, self.stride) = (tile, stride_for(tile.width, self.margin));
+        self.lanes = ((tile.rows - 1) * self.stride + tile.width).next_multiple_of(LANES);
+        self.fetch_windows();
         for instruction in &self.program.instructions {
             match instruction {
                 Instruction::Gather(to, gather) => self.gather(*to, gather),
                 instruction => self.execute(instruction),
             }
         }
-        for ((to, &kind), &result) in results.zip(&self.program.results) {
-            self.store(result, to, kind);
+        for ((to, &kind), &(result, ref chain)) in results.zip(&self.program.results) {
+            match (to, kind, chain) {
+                (ValuesMut::Floats(to), Some(ChannelKind::Field(rest)), Some(chain))
+                    if chain::suits_rows(tile.width) =>
+                {
+                    let rows = to.chunks_exact_mut(tile.width);
+                    self.reading(chain).store(self.inputs.level, rows, self.stride, rest);
+                }
+                (to, ..) => {
+                    if let (Operand::Floats(register), Some(chain)) = (result, chain) {
+                        self.run_chain(register, chain);
+                    }
+                    self.store(result, to, kind);
+                }
+            }
         }
+    }
+
+    fn reading(&self, chain: &Chain<Tap>) -> Chain<&[f32]> {
+        chain.reading(|Tap { register, offset }| {
+            let offset = offset.y as isize * self.stride as isize + offset.x as isize;
+            self.floats[register].read_from(offset, self.lanes)
+        })
+    }
+
+    fn run_chain(&mut self, to: usize, chain: &Chain<Tap>) {
+        writing!(self.floats[to], |to| self.reading(chain).run(self.inputs.level, to))
     }
 
     #[inline(always)]
@@ -249,6 +288,7 @@ impl<'a> Machine<'a> {
             Instruction::If(Bytes(to), from) => {
                 writing!(self.bytes[to], |to| lanes::choose(to, from.map(|it| self.bytes(it))))
             }
+            Instruction::Chain(to, ref chain) => self.run_chain(to, chain),
             Instruction::Copy(..)
             | Instruction::Binary(..)
             | Instruction::If(..)
@@ -277,6 +317,27 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Fills the registers that hold windows, each of which is then read from the tile's first cell.
+    #[inline(always)]
+    fn fetch_windows(&mut self) {
+        let (tile, margin, stride) = (self.tile, self.margin, self.stride);
+        let aligned = margin.next_multiple_of(VECTOR);
+        for (number, window) in self.program.windows.iter().enumerate() {
+            let by = i64vec3(-(margin as i64), -(window.above as i64), window.z.into());
+            let (width, rows) = (tile.width + 2 * margin, tile.rows + 2 * window.above);
+            let around = Tile { width, rows, ..tile.moved(by) };
+            let (room, from) = (aligned + self.room_for(around), self.inputs.floats(window.source));
+            let register = &mut self.floats[number];
+            self.inputs.space.fetch(
+                from,
+                around,
+                stride,
+                &mut register.write(room)[aligned - margin..],
+            );
+            register.start = aligned + window.above * stride;
+        }
+    }
+
     #[inline(always)]
     fn gather(&mut self, to: Operand, gather: &Gather) {
         let Gather { layers, windows, inside, body, term } = gather;
@@ -285,8 +346,11 @@ impl<'a> Machine<'a> {
             // The first tap is in the top row.
             let (margin, IVec3 { y: top, z, .. }) = (self.margin as i64, taps[0].0);
             let Tile { corner, rows, .. } = self.tile.moved(i64vec3(-margin, top.into(), z.into()));
-            let window =
-                Tile { corner, width: self.stride, rows: rows + 2 * top.unsigned_abs() as usize };
+            let window = Tile {
+                corner,
+                width: self.tile.width + 2 * self.margin,
+                rows: rows + 2 * top.unsigned_abs() as usize,
+            };
             for &(to, source) in windows {
                 self.fetch(to, source, window);
             }
@@ -301,6 +365,16 @@ impl<'a> Machine<'a> {
             let mut taps = &taps[..];
             while let [tap, ..] = taps {
                 let taken = match taps {
+                    _ if let Some(nine) = taps.first_chunk::<9>()
+                        && self.add_at_once(
+                            to,
+                            gather,
+                            nine.each_ref().map(start),
+                            (taps, keeps),
+                        ) =>
+                    {
+                        9
+                    }
                     [a, b, c, d, ..]
                         if self.add_at_once(to, gather, [a, b, c, d].map(start), (taps, keeps)) =>
                     {

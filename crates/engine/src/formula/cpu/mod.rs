@@ -1,6 +1,7 @@
 //! Runs a [`Plan`] on the processor, with SIMD and threads.
 
 mod blurring;
+mod chain;
 mod lanes;
 mod machine;
 mod program;

@@ -122,13 +122,18 @@ impl Step {
     }
 }
 
+impl Line {
+    /// The lines within it if it is a gather, and then itself.
+    pub fn with_inner(&self) -> impl Iterator<Item = &Self> {
+        let inner = if let Step::Gather(_, lines) = &self.step { &lines[..] } else { &[] };
+        inner.iter().chain([self])
+    }
+}
+
 impl Stage {
     /// Every line in order, with those of a gather just before it.
     pub fn all_lines(&self) -> impl Iterator<Item = &Line> {
-        self.lines.iter().flat_map(|line| {
-            let inner = if let Step::Gather(_, lines) = &line.step { &lines[..] } else { &[] };
-            inner.iter().chain([line])
-        })
+        self.lines.iter().flat_map(Line::with_inner)
     }
 }
 

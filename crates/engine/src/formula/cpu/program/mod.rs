@@ -2,11 +2,15 @@
 //!
 //! Values that fit are kept in bytes, of which a vector holds four times as many.
 
+mod chaining;
+
 use std::collections::BTreeMap;
 
 use glam::IVec3;
 
-use super::lanes;
+pub(super) use self::chaining::Tap;
+use self::chaining::{Waiting, Window};
+use super::{chain::Chain, lanes};
 use crate::formula::{
     Binary, ChannelKind, FormulaRule, Line, Plan, Source, Stage, Step, Unary, Value,
 };
@@ -31,6 +35,7 @@ pub(super) enum Instruction {
     Binary(Operand, Binary, [Operand; 2]),
     If(Operand, [Operand; 3]),
     Gather(Operand, Gather),
+    Chain(usize, Chain<Tap>),
 }
 
 pub(super) struct Gather {
@@ -46,8 +51,11 @@ pub(super) struct Gather {
 
 #[derive(Default)]
 pub(super) struct Program {
+    /// They are fetched first, each into the register of floats with its number.
+    pub windows: Vec<Window>,
     pub instructions: Vec<Instruction>,
-    pub results: Vec<Operand>,
+    /// Each is in a register, or would be once its chain had been run.
+    pub results: Vec<(Operand, Option<Chain<Tap>>)>,
     pub floats: usize,
     pub bytes: usize,
     /// Whether it is for one generation only.
@@ -60,6 +68,7 @@ struct Compiler<'a> {
     time: f32,
     program: Program,
     places: BTreeMap<Value, Operand>,
+    waiting: BTreeMap<Value, Waiting>,
     /// How many more times each value is needed.
     uses: Vec<usize>,
     free: Vec<Operand>,
@@ -80,20 +89,24 @@ impl Program {
         let mut uses = vec![0; stage.values];
         let operands = stage.all_lines().flat_map(|line| line.step.operands());
         operands.chain(stage.results.iter().copied()).for_each(|Value(value)| uses[value] += 1);
-        let (program, places, free) = Default::default();
-        let mut compiler = Compiler { plan, rule, time, program, places, uses, free };
+        let (program, places, waiting, free) = Default::default();
+        let mut compiler = Compiler { plan, rule, time, program, places, waiting, uses, free };
+        compiler.open_windows(stage);
         for line in &stage.lines {
-            compiler.line(line);
+            if !compiler.chain(line) {
+                let operands = line.with_inner().flat_map(|line| line.step.operands());
+                operands.for_each(|value| compiler.settle(value));
+                compiler.line(line);
+            }
             line.step.operands().into_iter().for_each(|value| compiler.release(value));
         }
-        let results =
-            stage.results.iter().map(|it| compiler.register(compiler.places[it])).collect();
+        let results = stage.results.iter().map(|&value| compiler.result(value)).collect();
         Self { results, ..compiler.program }
     }
 
-    /// About the cells in a tile, so that the registers stay in the nearest cache.
+    /// About the cells in a tile, so that the registers stay in the second cache. Smaller ones spend more on their margins.
     pub(super) fn lanes(&self) -> usize {
-        (32_000 / (4 * self.floats + self.bytes).max(1)).clamp(1100, 8192)
+        (384_000 / (4 * self.floats + self.bytes).max(1)).clamp(1100, 17_500)
     }
 }
 
@@ -115,13 +128,20 @@ impl Compiler<'_> {
     }
 
     fn give_back(&mut self, operand: Operand) {
-        self.free.extend(Some(operand).filter(|it| !matches!(it, Operand::Constant(_))));
+        match operand {
+            Operand::Constant(_) => {}
+            Operand::Floats(register) if register < self.program.windows.len() => {}
+            _ => self.free.push(operand),
+        }
     }
 
     fn release(&mut self, value: Value) {
         self.uses[value.0] -= 1;
-        if self.uses[value.0] == 0 {
-            self.give_back(self.places[&value]);
+        // One that went into a chain never had a register.
+        if self.uses[value.0] == 0
+            && let Some(&place) = self.places.get(&value)
+        {
+            self.give_back(place);
         }
     }
 
@@ -195,6 +215,7 @@ impl Compiler<'_> {
             (&Step::Place(axis), _) => floats(self, &|to| Instruction::Place(to, axis)),
             (Step::Faces, _) => floats(self, &Instruction::Faces),
             (&Step::Random(site), _) => floats(self, &|to| Instruction::Random(to, site)),
+            (&Step::Load(source), _) if let Some(window) = self.window(source, 0) => Floats(window),
             (&Step::Load(source), _) => self.load(source, IVec3::ZERO),
             (&Step::Near(source, offset), _) => self.load(source, offset),
             (&Step::Unary(function, _), &[Constant(a)]) => Constant(function.of(a.into()) as f32),
