@@ -360,7 +360,10 @@ impl Monkey {
         for _ in 0..4 {
             let look = Command::SetAppearance(self.appearance().into(), None);
             // A rule is kept with the last seed that was tried, which is another world.
-            let again = if is_drawn { Edit::Reseed } else { Edit::Restart };
+            // So is a drawing under a formula that reads `random()`.
+            let is_lucky =
+                self.app.universe().rule().as_formula().is_some_and(|it| it.is_random(false));
+            let again = if is_drawn && !is_lucky { Edit::Reseed } else { Edit::Restart };
             let others = [Command::Step, Command::GoTo(0), Edit::Restart.into()];
             let action = self.one_of(&[&others[..], &[look, again.into()]].concat());
             self.send(action);

@@ -1,8 +1,11 @@
 //! The editor of a formula, as a person works it.
 
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, accesskit::Role, vec2};
+use bevy_egui::egui::{Event, Key, PointerButton, accesskit::Role, vec2};
 use cellarium_engine::Stepper;
-use cellarium_session::{Command, Source};
+use cellarium_session::{
+    Command, Source,
+    tools::{Drawing, Ink},
+};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::{
@@ -11,7 +14,8 @@ use super::{
 };
 use crate::testing::preset;
 
-const TEXT: &str = "state s of 9\nslider pace = 1 in 0..4 step 1\nstart s = x > 0\nnext s = s + pace";
+const TEXT: &str =
+    "state s of 9\nslider pace = 1 in 0..4 step 1\nstart s = x > 0\nnext s = s + pace";
 
 fn editing() -> Harness<'static, Bench> {
     let mut harness = usual();
@@ -29,7 +33,8 @@ fn send(harness: &mut Harness<Bench>, command: Command) {
 
 fn append(harness: &mut Harness<Bench>, text: &str) {
     click(harness, "Formula text");
-    harness.key_press_modifiers(Modifiers::COMMAND, Key::End);
+    [Key::ArrowDown; 4].into_iter().for_each(|key| harness.key_press(key));
+    harness.run_steps(1);
     harness.get_by_label("Formula text").type_text(text);
     harness.run_steps(3);
 }
@@ -49,7 +54,7 @@ fn typing_applies_to_the_running_cells_and_a_mistake_leaves_them_be() {
     let mut harness = editing();
     append(&mut harness, " + pase");
     harness.get_by_label_contains("Line 4: ");
-    harness.get_by_label_contains("`pace`");
+    harness.get_by_label_contains("did you mean \"pace\"");
     send(&mut harness, Command::Step);
     assert_eq!(running(&harness), (TEXT.to_owned(), vec![2.0, 2.0, 2.0, 3.0]));
     assert_eq!(shown(&harness), format!("{TEXT} + pase"));
@@ -84,14 +89,17 @@ fn a_slider_rewrites_its_line() {
     harness.input_mut().events.extend([Event::PointerMoved(pos), change(true), change(false)]);
     harness.run_steps(3);
     let moved = TEXT.replace("pace = 1", "pace = 4");
-    assert_eq!((shown(&harness), running(&harness)), (moved.clone(), (moved, vec![1.0, 1.0, 1.0, 2.0])));
+    assert_eq!(
+        (shown(&harness), running(&harness)),
+        (moved.clone(), (moved, vec![1.0, 1.0, 1.0, 2.0]))
+    );
 }
 
 #[test]
 fn a_formula_too_costly_for_the_world_is_refused_with_the_limit() {
     let mut harness = editing();
     append(&mut harness, " + sum(s == own.s, cube(400))");
-    harness.get_by_label_contains("15,000");
+    harness.get_by_label_contains("limit of 15000");
     assert_eq!(running(&harness).0, TEXT);
 }
 
@@ -110,4 +118,18 @@ fn a_rule_opens_as_a_formula_and_goes_on_as_it_would_have() {
             assert_eq!(harness.state().app.universe().population(), expected.population());
         }
     }
+}
+
+#[test]
+fn a_drawing_in_a_channel_that_is_not_shown_is_kept() {
+    let (mut harness, data) = (editing(), tempfile::tempdir().unwrap());
+    harness.state_mut().app.keep_work_in(data.path());
+    append(&mut harness, "\nfield hidden\nshow 0");
+    let regions = vec![harness.state().app.universe().size().unwrap().region()];
+    let ink = Some(Ink { channel: 1, value: 0.5 });
+    send(&mut harness, Edit::Draw(Drawing::Ink { regions, ink }).into());
+    let app = &mut harness.state_mut().app;
+    let made = app.universe();
+    app.send(Edit::Load(preset("glider")));
+    assert_eq!(app.unsaved_worlds(), [made]);
 }

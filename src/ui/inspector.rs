@@ -1,7 +1,9 @@
 //! The cell under the pointer, its neighbours, and what will become of it.
 
 use bevy::math::{I64Vec3, IVec3, Vec3};
-use bevy_egui::egui::{Area, Context, CursorIcon, Grid, Id, Order, Pos2, Rect, RichText, vec2};
+use bevy_egui::egui::{
+    Area, Context, CursorIcon, Grid, Id, Label, Order, Pos2, Rect, RichText, vec2,
+};
 use cellarium_engine::{Inspection, Switch, Universe};
 use cellarium_gpu::Shot;
 use cellarium_session::{tools::Tool, words};
@@ -97,7 +99,7 @@ fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: 
                 .show(ui, |ui| {
                     for (name, value) in &inspection.values {
                         ui.label(RichText::new(name).monospace().size(12.0).weak());
-                        ui.label(RichText::new(value).monospace().size(12.0));
+                        ui.add(Label::new(RichText::new(value).monospace().size(12.0)).extend());
                         ui.end_row();
                     }
                 });

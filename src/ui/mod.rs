@@ -12,10 +12,10 @@ mod discover;
 mod feel_tests;
 #[cfg(test)]
 mod find_tests;
-#[cfg(test)]
-mod formula_tests;
 mod finder;
 mod focus;
+#[cfg(test)]
+mod formula_tests;
 mod framing;
 mod help;
 mod hint;

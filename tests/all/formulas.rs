@@ -61,9 +61,9 @@ fn the_known_answers_hold_on_the_graphics_device() {
 #[test]
 fn a_slider_is_set_and_a_channel_is_printed_by_its_name() {
     let run = |options: &str| printed(Path::new("."), &format!("run - -n 2 {options}"), COUNTER);
-    assert_eq!(run("--print board").trim(), "222");
-    assert_eq!(run("--print board --set pace=3").trim(), "666");
-    assert_eq!(run("--print board --channel u").trim(), "123");
+    assert_eq!(run("--print board"), "Generation 2:\n2 2 2\n");
+    assert_eq!(run("--print board --set pace=3"), "Generation 2:\n6 6 6\n");
+    assert_eq!(run("--print board --channel u"), "Generation 2:\n1 2 3\n");
     for (options, cause) in [
         ("- --set pase=2", "did you mean `pace`"),
         ("- --set pace=7", "from 0 to 4"),
@@ -71,7 +71,8 @@ fn a_slider_is_set_and_a_channel_is_printed_by_its_name() {
         ("- --print board --channel v", "no channel"),
         ("glider --set pace=2", "formula"),
     ] {
-        let input = if options.starts_with('-') && options != "- --set pace" { COUNTER } else { "" };
+        let input =
+            if options.starts_with('-') && options != "- --set pace" { COUNTER } else { "" };
         let refused = output(Path::new("."), &format!("run {options}"), input);
         let message = String::from_utf8_lossy(&refused.stderr);
         assert!(!refused.status.success() && message.contains(cause), "{options}: {message}");

@@ -75,6 +75,11 @@ pub struct Viewing {
     showcase: u64,
 }
 
+/// A formula's world may show nothing, and yet have much in its channels.
+fn is_empty(world: &Universe, population: u64) -> bool {
+    population == 0 && world.formula().is_none()
+}
+
 impl Work {
     fn begun_in(scene: &Scene, effort: Effort) -> Self {
         Self {
@@ -105,7 +110,9 @@ impl Work {
 
     /// The work in `after`, which an edit has made of `before`. Rubbing out every cell leaves none.
     pub(crate) fn edited(before: &Scene, after: &Scene, impact: Impact) -> Option<Self> {
-        if impact.effort >= Effort::DrawnStart && after.now.census.population() == 0 {
+        if impact.effort >= Effort::DrawnStart
+            && is_empty(&after.now.world, after.now.census.population())
+        {
             return None;
         }
         let work = Self { was_playing: impact.is_playing, ..Self::begun_in(after, impact.effort) };
@@ -197,7 +204,7 @@ impl Work {
     pub fn pattern(&self, viewing: Option<Viewing>) -> Pattern {
         let mut pattern = self.start.pattern();
         Presentation { appearance: pattern.appearance, ending: pattern.ending } = self.look.clone();
-        if self.population > 0 {
+        if !is_empty(&self.world, self.population) {
             pattern = pattern.with_universe(&self.world);
         }
         if let Some(Viewing { camera, speed, showcase }) = viewing {

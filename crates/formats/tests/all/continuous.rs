@@ -109,7 +109,7 @@ fn a_list_gives_each_creature_or_its_own_reason() {
     for (choice, cause) in [
         ("B", "sums to zero"),
         ("H", "memory limit"),
-        ("M", "`T`"),
+        ("M", "T is missing"),
         ("Alpah", "did you mean `Alpha`"),
     ] {
         assert!(open(choice).unwrap_err().to_string().contains(cause), "{choice}");

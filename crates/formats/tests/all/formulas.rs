@@ -52,7 +52,7 @@ fn plain_cells_go_into_the_first_channel_that_they_would_change() {
 #[test]
 fn a_mistake_is_shown_where_it_is_in_the_file() {
     assert_refused(&WAVES.replace("laplace", "laplase"), "did you mean `laplace`", "laplase");
-    let escaped = r#"(rule: "formula", formula: "state s of 2\n\tnext s = sun(s)")"#;
-    assert_refused(escaped, "did you mean `sum`", "sun");
-    assert_refused(&WAVES.replace("\"formula\"", "\"Life\""), "formula", "");
+    let escaped = r#"(rule: "formula", formula: "state s of 2\n\tnext s = summ(s)")"#;
+    assert_refused(escaped, "did you mean `sum`", "summ");
+    assert_refused(&WAVES.replace("\"formula\"", "\"Life\""), "only the rule `formula`", "Life");
 }

@@ -21,9 +21,14 @@ impl Draft {
         }
         world.size().map_or(Ok(()), |size| self.limits.check_drawable(size, &rule))?;
         world.set_rule(rule.clone(), self.limits.memory)?;
-        self.impact.loses_cells |= rule.as_formula().is_none()
-            && rule.states() < self.scene.recipe.rule.states()
-            && world.population() < self.scene.now.census.population();
+        self.impact.loses_cells |= match rule.as_formula().zip(self.scene.recipe.rule.as_formula())
+        {
+            Some((new, old)) => old.channels().iter().any(|it| !new.channels().contains(it)),
+            None => {
+                rule.states() < self.scene.recipe.rule.states()
+                    && world.population() < self.scene.now.census.population()
+            }
+        };
         self.change_to(world, Change::Rule(rule.clone()));
         self.bring_start_under(rule)
     }
