@@ -62,11 +62,16 @@ impl Format {
         if text.trim_end_matches('\0').contains('\0') {
             return Self::NotText;
         }
-        if json::starts(text) {
-            let is_lenia = ["\"params\"", "\"R\""].iter().all(|key| text.contains(key));
-            return if is_lenia { Self::Creatures } else { Self::Json };
+        let (start, is_json) = (text.trim_start(), json::starts(text));
+        // A file of finds may have a heading, in quotes, before its first.
+        if (is_json || start.starts_with('"'))
+            && ["\"params\"", "\"R\""].iter().all(|key| text.contains(key))
+        {
+            return Self::Creatures;
         }
-        let start = text.trim_start();
+        if is_json {
+            return Self::Json;
+        }
         let starts_as_ron = ["(", "//", "/*", "#!["].iter().any(|mark| start.starts_with(mark))
             || start.strip_prefix("Pattern").is_some_and(|rest| rest.trim_start().starts_with('('));
         let has_rule_field =

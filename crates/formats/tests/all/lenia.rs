@@ -29,6 +29,7 @@ fn every_form_of_a_creature_gives_the_same_world() {
         let whole = entry(&params, &format!("{code:?}"));
         for text in [
             format!("{whole},\n"),
+            format!("\"stable\",\n{whole},\n\"others\",\n"),
             format!("```json\n{whole},\n```"),
             entry(&params, rows),
             entry(&params.replace(":2,", ":2.0,"), rows),
