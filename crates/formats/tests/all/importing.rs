@@ -233,7 +233,7 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
         ("x = 1, y = 1, rule = WireWorld\nA!", "`WireWorld`", "WireWorld"),
         ("x = 1, y = 1, WireWorld\nA!", "`WireWorld`", "WireWorld"),
         ("@RULE Mine\n@TABLE\n0,1,0", "rule table", "Mine"),
-        ("#MCell 4\n#GAME Margolus\n#L A", "`Margolus`", "Margolus"),
+        ("#MCell 4\n#GAME Checkers\n#L A", "`Checkers`", "Checkers"),
         ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "shift", "B3/S23:T9+1,9"),
         ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "endless side", "B3/S23:T0,9"),
         ("x = 1, y = 1, rule = R501,C0,M1,S1..2,B1..2,NM\no!", "limit of 1 to 500", "R501"),

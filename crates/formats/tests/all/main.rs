@@ -13,6 +13,7 @@ mod golly;
 mod importing;
 mod known_answers;
 mod lenia;
+mod mcell;
 mod misreading;
 mod models;
 mod pictures;
