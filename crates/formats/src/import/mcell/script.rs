@@ -61,9 +61,12 @@ fn folded(line: &str) -> String {
     let breaks = line.match_indices(' ').map(|(at, _)| at);
     let breaks = breaks.filter(|&at| [" or ", " + "].iter().any(|it| line[at..].starts_with(it)));
     let indent = line.len() - line.trim_start().len() + 3;
+    // A long table is easier to read with each of its entries on a line of its own.
+    let is_table = line.len() > WIDTH && line.contains(" or ");
     let (mut text, mut start, mut column) = (String::new(), 0, 0);
     for end in breaks.chain([line.len()]) {
-        if column > indent && column + end - start > WIDTH {
+        let is_entry = is_table && line[start..].starts_with(" + ");
+        if is_entry || (column > indent && column + end - start > WIDTH) {
             text += &format!("\n{:indent$}", "");
             column = indent;
         }
