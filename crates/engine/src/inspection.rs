@@ -45,10 +45,13 @@ impl Universe {
             Self::Open(_) if !self.area().contains(cell.truncate()) => return None,
             Self::Open(world) => {
                 let reach =
-                    if let Rule::Ranged(rule) = rule.step_from(0) { rule.range() } else { 1 };
-                let middle = UVec3::splat(reach.into()).with_z(0);
+                    if let Rule::Ranged(rule) = rule.step_from(0) { rule.furthest() } else { 1 };
+                // A triangle must point the same way in the copy.
+                let is_odd = ((cell.x ^ cell.y) & 1) as u32;
+                let middle = UVec3::splat(reach.into()).with_z(0) + is_odd * UVec3::X;
                 let size = Size::clamped(2 * middle + 1, Dimensions::Two);
-                let around = world.cells.to_grid(cell.truncate() - i64::from(reach), size, 0);
+                let around =
+                    world.cells.to_grid(cell.truncate() - middle.truncate().as_i64vec2(), size, 0);
                 life::inspect(rule, generation, Boundary::Box, &around, middle)
             }
         })
@@ -68,6 +71,7 @@ mod tests {
             ("B03/S23 emulated", "12x9", Boundary::Open),
             ("B2-a3/S12/4", "9x9", Boundary::Torus),
             ("R2,C3,M1,S5..12,B6..9,NM", "12x12", Boundary::Open),
+            ("R2,C2,S8-14,B9-12,NL", "12x12", Boundary::Open),
             ("4-7/6-8/4/M", "6x5x4", Boundary::Box1),
         ] {
             let is_open = boundary == Boundary::Open;

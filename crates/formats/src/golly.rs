@@ -1,14 +1,20 @@
 //! Where Golly's files hold a world otherwise than it is held here.
 
-use cellarium_engine::{EmulatedRule, Grid, Neighbourhood, Rule};
+use cellarium_engine::{EmulatedRule, Grid, Neighbourhood, RangedRule, Reach, Rule};
 use glam::{UVec3, uvec3};
 
 use crate::part::Run;
 
+/// Whether Golly 3 has the rule's neighbourhood.
+pub(crate) fn has_original_reach(rule: &RangedRule) -> bool {
+    rule.reach().is_some_and(Reach::is_original)
+}
+
 /// What Golly runs in place of `rule`, if that has birth on 0.
 pub(crate) fn emulation(rule: &Rule, has_edges: bool) -> Option<EmulatedRule> {
     // Golly 3 runs these as they are written.
-    let is_literal = has_edges && matches!(rule, Rule::Ranged(rule) if rule.has_single_runs());
+    let is_literal = has_edges
+        && matches!(rule, Rule::Ranged(rule) if rule.has_single_runs() && has_original_reach(rule));
     EmulatedRule::of(rule).filter(|_| !is_literal)
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{ComboBox, RichText, Ui};
 use cellarium_engine::{LifeRule, LiveCounts, Neighbourhood, RangedRule, Reach, Rule, Switch};
 use cellarium_session::{Edit, RuleChange};
 
@@ -32,6 +32,21 @@ const REACHES: [(Reach, &str, &str); 3] = [
     (Reach::Circle, "Circle", "The cells within the range as the crow flies (NC)"),
 ];
 
+const OTHER_REACHES: [(Reach, &str); 12] = [
+    (Reach::Euclidean, "Tight circle (N2)"),
+    (Reach::Checkerboard, "Chessboard, other colour (NB)"),
+    (Reach::AlignedCheckerboard, "Chessboard, same colour (ND)"),
+    (Reach::Cross, "Cross (N+)"),
+    (Reach::Saltire, "Saltire (NX)"),
+    (Reach::Star, "Star (N*)"),
+    (Reach::Hash, "Hash (N#)"),
+    (Reach::Hexagon, "Hexagon (NH)"),
+    (Reach::Asterisk, "Asterisk (NA)"),
+    (Reach::Tripod, "Tripod (N3)"),
+    (Reach::Triangles, "Triangles (NL)"),
+    (Reach::Gaussian, "Gaussian (NG)"),
+];
+
 #[derive(Default)]
 pub(super) struct Switches {
     /// The rule when the range began to be dragged. Scaling its counts step by step would let them drift.
@@ -44,6 +59,9 @@ impl Switches {
         let rule = cx.scene.now.world.rule();
         match rule {
             &Rule::Life(rule) => life(ui, rule, cx),
+            Rule::NonTotalistic(rule) if rule.wolfram_number().is_some() => {
+                return widgets::remark(ui, "Its number says all, so edit that in the text.");
+            }
             Rule::NonTotalistic(rule) => {
                 counts(ui, rule.neighbourhood().size(), rule.birth(), rule.survival(), cx)
             }
@@ -62,23 +80,30 @@ impl Switches {
     fn ranged(&mut self, ui: &mut Ui, rule: &RangedRule, cx: &mut PanelContext) {
         self.before_drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         let (range, reach, mut counts_middle) = (rule.range(), rule.reach(), rule.counts_middle());
-        let mut changed = widgets::choice(ui, &reach, &REACHES)
-            .map(|reach| rule.rescaled(range, reach, counts_middle));
-        let slider = NumberSlider::new(1..=RangedRule::MAX_RANGE).logarithmic(true);
-        if let Some(range) = slider.row(ui, "Range", range) {
-            let original = self.before_drag.get_or_insert(rule.clone());
-            changed = Some(original.rescaled(range, reach, counts_middle));
+        let mut changed =
+            choose_reach(ui, reach).map(|reach| rule.rescaled(range, reach, counts_middle));
+        if let Some(reach) = reach {
+            let slider = NumberSlider::new(1..=reach.max_range()).logarithmic(true);
+            if let Some(range) = slider.row(ui, "Range", range) {
+                let original = self.before_drag.get_or_insert(rule.clone());
+                changed = Some(original.rescaled(range, reach, counts_middle));
+            }
+        } else {
+            widgets::remark(ui, "Its neighbours are given one by one, so edit them in the text.");
         }
         if let ([birth], [survival]) = (rule.birth(), rule.survival()) {
+            let most = rule.most().max(1);
             // Open space has no birth on 0.
-            let born = run(ui, "Born from", birth, cx.scene.is_open().into()..=rule.most());
-            let survives = run(ui, "Stays from", survival, 0..=rule.most());
+            let born = run(ui, "Born from", birth, cx.scene.is_open().into()..=most);
+            let survives = run(ui, "Stays from", survival, 0..=most);
             if born.is_some() || survives.is_some() {
                 let [birth, survival] =
                     [born.unwrap_or(birth.clone()), survives.unwrap_or(survival.clone())];
                 changed = Some(rule.clone().with_counts(vec![birth], vec![survival]));
             }
-            if widgets::checkbox(ui, &mut counts_middle, "A cell counts itself").changed() {
+            if let Some(reach) = reach
+                && widgets::checkbox(ui, &mut counts_middle, "A cell counts itself").changed()
+            {
                 let other = rule.rescaled(range, reach, counts_middle);
                 changed = Some(other.with_counts(rule.birth().to_vec(), rule.survival().to_vec()));
             }
@@ -89,6 +114,20 @@ impl Switches {
             cx.adjust(Edit::Rule(RuleChange::Replace(Rule::Ranged(rule))));
         }
     }
+}
+
+/// Buttons for the usual shapes, and a list of the others. Returns one that is newly chosen.
+fn choose_reach(ui: &mut Ui, current: Option<Reach>) -> Option<Reach> {
+    let buttons = REACHES.map(|(reach, label, tooltip)| (Some(reach), label, tooltip));
+    let mut chosen = widgets::choice(ui, &current, &buttons).unwrap_or(current);
+    let listed = OTHER_REACHES.iter().find(|&&(reach, _)| Some(reach) == current);
+    let shown = listed.map_or("Choose", |&(_, label)| label);
+    ComboBox::from_label("Other shapes").selected_text(shown).show_ui(ui, |ui| {
+        for (reach, label) in OTHER_REACHES {
+            ui.selectable_value(&mut chosen, Some(reach), label);
+        }
+    });
+    chosen.filter(|_| chosen != current)
 }
 
 type Counts = RangeInclusive<u32>;

@@ -5,7 +5,7 @@ use std::fmt;
 use futures_lite::future::yield_now;
 use glam::{I64Vec3, i64vec3};
 
-use crate::{Boundary, CellView, Stepper, Universe};
+use crate::{Boundary, CellView, Rule, Stepper, Universe};
 
 /// Larger worlds, and longer periods, are not looked for.
 const MOST_CELLS: u64 = 4096;
@@ -65,6 +65,12 @@ impl Shape {
     }
 }
 
+/// Whether cells that move by `shift` land on tiles that point the same way, which triangles may not.
+fn keeps_its_tiles(rule: &Rule, shift: I64Vec3) -> bool {
+    let flips = matches!(rule.step_from(0), Rule::Ranged(rule) if rule.flips());
+    !flips || (shift.x + shift.y) % 2 == 0
+}
+
 /// The sides of `world`, if it is a torus.
 fn period_of(world: &Universe) -> Option<I64Vec3> {
     world.size().filter(|_| world.boundary() == Boundary::Torus).map(|it| it.extent().as_i64vec3())
@@ -93,6 +99,7 @@ impl Spaceship {
             if population == first.cells.len() as u64
                 && (period % 2 == 0 || !world.rule().alternates())
                 && let Some(later) = Shape::of(&world).filter(|later| later.cells == first.cells)
+                && keeps_its_tiles(world.rule(), later.corner - first.corner)
             {
                 let moved = later.corner - first.corner;
                 let shortest = |sides: I64Vec3| (moved + sides / 2).rem_euclid(sides) - sides / 2;

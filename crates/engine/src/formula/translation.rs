@@ -95,15 +95,23 @@ fn life(rule: LifeRule, boundary: Boundary, start: &str) -> String {
     by_counts(&count, [&runs_of(rule.birth()), &runs_of(rule.survival())], rule.states(), start)
 }
 
-fn ranged(rule: &RangedRule, start: &str) -> String {
-    let shape = match (rule.reach(), rule.range()) {
+/// The cells that `rule` counts, if formulas have a word for them.
+fn shape_of(rule: &RangedRule) -> Option<String> {
+    Some(match (rule.reach()?, rule.range()) {
         (Reach::Square, range) => format!("cube({range})"),
         (Reach::Diamond, range) => format!("diamond({range})"),
         (Reach::Circle, range) => format!("ball({range}.5)"),
-    };
+        _ => return None,
+    })
+}
+
+fn ranged(rule: &RangedRule, start: &str) -> Result<String, FormulaFault> {
+    let shape = shape_of(rule).ok_or(FormulaFault::Disallowed(
+        "Larger than Life opens as a formula only on a square, a diamond or a circle",
+    ))?;
     let count =
         format!("sum(alive, {shape}){}", if rule.counts_middle() { " + alive" } else { "" });
-    by_counts(&count, [rule.birth(), rule.survival()], rule.states(), start)
+    Ok(by_counts(&count, [rule.birth(), rule.survival()], rule.states(), start))
 }
 
 /// The weight of a blur, at `r` of the way to its radius.
@@ -231,7 +239,8 @@ impl Rule {
     /// Whether [`FormulaRule::of`] takes it.
     pub fn has_formula(&self) -> bool {
         match self {
-            Self::Life(_) | Self::Ranged(_) | Self::Continuous(_) => true,
+            Self::Ranged(rule) => shape_of(rule).is_some(),
+            Self::Life(_) | Self::Continuous(_) => true,
             Self::NonTotalistic(_) | Self::Emulated(_) | Self::Elements(_) | Self::Formula(_) => {
                 false
             }
@@ -245,7 +254,7 @@ impl FormulaRule {
         let start = &start_line(Noise::suiting(rule, size, 0));
         let text = match rule {
             &Rule::Life(rule) => life(rule, boundary, start),
-            Rule::Ranged(rule) => ranged(rule, start),
+            Rule::Ranged(rule) => ranged(rule, start)?,
             Rule::Continuous(rule) => match rule.law().clone() {
                 Law::Lenia(law) => lenia(&[LeniaKernel { law, from: 0, to: 0, weight: 1.0 }], 1),
                 Law::SmoothLife(law) => smooth_life(&law),

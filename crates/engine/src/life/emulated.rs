@@ -31,7 +31,7 @@ fn inverted(rule: &Rule, before: bool, after: bool) -> Option<Rule> {
     match rule {
         Rule::Life(rule) => Some(rule.inverted(inversion).into()),
         Rule::NonTotalistic(rule) => Some(rule.inverted(inversion)),
-        Rule::Ranged(rule) => Some(Rule::Ranged(rule.inverted(inversion))),
+        Rule::Ranged(rule) => rule.inverted(inversion).map(Rule::Ranged),
         Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => None,
     }
 }
@@ -82,7 +82,7 @@ mod tests {
     use super::*;
     use crate::{Boundary, Cycle, Grid, MemoryLimit, OpenWorld, Stepper, Universe, World};
 
-    const RULES: [&str; 7] = [
+    const RULES: [&str; 12] = [
         "B0123478/S01234678",
         "B013568/S01",
         "B0124-k/S1c25",
@@ -90,6 +90,11 @@ mod tests {
         "B01/S24V",
         "R2,C0,M1,S3..9,B0..6,NM",
         "R2,C0,M0,S4..12,B0..7,NN",
+        "B02o/S2-p34H",
+        "R1,C2,S3-6,B0-2,5,NL",
+        "R2,C2,S2,4,6,B0,3,N3",
+        "R1,C2,S5-9,B0-6,NG",
+        "R1,C2,S3-7,B0-4,NW120321012",
     ];
 
     /// The R-pentomino, with more room than it can grow into in 12 generations.

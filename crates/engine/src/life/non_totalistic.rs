@@ -25,14 +25,27 @@ pub(crate) fn mask_of(neighbourhood: Neighbourhood) -> Square {
     neighbourhood.offsets().map(bit_of).sum()
 }
 
-/// An isotropic or MAP rule: for each way that a cell and its neighbours can be alive, whether
+/// How a rule is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Notation {
+    Letters,
+    Map,
+    Wolfram,
+}
+
+/// Whether the middle of `square` lives when each row is a generation of Wolfram's rule `number`.
+fn lives_under_wolfram(number: u8, square: Square) -> bool {
+    square & MIDDLE != 0 || number >> (square >> 6) & 1 == 1
+}
+
+/// An isotropic, MAP or Wolfram rule: for each way that a cell and its neighbours can be alive, whether
 /// the cell is born or survives. Cells fade as under a [`LifeRule`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NonTotalisticRule {
     outcomes: [u64; SQUARES / 64],
     neighbourhood: Neighbourhood,
     states: u16,
-    is_map: bool,
+    notation: Notation,
 }
 
 /// The neighbour counts on which a cell is born, or on which it survives.
@@ -53,15 +66,44 @@ impl From<Counts> for LiveCounts {
 impl NonTotalisticRule {
     /// The rule by `lives`, which turning or mirroring a square must not change. It is a plain
     /// life-like rule if only the count matters.
-    pub(crate) fn isotropic(lives: impl Fn(Square) -> bool, states: u16) -> Rule {
-        let neighbourhood = Neighbourhood::Square;
-        let rule = Self { outcomes: [0; 8], neighbourhood, states, is_map: false };
+    pub(crate) fn isotropic(
+        neighbourhood: Neighbourhood,
+        lives: impl Fn(Square) -> bool,
+        states: u16,
+    ) -> Rule {
+        let rule = Self { outcomes: [0; 8], neighbourhood, states, notation: Notation::Letters };
         rule.with_outcomes(lives)
+    }
+
+    /// Wolfram's one-dimensional rule, with each generation drawn under the last.
+    pub(crate) fn wolfram(number: u8) -> Rule {
+        let neighbourhood = Neighbourhood::Square;
+        let rule = Self { outcomes: [0; 8], neighbourhood, states: 2, notation: Notation::Wolfram };
+        rule.with_outcomes(|square| lives_under_wolfram(number, square))
+    }
+
+    /// Its number, if it is one of Wolfram's rules and is written as one.
+    pub fn wolfram_number(&self) -> Option<u8> {
+        let bit = |above: Square| u8::from(self.lives(above << 6)) << above;
+        (self.notation == Notation::Wolfram).then(|| (0..8).map(bit).sum())
+    }
+
+    /// The rule as a MAP, if a change has left it with a Wolfram number that does not say what it does.
+    fn in_true_notation(self) -> Self {
+        let is_true = |number: u8| {
+            let agrees = |square| self.lives(square) == lives_under_wolfram(number, square);
+            number.is_multiple_of(2) && self.states == 2 && (0..SQUARES).all(agrees)
+        };
+        if self.wolfram_number().is_none_or(is_true) { self } else { self.as_map() }
+    }
+
+    fn as_map(self) -> Self {
+        Self { notation: Notation::Map, ..self }
     }
 
     /// The rule by a MAP's bits, of which there is one for each square within `neighbourhood`.
     pub(crate) fn map(neighbourhood: Neighbourhood, bits: &[u8], states: u16) -> Rule {
-        let rule = Self { outcomes: [0; 8], neighbourhood, states, is_map: true };
+        let rule = Self { outcomes: [0; 8], neighbourhood, states, notation: Notation::Map };
         let cells = rule.map_cells();
         rule.with_outcomes(|square| {
             let index =
@@ -76,8 +118,10 @@ impl NonTotalisticRule {
             self.outcomes[square / 64] |= 1 << (square % 64);
         }
         let (birth, survival) = (self.birth(), self.survival());
-        if self.is_map || [birth.partly, survival.partly] != [Counts::default(); 2] {
-            return Rule::NonTotalistic(self);
+        if self.notation != Notation::Letters
+            || [birth.partly, survival.partly] != [Counts::default(); 2]
+        {
+            return Rule::NonTotalistic(self.in_true_notation());
         }
         LifeRule::new(self.neighbourhood, birth.wholly, survival.wholly, self.states).into()
     }
@@ -137,7 +181,7 @@ impl NonTotalisticRule {
     }
 
     pub(crate) fn with_states(self, states: u16) -> Self {
-        Self { states: states.clamp(2, LifeRule::MAX_STATES), ..self }
+        Self { states: states.clamp(2, LifeRule::MAX_STATES), ..self }.in_true_notation()
     }
 
     pub(super) fn inverted(self, Inversion { before, after }: Inversion) -> Rule {
@@ -165,14 +209,22 @@ impl NonTotalisticRule {
     }
 
     /// The rule with the other outcome for `square` and its turned and mirrored images. Birth on 0 is left as it is.
+    /// Wolfram's rules go by the top row of `square` alone, and so stay his.
     pub(crate) fn with_shape_toggled(self, square: Square) -> Rule {
+        if let Some(number) = self.wolfram_number() {
+            return Self::wolfram((number ^ 1 << (square >> 6)) & !1);
+        }
         let seen = mask_of(self.neighbourhood) | MIDDLE;
-        let images = isotropic::images(square).map(|image| image & seen);
+        let images = isotropic::images(self.neighbourhood, square & seen);
         let toggles = |seen| seen != 0 && images.contains(&seen);
         self.with_outcomes(|other| self.lives(other) != toggles(other & seen))
     }
 
     pub(crate) fn sentence(&self) -> String {
+        if let Some(number) = self.wolfram_number() {
+            return wolfram_sentence(number);
+        }
+        let is_hexagonal = self.neighbourhood == Neighbourhood::Hexagon;
         let words = |LiveCounts { wholly, partly }| match (wholly.in_words(), partly.in_words()) {
             (Some(wholly), Some(partly)) => format!("with {wholly}, or some shapes of {partly}"),
             (Some(wholly), None) => format!("with {wholly}"),
@@ -180,7 +232,8 @@ impl NonTotalisticRule {
             (None, None) => "never".to_owned(),
         };
         format!(
-            "Where the neighbours are matters. A cell is born {}; survives {}; and otherwise {}.",
+            "Where the {}neighbours are matters. A cell is born {}; survives {}; and otherwise {}.",
+            if is_hexagonal { "6 hexagonal " } else { "" },
             words(self.birth()),
             words(self.survival()),
             fading_in_words(self.states)
@@ -188,20 +241,42 @@ impl NonTotalisticRule {
     }
 
     pub(crate) fn to_golly(self) -> String {
-        if self.is_map || self.states == 2 {
+        // Golly has no letters for hexagons.
+        if self.neighbourhood == Neighbourhood::Hexagon {
+            return self.as_map().to_string();
+        }
+        if self.notation != Notation::Letters || self.states == 2 {
             return self.to_string();
         }
         format!("{}/{}/{}", self.letters(MIDDLE), self.letters(0), self.states)
     }
 
     fn letters(&self, middle: Square) -> String {
-        isotropic::write(|neighbours| self.lives(neighbours | middle))
+        isotropic::write(self.neighbourhood, |neighbours| self.lives(neighbours | middle))
     }
+}
+
+fn wolfram_sentence(number: u8) -> String {
+    let rows = (0..8).rev().filter(|above| number >> above & 1 == 1);
+    let birth = match &rows.map(|above| format!("{above:03b}")).collect::<Vec<_>>()[..] {
+        [] => "none is born".to_owned(),
+        [only] => format!("a cell is born if the three above it are {only}"),
+        [most @ .., last] => {
+            format!("a cell is born if the three above it are {} or {last}", most.join(", "))
+        }
+    };
+    format!(
+        "Each row is the next generation of the one above, by Wolfram's rule {number}. Live cells stay, and {birth}."
+    )
 }
 
 impl fmt::Display for NonTotalisticRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_map {
+        if let Some(number) = self.wolfram_number() {
+            return write!(f, "W{number}");
+        }
+        let is_map = self.notation == Notation::Map;
+        if is_map {
             let double = |squares: Vec<Square>, cell| {
                 squares.into_iter().flat_map(|square| [square, square | cell]).collect()
             };
@@ -214,9 +289,9 @@ impl fmt::Display for NonTotalisticRule {
         } else {
             write!(f, "B{}/S{}", self.letters(0), self.letters(MIDDLE))?;
         }
-        match self.states {
-            2 => Ok(()),
-            states => write!(f, "/{}{states}", if self.is_map { "" } else { "C" }),
+        if self.states > 2 {
+            write!(f, "/{}{}", if is_map { "" } else { "C" }, self.states)?;
         }
+        f.write_str(if is_map { "" } else { self.neighbourhood.letter() })
     }
 }

@@ -1,8 +1,8 @@
 //! The rule, one cell at a time. This is the specification that the kernel is tested against.
 
-use glam::{IVec3, UVec3, i64vec3};
+use glam::{IVec3, UVec3, i64vec3, ivec2};
 
-use crate::{Boundary, Grid, Neighbourhood, RangedRule, Reach, Rule};
+use crate::{Boundary, Grid, Neighbourhood, RangedRule, Rule};
 
 pub(super) fn is_alive_at(grid: &Grid, boundary: Boundary, cell: UVec3, offset: IVec3) -> bool {
     let other = boundary.resolve(cell.as_i64vec3() + offset.as_i64vec3(), grid.size());
@@ -45,7 +45,7 @@ pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -
         Rule::Ranged(rule) => {
             let count = count_within(rule, boundary, grid, cell);
             let runs = if is_alive { rule.survival() } else { rule.birth() };
-            runs.iter().any(|run| run.contains(&count))
+            u32::try_from(count).is_ok_and(|count| runs.iter().any(|run| run.contains(&count)))
         }
         Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => {
             unreachable!("a World steps by a plain life-like rule")
@@ -54,21 +54,17 @@ pub(super) fn lives(rule: &Rule, boundary: Boundary, grid: &Grid, cell: UVec3) -
 }
 
 /// The count that a Larger than Life rule sees at `cell`.
-pub(super) fn count_within(rule: &RangedRule, boundary: Boundary, grid: &Grid, cell: UVec3) -> u32 {
+pub(super) fn count_within(rule: &RangedRule, boundary: Boundary, grid: &Grid, cell: UVec3) -> i32 {
     let (here, extent) = (cell.as_i64vec3(), grid.size().extent().as_i64vec3());
-    let (range, mut count) = (i64::from(rule.range()), 0);
+    let is_upside_down = rule.flips() && (cell.x + cell.y) % 2 == 1;
+    let (range, mut count) = (i32::from(rule.furthest()), 0);
     for (x, y) in (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))) {
-        let is_within = match rule.reach() {
-            Reach::Square => true,
-            Reach::Diamond => x.abs() + y.abs() <= range,
-            Reach::Circle => (x as f64).hypot(y as f64) < range as f64 + 0.5,
-        };
-        let place = here + i64vec3(x, y, 0);
+        let weight = rule.weight(ivec2(x, if is_upside_down { -y } else { y }));
+        let place = here + i64vec3(x.into(), y.into(), 0);
         let wrapped = place.rem_euclid(extent);
         let is_seen = (wrapped.x == place.x || boundary.joins_rows())
             && (wrapped.y == place.y || boundary == Boundary::Torus);
-        let is_counted = is_within && is_seen && ((x, y) != (0, 0) || rule.counts_middle());
-        count += u32::from(is_counted && grid.get(wrapped.as_uvec3()) == 1);
+        count += weight * rule.state_weight(if is_seen { grid.get(wrapped.as_uvec3()) } else { 0 });
     }
-    count
+    count + i32::from(rule.counts_middle() && grid.get(cell) == 1)
 }

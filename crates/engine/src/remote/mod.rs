@@ -108,6 +108,11 @@ impl Universe {
         let kind = match (self.rule().family(), self.size()) {
             (Family::Elements, _) => "elements step",
             (_, None) => "open space steps",
+            _ if let crate::Rule::Ranged(rule) = self.rule().step_from(0)
+                && rule.half_widths().is_none() =>
+            {
+                "this neighbourhood of Larger than Life steps"
+            }
             (Family::LifeLike | Family::Continuous | Family::Formula, Some(_)) => return Ok(()),
         };
         Err(DeviceError(format!("{kind} only on the processor")))

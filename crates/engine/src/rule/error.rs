@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Lenia, RangedRule, Rule, SizeError};
+use crate::{Lenia, Rule, SizeError};
 
 /// A text that is not a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -79,12 +79,35 @@ pub enum RuleFault {
     /// A MAP of the wrong length.
     #[error("a MAP has 86, 22 or 6 characters, and this has {0}")]
     MapLength(usize),
+    /// One of Wolfram's rules under which empty space comes alive.
+    #[error(
+        "under an odd Wolfram rule every empty row would fill at once; as in Golly, use an even number, such as W30"
+    )]
+    OddWolfram,
+    /// A number too high for one of Wolfram's rules.
+    #[error("Wolfram's rules are the even numbers from W0 to W254, and not W{0}")]
+    WolframNumber(String),
     /// Too short or too long a range for Larger than Life.
-    #[error("a range of {0} is outside the limit of 1 to {max}", max = RangedRule::MAX_RANGE)]
-    Range(String),
-    /// A neighbourhood that Larger than Life has only in other programs.
-    #[error("this neighbourhood is not supported; use NM, NN or NC")]
+    #[error("a range of {range} is outside the limit of 1 to {most}")]
+    Range {
+        /// The range as written.
+        range: String,
+        /// The longest that its neighbourhood can have.
+        most: u16,
+    },
+    /// A neighbourhood that Larger than Life does not have.
+    #[error("this is not a neighbourhood; follow N with one of M N C 2 B D + X * # H A 3 L G @ W")]
     Reach,
+    /// A custom or weighted neighbourhood that is not the size of its range.
+    #[error("at this range the neighbourhood has {needed} hexadecimal digits, and not {given}")]
+    ReachDigits {
+        /// The numbers that would do.
+        needed: String,
+        given: usize,
+    },
+    /// More or fewer weights for states than there are states.
+    #[error("each of the {states} states needs one digit for its weight, and there are {given}")]
+    StateWeights { states: u16, given: usize },
     /// Larger than Life without birth or without survival.
     #[error("Larger than Life needs both S and B, as in R5,C0,M1,S34..58,B34..45,NM")]
     RangedLists,

@@ -1,7 +1,5 @@
 //! Tells the kinds of rule that only other programs run, so that a refusal can name them.
 
-use super::text::is_number;
-
 /// The kind of rule that `tidy` is, in lower case and without spaces, if it is one of those.
 pub(super) fn kind_of(tidy: &str) -> Option<&'static str> {
     let starts_with_number = |prefix| {
@@ -13,7 +11,6 @@ pub(super) fn kind_of(tidy: &str) -> Option<&'static str> {
     let has_fields = tidy.contains(',');
     Some(match letters.as_str() {
         _ if tidy.contains('|') => "alternating rules",
-        _ if tidy.strip_prefix('w').is_some_and(is_number) => "Wolfram's one-dimensional rules",
         "m" | "msd" if tidy.starts_with('m') && has_fields => "Margolus block rules",
         _ if tidy.starts_with("2pca4") => "partitioned (PCA) rules",
         _ if ends_in(&["history"]) => "History rules, outside of a pattern file,",
@@ -21,7 +18,6 @@ pub(super) fn kind_of(tidy: &str) -> Option<&'static str> {
         _ if ends_in(&["investigator"]) => "Investigator rules",
         _ if starts_with_number("nw") && has_fields => "MCell's weighted rules",
         "rtcnm" | "rtcnn" | "rtcnmgh" | "rtcnngh" => "cyclic rules",
-        "rbtst" | "grbtst" if !has_fields => "Catagolue's spellings of Larger than Life",
         "bsfkl" => "BSFKL rules",
         _ if is_spelled && tidy.rsplit('/').next().is_some_and(is_deficiency) => "deficient rules",
         _ if is_spelled && ends_in(&["ht"]) => "rules on three of a hexagon's neighbours",

@@ -244,7 +244,7 @@ impl Rule {
         match self {
             Self::Life(rule) => rule.birth().contains(0),
             Self::NonTotalistic(rule) => rule.lives(0),
-            Self::Ranged(rule) => rule.lives(false, 0),
+            Self::Ranged(rule) => rule.is_born_in_empty_space(),
             Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => false,
         }
     }
@@ -271,7 +271,7 @@ impl Rule {
         let survives_a_full_world = match self {
             Self::Life(rule) => rule.survival().contains(rule.neighbourhood().size()),
             Self::NonTotalistic(rule) => rule.lives(SQUARES - 1),
-            Self::Ranged(rule) => rule.lives(true, rule.most() + u32::from(!rule.counts_middle())),
+            Self::Ranged(rule) => rule.lives(true, rule.most().into()),
             Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
                 return false;
             }

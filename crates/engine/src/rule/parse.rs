@@ -2,12 +2,13 @@
 
 use super::{
     Ambiguity, Reading, RuleError, RuleFault, foreign,
+    parse_non_totalistic::is_shape_letter,
     text::{Span, Text, is_number},
 };
 use crate::{
     Counts, Dimensions, ElementsRule, FormulaRule, LifeRule, Materials, Neighbourhood,
     NonTotalisticRule, Rule,
-    life::{isotropic::LETTERS, non_totalistic::MIDDLE},
+    life::non_totalistic::{MIDDLE, mask_of},
 };
 
 const SEPARATORS: [char; 2] = ['/', '_'];
@@ -52,6 +53,9 @@ fn read_text(text: Text, world: Option<Dimensions>) -> Result<Reading, RuleError
     if let Some(kind) = foreign::kind_of(&text.tidy) {
         return Err(text.error(0..text.tidy.len(), RuleFault::Unsupported(kind)));
     }
+    if text.is_wolfram() {
+        return text.wolfram().map(Reading::plainly);
+    }
     if text.is_ranged() {
         return text.ranged().map(Reading::plainly);
     }
@@ -70,19 +74,22 @@ fn read_text(text: Text, world: Option<Dimensions>) -> Result<Reading, RuleError
         None => Ok(Counts::default()),
     };
     let is_hexagonal = named == Some(Neighbourhood::Hexagon);
-    let is_letter = |c| LETTERS.contains(c) || (is_hexagonal && "omp".contains(c));
+    let is_letter = |c| is_shape_letter(c, is_hexagonal);
     let letter_in = |list: &Span| Some(list.start + text.tidy[list.clone()].find(is_letter)?);
     let letter = [&parts.birth, &parts.survival].into_iter().flatten().find_map(letter_in);
     let rule = match letter.filter(|_| !is_solid) {
-        Some(at) if named.is_some() => {
-            let kind = "isotropic letters on 4 or 6 neighbours";
+        Some(at) if named.is_some() && !is_hexagonal => {
+            let kind = "isotropic letters on 4 neighbours";
             return Err(text.error(at..at + 1, RuleFault::Unsupported(kind)));
         }
         Some(_) => {
-            let shapes = |list: &Option<Span>| text.shapes(list.clone().unwrap_or_default());
-            let taken = [shapes(&parts.birth)?, shapes(&parts.survival)?];
-            let lives = |square: usize| taken[square / MIDDLE % 2][square & !MIDDLE];
-            NonTotalisticRule::isotropic(lives, text.states(&parts)?)
+            let neighbourhood = named.unwrap_or(Neighbourhood::Square);
+            let shapes =
+                |list: &Option<Span>| text.shapes(list.clone().unwrap_or_default(), neighbourhood);
+            let (taken, mask) =
+                ([shapes(&parts.birth)?, shapes(&parts.survival)?], mask_of(neighbourhood));
+            let lives = |square: usize| taken[square / MIDDLE % 2][square & mask];
+            NonTotalisticRule::isotropic(neighbourhood, lives, text.states(&parts)?)
         }
         None => {
             let (survival, birth) = (counts(&parts.survival)?, counts(&parts.birth)?);
@@ -153,7 +160,8 @@ impl Text<'_> {
                 && world != Some(Dimensions::Three);
             return (start..body.len(), Some(if is_flat { named.counterpart() } else { named }));
         }
-        let is_dash = |at: usize| !tidy[at + 1..].starts_with(|c: char| LETTERS.contains(c));
+        let is_dash =
+            |at: usize| !tidy[at + 1..].starts_with(|c| is_shape_letter(c, tidy.ends_with('h')));
         let has_range = tidy.contains("..") || tidy.match_indices('-').any(|(at, _)| is_dash(at));
         let is_solid = start > 0 || has_range || tidy.contains(',') || tidy.ends_with(['m', 'f']);
         let end = tidy.len() - if tidy.ends_with("vn") && is_solid { 2 } else { 1 };

@@ -1,4 +1,4 @@
-//! Reads isotropic lists and MAP rules.
+//! Reads isotropic lists, MAP rules and Wolfram's numbers.
 
 use base64::{
     Engine, alphabet,
@@ -7,14 +7,11 @@ use base64::{
 
 use super::{
     RuleError, RuleFault,
-    text::{Span, Text},
+    text::{Span, Text, is_number},
 };
 use crate::{
     Neighbourhood, NonTotalisticRule, Rule,
-    life::{
-        isotropic::{self, LETTERS},
-        non_totalistic::{MIDDLE, SQUARES},
-    },
+    life::{hexagonal, isotropic, non_totalistic::SQUARES},
 };
 
 /// Like Golly, this ignores the spare bits of the last character.
@@ -23,18 +20,44 @@ const BASE64: GeneralPurpose =
 const MAP_LENGTHS: [(usize, Neighbourhood); 3] =
     [(86, Neighbourhood::Square), (22, Neighbourhood::Hexagon), (6, Neighbourhood::Cross)];
 
+/// Whether `c` names a shape of neighbours. Hensel's letters are taken for that among hexagons too,
+/// so that the error can say which are right.
+pub(super) fn is_shape_letter(c: char, is_hexagonal: bool) -> bool {
+    isotropic::LETTERS.contains(c) || (is_hexagonal && hexagonal::LETTERS.contains(c))
+}
+
 impl Text<'_> {
+    pub(super) fn is_wolfram(&self) -> bool {
+        self.tidy.strip_prefix('w').is_some_and(is_number)
+    }
+
+    pub(super) fn wolfram(&self) -> Result<Rule, RuleError> {
+        let digits = 1..self.tidy.len();
+        match u8::try_from(self.number(digits.clone())?) {
+            Ok(number) if number.is_multiple_of(2) => Ok(NonTotalisticRule::wolfram(number)),
+            Ok(_) => Err(self.error(digits, RuleFault::OddWolfram)),
+            Err(_) => {
+                Err(self.error(digits.clone(), RuleFault::WolframNumber(self.quote(&digits))))
+            }
+        }
+    }
+
     /// For each square with an empty middle, whether a list such as `2-a3` takes it.
-    pub(super) fn shapes(&self, list: Span) -> Result<[bool; SQUARES], RuleError> {
+    pub(super) fn shapes(
+        &self,
+        list: Span,
+        neighbourhood: Neighbourhood,
+    ) -> Result<[bool; SQUARES], RuleError> {
+        let is_letter = |c| is_shape_letter(c, neighbourhood == Neighbourhood::Hexagon);
         let (mut taken, mut at) = ([false; SQUARES], list.start);
         while at < list.end {
-            let count = self.count(at..at + 1, Neighbourhood::Square)?;
+            let count = self.count(at..at + 1, neighbourhood)?;
             let is_negated = self.tidy[at + 1..list.end].starts_with('-');
             let first = at + 1 + usize::from(is_negated);
-            at = list.end
-                - self.tidy[first..list.end].trim_start_matches(|c| LETTERS.contains(c)).len();
-            let (letters, shapes) = (&self.tidy[first..at], isotropic::shapes(count));
-            let known: String = shapes.clone().map(|(letter, _)| letter).collect();
+            at = list.end - self.tidy[first..list.end].trim_start_matches(is_letter).len();
+            let (letters, shapes) =
+                (&self.tidy[first..at], isotropic::shapes(neighbourhood, count));
+            let known: String = shapes.iter().map(|(letter, _)| letter).collect();
             if let Some((stray, letter)) = letters.char_indices().find(|&(_, c)| !known.contains(c))
             {
                 let fault = RuleFault::NoSuchShape { count, letter, known };
@@ -43,12 +66,16 @@ impl Text<'_> {
             if is_negated && letters.is_empty() {
                 return Err(self.unexpected(first - 1));
             }
-            let is_taken = |letter| letters.is_empty() || letters.contains(letter) != is_negated;
-            for (_, shape) in shapes.filter(|&(letter, _)| is_taken(letter)) {
-                isotropic::images(shape).into_iter().for_each(|image| taken[image] = true);
+            if letters.is_empty() {
+                isotropic::arrangements(neighbourhood, count)
+                    .for_each(|square| taken[square] = true);
+                continue;
             }
-            taken[0] |= count == 0;
-            taken[(SQUARES - 1) ^ MIDDLE] |= count == 8;
+            for (letter, shape) in shapes {
+                for image in isotropic::images(neighbourhood, shape) {
+                    taken[image] |= letters.contains(letter) != is_negated;
+                }
+            }
         }
         Ok(taken)
     }

@@ -56,6 +56,24 @@ fn every_spelling_is_written_back_in_one_form() {
         ("R5,C2,S33-57,B34-45", "R5,C0,M0,S33..57,B34..45,NM"),
         ("r2,c3,s9,2-4,5,b,nc", "R2,C3,S2-5,9,B,NC"),
         ("R2,C0,M1,S3,5,B4,NN", "R2,C2,S2,4,B4,NN"),
+        ("R2,C2,S2-3,5,B3,n+", "R2,C2,S2-3,5,B3,N+"),
+        ("R2,C0,S2-3,B3,N#", "R2,C0,M0,S2..3,B3..3,N#"),
+        ("R2,C0,M1,S2..3,B3..3,N@891891h", "R2,C0,M1,S2..3,B3..3,N@891891H"),
+        ("R1,C2,S,B3,NW010203040889010203", "R1,C2,S,B3,NW010203040889010203"),
+        ("R1,C2,S,B3,NW010203048087010203", "R1,C2,S,B3,NW12340f123"),
+        ("R1,C3,S,B3,NW123401323,B1Cl", "R1,C3,S,B3,NW123401323,b1cL"),
+        ("R1,NW111101111,S2-3,B3", "R1,C0,M0,S2..3,B3..3,NW111101111"),
+        ("R1,C0,M1,S9..9,B3..9,NW111101111", "R1,C2,S,B3-8,NW111101111"),
+        ("r2b4t5s4t7", "R2,C0,M1,S4..7,B4..5,NM"),
+        ("g3r2b4t5s4t7", "R2,C3,M1,S4..7,B4..5,NM"),
+        ("w22", "W22"),
+        ("W0", "W0"),
+        ("W254", "W254"),
+        ("B2o3m/S2-p34H", "B2o3m/S2-p34H"),
+        ("b2mos2omp34-mp5h", "B2-p/S234o5H"),
+        ("12m3o4m5/2o3-o4m/5H", "B2o3-o4m/S12m3o4m5/C5H"),
+        ("g3b2o6s2-o34m56h", "B2o6/S2-o34m56/C3H"),
+        ("B2omp/S34H", "B2/S34H"),
         ("life", "B3/S23"),
         ("Day & Night", "B3678/S34678"),
         ("brian’s brain", "B2/S/C3"),
@@ -131,15 +149,28 @@ fn errors_point_at_the_fault() {
         ("B3/S2é", "é", "no meaning"),
         ("B2z/S12", "z", "letters are aceikn"),
         ("B2a/S8c", "c", "no letters"),
-        ("B2a/S1V", "a", "4 or 6 neighbours"),
+        ("B2a/S1V", "a", "4 neighbours"),
+        ("B2a/S1H", "a", "letters are omp"),
+        ("B2o/S5oH", "o", "no letters"),
+        ("B2o/S7H", "7", "6 neighbours"),
         ("MAPAAAA", "MAPAAAA", "86, 22 or 6"),
         ("MAPAA?AAA", "?", "no meaning"),
         ("R501,C0,M1,S1..2,B3..4,NM", "501", "limit of 1 to 500"),
         ("R1,C0,M0,S1..9,B3..4,NM", "1..9", "0 to 8"),
         ("R2,C0,M0,S5..4,B3..4,NM", "5..4", "ascend"),
-        ("R2,C2,S5,B3,NX", "NX", "NM, NN or NC"),
+        ("R2,C2,S5,B3,NQ", "NQ", "M N C 2"),
+        ("R51,C2,S5,B3,NG", "51", "limit of 1 to 50"),
+        ("R251,C2,S5,B3,NL", "251", "limit of 1 to 250"),
+        ("R2,C2,S9,B3,N+", "9", "0 to 8"),
+        ("R2,C2,S5,B3,N@8918", "@8918", "has 6 hexadecimal digits"),
+        ("R1,C2,S5,B3,NW", "W", "9 or 18"),
+        ("R1,C2,S5,B3,NW1111z1111", "z", "no meaning"),
+        ("R1,C3,S5,B3,NW111101111,01", "01", "3 states"),
+        ("r2b4t5s4t26", "4t26", "0 to 25"),
+        ("r2b4ts4t7", "t", "missing"),
         ("R2,C2,S5", "R2,C2,S5", "both S and B"),
-        ("W110", "W110", "one-dimensional"),
+        ("W31", "31", "odd"),
+        ("W256", "256", "W0 to W254"),
         ("B3/S23:T30,20", ":T30,20", "suffix"),
         ("B3/S23|B2/S", "B3/S23|B2/S", "alternating"),
         ("B3/S23;B2/S", ";", "no meaning"),
@@ -196,6 +227,53 @@ fn a_count_taken_in_part_is_marked_and_switches_on_whole() {
     assert_eq!(rule.with_survival_toggled(2).to_string(), "B2-a3/S1");
 }
 
+fn arranged(text: &str) -> NonTotalisticRule {
+    let Ok(Rule::NonTotalistic(rule)) = text.parse() else { panic!("{text} goes by arrangement") };
+    rule
+}
+
+#[test]
+fn a_hexagonal_letter_takes_the_shapes_of_its_name() {
+    // From the north-west, clockwise.
+    let ring = [0o400, 0o200, 0o010, 0o001, 0o002, 0o040];
+    for (letter, alive) in [
+        ("2o", "001100"),
+        ("2m", "010100"),
+        ("2p", "010010"),
+        ("3o", "100011"),
+        ("3m", "011010"),
+        ("3p", "010101"),
+        ("4o", "110011"),
+        ("4m", "101011"),
+        ("4p", "101101"),
+    ] {
+        let square: usize = alive.chars().zip(ring).filter(|it| it.0 == '1').map(|it| it.1).sum();
+        let rule = arranged(&format!("B{letter}/SH"));
+        // The north-east and the south-west are not neighbours.
+        assert!(rule.lives(square) && rule.lives(square | 0o104), "{letter}");
+    }
+}
+
+#[test]
+fn a_changed_rule_is_written_as_what_it_does() {
+    for (text, form) in [("B2o3m/S2-p34/C3H", 'B'), ("W30", 'W')] {
+        let rule = arranged(text);
+        let children = (1..SQUARES).map(|square| rule.with_shape_toggled(square));
+        assert!(
+            children.clone().all(|it| it.to_string().starts_with(form) && !it.has_birth_on_0())
+        );
+        let switched =
+            (0..=6).flat_map(|it| [rule.with_birth_toggled(it), rule.with_survival_toggled(it)]);
+        for changed in children.chain(switched).chain([Rule::NonTotalistic(rule).with_states(5)]) {
+            assert_eq!(changed.neighbourhood(), Some(rule.neighbourhood()));
+            assert_eq!(changed.to_string().parse(), Ok(changed));
+        }
+    }
+    let weighted: Rule = "R1,C3,S2,20,B3,NW111101111,013".parse().unwrap();
+    let written = [2, 4].map(|states| weighted.clone().with_states(states).to_string());
+    assert_eq!(written, ["R1,C0,M0,S2..2,B3..3,NW111101111,01", "R1,C4,S2,20,B3,NW111101111,0130"]);
+}
+
 #[test]
 fn the_sentence_says_what_the_rule_does() {
     let sentence = |text: &str| text.parse::<Rule>().unwrap().sentence();
@@ -207,6 +285,18 @@ fn the_sentence_says_what_the_rule_does() {
         sentence("/1,3-5/10/N"),
         "A cell is born with 1 or 3 to 5 of its 6 face neighbours alive, never survives, and fades for 8 generations."
     );
+    assert_eq!(
+        sentence("W22"),
+        "Each row is the next generation of the one above, by Wolfram's rule 22. Live cells stay, and a cell is born if the three above it are 100, 010 or 001."
+    );
+    assert_eq!(
+        sentence("B2o/S2m34H"),
+        "Where the 6 hexagonal neighbours are matters. A cell is born with some shapes of 2; survives with 3 or 4, or some shapes of 2; and otherwise dies at once."
+    );
+    assert_eq!(
+        sentence("R2,C2,S2-3,5,B3,N+"),
+        "A cell counts the 8 cells within 2 in its row and column, without itself. It is born with 3, survives with 2 to 3 or 5, and otherwise dies at once."
+    );
 }
 
 proptest! {
@@ -216,6 +306,16 @@ proptest! {
     fn no_text_panics(text in "(3D|MAP|R2,|R1,S,B|B3:)?[0-9BSCGMVNHKTfea/_,.:*=é –-]{0,10}") {
         if let Err(error) = Rule::read_with_grid(&text, None) {
             prop_assert!(text.get(error.span).is_some());
+        }
+    }
+
+    #[test]
+    fn no_ranged_or_hexagonal_text_panics(
+        text in "R1,(C3,|M1,)?S[0-2]?,B[0-2]?,N[@WLG+]?([0-9a-f]{2}|[0-9a-f]{9})?[,0-9bchlé]{0,4}|g?[0-3]?r[0-2]?b[0-9]?t[0-9]?s[0-9]?t[0-9]?|W[0-9]{0,12}|B[0-7ompa/S-]{0,8}H",
+    ) {
+        match text.parse::<Rule>() {
+            Ok(rule) => prop_assert_eq!(rule.to_string().parse(), Ok(rule)),
+            Err(error) => prop_assert!(text.get(error.span).is_some()),
         }
     }
 

@@ -170,7 +170,10 @@ impl Search {
             let mut nudged = (0..20).map(|_| self.nudge(rule.clone()));
             nudged.find(|child| locks.allow(parent, child)).unwrap_or(rule)
         });
-        if self.below(4) == 0 && !locks.states {
+        // No cell dies under Wolfram's rules, so more states would only lose the number.
+        let is_wolfram =
+            matches!(rule, Rule::NonTotalistic(rule) if rule.wolfram_number().is_some());
+        if self.below(4) == 0 && !locks.states && !is_wolfram {
             let states = (rule.states() + u16::from(self.below(5))).saturating_sub(2);
             rule = rule.with_states(states.clamp(2, LifeRule::MAX_STATES));
         }

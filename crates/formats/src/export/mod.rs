@@ -119,7 +119,7 @@ fn comments(pattern: &Pattern, marks: [&str; 3]) -> String {
 fn golly_grid(world: &Universe, lost: &mut Vec<String>) -> (String, Extras) {
     let (rule, boundary, mut extras) = (world.rule(), world.boundary(), Extras::default());
     let Some(size) = world.size() else { return (String::new(), extras) };
-    if matches!(rule.step_from(0), Rule::Ranged(rule) if size.sides().iter().any(|&side| side < 2 * u32::from(rule.range())))
+    if matches!(rule.step_from(0), Rule::Ranged(rule) if size.sides().iter().any(|&side| side < 2 * u32::from(rule.furthest())))
     {
         lost.push("Golly widens this grid to twice the rule's range; a comment keeps its size for Cellarium".to_owned());
         extras.size = Some(size);

@@ -50,7 +50,9 @@ fn as_in_golly(
 ) -> Result<(Universe, Option<BirthOn0>), PatternError> {
     let (rule, has_edges) = (world.rule(), world.size().is_some());
     let written = if let Rule::Emulated(rule) = rule { rule.written() } else { rule };
-    if matches!(written, Rule::Ranged(rule) if !rule.has_single_runs()) {
+    if matches!(written, Rule::Ranged(rule) if !golly::has_original_reach(rule)) {
+        lost.push("Golly 3 can't read Larger than Life with this neighbourhood".to_owned());
+    } else if matches!(written, Rule::Ranged(rule) if !rule.has_single_runs()) {
         lost.push("Golly 3 can't read Larger than Life with lists of counts".to_owned());
     } else if matches!(written, Rule::Ranged(_)) && written.has_birth_on_0() {
         lost.push("Golly 3 runs Larger than Life with birth on 0 as written, and later versions emulate it".to_owned());

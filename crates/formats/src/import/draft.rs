@@ -195,7 +195,7 @@ impl<'a> Draft<'a> {
 
     pub(super) fn set_grid(&mut self, grid: BoundedGrid) {
         let least = match self.pattern.rule.step_from(0) {
-            Rule::Ranged(rule) if self.extras.size != Some(grid.size()) => 2 * rule.range(),
+            Rule::Ranged(rule) if self.extras.size != Some(grid.size()) => 2 * rule.furthest(),
             _ => 1,
         };
         let extent = grid.size().extent().max(UVec3::splat(least.into()));

@@ -90,6 +90,13 @@ fn isotropic() -> impl Strategy<Value = String> {
     with_states((list(), list()).prop_map(|(birth, survival)| format!("B{birth}/S{survival}")))
 }
 
+fn hexagonal() -> impl Strategy<Value = String> {
+    let shapes = vec!["1", "2o", "2m", "2p", "3o", "3m", "3p", "4o", "4m", "4p", "5", "6"];
+    let list = || subsequence(shapes.clone(), 0..=shapes.len()).prop_map(|taken| taken.concat());
+    with_states((list(), list()).prop_map(|(birth, survival)| format!("B{birth}/S{survival}")))
+        .prop_map(|rule| rule + "H")
+}
+
 fn map() -> impl Strategy<Value = String> {
     with_states(select(&[4, 16, 64]).prop_flat_map(|bytes| vec(any::<u8>(), bytes)).prop_map(
         |mut bits| {
@@ -167,6 +174,17 @@ proptest! {
     ) {
         let (ours, theirs) = run_both(&rule, grid, seed);
         prop_assert_eq!((shape(&ours), ours.size(), ours.boundary()), (shape(&theirs), theirs.size(), theirs.boundary()));
+    }
+
+    #[test]
+    #[ignore = "needs Debian's golly package"]
+    fn wolfram_and_hexagonal_worlds_equal_bgolly(
+        rule in prop_oneof![(0..128).prop_map(|half| format!("W{}", 2 * half)), hexagonal()],
+        grid in select(&["", ":T70,30", ":P71,33"]),
+        seed: u64,
+    ) {
+        let (ours, theirs) = run_both(&rule, grid, seed);
+        prop_assert_eq!(shape(&ours), shape(&theirs));
     }
 
     #[test]

@@ -251,7 +251,7 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
         ("local g = golly()\nlocal p = [[\nx = 1, y = 1\no!]]", "script", ""),
         (".1.\n..1\n111", "look like cells", ".1."),
         ("#Life 1.06\n0 −1", "two whole numbers", "0 −1"),
-        ("x = 1, y = 1, rule = B2o/S2m34H\no!", "isotropic letters", "B2o"),
+        ("x = 1, y = 1, rule = B2a/S2c3V\no!", "isotropic letters", "B2a"),
         ("Dear all,\nthanks!", "no cells", ""),
         ("PK\u{3}\u{4}\0\0zip", "zip", ""),
     ] {

@@ -12,6 +12,7 @@ mod formulas;
 mod golly;
 mod importing;
 mod known_answers;
+mod later_golly;
 mod lenia;
 mod mcell;
 mod misreading;

@@ -21,8 +21,10 @@ pub(super) struct Band {
 }
 
 impl Band {
-    /// The band for a world of `size`, unless even one row's would be more than so many `bytes`.
+    /// The band for a world of `size`, unless even one row's would be more than so many `bytes`,
+    /// or the shader can't count the rule's neighbourhood.
     pub(super) fn of(rule: &RangedRule, size: Size, bytes: u64) -> Option<Self> {
+        rule.half_widths()?;
         let range = u32::from(rule.range());
         let margin = range / 32 + 1;
         let stride = 2 * size.extent().x.div_ceil(64) + 2 * margin + 1;
@@ -42,11 +44,12 @@ impl Band {
 
 /// `table` in `ranged.wgsl`.
 fn table_of(rule: &RangedRule) -> Vec<u32> {
-    let range = i32::from(rule.range());
-    let lives = |bit: u32| u32::from(rule.lives(bit % 2 == 1, bit / 2));
-    let word = |word: u32| (0..32).map(|bit| lives(32 * word + bit) << bit).sum();
+    // The shader counts a live cell itself, whether or not the rule does.
+    let surplus = |is_alive: bool| i64::from(is_alive && !rule.counts_middle());
+    let lives = |bit: u32| rule.lives(bit % 2 == 1, i64::from(bit / 2) - surplus(bit % 2 == 1));
+    let word = |word: u32| (0..32).map(|bit| u32::from(lives(32 * word + bit)) << bit).sum::<u32>();
     let outcomes = (0..=(rule.most() + 1) / 16).map(word);
-    (-range..=range).map(|row| rule.half_width(row)).chain(outcomes).collect()
+    rule.half_widths().into_iter().flatten().chain(outcomes).collect()
 }
 
 #[derive(Default)]

@@ -7,7 +7,13 @@ use rand_pcg::rand_core::Rng;
 use super::*;
 use crate::{
     Counts, Dimensions, LifeRule, Neighbourhood, Noise, NonTotalisticRule, RangedRule, Reach,
-    Stepper, Universe, World, grid::planes_for, life::plain, noise::generator,
+    Stepper, Universe, World,
+    grid::planes_for,
+    life::{
+        plain,
+        weights::{Tiles, Weights},
+    },
+    noise::generator,
 };
 
 /// Every SIMD level that this machine can run.
@@ -51,6 +57,130 @@ fn ranged_rules() -> impl Strategy<Value = Rule> {
             Rule::Ranged(rule.with_counts(birth, survival))
         },
     )
+}
+
+/// `rule` with runs of counts that are short at first, so that a count that is off by one shows, and grow to the highest.
+fn with_random_counts(rule: RangedRule, seed: u64) -> Rule {
+    let mut random = generator(seed);
+    let mut runs = || {
+        let starts = std::iter::successors(Some(1), |&count| Some(count + 1 + count / 300));
+        let starts = starts.take_while(|&count| count <= rule.most());
+        let taken = starts.filter(|_| random.next_u32().is_multiple_of(2));
+        taken.map(|count| count..=count + count / 300).collect()
+    };
+    let (birth, survival) = (runs(), runs());
+    Rule::Ranged(rule.with_counts(birth, survival))
+}
+
+/// Custom and weighted neighbourhoods, which are either noise or blocks of one weight.
+fn listed_rules() -> impl Strategy<Value = Rule> {
+    let tiles = select(&[Tiles::Squares, Tiles::Triangles]);
+    (1..=4_u16, 0..=2_usize, tiles, select(&[2, 3, 9]), any::<[bool; 2]>(), any::<u64>()).prop_map(
+        |(range, each, tiles, states, [has_blocks, weighs_states], seed)| {
+            let (mut random, repeats) = (generator(seed), if has_blocks { 40 } else { 1 });
+            let mut digits = |length: usize, repeats: usize| -> Vec<u8> {
+                let digits = std::iter::repeat_with(|| (random.next_u32() % 16) as u8);
+                digits.flat_map(|digit| vec![digit; repeats]).take(length).collect()
+            };
+            let of_states = digits(if weighs_states { states.into() } else { 0 }, 1);
+            let weights = match each {
+                0 => Weights::custom(&digits(Weights::custom_digits(range), repeats), tiles),
+                _ => Weights::weighted(
+                    &digits(each * Weights::cells_in(range), repeats),
+                    each,
+                    of_states,
+                    tiles,
+                ),
+            };
+            with_random_counts(RangedRule::listed(weights, false).with_states(states), seed)
+        },
+    )
+}
+
+fn assert_steps_plainly(rule: &Rule, boundary: Boundary, now: &Grid) {
+    let expected = plain::step(rule, boundary, now);
+    for level in levels() {
+        let mut next = now.clone();
+        Kernel::default().step_tuned(
+            Tuning { level, bands: 1, strip_rows: 1 },
+            rule,
+            boundary,
+            now,
+            &mut next,
+        );
+        assert!(next == expected, "{rule} on {boundary} at {level:?}");
+    }
+}
+
+fn assert_steps_as_in_a_box(rule: &Rule, corner: i64, seed: u64) {
+    let patch = soup("70x66".parse().unwrap(), rule.states(), 3, seed);
+    let mut now = Grid::empty("200x200".parse().unwrap(), planes_for(rule.states()));
+    now.copy_from(&patch, patch.size().region(), uvec3(64, 64, 0));
+    let opened = |grid: &Grid| {
+        let lay = |sketch: &mut crate::Sketch| {
+            sketch.lay_grid(grid, grid.size().region(), glam::I64Vec2::splat(corner - 64))
+        };
+        Plane::sketched(rule.states(), MemoryLimit::DEFAULT, lay).unwrap()
+    };
+    for _ in 0..2 {
+        let (before, mut next) = (now.clone(), Plane::empty(rule.states()));
+        Kernel::default().step(rule, Boundary::Box, &before, &mut now);
+        Kernel::default()
+            .step_open(rule, alone(&opened(&before)), &mut next, MemoryLimit::DEFAULT)
+            .unwrap();
+        assert!(next == opened(&now), "{rule} at {corner}");
+    }
+}
+
+#[test]
+fn every_named_neighbourhood_equals_the_plain_stepper_in_any_world() {
+    let worlds = [
+        (1, "259x5", Boundary::Loop, 0),
+        (2, "5x259", Boundary::Torus, -1),
+        (3, "3x2", Boundary::Torus, 37),
+        (9, "41x30", Boundary::Box, -64),
+        (31, "9x7", Boundary::Torus, 1 << 40),
+    ];
+    for (seed, reach) in (0..).zip(Reach::ALL) {
+        for (range, size, boundary, corner) in worlds {
+            let rule = RangedRule::new(range, reach, false).with_states(2 + range % 3);
+            let (rule, most) = (with_random_counts(rule.clone(), seed), rule.most());
+            let now = soup(size.parse().unwrap(), rule.states(), 3, seed);
+            assert_steps_plainly(&rule, boundary, &now);
+            if range < 31 || reach != Reach::Triangles {
+                assert_steps_as_in_a_box(&rule, corner, seed);
+            }
+            let with_itself = RangedRule::new(range, reach, true).with_states(rule.states());
+            let with_itself =
+                with_itself.with_counts(vec![1..=most / 3], vec![most / 3..=most + 1]);
+            assert_steps_plainly(&Rule::Ranged(with_itself), boundary, &now);
+        }
+    }
+}
+
+#[test]
+fn weights_too_heavy_for_a_table_step_alike() {
+    let rule = with_random_counts(RangedRule::new(50, Reach::Gaussian, false), 1);
+    assert_steps_plainly(&rule, Boundary::Torus, &soup("11x9".parse().unwrap(), 2, 4, 1));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(150))]
+
+    #[test]
+    fn a_listed_neighbourhood_equals_the_plain_stepper_in_any_world(
+        rule in listed_rules(),
+        boundary in select(&[Boundary::Torus, Boundary::Box, Boundary::Loop]),
+        size in select(&["1x1", "5x3", "64x9", "300x4", "7x300"]),
+        corner in select(&[0, -1, 58]),
+        seed: u64,
+    ) {
+        prop_assert_eq!(rule.to_string().parse(), Ok(rule.clone()));
+        assert_steps_plainly(&rule, boundary, &soup(size.parse().unwrap(), rule.states(), 3, seed));
+        if !rule.has_birth_on_0() {
+            assert_steps_as_in_a_box(&rule, corner, seed);
+        }
+    }
 }
 
 fn life_rules() -> impl Strategy<Value = LifeRule> {

@@ -110,7 +110,7 @@ proptest! {
     #[ignore = "needs a graphics driver; run under scripts/headless"]
     fn larger_than_life(
         (size, _) in flat_sizes(), boundary in select(&[Boundary::Torus, Boundary::Box, Boundary::Loop]),
-        range in select(&[1, 2, 5, 15, 16, 32]), reach in select(&[Reach::Square, Reach::Diamond, Reach::Circle]),
+        range in select(&[1, 2, 5, 15, 16, 32]), reach in select(&[Reach::Square, Reach::Diamond, Reach::Circle, Reach::Euclidean, Reach::Cross]),
         states in select(&STATES), share in shares(), [counts_middle, emulates]: [bool; 2], seed: u64,
     ) {
         prop_assume!(size.volume() * u128::from(range * range) < 400_000);
