@@ -111,6 +111,12 @@ fn sum_along(step: IVec2, table: &mut [u32], pitch: usize, y: usize) {
     }
 }
 
+/// The lowest bit of each of the eight `bytes`, side by side.
+#[inline(always)]
+fn lowest_bits(bytes: u64) -> u64 {
+    (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
 impl<'a> Counter<'a> {
     pub(super) fn new(level: Level, rule: &'a RangedRule) -> Self {
         let sums = RangeSums::of(rule);
@@ -139,6 +145,34 @@ impl<'a> Counter<'a> {
     fn untabled_outcome(&self, sum: u32) -> u8 {
         let [empty, alive] = self.corrections.map(|more| i64::from(sum.cast_signed()) + more);
         u8::from(self.rule.lives(false, empty)) | u8::from(self.rule.lives(true, alive)) << 1
+    }
+
+    /// Which of 64 cells would be born on their `sums`, and which would survive.
+    #[inline(always)]
+    fn look_up(&self, sums: &[u32; 64]) -> [u64; 2] {
+        let (tabled, mut outcomes) = (&self.outcomes[..], [0; 64]);
+        match sums.iter().fold(0, |highest, &sum| sum.max(highest)) as usize {
+            // Nothing is worth looking up in empty space, unless it is born.
+            0 if tabled[0] == 0 => return [0; 2],
+            highest if highest < tabled.len() => {
+                for (outcome, &sum) in outcomes.iter_mut().zip(sums) {
+                    *outcome = tabled[sum as usize];
+                }
+            }
+            _ => {
+                for (outcome, &sum) in outcomes.iter_mut().zip(sums) {
+                    let known = tabled.get(sum as usize).copied();
+                    *outcome = known.unwrap_or_else(|| self.untabled_outcome(sum));
+                }
+            }
+        }
+        let mut words = [0; 2];
+        for (at, &eight) in outcomes.as_chunks::<8>().0.iter().enumerate() {
+            for (bit, word) in words.iter_mut().enumerate() {
+                *word |= lowest_bits(u64::from_le_bytes(eight) >> bit) << (8 * at);
+            }
+        }
+        words
     }
 
     /// Calls `take` with each word of a tile, by column and row, of the cells whose count lets them
@@ -236,17 +270,7 @@ impl<'a> Counter<'a> {
             }
             for (word, sums) in sums.as_chunks::<64>().0.iter().enumerate() {
                 let alive = cells(Layer::Alive, i64vec2(word as i64 * 64, y as i64));
-                let (mut born, mut survive) = (0, 0);
-                // Nothing is worth looking up in empty space, unless it is born.
-                if sums.iter().fold(self.outcomes[0].into(), |any: u32, sum| any | sum) != 0 {
-                    for (x, &sum) in sums.iter().enumerate() {
-                        let tabled = self.outcomes.get(sum as usize).copied();
-                        let outcome =
-                            u64::from(tabled.unwrap_or_else(|| self.untabled_outcome(sum)));
-                        (born, survive) =
-                            (born | (outcome & 1) << x, survive | (outcome >> 1) << x);
-                    }
-                }
+                let [born, survive] = self.look_up(sums);
                 take(word, y, born & !alive | survive & alive);
             }
         }
