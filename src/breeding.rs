@@ -99,7 +99,9 @@ pub(crate) struct Child {
 impl Breeding {
     pub(crate) fn suits(scene: &Scene) -> bool {
         match scene.family() {
-            Family::LifeLike | Family::Continuous => !scene.is_comparing(),
+            Family::LifeLike | Family::Continuous => {
+                !scene.is_comparing() && scene.now.world.rule().as_table().is_none()
+            }
             Family::Formula => {
                 let formula = scene.now.world.rule().as_formula();
                 !scene.is_comparing()

@@ -36,7 +36,9 @@ impl Presets {
         }
         let entry = |preset: &'static cellarium_session::Preset| {
             let size = match preset.pattern.boundary {
-                Boundary::Open => sides(&preset.pattern.universe(MemoryLimit::DEFAULT)?),
+                Boundary::Open | Boundary::Corridor(_) => {
+                    sides(&preset.pattern.universe(MemoryLimit::DEFAULT)?)
+                }
                 _ => preset.pattern.world_size()?.sides().into_iter().map(i64::from).collect(),
             };
             let (name, rule) = (&preset.pattern.name, preset.pattern.rule.to_string());

@@ -48,7 +48,7 @@ impl Format {
         if self == Self::Board && area().is_some_and(|area| area.volume() > LARGEST_BOARD) {
             let (size, limit) = (size_text(world), HumanCount(LARGEST_BOARD as u64));
             return Err(Problem::new(format!(
-                "the cells span {size}, past the limit of {limit} cells on a board; save them with -o as .rle"
+                "the cells span {size}, past the limit of {limit} cells on a board; save them with -o as .rle or .mc"
             )));
         }
         Ok(())
@@ -136,7 +136,7 @@ struct Record<Size, Counts, Sums> {
     rule: String,
     size: Size,
     boundary: String,
-    population: u64,
+    population: u128,
     step_seconds: f64,
     /// Only in `json`, so that the columns of `csv` stay where programs expect them.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -259,10 +259,12 @@ impl<W: Write> Printer<W> {
             let seed = seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
             let name = world.rule().name().map(|name| format!(" ({name})")).unwrap_or_default();
             let finite = |size| format!("a {size} {}", world.boundary());
-            let place = world.size().map_or("open space".to_owned(), finite);
+            let open =
+                world.boundary().corridor().map_or("open space".to_owned(), |it| format!("a {it}"));
+            let place = world.size().map_or(open, finite);
             writeln!(self.out, "Rule {}{name} in {place}{seed}", world.rule())?;
         }
-        let population = HumanCount(world.population());
+        let population = words::count(world.population());
         write!(self.out, "Generation {}: population {population}", HumanCount(world.generation()))?;
         if let Some(mass) = mass(world) {
             write!(self.out, ", mass {mass:.3}")?;

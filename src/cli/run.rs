@@ -4,8 +4,8 @@ use std::{io, num::NonZeroU64, path::PathBuf};
 
 use cellarium_engine::{Boundary, Cycle, MemoryLimit, Universe, WorldError};
 use cellarium_formats::{Overrides, Pattern};
-use cellarium_session::{Opened, Problem};
-use clap::Args;
+use cellarium_session::{Algorithm, Opened, Problem};
+use clap::{Args, ValueEnum};
 
 use super::{
     is_still_read,
@@ -27,14 +27,15 @@ Examples:
   cellarium run gun.rle -n 500 -o later.ron
   cellarium run coral --rule 5-8/6,7,9/4/M --print link
   cellarium run coral -n 60 -o coral.stl
+  cellarium run acorn -n 10^12 -o far.mc
   cellarium run --rule Life --size 15x15 --boundary all --until-stable --trials 20";
 
 /// Step a world and print it. Needs no display and no graphics driver
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct RunArgs {
-    /// Generations to advance [default: 0, or at most 1,000,000 with --until-stable]
-    #[arg(short = 'n', long, value_name = "N")]
+    /// Generations to advance, such as 500, 10^12 or 2^40 [default: 0, or at most 1,000,000 with --until-stable]
+    #[arg(short = 'n', long, value_name = "N", value_parser = generations)]
     generations: Option<u64>,
     /// Stop when the very same board comes again, and say since when and with what period
     #[arg(long)]
@@ -54,12 +55,43 @@ pub(super) struct RunArgs {
     /// The page that --print link points to [default: the window's setting, or http://localhost:8080/]
     #[arg(long, value_name = "ADDRESS")]
     page: Option<PageAddress>,
-    /// Save the last generation as .ron, .rle, .cells, .rle3 or .csv, or as a model: .vox, .stl or .glb.
+    /// Save the last generation as .ron, .rle, .mc, .cells, .rle3 or .csv, or as a model: .vox, .stl or .glb.
     /// The model of a 2D world is its space-time
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
     output: Option<PathBuf>,
+    /// How to step open space. The cells are the same either way, so this is for benchmarks
+    #[arg(long, value_enum, default_value_t = AlgorithmName::Auto)]
+    algorithm: AlgorithmName,
     #[command(flatten)]
     world: WorldArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AlgorithmName {
+    /// Whichever is found to be faster as the pattern runs
+    Auto,
+    /// Every generation in turn
+    Blocks,
+    /// Leaps of a power of two
+    Hashlife,
+}
+
+impl AlgorithmName {
+    fn choice_for(self, world: &Universe) -> Result<Algorithm, Problem> {
+        match self {
+            Self::Auto => Ok(Algorithm::Auto),
+            Self::Blocks => Ok(Algorithm::Blocks),
+            Self::Hashlife if world.can_leap() => Ok(Algorithm::HashLife),
+            Self::Hashlife => {
+                Err(Problem::new(WorldError::UnsuitedToHashLife).about("--algorithm"))
+            }
+        }
+    }
+}
+
+fn generations(text: &str) -> Result<u64, &'static str> {
+    cellarium_session::words::read_count(text)
+        .ok_or("use a whole number below the limit of 2^64, such as 500 or 10^12")
 }
 
 fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
@@ -93,8 +125,12 @@ impl RunArgs {
         let trials = self.trials.map_or(1, NonZeroU64::get);
         let runs = (boundaries.len() as u64).saturating_mul(trials);
         let device = self.world.device.unwrap_or_default().choice_for(&world)?;
-        let mut runner =
-            Runner::new(device, (!self.until_stable).then(|| self.limit().saturating_mul(runs)));
+        let algorithm = self.algorithm.choice_for(&world)?;
+        let mut runner = Runner::new(
+            device,
+            algorithm,
+            (!self.until_stable).then(|| self.limit().saturating_mul(runs)),
+        );
         let mut printer = Printer::new(
             self.print,
             self.channel(&pattern)?,
@@ -215,7 +251,7 @@ impl RunArgs {
 
 /// The finite boundaries that suit `pattern`, which is given a size if it is open.
 fn every_boundary(pattern: &mut Pattern) -> Result<Vec<Boundary>, Problem> {
-    if pattern.boundary == Boundary::Open {
+    if pattern.boundary.is_open() {
         let edges = Overrides { boundary: Some(Boundary::Torus), ..Overrides::default() };
         *pattern = edges.apply(pattern.clone(), MemoryLimit::DEFAULT, &mut Vec::new())?;
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cellarium_engine::{Cycle, Universe, WorldError};
-use cellarium_session::{Backend, DeviceChoice, Order, Placement};
+use cellarium_session::{Algorithm, Backend, DeviceChoice, Order, Placement};
 use indicatif::ProgressBar;
 
 use super::{
@@ -30,21 +30,23 @@ struct Progress {
 }
 
 impl Progress {
-    /// Counts so many `generations`, which `began` at that time.
-    fn add(&mut self, generations: u64, began: Duration) {
+    /// Counts so many `generations`, which `began` at that time, and shows those of a leap that is `underway` too.
+    fn add(&mut self, generations: u64, underway: u64, began: Duration) {
         self.stepping += platform::now() - began;
-        self.done += generations;
+        self.done = self.done.saturating_add(generations);
         if self.stepping > PATIENCE {
-            self.bar.get_or_insert_with(|| new_bar(self.total)).set_position(self.done);
+            self.bar
+                .get_or_insert_with(|| new_bar(self.total))
+                .set_position(self.done.saturating_add(underway));
         }
     }
 }
 
 impl Runner {
     /// A runner that will be asked for `total` generations in all, if that is known.
-    pub(super) fn new(device: DeviceChoice, total: Option<u64>) -> Self {
+    pub(super) fn new(device: DeviceChoice, algorithm: Algorithm, total: Option<u64>) -> Self {
         let progress = Progress { total, ..Progress::default() };
-        Self { backend: Backend::new(platform::HOST), device, progress }
+        Self { backend: Backend::new(platform::HOST).by(algorithm), device, progress }
     }
 
     /// An open world that would outgrow its limit stops at the last generation that fits.
@@ -63,8 +65,9 @@ impl Runner {
         }
         let Self { backend, device, progress } = self;
         let mut began = platform::now();
-        let report =
-            |generations| progress.add(generations, std::mem::replace(&mut began, platform::now()));
+        let report = |generations| {
+            progress.add(generations, 0, std::mem::replace(&mut began, platform::now()))
+        };
         let cycle = platform::run(backend.find_cycle(world, limit, *device, report))?;
         let closes = |cycle: Cycle| cycle.settled_at + cycle.period - world.generation();
         self.advance(world, cycle.map_or(limit, closes)).map(|()| cycle)
@@ -76,7 +79,7 @@ impl Runner {
             self.backend.safeguard(world).await;
             let order = Order { most: left, device: self.device, is_watched: false };
             let (done, _) = self.backend.advance(world, &mut None, order).await?;
-            self.progress.add(done, began);
+            self.progress.add(done, self.backend.leap_done(), began);
             left -= done;
         }
         if let Some(notice) =

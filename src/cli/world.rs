@@ -26,12 +26,16 @@ const WORLD: &str = "World (each overrides the source)";
 pub(super) struct WorldArgs {
     /// A pattern file in any format, `-` for standard input, a link, or a preset's id [default: pyroclastic]
     source: Option<PathBuf>,
-    /// From a list of Lenia creatures, the one with this code, name or number. Without it they are listed
-    #[arg(long, value_name = "CREATURE")]
+    /// From a list of Lenia creatures, the one with this code, name or number. Without it they are listed.
+    /// From a zip file, the pattern with this name or number
+    #[arg(long, value_name = "WHICH")]
     pick: Option<String>,
     /// A rule or its name, such as 4/4/5/M, B3/S23 or HighLife. Alone, it gets a random start
     #[arg(long, help_heading = WORLD)]
     rule: Option<String>,
+    /// A folder of Golly's .rule, .table and .tree files. It can be given more than once
+    #[arg(long, value_name = "DIR", help_heading = WORLD)]
+    rules: Vec<PathBuf>,
     /// Such as 64x64 or 64x64x64. The cells are centred in it
     #[arg(long, help_heading = WORLD)]
     size: Option<String>,
@@ -51,7 +55,7 @@ pub(super) struct WorldArgs {
     /// The materials, light and colours, such as embers or ice. `presets --looks` lists them
     #[arg(long, value_name = "ID", help_heading = WORLD)]
     look: Option<String>,
-    /// Where to step. Open space and elements always step on the processor [default: auto]
+    /// Where to step. Open space, rule tables and elements always step on the processor [default: auto]
     #[arg(long, value_enum, help_heading = WORLD)]
     pub(super) device: Option<Device>,
     /// Threads to step on [default: one for each core]
@@ -111,6 +115,12 @@ impl WorldArgs {
             let cause = format!("a density is from 0 to 1, such as 0.3, not {density}");
             return Err(Problem::new(cause).about("--random"));
         }
+        if let Some(missing) = self.rules.iter().find(|folder| !disk::is_folder(folder)) {
+            return Err(
+                Problem::new(format!("there is no folder {}", missing.display())).about("--rules")
+            );
+        }
+        platform::rules::look_first_in(&self.rules);
         let (rule, pick) = (self.rule.clone(), self.pick.clone());
         let look = self.look.as_deref().map(NamedLook::find).transpose();
         let look =
@@ -129,6 +139,7 @@ impl WorldArgs {
         let sliders = self.set.iter().map(setting).collect::<Result<_, _>>()?;
         Ok(Overrides {
             rule,
+            table: None,
             size,
             boundary,
             random: self.random,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cellarium_engine::{Area, Family, MemoryLimit, OpenWorld, Rule};
+use cellarium_engine::{Area, Family, MemoryLimit, OpenCells, OpenWorld, Rule, TableRule};
 use cellarium_formats::{Export, Link, Pattern, PatternFile};
 use cellarium_session::{
     Edit, Limits, Problem, RuleChange, Scene, Source,
@@ -15,6 +15,8 @@ use crate::platform;
 
 /// Far more than any rule needs.
 const LONGEST_RULE: usize = 400;
+/// A tree that spreads over more cells than this is copied as a tree.
+const LARGEST_AS_RLE: u128 = 1 << 26;
 
 /// What becomes of a pattern that is pasted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +45,7 @@ fn write(
                 } else {
                     pattern.rule.restarted_at(world.generation())
                 };
-                world = OpenWorld::new(rule, cells, limits.memory)?.into();
+                world = OpenWorld::new(rule, OpenCells::Blocks(cells), limits.memory)?.into();
             }
             cells => {
                 (pattern.size, pattern.cells) = (world.size(), Some(cells.to_parts()));
@@ -53,6 +55,9 @@ fn write(
     }
     if format.check_rule(world.rule()).is_err() {
         format = Export::Ron;
+    }
+    if world.is_tree() && world.volume() > LARGEST_AS_RLE {
+        format = Export::Macrocell;
     }
     let mut lost = Vec::new();
     let text = format.write(&pattern, &world, &mut lost)?.into();
@@ -100,6 +105,9 @@ fn edit_for(rule: &str, scene: &Scene) -> Result<Edit, Problem> {
             Family::Continuous | Family::Elements | Family::Formula => false,
         })
         .map_or_else(|| Rule::read_with_grid(rule, Some(dimensions)), Ok);
+    if reading.is_err() && TableRule::is_name(rule) {
+        return Ok(Edit::Rule(RuleChange::Find(rule.to_owned())));
+    }
     let reading = reading.map_err(|error| Problem::new(error).about("the pasted rule"))?;
     Ok(match reading.grid {
         // Loading it also tells of any doubt.

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The cells of a world past this are not tried in a link, since writing them out takes long.
-const MOST_CELLS: u64 = 1 << 22;
+const MOST_CELLS: u128 = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LinkForm {

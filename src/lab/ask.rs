@@ -118,7 +118,7 @@ impl Ask {
             }
             Self::LastToSettle => {
                 let describe = |now: &Snapshot| words::short_fate(now.cycle(), population(now));
-                return contest(scene, settled_at, describe);
+                return contest(scene, |now| settled_at(now).into(), describe);
             }
             Self::Fullest { .. } => {
                 return contest(scene, population, |now| words::cells(population(now)));
@@ -150,7 +150,7 @@ fn drift(now: &Snapshot) -> Option<I64Vec2> {
 /// The runs with the highest `score`, and a line on each run.
 fn contest(
     scene: &Scene,
-    score: impl Fn(&Snapshot) -> u64,
+    score: impl Fn(&Snapshot) -> u128,
     describe: impl Fn(&Snapshot) -> String,
 ) -> Finding {
     let runs: Vec<_> = scene.runs().map(|(now, _)| now).collect();

@@ -108,7 +108,7 @@ impl Question {
         let Pattern { rule, size, boundary, generation, .. } = &*self.world;
         let is_board = rule.family() == Family::LifeLike
             && rule.dimensions() == Dimensions::Two
-            && (*boundary != Boundary::Open && *generation == 0);
+            && (!boundary.is_open() && *generation == 0);
         let size = size.filter(|size| is_board && size.volume() <= MOST_CELLS).ok_or(Problem::new(
             "its world must be 2D and life-like, with edges, at generation 0, and with a `size` of at most 512x512",
         ))?;

@@ -5,6 +5,7 @@
 
 pub(crate) mod disk;
 pub(crate) mod process;
+pub(crate) mod rules;
 #[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
 #[cfg_attr(target_family = "wasm", path = "web/mod.rs")]
 mod system;
@@ -20,10 +21,10 @@ use bevy::{
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use cellarium_engine::{Accelerator, DeviceError};
+use cellarium_engine::{Accelerator, DeviceError, TableRule};
 use cellarium_gpu::{Clock, GpuStepper, Graphics, GraphicsError};
 use cellarium_session::{
-    Host, Preset, Problem,
+    Host, Preset, Problem, RuleFolders,
     job::{Job, Task, Worker},
 };
 use web_time::Instant;
@@ -65,6 +66,26 @@ impl Host for Platform {
 
     fn read_standard_input(&self) -> Result<Vec<u8>, Problem> {
         disk::read_to_limit(io::stdin())
+    }
+
+    fn has_file(&self, path: &Path) -> bool {
+        disk::exists(path) && !disk::is_folder(path)
+    }
+
+    fn list_folder(&self, folder: &Path) -> Vec<PathBuf> {
+        disk::list(folder).collect()
+    }
+
+    fn rule_folders(&self) -> RuleFolders {
+        rules::folders()
+    }
+
+    fn give_table(&self, table: TableRule) {
+        rules::give(table);
+    }
+
+    fn given_tables(&self) -> Vec<TableRule> {
+        rules::given()
     }
 }
 

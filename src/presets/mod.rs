@@ -25,7 +25,7 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 });
 
 /// Each folder, what its shelf is called, and what it holds.
-pub(crate) const SHELVES: [(&str, &str, &str); 12] = [
+pub(crate) const SHELVES: [(&str, &str, &str); 13] = [
     ("growth", "Growing masses", "Lava, coral and amoebas, which swell from a speck"),
     ("crystals", "Crystals", "Symmetric solids that grow from a single block"),
     ("erosion", "Caves and clouds", "Noise that wears away to shapes that you can fly through"),
@@ -45,6 +45,11 @@ pub(crate) const SHELVES: [(&str, &str, &str); 12] = [
     ("life", "Game of Life", "The famous patterns of Conway's rule"),
     ("life-like", "Mazes and sparks", "Life with other numbers, which weave, boil and copy"),
     ("exotic", "Bugs and lace", "Rules that see further, or mind where their neighbours are"),
+    (
+        "machines",
+        "Wires, ants and machines",
+        "Rules with many states, which compute, build and leave trails",
+    ),
     ("small", "Tiny universes", "Life in boxes, on rings and on twisted surfaces"),
 ];
 

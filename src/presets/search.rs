@@ -47,6 +47,7 @@ fn keywords(Preset { shelf, pattern, .. }: &Preset) -> String {
         Rule::Life(_) | Rule::Emulated(_) if rule.states() > 2 => "life-like generations",
         Rule::Life(_) | Rule::Emulated(_) => "life-like",
         Rule::NonTotalistic(_) => "life-like isotropic non-totalistic",
+        Rule::Table(_) => "golly rule table",
         Rule::Ranged(_) => "life-like larger than life ltl",
         Rule::Continuous(rule) => match rule.law() {
             Law::Lenia(_) => "continuous lenia",
@@ -56,14 +57,16 @@ fn keywords(Preset { shelf, pattern, .. }: &Preset) -> String {
         Rule::Elements(_) => "elements falling sandbox",
     };
     let surface = match boundary {
-        Boundary::Torus => "doughnut donut",
+        Boundary::Torus | Boundary::TorusX(_) | Boundary::TorusY(_) => "doughnut donut",
         Boundary::Box | Boundary::Box1 | Boundary::Box2 => "walls",
         Boundary::Loop => "cylinder",
         Boundary::Mobius => "moebius strip",
-        Boundary::Klein | Boundary::KleinX => "bottle",
+        Boundary::Klein | Boundary::KleinX | Boundary::KleinShifted | Boundary::KleinXShifted => {
+            "bottle"
+        }
         Boundary::Cross => "cross-cap",
         Boundary::Sphere => "ball",
-        Boundary::Open => "space infinite",
+        Boundary::Open | Boundary::Corridor(_) => "space infinite",
     };
     let title = SHELVES.iter().find(|(id, ..)| id == shelf).map_or("", |(_, title, _)| title);
     format!("{family} {boundary} {surface} {shelf} {title} {rule} {}", rule.name().unwrap_or(""))

@@ -42,8 +42,10 @@ const BUDGETS: [u64; 3] = [0, 1 << 12, 1 << 28];
 const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::None, Symmetry::Mirror, Symmetry::Four, Symmetry::Eight];
 /// The rules of every family, in 2D and 3D.
-const RULES: [(&str, usize); 20] = [
+const RULES: [(&str, usize); 22] = [
     ("Life", 2),
+    ("LifeHistory", 2),
+    ("WireWorld", 2),
     ("345/2/4", 2),
     ("B2/S34H", 2),
     ("B0123478/S34678", 2),

@@ -130,6 +130,7 @@ commands! {
         SAVE_RECIPE: "Save recipe", [control_shift(Key::S)], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: false });
         SAVE_RECIPE_AS: "Save recipe as…", [], Request::File(FileRequest::Save { kind: SaveKind::Recipe, always_ask: true });
         EXPORT_RLE: "Export RLE…", [control(Key::E)], Request::File(FileRequest::Export(Export::Rle));
+        EXPORT_MACROCELL: "Export Macrocell…", [], Request::File(FileRequest::Export(Export::Macrocell));
         EXPORT_CELLS: "Export .cells…", [], Request::File(FileRequest::Export(Export::Plaintext));
         EXPORT_RLE3: "Export RLE3…", [], Request::File(FileRequest::Export(Export::Rle3));
         EXPORT_CSV: "Export CSV…", [], Request::File(FileRequest::Export(Export::Csv));
@@ -250,6 +251,7 @@ impl MenuCommand {
                 Rule::NonTotalistic(_)
                 | Rule::Ranged(_)
                 | Rule::Emulated(_)
+                | Rule::Table(_)
                 | Rule::Elements(_) => false,
             },
             Request::Command(Command::Edit(Edit::Surprise)) => Discovery::supports(world.rule()),

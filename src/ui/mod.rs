@@ -44,6 +44,8 @@ mod sheets;
 mod slicer;
 mod start;
 #[cfg(test)]
+mod table_tests;
+#[cfg(test)]
 mod tests;
 mod theme;
 mod thumbnails;

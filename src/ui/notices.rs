@@ -30,7 +30,7 @@ pub(super) enum Message {
     Failure(String),
     WouldCut {
         size: Size,
-        cells: u64,
+        cells: u128,
     },
     FileChanged(String),
     StillSharing,

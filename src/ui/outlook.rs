@@ -57,13 +57,14 @@ fn fate(scene: &Scene) -> (String, String) {
     let (generation, is_empty) = (scene.now.world.generation(), scene.now.census.population() == 0);
     if let Some(cycle) = scene.now.cycle() {
         let (since, period) = (HumanCount(cycle.settled_at), HumanCount(cycle.period));
+        let at = if scene.now.timeline.has_seen_all_until(cycle.settled_at) { "at" } else { "by" };
         return match (cycle.period, cycle.settled_at) {
             (1, 0) if is_empty => ("Pattern".to_owned(), "empty".to_owned()),
-            (1, _) if is_empty => ("Empty".to_owned(), format!("died at {since}")),
+            (1, _) if is_empty => ("Empty".to_owned(), format!("died {at} {since}")),
             (1, 0) => ("Pattern".to_owned(), "still life".to_owned()),
-            (1, _) => ("Standing still".to_owned(), format!("settled at {since}")),
+            (1, _) => ("Standing still".to_owned(), format!("settled {at} {since}")),
             (_, 0) => ("Pattern".to_owned(), format!("oscillator, period {period}")),
-            _ => (format!("Period {period}"), format!("settled at {since}")),
+            _ => (format!("Period {period}"), format!("settled {at} {since}")),
         };
     }
     if let Some(Settling { at, period }) = scene.curve.settling(generation) {

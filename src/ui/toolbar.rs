@@ -1,7 +1,10 @@
 //! The drawing tools, and the options of the chosen one.
 
-use bevy_egui::egui::{Button, DragValue, Label, Rect, RichText, Ui, Vec2, emath::Numeric, vec2};
-use cellarium_engine::{ChannelKind, Family, FormulaRule};
+use bevy_egui::egui::{
+    Button, DragValue, Label, Popup, Rect, RichText, Ui, Vec2, WidgetInfo, WidgetType,
+    emath::Numeric, vec2,
+};
+use cellarium_engine::{ChannelKind, Family, FormulaRule, TableRule};
 use cellarium_formats::{Axis, Pattern, Slice};
 use cellarium_session::{
     Command, Edit,
@@ -11,12 +14,15 @@ use cellarium_session::{
 use super::{
     PanelContext,
     commands::{self, MenuCommand},
-    layout, theme,
+    layout,
+    rule::states,
+    theme,
     widgets::{self, Icon, NumberSlider},
 };
 use crate::requests::{Request, UiRequest};
 
 const TOOL_SIDE: f32 = 30.0;
+const STATES_WIDTH: f32 = 250.0;
 /// How much the two strips take from the left and the top of the view.
 const TAKEN: Vec2 = vec2(TOOL_SIDE + 10.0 + theme::GUTTER, theme::CONTROL_HEIGHT + 10.0);
 
@@ -211,6 +217,24 @@ fn ink(ui: &mut Ui, formula: &FormulaRule, cx: &mut PanelContext) {
     cx.send_all((ink != cx.tools.ink(formula)).then_some(ToolAction::SetInk(ink)));
 }
 
+/// Shows the state that the brush paints, and opens the choice of them all.
+fn state(ui: &mut Ui, table: &TableRule, cx: &mut PanelContext) {
+    let chosen = cx.tools.state(cx.scene);
+    caption(ui, "State");
+    let swatch = states::swatch(
+        ui,
+        theme::CONTROL_HEIGHT,
+        chosen,
+        &table.labels()[usize::from(chosen)],
+        false,
+    );
+    swatch.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Choose a state"));
+    Popup::menu(&swatch).width(STATES_WIDTH).show(|ui| {
+        ui.set_max_width(STATES_WIDTH);
+        states::show(ui, table, cx)
+    });
+}
+
 fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let mut brush = cx.tools.brush();
     let widths = NumberSlider::new(1..=Brush::WIDEST).logarithmic(true);
@@ -218,6 +242,11 @@ fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let paints_value = !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray);
     let formula = cx.scene.now.world.rule().as_formula().filter(|_| cx.tools.tool() != Tool::Erase);
     formula.into_iter().for_each(|formula| ink(ui, formula, cx));
+    if let Some(table) =
+        cx.scene.now.world.rule().as_table().filter(|_| cx.tools.tool() != Tool::Erase)
+    {
+        state(ui, table, cx);
+    }
     if cx.scene.family() == Family::Continuous && cx.scene.is_2d() && paints_value {
         let values = NumberSlider::new(0.01..=1.0).decimals(2);
         let strength = slider(ui, "Value", values, f64::from(cx.tools.strength()));

@@ -27,7 +27,7 @@ type Menu = &'static [&'static [&'static MenuCommand]];
 static FILE: Menu = &[
     &[&NEW, &OPEN, &OPEN_FOLDER, &GALLERY, &UNSAVED],
     &[&STAR, &SAVE_WORLD, &SAVE_WORLD_AS, &SAVE_RECIPE, &SAVE_RECIPE_AS],
-    &[&EXPORT_RLE, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
+    &[&EXPORT_RLE, &EXPORT_MACROCELL, &EXPORT_CELLS, &EXPORT_RLE3, &EXPORT_CSV],
     &[&QUIT],
 ];
 static EDIT: Menu = &[

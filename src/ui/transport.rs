@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 use cellarium_formats::Speed;
-use cellarium_session::{Command, SPEEDS, Snapshot, words};
+use cellarium_session::{Command, Snapshot, speeds_of, words};
 use indicatif::HumanCount;
 
 use super::{
@@ -20,6 +20,9 @@ const BUTTON_WIDTH: f32 = 50.0;
 const BUTTON_HEIGHT: f32 = 44.0;
 const SPEED_WIDTH: f32 = 132.0;
 const FIGURE_WIDTHS: [f32; 3] = [90.0, 88.0, 172.0];
+/// The room for a digit or a comma, on average, and what is left of the plot when the figures are long.
+const DIGIT_WIDTH: f32 = 7.8;
+const LEAST_PLOT: f32 = 80.0;
 const APART: f32 = 16.0;
 const FIGURE_SIZE: f32 = 15.0;
 
@@ -50,8 +53,10 @@ impl Transport {
         let (buttons_at, rest) =
             room.split_left_right_at_x(room.left() + 5.0 * (BUTTON_WIDTH + theme::GAP) + APART);
         let (speed_at, rest) = rest.split_left_right_at_x(rest.left() + SPEED_WIDTH);
-        let (plot_at, figures_at) =
-            rest.split_left_right_at_x(rest.right() - FIGURE_WIDTHS.iter().sum::<f32>());
+        let figures_width = figure_widths(&cx.scene.now).iter().sum::<f32>();
+        let figures_width =
+            figures_width.min(rest.width() - LEAST_PLOT).max(FIGURE_WIDTHS.iter().sum());
+        let (plot_at, figures_at) = rest.split_left_right_at_x(rest.right() - figures_width);
         let mut within =
             |rect: Rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
         buttons(&mut within(buttons_at, Layout::left_to_right(Align::Center)), BUTTON_WIDTH, cx);
@@ -79,14 +84,15 @@ impl Transport {
         };
         let generation =
             cx.simulation.rushing_to().map(|goal| format!("Going to {}", HumanCount(goal)));
+        let widths = figure_widths(&cx.scene.now);
         let (outlook, verdict) = self.outlook.words(cx);
         let figures = [
             (generation.unwrap_or("Generation".to_owned()), None),
-            (amount.to_owned(), Some(words::amount(census.amount()))),
+            (amount.to_owned(), Some(words::amount_of(census))),
             (outlook, Some(verdict)),
         ];
-        let (mut left, scale) = (room.left(), room.width() / FIGURE_WIDTHS.iter().sum::<f32>());
-        for ((name, value), width) in figures.into_iter().zip(FIGURE_WIDTHS) {
+        let (mut left, scale) = (room.left(), room.width() / widths.iter().sum::<f32>());
+        for ((name, value), width) in figures.into_iter().zip(widths) {
             let mut ui = widgets::child(ui, room.with_min_x(left).with_max_x(left + width * scale));
             ui.add_space(2.0);
             ui.add(Label::new(RichText::new(name).small().weak()).truncate());
@@ -112,11 +118,10 @@ impl Transport {
         }
         let is_typing = ui.memory(|memory| memory.has_focus(id));
         let mut text = if is_typing { self.typed.take().unwrap_or_default() } else { now.clone() };
-        let read = |text: &str| text.replace([',', ' ', '_'], "").parse::<u64>().ok();
-        let is_wrong = !text.is_empty() && read(&text).is_none();
+        let is_wrong = !text.is_empty() && words::read_count(&text).is_none();
         let ink = if is_wrong { theme::colours().wrong } else { theme::colours().text };
         let edit =
-            TextEdit::singleline(&mut text).id(id).hint_text(now).char_limit(24).text_color(ink);
+            TextEdit::singleline(&mut text).id(id).hint_text(now).char_limit(26).text_color(ink);
         let edit = edit.font(FontId::proportional(size)).frame(Frame::NONE).margin(0);
         let field = ui.add(edit.desired_width(ui.available_width() - theme::GUTTER));
         focus::mark_as_field(&field);
@@ -128,14 +133,42 @@ impl Transport {
             theme::colours().edge
         };
         ui.painter().hline(field.rect.x_range(), field.rect.bottom() + 1.0, (1.0, line));
+        if let Some(goal) = cx.simulation.rushing_to() {
+            let done = cx.scene.now.world.generation().saturating_add(cx.scene.now.leap_done);
+            let right =
+                field.rect.left() + field.rect.width() * (done as f32 / goal as f32).min(1.0);
+            ui.painter().hline(
+                field.rect.left()..=right,
+                field.rect.bottom() + 1.0,
+                (3.0, theme::colours().accent),
+            );
+        }
         if field.lost_focus() && widgets::is_pressed(ui, Key::Enter) {
-            cx.send_all(read(&text).map(Command::RunTo));
+            cx.send_all(words::read_count(&text).map(Command::RunTo));
             // What is no number stays, to be mended.
             self.asks_generation = is_wrong;
         }
         self.typed = (is_typing && (field.has_focus() || self.asks_generation)).then_some(text);
-        field.on_hover_text(commands::GO_TO.tooltip(cx.egui, "Type a generation to go there"));
+        field.on_hover_text(commands::GO_TO.tooltip(
+            cx.egui,
+            "Type a generation to go there, such as 500 or 10^12. Pause stops on the way",
+        ));
     }
+}
+
+/// The widths of the generation, the population and the outlook. The first two grow by a thousand at a time.
+fn figure_widths(now: &Snapshot) -> [f32; 3] {
+    let mut widths = FIGURE_WIDTHS;
+    for (width, count) in
+        widths.iter_mut().zip([now.world.generation().into(), now.census.population()])
+    {
+        let groups = count.max(1).ilog10() / 3 + 1;
+        *width = width.max(
+            4.0 * DIGIT_WIDTH * groups as f32 * f32::from(groups > 2 && count >= 100_000_000)
+                + theme::GUTTER,
+        );
+    }
+    widths
 }
 
 fn buttons(ui: &mut Ui, width: f32, cx: &mut PanelContext) {
@@ -163,12 +196,17 @@ fn buttons(ui: &mut Ui, width: f32, cx: &mut PanelContext) {
 
 fn speed(ui: &mut Ui, cx: &mut PanelContext) {
     let rate = cx.scene.speed.rate();
-    let text = if rate.is_finite() { format!("{rate} gen/s") } else { "flat out".to_owned() };
+    let text = match rate {
+        f32::INFINITY => "flat out".to_owned(),
+        2048.0.. if rate.log2().fract() == 0.0 => format!("2^{} gen/s", rate.log2()),
+        _ => format!("{rate} gen/s"),
+    };
     Sides::new().height(18.0).show(ui, |ui| widgets::remark(ui, "Speed"), |ui| ui.small(text));
-    let mut stop = SPEEDS.iter().position(|&stop| stop >= rate).unwrap_or_default();
-    let slider = Slider::new(&mut stop, 0..=SPEEDS.len() - 1).smart_aim(false);
+    let speeds = speeds_of(&cx.scene.now.world);
+    let mut stop = speeds.iter().position(|&stop| stop >= rate).unwrap_or(speeds.len() - 1);
+    let slider = Slider::new(&mut stop, 0..=speeds.len() - 1).smart_aim(false);
     let slider = widgets::slider(ui, ui.available_width(), slider);
     if slider.on_hover_text("Generations a second  ( + and − )").changed() {
-        cx.send(Command::SetSpeed(Speed::per_second(SPEEDS[stop])));
+        cx.send(Command::SetSpeed(Speed::per_second(speeds[stop])));
     }
 }

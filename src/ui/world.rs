@@ -3,7 +3,10 @@
 use bevy::math::UVec3;
 use bevy_egui::egui::{Ui, vec2};
 use cellarium_engine::{Dimensions, Family, Size};
-use cellarium_session::{Command, DeviceChoice, Edit, Placement, Scene, words::BOUNDARIES};
+use cellarium_session::{
+    Command, DeviceChoice, Edit, Placement, Scene,
+    words::{self, BOUNDARIES},
+};
 
 use super::{PanelContext, widgets};
 use crate::platform;
@@ -41,9 +44,8 @@ pub(super) fn longest_sides(dimensions: Dimensions) -> UVec3 {
 
 pub(super) fn summary(scene: &Scene) -> String {
     let world = &scene.now.world;
-    world.size().map_or("open space".to_owned(), |size| {
-        format!("{}, {}", widgets::size_text(size), world.boundary())
-    })
+    let open = world.boundary().corridor().map_or("open space".to_owned(), |it| it.to_string());
+    world.size().map_or(open, |size| format!("{}, {}", widgets::size_text(size), world.boundary()))
 }
 
 #[derive(Default)]
@@ -75,9 +77,7 @@ impl WorldEditor {
                 );
             }
         });
-        if let Some((.., meaning)) = BOUNDARIES.iter().find(|row| row.0 == world.boundary()) {
-            widgets::remark(ui, *meaning);
-        }
+        widgets::remark(ui, words::boundary_meaning(world.boundary()));
         choose_device(ui, cx);
     }
 }

@@ -13,6 +13,7 @@ mod pictures;
 mod reference_pictures;
 mod samples;
 mod sharing;
+mod tables;
 mod window;
 
 use std::{

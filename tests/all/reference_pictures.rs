@@ -49,6 +49,7 @@ const WORLDS: &[(&str, &str, &str, &str)] = &[
     ("squares", SOUP, "palette: Ember", "-n 4 --boundary klein"),
     ("discs", SOUP, "palette: Amethyst, tiles: Discs", "-n 4 --boundary box"),
     ("hexagons", SOUP, "palette: Glacier, colour_by: Distance", "-n 4 --rule B2/S34H"),
+    ("table", SOUP, "", "-n 12 --rule LifeHistory --boundary tube-0x18"),
     ("open-space", SOUP, "palette: Moss", "-n 40 --boundary open"),
     ("quilt", SOUP_FROM_AFAR, "palette: Neon, quilt: true", "-n 4"),
     ("ages", SOUP, "palette: Lava, colour_by: Age, trails: true", "-n 20"),

@@ -8,6 +8,12 @@ const LIMIT_MIB = 512;
 /** @type {Map<string, Uint8Array>} */
 const opened = new Map();
 
+/** The pattern that was last read. It is kept, in case it can't open until its rule's file comes. */
+let lastRead = "";
+
+/** @param {string} name */
+const isRule = (name) => /\.(rule|table|tree)$/i.test(name);
+
 /** @param {File} file */
 export async function open(file) {
   if (file.size > LIMIT_MIB * 2 ** 20) {
@@ -25,13 +31,23 @@ export async function open(file) {
 /** @param {string} name */
 export function takeOpened(name) {
   const bytes = opened.get(name);
-  opened.delete(name);
+  if (isRule(name)) opened.delete(name);
+  else if (name !== lastRead) {
+    opened.delete(lastRead);
+    lastRead = name;
+  }
   return bytes;
 }
 
+/** Opens the rules among `files`, and then the first of the others. @param {File[]} files */
+async function openAll(files) {
+  const pattern = files.filter((file) => !isRule(file.name)).slice(0, 1);
+  for (const file of [...files.filter((file) => isRule(file.name)), ...pattern]) await open(file);
+}
+
 export function chooseFile() {
-  const picker = Object.assign(document.createElement("input"), { type: "file" });
-  picker.onchange = () => void (picker.files?.[0] && open(picker.files[0]));
+  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  picker.onchange = () => void openAll([...(picker.files ?? [])]);
   picker.click();
 }
 
@@ -50,9 +66,9 @@ export function watchDrops() {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    const [file] = event.dataTransfer?.files ?? [];
+    const files = [...(event.dataTransfer?.files ?? [])];
     const text = event.dataTransfer?.getData("text/plain");
-    if (file) void open(file);
+    if (files.length > 0) void openAll(files);
     else if (text) send("paste", text);
   });
 }

@@ -5,7 +5,7 @@ use glam::{I64Vec2, Vec3Swizzles};
 use crate::{Region, Size};
 
 /// A box of cells in 2D, at coordinates that may be negative or very large.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Area {
     /// The cell with the lowest coordinates.
     pub corner: I64Vec2,

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use glam::{BVec3, I64Vec3, UVec3, i64vec3};
 
-use crate::{Dimensions, Size, WorldError};
+use crate::{Corridor, Dimensions, Size, WorldError};
 
 /// How the edges of a world behave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,8 +30,17 @@ pub enum Boundary {
     Cross,
     /// In a 2D square, top joins left, and bottom joins right. Golly's `:S`.
     Sphere,
-    /// In 2D, endless empty space. Only an [`OpenWorld`](crate::OpenWorld) has it.
+    /// In 2D, a torus with the top so many cells to the left of the bottom that it joins. Golly's `:Tw+n,h`.
+    TorusX(i32),
+    /// The same for the left and the right. Golly's `:Tw,h+n`.
+    TorusY(i32),
+    /// [`Klein`](Self::Klein), with the reversed edges one cell out of line. Golly's `:Kw,h*+1`.
+    KleinShifted,
+    /// [`KleinX`](Self::KleinX) likewise. Golly's `:Kw*+1,h`.
+    KleinXShifted,
+    /// In 2D, endless empty space. Only an [`OpenWorld`](crate::OpenWorld) has it, or the next.
     Open,
+    Corridor(Corridor),
 }
 
 /// How two opposite edges meet.
@@ -55,12 +64,12 @@ pub enum Edge {
 /// A name that is not a [`Boundary`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "there is no boundary `{0}`; use torus, box, box-1, box-2, loop, mobius, klein, klein-x, cross, sphere or open"
+    "there is no boundary `{0}`; use torus, box, box-1, box-2, loop, mobius, klein, klein-x, cross, sphere or open, or one like torus-x+3, klein+1, tube-0x40 or strip-0x40"
 )]
 pub struct UnknownBoundary(String);
 
 impl Boundary {
-    /// Every boundary of a finite world.
+    /// Every boundary of a finite world, but for those with a shift.
     pub const ALL: &[Self] = &[
         Self::Torus,
         Self::Box,
@@ -74,9 +83,40 @@ impl Boundary {
         Self::Sphere,
     ];
 
+    /// Whether it is for a world with no size.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Open | Self::Corridor(_))
+    }
+
+    pub fn corridor(self) -> Option<Corridor> {
+        let Self::Corridor(corridor) = self else { return None };
+        Some(corridor)
+    }
+
+    /// How far along the other axis a cell is carried when it crosses the edges across each.
+    fn shifts(self) -> [i64; 2] {
+        match self {
+            Self::TorusX(shift) => [0, shift.into()],
+            Self::TorusY(shift) => [shift.into(), 0],
+            Self::KleinShifted => [-1, 0],
+            Self::KleinXShifted => [0, -1],
+            _ => [0, 0],
+        }
+    }
+
+    /// The boundary that it would be with no shift.
+    pub fn unshifted(self) -> Self {
+        match self {
+            Self::TorusX(_) | Self::TorusY(_) => Self::Torus,
+            Self::KleinShifted => Self::Klein,
+            Self::KleinXShifted => Self::KleinX,
+            other => other,
+        }
+    }
+
     /// Checks that it has a meaning for a world of `size`.
     pub fn check_size(self, size: Size) -> Result<(), WorldError> {
-        if (self.is_twisted() || self == Self::Open) && size.dimensions() == Dimensions::Three {
+        if (self.is_twisted() || self.is_open()) && size.dimensions() == Dimensions::Three {
             Err(WorldError::TwistIn3d { boundary: self })
         } else if self == Self::Sphere && size.extent().x != size.extent().y {
             Err(WorldError::SphereNotSquare { size })
@@ -87,24 +127,30 @@ impl Boundary {
 
     /// Whether a cell beyond an edge can lie in another row or column than the one that leads to it.
     pub fn is_twisted(self) -> bool {
-        self == Self::Sphere || self.seams().contains(&Seam::Flipped)
+        self == Self::Sphere || self != self.unshifted() || self.seams().contains(&Seam::Flipped)
     }
 
     /// Whether the right end of each row joins its own left end.
     pub fn joins_rows(self) -> bool {
-        self.seams()[0] == Seam::Straight
+        self.seams()[0] == Seam::Straight && self.shifts()[0] == 0
     }
 
     /// How the two edges across each axis meet. A sphere joins edges that are not opposite.
     fn seams(self) -> [Seam; 3] {
         use Seam::{Flipped, Straight, Wall};
         match self {
-            Self::Torus => [Straight; 3],
-            Self::Box | Self::Box1 | Self::Box2 | Self::Sphere | Self::Open => [Wall; 3],
+            Self::Torus | Self::TorusX(_) | Self::TorusY(_) => [Straight; 3],
+            Self::Corridor(corridor) if corridor.is_tube() => match corridor.sides() {
+                [0, _] => [Wall, Straight, Wall],
+                _ => [Straight, Wall, Wall],
+            },
+            Self::Box | Self::Box1 | Self::Box2 | Self::Sphere | Self::Open | Self::Corridor(_) => {
+                [Wall; 3]
+            }
             Self::Loop => [Straight, Wall, Wall],
             Self::Mobius => [Flipped, Wall, Wall],
-            Self::Klein => [Flipped, Straight, Wall],
-            Self::KleinX => [Straight, Flipped, Wall],
+            Self::Klein | Self::KleinShifted => [Flipped, Straight, Wall],
+            Self::KleinX | Self::KleinXShifted => [Straight, Flipped, Wall],
             Self::Cross => [Flipped, Flipped, Wall],
         }
     }
@@ -168,7 +214,15 @@ impl Boundary {
             match seam {
                 Seam::Wall if crossings[axis] != 0 => return None,
                 Seam::Flipped if crossings[axis] % 2 != 0 => {
-                    cell[1 - axis] = sides[1 - axis] - 1 - cell[1 - axis]
+                    let mirrored = sides[1 - axis] - 1 - cell[1 - axis];
+                    cell[1 - axis] = (mirrored + self.shifts()[axis]).rem_euclid(sides[1 - axis])
+                }
+                Seam::Straight
+                    if let Some(&shift) = self.shifts().get(axis)
+                        && shift != 0 =>
+                {
+                    let carried = cell[1 - axis] + crossings[axis] * shift;
+                    cell[1 - axis] = carried.rem_euclid(sides[1 - axis])
                 }
                 Seam::Wall | Seam::Straight | Seam::Flipped => {}
             }
@@ -191,6 +245,11 @@ impl fmt::Display for Boundary {
             Self::Cross => "cross",
             Self::Sphere => "sphere",
             Self::Open => "open",
+            Self::KleinShifted => "klein+1",
+            Self::KleinXShifted => "klein-x+1",
+            Self::TorusX(shift) => return write!(f, "torus-x{shift:+}"),
+            Self::TorusY(shift) => return write!(f, "torus-y{shift:+}"),
+            Self::Corridor(corridor) => return corridor.fmt(f),
         })
     }
 }
@@ -199,7 +258,19 @@ impl FromStr for Boundary {
     type Err = UnknownBoundary;
 
     fn from_str(text: &str) -> Result<Self, UnknownBoundary> {
+        let shift = |name: &str, start| name.strip_prefix(start)?.parse().ok();
+        let corridor = |name: &str| {
+            let (kind, sides) =
+                name.split_once('-').filter(|it| ["tube", "strip"].contains(&it.0))?;
+            let (width, height) = sides.split_once('x')?;
+            Corridor::new([width.parse().ok()?, height.parse().ok()?], kind == "tube")
+        };
         match text.to_lowercase().as_str() {
+            name if let Some(shift) = shift(name, "torus-x") => Ok(Self::TorusX(shift)),
+            name if let Some(shift) = shift(name, "torus-y") => Ok(Self::TorusY(shift)),
+            name if let Some(corridor) = corridor(name) => Ok(Self::Corridor(corridor)),
+            "klein+1" => Ok(Self::KleinShifted),
+            "klein-x+1" => Ok(Self::KleinXShifted),
             "open" => Ok(Self::Open),
             "box-0" => Ok(Self::Box),
             "loop-1" => Ok(Self::Loop),

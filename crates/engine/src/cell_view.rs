@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Field, Grain, Grid, Lattice, Materials, Plane, Rule, Tint, Universe};
+use crate::{Field, Grain, Grid, Lattice, Materials, OpenCells, Rule, Tint, Universe};
 
 /// A world's cells, by what each of them holds.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +10,7 @@ pub enum CellView<'a> {
     /// A numbered state, in a finite world. State 0 is empty.
     States(&'a Arc<Grid>),
     /// A numbered state, in an open world.
-    OpenStates(&'a Arc<Plane>),
+    OpenStates(&'a OpenCells),
     /// A value from 0 to 1.
     Scalar(&'a Field),
     /// A colour, and its brightness from 0 to 1.
@@ -49,9 +49,11 @@ impl Rule {
     /// What each cell holds under this rule.
     pub fn cell_kind(&self) -> CellKind {
         match self {
-            Self::Life(_) | Self::NonTotalistic(_) | Self::Ranged(_) | Self::Emulated(_) => {
-                CellKind::States
-            }
+            Self::Life(_)
+            | Self::NonTotalistic(_)
+            | Self::Ranged(_)
+            | Self::Emulated(_)
+            | Self::Table(_) => CellKind::States,
             Self::Continuous(_) => CellKind::Scalar,
             Self::Elements(_) => CellKind::Material,
             Self::Formula(rule) => rule.picture_kind().0,

@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3, uvec3};
 
-use crate::{Area, Field, Grid, Plane, Region, Size, Spread, grid::GROUP_ROWS};
+use crate::{Area, Field, Grid, OpenCells, Region, Size, Spread, grid::GROUP_ROWS};
 
 /// The side of the blocks that coverage counts: one byte wide, and one row group high.
 const BLOCK: u32 = GROUP_ROWS as u32;
@@ -10,7 +10,7 @@ const BLOCK: u32 = GROUP_ROWS as u32;
 /// A summary of the cells at one generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Census {
-    population: u64,
+    population: u128,
     bounds: Option<Region>,
     area: Option<Area>,
     radius: f32,
@@ -62,7 +62,7 @@ impl Census {
         // A small world uses its density instead, since one glider could touch every block.
         let is_small = blocks < 4_f32.powi(size.dimensions().axes() as i32);
         Self {
-            population,
+            population: population.into(),
             bounds,
             area: bounds.map(Area::from),
             radius,
@@ -72,8 +72,8 @@ impl Census {
         }
     }
 
-    pub(crate) fn of_plane(plane: &Plane) -> Self {
-        Self { population: plane.population(), area: plane.bounds(), ..Self::default() }
+    pub(crate) fn of_open(cells: &OpenCells) -> Self {
+        Self { population: cells.population(), area: cells.bounds(), ..Self::default() }
     }
 
     pub(crate) fn of_field(field: &Field) -> Self {
@@ -96,7 +96,7 @@ impl Census {
     }
 
     /// The number of cells that are not empty.
-    pub fn population(&self) -> u64 {
+    pub fn population(&self) -> u128 {
         self.population
     }
 

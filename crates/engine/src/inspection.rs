@@ -2,7 +2,9 @@
 
 use glam::{I64Vec3, IVec3, UVec3};
 
-use crate::{Boundary, Dimensions, Rule, Size, Universe, continuous, elements, formula, life};
+use crate::{
+    Boundary, Dimensions, Grid, Rule, Size, Universe, continuous, elements, formula, life, table,
+};
 
 /// One cell, and what will become of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,10 +37,12 @@ impl Universe {
         let inside =
             inside.filter(|&cell| self.size().is_some_and(|size| size.region().contains(cell)));
         let (rule, generation) = (self.rule(), self.generation());
+        let of_states = |boundary, cells: &Grid, cell| match rule.as_table() {
+            Some(rule) => table::inspect(rule, boundary, cells, cell),
+            None => life::inspect(rule, generation, boundary, cells, cell),
+        };
         Some(match self {
-            Self::Finite(world) => {
-                life::inspect(rule, generation, world.boundary(), world.cells(), inside?)
-            }
+            Self::Finite(world) => of_states(world.boundary(), world.cells(), inside?),
             Self::Continuous(world) => continuous::inspect(world, inside?),
             Self::Formula(world) => formula::inspect(world, inside?),
             Self::Elements(world) => elements::inspect(world, inside?),
@@ -50,9 +54,15 @@ impl Universe {
                 let is_odd = ((cell.x ^ cell.y) & 1) as u32;
                 let middle = UVec3::splat(reach.into()).with_z(0) + is_odd * UVec3::X;
                 let size = Size::clamped(2 * middle + 1, Dimensions::Two);
-                let around =
-                    world.cells.to_grid(cell.truncate() - middle.truncate().as_i64vec2(), size, 0);
-                life::inspect(rule, generation, Boundary::Box, &around, middle)
+                let corner = cell.truncate() - middle.truncate().as_i64vec2();
+                let mut around = world.cells.to_grid(corner, size, 0);
+                if let Some(corridor) = world.corridor {
+                    for near in size.region().cells() {
+                        let seen = corridor.resolve(corner + near.truncate().as_i64vec2());
+                        around.set(near, world.cells.get(seen));
+                    }
+                }
+                of_states(Boundary::Box, &around, middle)
             }
         })
     }

@@ -24,12 +24,14 @@ mod cell_view;
 mod census;
 mod colour;
 mod continuous;
+mod corridor;
 mod cycle;
 mod dense;
 mod elements;
 pub mod formula;
 mod fourier;
 mod grid;
+mod hashlife;
 mod inspection;
 mod instruction_set;
 mod life;
@@ -37,6 +39,7 @@ mod locking;
 mod memory;
 mod noise;
 mod open;
+mod open_cells;
 mod plane;
 mod remote;
 mod rule;
@@ -44,6 +47,8 @@ mod search;
 mod size;
 mod space_time;
 mod stepper;
+mod table;
+mod tree;
 mod universe;
 mod world;
 
@@ -57,6 +62,7 @@ pub use continuous::{
     Aspect, ContinuousRule, ContinuousWorld, Core, Dab, Field, Growth, Law, Lenia, Mix, SmoothLife,
     Spread,
 };
+pub use corridor::Corridor;
 pub use cycle::{Cycle, CycleWatch, Spaceship};
 pub use dense::{Cell, DenseWorld, Lattice};
 pub use elements::{
@@ -68,6 +74,7 @@ pub use formula::{
     Tint,
 };
 pub use grid::{Grid, Turn, planes_for};
+pub use hashlife::Leap;
 pub use inspection::{Inspection, Switch};
 pub use instruction_set::InstructionSet;
 pub use life::{
@@ -78,6 +85,7 @@ pub use locking::lock;
 pub use memory::{BadMemoryLimit, MemoryLimit};
 pub use noise::Noise;
 pub use open::OpenWorld;
+pub use open_cells::OpenCells;
 pub use plane::{Plane, Sketch};
 pub use remote::{
     Accelerator, DeviceClass, DeviceError, LocalFuture, Payload, Remote, Tally, Totals,
@@ -87,5 +95,7 @@ pub use search::{Collection, Creature, Discovery, Find, Habit, Locks, Scope, Spe
 pub use size::{Dimensions, Region, Size, SizeError};
 pub use space_time::SpaceTime;
 pub use stepper::Stepper;
+pub use table::{StateLabel, TableError, TableFault, TableRule};
+pub use tree::{Node, Rows, Tree, TreeBuilder};
 pub use universe::Universe;
 pub use world::{World, WorldError};

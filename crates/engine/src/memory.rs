@@ -35,7 +35,11 @@ impl MemoryLimit {
             Rule::Continuous(rule) => continuous::bytes_to_step(size, rule),
             Rule::Formula(rule) => formula::bytes_to_step(size, rule),
             Rule::Elements(_) => elements::bytes_to_step(size),
-            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Ranged(_) | Rule::Emulated(_) => {
+            Rule::Life(_)
+            | Rule::NonTotalistic(_)
+            | Rule::Ranged(_)
+            | Rule::Emulated(_)
+            | Rule::Table(_) => {
                 2 * Grid::bytes_for(size, rule.states()) + life::scratch_bytes(size, rule)
             }
         };

@@ -32,7 +32,9 @@ impl Noise {
             Rule::Ranged(rule) => return everywhere(rule.liveliest_density()),
             Rule::Continuous(_) => return everywhere(0.4),
             Rule::Elements(_) | Rule::Formula(_) => return everywhere(0.3),
-            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) => return everywhere(0.35),
+            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Emulated(_) | Rule::Table(_) => {
+                return everywhere(0.35);
+            }
         };
         // Aim the typical count just above the lowest that gives birth.
         let lowest_birth = rule.birth().iter().next().unwrap_or(u8::MAX);

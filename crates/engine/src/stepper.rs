@@ -3,8 +3,11 @@
 use std::sync::{Arc, Weak};
 
 use crate::{
-    Aspect, Channels, ContinuousWorld, Field, Grid, InstructionSet, OpenWorld, Plane, Rule,
-    Universe, World, WorldError, continuous, elements, formula, life, remote::Stored,
+    Aspect, Channels, ContinuousWorld, Field, Grid, InstructionSet, Leap, OpenCells, OpenWorld,
+    Plane, Rule, Universe, World, WorldError, continuous, elements, formula,
+    hashlife::{HashLife, Request},
+    life,
+    remote::Stored,
 };
 
 /// Steps worlds on the current `rayon` pool, and keeps its buffers from one step to the next.
@@ -19,6 +22,7 @@ pub struct Stepper {
     grids: Pool<Grid>,
     planes: Pool<Plane>,
     last_open: Option<OpenStep>,
+    hashlife: Option<HashLife>,
 }
 
 /// The last step of an open world. The next is written over `from`, and skips unchanged cells if it
@@ -82,6 +86,7 @@ impl Stepper {
     pub fn advance(&mut self, world: &mut Universe) -> Result<(), WorldError> {
         match world {
             Universe::Finite(world) => self.step_finite(world),
+            world if world.is_tree() && world.can_leap() => _ = self.leap(world, 1)?,
             Universe::Open(world) => self.step_open(world)?,
             Universe::Elements(world) => {
                 self.elements.step(self.kernel.instructions().level, world, true)
@@ -123,6 +128,36 @@ impl Stepper {
             return Ok(BLOCKED_STEPS);
         }
         self.advance(world).map(|()| 1)
+    }
+
+    /// Works for some milliseconds on taking `world` by HashLife through a power of two in generations, and
+    /// no more than `most`. The leaps grow from call to call. The world's cells become a tree.
+    pub fn leap(&mut self, world: &mut Universe, most: u64) -> Result<Leap, WorldError> {
+        let (true, Universe::Open(world)) = (world.can_leap(), world) else {
+            return Err(WorldError::UnsuitedToHashLife);
+        };
+        self.hashlife.take_if(|hashlife| *hashlife.rule() != world.rule);
+        let level = self.kernel.instructions().level;
+        let hashlife = self.hashlife.get_or_insert_with(|| HashLife::new(level, &world.rule));
+        let (mut cells, OpenWorld { generation, limit, .. }) = (world.cells.to_tree()?, &*world);
+        // The blocks' memory is HashLife's from here on.
+        (self.last_open, self.planes) = (None, Pool::default());
+        let leap = hashlife.leap(Request {
+            cells: &mut cells,
+            generation: *generation,
+            most,
+            limit: *limit,
+        })?;
+        world.cells = OpenCells::Tree(cells);
+        if let Leap::Landed(generations) = leap {
+            world.generation = world.generation.saturating_add(generations);
+        }
+        Ok(leap)
+    }
+
+    /// Frees all that HashLife has found out.
+    pub fn forget_leaps(&mut self) {
+        self.hashlife = None;
     }
 
     /// As [`advance`](Self::advance), by the slow steppers that the others are checked against. An open world has none.
@@ -170,10 +205,14 @@ impl Stepper {
     }
 
     fn step_open(&mut self, world: &mut OpenWorld) -> Result<(), WorldError> {
-        let planes = world.cells.planes;
+        let mut now = world.cells.to_blocks(world.limit)?;
+        if let Some(corridor) = world.corridor {
+            now = corridor.with_rim(&now, world.limit)?.into();
+        }
+        let planes = now.planes;
         let last = self.last_open.take();
         let is_consecutive = last.as_ref().is_some_and(|last| {
-            last.to.as_ptr() == Arc::as_ptr(&world.cells)
+            last.to.as_ptr() == Arc::as_ptr(&now)
                 && (&last.rule, last.generation) == (&world.rule, world.generation)
         });
         let earlier = last.map(|last| last.from).filter(|earlier| earlier.planes == planes);
@@ -188,13 +227,16 @@ impl Stepper {
                 copy
             }
         };
-        let source = life::OpenSource { now: &world.cells, is_consecutive };
+        let source = life::OpenSource { now: &now, is_consecutive };
         let rule = world.rule.step_from(world.generation);
         self.kernel.step_open(rule, source, &mut next, world.limit)?;
-        let from = std::mem::replace(&mut world.cells, Arc::new(next));
-        world.generation = world.generation.saturating_add(1);
-        let (rule, to) = (world.rule.clone(), Arc::downgrade(&world.cells));
-        self.last_open = Some(OpenStep { rule, generation: world.generation, from, to });
+        if let Some(corridor) = world.corridor {
+            next = corridor.trimmed(&next, world.limit)?;
+        }
+        let (next, generation) = (Arc::new(next), world.generation.saturating_add(1));
+        let (rule, to) = (world.rule.clone(), Arc::downgrade(&next));
+        (world.cells, world.generation) = (OpenCells::Blocks(next), generation);
+        self.last_open = Some(OpenStep { rule, generation, from: now, to });
         Ok(())
     }
 }

@@ -1,12 +1,10 @@
 //! A world of any kind.
 
-use std::sync::Arc;
-
 use glam::{I64Vec2, UVec3};
 
 use crate::{
     Area, Boundary, Census, ContinuousWorld, Dimensions, ElementsWorld, Family, FormulaWorld,
-    Grain, Grid, MemoryLimit, OpenWorld, Plane, Region, Rule, Size, World, WorldError,
+    Grain, Grid, MemoryLimit, OpenCells, OpenWorld, Plane, Region, Rule, Size, World, WorldError,
 };
 
 /// A `match` on a universe, in which the families that are not life-like share the last arm.
@@ -75,7 +73,7 @@ impl Universe {
 
     /// What lies beyond the edges.
     pub fn boundary(&self) -> Boundary {
-        by_kind!(self, Finite(world) => world.boundary(), Open(_) => Boundary::Open, Dense(world) => world.boundary)
+        by_kind!(self, Finite(world) => world.boundary(), Open(world) => world.boundary(), Dense(world) => world.boundary)
     }
 
     /// The size, unless it is open.
@@ -103,22 +101,40 @@ impl Universe {
     }
 
     /// The number of cells that are not empty.
-    pub fn population(&self) -> u64 {
+    pub fn population(&self) -> u128 {
         if let Some(tally) = self.tally() {
-            return tally.population;
+            return tally.population.into();
         }
         by_kind!(self,
-            Finite(world) => world.cells.population(),
+            Finite(world) => world.cells.population().into(),
             Open(world) => world.cells.population(),
-            Dense(world) => world.population(),
+            Dense(world) => world.population().into(),
         )
     }
 
-    /// The number of cells that it keeps in memory, empty or not.
+    /// Whether HashLife can take it many generations at a time.
+    pub fn can_leap(&self) -> bool {
+        self.boundary() == Boundary::Open && self.rule().suits_hashlife()
+    }
+
+    /// Whether its cells are in the form that HashLife works on.
+    pub fn is_tree(&self) -> bool {
+        self.open().is_some_and(|world| world.cells.is_tree())
+    }
+
+    /// Puts the cells of a tree into blocks, unless those would be past its limit.
+    pub fn flatten(&mut self) -> Result<(), WorldError> {
+        if let Self::Open(world) = self {
+            world.cells = OpenCells::Blocks(world.cells.to_blocks(world.limit)?);
+        }
+        Ok(())
+    }
+
+    /// The number of cells that it keeps in memory, empty or not, or would if it were no tree.
     pub fn volume(&self) -> u128 {
         by_kind!(self,
             Finite(world) => world.size().volume(),
-            Open(world) => world.cells.block_count() as u128 * 64 * 64,
+            Open(world) => world.cells.block_count() * 64 * 64,
             Dense(world) => world.size().volume(),
         )
     }
@@ -134,14 +150,14 @@ impl Universe {
 
     /// Where there can be cells, seen from the front.
     pub fn area(&self) -> Area {
-        self.size().map_or(Plane::WHOLE, |size| size.region().into())
+        by_kind!(self, Finite(world) => world.size().region().into(), Open(world) => world.area(), Dense(world) => world.size().region().into())
     }
 
     /// Surveys the cells.
     pub fn census(&self) -> Census {
         match self {
             Self::Finite(world) => Census::of(&world.cells),
-            Self::Open(world) => Census::of_plane(&world.cells),
+            Self::Open(world) => Census::of_open(&world.cells),
             Self::Continuous(world) => Census::of_field(&world.cells),
             Self::Formula(world) => world.census(),
             Self::Elements(world) => Census::of(&world.cells.occupied()).never_filling(),
@@ -152,7 +168,7 @@ impl Universe {
     pub fn shares_cells_with(&self, other: &Self) -> bool {
         match self {
             Self::Finite(a) => other.finite().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
-            Self::Open(a) => other.open().is_some_and(|b| Arc::ptr_eq(&a.cells, &b.cells)),
+            Self::Open(a) => other.open().is_some_and(|b| a.cells.is_shared_with(&b.cells)),
             Self::Continuous(a) => {
                 other.continuous().is_some_and(|b| a.cells.is_shared_with(&b.cells))
             }
@@ -177,23 +193,23 @@ impl Universe {
         )
     }
 
-    /// Changes the boundary of a world that has edges, and keeps the cells.
+    /// Changes the boundary, and keeps the cells. A world neither gains a size by this nor loses one.
     pub fn set_boundary(&mut self, boundary: Boundary) -> Result<(), WorldError> {
         by_kind!(self,
             Finite(world) => world.set_boundary(boundary),
-            Open(_) => Err(WorldError::NotFinite),
+            Open(world) => world.set_boundary(boundary),
             Dense(world) => world.set_boundary(boundary),
         )
     }
 
     /// Changes the size about the middle of the world, and returns how many cells that cut off. An
     /// open world becomes a torus about the middle of its cells.
-    pub fn crop(&mut self, size: Size, limit: MemoryLimit) -> Result<u64, WorldError> {
+    pub fn crop(&mut self, size: Size, limit: MemoryLimit) -> Result<u128, WorldError> {
         // What a formula does not show is lost too.
         let count = |world: &Self| {
             world
                 .formula()
-                .map_or_else(|| world.population(), |it| it.cells().stirred().count() as u64)
+                .map_or_else(|| world.population(), |it| it.cells().stirred().count() as u128)
         };
         let before = count(self);
         by_kind!(self,
@@ -272,7 +288,9 @@ impl Universe {
                     }
                 })
             }
-            Self::Open(world) => world.cells.cut_out(area, limit),
+            Self::Open(world) => world
+                .cells
+                .cut_out(area, if self.is_tree() { limit.min(world.limit) } else { limit }),
             Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => Err(self.not_life_like()),
         }
     }
@@ -288,9 +306,7 @@ impl Universe {
                 let regions = inside().filter_map(|area| area.within(size));
                 world.draw(|grid| regions.for_each(|region| grid.fill(region, state)));
             }
-            Self::Open(world) => {
-                world.draw(|sketch| inside().for_each(|area| sketch.fill(area, state)))?
-            }
+            Self::Open(world) => world.fill(&inside().collect::<Vec<_>>(), state)?,
             Self::Formula(world) => {
                 let cells = areas.iter().flat_map(|area| area.cells()).map(|cell| cell.extend(0));
                 world.paint(
@@ -382,7 +398,7 @@ impl Universe {
         self.check_state(cells.highest_state())?;
         match self {
             Self::Finite(world) => world.draw(|grid| cells.lay_on(grid, shift.extend(0))),
-            Self::Open(world) => world.draw(|sketch| sketch.lay(cells, shift))?,
+            Self::Open(world) => world.lay(cells, shift)?,
             Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
                 return Err(self.not_life_like());
             }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Census, Dimensions, Family, Grid, MaterialFault, MemoryLimit, Region, Rule, Size,
-    grid::planes_for, memory::in_units, remote::Stored,
+    Boundary, Census, Corridor, Dimensions, Family, Grid, MaterialFault, MemoryLimit, Region, Rule,
+    Size, grid::planes_for, memory::in_units, remote::Stored,
 };
 
 /// Cells under a rule, at some generation.
@@ -124,6 +124,16 @@ pub enum WorldError {
     /// A cell past [`Plane::REACH`](crate::Plane::REACH).
     #[error("a cell lies past the limit of 2^61 from the origin")]
     OutOfReach,
+    /// A cell of an open world past the edge of its corridor.
+    #[error(
+        "some cells lie past the edges of the {0}, which runs through the origin; use a wider one"
+    )]
+    OutsideCorridor(Corridor),
+    /// A world that HashLife was asked for, and can't run.
+    #[error(
+        "HashLife runs only in open space with no edges, and under rules on the nearest neighbours"
+    )]
+    UnsuitedToHashLife,
     /// A cell is in a state that the rule lacks.
     #[error("a cell has a state above {}, the last state of {rule}", rule.states() - 1)]
     StateTooHigh { rule: Rule },
@@ -139,7 +149,7 @@ pub enum WorldError {
 
 pub(crate) fn check_edges(rule: &Rule, boundary: Boundary, size: Size) -> Result<(), WorldError> {
     rule.check_edges(boundary, Some(size))?;
-    if boundary == Boundary::Open { Err(WorldError::NotFinite) } else { Ok(()) }
+    if boundary.is_open() { Err(WorldError::NotFinite) } else { Ok(()) }
 }
 
 impl World {
@@ -197,7 +207,10 @@ impl World {
         rule.check_family(Family::LifeLike)?;
         rule.check_size(self.size())?;
         rule.check_boundary(self.boundary)?;
-        if rule.states() != self.rule.states() {
+        if self.rule.loses_marks_under(&rule) {
+            limit.admit(self.size(), &rule)?;
+            self.cells = self.cells.odd_cells(rule.states()).into();
+        } else if rule.states() != self.rule.states() {
             limit.admit(self.size(), &rule)?;
             self.cells = self.cells.with_states(rule.states()).into();
         }

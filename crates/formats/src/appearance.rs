@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cellarium_engine::{Colour, Dimensions, Rule};
+use cellarium_engine::{Colour, Dimensions, Rule, StateLabel};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
@@ -86,6 +86,12 @@ impl Appearance {
     /// Whether the states above 1 are drawn. Only those that are fading can be hidden.
     pub fn shows_higher_states(&self, rule: &Rule) -> bool {
         self.fading || !rule.higher_states_fade()
+    }
+
+    /// The states of `rule`, if it is a table whose own colours show: they do unless another palette or colouring is chosen.
+    pub fn own_colours<'a>(&self, rule: &'a Rule) -> Option<&'a [StateLabel]> {
+        let shows = self.palette.is_none() && self.colouring(rule) == ColourBy::State;
+        rule.as_table().filter(|_| shows).map(|table| table.labels())
     }
 
     /// What picks each cell's colour under `rule`.

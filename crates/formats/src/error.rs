@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use cellarium_engine::{FormulaError, FormulaFault, RuleError, Size, SizeError, WorldError};
+use cellarium_engine::{
+    FormulaError, FormulaFault, RuleError, Size, SizeError, TableFault, WorldError,
+};
 
 use crate::{FILE_LIMIT, LINK_LIMIT, ron_file::VERSION};
 
@@ -19,6 +21,12 @@ impl PatternError {
     /// What is wrong.
     pub fn fault(&self) -> &Fault {
         &self.fault
+    }
+
+    /// The same error, in a text that has so many more bytes before it.
+    pub(crate) fn moved(self, by: usize) -> Self {
+        let Place::Bytes(span) = self.place else { return self };
+        Self { place: Place::Bytes(span.start + by..span.end + by), ..self }
     }
 
     pub(crate) fn in_formula(FormulaError { span, fault }: FormulaError) -> Self {
@@ -42,6 +50,7 @@ pub(crate) enum Place {
     Rule,
     /// These bytes of the formula.
     Formula(Range<usize>),
+    Table,
     Size,
     Boundary,
     Cells(usize),
@@ -85,6 +94,9 @@ pub enum Fault {
     /// A formula is wrong, or something names what it lacks.
     #[error(transparent)]
     Formula(#[from] FormulaFault),
+    /// A line of a rule's table or tree is wrong.
+    #[error(transparent)]
+    Table(TableFault),
     /// A slider that `--set` can't move.
     #[error(transparent)]
     Setting(FormulaFault),
@@ -159,6 +171,12 @@ pub enum Fault {
     /// A gzip file that does not unpack.
     #[error("the gzip data is damaged: {0}")]
     Gzip(String),
+    /// A zip file that does not unpack.
+    #[error("the zip file can't be unpacked: {0}")]
+    Zip(String),
+    /// A choice that is none of these patterns of a zip file.
+    #[error("the zip file has no such pattern; it has {0}")]
+    NotInZip(String),
     /// A PNG file that can't be read.
     #[error("the picture is damaged: {0}")]
     Png(String),
@@ -186,12 +204,12 @@ pub enum Fault {
     OutOfMemory,
     /// Bytes that are not text.
     #[error(
-        "this is not text, nor a PNG or .vox, which are the only pictures and models that open; unpack a zip file first, and save a document as plain text in UTF-8"
+        "this is not text, nor a PNG or .vox, which are the only pictures and models that open; unpack any archive but a zip file first, and save a document as plain text in UTF-8"
     )]
     NotText,
     /// Text with no cells in any format.
     #[error(
-        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Xlife, dblife, Macrocell, MCell, RLE3, apgcodes, grids of numbers, lists of points, JSON with one of those, Lenia creatures, .vox, RON, and PNG with RON in it"
+        "no cells were found; the formats are RLE, .cells, Life 1.05 and 1.06, Xlife, dblife, Macrocell, MCell, RLE3, apgcodes, grids of numbers, lists of points, JSON with one of those, Lenia creatures, rule tables, zip, .vox, RON, and PNG with RON in it"
     )]
     NoCells,
     /// A rule in another program's file that is wrong, or that only other programs run.

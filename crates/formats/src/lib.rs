@@ -11,6 +11,7 @@
 //! ```
 
 mod appearance;
+mod archive;
 mod creatures;
 mod error;
 mod export;
@@ -30,6 +31,7 @@ mod pattern;
 mod presentation;
 mod ron_file;
 mod slabs;
+mod tables;
 mod text;
 
 pub use appearance::{Appearance, Axis, ColourBy, Layer, Palette, Slice, Tiles};
@@ -50,6 +52,7 @@ pub use part::Part;
 pub use pattern::Pattern;
 pub use presentation::{Ending, Speed, Viewpoint};
 pub use ron_file::RonFile;
+pub use tables::{RuleFiles, Tables};
 
 /// The most bytes that a pattern file may have, once unpacked.
 pub const FILE_LIMIT: u64 = 512 << 20;

@@ -17,8 +17,8 @@ pub enum Notice {
     Enclosed(Size),
     /// An imported rule has birth on 0, and runs in a finite world of this size.
     BirthOn0(Size),
-    /// A History rule was read as this plain one.
-    History(Rule),
+    /// A zip file has these patterns, and the first was taken.
+    Zipped(String),
     /// The file gives no rule, and its cells are not those of Life.
     RuleTaken(Rule),
     /// Lines among the cells were taken as comments.
@@ -54,9 +54,9 @@ impl fmt::Display for Notice {
                 f,
                 "the rule has birth on 0 neighbours, and runs as written in a finite {size} world"
             ),
-            Self::History(rule) => write!(
+            Self::Zipped(patterns) => write!(
                 f,
-                "LifeHistory and its kin run as the plain rule, here {rule}: odd states are alive, and the marks are dropped"
+                "the first pattern of the zip file was opened; --pick chooses among {patterns}"
             ),
             Self::RuleTaken(rule) => write!(
                 f,

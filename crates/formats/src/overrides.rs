@@ -2,16 +2,20 @@
 
 use cellarium_engine::{
     Boundary, Dimensions, ElementsRule, FormulaFault, FormulaRule, MemoryLimit, Noise, Reading,
-    Rule, Size,
+    Rule, RuleError, Size, TableRule,
 };
 
-use crate::{Fault, Look, Notice, Part, Pattern, PatternError, error::Place, part::room_for};
+use crate::{
+    Fault, Look, Notice, Part, Pattern, PatternError, error::Place, part::room_for, tables,
+};
 
 /// Each of these that is given takes the place of what a pattern says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     /// A rule's text or name. A bounded grid after it gives a size and a boundary.
     pub rule: Option<String>,
+    /// The table that `rule` names, if it had to be found.
+    pub table: Option<TableRule>,
     /// A size, in which the cells are centred.
     pub size: Option<Size>,
     /// A boundary.
@@ -31,9 +35,11 @@ pub struct Overrides {
 impl Overrides {
     /// The rule alone as a pattern, if one is given. It still needs [`apply`](Self::apply).
     pub fn rule_alone(&self, notices: &mut Vec<Notice>) -> Result<Option<Pattern>, PatternError> {
-        let read =
-            |text| read_rule(text, self.size, notices).map(|reading| Pattern::new(reading.rule));
-        self.rule.as_deref().map(read).transpose()
+        let read = |text| {
+            read_rule(text, self.size, self.table.as_ref(), notices)
+                .map(|reading| Pattern::new(reading.rule))
+        };
+        Ok(self.rule.as_deref().map(read).transpose()?)
     }
 
     /// `pattern` with these changes. No cells past `limit` are allocated on the way.
@@ -46,8 +52,17 @@ impl Overrides {
         let world = self.size.map_or_else(|| pattern.world_size(), Ok)?;
         let (mut size, mut boundary) = (self.size, self.boundary);
         if let Some(text) = &self.rule {
-            let Reading { rule, grid, .. } = read_rule(text, Some(world), notices)?;
-            size = size.or(grid.map(|grid| grid.size()));
+            let table = self.table.as_ref().or(pattern.rule.as_table());
+            let Reading { rule, grid, .. } = read_rule(text, Some(world), table, notices)?;
+            if pattern.rule.loses_marks_under(&rule) && !pattern.is_random() {
+                let mut plain = pattern.universe(limit)?;
+                plain.set_rule(
+                    pattern.rule.as_table().and_then(TableRule::unmarked).unwrap_or(&rule).clone(),
+                    limit,
+                )?;
+                (pattern.cells, pattern.start) = (Some(Part::of_universe(&plain)), None);
+            }
+            size = size.or(grid.and_then(|grid| grid.size()));
             boundary = boundary.or(grid.map(|grid| grid.boundary()));
             pattern.rule = match (rule, pattern.rule) {
                 // The text does not name a table or a formula, so the pattern keeps its own.
@@ -65,22 +80,31 @@ impl Overrides {
             && pattern.rule.as_formula().is_none()
         {
             // A text such as B3/S23 takes the dimensions of its world.
-            pattern.rule = read_rule(&pattern.rule.to_string(), Some(world), notices)?.rule;
+            pattern.rule = read_rule(
+                &pattern.rule.to_string(),
+                Some(world),
+                pattern.rule.as_table(),
+                notices,
+            )?
+            .rule;
         }
         self.suit_formula(&mut pattern, world.dimensions())?;
         if let Some(density) = self.random {
             pattern.cells = Some(vec![Part::random(Noise { size: None, density, seed: 0 })]);
             (pattern.start, pattern.generation) = (None, 0);
         }
-        let is_open = pattern.boundary == Boundary::Open;
+        let is_open = pattern.boundary.is_open();
         let needs_edges = self.rule.is_some()
             && (pattern.rule.check_boundary(Boundary::Open).is_err()
                 || pattern.rule.dimensions() == Dimensions::Three);
         let takes_torus = is_open && boundary.is_none() && (size.is_some() || needs_edges);
         let boundary =
             boundary.unwrap_or(if takes_torus { Boundary::Torus } else { pattern.boundary });
-        if is_open && boundary != Boundary::Open && size.is_none() {
+        if is_open && !boundary.is_open() && size.is_none() {
             size = Some(pattern.enclosing_size(0, boundary == Boundary::Sphere)?);
+        } else if !is_open && boundary.corridor().is_some() {
+            // It runs through the origin, where parts are centred when there is no size.
+            pattern.size = None;
         } else if !is_open && boundary == Boundary::Open {
             // The cells keep their places.
             pattern.size = Some(pattern.world_size()?);
@@ -105,7 +129,7 @@ impl Overrides {
             if !is_open && pattern.size.is_none() && room_for(cells, size, Place::Cells)? == size {
                 pattern.size = Some(size);
             }
-            if is_open && boundary == Boundary::Open {
+            if is_open && boundary.is_open() {
                 pattern.size = Some(size)
             } else {
                 pattern.resize(size)?
@@ -150,12 +174,16 @@ impl Overrides {
     }
 }
 
-/// Reads `text` for a world of `size`, and notes any doubt once.
+/// Reads `text`, which may name `table`, for a world of `size`, and notes any doubt once.
 pub(crate) fn read_rule(
     text: &str,
     size: Option<Size>,
+    table: Option<&TableRule>,
     notices: &mut Vec<Notice>,
-) -> Result<Reading, PatternError> {
+) -> Result<Reading, RuleError> {
+    if let Some(table) = table.filter(|table| tables::is_called(table, tables::name_in(text))) {
+        return Reading::of_table(table.clone(), text);
+    }
     let reading = Rule::read_with_grid(text, size.map(Size::dimensions))?;
     let doubt = reading.ambiguity.clone().map(Notice::Rule);
     notices.extend(doubt.filter(|notice| !notices.contains(notice)));

@@ -10,7 +10,7 @@ use crate::{
     Appearance, Ending, Part, PatternError, Speed, Viewpoint,
     error::Place,
     part::{
-        Frame, build_channels, build_field, build_grains, build_grid, build_plane, live_span,
+        Frame, build_channels, build_field, build_grains, build_grid, build_open, live_span,
         recentre, room_for, size_near,
     },
 };
@@ -87,7 +87,7 @@ impl Pattern {
     }
 
     fn is_open(&self) -> bool {
-        self.boundary == Boundary::Open
+        self.boundary.is_open()
     }
 
     pub(crate) fn frame(&self) -> Result<Frame, PatternError> {
@@ -145,12 +145,26 @@ impl Pattern {
                 DenseWorld::new(rule, self.boundary, build_grains(parts, size, elements, limit)?)
                     .map(Universe::from)
             }
-            Rule::Life(_) | Rule::NonTotalistic(_) | Rule::Ranged(_) | Rule::Emulated(_) => {
-                OpenWorld::new(rule, build_plane(parts, self.size, &self.rule, limit)?, limit)
-                    .map(Universe::from)
-            }
+            Rule::Life(_)
+            | Rule::NonTotalistic(_)
+            | Rule::Ranged(_)
+            | Rule::Emulated(_)
+            | Rule::Table(_) => Ok(self.open_world(parts, limit)?),
         };
         Ok(world.map_err(|error| Place::Rule.blame(error))?.at_generation(self.generation))
+    }
+
+    fn open_world(&self, parts: &[Part], limit: MemoryLimit) -> Result<Universe, PatternError> {
+        let mut cells = build_open(parts, self.size, &self.rule, limit)?;
+        if let Some(corridor) =
+            self.boundary.corridor().filter(|_| parts.iter().all(Part::is_everywhere))
+        {
+            cells = corridor.trimmed(&*cells.to_blocks(limit)?, limit)?.into();
+        }
+        let world = OpenWorld::new(self.rule.clone(), cells, limit);
+        let mut world = Universe::from(world.map_err(|error| Place::Rule.blame(error))?);
+        world.set_boundary(self.boundary).map_err(|error| Place::Boundary.blame(error))?;
+        Ok(world)
     }
 
     /// The rule and the start, without the cells that they have since led to.

@@ -76,6 +76,16 @@ fn cells_between(words: vec4u, first: i32, left: f32, right: f32) -> vec4f {
     return vec4f(whole) - vec4f(cut_low) * fract(left) + vec4f(cut_high) * fract(right);
 }
 
+// The own colour of the first of `cells`, which are some of the word at `index`.
+fn first_colour(index: u32, cells: u32) -> vec3f {
+    let first = cells & (0u - cells);
+    var state = 0u;
+    for (var plane = 0u; plane < scene.planes; plane++) {
+        state |= u32((cell_word(plane * scene.plane_words + index) & first) != 0u) << plane;
+    }
+    return own_colour(state);
+}
+
 // The colour of a pixel that is `side` cells wide, from the exact area that they cover in it, so
 // that nothing shimmers as the view moves.
 fn crowd(place: vec2f, side: f32) -> vec3f {
@@ -89,6 +99,8 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
     let rows_each = max(1, i32(ceil(side / f32(MOST_READ))));
     // Live cells, fading ones, old live ones, and fresh trails.
     var area = vec4(0.0);
+    // The sum of the cells' own colours, each row's by one of its cells.
+    var own = vec3(0.0);
     for (var y = i32(low.y); f32(y) < high.y; y += rows_each) {
         let height = min(f32(y + rows_each), high.y) - max(f32(y), low.y);
         for (var x = i32(low.x) & ~31; f32(x) < high.x; x += 32) {
@@ -99,7 +111,12 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
                 let old = extra_word(3u * scene.plane_words + index);
                 kinds = vec4(word, word.x & old, ~(word.x | word.y | old));
             }
-            area += height * cells_between(kinds, x, low.x, high.x);
+            let part = height * cells_between(kinds, x, low.x, high.x);
+            area += part;
+            if has(OWN_COLOURS) {
+                let within = lowest_bits(i32(ceil(high.x)) - x) & ~lowest_bits(i32(low.x) - x);
+                own += max(part.x + part.y, 0.0) * first_colour(index, (word.x | word.y) & within);
+            }
         }
     }
     area = max(area, vec4(0.0)) * vec4(1.0, f32(has(FADING)), 1.0, f32(has(TRAILS)));
@@ -117,7 +134,8 @@ fn crowd(place: vec2f, side: f32) -> vec3f {
     }
     // While a pixel has only a few cells, the state of the one in its middle picks the colour.
     let fading = select(scene.states / 2u + 1u, state_of(cell), side <= 4.0 && state_of(cell) > 1u);
-    let colour = mix(live, colour_of(cell, fading), area.y / max(total, 1e-6));
+    let blend = mix(live, colour_of(cell, fading), area.y / max(total, 1e-6));
+    let colour = select(blend, min(own / max(total, 1e-6), vec3(1.0)), has(OWN_COLOURS));
     cover = strength;
     return mix(paper * BOARD + trail(0.25) * area.w / whole, colour, strength);
 }

@@ -69,6 +69,16 @@ fn place_on_palette(cell: vec3i, state: f32) -> f32 {
     return (saturate(along) + 0.25 * faded) * select(1.0, 0.78, scene.size.z == 1 && scene.colour_by != BY_AGE);
 }
 
+fn own_colour(state: u32) -> vec3f {
+    let four = uniforms.states[state >> 2u];
+    let bytes = dot(four, vec4u(vec4(state & 3u) == vec4(0u, 1u, 2u, 3u)));
+    let root = vec3f((vec3(bytes) >> vec3(0u, 8u, 16u)) & vec3(255u)) / 255.0;
+    return root * root;
+}
+
 fn colour_of(cell: vec3i, state: u32) -> vec3f {
+    if has(OWN_COLOURS) {
+        return own_colour(state);
+    }
     return palette(place_on_palette(cell, f32(state)));
 }

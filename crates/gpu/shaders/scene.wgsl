@@ -66,9 +66,15 @@ struct Scene {
     // In an endless world, the distance at which the haze hides all.
     reach: f32,
     look: Look,
+}
+
+struct Uniforms {
+    scene: Scene,
     palette: array<vec4f, 8>,
     // Where each material begins on the palette, its kind, its roughness and its brightness.
     finishes: array<vec4f, 4>,
+    // With OWN_COLOURS, the colour of each state: four to an entry, as the bytes of its square root.
+    states: array<vec4u, 64>,
 }
 
 struct Sky {
@@ -126,19 +132,21 @@ const HISTORY = 262144u;
 const PROBE = 524288u;
 // The cells are on their way from the generation before.
 const GROWING = 1048576u;
+// The rule is a table, and its states have colours of their own.
+const OWN_COLOURS = 2097152u;
 // A software driver runs both sides of every branch, so a PLAIN shader is compiled without these.
 const UNUSUAL = BALLS | GLASS | ENDLESS | GROWING;
 
-@group(0) @binding(0) var<uniform> uniforms: Scene;
+@group(0) @binding(0) var<uniform> uniforms: Uniforms;
 
-// A private copy of the uniforms, which each entry point fills first. The arrays are read from
-// `uniforms`, where they are quicker to index.
+// A private copy of the scene, which each entry point fills first. The arrays stay in `uniforms`,
+// where they are quicker to index.
 var<private> scene: Scene;
 
 // `zero` must be a 0 that the compiler can't predict. If a branch depends on uniforms alone, Mesa
 // 22's software driver may recompile the shader at every draw, and it leaks each copy.
 fn read_scene(zero: u32) {
-    scene = uniforms;
+    scene = uniforms.scene;
     scene.flags |= zero;
     scene.planes |= zero;
     scene.sample |= zero;

@@ -14,6 +14,9 @@ use crate::{
     tools::Drawing,
 };
 
+/// The longest leap of a world that plays flat out.
+const FLAT_OUT_LEAP: u64 = 256;
+
 /// One for each run of a scene. They are lent to each batch, and keep their memory from one to the next.
 pub(crate) type Backends = Vec<Backend>;
 
@@ -108,6 +111,17 @@ async fn play(
     (controls, start): (&Controls, &Start),
     worker: &Worker<Vec<Trajectory>>,
 ) -> Result<(), Problem> {
+    // Leaps would take a world to the end of space in seconds, or past the cycle that is awaited.
+    let longest = match goal {
+        _ if !runs.iter().all(Stepping::can_leap) => u64::MAX,
+        Some(Goal::SettledBy(_)) => 1,
+        None if left == u64::MAX => FLAT_OUT_LEAP,
+        _ => u64::MAX,
+    };
+    for run in &mut *runs {
+        let to_goal = goal.map_or(left, |goal| goal.latest().saturating_sub(run.generation()));
+        run.expect(left.min(to_goal).min(longest));
+    }
     // The first run sets the pace, and the others catch up with it.
     while let [first, others @ ..] = runs {
         let poured = lock(&controls.spout).clone().filter(|_| others.is_empty());
@@ -115,7 +129,7 @@ async fn play(
             first.pour(drawing, start).await;
         }
         let to_goal = goal.map_or(left, |goal| goal.latest().saturating_sub(first.generation()));
-        left -= first.advance(left.min(to_goal.max(1))).await?;
+        left -= first.advance(left.min(to_goal.max(1)).min(longest)).await?;
         for other in others {
             while let behind @ 1.. = first.generation().saturating_sub(other.generation()) {
                 other.advance(behind).await?;
@@ -145,6 +159,7 @@ pub(crate) async fn seek(
     let mut sought = Vec::new();
     for (run, backend) in from.into_iter().zip(backends) {
         let mut run = Stepping::towards(run, backend, goal, options).await?;
+        run.expect(goal.saturating_sub(run.generation()));
         while run.generation() < goal {
             if !goes_on(run.generation()) {
                 return Ok(Vec::new());

@@ -199,6 +199,8 @@ impl Edit {
 #[derive(Clone, Debug)]
 pub enum RuleChange {
     Replace(Rule),
+    /// The table of this name, which has yet to be found. A bounded grid may follow it.
+    Find(String),
     ToggleBirth(u8),
     ToggleSurvival(u8),
     States(u16),
@@ -223,7 +225,7 @@ pub enum Report {
     /// The world was not shrunk to `size`, since so many cells would be lost.
     WouldCut {
         size: Size,
-        cells: u64,
+        cells: u128,
     },
     /// What was to be opened is an exercise of the lab, and this is its text.
     Exercise(Arc<str>),

@@ -23,7 +23,7 @@ pub struct Curve {
 struct Recent {
     generation: u64,
     /// The latest comes first.
-    populations: VecDeque<u64>,
+    populations: VecDeque<u128>,
     /// For each period from 1, the generation since which the population has had it.
     since: Vec<u64>,
 }
@@ -67,7 +67,7 @@ impl Curve {
     }
 
     /// Takes in the population of the next generation. Any other has been seen before.
-    pub(crate) fn watch(&mut self, generation: u64, population: u64) {
+    pub(crate) fn watch(&mut self, generation: u64, population: u128) {
         let Recent { generation: latest, populations, since } = &mut self.recent;
         if latest.checked_add(1) == Some(generation) {
             for (back, (since, &earlier)) in (0..).zip(since.iter_mut().zip(&*populations)) {
@@ -82,8 +82,9 @@ impl Curve {
     /// How the population has settled, if it has repeated for a good while, and from no later than `generation`.
     pub fn settling(&self, generation: u64) -> Option<Settling> {
         let (at, period) = self.recent.since.iter().copied().zip(1..).min()?;
-        (self.recent.generation - at >= STEADY_FOR && at <= generation)
-            .then_some(Settling { at, period })
+        (self.recent.generation - at >= STEADY_FOR
+            && (at..=self.recent.generation).contains(&generation))
+        .then_some(Settling { at, period })
     }
 
     /// Adds a point, unless the curve already reaches that generation.

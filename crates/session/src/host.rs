@@ -1,10 +1,22 @@
 //! What a session needs of the system that it runs on.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use cellarium_engine::{Accelerator, DeviceError};
+use cellarium_engine::{Accelerator, DeviceError, TableRule};
 
 use crate::{Preset, Problem, job::Task};
+
+/// The folders that hold rule files.
+#[derive(Default)]
+pub struct RuleFolders {
+    /// The person's.
+    pub own: Vec<PathBuf>,
+    /// Golly's.
+    pub installed: Vec<PathBuf>,
+}
 
 pub trait Host: Sync {
     /// Runs `task` in the background: on a thread, or in [slices](crate::job::Slices) of a page's frames.
@@ -25,4 +37,24 @@ pub trait Host: Sync {
     fn read_file(&self, path: &Path) -> Result<Vec<u8>, Problem>;
 
     fn read_standard_input(&self) -> Result<Vec<u8>, Problem>;
+
+    fn has_file(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// What is directly in `folder`.
+    fn list_folder(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn rule_folders(&self) -> RuleFolders {
+        RuleFolders::default()
+    }
+
+    /// Keeps a table that the person has opened, for any pattern that names it later.
+    fn give_table(&self, _table: TableRule) {}
+
+    fn given_tables(&self) -> Vec<TableRule> {
+        Vec::new()
+    }
 }

@@ -19,7 +19,9 @@ mod scene;
 mod session;
 mod snapshot;
 mod source;
+mod speeds;
 mod stepping;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -28,19 +30,20 @@ pub mod words;
 mod work;
 
 pub use self::{
-    backend::{Backend, DeviceChoice, Order, Placement},
+    backend::{Algorithm, Backend, DeviceChoice, Order, Placement},
     command::{Command, Edit, Gesture, Goal, Report, RuleChange},
     curve::{Curve, Settling, Trend},
     edit::fresh_seed,
     finds::{pattern_of, strain_of, variant_of},
-    host::Host,
+    host::{Host, RuleFolders},
     link::link_to,
     playback::Playback,
     problem::Problem,
     scene::Scene,
-    session::{SPEEDS, Saved, Session},
+    session::{Saved, Session},
     snapshot::Snapshot,
     source::{Limits, Listing, Opened, Preset, Source, Unsaved},
+    speeds::{SPEEDS, speeds_of},
     timeline::{Timeline, USUAL_BUDGET},
     work::{Viewing, Work, WorkId},
 };

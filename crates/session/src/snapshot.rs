@@ -14,6 +14,8 @@ pub struct Snapshot {
     pub ages: Option<Ageing>,
     pub timeline: Timeline,
     pub placement: Placement,
+    /// About how many generations' worth has been worked out of a leap that is under way.
+    pub leap_done: u64,
     /// Only while it is shown in place of the world.
     pub(crate) past: Option<Past>,
     pub(crate) watch: CycleWatch,
@@ -40,7 +42,17 @@ impl Snapshot {
         let Totals { census, counts } = Totals::of(&world);
         let (timeline, watch) = (Timeline::starting_at(&world), CycleWatch::new(&world));
         let placement = Placement::default();
-        Self { timeline, world, census, counts, ages: None, placement, past: None, watch }
+        Self {
+            timeline,
+            world,
+            census,
+            counts,
+            ages: None,
+            placement,
+            leap_done: 0,
+            past: None,
+            watch,
+        }
     }
 
     /// The same run, with an edited `world`. The search for a cycle starts again.

@@ -2,13 +2,13 @@
 
 use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
-use cellarium_engine::{Boundary, MemoryLimit, Rule, Size, Universe};
+use cellarium_engine::{MemoryLimit, Rule, RuleFault, Size, Universe};
 use cellarium_formats::{
     Creature, CreatureList, DrawableLimit, Fault, Link, Notice, Overrides, Pattern, PatternError,
     PatternFile, RonFile,
 };
 
-use crate::{Host, Problem, link};
+use crate::{Host, Problem, link, tables::Files};
 
 /// A built-in pattern.
 #[derive(Debug)]
@@ -72,12 +72,14 @@ pub struct Opened {
     pub notices: Vec<Notice>,
     /// The list that it is from, if the source is one.
     pub listing: Option<Arc<Listing>>,
+    /// Whether the source is a rule's table or tree, and so the cells are only noise.
+    pub is_rule_file: bool,
 }
 
 impl Opened {
     /// `pattern` and its `world`, with no notices.
     pub fn bare(pattern: Pattern, world: Universe) -> Self {
-        Self { pattern, world, notices: Vec::new(), listing: None }
+        Self { pattern, world, notices: Vec::new(), listing: None, is_rule_file: false }
     }
 }
 
@@ -105,13 +107,17 @@ impl Source {
         // A link has no name or lines that a person could look at.
         let is_link = matches!(self, Self::Link(_));
         let named = |problem: Problem| if is_link { problem } else { problem.about(self.label()) };
-        let file = self.read(host, limits.memory).map_err(named)?;
+        let file = self.read(host, overrides.pick.as_deref(), limits.memory).map_err(named)?;
+        let (files, in_zip) = (Files(host), file.as_ref().and_then(PatternFile::name_in_zip));
+        let tables = files.tables(if let Self::File(path) = self { Some(path) } else { None });
+        let label =
+            in_zip.map_or(self.label(), |name| format!("{}/{}", self.label(), name.display()));
         let in_file = |error: PatternError| {
             if let Some(text) = file.as_ref().map(PatternFile::text).filter(|it| is_exercise(it)) {
                 return Problem::of_exercise(text).about(self.label());
             }
             let Some(file) = file.as_ref().filter(|_| !is_link) else { return Problem::new(error) };
-            let problem = Problem::new(&error).about(self.label());
+            let problem = Problem::new(&error).about(&label);
             match file.locate(&error) {
                 Some(span) => problem.pointing_at(file.text(), span),
                 None => problem,
@@ -127,16 +133,36 @@ impl Source {
             (Fault::World(_), _) if is_reshaped => Problem::new(error),
             _ => in_file(error),
         };
-        let mut notices = Vec::new();
+        let (mut notices, mut overrides) = (Vec::new(), overrides.clone());
+        if let Some(text) = &overrides.rule {
+            match tables.read(text, || Rule::read_with_grid(text, None)) {
+                Ok(reading) => overrides.table = reading.rule.as_table().cloned(),
+                // The pattern may bring that table itself.
+                Err(_)
+                    if file.as_ref().is_some_and(|it| {
+                        text.split(':')
+                            .next()
+                            .is_some_and(|name| it.text().contains(&format!("@RULE {name}")))
+                    }) => {}
+                Err(error)
+                    if matches!(
+                        error.fault,
+                        RuleFault::NoTable { .. } | RuleFault::BadTable(_)
+                    ) =>
+                {
+                    return Err(in_options(error.into()));
+                }
+                Err(_) => {}
+            }
+        }
         let creatures = file.as_ref().map_or(Ok(None), PatternFile::creatures).map_err(in_file)?;
         let pattern_of = |creature: &Creature| creature.pattern(limits.memory);
         let written = match (&file, &creatures, &overrides.pick) {
             (_, Some(list), Some(choice)) => {
                 list.pick(choice, &mut notices).and_then(pattern_of).map_err(in_file)?
             }
-            (_, None, Some(_)) => {
-                let cause =
-                    "this chooses from a list of Lenia creatures, and the source is not one";
+            (_, None, Some(_)) if in_zip.is_none() => {
+                let cause = "this chooses from a list of Lenia creatures or a zip file, and the source is not one";
                 return Err(Problem::new(cause).about("--pick"));
             }
             // The first that can be run stands for the list.
@@ -144,7 +170,9 @@ impl Source {
                 let runnable = list.all().iter().map(pattern_of).find(Result::is_ok);
                 runnable.unwrap_or_else(|| pattern_of(&list.all()[0])).map_err(in_file)?
             }
-            (Some(file), ..) => file.pattern(limits.memory, &mut notices).map_err(in_file)?,
+            (Some(file), ..) => {
+                file.pattern_among(&tables, limits.memory, &mut notices).map_err(in_file)?
+            }
             _ if let Some(pattern) = self.in_memory() => pattern.clone(),
             _ if let Some(creature) = self.creature() => pattern_of(creature)?,
             _ => overrides
@@ -156,7 +184,7 @@ impl Source {
             overrides.apply(written, limits.memory, &mut notices).map_err(in_options)?;
         let size = pattern.world_size().map_err(in_options)?;
         // The device's limit is checked last, since the other errors point at a place in the file.
-        if pattern.boundary != Boundary::Open
+        if !pattern.boundary.is_open()
             && pattern.rule.check_size(size).and(limits.memory.admit(size, &pattern.rule)).is_ok()
         {
             let blame =
@@ -167,7 +195,8 @@ impl Source {
         pattern.spell_out().map_err(in_options)?;
         let listing =
             creatures.map(|creatures| Arc::new(Listing { label: self.label(), creatures }));
-        Ok(Opened { pattern, world, notices, listing })
+        let is_rule_file = file.as_ref().is_some_and(PatternFile::is_rule_alone);
+        Ok(Opened { pattern, world, notices, listing, is_rule_file })
     }
 
     fn in_memory(&self) -> Option<&Pattern> {
@@ -198,7 +227,12 @@ impl Source {
         }
     }
 
-    fn read(&self, host: &dyn Host, limit: MemoryLimit) -> Result<Option<PatternFile>, Problem> {
+    fn read(
+        &self,
+        host: &dyn Host,
+        pick: Option<&str>,
+        limit: MemoryLimit,
+    ) -> Result<Option<PatternFile>, Problem> {
         let bytes = match self {
             Self::File(path) => &host.read_file(path)?,
             Self::Unsaved(entry) if entry.in_memory.is_none() => &host.read_file(&entry.path)?,
@@ -210,7 +244,7 @@ impl Source {
                 return Ok(None);
             }
         };
-        let file = PatternFile::decode(bytes, limit)?;
+        let file = PatternFile::decode_choosing(bytes, pick, limit)?;
         let is_link = Link::is_meant_by(file.text());
         Ok(Some(if is_link { link::follow(file.text(), host.presets())? } else { file }))
     }

@@ -82,14 +82,38 @@ impl<'a> Stepping<'a> {
         Ok(Self { goal: Some(goal), ..Self::from(run, backend, options).await })
     }
 
-    /// Advances by at least one generation and at most `most`, and returns how many.
+    /// Says how many `generations` it is about to be asked for in all.
+    pub(crate) fn expect(&mut self, generations: u64) {
+        self.backend.expect(generations);
+    }
+
+    pub(crate) fn can_leap(&self) -> bool {
+        self.run.now.world.can_leap()
+    }
+
+    /// Advances by at `most` so many generations, and returns how many. It is none while a leap is under way.
     pub(crate) async fn advance(&mut self, most: u64) -> Result<u64, Problem> {
         let Snapshot { world, ages, timeline, past, placement, .. } = &mut self.run.now;
         let first = world.generation();
-        let most = if past.is_some() { 1 } else { most.min(timeline.until_next_stop(world)) };
+        // A past needs every one of its last generations, and none before those.
+        let most = match past {
+            Some(_) if world.can_leap() => {
+                most.saturating_sub(SpaceTime::depth(None).into()).max(1)
+            }
+            Some(_) => 1,
+            None => most,
+        };
+        let most = most.min(timeline.until_next_stop(world));
         let device = timeline.device_at(first).unwrap_or(self.options.device);
         let order = Order { most, device, is_watched: true };
         let (advanced, tallies) = self.backend.advance(world, ages, order).await?;
+        if advanced == 0 {
+            return Ok(0);
+        }
+        let has_leapt = advanced > 1 && world.is_tree();
+        if has_leapt {
+            timeline.note_leap(first);
+        }
         placement.clone_from(self.backend.placement());
         timeline.note_device(world, first, placement.device());
         if past.is_some() || timeline.has_change_at(world.generation()) {
@@ -97,7 +121,7 @@ impl<'a> Stepping<'a> {
         } else if Timeline::is_keyframe(world) {
             self.backend.safeguard(world).await;
         }
-        self.take_in(&tallies).await?;
+        self.take_in(&tallies, has_leapt).await?;
         self.plot(&tallies);
         Ok(advanced)
     }
@@ -114,13 +138,15 @@ impl<'a> Stepping<'a> {
     }
 
     /// Makes any changes that are due, or else watches for a cycle, and keeps what the past needs.
-    async fn take_in(&mut self, tallies: &[Tally]) -> Result<(), Problem> {
+    async fn take_in(&mut self, tallies: &[Tally], has_leapt: bool) -> Result<(), Problem> {
         let Snapshot { world, ages, watch, timeline, past, .. } = &mut self.run.now;
         let unedited = ages.as_ref().map(|_| world.clone());
         if timeline.replay(world, self.options.memory)? {
             *watch = CycleWatch::new(world);
             ages.take_if(|_| !Ageing::suits(world));
             ages.iter_mut().zip(&unedited).for_each(|(ages, before)| ages.redraw(before, world));
+        } else if has_leapt {
+            *watch = CycleWatch::new(world);
         } else {
             watch.observe(world, tallies);
             watch
@@ -128,7 +154,7 @@ impl<'a> Stepping<'a> {
                 .await;
             timeline.note_cycle(watch.cycle());
         }
-        timeline.pass(world, self.goal, self.options.budget);
+        timeline.pass(world, self.goal, has_leapt, self.options.budget);
         past.iter_mut().for_each(|past| past.layers.record(world));
         Ok(())
     }
@@ -167,6 +193,7 @@ impl<'a> Stepping<'a> {
     pub(crate) async fn snapshot(&mut self, are_cells_wanted: bool) -> Trajectory {
         let Trajectory { now, curve } = &mut self.run;
         Totals { census: now.census, counts: now.counts } = self.backend.totals(&now.world).await;
+        now.leap_done = self.backend.leap_done();
         if are_cells_wanted {
             now.world.fetch().await;
         }

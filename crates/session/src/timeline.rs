@@ -77,6 +77,8 @@ pub struct Timeline {
     /// The loop that was found after the last mark. It is kept, since a later search would give it a later start.
     cycle: Option<Cycle>,
     is_cut_short: bool,
+    /// The first generation from which HashLife has leapt.
+    first_leap: Option<u64>,
     /// The generations at which a continuous world or a formula went to another device. Devices round
     /// differently, so each stretch is stepped again on the one that first stepped it.
     stretches: Vec<(u64, DeviceChoice)>,
@@ -109,6 +111,7 @@ impl Timeline {
             end: world.generation(),
             cycle: None,
             is_cut_short: false,
+            first_leap: None,
             stretches: Vec::new(),
         }
     }
@@ -141,6 +144,15 @@ impl Timeline {
         if self.applied == self.marks.len() {
             self.cycle = self.cycle.or(cycle);
         }
+    }
+
+    pub(crate) fn note_leap(&mut self, from: u64) {
+        self.first_leap = Some(self.first_leap.map_or(from, |first| first.min(from)));
+    }
+
+    /// Whether no generation up to `generation` has been leapt over. A cycle that is found after a leap may have begun unseen.
+    pub fn has_seen_all_until(&self, generation: u64) -> bool {
+        self.first_leap.is_none_or(|first| generation <= first)
     }
 
     /// The memory that it holds besides the origin.
@@ -188,6 +200,7 @@ impl Timeline {
         let marks = Arc::make_mut(&mut self.marks);
         marks.truncate(applied);
         marks.push(Mark { generation, change, start, cycle_before, bytes }.into());
+        self.first_leap.take_if(|first| *first >= generation);
         (self.applied, self.end, self.cycle) = (applied + 1, generation, None);
         if self.marks.iter().map(|mark| mark.bytes).sum::<u128>() > budget.bytes().into() {
             *self = Self { is_cut_short: true, ..Self::starting_at(world) };
@@ -247,7 +260,11 @@ impl Timeline {
         let mark = self.marks.get(self.applied).map(|mark| mark.generation);
         let stops = self.stretches.iter().map(|&(first, _)| first).chain(mark).chain([self.end]);
         let ahead = stops.filter(|&stop| stop > now).map(|stop| stop - now);
-        ahead.fold(spacing(world) - now % spacing(world), u64::min)
+        // A leap leaves a keyframe wherever it lands.
+        ahead.fold(
+            if world.can_leap() { u64::MAX } else { spacing(world) - now % spacing(world) },
+            u64::min,
+        )
     }
 
     /// Whether `world` is at a generation that is kept as a keyframe, if its cells are at hand.
@@ -257,10 +274,17 @@ impl Timeline {
 
     /// Takes in a generation that has just been stepped to. On the way to a `goal`, keyframes are
     /// kept ever closer together, since the next step back is likely to be from there.
-    pub(crate) fn pass(&mut self, world: &Universe, goal: Option<u64>, budget: MemoryLimit) {
+    pub(crate) fn pass(
+        &mut self,
+        world: &Universe,
+        goal: Option<u64>,
+        has_leapt: bool,
+        budget: MemoryLimit,
+    ) {
         let generation = world.generation();
         self.end = self.end.max(generation);
-        let is_due = Self::is_keyframe(world)
+        let is_due = has_leapt
+            || Self::is_keyframe(world)
             || goal.is_some_and(|goal| goal.saturating_sub(generation).is_power_of_two());
         let generation_of = |keyframe: &Arc<Keyframe>| keyframe.world.generation();
         if is_due
@@ -278,7 +302,7 @@ impl Timeline {
         while self.keyframes.len() > MOST_KEYFRAMES || self.bytes() > budget.bytes().into() {
             let at = |index: Option<usize>| Some(self.keyframes.get(index?)?.world.generation());
             let loss = |&index: &usize| {
-                let gap = at(Some(index + 1)).unwrap_or(self.end + 1)
+                let gap = at(Some(index + 1)).unwrap_or(self.end.saturating_add(1))
                     - at(index.checked_sub(1)).unwrap_or(*self.span().start());
                 gap as f64 / (1.0 + at(Some(index)).unwrap_or(now).abs_diff(now) as f64)
             };

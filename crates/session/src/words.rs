@@ -27,11 +27,51 @@ pub const BOUNDARIES: [(Boundary, &str, &str); 11] = [
 ];
 
 pub fn boundary_name(boundary: Boundary) -> &'static str {
-    BOUNDARIES.iter().find(|(other, ..)| *other == boundary).map_or("", |(_, name, _)| name)
+    match boundary.corridor() {
+        Some(corridor) => {
+            if corridor.is_tube() {
+                "Tube"
+            } else {
+                "Strip"
+            }
+        }
+        None => BOUNDARIES
+            .iter()
+            .find(|(other, ..)| *other == boundary.unshifted())
+            .map_or("", |(_, name, _)| name),
+    }
+}
+
+pub fn boundary_meaning(boundary: Boundary) -> String {
+    let plain = BOUNDARIES
+        .iter()
+        .find(|(other, ..)| *other == boundary.unshifted())
+        .map_or("", |(.., meaning)| meaning);
+    match boundary {
+        Boundary::TorusX(shift) => format!(
+            "{plain} Top and bottom are {} out of line.",
+            cells(shift.unsigned_abs().into())
+        ),
+        Boundary::TorusY(shift) => format!(
+            "{plain} Left and right are {} out of line.",
+            cells(shift.unsigned_abs().into())
+        ),
+        Boundary::KleinShifted | Boundary::KleinXShifted => {
+            format!("{plain} The reversed edges are 1 cell out of line.")
+        }
+        Boundary::Corridor(corridor) => {
+            let edges = if corridor.is_tube() { "whose edges join" } else { "between walls" };
+            format!(
+                "An endless band {} across, {edges}.",
+                cells(corridor.sides()[0].max(corridor.sides()[1]).into())
+            )
+        }
+        _ => plain.to_owned(),
+    }
 }
 
 /// What has become of a world that now has `population`, as a sentence with no full stop.
-pub fn fate(cycle: Option<Cycle>, population: u64) -> String {
+pub fn fate(cycle: Option<Cycle>, population: u128) -> String {
     let Some(Cycle { settled_at, period, .. }) = cycle else {
         return "It has not settled".to_owned();
     };
@@ -46,7 +86,7 @@ pub fn fate(cycle: Option<Cycle>, population: u64) -> String {
 }
 
 /// The same in a few words.
-pub fn short_fate(cycle: Option<Cycle>, population: u64) -> String {
+pub fn short_fate(cycle: Option<Cycle>, population: u128) -> String {
     let Some(Cycle { settled_at, period, .. }) = cycle else { return "not settled".to_owned() };
     let since = HumanCount(settled_at);
     match period {
@@ -98,18 +138,31 @@ pub fn differences(parent: &Rule, child: &Rule) -> Vec<String> {
     found
 }
 
+/// A number with commas between its thousands.
+pub fn count(count: u128) -> String {
+    match u64::try_from(count) {
+        Ok(count) => HumanCount(count).to_string(),
+        Err(_) => format!("{},{:03}", self::count(count / 1000), count % 1000),
+    }
+}
+
 /// So many cells.
-pub fn cells(count: u64) -> String {
-    format!("{} {}", HumanCount(count), if count == 1 { "cell" } else { "cells" })
+pub fn cells(number: u128) -> String {
+    format!("{} {}", count(number), if number == 1 { "cell" } else { "cells" })
 }
 
 /// A population, or a mass.
 pub fn amount(amount: f64) -> String {
     if amount.fract() == 0.0 || amount >= 1000.0 {
-        HumanCount(amount.round() as u64).to_string()
+        count(amount.round() as u128)
     } else {
         format!("{amount:.1}")
     }
+}
+
+/// The mass of a world with `census` if it has one, and otherwise its population, to the last cell.
+pub fn amount_of(census: &Census) -> String {
+    census.spread().map_or_else(|| count(census.population()), |spread| amount(spread.mass))
 }
 
 /// What is plotted of a world with `census`.
@@ -157,4 +210,34 @@ pub fn title(name: &str, rule: &Rule) -> String {
         "" => rule.name().map_or_else(|| rule.to_string(), str::to_owned),
         name => name.chars().filter(|c| !c.is_control()).take(80).collect(),
     }
+}
+
+/// The number that a person means by a text such as `1,000`, `10^12`, `2^40` or `5e9`.
+pub fn read_count(text: &str) -> Option<u64> {
+    let text = text.replace([',', ' ', '_'], "").to_lowercase().replace("**", "^");
+    match (text.split_once('^'), text.split_once('e')) {
+        (Some((base, power)), _) => base.parse::<u64>().ok()?.checked_pow(power.parse().ok()?),
+        (_, Some((digits, power))) => {
+            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+            let power = power.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
+            format!("{whole}{fraction}")
+                .parse::<u64>()
+                .ok()?
+                .checked_mul(10_u64.checked_pow(power)?)
+        }
+        _ => text.parse().ok(),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn counts_are_read_and_written_exactly() {
+    for text in ["1,500,000,000,000", "1.5e12", "15E11", "1 500_000 000000"] {
+        assert_eq!(read_count(text), Some(1_500_000_000_000), "{text}");
+    }
+    assert_eq!(
+        ["10^12", "2**63", "2^64", "1.5", "1.25e1", "-1", ""].map(read_count),
+        [Some(1_000_000_000_000), Some(1 << 63), None, None, None, None, None]
+    );
+    assert_eq!(count(2_000_000_000_002_000_000_000_001), "2,000,000,000,002,000,000,000,001");
 }

@@ -11,7 +11,7 @@ use cellarium_formats::{Pattern, Speed, Viewpoint};
 use crate::{Scene, Unsaved, scene::Presentation, timeline::Start};
 
 /// Clicks on a running world leave cells that die at once. Fewer than this are not worth an entry each.
-const FEWEST_CELLS: u64 = 8;
+const FEWEST_CELLS: u128 = 8;
 
 /// Identifies a work, and stays the same as it is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +61,7 @@ pub struct Work {
     start: Start,
     look: Presentation,
     world: Universe,
-    population: u64,
+    population: u128,
     was_playing: bool,
     run: u64,
 }
@@ -76,7 +76,7 @@ pub struct Viewing {
 }
 
 /// A formula's world may show nothing, and yet have much in its channels.
-fn is_empty(world: &Universe, population: u64) -> bool {
+fn is_empty(world: &Universe, population: u128) -> bool {
     population == 0 && world.formula().is_none()
 }
 

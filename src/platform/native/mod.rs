@@ -103,6 +103,21 @@ pub(crate) fn home() -> Option<Home> {
     Some(Home { config, data, cache })
 }
 
+/// The folders of an installed Golly's rules: the person's, and those that it comes with.
+pub(crate) fn golly_rule_folders() -> Vec<PathBuf> {
+    let own = [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"];
+    let own = env::home_dir().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
+    let packaged = ["/usr/share/golly", "/usr/local/share/golly"].map(PathBuf::from);
+    // Elsewhere it is unpacked into a folder that has its version in its name.
+    let programs = env::var_os("ProgramFiles").map_or("/Applications".into(), PathBuf::from);
+    let is_golly = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("golly"))
+    };
+    let homes = own.chain(packaged).chain(storage::list(&programs).filter(is_golly));
+    homes.map(|home| home.join("Rules")).filter(|folder| folder.is_dir()).collect()
+}
+
 pub(crate) fn temporary_folder() -> PathBuf {
     env::temp_dir()
 }

@@ -74,6 +74,11 @@ pub(crate) fn home() -> Option<Home> {
     (!is_embedded()).then_some(Home { config, data, cache })
 }
 
+/// A page can't see the computer's folders.
+pub(crate) fn golly_rule_folders() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 /// A file with no folder is a download.
 pub(crate) fn pictures_folder() -> Result<PathBuf, Problem> {
     Ok(PathBuf::new())

@@ -94,11 +94,19 @@ impl FormulaEditor {
 
     fn apply(&mut self, world: &FormulaWorld, cx: &mut PanelContext) {
         let read = FormulaRule::read(&self.text, world.formula().dimensions())
-            .map_err(|error| Mistake { message: error.to_string(), span: error.span })
+            .map_err(|error| Mistake {
+                message: error.to_string(),
+                span: error.span,
+                may_name_a_file: false,
+            })
             .and_then(|formula| {
                 match world.check_formula(&formula, cx.simulation.limits().memory) {
                     Ok(()) => Ok(formula),
-                    Err(error) => Err(Mistake { message: error.to_string(), span: 0..0 }),
+                    Err(error) => Err(Mistake {
+                        message: error.to_string(),
+                        span: 0..0,
+                        may_name_a_file: false,
+                    }),
                 }
             });
         self.mistake = match read {

@@ -6,6 +6,7 @@ mod habitat;
 mod map;
 mod materials;
 mod slider_map;
+pub(super) mod states;
 mod switches;
 
 use std::ops::Range;
@@ -14,7 +15,7 @@ use bevy_egui::egui::{
     Align, FontId, Key, Layout, RichText, Sides, Stroke, TextBuffer, TextEdit, TextFormat,
     TextStyle, Ui, WidgetInfo, WidgetType, text::LayoutJob,
 };
-use cellarium_engine::{Dimensions, Reading, Rule};
+use cellarium_engine::{Dimensions, Reading, Rule, RuleFault, TableRule};
 use cellarium_session::{Command, Edit, RuleChange};
 
 pub(super) use self::materials::colour_of;
@@ -30,6 +31,8 @@ const LONGEST_TEXT: usize = 400;
 struct Mistake {
     span: Range<usize>,
     message: String,
+    /// Whether it could be the name of a rule's file.
+    may_name_a_file: bool,
 }
 
 #[derive(Default)]
@@ -118,9 +121,8 @@ impl RuleEditor {
 
     fn text_field(&mut self, ui: &mut Ui, cx: &mut PanelContext) {
         let (running, id) = (cx.scene.now.world.rule(), ui.id().with("rule text"));
-        let dimensions = running.dimensions();
         let is_typing = ui.memory(|memory| memory.has_focus(id)) || self.typed_at.is_some();
-        let says_running = read(&self.text, dimensions)
+        let says_running = read(&self.text, running)
             .is_ok_and(|reading| reading.rule.to_string() == running.to_string());
         let has_changed = self.followed.replace(running.clone()).as_ref() != Some(running);
         if has_changed && !is_typing && !says_running {
@@ -128,10 +130,10 @@ impl RuleEditor {
         }
         let width = ui.available_width();
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-            let span = read(text.as_str(), dimensions).err().map_or(0..0, |mistake| mistake.span);
+            let span = read(text.as_str(), running).err().map_or(0..0, |mistake| mistake.span);
             ui.fonts_mut(|fonts| fonts.layout_job(underlined(text.as_str(), span, width)))
         };
-        let is_wrong = read(&self.text, dimensions).is_err();
+        let is_wrong = read(&self.text, running).is_err();
         let edit = TextEdit::singleline(&mut self.text).id(id).char_limit(LONGEST_TEXT);
         let edit = edit.layouter(&mut layouter).font(TextStyle::Monospace);
         let field = widgets::text_field(ui, edit, is_wrong);
@@ -146,7 +148,14 @@ impl RuleEditor {
         {
             (self.text, self.typed_at) = (before.to_string(), Some(now));
         }
-        let reading = read(&self.text, dimensions).ok();
+        let reading = read(&self.text, running);
+        if reading.as_ref().is_err_and(|it| it.may_name_a_file)
+            && field.lost_focus()
+            && widgets::is_pressed(ui, Key::Enter)
+        {
+            cx.send(Edit::Rule(RuleChange::Find(self.text.trim().to_owned())));
+        }
+        let reading = reading.ok();
         let waits = reading.as_ref().is_some_and(|reading| {
             reading.grid.is_some() || self.waits_for_enter(&reading.rule, running)
         });
@@ -176,12 +185,23 @@ impl RuleEditor {
         let text = self.text.trim().to_uppercase();
         let is_whole = typed.dimensions() == Dimensions::Three
             && (text.ends_with(['M', 'N', 'V', 'F', 'E', 'H']) || typed.to_string() == text);
-        (typed.states() < running.states() && !is_whole) || typed.family() != running.family()
+        // Under a table, the same numbers mean other things.
+        let is_other_table = typed != running && running.as_table().is_some();
+        (typed.states() < running.states() && !is_whole)
+            || is_other_table
+            || typed.family() != running.family()
     }
 
     /// How the text was understood. It keeps room for three lines, so that the buttons below stay put.
     fn explanation(&self, ui: &mut Ui, running: &Rule) {
-        let (colour, sentence) = match read(&self.text, running.dimensions()) {
+        let (colour, sentence) = match read(&self.text, running) {
+            Err(mistake) if mistake.may_name_a_file => {
+                let sentence = widgets::as_sentence(&mistake.message);
+                (
+                    theme::colours().wrong,
+                    format!("{sentence} Enter looks for a rule file of that name."),
+                )
+            }
             Err(mistake) => (theme::colours().wrong, widgets::as_sentence(&mistake.message)),
             Ok(reading) => match self.caveat(reading, running) {
                 Some(caveat) => (theme::colours().accent, caveat),
@@ -199,9 +219,12 @@ impl RuleEditor {
         let Reading { rule, grid, ambiguity, .. } = reading;
         let (is_pending, family) = (self.typed_at.is_some(), rule.family());
         Some(if is_pending && let Some(grid) = grid {
-            format!("Press Enter to use this rule in a {} {}.", grid.size(), grid.boundary())
+            let size = grid.size().map(|size| format!("{size} ")).unwrap_or_default();
+            format!("Press Enter to use this rule in a {size}{}.", grid.boundary())
         } else if is_pending && family != running.family() {
             format!("This rule is {family}. Press Enter to start a new world under it.")
+        } else if is_pending && running.as_table().is_some() && rule != *running {
+            format!("Press Enter to put these cells under {rule}.")
         } else if is_pending && self.waits_for_enter(&rule, running) {
             format!("So far this is {rule}, which has fewer states. Press Enter to use it.")
         } else {
@@ -210,14 +233,22 @@ impl RuleEditor {
     }
 }
 
-/// Reads `text` for a running world, which can't change its dimensions.
-fn read(text: &str, dimensions: Dimensions) -> Result<Reading, Mistake> {
-    let reading = Rule::read_with_grid(text, Some(dimensions))
-        .map_err(|error| Mistake { message: error.to_string(), span: error.span })?;
+/// Reads `text` for a world under the rule `running`, which can't change its dimensions.
+fn read(text: &str, running: &Rule) -> Result<Reading, Mistake> {
+    let (name, dimensions) = (text.split(':').next().unwrap_or(text).trim(), running.dimensions());
+    let reading = match running.as_table().filter(|table| table.name().eq_ignore_ascii_case(name)) {
+        Some(table) => Reading::of_table(table.clone(), text),
+        None => Rule::read_with_grid(text, Some(dimensions)),
+    };
+    let reading = reading.map_err(|error| Mistake {
+        may_name_a_file: TableRule::is_name(name) && !matches!(error.fault, RuleFault::BadGrid),
+        message: error.to_string(),
+        span: error.span,
+    })?;
     let (rule, typed) = (&reading.rule, reading.rule.dimensions());
     if typed != dimensions {
         let message = format!("this is the {typed} rule {rule}, and the world is {dimensions}");
-        return Err(Mistake { span: 0..text.len(), message });
+        return Err(Mistake { span: 0..text.len(), message, may_name_a_file: false });
     }
     Ok(reading)
 }

@@ -69,6 +69,7 @@ impl Switches {
             Rule::Continuous(rule) => {
                 return super::continuous::show(ui, rule, &mut self.habitat, cx);
             }
+            Rule::Table(rule) => return super::states::show(ui, rule, cx),
             Rule::Emulated(_) | Rule::Elements(_) | Rule::Formula(_) => {}
         }
         let slider = NumberSlider::new(2..=LifeRule::MAX_STATES).logarithmic(true);

@@ -189,6 +189,7 @@ async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -
         yield_now().await;
         // Any other cell takes far longer than a life-like one.
         let cost = match world.rule().family() {
+            Family::LifeLike if world.rule().as_table().is_some() => 2,
             Family::LifeLike => 1,
             Family::Formula => 2,
             Family::Continuous | Family::Elements => 32,

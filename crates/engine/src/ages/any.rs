@@ -6,7 +6,7 @@ use glam::I64Vec2;
 
 use super::{Ages, MOST_BYTES, PLANES, older, redrawn};
 use crate::{
-    CellKind, CellView, Grid, Plane, Remote, Size, Universe, World,
+    CellKind, CellView, Grid, OpenCells, Plane, Remote, Size, Universe, World,
     life::Chunk,
     plane::occupied,
     remote::{Absent, Lineage, Stored},
@@ -29,6 +29,7 @@ impl Ageing {
         let bytes = match (world.rule().cell_kind(), world.size()) {
             // Its picture would have to be made at every step.
             _ if world.formula().is_some() => return false,
+            _ if world.is_tree() => return false,
             (CellKind::States, Some(size)) => Grid::bytes_for(size, 1 << PLANES),
             (CellKind::States, None) => world.volume() * PLANES as u128 / 8,
             (CellKind::Scalar | CellKind::Colour | CellKind::Material, _) => return false,
@@ -66,13 +67,14 @@ impl Ageing {
     pub fn of(world: &Universe) -> Self {
         Self(match world.view() {
             CellView::States(cells) => Levels::Finite(Ages::of(cells)),
-            CellView::OpenStates(cells) => {
+            CellView::OpenStates(OpenCells::Blocks(cells)) => {
                 let nothing = Plane::with_planes(PLANES);
                 Levels::Open(updated(&nothing, &nothing, cells, redrawn).into())
             }
-            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => {
-                Levels::Open(Plane::with_planes(PLANES).into())
-            }
+            CellView::OpenStates(OpenCells::Tree(_))
+            | CellView::Scalar(_)
+            | CellView::Colour(..)
+            | CellView::Material(..) => Levels::Open(Plane::with_planes(PLANES).into()),
         })
     }
 
@@ -111,7 +113,11 @@ impl Ageing {
             {
                 ages.update(before, after, next)
             }
-            (Levels::Open(levels), CellView::OpenStates(before), CellView::OpenStates(after)) => {
+            (
+                Levels::Open(levels),
+                CellView::OpenStates(OpenCells::Blocks(before)),
+                CellView::OpenStates(OpenCells::Blocks(after)),
+            ) => {
                 *levels = updated(levels, before, after, next).into();
             }
             // The world has changed its shape, so the old ages mean nothing.

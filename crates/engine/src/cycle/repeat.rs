@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use crate::{FormulaRule, Tally, Universe};
+use crate::{FormulaRule, OpenCells, Tally, Universe};
 
 fn hash(cells: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(cells)
@@ -52,7 +52,10 @@ impl Universe {
     pub(super) fn hash_of_cells(&self) -> u64 {
         match self {
             Self::Finite(world) => hash((world.cells(), self.is_in_odd_phase())),
-            Self::Open(world) => hash((&world.cells, self.is_in_odd_phase())),
+            Self::Open(world) => match &world.cells {
+                OpenCells::Blocks(cells) => hash((cells, self.is_in_odd_phase())),
+                OpenCells::Tree(cells) => hash((cells, self.is_in_odd_phase())),
+            },
             Self::Continuous(world) => hash(world.cells()),
             Self::Formula(world) if self.can_repeat() => hash(world.cells().bytes()),
             Self::Formula(world) => hash(world.generation),

@@ -5,10 +5,10 @@ use std::fmt;
 use futures_lite::future::yield_now;
 use glam::{I64Vec3, i64vec3};
 
-use crate::{Boundary, CellView, Rule, Stepper, Universe};
+use crate::{Boundary, CellView, OpenCells, Rule, Stepper, Universe};
 
 /// Larger worlds, and longer periods, are not looked for.
-const MOST_CELLS: u64 = 4096;
+const MOST_CELLS: u128 = 4096;
 const MOST_VOLUME: u128 = 1 << 24;
 const LONGEST_PERIOD: u64 = 256;
 /// The most cells that are stepped in all, apart from a few generations of any world.
@@ -45,11 +45,14 @@ impl Shape {
                     cells.extend(xs.map(|x| (row.with_x(x).as_i64vec3(), grid.get(row.with_x(x)))));
                 }
             }
-            CellView::OpenStates(plane) => plane.runs(|first, length, state| {
+            CellView::OpenStates(OpenCells::Blocks(plane)) => plane.runs(|first, length, state| {
                 let run = (0..i64::from(length)).map(|x| (i64vec3(first.x + x, first.y, 0), state));
                 cells.extend(run.filter(|_| state > 0));
             }),
-            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => return None,
+            CellView::OpenStates(OpenCells::Tree(_))
+            | CellView::Scalar(_)
+            | CellView::Colour(..)
+            | CellView::Material(..) => return None,
         }
         let mut corner = cells.iter().map(|&(cell, _)| cell).reduce(I64Vec3::min)?;
         let sides = period_of(world);
@@ -90,13 +93,14 @@ impl Spaceship {
     pub async fn find(mut world: Universe) -> Option<Self> {
         (world.volume() <= MOST_VOLUME && world.population() <= MOST_CELLS).then_some(())?;
         world.fetch().await;
+        world.flatten().ok()?;
         let (first, mut stepper) = (Shape::of(&world)?, Stepper::default());
         let affordable = (MOST_STEPPED / world.volume().max(1)) as u64;
         for period in 1..=affordable.clamp(16, LONGEST_PERIOD) {
             stepper.advance(&mut world).ok()?;
             yield_now().await;
             let population = Some(world.population()).filter(|&cells| cells <= 4 * MOST_CELLS)?;
-            if population == first.cells.len() as u64
+            if population == first.cells.len() as u128
                 && (period % 2 == 0 || !world.rule().alternates())
                 && let Some(later) = Shape::of(&world).filter(|later| later.cells == first.cells)
                 && keeps_its_tiles(world.rule(), later.corner - first.corner)

@@ -29,6 +29,8 @@ pub struct CycleWatch {
     first_hashed: u64,
     /// Whether the hashes are a device's, which differ from the processor's.
     is_remote: bool,
+    /// Whether they are of trees, which differ from those of blocks.
+    is_of_trees: bool,
     verdict: Verdict,
     hash: fn(&Universe) -> u64,
 }
@@ -67,6 +69,7 @@ impl CycleWatch {
             count: 1,
             first_hashed: generation,
             is_remote: tally.is_some(),
+            is_of_trees: world.is_tree(),
             verdict: Verdict::Open,
             hash,
         }
@@ -93,6 +96,9 @@ impl CycleWatch {
                 *self = Self::hashing_by(self.hash, world);
                 return;
             }
+            self.forget_hashes(first);
+        }
+        if std::mem::replace(&mut self.is_of_trees, world.is_tree()) != self.is_of_trees {
             self.forget_hashes(first);
         }
         if tallies.is_empty() && matches!(self.verdict, Verdict::Open) {
@@ -234,7 +240,7 @@ mod tests {
             let Some(cycle) = Cycle::find(&mut world.clone(), 1000, |world| stepper.advance(world)).unwrap() else { return Ok(()) };
             let end = cycle.settled_at + 2 * cycle.period;
             prop_assert_eq!(watched(world.clone(), Universe::hash_of_cells, end - 1), Some(cycle));
-            for bad_hash in [|world: &Universe| world.population(), |world: &Universe| world.hash_of_cells() % 64] {
+            for bad_hash in [|world: &Universe| world.population() as u64, |world: &Universe| world.hash_of_cells() % 64] {
                 let found = watched(world.clone(), bad_hash, end + 40);
                 prop_assert!(found.is_none_or(|found| found == cycle), "{found:?} for {cycle:?}");
             }

@@ -241,9 +241,11 @@ impl Rule {
         match self {
             Self::Ranged(rule) => shape_of(rule).is_some(),
             Self::Life(_) | Self::Continuous(_) => true,
-            Self::NonTotalistic(_) | Self::Emulated(_) | Self::Elements(_) | Self::Formula(_) => {
-                false
-            }
+            Self::NonTotalistic(_)
+            | Self::Emulated(_)
+            | Self::Table(_)
+            | Self::Elements(_)
+            | Self::Formula(_) => false,
         }
     }
 }
@@ -259,7 +261,11 @@ impl FormulaRule {
                 Law::Lenia(law) => lenia(&[LeniaKernel { law, from: 0, to: 0, weight: 1.0 }], 1),
                 Law::SmoothLife(law) => smooth_life(&law),
             },
-            Rule::NonTotalistic(_) | Rule::Emulated(_) | Rule::Elements(_) | Rule::Formula(_) => {
+            Rule::NonTotalistic(_)
+            | Rule::Emulated(_)
+            | Rule::Table(_)
+            | Rule::Elements(_)
+            | Rule::Formula(_) => {
                 return Err(FormulaFault::Disallowed(
                     "only a rule by counts, Lenia or SmoothLife opens as a formula",
                 ));

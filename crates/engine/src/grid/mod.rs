@@ -236,6 +236,14 @@ impl Grid {
         copy
     }
 
+    /// A copy with room for `states`, in which cells of odd states are alive and the rest empty.
+    pub(crate) fn odd_cells(&self, states: u16) -> Self {
+        let mut copy = Self::empty(self.size, planes_for(states));
+        copy.words[..self.plane_words()].copy_from_slice(&self.words[..self.plane_words()]);
+        copy.marks.copy_from_slice(&self.marks);
+        copy
+    }
+
     /// Writes which cells are not empty, for the words of a plane from `first` on.
     #[inline(always)]
     pub(crate) fn occupied(&self, first: usize, out: &mut [u64]) {

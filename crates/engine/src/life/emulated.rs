@@ -32,7 +32,11 @@ fn inverted(rule: &Rule, before: bool, after: bool) -> Option<Rule> {
         Rule::Life(rule) => Some(rule.inverted(inversion).into()),
         Rule::NonTotalistic(rule) => Some(rule.inverted(inversion)),
         Rule::Ranged(rule) => rule.inverted(inversion).map(Rule::Ranged),
-        Rule::Emulated(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => None,
+        Rule::Emulated(_)
+        | Rule::Table(_)
+        | Rule::Continuous(_)
+        | Rule::Elements(_)
+        | Rule::Formula(_) => None,
     }
 }
 

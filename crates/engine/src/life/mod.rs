@@ -20,7 +20,9 @@ pub(crate) mod weights;
 pub(crate) use self::inspecting::inspect;
 pub use counts::Counts;
 pub use emulated::EmulatedRule;
-pub(crate) use kernel::{BLOCKED_STEPS, Chunk, Kernel, OpenSource, panel_rows, scratch_bytes};
+pub(crate) use kernel::{
+    BLOCKED_STEPS, BitLeaf, Chunk, Kernel, LeafKernel, OpenSource, panel_rows, scratch_bytes,
+};
 pub use neighbourhood::Neighbourhood;
 pub use non_totalistic::{LiveCounts, NonTotalisticRule};
 pub use ranged::RangedRule;

@@ -1,10 +1,10 @@
 //! How common each neighbour count is.
 
-use glam::{I64Vec2, UVec3, i64vec2};
+use glam::{I64Vec2, UVec3};
 use rand_pcg::rand_core::Rng;
 
 use super::plain;
-use crate::{Area, Census, Neighbourhood, Plane, Region, Universe, World, noise::generator};
+use crate::{Area, Census, Neighbourhood, OpenCells, Region, Universe, World, noise::generator};
 
 const SAMPLES: u32 = CountSample::MOST_CELLS;
 
@@ -58,6 +58,7 @@ impl CountSample {
             return sample;
         };
         let cells = match world {
+            _ if rule.as_table().is_some() => return sample,
             Universe::Finite(world) => return Self::of_finite(world, neighbourhood, census),
             Universe::Open(world) => world.cells(),
             Universe::Continuous(_) | Universe::Elements(_) | Universe::Formula(_) => {
@@ -91,15 +92,9 @@ impl CountSample {
 }
 
 /// Every cell of `area` if they are few, and otherwise some from the blocks of `cells`.
-fn places_on(cells: &Plane, area: Area) -> Vec<I64Vec2> {
-    if area.volume() <= SAMPLES.into() {
-        return area.cells().collect();
+fn places_on(cells: &OpenCells, area: Area) -> Vec<I64Vec2> {
+    match area.volume() <= SAMPLES.into() {
+        true => area.cells().collect(),
+        false => cells.some_places(SAMPLES).collect(),
     }
-    let mut random = generator(0);
-    let place = |_| {
-        let bits = random.next_u64();
-        cells.keys[((bits >> 12) % cells.keys.len() as u64) as usize].corner()
-            + i64vec2(bits as i64 & 63, bits as i64 >> 6 & 63)
-    };
-    (0..SAMPLES).map(place).collect()
 }

@@ -23,8 +23,8 @@ use std::{
 
 use glam::{I64Vec2, i64vec2};
 
-pub(crate) use self::block_changes::BlockChanges;
 pub use self::sketch::Sketch;
+pub(crate) use self::{block_changes::BlockChanges, transform::halved};
 use crate::{
     Area, MemoryLimit, WorldError,
     grid::{beyond, planes_for},
@@ -300,6 +300,15 @@ impl Plane {
                 to.0 = std::array::from_fn(|y| plane.0[y] & !cells_beyond(from, y, states));
             }
         }
+        copy.drop_empty_blocks();
+        Ok(copy)
+    }
+
+    /// A copy in which cells of odd states are alive, and the rest empty.
+    pub(crate) fn odd_cells(&self) -> Result<Self, WorldError> {
+        let mut copy = Self { keys: self.keys.clone(), ..Self::empty(2) };
+        copy.fit_blocks()?;
+        copy.chunks.iter_mut().zip(self.blocks()).for_each(|(to, (_, from))| *to = from[0]);
         copy.drop_empty_blocks();
         Ok(copy)
     }

@@ -197,7 +197,12 @@ impl Sketch {
 
     /// Lays down the cells of `plane`, moved by `shift`.
     pub fn lay(&mut self, plane: &Plane, shift: I64Vec2) {
-        plane.words(|first, planes| self.overlay(first.saturating_add(shift), planes));
+        self.lay_part(plane, Plane::WHOLE, shift);
+    }
+
+    /// The same for only the cells of `area`.
+    pub(crate) fn lay_part(&mut self, plane: &Plane, area: Area, shift: I64Vec2) {
+        plane.words_in(area, |first, planes| self.overlay(first.saturating_add(shift), planes));
     }
 
     /// Lays down `region` of a flat grid with its corner at `at`.

@@ -16,7 +16,7 @@ impl Plane {
         self.words_in(Self::WHOLE, visit);
     }
 
-    fn words_in(&self, area: Area, mut visit: impl FnMut(I64Vec2, &[u64])) {
+    pub(super) fn words_in(&self, area: Area, mut visit: impl FnMut(I64Vec2, &[u64])) {
         let mut words = [0; 8];
         for (key, block) in self.blocks_in(area) {
             let ((rows, mask), cells) = (part_in(area, key), occupied(block));
@@ -29,9 +29,7 @@ impl Plane {
 
     /// The cells of `area`, moved so that its corner is at the origin.
     pub fn cut_out(&self, area: Area, limit: MemoryLimit) -> Result<Self, WorldError> {
-        Self::sketched(self.room(), limit, |sketch| {
-            self.words_in(area, |first, planes| sketch.overlay(first - area.corner, planes));
-        })
+        Self::sketched(self.room(), limit, |sketch| sketch.lay_part(self, area, -area.corner))
     }
 
     /// A turned copy of cells that lie between the origin and `extent`, as the copy's do too.
@@ -99,7 +97,7 @@ impl Plane {
 }
 
 /// One bit for each pair, set if either was.
-fn halved(bits: u64) -> u64 {
+pub(crate) fn halved(bits: u64) -> u64 {
     const KEPT: [u64; 5] = [
         0x3333_3333_3333_3333,
         0x0f0f_0f0f_0f0f_0f0f,

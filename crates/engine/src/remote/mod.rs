@@ -108,6 +108,7 @@ impl Universe {
         let kind = match (self.rule().family(), self.size()) {
             (Family::Elements, _) => "elements step",
             (_, None) => "open space steps",
+            _ if self.rule().as_table().is_some() => "rule tables step",
             _ if let crate::Rule::Ranged(rule) = self.rule().step_from(0)
                 && rule.half_widths().is_none() =>
             {

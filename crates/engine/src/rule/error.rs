@@ -4,6 +4,13 @@ use std::{fmt, ops::Range};
 
 use crate::{Lenia, Rule, SizeError};
 
+const BRING_THE_FILE: &str = match cfg!(target_family = "wasm") {
+    true => "drop that file on the page, or paste it",
+    false => {
+        "put that file beside the pattern, drop it on the window, or give its folder with --rules"
+    }
+};
+
 /// A text that is not a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{fault}")]
@@ -22,16 +29,30 @@ pub enum RuleFault {
     Empty,
     /// A word that names no rule.
     #[error("no rule is named `{0}`; {advice}", advice = match super::names::nearest(.0) {
-        Some(name) => format!("rule tables are not supported; did you mean {name}?"),
-        None => "rule tables are not supported, so write one like B3/S23 or 4/4/5/M".to_owned(),
+        Some(name) => format!("did you mean {name}?"),
+        None => "write one like B3/S23 or 4/4/5/M".to_owned(),
     })]
     UnknownName(String),
+    /// The same, where files were looked for too.
+    #[error("no rule is named `{name}`, and there is no {name}.rule in {places}; {advice}", advice = match super::names::nearest(.name) {
+        Some(near) => format!("did you mean {near}? If not, {BRING_THE_FILE}"),
+        None => BRING_THE_FILE.to_owned(),
+    })]
+    NoTable { name: String, places: String },
+    /// A rule's file that can't be used. It says which, where and why.
+    #[error("{0}")]
+    BadTable(String),
     /// A kind of rule that other programs run.
     #[error("{0} are not supported; write a rule like B3/S23 or 4/4/5/M")]
     Unsupported(&'static str),
     /// `emulated` after a rule that has no such form.
     #[error("only a 2D rule with two states and birth on 0 can be emulated")]
     NothingToEmulate,
+    /// History or Super after a rule that has no such form.
+    #[error(
+        "History and Super go after a rule with two states, on the nearest neighbours, and with no birth on 0"
+    )]
+    NothingToMark,
     /// A dash or a comma among the counts of a 2D pattern's rule, which programs read differently.
     #[error(
         "programs differ on a range, or a count of two digits, in a 2D rule; give a digit for each count, as in B345/S23, or end a 3D rule with /M"
@@ -47,17 +68,9 @@ pub enum RuleFault {
     GridSuffix,
     /// A suffix that names no grid.
     #[error(
-        "this is not a bounded grid; write one like :T30,20, :P30,20, :K30,20*, :C30,20 or :S30"
+        "this is not a bounded grid; write one like :T30,20, :P30,20, :K30,20*, :C30,20, :S30, :T30+5,20 or :T0,20"
     )]
     BadGrid,
-    /// A grid whose edges join with a shift.
-    #[error("bounded grids with a shift are not supported; write one like :T30,20")]
-    GridShift,
-    /// A grid with a side of 0.
-    #[error(
-        "an endless side, written as 0, is not supported; give both sides, or no suffix for open space"
-    )]
-    EndlessSide,
     /// A grid that no world could be as large as.
     #[error(transparent)]
     GridSize(SizeError),

@@ -13,8 +13,6 @@ pub(super) fn kind_of(tidy: &str) -> Option<&'static str> {
         _ if tidy.contains('|') => "alternating rules",
         "m" | "msd" if tidy.starts_with('m') && has_fields => "Margolus block rules",
         _ if tidy.starts_with("2pca4") => "partitioned (PCA) rules",
-        _ if ends_in(&["history"]) => "History rules, outside of a pattern file,",
-        _ if ends_in(&["super"]) => "Super rules",
         _ if ends_in(&["investigator"]) => "Investigator rules",
         _ if starts_with_number("nw") && has_fields => "MCell's weighted rules",
         "rtcnm" | "rtcnn" | "rtcnmgh" | "rtcnngh" => "cyclic rules",

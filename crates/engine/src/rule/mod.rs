@@ -22,7 +22,7 @@ pub use suffix::BoundedGrid;
 
 use crate::{
     Boundary, ContinuousRule, Dimensions, ElementsRule, EmulatedRule, FormulaRule, LifeRule,
-    Materials, Neighbourhood, NonTotalisticRule, RangedRule, Size, WorldError, formula,
+    Materials, Neighbourhood, NonTotalisticRule, RangedRule, Size, TableRule, WorldError, formula,
     life::non_totalistic::SQUARES,
 };
 
@@ -40,6 +40,8 @@ pub enum Rule {
     Ranged(RangedRule),
     /// One of those with birth on 0, as Golly runs it.
     Emulated(EmulatedRule),
+    /// An outcome for each arrangement of states. Its one line is only its name.
+    Table(TableRule),
     /// Growth by weighted means: Lenia or SmoothLife.
     Continuous(ContinuousRule),
     /// Materials that fall, flow and burn.
@@ -51,7 +53,7 @@ pub enum Rule {
 /// A kind of cell, and the rules for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
-    /// Cells that are empty, alive or fading.
+    /// Cells that are empty, alive or fading, or have the states of a table.
     LifeLike,
     /// Cells with a value from 0 to 1.
     Continuous,
@@ -86,6 +88,21 @@ impl Reading {
     fn plainly(rule: Rule) -> Self {
         Self { rule, ambiguity: None, grid: None }
     }
+
+    /// `table`, which is what `text` names, on any bounded grid that follows the name.
+    pub fn of_table(table: TableRule, text: &str) -> Result<Self, RuleError> {
+        Self::plainly(Rule::Table(table)).with_grid_of(text)
+    }
+
+    fn with_grid_of(self, text: &str) -> Result<Self, RuleError> {
+        let Some((rule, suffix)) = text.split_once(':') else { return Ok(self) };
+        let grid = match self.rule.dimensions() {
+            Dimensions::Two => BoundedGrid::read(suffix),
+            Dimensions::Three => Err(RuleFault::GridIn3d),
+        };
+        let grid = grid.map_err(|fault| RuleError { span: rule.len()..text.len(), fault })?;
+        Ok(Self { grid, ..self })
+    }
 }
 
 impl Rule {
@@ -108,7 +125,24 @@ impl Rule {
     }
 
     fn read_written(text: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
-        names::look_up(text, world).map_or_else(|| parse::read(text, world), Ok)
+        let unmarked = |text: &str| match names::look_up(text, world) {
+            Some(reading) => Ok(reading),
+            None => parse::read(text, world),
+        };
+        let base = |text: &str| {
+            let flat = || parse::read(text, Some(Dimensions::Two)).ok();
+            Some(names::look_up(text, Some(Dimensions::Two)).or_else(flat)?.rule)
+        };
+        match names::table_called(text).map(Ok).or_else(|| TableRule::marked(text.trim(), base)) {
+            Some(Ok(table)) => Ok(Reading::plainly(Self::Table(table))),
+            Some(Err(fault)) => Err(RuleError { span: 0..text.len(), fault }),
+            None => unmarked(text),
+        }
+    }
+
+    /// Whether `text` spells a rule out, so that no table could be meant by it.
+    pub fn is_spelt_by(text: &str) -> bool {
+        parse::read(text, None).is_ok()
     }
 
     /// As [`read_with_grid`](Self::read_with_grid), for a pattern that is written flat: a comma, a
@@ -129,14 +163,8 @@ impl Rule {
 
     /// As [`read`](Self::read), but the text may end in one of Golly's bounded grids.
     pub fn read_with_grid(text: &str, world: Option<Dimensions>) -> Result<Reading, RuleError> {
-        let Some((rule, suffix)) = text.split_once(':') else { return Self::read(text, world) };
-        let reading = Self::read(rule, Some(Dimensions::Two))?;
-        let grid = match reading.rule.dimensions() {
-            Dimensions::Two => BoundedGrid::read(suffix),
-            Dimensions::Three => Err(RuleFault::GridIn3d),
-        };
-        let grid = grid.map_err(|fault| RuleError { span: rule.len()..text.len(), fault })?;
-        Ok(Reading { grid: Some(grid), ..reading })
+        let Some((rule, _)) = text.split_once(':') else { return Self::read(text, world) };
+        Self::read(rule, Some(Dimensions::Two))?.with_grid_of(text)
     }
 
     /// The rule's well-known name, if it has one.
@@ -162,6 +190,24 @@ impl Rule {
         Some(rule)
     }
 
+    /// The rule, if it is a table of states.
+    pub fn as_table(&self) -> Option<&TableRule> {
+        let Self::Table(rule) = self else { return None };
+        Some(rule)
+    }
+
+    /// Whether cells that go from this rule to `other` lose their marks, and are alive if their states were odd.
+    pub fn loses_marks_under(&self, other: &Self) -> bool {
+        self.as_table().is_some_and(|table| table.unmarked().is_some())
+            && other.higher_states_fade()
+    }
+
+    /// Whether HashLife can run it: it is 2D, looks only at the nearest cells, and leaves empty space empty.
+    pub(crate) fn suits_hashlife(&self) -> bool {
+        self.neighbourhood().is_some_and(|it| it.dimensions() == Dimensions::Two)
+            && !self.has_birth_on_0()
+    }
+
     /// Its table, if it is of elements.
     pub fn materials(&self) -> Option<&Materials> {
         let Self::Elements(rule) = self else { return None };
@@ -171,9 +217,11 @@ impl Rule {
     /// The kind of cell that it is for.
     pub fn family(&self) -> Family {
         match self {
-            Self::Life(_) | Self::NonTotalistic(_) | Self::Ranged(_) | Self::Emulated(_) => {
-                Family::LifeLike
-            }
+            Self::Life(_)
+            | Self::NonTotalistic(_)
+            | Self::Ranged(_)
+            | Self::Emulated(_)
+            | Self::Table(_) => Family::LifeLike,
             Self::Continuous(_) => Family::Continuous,
             Self::Elements(_) => Family::Elements,
             Self::Formula(_) => Family::Formula,
@@ -192,6 +240,7 @@ impl Rule {
             Self::Life(rule) => Some(rule.neighbourhood()),
             Self::NonTotalistic(rule) => Some(rule.neighbourhood()),
             Self::Emulated(rule) => rule.written().neighbourhood(),
+            Self::Table(rule) => Some(rule.neighbourhood()),
             Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => None,
         }
     }
@@ -203,7 +252,9 @@ impl Rule {
             Self::Elements(rule) => rule.dimensions,
             Self::Formula(rule) => rule.dimensions(),
             Self::Life(rule) => rule.neighbourhood().dimensions(),
-            Self::NonTotalistic(_) | Self::Ranged(_) | Self::Emulated(_) => Dimensions::Two,
+            Self::NonTotalistic(_) | Self::Ranged(_) | Self::Emulated(_) | Self::Table(_) => {
+                Dimensions::Two
+            }
         }
     }
 
@@ -214,6 +265,7 @@ impl Rule {
             Self::Life(rule) => rule.states(),
             Self::NonTotalistic(rule) => rule.states(),
             Self::Ranged(rule) => rule.states(),
+            Self::Table(rule) => rule.states(),
             Self::Emulated(_) | Self::Continuous(_) => 2,
             Self::Formula(rule) => rule.picture_kind().1,
             Self::Elements(rule) => rule.materials.all().len().max(2) as u16,
@@ -223,7 +275,7 @@ impl Rule {
     /// Whether the states above 1 are cells that have died and are fading away.
     pub fn higher_states_fade(&self) -> bool {
         match self.family() {
-            Family::LifeLike => true,
+            Family::LifeLike => self.as_table().is_none(),
             Family::Continuous | Family::Elements | Family::Formula => false,
         }
     }
@@ -235,7 +287,11 @@ impl Rule {
             Self::NonTotalistic(rule) => Self::NonTotalistic(rule.with_states(states)),
             Self::Ranged(rule) => Self::Ranged(rule.with_states(states)),
             Self::Emulated(rule) if states > 2 => rule.written().clone().with_states(states),
-            Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => self,
+            Self::Emulated(_)
+            | Self::Table(_)
+            | Self::Continuous(_)
+            | Self::Elements(_)
+            | Self::Formula(_) => self,
         }
     }
 
@@ -245,6 +301,7 @@ impl Rule {
             Self::Life(rule) => rule.birth().contains(0),
             Self::NonTotalistic(rule) => rule.lives(0),
             Self::Ranged(rule) => rule.is_born_in_empty_space(),
+            Self::Table(rule) => rule.next([0; 9]) != 0,
             Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => false,
         }
     }
@@ -272,6 +329,10 @@ impl Rule {
             Self::Life(rule) => rule.survival().contains(rule.neighbourhood().size()),
             Self::NonTotalistic(rule) => rule.lives(SQUARES - 1),
             Self::Ranged(rule) => rule.lives(true, rule.most().into()),
+            Self::Table(rule) => {
+                let filled = rule.next([0; 9]);
+                rule.next([filled; 9]) == filled
+            }
             Self::Emulated(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
                 return false;
             }
@@ -289,6 +350,7 @@ impl Rule {
                 "{} As in Golly, the cells shown are those that differ from the background.",
                 rule.written().sentence()
             ),
+            Self::Table(rule) => rule.sentence(),
             Self::Continuous(rule) => rule.sentence(),
             Self::Formula(rule) => rule.sentence(),
             Self::Elements(_) => {
@@ -304,28 +366,37 @@ impl Rule {
             Self::Life(rule) => rule.to_golly(),
             Self::NonTotalistic(rule) => rule.to_golly(),
             Self::Emulated(rule) => rule.written().to_golly(),
-            Self::Ranged(_) | Self::Continuous(_) | Self::Elements(_) | Self::Formula(_) => {
-                self.to_string()
-            }
+            Self::Ranged(_)
+            | Self::Table(_)
+            | Self::Continuous(_)
+            | Self::Elements(_)
+            | Self::Formula(_) => self.to_string(),
         }
     }
 
     /// Checks that `boundary` has a meaning under the rule.
     pub fn check_boundary(&self, boundary: Boundary) -> Result<(), WorldError> {
         let reason = match self.step_from(0) {
-            _ if boundary == Boundary::Open && self.has_birth_on_0() => {
+            Self::Table(_) if boundary.is_open() && self.has_birth_on_0() => {
+                "it fills empty space, and endless space can't be filled; use a finite world, such as a torus"
+            }
+            _ if boundary.is_open() && self.has_birth_on_0() => {
                 "birth on 0 neighbours would fill endless space at once; use a finite world, such as a torus, or with two states put `emulated` after the rule"
             }
-            Self::NonTotalistic(_) if boundary.wall_weight() > 0 => {
+            Self::NonTotalistic(_) | Self::Table(_) if boundary.wall_weight() > 0 => {
                 "its walls add to a count, and this rule goes by where the neighbours are; use box"
             }
-            Self::Ranged(_) if boundary.wall_weight() > 0 || boundary.is_twisted() => {
+            Self::Ranged(_)
+                if boundary.wall_weight() > 0
+                    || boundary.is_twisted()
+                    || boundary.corridor().is_some() =>
+            {
                 "it is defined only one cell past the edge, and Larger than Life looks further; use torus, box, loop or open"
             }
             Self::Formula(_) if boundary.wall_weight() > 0 => {
                 "its walls add to a count, and a formula has no one count; use box"
             }
-            Self::Formula(_) if boundary == Boundary::Open => "a formula needs a world with a size",
+            Self::Formula(_) if boundary.is_open() => "a formula needs a world with a size",
             Self::Continuous(_) if !matches!(boundary, Boundary::Torus | Boundary::Box) => {
                 "a continuous world is a torus or a box"
             }
@@ -338,6 +409,7 @@ impl Rule {
             | Self::NonTotalistic(_)
             | Self::Ranged(_)
             | Self::Emulated(_)
+            | Self::Table(_)
             | Self::Continuous(_)
             | Self::Elements(_)
             | Self::Formula(_) => return Ok(()),
@@ -374,6 +446,7 @@ impl Rule {
             | Self::NonTotalistic(_)
             | Self::Ranged(_)
             | Self::Emulated(_)
+            | Self::Table(_)
             | Self::Continuous(_)
             | Self::Elements(_) => Ok(()),
         }
@@ -393,6 +466,7 @@ impl fmt::Display for Rule {
             Self::NonTotalistic(rule) => rule.fmt(f),
             Self::Ranged(rule) => rule.fmt(f),
             Self::Emulated(rule) => write!(f, "{} {EMULATED}", rule.written()),
+            Self::Table(rule) => f.write_str(rule.name()),
             Self::Continuous(rule) => rule.fmt(f),
             Self::Elements(_) => f.write_str("elements"),
             Self::Formula(_) => f.write_str("formula"),

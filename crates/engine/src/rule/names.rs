@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Ambiguity, Reading, aliases, parse};
-use crate::{Dimensions, Rule};
+use crate::{Dimensions, Rule, TableRule};
 
 /// A rule's first name here is the one shown. A name that two rules share lists the 2D one first.
 const NAMES: &[(&str, &str)] = &[
@@ -88,6 +88,17 @@ const NAMESAKES: [(&str, &str); 3] = [
     ("Spiky Growth", "0-3,7-9,11-13,18,21-22,24,26/13,17,20-26/4/M"),
 ];
 
+/// Other names that Golly takes for the tables that are built in.
+const TABLE_ALIASES: [(&str, &str); 2] = [("JvN-32", "Nobili32"), ("modJvN-32", "Hutton32")];
+
+/// The built-in table called `text`.
+pub(super) fn table_called(text: &str) -> Option<TableRule> {
+    let key = |name: &str| key(name).replace('-', "");
+    let alias = TABLE_ALIASES.iter().find(|(alias, _)| key(alias) == key(text));
+    let wanted = key(alias.map_or(text, |(_, name)| name));
+    TableRule::built_in().iter().find(|table| key(table.name()) == wanted).cloned()
+}
+
 /// A name without its case, spaces, underscores or apostrophes.
 pub(super) fn key(name: &str) -> String {
     name.to_lowercase()
@@ -120,7 +131,10 @@ pub(super) fn look_up(text: &str, world: Option<Dimensions>) -> Option<Reading> 
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
     let likeness = |name: &str| strsim::jaro_winkler(&key(name), &key(text));
     let known = NAMES.iter().copied().chain(aliases::all()).map(|(name, _)| name);
-    let names = known.chain(["elements", "formula"]).filter(|name| likeness(name) > 0.85);
+    let known = known.chain(TableRule::built_in().iter().map(TableRule::name));
+    let names = known
+        .chain(["elements", "formula", "LifeHistory", "LifeSuper"])
+        .filter(|name| likeness(name) > 0.85);
     names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 

@@ -203,15 +203,30 @@ fn a_suffix_gives_the_size_and_the_boundary_or_is_refused_by_name() {
         (":K30*,20", "30x20", "klein-x"),
         (":C30,20", "30x20", "cross"),
         (":S30", "30x30", "sphere"),
+        (":T30+7,20", "30x20", "torus-x+7"),
+        (":T30,20-3", "30x20", "torus-y-3"),
+        (":K30,20*+1", "30x20", "klein+1"),
+        (":K30*+1,20", "30x20", "klein-x+1"),
+        (":T0,20", "", "tube-0x20"),
+        (":P30,0", "", "strip-30x0"),
     ] {
         let grid = grid(suffix).unwrap();
-        let written = [grid.size().to_string(), grid.boundary().to_string(), grid.to_string()];
+        let written = [
+            grid.size().map(|it| it.to_string()).unwrap_or_default(),
+            grid.boundary().to_string(),
+            grid.to_string(),
+        ];
+        assert_eq!(boundary.parse(), Ok(grid.boundary()));
         assert_eq!(written, [size, boundary, suffix]);
     }
     assert_eq!(grid(": t 7"), grid(":T7,7"));
+    assert_eq!([grid(":T7+9,7"), grid(":K7*+1,7")], [grid(":T7+2,7"), grid(":K7*,7")]);
+    assert_eq!(Rule::read_with_grid("Life:T0,0", None).unwrap().grid, None);
     for (suffix, mentions) in [
-        (":T30+1,20", "shift"),
-        (":T0,20", "endless"),
+        (":T30+1,20+1", ":T30+5,20"),
+        (":P30+1,20", ":T30+5,20"),
+        (":T30+1,0", ":T0,20"),
+        (":K0,20", ":T0,20"),
         (":S3,4", ":S30"),
         (":T9999999999", "limit"),
     ] {

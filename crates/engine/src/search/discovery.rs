@@ -67,7 +67,7 @@ impl Discovery {
     /// Whether there can be a search near `rule` alone. A formula needs its start too.
     pub fn supports(rule: &Rule) -> bool {
         match rule.family() {
-            Family::LifeLike => true,
+            Family::LifeLike => rule.as_table().is_none(),
             Family::Continuous | Family::Elements | Family::Formula => false,
         }
     }

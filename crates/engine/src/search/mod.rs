@@ -86,7 +86,7 @@ impl Search {
                 Rule::Ranged(rule.with_counts(birth, survival))
             }
             Rule::Emulated(rule) => self.nudge(rule.step_from(0).clone()),
-            Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => rule,
+            Rule::Table(_) | Rule::Continuous(_) | Rule::Elements(_) | Rule::Formula(_) => rule,
         }
     }
 

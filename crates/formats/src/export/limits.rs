@@ -28,7 +28,7 @@ impl Export {
     fn fewest_bytes(self, world: &Universe, size: Size) -> u128 {
         let [_, height, depth] = size.extent().to_array().map(u128::from);
         match self {
-            Self::Ron | Self::Rle | Self::Rle3 => 0,
+            Self::Ron | Self::Rle | Self::Macrocell | Self::Rle3 => 0,
             Self::Plaintext => "!Rule: \n".len() as u128 + size.volume() + height,
             Self::Csv => {
                 let shortest = match world.view() {

@@ -1,6 +1,7 @@
 //! Writes worlds for other programs.
 
 mod limits;
+mod macrocell;
 mod png;
 mod rle;
 mod rows;
@@ -21,6 +22,8 @@ pub enum Export {
     Ron,
     /// Golly's extended RLE, for 2D worlds.
     Rle,
+    /// Golly's quadtree, for 2D worlds of any size.
+    Macrocell,
     /// Plaintext, for 2D worlds.
     Plaintext,
     /// Golly's RLE3, for 3D worlds.
@@ -30,13 +33,15 @@ pub enum Export {
 }
 
 impl Export {
-    pub const ALL: &[Self] = &[Self::Ron, Self::Rle, Self::Plaintext, Self::Rle3, Self::Csv];
+    pub const ALL: &[Self] =
+        &[Self::Ron, Self::Rle, Self::Macrocell, Self::Plaintext, Self::Rle3, Self::Csv];
 
     /// The extension of its files.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Ron => "ron",
             Self::Rle => "rle",
+            Self::Macrocell => "mc",
             Self::Plaintext => "cells",
             Self::Rle3 => "rle3",
             Self::Csv => "csv",
@@ -52,12 +57,12 @@ impl Export {
     pub fn check_rule(self, rule: &Rule) -> Result<(), PatternError> {
         let reason = match (self, rule.family(), rule.dimensions()) {
             (Self::Ron | Self::Csv, ..)
-            | (Self::Rle | Self::Plaintext, Family::LifeLike, Dimensions::Two)
+            | (Self::Rle | Self::Macrocell | Self::Plaintext, Family::LifeLike, Dimensions::Two)
             | (Self::Rle3, Family::LifeLike, Dimensions::Three) => return Ok(()),
             (_, Family::Continuous | Family::Elements | Family::Formula, _) => {
                 "this format holds only life-like cells; use .ron or .csv"
             }
-            (Self::Rle | Self::Plaintext, Family::LifeLike, _) => {
+            (Self::Rle | Self::Macrocell | Self::Plaintext, Family::LifeLike, _) => {
                 "this format is 2D, and the world is 3D; use .rle3, .csv or .ron"
             }
             (Self::Rle3, Family::LifeLike, _) => {
@@ -75,10 +80,16 @@ impl Export {
         notices: &mut Vec<Notice>,
     ) -> Result<String, PatternError> {
         self.check_world(world)?;
-        let mut lost = Vec::new();
+        let (mut lost, mut world) = (Vec::new(), world.clone());
+        if !matches!(self, Self::Ron | Self::Macrocell) {
+            let cause = "cell by cell, this pattern is past the memory limit; use .mc or .ron, which keep its tree";
+            world.flatten().map_err(|_| Fault::Unwritable(cause))?;
+        }
+        let world = &world;
         let text = match self {
             Self::Ron => return Ok(RonFile::of(&pattern.clone().with_universe(world))?.0.into()),
             Self::Rle => rle::flat(pattern, world, &mut lost)?,
+            Self::Macrocell => macrocell::write(pattern, world, &mut lost)?,
             Self::Rle3 => rle::solid(pattern, world, &mut lost)?,
             Self::Plaintext => rows::plaintext(pattern, world, &mut lost)?,
             Self::Csv => rows::csv(world, &mut lost)?,
@@ -118,7 +129,12 @@ fn comments(pattern: &Pattern, marks: [&str; 3]) -> String {
 /// The bounded grid of a 2D world as Golly spells it, and what of the world that leaves out.
 fn golly_grid(world: &Universe, lost: &mut Vec<String>) -> (String, Extras) {
     let (rule, boundary, mut extras) = (world.rule(), world.boundary(), Extras::default());
-    let Some(size) = world.size() else { return (String::new(), extras) };
+    let Some(size) = world.size() else {
+        return (
+            BoundedGrid::new(None, boundary).map(|grid| grid.to_string()).unwrap_or_default(),
+            extras,
+        );
+    };
     if matches!(rule.step_from(0), Rule::Ranged(rule) if size.sides().iter().any(|&side| side < 2 * u32::from(rule.furthest())))
     {
         lost.push("Golly widens this grid to twice the rule's range; a comment keeps its size for Cellarium".to_owned());

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use cellarium_engine::{
-    Area, Boundary, BoundedGrid, CellView, Dimensions, Grid, MemoryLimit, Rule, Size, Universe,
-    World,
+    Area, Boundary, BoundedGrid, CellView, Dimensions, Grid, MemoryLimit, Rule, Size, TableRule,
+    Universe, World,
 };
 use glam::{I64Vec2, I64Vec3, UVec3};
 
@@ -17,7 +17,7 @@ use crate::{
 };
 
 const LINE_LENGTH: usize = 70;
-const MARKS: [&str; 3] = ["#N", "#O", "#C"];
+pub(super) const MARKS: [&str; 3] = ["#N", "#O", "#C"];
 /// The sides that Golly's 3D script allows.
 const GOLLY_SIDES: RangeInclusive<u32> = 3..=100;
 
@@ -44,7 +44,7 @@ fn with_cells(world: &Universe, boundary: Boundary, cells: Grid) -> Result<Unive
 
 /// `world` with the cells that Golly would hold for it, and the comment that is needed to read
 /// those back.
-fn as_in_golly(
+pub(super) fn as_in_golly(
     world: &Universe,
     lost: &mut Vec<String>,
 ) -> Result<(Universe, Option<BirthOn0>), PatternError> {
@@ -56,7 +56,7 @@ fn as_in_golly(
         lost.push("Golly 3 can't read Larger than Life with lists of counts".to_owned());
     } else if matches!(written, Rule::Ranged(_)) && written.has_birth_on_0() {
         lost.push("Golly 3 runs Larger than Life with birth on 0 as written, and later versions emulate it".to_owned());
-    } else if rule.has_birth_on_0() && rule.states() > 2 {
+    } else if rule.has_birth_on_0() && rule.states() > 2 && rule.higher_states_fade() {
         lost.push("Golly runs no rule with both birth on 0 and fading states".to_owned());
     }
     match (golly::emulation(written, has_edges), world.finite()) {
@@ -92,7 +92,7 @@ pub(super) fn flat(
         lost.push("Golly can't read places past 2^31, which these cells reach".to_owned());
     }
     Ok(format!(
-        "#CXRLE Pos={},{}{}\n{}{}x = {}, y = {}, rule = {rule}\n{}\n",
+        "#CXRLE Pos={},{}{}\n{}{}x = {}, y = {}, rule = {rule}\n{}\n{}",
         corner.x,
         corner.y,
         generation(world, "Gen"),
@@ -100,7 +100,8 @@ pub(super) fn flat(
         comments(pattern, MARKS),
         extent.x,
         extent.y,
-        code(world, live, world.rule().states())
+        code(world, live, world.rule().states()),
+        world.rule().as_table().and_then(TableRule::text).unwrap_or_default()
     ))
 }
 

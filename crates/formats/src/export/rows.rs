@@ -90,7 +90,12 @@ pub(super) fn plaintext(
         lost.push("the rule and the edges are only a comment in a .cells file, which Golly does not read; RLE keeps them".to_owned());
     }
     if world.rule().states() > 2 {
-        lost.push("the fading cells are lost: a .cells file has two states".to_owned());
+        let cells = if world.rule().higher_states_fade() {
+            "the fading cells"
+        } else {
+            "the cells above state 1"
+        };
+        lost.push(format!("{cells} are lost: a .cells file has two states"));
     }
     if world.generation() > 0 {
         lost.push("the generation is lost: a .cells file starts at 0".to_owned());

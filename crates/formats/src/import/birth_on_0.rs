@@ -30,7 +30,7 @@ pub(super) fn settle(draft: &mut Draft, format: Format) -> Result<(), PatternErr
         (_, Some(emulation)) => pattern.rule = Rule::Emulated(emulation),
         (_, None) if is_ours => {}
         (_, None) => {
-            if pattern.boundary == Boundary::Open {
+            if pattern.boundary.is_open() {
                 pattern.resize(pattern.enclosing_size(MARGIN, false)?)?;
                 pattern.boundary = Boundary::Torus;
             }

@@ -2,7 +2,9 @@
 
 use std::{cell::Cell, sync::Arc};
 
-use cellarium_engine::{Boundary, BoundedGrid, Dimensions, MemoryLimit, Plane, Rule, Size};
+use cellarium_engine::{
+    Boundary, BoundedGrid, Dimensions, MemoryLimit, Plane, Rule, RuleFault, Size,
+};
 use glam::{I64Vec2, I64Vec3, UVec3};
 
 use super::{
@@ -12,7 +14,7 @@ use super::{
     rule_line::{self, rule_in},
 };
 use crate::{
-    Fault, Notice, Part, Pattern, PatternError,
+    Fault, Notice, Part, Pattern, PatternError, Tables,
     error::Place,
     extras::Extras,
     part::{Frame, Measure, Span, Visit},
@@ -20,8 +22,6 @@ use crate::{
 
 /// The most of a rule that a message quotes.
 const QUOTED: usize = 60;
-/// The last state of a History rule, which kills whatever touches it.
-const BOUNDARY_CELL: u16 = 6;
 
 pub(super) struct Draft<'a> {
     /// The text to read. It may be cut short, or have had its brackets blanked out.
@@ -37,7 +37,7 @@ pub(super) struct Draft<'a> {
     pub(super) extras: Extras,
     /// Set once the cells are known to be too many, so that a reader need not go through the rest.
     pub(super) is_past_limit: Cell<bool>,
-    is_history: bool,
+    pub(super) tables: Tables<'a>,
     notices: Vec<Notice>,
     /// The first line among the cells that was taken as a comment, and how many were.
     strays: Option<(&'a str, usize)>,
@@ -56,7 +56,7 @@ impl<'a> Draft<'a> {
             pattern,
             has_rule: false,
             is_past_limit: Cell::new(false),
-            is_history: false,
+            tables: Tables::default(),
             notices: Vec::new(),
             strays: None,
         }
@@ -179,11 +179,13 @@ impl<'a> Draft<'a> {
         text: &str,
         dimensions: Dimensions,
     ) -> Result<(), PatternError> {
-        let (reading, is_history) =
-            rule_line::read(text, dimensions).map_err(|error| self.refuse_rule(text, error))?;
-        (self.pattern.rule, self.has_rule, self.is_history) = (reading.rule, true, is_history);
+        let reading = self.tables.read(text, || rule_line::read(text, dimensions));
+        let reading = reading.map_err(|error| match error.fault {
+            RuleFault::NoTable { .. } => self.blame(text, error),
+            _ => self.refuse_rule(text, error),
+        })?;
+        (self.pattern.rule, self.has_rule) = (reading.rule, true);
         self.notices.extend(reading.ambiguity.map(Notice::Rule));
-        self.notices.extend(is_history.then(|| Notice::History(self.pattern.rule.clone())));
         reading.grid.into_iter().for_each(|grid| self.set_grid(grid));
         Ok(())
     }
@@ -194,20 +196,21 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn set_grid(&mut self, grid: BoundedGrid) {
+        let Some(written) = grid.size() else { return self.pattern.boundary = grid.boundary() };
         let least = match self.pattern.rule.step_from(0) {
-            Rule::Ranged(rule) if self.extras.size != Some(grid.size()) => 2 * rule.furthest(),
+            Rule::Ranged(rule) if self.extras.size != Some(written) => 2 * rule.furthest(),
             _ => 1,
         };
-        let extent = grid.size().extent().max(UVec3::splat(least.into()));
+        let extent = written.extent().max(UVec3::splat(least.into()));
         let size = Size::clamped(extent, Dimensions::Two);
-        if size != grid.size() {
+        if size != written {
             self.notice(Notice::Reading(
                 "the grid was widened to twice the rule's range, as in Golly",
             ));
         }
         // Golly keeps the comment even when the box has since been given other edges.
         let is_box = grid.boundary() == Boundary::Box;
-        let own = self.extras.boundary.filter(|&own| is_box && own != Boundary::Open);
+        let own = self.extras.boundary.filter(|&own| is_box && !own.is_open());
         (self.pattern.size, self.pattern.boundary) = (Some(size), own.unwrap_or(grid.boundary()));
     }
 
@@ -220,7 +223,7 @@ impl<'a> Draft<'a> {
 
     /// The width and height, if the world has edges.
     pub(super) fn grid(&self) -> Option<I64Vec2> {
-        let size = self.pattern.size.filter(|_| self.pattern.boundary != Boundary::Open);
+        let size = self.pattern.size.filter(|_| !self.pattern.boundary.is_open());
         size.map(|size| size.extent().truncate().as_i64vec2())
     }
 
@@ -231,18 +234,9 @@ impl<'a> Draft<'a> {
 
     /// The shift that centres rows in the world, if it has edges.
     pub(super) fn centred(&self, rows: Measure) -> I64Vec3 {
-        self.grid().map_or(I64Vec3::ZERO, |_| (self.origin() - rows.end.truncate() / 2).extend(0))
-    }
-
-    /// The state that a state in the file stands for.
-    pub(super) fn state(&self, written: u16) -> Result<u16, Fault> {
-        match written {
-            _ if !self.is_history => Ok(written),
-            ..BOUNDARY_CELL => Ok(written & 1),
-            BOUNDARY_CELL => Err(Fault::Line(
-                "this LifeHistory pattern has boundary cells (state 6), which kill their neighbours and are not supported",
-            )),
-            state => Err(Fault::State { state, last: BOUNDARY_CELL }),
+        match self.pattern.boundary {
+            Boundary::Open => I64Vec3::ZERO,
+            _ => (self.origin() - rows.end.truncate() / 2).extend(0),
         }
     }
 
@@ -267,7 +261,7 @@ impl<'a> Draft<'a> {
     ) -> Result<Measure, PatternError> {
         let mut measure = Measure::default();
         let is_solid = self.pattern.rule.dimensions() == Dimensions::Three;
-        if is_solid || self.grid().is_some() {
+        if is_solid || self.pattern.boundary != Boundary::Open {
             runs(self, &mut |run| measure.add(run))?;
         }
         let shift = place(self, measure);
@@ -309,7 +303,7 @@ impl<'a> Draft<'a> {
         Ok(self.check_state(measure.highest_state)?)
     }
 
-    pub(super) fn set_plane(&mut self, cells: Plane) {
+    fn set_plane(&mut self, cells: Plane) {
         self.pattern.cells =
             Some(Part::of_plane(Arc::new(cells), I64Vec2::ZERO).into_iter().collect());
     }

@@ -49,9 +49,12 @@ impl Format {
     pub(crate) fn of(text: &str) -> Self {
         match Self::of_lines(text) {
             // These have strings of their own, in which `\n` is no end of a line.
-            format @ (Self::NotText | Self::Ron | Self::Json | Self::Creatures | Self::Script) => {
-                format
-            }
+            format @ (Self::NotText
+            | Self::Ron
+            | Self::Json
+            | Self::Creatures
+            | Self::Script
+            | Self::RuleTable) => format,
             _ if joined::is_in(text) => Self::Joined,
             format => format,
         }
@@ -95,13 +98,15 @@ impl Format {
 
     /// The format that `line` announces.
     fn marked_by(line: &str) -> Option<Self> {
-        const MARKS: [(&str, Format); 12] = [
+        const MARKS: [(&str, Format); 14] = [
             ("[M2]", Format::Macrocell),
             ("#MCell", Format::MCell),
             ("#GAME ", Format::MCell),
             ("#L ", Format::MCell),
             ("#Life 1.0", Format::Life),
             ("@RULE", Format::RuleTable),
+            ("@TABLE", Format::RuleTable),
+            ("@TREE", Format::RuleTable),
             ("n_states:", Format::RuleTable),
             ("num_states=", Format::RuleTable),
             ("#CXRLE", Format::Rle),

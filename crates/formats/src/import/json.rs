@@ -12,7 +12,7 @@ use super::{
     points::{self, Columns},
     rle, several,
 };
-use crate::{Fault, Notice, Pattern, PatternError, error::Place, ron_file::offset_of};
+use crate::{Fault, Notice, Pattern, PatternError, Tables, error::Place, ron_file::offset_of};
 
 /// Keys that say what their list is, in lower case and with only their letters.
 const POINTS: [&str; 8] =
@@ -129,6 +129,7 @@ fn cells_in(key: &str, value: &Value, sides: Sides) -> Option<String> {
 
 pub(super) fn read(
     text: &str,
+    tables: &Tables,
     limit: MemoryLimit,
     notices: &mut Vec<Notice>,
 ) -> Result<Pattern, PatternError> {
@@ -175,7 +176,7 @@ pub(super) fn read(
         return Err(Fault::NoCells.into());
     }
     let unplaced = |error| PatternError { place: Place::Nowhere, ..error };
-    let mut pattern = super::read(format, &inner, limit, notices).map_err(unplaced)?;
+    let mut pattern = super::read(format, &inner, tables, limit, notices).map_err(unplaced)?;
     json_world::apply(&fields, sides, &mut pattern, notices).map_err(unplaced)?;
     let labels = [&mut pattern.name, &mut pattern.credit, &mut pattern.description];
     for (keys, kept) in LABELS.iter().zip(labels) {

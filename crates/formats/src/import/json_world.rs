@@ -90,7 +90,7 @@ pub(super) fn apply(
         return Ok(());
     }
     let boundary = given.unwrap_or(pattern.boundary);
-    let was_open = pattern.boundary == Boundary::Open;
+    let was_open = pattern.boundary.is_open();
     let is_flat = pattern.rule.dimensions() == Dimensions::Two;
     if is_flat && sides[2] > Some(1) {
         let cause = "this JSON gives a depth, but its cells and its rule are 2D; give a list of layers, or points with a z";
@@ -110,7 +110,7 @@ pub(super) fn apply(
     if has_suffix && (size, boundary) != (pattern.size, pattern.boundary) {
         return Err(Fault::GridDiffers.into());
     }
-    if boundary == Boundary::Open {
+    if boundary.is_open() {
         (pattern.size, pattern.boundary) = (size, boundary);
         notices.extend(given.is_none().then_some(Notice::Reading(
             "the JSON gives a size but no edges, so it runs in open space; add \"boundary\": \"torus\" or \"box\" for a finite world",

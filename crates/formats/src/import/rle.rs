@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Fault, Notice, PatternError,
     part::{
-        Run, Visit,
+        Visit,
         rle::{Decoder, Dialect},
     },
 };
@@ -309,6 +309,12 @@ fn corner(draft: &Draft, position: Option<&str>, extent: I64Vec3) -> Result<I64V
         (None, Some(grid)) if !is_solid && sides.min_element() > 0 && sides.cmple(grid).all() => {
             (draft.origin() - sides / 2).extend(0)
         }
+        (None, _) if let Some(corridor) = draft.pattern.boundary.corridor() => {
+            let room = corridor.area().extent;
+            let is_centred = sides.min_element() > 0 && sides.cmple(room).all();
+            let own = glam::UVec2::from(corridor.sides()).as_i64vec2();
+            (-if is_centred { sides } else { own } / 2).extend(0)
+        }
         (None, _) => I64Vec3::ZERO,
     })
 }
@@ -329,14 +335,14 @@ pub(super) fn decode<'a>(
             || !piece.contains(|c: char| c.is_ascii_digit() || "$z".contains(c));
         let marks = piece.char_indices().filter(|&(_, c)| c.is_ascii_graphic() || !is_blank(c));
         for (at, found) in marks {
-            let mut state = Ok(0);
+            let mut state = 0;
             let is_other = !has_words && states == 2 && is_other_letter(found);
             let fed = decoder.feed(if is_other { 'o' } else { found }, &mut |run| {
-                state = draft.state(run.state);
-                state.iter().for_each(|&state| visit(Run { state, ..run }));
+                state = run.state;
+                visit(run);
             });
             last = &piece[at..at + found.len_utf8()];
-            match fed.and(state) {
+            match fed.map(|()| state) {
                 Ok(_) if draft.is_past_limit.get() => return Ok(()),
                 Ok(state) if state < states => {}
                 Ok(state) => draft.check_state(state).map_err(|fault| draft.blame(last, fault))?,

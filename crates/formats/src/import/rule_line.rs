@@ -14,18 +14,14 @@ const SENTENCE: usize = 4;
 /// More settings than any header has before its rule.
 const SETTINGS: usize = 16;
 
-/// Reads a file's rule, and says whether it is the History form of the one that is returned.
-pub(super) fn read(text: &str, dimensions: Dimensions) -> Result<(Reading, bool), RuleError> {
-    let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-    let plain = (name.to_ascii_lowercase().strip_suffix("history"))
-        .map(|plain| format!("{}{suffix}", &name[..plain.len()]));
-    let text = plain.as_deref().unwrap_or(text);
+/// Reads a file's rule, unless it needs a file of its own.
+pub(super) fn read(text: &str, dimensions: Dimensions) -> Result<Reading, RuleError> {
     let reading = match dimensions {
         Dimensions::Two => Rule::read_flat(text),
         Dimensions::Three => Rule::read_in_line(text, dimensions),
     };
     // The parser takes a remark for more of the rule, and would blame some letter of it.
-    let reading = reading.map_err(|error| match text.split_once(char::is_whitespace) {
+    reading.map_err(|error| match text.split_once(char::is_whitespace) {
         Some((rule, rest))
             if starts_with_digit(rest.trim_start())
                 && !rest.contains('/')
@@ -35,8 +31,7 @@ pub(super) fn read(text: &str, dimensions: Dimensions) -> Result<(Reading, bool)
             RuleError { fault: RuleFault::SpacedNumber, ..error }
         }
         _ => error,
-    });
-    Ok((reading?, plain.is_some()))
+    })
 }
 
 fn starts_with_digit(text: &str) -> bool {

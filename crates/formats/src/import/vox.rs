@@ -160,7 +160,8 @@ pub(crate) fn read(
         Some(SceneNode::Transform { attributes, .. }) => attributes.get(LABEL),
         _ => None,
     };
-    let labelled = label.map(|text| ron_file::read(text, notices)).transpose()?;
+    let labelled =
+        label.map(|text| ron_file::read(text, &crate::Tables::default(), notices)).transpose()?;
     let mut pattern = labelled.unwrap_or_else(|| {
         notices.push(Notice::Reading(
             "a model has no rule, so it was given one under which nothing changes; switch some counts to set it going",

@@ -2,7 +2,7 @@
 
 use cellarium_engine::{
     Area, Boundary, CellKind, CellView, Census, Dimensions, Field, Grid, LifeRule, MemoryLimit,
-    Neighbourhood, Plane, Region, Rule, Size, SpaceTime, Universe, World,
+    Neighbourhood, OpenCells, Plane, Region, Rule, Size, SpaceTime, Universe, World,
 };
 use glam::{I64Vec2, I64Vec3, UVec3, i64vec3};
 
@@ -95,17 +95,21 @@ impl Layers {
         Ok(())
     }
 
-    fn add_plane(&mut self, cells: &Plane) -> Result<(), PatternError> {
+    fn add_plane(&mut self, cells: &OpenCells) -> Result<(), PatternError> {
         let mut outcome = Ok(());
         if cells.bounds().is_some_and(|bounds| self.take_in(bounds)) {
-            Run::each_on_plane(cells, &mut |Run { cells, state }| {
-                let place = |cell| place_of(cell, self.count);
-                if self.format == ModelFormat::Vox {
-                    self.voxels.extend(cells.area().cells().map(|cell| (place(cell), state as u8)));
-                } else if outcome.is_ok() {
-                    outcome = self.runs.add(place(cells.area().corner), cells.extent.x as u32);
-                }
-            });
+            Run::each_on_plane(
+                &*cells.to_blocks(MemoryLimit::DEFAULT)?,
+                &mut |Run { cells, state }| {
+                    let place = |cell| place_of(cell, self.count);
+                    if self.format == ModelFormat::Vox {
+                        self.voxels
+                            .extend(cells.area().cells().map(|cell| (place(cell), state as u8)));
+                    } else if outcome.is_ok() {
+                        outcome = self.runs.add(place(cells.area().corner), cells.extent.x as u32);
+                    }
+                },
+            );
         }
         outcome
     }

@@ -1,8 +1,6 @@
 //! Turns parts into cells. Every part is checked before anything is allocated.
 
-use std::sync::Arc;
-
-use cellarium_engine::{Dimensions, Grid, MemoryLimit, Plane, Rule, Size, Sketch};
+use cellarium_engine::{Dimensions, Grid, MemoryLimit, OpenCells, Plane, Rule, Size, Sketch};
 
 use super::{Frame, Part, Shape, Span, layout::footprints, packed, round, size_near};
 use crate::{Fault, PatternError, error::Place};
@@ -69,7 +67,7 @@ pub(super) fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Res
         Shape::Packed { planes, data, .. } => {
             packed::unpack(data, *planes, grid, span.region(), rule.states() - 1)?
         }
-        Shape::InMemory { cells, bounds, .. } => {
+        _ if let Some((cells, bounds)) = part.open_cells() => {
             cells.lay_on(grid, span.corner - bounds.corner.extend(0))
         }
         _ => {}
@@ -82,17 +80,17 @@ pub(super) fn draw(part: &Part, span: Span, grid: &mut Grid, rule: &Rule) -> Res
 }
 
 /// The cells of an open world.
-pub(crate) fn build_plane(
+pub(crate) fn build_open(
     parts: &[Part],
     size: Option<Size>,
     rule: &Rule,
     limit: MemoryLimit,
-) -> Result<Arc<Plane>, PatternError> {
+) -> Result<OpenCells, PatternError> {
     let spans = checked(parts, Frame::Open(size), rule, rule.states())?;
-    if let ([Part(Shape::InMemory { cells, bounds, .. })], [span]) = (parts, &spans[..])
-        && span.area() == *bounds
+    if let ([only], [span]) = (parts, &spans[..])
+        && let Some((cells, _)) = only.open_cells().filter(|&(_, bounds)| span.area() == bounds)
     {
-        return Ok(cells.clone());
+        return Ok(cells);
     }
     let plane = Plane::drawn(rule.states(), limit, |sketch| {
         (parts.iter().zip(&spans).enumerate()).try_for_each(|(index, (part, &span))| {
@@ -100,7 +98,7 @@ pub(crate) fn build_plane(
                 .map_err(|fault| Place::Cells(index).blame(fault))
         })
     })?;
-    plane.map(Arc::new).map_err(|error| Place::Cells(0).blame(error))
+    plane.map(OpenCells::from).map_err(|error| Place::Cells(0).blame(error))
 }
 
 fn sketch_part(
@@ -122,8 +120,8 @@ fn sketch_part(
             draw(part, size.region().into(), &mut grid, rule)?;
             sketch.lay_grid(&grid, size.region(), span.area().corner);
         }
-        Shape::InMemory { cells, bounds, .. } => {
-            sketch.lay(cells, span.area().corner - bounds.corner)
+        _ if let Some((cells, bounds)) = part.open_cells() => {
+            sketch.lay(&*cells.to_blocks(limit)?, span.area().corner - bounds.corner)
         }
         _ => {}
     }

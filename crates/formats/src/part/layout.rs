@@ -94,7 +94,7 @@ impl Footprint {
                 }
                 with_margins(measure)
             }
-            Shape::InMemory { cells, bounds, .. } => {
+            _ if let Some((cells, bounds)) = part.open_cells() => {
                 solid(bounds.extent.extend(1), cells.highest_state().into())
             }
             Shape::Rows { key, .. } | Shape::Rle { key, .. } if !key.is_empty() => {

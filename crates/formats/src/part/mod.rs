@@ -4,6 +4,7 @@ mod channels;
 mod dense;
 mod draw;
 mod layout;
+pub(crate) mod macrocell;
 mod packed;
 mod position;
 pub(crate) mod rle;
@@ -15,8 +16,8 @@ mod values;
 use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 use cellarium_engine::{
-    Area, Cell, Census, Dimensions, Family, Field, Grain, Grid, Lattice, Noise, Plane, Region,
-    Size, Universe,
+    Area, Cell, Census, Dimensions, Family, Field, Grain, Grid, Lattice, MemoryLimit, Noise,
+    OpenCells, Plane, Region, Size, Tree, Universe,
 };
 use glam::{I64Vec2, I64Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -24,16 +25,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 pub(crate) use self::{
     channels::build_channels,
     dense::{build_field, build_grains},
-    draw::{build_grid, build_plane},
+    draw::{build_grid, build_open},
     layout::{Frame, live_span, recentre, room_for, volume_beside_largest},
     position::Sides,
     run::{Measure, Run, Span, Visit, size_near},
 };
-use self::{position::Position, values::Value};
+use self::{macrocell::Nodes, position::Position, values::Value};
 use crate::{Fault, ron_file::is_default};
 
 /// Cells that fit in a box of this volume are saved as RLE, which a person can read.
 const LARGEST_AS_RLE: u128 = 4096;
+/// A tree is saved as one if its cells would take more than this in blocks.
+const LARGEST_IN_BLOCKS: MemoryLimit = MemoryLimit::from_bytes(1 << 20);
 
 /// Some cells, centred in the world unless they say where they go.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -109,6 +112,12 @@ enum Shape {
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Position>,
     },
+    /// A quadtree, which can hold a pattern that is far too large to spell out.
+    Macrocell {
+        nodes: Nodes,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<Position>,
+    },
     /// What the `start` lines of a formula give.
     Start,
     /// Cells in memory, which lie in `bounds` of their plane. They are written as `Rle` or `Packed`.
@@ -150,6 +159,12 @@ impl Shape {
 
 impl Serialize for Part {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if let Shape::Macrocell { nodes: Nodes(tree), at } = &self.0
+            && let Ok(cells) = OpenCells::Tree(tree.clone()).to_blocks(LARGEST_IN_BLOCKS)
+            && let Some(bounds) = cells.bounds()
+        {
+            return Self(Shape::InMemory { cells, bounds, at: *at }).serialize(to);
+        }
         let &Shape::InMemory { ref cells, bounds, at } = &self.0 else {
             return self.0.serialize(to);
         };
@@ -217,7 +232,10 @@ impl Part {
     pub fn of_universe(world: &Universe) -> Vec<Self> {
         let only = match world {
             Universe::Finite(world) => Self::of_cells(world.cells()),
-            Universe::Open(world) => Self::of_plane(world.cells().clone(), I64Vec2::ZERO),
+            Universe::Open(world) => match world.cells().clone() {
+                OpenCells::Blocks(cells) => Self::of_plane(cells, I64Vec2::ZERO),
+                OpenCells::Tree(cells) => Self::of_tree(cells, I64Vec2::ZERO),
+            },
             Universe::Continuous(world) => Self::of_lattice(world.cells(), Holds::Values),
             Universe::Elements(world) => Self::of_lattice(world.cells(), Holds::Grains),
             Universe::Formula(world) => {
@@ -287,6 +305,25 @@ impl Part {
         Some(Self(Shape::InMemory { cells, bounds, at }))
     }
 
+    /// The same for a tree.
+    pub(crate) fn of_tree(cells: Arc<Tree>, shift: I64Vec2) -> Option<Self> {
+        let at = Some(Position::new((cells.bounds()?.corner + shift).extend(0), Dimensions::Two));
+        Some(Self(Shape::Macrocell { nodes: Nodes(cells), at }))
+    }
+
+    /// Its cells and the box around them, if it holds them ready for an open world.
+    fn open_cells(&self) -> Option<(OpenCells, Area)> {
+        match &self.0 {
+            Shape::InMemory { cells, bounds, .. } => {
+                Some((OpenCells::Blocks(cells.clone()), *bounds))
+            }
+            Shape::Macrocell { nodes: Nodes(tree), .. } => {
+                Some((OpenCells::Tree(tree.clone()), tree.bounds()?))
+            }
+            _ => None,
+        }
+    }
+
     /// Cells in layers, which `runs` gives in reading order, with their origin at `at`.
     pub(crate) fn layered(at: I64Vec3, runs: impl Fn(Visit)) -> Self {
         let at = Some(Position::new(at, Dimensions::Three));
@@ -330,6 +367,7 @@ impl Part {
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
             | Shape::Values { at, .. }
+            | Shape::Macrocell { at, .. }
             | Shape::InMemory { at, .. } => at,
         }
     }
@@ -356,6 +394,7 @@ impl Part {
             | Shape::Packed { .. }
             | Shape::Values { .. }
             | Shape::Start
+            | Shape::Macrocell { .. }
             | Shape::InMemory { .. } => Ok(()),
         }
     }
@@ -392,6 +431,7 @@ impl Part {
             | Shape::Random { at, .. }
             | Shape::Packed { at, .. }
             | Shape::Values { at, .. }
+            | Shape::Macrocell { at, .. }
             | Shape::InMemory { at, .. } => *at = position,
         }
         Ok(())

@@ -1,6 +1,8 @@
 //! Runs and boxes of cells, at coordinates that may be negative or very large.
 
-use cellarium_engine::{Area, CellView, Dimensions, Grid, Plane, Region, Size, Universe};
+use cellarium_engine::{
+    Area, CellView, Dimensions, Grid, OpenCells, Plane, Region, Size, Universe,
+};
 use glam::{I64Vec3, UVec3};
 
 /// A box of cells.
@@ -79,9 +81,12 @@ impl Run {
     pub(crate) fn each_in(world: &Universe, visit: Visit) {
         match world.view() {
             CellView::States(cells) => Self::each_in_grid(cells, visit),
-            CellView::OpenStates(cells) => Self::each_on_plane(cells, visit),
-            CellView::Scalar(_) | CellView::Colour(..) | CellView::Material(..) => {
-                unreachable!("only states are written as runs")
+            CellView::OpenStates(OpenCells::Blocks(cells)) => Self::each_on_plane(cells, visit),
+            CellView::OpenStates(OpenCells::Tree(_))
+            | CellView::Scalar(_)
+            | CellView::Colour(..)
+            | CellView::Material(..) => {
+                unreachable!("only states are written as runs, and a tree is flattened first")
             }
         }
     }

@@ -8,7 +8,7 @@ use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 
 pub(crate) use self::locate::{offset_of, span_of};
 use self::schema::{Fields, VersionOnly};
-use crate::{Fault, Notice, Pattern, PatternError, error::Place, gzip, text::Text};
+use crate::{Fault, Notice, Pattern, PatternError, Tables, error::Place, gzip, text::Text};
 
 /// The format version that this release writes, and the latest that it reads.
 pub(crate) const VERSION: u64 = 1;
@@ -32,8 +32,10 @@ impl RonFile {
         // A table of materials has a line for each, too.
         let depth = if pattern.rule.materials().is_some() { 2 } else { 1 };
         let one_field_a_line = PrettyConfig::new().depth_limit(depth).new_line("\n");
-        // A formula is written as it is read, with its lines.
-        let style = one_field_a_line.escape_strings(pattern.rule.as_formula().is_none());
+        // A formula or a table is written as it is read, with its lines.
+        let has_text = pattern.rule.as_formula().is_some()
+            || pattern.rule.as_table().is_some_and(|it| it.text().is_some());
+        let style = one_field_a_line.escape_strings(!has_text);
         let text = (options().to_string_pretty(&Fields::of(pattern).indented(), style))
             .map_err(|error| Fault::Syntax(error.to_string()))?;
         Text::written(text + "\n").map(Self)
@@ -45,12 +47,16 @@ impl RonFile {
 
     /// The pattern that it holds.
     pub fn pattern(&self, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
-        self.0.read_by(read, notices)
+        self.0.read_by(|text, notices| read(text, &Tables::default(), notices), notices)
     }
 }
 
-pub(crate) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
-    fields_of(text)?.into_pattern(notices)
+pub(crate) fn read(
+    text: &str,
+    tables: &Tables,
+    notices: &mut Vec<Notice>,
+) -> Result<Pattern, PatternError> {
+    fields_of(text)?.into_pattern(tables, notices)
 }
 
 fn fields_of(text: &str) -> Result<Fields, PatternError> {
@@ -74,7 +80,7 @@ pub(crate) fn abridged(pattern: &Pattern, base: Option<&Pattern>) -> Result<Stri
 
 pub(crate) fn read_abridged(text: &str, base: Option<&Pattern>) -> Result<Pattern, PatternError> {
     let fields = base.into_iter().fold(fields_of(text)?, Fields::filled_from);
-    fields.into_pattern(&mut Vec::new())
+    fields.into_pattern(&Tables::default(), &mut Vec::new())
 }
 
 /// Whether a field can be left out of a file.

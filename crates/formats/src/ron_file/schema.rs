@@ -1,14 +1,15 @@
 //! The fields of a pattern file, as they are spelt.
 
 use cellarium_engine::{
-    Boundary, ElementsRule, Material, MaterialError, Materials, Reading, Rule, WorldError,
+    Boundary, Corridor, ElementsRule, Material, MaterialError, Materials, Reading, Rule, TableRule,
+    WorldError,
 };
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{VERSION, formula, is_default};
 use crate::{
-    Appearance, Ending, Fault, Notice, Part, Pattern, PatternError, Speed, Viewpoint, error::Place,
-    overrides::read_rule, part::Sides,
+    Appearance, Ending, Fault, Notice, Part, Pattern, PatternError, Speed, Tables, Viewpoint,
+    error::Place, import::rule_file, overrides::read_rule, part::Sides, tables::name_in,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,8 @@ pub(super) struct Fields {
     #[serde(skip_serializing_if = "is_default")]
     formula: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    table: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     materials: Option<Vec<Material>>,
     #[serde(default, skip_serializing_if = "is_default")]
     more_materials: Vec<Material>,
@@ -70,12 +73,20 @@ enum Edges {
     KleinX,
     Cross,
     Sphere,
+    TorusX(i32),
+    TorusY(i32),
+    KleinShifted,
+    KleinXShifted,
     Open,
+    Tube(u32, u32),
+    Strip(u32, u32),
 }
 
-impl From<Edges> for Boundary {
-    fn from(edges: Edges) -> Self {
-        match edges {
+impl TryFrom<Edges> for Boundary {
+    type Error = Fault;
+
+    fn try_from(edges: Edges) -> Result<Self, Fault> {
+        Ok(match edges {
             Edges::Torus => Self::Torus,
             Edges::Box(0) => Self::Box,
             Edges::Box(1) => Self::Box1,
@@ -86,8 +97,18 @@ impl From<Edges> for Boundary {
             Edges::KleinX => Self::KleinX,
             Edges::Cross => Self::Cross,
             Edges::Sphere => Self::Sphere,
+            Edges::TorusX(shift) => Self::TorusX(shift),
+            Edges::TorusY(shift) => Self::TorusY(shift),
+            Edges::KleinShifted => Self::KleinShifted,
+            Edges::KleinXShifted => Self::KleinXShifted,
             Edges::Open => Self::Open,
-        }
+            Edges::Tube(width, height) | Edges::Strip(width, height) => {
+                let corridor = Corridor::new([width, height], matches!(edges, Edges::Tube(..)));
+                let cause =
+                    "just one side of a Tube or a Strip is 0, for endless, as in Tube(0, 40)";
+                Self::Corridor(corridor.ok_or(Fault::Line(cause))?)
+            }
+        })
     }
 }
 
@@ -126,11 +147,24 @@ impl Fields {
                 Boundary::KleinX => Edges::KleinX,
                 Boundary::Cross => Edges::Cross,
                 Boundary::Sphere => Edges::Sphere,
+                Boundary::TorusX(shift) => Edges::TorusX(shift),
+                Boundary::TorusY(shift) => Edges::TorusY(shift),
+                Boundary::KleinShifted => Edges::KleinShifted,
+                Boundary::KleinXShifted => Edges::KleinXShifted,
                 Boundary::Open => Edges::Open,
+                Boundary::Corridor(corridor) => {
+                    let [width, height] = corridor.sides();
+                    if corridor.is_tube() {
+                        Edges::Tube(width, height)
+                    } else {
+                        Edges::Strip(width, height)
+                    }
+                }
             }),
             generation: pattern.generation,
             seed: pattern.seed,
             formula: pattern.rule.as_formula().map(|rule| rule.text().to_owned()),
+            table: pattern.rule.as_table().and_then(TableRule::text).map(str::to_owned),
             showcase: pattern.showcase,
             speed: pattern.speed,
             ending: pattern.ending,
@@ -181,10 +215,24 @@ impl Fields {
         }
     }
 
-    pub(super) fn into_pattern(self, notices: &mut Vec<Notice>) -> Result<Pattern, PatternError> {
+    pub(super) fn into_pattern(
+        self,
+        tables: &Tables,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Pattern, PatternError> {
         let size = self.size.map(|sides| sides.0);
-        let Reading { rule, grid, .. } = read_rule(&self.rule, size, notices)
-            .map_err(|error| PatternError { place: Place::Rule, ..error })?;
+        let carried = self.table.map(|text| rule_file::parse(&text, Some(name_in(&self.rule))));
+        let carried = carried.transpose().map_err(|error| {
+            Place::Table
+                .blame(Fault::Syntax(format!("line {} of the table: {error}", error.line + 1)))
+        })?;
+        // A file that was saved under a built-in rule keeps it, whatever tables lie beside it.
+        let reading = match carried {
+            Some(table) => Reading::of_table(table, &self.rule),
+            None => read_rule(&self.rule, size, None, notices)
+                .or_else(|error| tables.read(&self.rule, || Err(error))),
+        };
+        let Reading { rule, grid, .. } = reading.map_err(|error| Place::Rule.blame(error))?;
         let rule = with_materials(rule, self.materials, self.more_materials)?;
         let rule = match (rule, &self.formula) {
             (Rule::Formula(rule), Some(text)) => Rule::Formula(
@@ -200,10 +248,14 @@ impl Fields {
                 return Err(Place::Rule.blame(Fault::Line("this file has a `formula` or a `seed`, which only the rule `formula` uses; noise has its seed in `Random`")));
             }
         };
-        let boundary = self.boundary.map(Boundary::from);
+        let boundary = self
+            .boundary
+            .map(Boundary::try_from)
+            .transpose()
+            .map_err(|it| Place::Boundary.blame(it))?;
         let usual = Pattern::new(rule.clone()).boundary;
         if grid.is_some_and(|grid| {
-            size.is_some_and(|size| size != grid.size())
+            size.zip(grid.size()).is_some_and(|(size, own)| size != own)
                 || boundary.is_some_and(|boundary| boundary != grid.boundary())
         }) {
             return Err(Place::Rule.blame(Fault::GridDiffers));
@@ -213,7 +265,7 @@ impl Fields {
             description: self.description.unwrap_or_default(),
             credit: self.credit.unwrap_or_default(),
             rule,
-            size: size.or(grid.map(|grid| grid.size())),
+            size: size.or(grid.and_then(|grid| grid.size())),
             boundary: boundary.or(grid.map(|grid| grid.boundary())).unwrap_or(usual),
             generation: self.generation,
             seed: self.seed,
@@ -252,6 +304,7 @@ fn with_materials(
         | Rule::NonTotalistic(_)
         | Rule::Ranged(_)
         | Rule::Emulated(_)
+        | Rule::Table(_)
         | Rule::Continuous(_)
         | Rule::Formula(_) => Ok(rule),
     }

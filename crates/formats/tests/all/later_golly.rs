@@ -9,7 +9,7 @@ const SOUP: &str =
     "2obo4b2obo$o2bo8bo$o$3o2bo$5b2ob3o$4bo4bo$bo3bo3bo$obo5bobo$b2o7b2o$3b2o2bo4bo$b2o3bo2b2o!";
 
 /// The population in each of the first generations.
-const ANSWERS: [(&str, [u64; 6]); 29] = [
+const ANSWERS: [(&str, [u128; 6]); 29] = [
     ("R3,C2,S6-11,B7-9,N2", [72, 41, 46, 60, 69, 107]),
     ("R3,C2,S5-9,B6-8,NB", [53, 48, 64, 89, 56, 89]),
     ("R3,C2,S5-9,B6-8,ND", [49, 43, 63, 66, 81, 106]),

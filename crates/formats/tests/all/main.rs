@@ -21,6 +21,8 @@ mod pictures;
 mod reading;
 mod saving;
 mod solids;
+mod tables;
+mod trees;
 
 use cellarium_engine::{MemoryLimit, Plane, Stepper, Universe, World};
 use cellarium_formats::{Notice, Pattern, PatternError, PatternFile, RonFile};

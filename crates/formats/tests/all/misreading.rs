@@ -20,7 +20,7 @@ fn reported_files_give_their_known_answers() {
             }
             (Ok((_, world, _)), None) => {
                 let end = later(case["generations"].as_u64().unwrap(), world);
-                assert_eq!(end.population(), case["population"], "{name}");
+                assert_eq!(end.population() as u64, case["population"], "{name}");
             }
             (opened, _) => panic!("{name}: {:?}", opened.map(|(_, world, _)| world.population())),
         }

@@ -1,7 +1,9 @@
 //! A shot as the device draws it, which is always of a finite world. Of an open world, that is the
 //! part in view.
 
-use cellarium_engine::{Ages, Boundary, Census, Dimensions, Grid, Plane, Size, Universe, World};
+use cellarium_engine::{
+    Ages, Area, Boundary, Census, Dimensions, Grid, OpenCells, Size, Universe, World,
+};
 use cellarium_formats::{Appearance, Form, Layer};
 use glam::{FloatExt, I64Vec2, UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -12,6 +14,7 @@ const MOST_CELLS_A_PIXEL: f32 = 4.0;
 const MOST_BYTES: u128 = 64 << 20;
 /// The sides of the part in view are multiples of this, so that its buffer seldom changes size.
 const ROUNDING: u32 = 256;
+const SAMPLED_PLACES: u32 = 2000;
 
 pub(crate) struct PreparedShot<'a> {
     pub world: Universe,
@@ -27,6 +30,8 @@ pub(crate) struct PreparedShot<'a> {
     pub cuts: Cuts,
     pub transition: Option<&'a Transition>,
     pub fold: f32,
+    /// Where a table's cells have been shrunk to one state, a sample of those that they had.
+    pub hidden_states: Vec<u8>,
 }
 
 /// Where the cells are, for the colours that go by place.
@@ -95,7 +100,16 @@ impl Window {
             .origin
             .saturating_add(low.floor().as_i64vec2())
             .clamp(I64Vec2::splat(-1 << 62), I64Vec2::splat(1 << 62));
-        Self { corner: ((first >> shrink) - 1) << shrink, size: size_at(shrink), shrink }
+        let extent = size_at(shrink).extent().truncate().as_i64vec2();
+        let mut seen = Area { corner: (first >> shrink) - 1, extent };
+        // It ends where a corridor does, so that the edges are drawn.
+        if let Some(corridor) = shot.world.boundary().corridor().map(|it| it.area()) {
+            let [low, high] = [corridor.corner, corridor.end() - 1].map(|cell| cell >> shrink);
+            let [first, last] = [seen.corner, seen.end() - 1].map(|cell| cell.clamp(low, high));
+            seen = Area { corner: first, extent: last - first + 1 };
+        }
+        let size = Size::clamped(seen.extent.as_uvec2().extend(1), Dimensions::Two);
+        Self { corner: seen.corner << shrink, size, shrink }
     }
 
     /// Where `place`, counted from `origin`, is among the window's own cells.
@@ -132,11 +146,13 @@ impl<'a> PreparedShot<'a> {
         Some(Self::new(shot, (shot.world.clone(), size), ages, shot.pose, spread))
     }
 
-    fn of_open(shot: &'a Shot, cells: &Plane, film: UVec2) -> Option<Self> {
+    fn of_open(shot: &'a Shot, cells: &OpenCells, film: UVec2) -> Option<Self> {
         let (window, rule) = (Window::of(shot, film), shot.world.rule());
         let Window { corner, size, shrink } = window;
-        let world =
-            World::new(rule.clone(), Boundary::Box, cells.to_grid(corner, size, shrink)).ok()?;
+        let is_tube = shot.world.boundary().corridor().is_some_and(|it| it.is_tube());
+        // A torus with no shift, since a plain one may be drawn as a quilt.
+        let edges = if is_tube { Boundary::TorusX(0) } else { Boundary::Box };
+        let world = World::new(rule.clone(), edges, cells.to_grid(corner, size, shrink)).ok()?;
         let ages =
             shot.ages.as_ref().filter(|_| shrink == 0).map(|ages| ages.to_grid(corner, size));
         let looked_at = window
@@ -152,7 +168,10 @@ impl<'a> PreparedShot<'a> {
                 heights: vec2(low.y, high.y),
             }
         });
-        Some(Self::new(shot, (world.into(), size), ages, pose, spread))
+        let sampled = if shrink > 0 && rule.as_table().is_some() { SAMPLED_PLACES } else { 0 };
+        let states = cells.some_places(sampled).map(|place| cells.get(place));
+        let hidden_states = states.filter(|&state| state > 0).collect();
+        Some(Self { hidden_states, ..Self::new(shot, (world.into(), size), ages, pose, spread) })
     }
 
     fn new(
@@ -167,6 +186,7 @@ impl<'a> PreparedShot<'a> {
             cuts: Cuts::of(&world, shot, pose.eye()),
             transition: transition.as_ref(),
             fold: shot.fold,
+            hidden_states: Vec::new(),
             world,
             size,
             census,

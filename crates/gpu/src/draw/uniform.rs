@@ -16,9 +16,9 @@ use super::{
 use crate::{Backdrop, Film, Tiling};
 
 /// So few that, seen from afar, each is drawn at nearly full brightness.
-const FEW_CELLS: u64 = 500;
+const FEW_CELLS: u128 = 500;
 
-/// `Scene` in `shaders/scene.wgsl`, where the fields are described.
+/// `Uniforms` in `shaders/scene.wgsl`, where the fields are described.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct SceneUniform {
@@ -67,6 +67,7 @@ pub(super) struct SceneUniform {
     look: LookUniform,
     palette: [[f32; 4]; Palette::MAX_COLOURS],
     finishes: [[f32; 4]; Look::MAX_MATERIALS],
+    own_colours: [[u8; 4]; 256],
 }
 
 impl SceneUniform {
@@ -157,6 +158,7 @@ impl SceneUniform {
             look: LookUniform::new(appearance, has_palette, *lens, film.y),
             palette,
             finishes: finishes(&appearance.look),
+            own_colours: own_colours(shot),
         }
     }
 }
@@ -189,8 +191,29 @@ fn flags(shot: &PreparedShot, film: &Film) -> u32 {
         film.last_pose().is_some(),
         film.is_probe(),
         shot.transition.is_some(),
+        appearance.own_colours(world.rule()).is_some(),
     ];
     (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum()
+}
+
+/// `Uniforms.states`. Where a cell stands for many, it is in state 1, which then has their mean colour.
+fn own_colours(shot: &PreparedShot) -> [[u8; 4]; 256] {
+    let mut colours = [[0; 4]; 256];
+    let Some(labels) = shot.appearance.own_colours(shot.world.rule()) else { return colours };
+    let bytes = |root: Vec3| (255.0 * root).round().extend(0.0).to_array().map(|part| part as u8);
+    colours
+        .iter_mut()
+        .zip(labels)
+        .for_each(|(slot, label)| *slot = bytes(shader_colour(label.colour)));
+    if !shot.hidden_states.is_empty() {
+        let sum: Vec3 = shot
+            .hidden_states
+            .iter()
+            .map(|&state| shader_colour(labels[usize::from(state)].colour))
+            .sum();
+        colours[1] = bytes(sum / shot.hidden_states.len() as f32);
+    }
+    colours
 }
 
 fn has_glass(Appearance { look, shading, .. }: &Appearance) -> bool {

@@ -154,6 +154,7 @@ impl GpuStepper {
             Rule::Life(_)
             | Rule::NonTotalistic(_)
             | Rule::Emulated(_)
+            | Rule::Table(_)
             | Rule::Elements(_)
             | Rule::Formula(_) => {}
         }
@@ -369,6 +370,7 @@ impl Workshop {
                 Rule::Ranged(_)
                 | Rule::Continuous(_)
                 | Rule::Emulated(_)
+                | Rule::Table(_)
                 | Rule::Elements(_)
                 | Rule::Formula(_),
                 _,

@@ -1,16 +1,18 @@
-//! Steps a world on the processor or on a graphics device, and moves it between them.
+//! Steps a world on the processor or on a graphics device, by blocks or by HashLife, and moves it between them.
 
+mod contest;
 mod race;
 
 use std::{fmt, time::Duration};
 
 use cellarium_engine::{
-    Accelerator, Ageing, Cycle, CycleWatch, DeviceClass, DeviceError, Stepper, Tally, Totals,
+    Accelerator, Ageing, Cycle, CycleWatch, DeviceClass, DeviceError, Leap, Stepper, Tally, Totals,
     Universe, WorldError,
 };
 use serde::{Deserialize, Serialize};
 
-use self::race::Race;
+pub use self::contest::Algorithm;
+use self::{contest::Contest, race::Race};
 use crate::Host;
 
 /// Fetching cells to go on from, should the device be lost, takes at most one part in this many of the time.
@@ -66,10 +68,10 @@ impl fmt::Display for Placement {
 /// How to advance a world.
 #[derive(Clone, Copy)]
 pub struct Order {
-    /// The most generations. At least one is stepped.
+    /// The most generations. At least one is stepped, unless a longer leap is under way.
     pub most: u64,
     pub device: DeviceChoice,
-    /// Whether each generation must be seen: its cells on the processor, or its tally on a device.
+    /// Whether each generation should be seen, if it is not leapt over: its cells on the processor, or its tally on a device.
     pub is_watched: bool,
 }
 
@@ -80,6 +82,9 @@ pub struct Backend {
     accelerator: Option<Box<dyn Accelerator>>,
     placement: Placement,
     race: Race,
+    algorithm: Algorithm,
+    contest: Contest,
+    leap_done: u64,
     /// The time that the device has spent since the cells were last fetched, and how long that took.
     since_fetch: Duration,
     fetch_time: Option<Duration>,
@@ -93,9 +98,27 @@ impl Backend {
             accelerator: None,
             placement: Placement::Cpu,
             race: Race::default(),
+            algorithm: Algorithm::Auto,
+            contest: Contest::default(),
+            leap_done: 0,
             since_fetch: Duration::ZERO,
             fetch_time: None,
         }
+    }
+
+    /// The same backend, which keeps to `algorithm`.
+    pub fn by(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// About how many generations' worth has been worked out of a leap that is under way.
+    pub fn leap_done(&self) -> u64 {
+        self.leap_done
+    }
+
+    /// Says how many `generations` the watched orders that follow add up to.
+    pub(crate) fn expect(&mut self, generations: u64) {
+        self.contest.expected = generations;
     }
 
     pub fn placement(&self) -> &Placement {
@@ -124,13 +147,82 @@ impl Backend {
             }
         }
         fetch(world, ages).await;
+        self.leap_done = 0;
+        let generations = match self.algorithm {
+            Algorithm::HashLife => self.leap(world, ages, order.most),
+            Algorithm::Auto if world.can_leap() => self.advance_either_way(world, ages, order),
+            Algorithm::Auto | Algorithm::Blocks => {
+                world.flatten().and_then(|()| self.step(world, ages, order))
+            }
+        };
+        Ok((generations?, Vec::new()))
+    }
+
+    /// Takes the faster way, or the other if the cells don't fit in memory that way.
+    fn advance_either_way(
+        &mut self,
+        world: &mut Universe,
+        ages: &mut Option<Ageing>,
+        order: Order,
+    ) -> Result<u64, WorldError> {
+        let is_too_large =
+            |outcome: &Result<u64, _>| matches!(outcome, Err(WorldError::OpenPastLimit { .. }));
+        let losses = self.contest.losses();
+        if self.contest.favours_hashlife(world, order.most, order.is_watched) {
+            let outcome = self.leap(world, ages, order.most);
+            if !is_too_large(&outcome) {
+                return outcome;
+            }
+            self.contest.rule_out_hashlife();
+        }
+        // The limit is for the blocks and the nodes together.
+        let is_large =
+            world.open().is_some_and(|it| 16 * world.bytes() > it.limit().bytes().into());
+        if is_large || self.contest.losses() > losses {
+            self.stepper.forget_leaps();
+        }
+        let outcome = world.flatten().and_then(|()| self.step(world, ages, order));
+        match is_too_large(&outcome) && !self.contest.has_ruled_out_hashlife() {
+            true => self.leap(world, ages, order.most),
+            false => outcome,
+        }
+    }
+
+    fn leap(
+        &mut self,
+        world: &mut Universe,
+        ages: &mut Option<Ageing>,
+        most: u64,
+    ) -> Result<u64, WorldError> {
+        let began = self.host.now();
+        let leap = self.stepper.leap(world, most)?;
+        *ages = None;
+        self.contest.time_leap(self.host.now() - began, leap, world);
+        match leap {
+            Leap::Landed(generations) => Ok(generations),
+            Leap::Underway { generations, share } => {
+                self.leap_done = (generations as f64 * f64::from(share)) as u64;
+                Ok(0)
+            }
+        }
+    }
+
+    /// Steps on the processor, through every generation.
+    fn step(
+        &mut self,
+        world: &mut Universe,
+        ages: &mut Option<Ageing>,
+        order: Order,
+    ) -> Result<u64, WorldError> {
         let (began, mut generations) = (self.host.now(), 0);
         let most = if order.is_watched || ages.is_some() { 1 } else { order.most };
         Ageing::through(ages, world, |world| {
             self.stepper.advance_up_to(world, most).map(|count| generations = count)
         })?;
-        self.race.time_cpu(self.host.now() - began, generations);
-        Ok((generations, Vec::new()))
+        let took = self.host.now() - began;
+        self.race.time_cpu(took, generations);
+        self.contest.time_blocks(took, world);
+        Ok(generations)
     }
 
     /// As [`Cycle::find`], for a world that may be on a device. Where that would wait for each

@@ -31,26 +31,26 @@ pub(super) struct Race {
     /// The calls since the world went to the device, or none if it is on the processor.
     gpu_calls: Option<u32>,
     /// The population when it went there.
-    population: u64,
+    population: u128,
     is_gpu_ruled_out: bool,
 }
 
-/// Recent seconds over recent generations.
+/// Recent seconds over recent work.
 #[derive(Default)]
-struct Pace {
+pub(super) struct Pace {
     seconds: f64,
-    generations: f64,
+    work: f64,
 }
 
 impl Pace {
-    fn add(&mut self, took: Duration, generations: u64) {
+    pub(super) fn add(&mut self, took: Duration, work: f64) {
         self.seconds = MEMORY * self.seconds + took.as_secs_f64();
-        self.generations = MEMORY * self.generations + generations as f64;
+        self.work = MEMORY * self.work + work;
     }
 
-    /// The seconds that a generation takes, if any has been timed.
-    fn get(&self) -> Option<f64> {
-        (self.generations > 0.0).then(|| self.seconds / self.generations)
+    /// The seconds that a unit of work takes, if any has been timed.
+    pub(super) fn get(&self) -> Option<f64> {
+        (self.work > 0.0).then(|| self.seconds / self.work)
     }
 }
 
@@ -86,15 +86,15 @@ impl Race {
     }
 
     pub(super) fn time_cpu(&mut self, took: Duration, generations: u64) {
-        self.cpu.add(took, generations);
+        self.cpu.add(took, generations as f64);
         (self.gpu_calls, self.on_cpu) = (None, self.on_cpu + took);
     }
 
-    pub(super) fn time_gpu(&mut self, took: Duration, generations: u64, population: u64) {
+    pub(super) fn time_gpu(&mut self, took: Duration, generations: u64, population: u128) {
         let calls = self.gpu_calls.get_or_insert(0);
         *calls = calls.saturating_add(1);
         if *calls > WARM_UP {
-            self.gpu.add(took, generations);
+            self.gpu.add(took, generations as f64);
         } else {
             self.population = population;
         }

@@ -1,6 +1,9 @@
 //! Edits of the boundary, which may open a world or enclose it.
 
-use cellarium_engine::{Boundary, BoundedGrid, Grid, OpenWorld, Rule, Size, Universe, World};
+use cellarium_engine::{
+    Area, Boundary, BoundedGrid, Grid, OpenWorld, Plane, Rule, Size, Universe, World, WorldError,
+};
+use cellarium_formats::Part;
 use glam::I64Vec3;
 
 use super::Draft;
@@ -13,7 +16,9 @@ impl Draft {
     pub(super) fn change_boundary(&mut self, boundary: Boundary) -> Result<(), Problem> {
         let mut world = self.scene.now.world.clone();
         match (&world, boundary) {
-            (Universe::Open(_), Boundary::Open) => return Ok(()),
+            (Universe::Open(_), _) if boundary == world.boundary() => return Ok(()),
+            (_, Boundary::Corridor(_)) => return self.enter_corridor(boundary),
+            (Universe::Open(_), Boundary::Open) => world.set_boundary(boundary)?,
             (Universe::Open(_), _) => return self.enclose(boundary),
             (Universe::Finite(finite), Boundary::Open) => {
                 self.reframe();
@@ -28,6 +33,37 @@ impl Draft {
         }
         self.edit_recipe().boundary = boundary;
         self.change_to(world.clone(), Change::World(world));
+        Ok(())
+    }
+
+    /// Moves the cells and their start alike to lie along a corridor, unless they do already.
+    fn enter_corridor(&mut self, boundary: Boundary) -> Result<(), Problem> {
+        let (memory, now) = (self.limits.memory, self.scene.now.world.clone());
+        now.rule().check_edges(boundary, now.size())?;
+        let start = self.scene.recipe.universe(memory)?;
+        let both = [&now, &start]
+            .iter()
+            .filter_map(|it| it.census().area())
+            .reduce(Area::union)
+            .unwrap_or_default();
+        let is_within = boundary.corridor().is_some_and(|it| it.area().intersection(both) == both);
+        let corner = if is_within { both.corner } else { -both.extent / 2 };
+        let moved = |world: &Universe| -> Result<Universe, WorldError> {
+            let mut open = Universe::from(OpenWorld::new(
+                world.rule().clone(),
+                Plane::empty(2).into(),
+                memory,
+            )?);
+            open.lay(&world.cut_out(both, memory)?, corner)?;
+            open.set_boundary(boundary)?;
+            Ok(open.at_generation(world.generation()))
+        };
+        let (now, start) = (moved(&now)?, moved(&start)?);
+        let recipe = self.edit_recipe();
+        (recipe.size, recipe.boundary, recipe.cells) =
+            (None, boundary, Some(Part::of_universe(&start)));
+        self.reframe();
+        self.change_to(now.clone(), Change::World(now));
         Ok(())
     }
 
@@ -62,7 +98,11 @@ impl Draft {
         if rule.family() != self.scene.family() {
             return self.load_rule(format!("{rule}{grid}"));
         }
-        let (size, area) = (grid.size(), self.scene.now.census.area().unwrap_or_default());
+        let Some(size) = grid.size() else {
+            self.set_rule(rule)?;
+            return self.change_boundary(grid.boundary());
+        };
+        let area = self.scene.now.census.area().unwrap_or_default();
         if area.extent.cmpgt(size.extent().truncate().as_i64vec2()).any() {
             return Err(Problem::new(format!(
                 "the cells span {}, and do not fit in {size}; give a larger grid, or erase some first",

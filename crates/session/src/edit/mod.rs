@@ -8,6 +8,7 @@ mod radius;
 mod rivals;
 mod rule;
 mod size;
+mod tables;
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use cellarium_engine::{MemoryLimit, Stepper, Universe};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use crate::{
-    Edit, Host, Limits, Problem, Report, Scene, Source, Work,
+    Edit, Host, Limits, Opened, Problem, Report, Scene, Source, Work,
     backend::fetch,
     job::yield_now,
     timeline::{Change, Start},
@@ -36,6 +37,8 @@ pub(crate) struct Draft {
     /// The start as it was when the drag of a rule's slider began, with all its states.
     pub(crate) start_before_drag: Option<Start>,
     pub(crate) impact: Impact,
+    /// What was last to be opened, if it could not be.
+    pub(crate) unopened: Option<Source>,
     /// The memory that the timeline may take.
     budget: MemoryLimit,
     /// What has been done to the world, unless that has begun a new run.
@@ -58,6 +61,7 @@ impl Draft {
             restarts_on_change: false,
             start_before_drag: None,
             impact: Impact::default(),
+            unopened: None,
             budget,
             change: None,
             limits,
@@ -70,7 +74,7 @@ impl Draft {
         if edit.needs_cells(self.scene.now.world.rule()) {
             fetch(&self.scene.now.world, &self.scene.now.ages).await;
         }
-        let (is_load, unedited) = (edit.is_load(), self.scene.clone());
+        let (mut is_load, unedited) = (edit.is_load(), self.scene.clone());
         // A speed that the person has raised since the warning is kept, unless the edit brings its own.
         let flashed = self.scene.now.world.rule().flashes()
             && !is_load
@@ -114,7 +118,7 @@ impl Draft {
             Edit::Reseed => self.reseed()?,
             Edit::Surprise => self.surprise().await?,
             Edit::Adopt(child) => self.adopt(Pattern::clone(&child))?,
-            Edit::Load(source) => self.load(source, Overrides::default())?,
+            Edit::Load(source) => is_load = self.open(source).await?,
             Edit::LoadRule(text) => self.load_rule(text)?,
             Edit::Reload => self.reload()?,
             Edit::SetUp(world, boundaries) => {
@@ -184,7 +188,7 @@ impl Draft {
         self.restart().map(|()| self)
     }
 
-    async fn population_soon(&self, recipe: &Pattern) -> Option<u64> {
+    async fn population_soon(&self, recipe: &Pattern) -> Option<u128> {
         let mut world = recipe.universe(self.limits.memory).ok()?;
         let mut stepper = Stepper::default();
         for _ in 0..50 {
@@ -257,14 +261,18 @@ impl Draft {
     }
 
     fn load(&mut self, source: Source, overrides: Overrides) -> Result<(), Problem> {
-        let mut opened = source.open(self.host, &overrides, self.limits)?;
+        let opened = source.open(self.host, &overrides, self.limits)?;
+        self.take_up(source, overrides, opened);
+        Ok(())
+    }
+
+    fn take_up(&mut self, source: Source, overrides: Overrides, mut opened: Opened) {
         if source.creature().is_some() || opened.listing.is_some() {
             self.notes.extend(radius::refine(&mut opened));
         }
         self.notes.extend(opened.notices.iter().map(ToString::to_string));
         (self.scene, self.change) = (Scene::new(source, overrides, opened), None);
         self.arrive();
-        Ok(())
     }
 
     fn set_up(&mut self, world: Arc<Pattern>) -> Result<(), Problem> {

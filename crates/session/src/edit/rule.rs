@@ -42,12 +42,12 @@ impl Draft {
         let (memory, old) = (self.limits.memory, self.scene.recipe.clone());
         let is_narrower = match rule.as_formula().zip(old.rule.as_formula()) {
             Some((new, old)) => new.channels() != old.channels(),
-            None => rule.states() < old.rule.states(),
+            None => rule.states() < old.rule.states() || old.rule.loses_marks_under(&rule),
         };
         let may_misfit = rule.materials().is_some() || (is_narrower && self.scene.has_own_cells());
         let recipe = self.edit_recipe();
         recipe.rule = rule.clone();
-        if may_misfit && recipe.universe(memory).is_err() {
+        if may_misfit && (old.rule.loses_marks_under(&rule) || recipe.universe(memory).is_err()) {
             let mut start = old.universe(memory)?;
             start.set_rule(rule, memory)?;
             recipe.cells = Some(Part::of_universe(&start));
@@ -73,6 +73,7 @@ impl Draft {
 
     pub(super) fn change_rule(&mut self, change: RuleChange) -> Result<(), Problem> {
         let rule = match (change, self.scene.now.world.rule().clone()) {
+            (RuleChange::Find(text), _) => return self.find_rule(&text),
             (RuleChange::Formula(formula), _) => return self.change_formula(formula),
             // Its text names no table or formula, so the world keeps its own.
             (RuleChange::Replace(Rule::Elements(_)), own @ Rule::Elements(_))
@@ -121,7 +122,11 @@ impl Draft {
                     Some(if self.scene.is_2d() { "96x96x96" } else { "256x256" }.parse()?);
                 rule.to_string()
             }
-            Rule::NonTotalistic(_) | Rule::Ranged(_) | Rule::Emulated(_) | Rule::Elements(_) => {
+            Rule::NonTotalistic(_)
+            | Rule::Ranged(_)
+            | Rule::Emulated(_)
+            | Rule::Table(_)
+            | Rule::Elements(_) => {
                 return Err(Problem::new("this rule has no counts to carry over"));
             }
         });
@@ -145,7 +150,7 @@ impl Draft {
     pub(super) async fn surprise(&mut self) -> Result<(), Problem> {
         let world = &self.scene.now.world;
         if !Discovery::supports(world.rule()) {
-            return Err(Problem::new("only life-like rules can be searched"));
+            return Err(Problem::new("only rules by counts or shapes can be searched"));
         }
         let search = Discovery::new(rand::random(), Scope::Anywhere(world.dimensions()));
         let failure = Problem::new("none of the rules tried this time was worth seeing; try again");

@@ -7,7 +7,7 @@ use super::Draft;
 use crate::{Problem, Report, timeline::Change, words};
 
 /// The middle of `world`, and how many cells that leaves out.
-fn cropped(world: &Universe, size: Size, limit: MemoryLimit) -> Result<(Universe, u64), Problem> {
+fn cropped(world: &Universe, size: Size, limit: MemoryLimit) -> Result<(Universe, u128), Problem> {
     let mut middle = world.clone();
     let cut = middle.crop(size, limit)?;
     Ok((middle, cut))
@@ -45,7 +45,7 @@ impl Draft {
         self.adopt_size(world)
     }
 
-    fn cropped(&self, size: Size) -> Result<(Universe, u64), Problem> {
+    fn cropped(&self, size: Size) -> Result<(Universe, u128), Problem> {
         self.limits.check_drawable(size, self.scene.now.world.rule())?;
         cropped(&self.scene.now.world, size, self.limits.memory)
     }

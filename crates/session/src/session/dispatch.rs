@@ -4,14 +4,15 @@ use std::{mem, time::Duration};
 
 use cellarium_formats::Speed;
 
-use super::{Activity, Cause, SPEEDS, Session};
+use super::{Activity, Cause, Session};
 use crate::{
-    Command, Edit, Gesture, Goal, Report, Scene, Work,
+    Command, Edit, Gesture, Goal, Report, SPEEDS, Scene, Work,
     batch::{Batch, Plan},
     edit::Draft,
     history::{History, Restored},
     job::{Job, lock},
     scene::Presentation,
+    speeds_of,
 };
 
 impl Session {
@@ -108,8 +109,11 @@ impl Session {
 
     fn act(&mut self, command: Command) {
         let rate = self.scene.speed.rate();
-        let faster = SPEEDS.into_iter().find(|&speed| speed > rate);
-        let slower = SPEEDS.into_iter().rfind(|&speed| speed < rate);
+        let speeds = || speeds_of(&self.scene.now.world).into_iter();
+        let faster = speeds().find(|&speed| speed > rate);
+        // From flat out, a power of two would be faster.
+        let slower =
+            speeds().rfind(|&speed| speed < rate && (rate.is_finite() || SPEEDS.contains(&speed)));
         match command {
             Command::TogglePlay => self.set_playing(!self.is_playing),
             Command::Step => {
@@ -235,7 +239,14 @@ impl Session {
     }
 
     fn make(&mut self, edit: Edit) {
-        self.edit(Cause::of(&edit, None), async |draft| draft.apply(edit).await)
+        let unopened = match &edit {
+            Edit::Load(source) => self.unopened.replace(source.clone()),
+            _ => None,
+        };
+        self.edit(Cause::of(&edit, None), async |mut draft| {
+            draft.unopened = unopened;
+            draft.apply(edit).await
+        })
     }
 
     fn adjust(&mut self, edit: Edit, gesture: Gesture) {

@@ -22,32 +22,10 @@ use crate::{
     history::History,
     job::Job,
     scene::Trajectory,
+    speeds::POWERS,
     stepping::StepOptions,
 };
 
-/// The speeds that `+`, `-` and the slider move between.
-pub const SPEEDS: [f32; 20] = [
-    1.0,
-    2.0,
-    3.0,
-    4.0,
-    6.0,
-    8.0,
-    10.0,
-    12.0,
-    15.0,
-    20.0,
-    25.0,
-    30.0,
-    40.0,
-    60.0,
-    90.0,
-    120.0,
-    240.0,
-    500.0,
-    1000.0,
-    f32::INFINITY,
-];
 /// Generations owed for longer than this are dropped, so a slow world never has a backlog.
 const MOST_OWED: Duration = Duration::from_millis(250);
 /// How long a world that has ended is shown before it starts again by itself.
@@ -126,6 +104,8 @@ pub struct Session {
     unkept: Vec<WorkId>,
     /// A load that would lose such work, and waits for the user to confirm it.
     held_back: Option<Edit>,
+    /// What was last to be opened, until it has been. It may be waiting for its rule's file.
+    unopened: Option<Source>,
     /// A save to record once no edit is running, since an edit's copy of the scene would lose it.
     saved: Option<Saved>,
 }
@@ -168,6 +148,7 @@ impl Session {
             changed_works: Vec::new(),
             unkept: Vec::new(),
             held_back: None,
+            unopened: None,
             saved: None,
         })
     }
@@ -414,6 +395,7 @@ impl Session {
         match cause {
             Cause::Edit { name, gesture, is_load } => {
                 self.history.record(before, name, gesture);
+                self.unopened.take_if(|_| is_load);
                 // What was found out about the devices was for another world.
                 self.backends.retain(|_| !is_load);
                 self.reports.push(if is_load { Report::Loaded } else { Report::Edited });
@@ -459,8 +441,14 @@ impl Session {
             }
             None if self.owed >= 1.0 => {
                 // An unlimited speed owes infinity, which saturates to a batch that runs until stopped.
-                let generations = self.owed as u64;
-                self.owed = if self.owed.is_finite() { self.owed.fract() } else { 0.0 };
+                let mut generations = self.owed as u64;
+                // HashLife is at its best when every leap is the same power of two.
+                if self.owed.is_finite() && self.scene.speed.rate() >= (1 << POWERS.start()) as f32
+                {
+                    generations = 1 << generations.ilog2();
+                }
+                self.owed =
+                    if self.owed.is_finite() { self.owed - generations as f64 } else { 0.0 };
                 self.step(generations);
             }
             None => {}

@@ -114,7 +114,7 @@ impl Accelerator for Device {
                 Ageing::through(&mut levels, &mut cells, |cells| self.step(cells)).unwrap();
                 let (mut hasher, amount) = (DefaultHasher::new(), cells.census().amount());
                 bytes_of(&cells).hash(&mut hasher);
-                Tally { population: cells.population(), amount, hash: hasher.finish() }
+                Tally { population: cells.population() as u64, amount, hash: hasher.finish() }
             };
             let tallies: Vec<_> = (0..count).map(step).collect();
             NOW.set(NOW.get() + STEP_TIME.get() * count as u32);

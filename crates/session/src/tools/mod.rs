@@ -54,6 +54,8 @@ pub enum ToolAction {
     SetStuff(Stuff),
     /// Chooses what to paint under a formula.
     SetInk(Ink),
+    /// Chooses what to paint under a table.
+    SetState(u8),
     /// Turns a continuous stamp to so many degrees.
     SetAngle(f32),
     PickUp(&'static Preset),
@@ -115,7 +117,8 @@ pub struct Toolbox {
     strength: f32,
     stuff: Stuff,
     ink: Option<Ink>,
-    /// The scene that it was chosen in.
+    state: Option<u8>,
+    /// The scene that either was chosen in.
     inked_scene: u64,
     selection: Option<Area>,
     stamp: Option<Stamp2d>,
@@ -181,6 +184,14 @@ impl Toolbox {
         self.strength
     }
 
+    /// The state that the brush paints in `scene`.
+    pub fn state(&self, scene: &Scene) -> u8 {
+        let rule = scene.now.world.rule();
+        self.state
+            .filter(|&state| rule.as_table().is_some() && u16::from(state) < rule.states())
+            .unwrap_or(1)
+    }
+
     pub fn stuff(&self) -> Stuff {
         self.stuff
     }
@@ -231,7 +242,9 @@ impl Toolbox {
         {
             self.stuff = Stuff::new(usize::from(table.all().len() > 1), Role::Plain);
         }
-        self.ink.take_if(|_| self.inked_scene != scene.id);
+        if self.inked_scene != scene.id {
+            (self.ink, self.state) = (None, None);
+        }
         self.middle = middle;
         self.brush_3d.is_on_plane &= !is_new;
         let is_far = (middle - self.anchor).abs().max_element() > OPEN_REACH / 2;
@@ -281,6 +294,12 @@ impl Toolbox {
             }
             ToolAction::SetStuff(_) => {}
             ToolAction::SetInk(ink) => (self.ink, self.inked_scene) = (Some(ink), scene.id),
+            ToolAction::SetState(state) => {
+                (self.state, self.inked_scene) = (Some(state), scene.id);
+                if !matches!(self.tool, Tool::Spray | Tool::Line | Tool::Rectangle) {
+                    self.choose(Tool::Draw, scene)?;
+                }
+            }
             ToolAction::SetAngle(angle) => {
                 self.stamp.iter_mut().for_each(|stamp| stamp.pose(angle, scene))
             }

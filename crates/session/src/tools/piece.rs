@@ -162,7 +162,7 @@ impl Piece {
         if matches!(&self.cells, PieceCells::States(cells) if u16::from(cells.highest_state()) >= rule.states())
         {
             return Err(Problem::new(format!(
-                "these cells have fading states that {rule} lacks; give the rule more states"
+                "these cells have states that {rule} lacks; use a rule with more states"
             )));
         }
         Ok(())

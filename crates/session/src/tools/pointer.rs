@@ -39,10 +39,12 @@ impl Toolbox {
             CellKind::States => self.brush.width == 1 && !is_playing && world.is_at_hand(),
             CellKind::Scalar | CellKind::Colour | CellKind::Material => false,
         };
-        let erases = || toggles && brush_at(cell, board).is_some_and(|under| world.get(under) == 1);
+        let state = self.state(scene);
+        let erases =
+            || toggles && brush_at(cell, board).is_some_and(|under| world.get(under) == state);
         self.dragging = match self.tool {
             Tool::Draw if erases() => Some(Drag::Stroke { last: cell, state: 0 }),
-            Tool::Draw | Tool::Spray => Some(Drag::Stroke { last: cell, state: 1 }),
+            Tool::Draw | Tool::Spray => Some(Drag::Stroke { last: cell, state }),
             Tool::Erase => Some(Drag::Stroke { last: cell, state: 0 }),
             Tool::Line | Tool::Rectangle => Some(Drag::Shape { from: cell }),
             Tool::Select => match self.selection.filter(|selection| selection.contains(cell)) {
@@ -100,7 +102,7 @@ impl Toolbox {
     pub fn release(&mut self, cell: I64Vec2, scene: &Scene) -> Option<Drawing> {
         let preview = self.dragging.as_ref().map(|_| self.preview(cell, scene));
         match (self.dragging.take()?, preview?) {
-            (Drag::Shape { from }, _) => self.painting(from, cell, 1, scene),
+            (Drag::Shape { from }, _) => self.painting(from, cell, self.state(scene), scene),
             (Drag::Moving { .. }, Preview::Cells { at, .. }) => {
                 let from = self.selection.filter(|selection| selection.corner != at)?;
                 self.selection = Some(Area { corner: at, ..from });

@@ -58,9 +58,29 @@ impl<S: Simd> Bits for Vector<S> {
     }
 }
 
+/// Gives a wrapper of a vector the operators of that vector.
 macro_rules! operators {
-    ($($name:ident $method:ident ($other:ident: $type:ty) $operand:expr;)*) => {$(
-        impl<S: Simd> $name<$type> for Vector<S> {
+    ($wrapper:ident) => {
+        $crate::life::kernel::bits::operators! {
+            $wrapper:
+            BitAnd bitand (other: Self) other.0;
+            BitOr bitor (other: Self) other.0;
+            BitXor bitxor (other: Self) other.0;
+            Shl shl (places: u32) places;
+            Shr shr (places: u32) places;
+        }
+
+        impl<S: Simd> Not for $wrapper<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
+    };
+    ($wrapper:ident: $($name:ident $method:ident ($other:ident: $type:ty) $operand:expr;)*) => {$(
+        impl<S: Simd> $name<$type> for $wrapper<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -70,23 +90,9 @@ macro_rules! operators {
         }
     )*};
 }
+pub(super) use operators;
 
-operators! {
-    BitAnd bitand (other: Self) other.0;
-    BitOr bitor (other: Self) other.0;
-    BitXor bitxor (other: Self) other.0;
-    Shl shl (places: u32) places;
-    Shr shr (places: u32) places;
-}
-
-impl<S: Simd> Not for Vector<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
-    }
-}
+operators!(Vector);
 
 /// `high` where `select` is set, and `low` elsewhere.
 #[inline(always)]

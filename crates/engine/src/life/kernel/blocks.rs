@@ -11,14 +11,17 @@ use super::{
     dirty::{Difference, LAST, Patch, gather},
     fading,
     lanes::{CHUNK, Chunk, Wide, has_cells},
+    tabled,
 };
 use crate::{
-    MemoryLimit, Plane, WorldError,
+    MemoryLimit, Plane, Rule, WorldError,
     plane::{BLOCK, BlockChanges, Key},
+    table::Memo,
 };
 
 /// The least work, in blocks, that repays waking another thread.
 const SHARE: usize = 1024;
+const TABLE_SHARE: usize = 64;
 
 static EMPTY_BLOCK: Chunk = Chunk::EMPTY;
 
@@ -38,6 +41,7 @@ pub(super) struct Scratch {
 #[derive(Default)]
 struct Share {
     wires: Wires,
+    memo: Option<Memo>,
     /// A block as it was before it was written over.
     before: Vec<Chunk>,
     dirty: Vec<Patch>,
@@ -52,9 +56,16 @@ pub(crate) struct OpenSource<'a> {
     pub(crate) is_consecutive: bool,
 }
 
+/// What decides the cells.
+#[derive(Clone, Copy)]
+pub(super) enum Law<'a> {
+    Logic(&'a Logic),
+    Table(&'a Rule),
+}
+
 /// What every share of one step reads.
 struct Step<'a> {
-    logic: &'a Logic,
+    law: Law<'a>,
     states: u16,
     from: &'a Plane,
     alive: &'a [Chunk],
@@ -100,7 +111,7 @@ impl Scratch {
     pub(super) fn step(
         &mut self,
         level: Level,
-        logic: &Logic,
+        law: Law,
         states: u16,
         OpenSource { now: from, is_consecutive }: OpenSource,
         to: &mut Plane,
@@ -131,14 +142,15 @@ impl Scratch {
             make_room(to, states, limit)?;
         }
         self.alive.clear();
-        if from.planes > 1 {
+        let is_table = matches!(law, Law::Table(_));
+        if from.planes > 1 && !is_table {
             self.alive.try_reserve(from.keys.len()).map_err(|_| WorldError::OpenOutOfMemory)?;
             self.alive.extend(from.blocks().map(|(_, block)| alive_in(block)));
         }
 
         let alive = if from.planes > 1 { &self.alive } else { &from.chunks };
-        let step = Step { logic, states, from, alive, keys: &to.keys };
-        let shares = match self.dirty.len() / SHARE {
+        let step = Step { law, states, from, alive, keys: &to.keys };
+        let shares = match self.dirty.len() / if is_table { TABLE_SHARE } else { SHARE } {
             0 | 1 => 1,
             shares => shares.min(rayon::current_num_threads()),
         };
@@ -185,18 +197,17 @@ impl Step<'_> {
         &self,
         simd: S,
         Part { patches, first_block, chunks }: Part,
-        Share { wires, before, dirty, changes }: &mut Share,
+        Share { wires, memo, before, dirty, changes }: &mut Share,
     ) -> Result<(), WorldError> {
         dirty.clear();
         changes.clear();
         let Some(first) = patches.first() else { return Ok(()) };
-        if let Logic::Circuit(circuit) = self.logic {
+        if let Law::Logic(Logic::Circuit(circuit)) = self.law {
             wires.fit(circuit);
         }
         // The keys ascend, so each search only ever moves on.
         let mut cursors = [self.from.keys.partition_point(|key| key.y < first.key.y - 1); 3];
         let (planes, mut at) = (self.from.planes, first_block);
-        let is_compared_whole = planes > 1 || matches!(self.logic, Logic::Circuit(_));
         for &patch in patches {
             while self.keys.get(at).is_some_and(|&key| key < patch.key) {
                 at += 1;
@@ -206,30 +217,20 @@ impl Step<'_> {
                 true => changes.open(planes)?,
                 false => &mut chunks[(at - first_block) * planes..][..planes],
             };
-            if is_compared_whole {
-                next.clone_into(before);
-                next[0] = alive_in(next);
-            }
-            let (around, now) = self.around(patch, &mut cursors);
-            let mut difference = Difference::default();
-            match self.logic {
-                Logic::Pairs(pairs) => pairs.run(Decision {
-                    simd,
-                    around: &around,
-                    patch,
-                    lives: &mut next[0],
-                    difference: &mut difference,
-                }),
-                Logic::Lookup(_) => unreachable!("open space is flat and has no walls"),
-                Logic::Circuit(circuit) => {
-                    around.set_inputs(simd, wires);
-                    circuit.run(simd, wires, &mut next[0].0);
+            let difference = match self.law {
+                Law::Logic(logic) => {
+                    self.step_by_logic(simd, logic, (patch, &mut cursors), (wires, before), next)
                 }
-            }
-            if is_compared_whole {
-                fading::write_block(Wide(simd), self.states, now, next);
-                difference = Difference::between(next, Some(before));
-            }
+                Law::Table(rule) => {
+                    let mut blocks = [[&[][..]; 3]; 3];
+                    self.each_around(patch, &mut cursors, |row, side, at| {
+                        blocks[row][side] = self.from.block(at)
+                    });
+                    next.clone_into(before);
+                    tabled::step_patch(Memo::kept_in(memo, rule), &blocks, patch, next);
+                    Difference::between(next, Some(before))
+                }
+            };
             difference.list_dirty(patch.key, dirty);
             // A quick test for a block that is not empty: most have cells near the first row that
             // changed.
@@ -245,15 +246,68 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// The live cells that `patch` can see, and its own block if there is one. `cursors` are no
+    /// Writes the cells of `patch` into `next`, and returns how that has changed it.
+    #[inline(always)]
+    fn step_by_logic<S: Simd>(
+        &self,
+        simd: S,
+        logic: &Logic,
+        (patch, cursors): (Patch, &mut [usize; 3]),
+        (wires, before): (&mut Wires, &mut Vec<Chunk>),
+        next: &mut [Chunk],
+    ) -> Difference {
+        let is_circuit = matches!(logic, Logic::Circuit(_));
+        let is_compared_whole = next.len() > 1 || is_circuit;
+        if is_compared_whole {
+            next.clone_into(before);
+            next[0] = alive_in(next);
+        }
+        let (mut around, mut own) = (Around([[&EMPTY_BLOCK; 3]; 3]), None);
+        // A circuit steps the whole block.
+        let seeing = Patch { rows: if is_circuit { u64::MAX } else { patch.rows }, ..patch };
+        self.each_around(
+            seeing,
+            cursors,
+            #[inline(always)]
+            |row, side, at| {
+                around.0[row][side] = &self.alive[at];
+                own = own.or((row == 1 && side == 1).then_some(at));
+            },
+        );
+        let mut difference = Difference::default();
+        match logic {
+            Logic::Pairs(pairs) => pairs.run(Decision {
+                simd,
+                around: &around,
+                patch,
+                lives: &mut next[0],
+                difference: &mut difference,
+            }),
+            Logic::Lookup(_) => unreachable!("open space is flat and has no walls"),
+            Logic::Circuit(circuit) => {
+                around.set_inputs(simd, wires);
+                circuit.run(simd, wires, &mut next[0].0);
+            }
+        }
+        if is_compared_whole {
+            fading::write_block(Wide(simd), self.states, own.map(|at| self.from.block(at)), next);
+            difference = Difference::between(next, Some(before));
+        }
+        difference
+    }
+
+    /// Gives `found` the row, the side and the index of each block that `patch` can see. `cursors` are no
     /// later than the first of those in each of three rows.
     #[inline(always)]
-    fn around(&self, patch: Patch, cursors: &mut [usize; 3]) -> (Around<'_>, Option<&[Chunk]>) {
-        let (known, mut around, mut own) = (&self.from.keys, Around([[&EMPTY_BLOCK; 3]; 3]), None);
-        // A circuit steps the whole block.
-        let rows = if matches!(self.logic, Logic::Circuit(_)) { u64::MAX } else { patch.rows };
+    fn each_around(
+        &self,
+        patch: Patch,
+        cursors: &mut [usize; 3],
+        mut found: impl FnMut(usize, usize, usize),
+    ) {
+        let known = &self.from.keys;
         for (row, cursor) in cursors.iter_mut().enumerate() {
-            if rows & [1, u64::MAX, LAST][row] == 0 {
+            if patch.rows & [1, u64::MAX, LAST][row] == 0 {
                 continue;
             }
             let leftmost = Key { y: patch.key.y + row as i64 - 1, x: patch.key.x - 1 };
@@ -263,12 +317,10 @@ impl Step<'_> {
             let mut at = *cursor;
             for side in 0..3 {
                 if known.get(at) == Some(&Key { x: leftmost.x + side as i64, ..leftmost }) {
-                    around.0[row][side] = &self.alive[at];
-                    own = own.or((row == 1 && side == 1).then_some(at));
+                    found(row, side, at);
                     at += 1;
                 }
             }
         }
-        (around, own.map(|at| self.from.block(at)))
     }
 }

@@ -61,6 +61,22 @@ impl Circuit {
         }
     }
 
+    /// Runs the gates on a few `cells` for each of the 3x3, in reading order. `wires` is only room to work in.
+    #[inline(always)]
+    pub(super) fn run_once(&self, cells: [[u32; 32]; 9], wires: &mut Vec<[u32; 32]>) -> [u32; 32] {
+        wires.resize(FIRST_GATE + self.gates.len(), [0; 32]);
+        wires[ALWAYS] = [u32::MAX; 32];
+        wires[FIRST_CELL..FIRST_GATE].iter_mut().rev().zip(cells).for_each(|(wire, it)| *wire = it);
+        for (wire, gate) in (FIRST_GATE..).zip(&self.gates) {
+            let (known, unknown) = wires.split_at_mut(wire);
+            let (select, low, high) = (known[gate.select], known[gate.low], known[gate.high]);
+            for (at, bits) in unknown[0].iter_mut().enumerate() {
+                *bits = low[at] ^ (select[at] & (low[at] ^ high[at]));
+            }
+        }
+        wires[self.output]
+    }
+
     /// Runs the gates on the inputs in `wires`, and fills `output`, which is at most a chunk.
     #[inline(always)]
     pub(super) fn run<S: Simd>(&self, simd: S, wires: &mut Wires, output: &mut [u64]) {

@@ -16,6 +16,7 @@ mod dirty;
 mod fading;
 mod halo;
 mod lanes;
+mod leaf;
 mod lookup;
 mod pairs;
 mod prefetch;
@@ -24,6 +25,7 @@ mod rows;
 mod scratch;
 mod slab;
 mod strip_rule;
+mod tabled;
 mod temporal_blocking;
 #[cfg(test)]
 mod tests;
@@ -33,6 +35,7 @@ use rayon::prelude::*;
 
 use self::{
     band::{Band, Worker},
+    blocks::Law,
     circuit::Circuit,
     lookup::Lookup,
     pairs::Pairs,
@@ -40,12 +43,14 @@ use self::{
 pub(crate) use self::{
     blocks::OpenSource,
     lanes::Chunk,
+    leaf::{BitLeaf, LeafKernel},
     temporal_blocking::{BLOCKED_STEPS, panel_rows},
 };
 use crate::{
     Boundary, Dimensions, Grid, InstructionSet, LifeRule, MemoryLimit, Plane, Rule, Size,
     WorldError,
     grid::{GROUP_ROWS, stride_of},
+    table::Memo,
 };
 
 /// The words in a strip: few where slabs are buffered, and more where it is only read by columns.
@@ -53,6 +58,7 @@ const SLAB_WORDS: usize = 512;
 const COLUMNS_WORDS: usize = 2048;
 /// The least work, in words, that repays waking another thread.
 const BAND_WORDS: usize = 16_384;
+const TABLE_BAND_WORDS: usize = 1024;
 
 /// How a step is carried out. No choice here changes the result.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +106,8 @@ pub(crate) struct Kernel {
     instructions: InstructionSet,
     compiled: Compiled,
     workers: Vec<Worker>,
+    /// Under a table, one for each band.
+    memos: Vec<Option<Memo>>,
     blocks: blocks::Scratch,
     panels: Option<[Grid; 2]>,
 }
@@ -120,6 +128,7 @@ enum Logic {
 enum Method<'a> {
     Logic(&'a Logic),
     Ranged(&'a crate::RangedRule),
+    Table,
 }
 
 impl Compiled {
@@ -133,6 +142,7 @@ impl Compiled {
         }
         let logic = match (&mut self.0[0], rule) {
             (_, Rule::Ranged(rule)) => return Method::Ranged(rule),
+            (_, Rule::Table(_)) => return Method::Table,
             (Some((.., logic)), _) => return Method::Logic(logic),
             (none, Rule::NonTotalistic(table)) => none.insert((
                 rule.clone(),
@@ -186,7 +196,10 @@ impl Kernel {
     /// Writes the generation after `from` into `to`, which has the same shape.
     pub(crate) fn step(&mut self, rule: &Rule, boundary: Boundary, from: &Grid, to: &mut Grid) {
         // A band is kept large beside its scratch, so that threads add little memory.
-        let band_words = BAND_WORDS.max(256 * from.stride());
+        let band_words = match rule {
+            Rule::Table(_) => TABLE_BAND_WORDS.max(64 * from.stride()),
+            _ => BAND_WORDS.max(256 * from.stride()),
+        };
         let tuning = Tuning {
             level: self.instructions.level,
             bands: (from.plane_words() / band_words).clamp(1, rayon::current_num_threads()),
@@ -215,7 +228,12 @@ impl Kernel {
         limit: MemoryLimit,
     ) -> Result<(), WorldError> {
         match self.compiled.method(rule, Boundary::Open) {
-            Method::Logic(logic) => self.blocks.step(level, logic, rule.states(), from, to, limit),
+            Method::Logic(logic) => {
+                self.blocks.step(level, Law::Logic(logic), rule.states(), from, to, limit)
+            }
+            Method::Table => {
+                self.blocks.step(level, Law::Table(rule), rule.states(), from, to, limit)
+            }
             Method::Ranged(rule) => ranged::step_open(level, rule, from.now, to, limit),
         }
     }
@@ -230,6 +248,17 @@ impl Kernel {
     ) {
         let logic = match self.compiled.method(rule, boundary) {
             Method::Logic(logic) => logic,
+            Method::Table => {
+                let mut bands = split(to, tuning.bands);
+                self.memos.resize_with(bands.len(), || None);
+                let step = |(band, memo)| {
+                    tabled::step_band(Memo::kept_in(memo, rule), boundary, from, band)
+                };
+                return match &mut bands[..] {
+                    [only] => step((only, &mut self.memos[0])),
+                    bands => bands.par_iter_mut().zip(&mut self.memos).for_each(step),
+                };
+            }
             Method::Ranged(rule) => return ranged::step(tuning.level, rule, boundary, from, to),
         };
         let step = Step::new(rule, logic, boundary, from, tuning);

@@ -18,7 +18,7 @@ const FEWEST_PANELS: usize = 16;
 pub(crate) fn panel_rows(rule: &Rule, boundary: Boundary, cells: &Grid) -> Option<usize> {
     let words = PANEL_WORDS * rayon::current_num_threads();
     let rows = words / (cells.stride() * cells.plane_count()) / GROUP_ROWS * GROUP_ROWS;
-    let is_local = !matches!(rule, Rule::Ranged(_)) && !boundary.is_twisted();
+    let is_local = !matches!(rule, Rule::Ranged(_) | Rule::Table(_)) && !boundary.is_twisted();
     let is_tall = cells.size().extent().y as usize >= FEWEST_PANELS * rows;
     (rule.dimensions() == Dimensions::Two && is_local && is_tall && rows >= 8 * BLOCKED_STEPS)
         .then_some(rows)

@@ -68,7 +68,7 @@ fn every_shader_is_valid_and_translates_for_this_system() {
 fn the_scene_is_as_long_in_a_shader_as_in_rust() {
     let (module, _) = validated(&sources()[0]);
     let (_, scene) =
-        module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Scene")).unwrap();
+        module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Uniforms")).unwrap();
     assert_eq!(scene.inner.size(module.to_ctx()) as usize, size_of::<SceneUniform>());
 }
 

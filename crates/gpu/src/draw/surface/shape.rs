@@ -28,6 +28,8 @@ fn stage(fold: f32, from: f32, to: f32) -> f32 {
 
 impl Surface {
     pub(super) fn of(boundary: Boundary, aspect: f32) -> Self {
+        // A shift does not change the surface, only which cells meet at its seam.
+        let boundary = boundary.unshifted();
         let mut surface = Self { boundary, aspect, girth: 1.0, columns: Vec::new() };
         match boundary {
             Boundary::Klein => surface.fit_bottle(aspect),
@@ -62,7 +64,7 @@ impl Surface {
             Boundary::KleinX => sheet.lerp(self.bottle(at.yx()), stage(fold, 0.0, 1.0)),
             Boundary::Sphere => sheet.lerp(2.0 * sphere(at), stage(fold, 0.0, 1.0)),
             Boundary::Cross => sheet.lerp(2.0 * cross_cap(at), stage(fold, 0.0, 1.0)),
-            Boundary::Box | Boundary::Box1 | Boundary::Box2 | Boundary::Open => sheet,
+            _ => sheet,
         };
         sheet.lerp(folded, stage(fold, 0.0, 0.3))
     }

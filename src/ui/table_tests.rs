@@ -1,0 +1,83 @@
+//! Rule tables and long jumps, as a person meets them in the window.
+
+use bevy::math::I64Vec2;
+use bevy_egui::egui::Key;
+use cellarium_engine::Area;
+use cellarium_session::{Command, Source, tools::Drawing};
+use egui_kittest::kittest::Queryable;
+
+use super::{
+    tests::{click, usual},
+    *,
+};
+use crate::testing::{TestApp, preset};
+
+fn pasted(text: &str) -> Edit {
+    Edit::Load(Source::Pasted(text.into()))
+}
+
+#[test]
+fn a_pattern_that_lacks_its_rule_opens_once_that_is_pasted() {
+    let rule = |name: &str| {
+        format!("@RULE {name}\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n")
+    };
+    let mut app = TestApp::open(preset("glider"));
+    app.send(pasted("x = 2, y = 1, rule = Awaited\nAB!"));
+    assert!(app.has_reported("Awaited.rule"));
+    app.send(pasted(&rule("Awaited")));
+    assert_eq!((app.rule().as_str(), app.universe().population()), ("Awaited", 2));
+
+    // Any other rule takes over the cells in hand, and can be undone.
+    app.send(pasted(&rule("Another")));
+    assert_eq!((app.rule().as_str(), app.universe().population()), ("Another", 2));
+    app.send(Command::Undo);
+    assert_eq!(app.rule(), "Awaited");
+    app.send(pasted("x = 1, y = 1, rule = Another\nB!"));
+    assert_eq!((app.rule().as_str(), app.universe().population()), ("Another", 1));
+}
+
+#[test]
+fn the_brush_paints_the_state_that_is_clicked() {
+    let mut harness = usual();
+    harness.state_mut().app.send(pasted("x = 1, y = 1, rule = WireWorld\nC!"));
+    harness.run_steps(3);
+    harness.get_by_label_contains("State 2,").click();
+    harness.run_steps(3);
+    assert!(harness.query_all_by_label_contains("State 2,").count() == 2);
+}
+
+#[test]
+fn a_trillion_generations_can_be_gone_to_edited_and_rewound() {
+    let mut harness = usual();
+    harness.state_mut().app.send(Edit::Load(preset("gosper-gun")));
+    harness.run_steps(3);
+    click(&mut harness, "Generation to go to");
+    harness.get_by_label("Generation to go to").type_text("10^12");
+    harness.key_press(Key::Enter);
+    harness.run_steps(3);
+    let (app, goal) = (&mut harness.state_mut().app, 1_000_000_000_000);
+    app.until(|app| app.universe().generation() == goal && !app.simulation().is_playing());
+    let far = app.universe();
+
+    app.send(Edit::Draw(Drawing::Paint {
+        boxes: vec![Area::of_cell(I64Vec2::splat(-900))],
+        state: 1,
+    }));
+    assert_eq!(app.universe().population(), far.population() + 1);
+    app.send(Command::GoTo(goal - 30));
+    assert_eq!(app.universe().population(), far.population() - 5);
+    app.send(Command::ToggleSpaceTime);
+    assert_eq!(app.scene().past_span(), Some(goal - 285..=goal - 30));
+    app.send(Command::GoTo(goal));
+    assert_eq!(app.universe().population(), far.population() + 1);
+}
+
+#[test]
+fn the_speed_goes_on_up_by_powers_of_two_only_where_a_world_can_leap() {
+    for (id, fastest) in [("gosper-gun", 2_f32.powi(40)), ("r-pentomino", f32::INFINITY)] {
+        let mut app = TestApp::open(preset(id));
+        (0..60).for_each(|_| app.post(Command::Faster));
+        app.send(Command::TogglePlay);
+        assert_eq!(app.scene().speed.rate(), fastest);
+    }
+}
