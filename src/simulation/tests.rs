@@ -218,7 +218,7 @@ fn a_drag_through_fewer_states_and_back_erases_nothing_in_a_paused_world() {
 }
 
 /// The generation that each run settled at, its period, and its population then.
-fn fates(app: &mut TestApp) -> Vec<(u64, u64, u64)> {
+fn fates(app: &mut TestApp) -> Vec<(u64, u64, u128)> {
     play_to_goal(app, Goal::SettledBy(5000));
     let fate = |(now, _): (&Snapshot, _)| {
         let cycle = now.cycle().unwrap();

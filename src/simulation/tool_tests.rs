@@ -76,7 +76,7 @@ impl Easel {
         world.size().region().rows().map(row).collect::<Vec<_>>().join(" ")
     }
 
-    fn population(&self) -> u64 {
+    fn population(&self) -> u128 {
         self.app.scene().now.census.population()
     }
 }
@@ -309,7 +309,7 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
     easel.drag(&[(20, 32)]);
     let world = easel.app.universe().elements().unwrap().clone();
     let counts = world.materials().counts(world.cells());
-    assert!(counts.contains(&(stone, stones)) && easel.population() > stones + 60, "{counts:?}");
+    assert!(counts.contains(&(stone, stones)) && easel.population() > u128::from(stones) + 60, "{counts:?}");
 }
 
 #[test]

@@ -181,10 +181,16 @@ fn tile(
         .rule
         .as_formula()
         .map_or_else(|| pattern.rule.to_string(), |_| pattern.name.clone());
-    let tile = widgets::thumbnail(ui, size, &rule, is_chosen, || {
+    // A formula is named by the sliders that have moved, which take both places to say.
+    let (badge, caption) = match (pattern.rule.as_formula(), rule.split_once(", ")) {
+        (None, _) => (Some(words::capitalised(&specimen.habit.to_string())), rule.as_str()),
+        (Some(_), Some((first, others))) => (Some(first.to_owned()), others),
+        (Some(_), None) => (None, rule.as_str()),
+    };
+    let tile = widgets::thumbnail(ui, size, caption, is_chosen, || {
         thumbnails.get(&source, cx.egui).picture()
     });
-    widgets::badge(ui, tile.rect, words::capitalised(&specimen.habit.to_string()));
+    badge.into_iter().for_each(|badge| widgets::badge(ui, tile.rect, badge));
     let corner = tile.rect.right_top() + vec2(-3.0, 3.0);
     let star =
         widgets::corner_button(ui, corner, widgets::STAR, "Star", starred.contains(&pattern.rule));

@@ -67,6 +67,30 @@ fn typing_applies_to_the_running_cells_and_a_mistake_leaves_them_be() {
 }
 
 #[test]
+fn a_half_typed_count_of_states_loses_no_cells() {
+    let mut harness = editing();
+    click(&mut harness, "Formula text");
+    [Key::ArrowUp; 4]
+        .into_iter()
+        .chain([Key::End, Key::Backspace])
+        .for_each(|key| harness.key_press(key));
+    let type_in = |harness: &mut Harness<Bench>, text| {
+        harness.run_steps(1);
+        harness.get_by_label("Formula text").type_text(text);
+        harness.run_steps(3);
+    };
+    type_in(&mut harness, "2");
+    harness.get_by_label_contains("loses cells of s");
+    assert_eq!(running(&harness).0, TEXT);
+    type_in(&mut harness, "0");
+    assert_eq!(running(&harness), (TEXT.replace("of 9", "of 20"), vec![1.0, 1.0, 1.0, 2.0]));
+
+    [Key::Backspace, Key::ArrowDown].into_iter().for_each(|key| harness.key_press(key));
+    harness.run_steps(3);
+    assert_eq!(running(&harness), (TEXT.replace("of 9", "of 2"), vec![1.0; 4]));
+}
+
+#[test]
 fn undo_and_rewind_bring_back_the_earlier_text() {
     let mut harness = editing();
     append(&mut harness, " * 2");

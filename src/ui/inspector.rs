@@ -2,7 +2,7 @@
 
 use bevy::math::{I64Vec3, IVec3, Vec3};
 use bevy_egui::egui::{
-    Area, Context, CursorIcon, Grid, Id, Label, Order, Pos2, Rect, RichText, vec2,
+    Area, Context, CursorIcon, Grid, Id, Label, Order, Pos2, Rect, RichText, Ui, Vec2, vec2,
 };
 use cellarium_engine::{Inspection, Switch, Universe};
 use cellarium_gpu::Shot;
@@ -16,7 +16,10 @@ use super::{
 };
 use crate::view::aim::aim;
 
-const WIDTH: f32 = 230.0;
+const COLUMN_WIDTH: f32 = 230.0;
+const ROW_HEIGHT: f32 = 15.0;
+/// What a card takes beside its rows and columns, with its distance from the pointer.
+const SURROUND: Vec2 = vec2(86.0, 110.0);
 
 #[derive(Default)]
 pub(super) struct Inspector {
@@ -83,29 +86,50 @@ impl Inspector {
     }
 }
 
+/// Stands on the roomier side of the pointer if it must, and has as many columns as fit there.
 fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: &Inspection) {
-    let leftwards = pointer.x + WIDTH + 90.0 > clear.right();
-    let corner = pointer + vec2(if leftwards { -WIDTH - 86.0 } else { 60.0 }, 24.0);
+    let values = &inspection.values;
+    let rows = (((clear.height() - SURROUND.y) / (ROW_HEIGHT + 1.0)) as usize).max(1);
+    let window = context.viewport_rect();
+    let room = f32::max(pointer.x - window.left(), window.right() - pointer.x) - SURROUND.x;
+    let columns = values.len().div_ceil(rows).min((room / COLUMN_WIDTH) as usize).max(1);
+    let (shown, hidden) = values.split_at(values.len().min(rows * columns));
+    let (width, bounds) = match columns {
+        1 => (COLUMN_WIDTH, clear),
+        _ => (
+            columns as f32 * COLUMN_WIDTH,
+            Rect::from_x_y_ranges(window.x_range(), clear.y_range()),
+        ),
+    };
+    let leftwards = pointer.x + width + SURROUND.x > bounds.right();
+    let corner = pointer + vec2(if leftwards { -width - SURROUND.x } else { 60.0 }, 24.0);
     let heading = format!("{}, at {place}", words::capitalised(&inspection.state));
     let area = Area::new(Id::new("inspected")).order(Order::Tooltip).interactable(false);
-    area.fade_in(false).fixed_pos(corner).constrain_to(clear).show(context, |ui| {
+    area.fade_in(false).fixed_pos(corner).constrain_to(bounds).show(context, |ui| {
         theme::card().show(ui, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(width);
             ui.label(RichText::new(heading).color(theme::colours().accent));
-            Grid::new("values")
-                .min_row_height(15.0)
-                .spacing([theme::GUTTER, 1.0])
-                .max_col_width(WIDTH / 2.0 + 20.0)
-                .show(ui, |ui| {
-                    for (name, value) in &inspection.values {
-                        ui.label(RichText::new(name).monospace().size(12.0).weak());
-                        ui.add(Label::new(RichText::new(value).monospace().size(12.0)).extend());
-                        ui.end_row();
-                    }
-                });
+            if !shown.is_empty() {
+                let chunks = shown.chunks(shown.len().div_ceil(columns)).enumerate();
+                ui.horizontal_top(|ui| chunks.for_each(|(at, values)| column(ui, at, values)));
+            }
+            if !hidden.is_empty() {
+                ui.weak(format!("and {} more", hidden.len()));
+            }
             if !inspection.sentence.is_empty() {
                 ui.label(&inspection.sentence);
             }
         });
+    });
+}
+
+fn column(ui: &mut Ui, number: usize, values: &[(String, String)]) {
+    let grid = Grid::new(("values", number)).min_row_height(ROW_HEIGHT);
+    grid.spacing([theme::GUTTER, 1.0]).max_col_width(COLUMN_WIDTH / 2.0 + 20.0).show(ui, |ui| {
+        for (name, value) in values {
+            ui.add(Label::new(RichText::new(name).monospace().size(12.0).weak()).extend());
+            ui.add(Label::new(RichText::new(value).monospace().size(12.0)).extend());
+            ui.end_row();
+        }
     });
 }

@@ -87,7 +87,14 @@ pub(super) fn show(clear: Rect, cx: &mut PanelContext) {
         widgets::floating(cx.egui, "tools", room, |ui| tools(ui, cx));
         if cx.tools.tool() != Tool::Pan && (cx.tools.tool() != Tool::Inspect || !cx.scene.is_2d()) {
             let room = room.with_min_x(room.left() + TAKEN.x - theme::GAP);
-            widgets::floating(cx.egui, "options", room, |ui| ui.horizontal(|ui| options(ui, cx)));
+            widgets::floating(cx.egui, "options", room, |ui| {
+                // A phone has no height to spare, and there a strip is dragged sideways.
+                if layout::is_compact(cx.egui.viewport_rect()) {
+                    return ui.horizontal(|ui| options(ui, cx));
+                }
+                ui.set_max_width(room.width() - 2.0 * theme::GAP);
+                ui.horizontal_wrapped(|ui| options(ui, cx))
+            });
         }
     }
 }

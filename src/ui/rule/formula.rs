@@ -22,6 +22,8 @@ const LETTER_SIZE: f32 = 12.5;
 const ROW_HEIGHT: f32 = 16.0;
 /// The share of the window's height past which the text scrolls, so that the sliders stay in sight.
 const TALLEST: f32 = 0.42;
+/// The same for the panel's height, which is what counts on a phone.
+const TALLEST_IN_PANEL: f32 = 0.58;
 
 #[derive(Default)]
 pub(super) struct FormulaEditor {
@@ -29,16 +31,29 @@ pub(super) struct FormulaEditor {
     /// What the text last was when it was right.
     draft: Option<FormulaRule>,
     mistake: Option<Mistake>,
+    held: Option<Held>,
     /// The scene that the text is of.
     scene: Option<u64>,
     map: SliderMap,
 }
 
+/// An edit that would lose cells. It waits, since it may be half typed, as `of 2` is on the way to `of 20`.
+struct Held {
+    line: usize,
+    channel: String,
+}
+
 impl FormulaEditor {
     pub(super) fn show(&mut self, ui: &mut Ui, world: &FormulaWorld, cx: &mut PanelContext) {
         self.follow(world.formula(), cx);
-        if self.text_field(ui) {
-            self.apply(world, cx);
+        let (has_changed, cursor_line) = self.text_field(ui);
+        if has_changed || self.held.as_ref().is_some_and(|held| Some(held.line) != cursor_line) {
+            self.apply(world, cursor_line, cx);
+        }
+        if let Some(Held { channel, .. }) = &self.held {
+            let message =
+                format!("This applies when you leave the line, since it loses cells of {channel}.");
+            ui.label(RichText::new(message).small().color(theme::colours().accent));
         }
         if let Some(mistake) = &self.mistake {
             let line = self.text[..mistake.span.start].matches('\n').count() + 1;
@@ -52,7 +67,7 @@ impl FormulaEditor {
         }
         let Some(draft) = self.draft.clone() else { return };
         // They rewrite the last good text, which would lose what has been typed since.
-        let controls = ui.add_enabled_ui(self.mistake.is_none(), |ui| {
+        let controls = ui.add_enabled_ui(self.mistake.is_none() && self.held.is_none(), |ui| {
             let sliders = draft.sliders().iter().enumerate();
             let mut moves: Vec<_> =
                 sliders.filter_map(|(number, it)| Some((number, slide(ui, it)?))).collect();
@@ -74,7 +89,7 @@ impl FormulaEditor {
             && world.check_formula(&moved, cx.simulation.limits().memory).is_ok()
         {
             moved.text().clone_into(&mut self.text);
-            self.apply(world, cx);
+            self.apply(world, None, cx);
             restarts.then(|| cx.adjust(Edit::Restart));
         }
     }
@@ -87,12 +102,12 @@ impl FormulaEditor {
             return;
         }
         if !is_same_scene || self.draft.as_ref() != Some(running) {
-            (self.text, self.draft, self.mistake) =
-                (running.text().to_owned(), Some(running.clone()), None);
+            (self.text, self.draft, self.mistake, self.held) =
+                (running.text().to_owned(), Some(running.clone()), None, None);
         }
     }
 
-    fn apply(&mut self, world: &FormulaWorld, cx: &mut PanelContext) {
+    fn apply(&mut self, world: &FormulaWorld, cursor_line: Option<usize>, cx: &mut PanelContext) {
         let read = FormulaRule::read(&self.text, world.formula().dimensions())
             .map_err(|error| Mistake {
                 message: error.to_string(),
@@ -109,7 +124,12 @@ impl FormulaEditor {
                     }),
                 }
             });
+        self.held = read.as_ref().ok().and_then(|formula| {
+            let line = cursor_line.filter(|&line| self.differs_only_in(line))?;
+            Some(Held { line, channel: world.channel_harmed_by(formula)?.to_owned() })
+        });
         self.mistake = match read {
+            _ if self.held.is_some() => None,
             Ok(formula) if self.draft.replace(formula.clone()).as_ref() != Some(&formula) => {
                 cx.adjust(Edit::Rule(RuleChange::Formula(formula)));
                 None
@@ -120,13 +140,21 @@ impl FormulaEditor {
         cx.egui.request_repaint();
     }
 
-    /// Returns whether the text has changed.
-    fn text_field(&mut self, ui: &mut Ui) -> bool {
+    /// Whether the text is as it last was when right, apart from one `line`. A pasted formula is not.
+    fn differs_only_in(&self, line: usize) -> bool {
+        let others = |text| str::split(text, '\n').enumerate().filter(move |&(at, _)| at != line);
+        self.draft.as_ref().is_some_and(|draft| others(draft.text()).eq(others(&self.text)))
+    }
+
+    /// Returns whether the text has changed, and the line that is being typed in.
+    fn text_field(&mut self, ui: &mut Ui) -> (bool, Option<usize>) {
         let wrong = self.mistake.as_ref().map_or(0..0, |mistake| mistake.span.clone());
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             ui.fonts_mut(|fonts| fonts.layout_job(coloured(text.as_str(), wrong.clone(), width)))
         };
-        let tallest = (TALLEST * ui.ctx().viewport_rect().height()).max(4.0 * ROW_HEIGHT);
+        let tallest = (TALLEST * ui.ctx().viewport_rect().height())
+            .min(TALLEST_IN_PANEL * ui.clip_rect().height())
+            .max(4.0 * ROW_HEIGHT);
         let well = theme::well().show(ui, |ui| {
             // One more than fits, so that a longer paste is refused, and not cut short.
             let edit = TextEdit::multiline(&mut self.text).char_limit(FormulaRule::LONGEST + 1);
@@ -140,10 +168,10 @@ impl FormulaEditor {
             ScrollArea::vertical()
                 .id_salt("formula")
                 .max_height(tallest)
-                .show(ui, |ui| ui.add(edit))
+                .show(ui, |ui| edit.show(ui))
                 .inner
         });
-        let field = well.inner;
+        let (field, cursor) = (well.inner.response, well.inner.cursor_range);
         field.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Formula text"));
         focus::mark_as_field(&field);
         if self.mistake.is_some() || field.has_focus() {
@@ -159,7 +187,10 @@ impl FormulaEditor {
                 StrokeKind::Inside,
             );
         }
-        field.changed()
+        let cursor_line = cursor.filter(|_| field.has_focus()).map(|cursor| {
+            self.text.chars().take(cursor.primary.index.0).filter(|&it| it == '\n').count()
+        });
+        (field.changed(), cursor_line)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{I64Vec2, I64Vec3, UVec3};
 
-use super::{Channels, FormulaRule, Goal, Kernel, picture::Picture};
+use super::{ChannelKind, Channels, FormulaRule, Goal, Kernel, picture::Picture};
 use crate::{
     Area, Boundary, CellKind, CellView, Census, Dimensions, Family, Grid, MemoryLimit, Region,
     Rule, Size, Turn, WorldError, remote::Stored, world::check_edges,
@@ -162,10 +162,25 @@ impl FormulaWorld {
             .map(|(at, channel)| (channel.name.as_str(), self.cells.iter(at).map(f64::from).sum()))
     }
 
-    /// For each of its channels, the one of `old` that it stands for: that of the same name, or
+    /// The name of a channel that `new` would drop, or leave with fewer values.
+    pub fn channel_harmed_by(&self, new: &FormulaRule) -> Option<&str> {
+        let sources = self.sources_of(new);
+        let is_harmed = |at: usize, old: ChannelKind| {
+            let heir = sources.iter().position(|&source| source == Some(at));
+            match (old, heir.map(|heir| new.channels()[heir].kind)) {
+                (_, Some(ChannelKind::Field(_))) => false,
+                (ChannelKind::State(old), Some(ChannelKind::State(new))) => new < old,
+                _ => true,
+            }
+        };
+        let mut channels = self.formula().channels().iter().enumerate();
+        channels.find(|(at, it)| is_harmed(*at, it.kind)).map(|(_, it)| it.name.as_str())
+    }
+
+    /// For each channel of `new`, the present one that it stands for: that of the same name, or
     /// else one in the same place that has been renamed.
-    fn channels_in(&self, old: &Self) -> Vec<Option<usize>> {
-        let (new, old) = (self.formula(), old.formula());
+    fn sources_of(&self, new: &FormulaRule) -> Vec<Option<usize>> {
+        let old = self.formula();
         let is_gone = |&at: &usize| {
             old.channels().get(at).is_some_and(|it| new.channel_named(&it.name).is_err())
         };
@@ -182,7 +197,7 @@ impl FormulaWorld {
         let mut new = Self { rule, ..self.unshown() };
         if new.formula().channels() != self.formula().channels() {
             let (mut cells, whole) = (new.start(), self.size().region());
-            for (channel, old) in new.channels_in(self).into_iter().enumerate() {
+            for (channel, old) in self.sources_of(new.formula()).into_iter().enumerate() {
                 old.into_iter()
                     .for_each(|old| cells.write(channel, whole.cells().zip(self.cells.iter(old))));
             }
@@ -250,7 +265,7 @@ impl FormulaWorld {
 
     /// Lays `from` of `other` down with its corner at `to`. Channels go by their names, and values at rest erase nothing.
     pub fn stamp(&mut self, other: &Self, from: Region, to: I64Vec3) {
-        for (channel, source) in self.channels_in(other).into_iter().enumerate() {
+        for (channel, source) in other.sources_of(self.formula()).into_iter().enumerate() {
             let Some(source) = source else { continue };
             let (read, rest) = (other.cells.reader(source), other.cells.kinds()[source].rest());
             let laid = |cell: UVec3| {

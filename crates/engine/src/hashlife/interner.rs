@@ -45,6 +45,20 @@ impl<T: Keyed> Interner<T> {
         prefetch(self.slots.as_ptr().wrapping_add(self.locate(hash).0));
     }
 
+    /// Fetches the item that the first slot for `hash` leads to, if that may be the one. It waits for the slot.
+    #[inline(always)]
+    pub(super) fn prefetch_item(&self, hash: u64) {
+        let (at, tag) = self.locate(hash);
+        let [first, second] =
+            [at, (at + 1) & (self.slots.len() - 1)].map(|at| (self.slots[at] ^ tag) as usize);
+        let number = std::hint::select_unpredictable(first < self.slots.len(), first, second);
+        let number = std::hint::select_unpredictable(number < self.slots.len(), number, 0);
+        let item = self.items.as_ptr().wrapping_add(number);
+        prefetch(item);
+        // It may lie across two cache lines.
+        prefetch(item.wrapping_add(1).wrapping_byte_sub(1));
+    }
+
     /// The number of the item with the key of `item`, which has that `hash`. It is added if there is none.
     #[inline(always)]
     pub(super) fn intern(&mut self, item: T, hash: u64) -> usize {

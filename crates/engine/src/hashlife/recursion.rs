@@ -69,7 +69,9 @@ impl<L: Leaves> Recursion<'_, L> {
 
     #[inline(always)]
     fn future_of_quarters(&mut self, quarters: [Node; 4], level: u32) -> Result<Node, Unfinished> {
-        let [a, b, c, d] = quarters.map(|quarter| self.store.quarters(quarter));
+        let [north_west, north_east, south_west, south_east] = quarters;
+        let (a, b) = (self.store.quarters(north_west), self.store.quarters(north_east));
+        let (c, d) = (self.store.quarters(south_west), self.store.quarters(south_east));
         let [north, west, middle, east, south] = self.store.branch_each([
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],
@@ -77,13 +79,13 @@ impl<L: Leaves> Recursion<'_, L> {
             [b[2], b[3], d[0], d[1]],
             [c[1], d[0], c[3], d[2]],
         ]);
-        let [north_west, north_east, south_west, south_east] = quarters;
         let nine =
             [north_west, north, north_east, west, middle, east, south_west, south, south_east];
         let is_in_two_halves = self.stride.power >= level - 2;
         let first_share = if is_in_two_halves { 0.5 } else { 1.0 };
         let nine = (self.futures(nine, level - 1)).map_err(|it| Unfinished(first_share * it.0))?;
-        let four = [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
+        let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+        let four = [square(0), square(1), square(3), square(4)];
         let four = if is_in_two_halves {
             let four = self.store.branch_each(four);
             self.futures(four, level - 1).map_err(|it| Unfinished(0.5 + 0.5 * it.0))?

@@ -78,6 +78,9 @@ impl<L: Leaves> Store<L> {
             *hash = Branch::hash(quarters);
             self.branches.prefetch(*hash);
         }
+        if N > 1 {
+            hashes.iter().for_each(|&hash| self.branches.prefetch_item(hash));
+        }
         for ((node, quarters), hash) in nodes.iter_mut().zip(sets).zip(hashes) {
             if quarters != [Node::EMPTY; 4] {
                 *node = Node::branch(

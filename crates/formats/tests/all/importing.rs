@@ -23,7 +23,7 @@ const GLIDERS: &[&str] = &[
     "[code]x = 3, y = 3, rule = Life\nbo$2bo$3o![/code]",
     "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
     "bo$2bo$3o!",
-    "#CXRLE Pos=-70,9 Gen=0\nx = 4, y = 3, rule = LifeHistory\nBA$2BCD$2AE!",
+    "#CXRLE Pos=-70,9 Gen=0\nx = 4, y = 3, rule = b3s23\nbo$2bo$3o!",
     "!Name: Glider\n!\n.O\n..O\nOOO",
     ". * .\n. . *\n* * *",
     "A glider:\n_X_\n__X\nXXX\nEnjoy",
@@ -191,10 +191,7 @@ fn a_rule_out_of_its_place_is_never_taken_for_life() {
     ] {
         let file = |rule| text.replace("{}", rule);
         assert_eq!(universe(&file("B36/S23")).rule().name(), Some("HighLife"), "{text}");
-        assert!(
-            try_open(file("WireWorld")).unwrap_err().to_string().contains("`WireWorld"),
-            "{text}"
-        );
+        assert!(try_open(file("Nowhere")).unwrap_err().to_string().contains("`Nowhere"), "{text}");
     }
     for text in ["B36/S23\nbo$3o!", "#C S23/B36\nbo$3o!", "x = 3, y = 2, rule =\nB36/S23\nbo$3o!"] {
         let world = universe(text);
@@ -207,7 +204,6 @@ fn a_rule_out_of_its_place_is_never_taken_for_life() {
 #[test]
 fn a_reading_that_could_be_otherwise_is_told() {
     for (text, words) in [
-        (GLIDERS[8], "LifeHistory"),
         (GLIDERS[11], "read as comments"),
         (GLIDERS[16], "Life 1.06"),
         (RICHER[2], "runs as written"),
@@ -227,15 +223,11 @@ fn a_reading_that_could_be_otherwise_is_told() {
 
 #[test]
 fn bad_files_are_refused_by_cause_and_at_the_fault() {
-    let doubling: String =
-        (4..50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     for (text, words, culprit) in [
-        ("x = 1, y = 1, rule = WireWorld\nA!", "`WireWorld`", "WireWorld"),
-        ("x = 1, y = 1, WireWorld\nA!", "`WireWorld`", "WireWorld"),
-        ("@RULE Mine\n@TABLE\n0,1,0", "rule table", "Mine"),
+        ("x = 1, y = 1, rule = Nowhere\nA!", "`Nowhere`", "Nowhere"),
+        ("x = 1, y = 1, Nowhere\nA!", "`Nowhere`", "Nowhere"),
+        ("@RULE Mine\n@TABLE\n0,1,0", "`n_states` must be given", "0,1,0"),
         ("#MCell 4\n#GAME Checkers\n#L A", "`Checkers`", "Checkers"),
-        ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "shift", "B3/S23:T9+1,9"),
-        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "endless side", "B3/S23:T0,9"),
         ("x = 1, y = 1, rule = R501,C0,M1,S1..2,B1..2,NM\no!", "limit of 1 to 500", "R501"),
         ("x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "do not fit", ""),
         ("x = 3, y = 1\nooC!", "state 3", "C"),
@@ -247,13 +239,11 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
         ("0,1,0\n0,1.5,1", "not a state", "1.5"),
         ("0,2,0\n0,0.5,1", "from 0 to 1", "2"),
         ("[M2]\n*$\n5 1 0 0 0", "one level lower", "5 1"),
-        (&format!("[M2]\n*$\n{doubling}"), "memory limit", ""),
         ("local g = golly()\nlocal p = [[\nx = 1, y = 1\no!]]", "script", ""),
         (".1.\n..1\n111", "look like cells", ".1."),
         ("#Life 1.06\n0 −1", "two whole numbers", "0 −1"),
         ("x = 1, y = 1, rule = B2a/S2c3V\no!", "isotropic letters", "B2a"),
         ("Dear all,\nthanks!", "no cells", ""),
-        ("PK\u{3}\u{4}\0\0zip", "zip", ""),
     ] {
         let error = try_open(text).expect_err(text);
         assert!(error.to_string().contains(words), "{text}: {error}");
@@ -266,9 +256,10 @@ fn bad_files_are_refused_by_cause_and_at_the_fault() {
 }
 
 #[test]
-fn gzip_that_is_damaged_or_unpacks_past_the_limit_is_refused() {
+fn an_archive_that_is_damaged_or_unpacks_past_the_limit_is_refused() {
     let whole = gzipped(GLIDERS[1].as_bytes());
     assert!(try_open(&whole[..whole.len() - 12]).unwrap_err().to_string().contains("damaged"));
+    assert!(try_open("PK\u{3}\u{4}\0\0zip").unwrap_err().to_string().contains("zip file"));
     let bomb = gzipped(&[b'b'; 1 << 20]).repeat(513);
     assert!(try_open(bomb).unwrap_err().to_string().contains("limit of 512 MiB"));
 }
@@ -308,9 +299,9 @@ fn a_long_thin_world_opens_again_within_the_limit_that_it_ran_under() {
 }
 
 #[test]
-fn a_rule_table_with_no_name_is_refused() {
+fn a_rule_table_that_lacks_a_heading_is_not_read_as_cells() {
     for table in ["n_states:2\nsymmetries:none\n010001\n100000", "num_states=2\n1 0 1\n1 1 0"] {
-        assert!(try_open(table).unwrap_err().to_string().contains("rule table"), "{table}");
+        assert!(try_open(table).unwrap_err().to_string().contains("must be given"), "{table}");
     }
 }
 

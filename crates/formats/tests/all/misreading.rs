@@ -96,8 +96,6 @@ fn what_would_be_another_world_is_refused_by_its_cause() {
     let doubling: String =
         (0..40).map(|n| format!("#B b{n}\n#I :b{0}\n#I :b{0} 1 1\n#E\n", n + 1)).collect();
     for (text, cause) in [
-        ("x = 3, y = 1, rule = LifeHistory\nAFA!", "boundary cells"),
-        ("[M2]\n#R LifeHistory\n1 1 6 0 0\n2 1 0 0 0", "boundary cells"),
         ("x = 3, y = 1, rule = LifeHistory\nAGA!", "state 7"),
         ("x = 3, y = 1, rule = B3/S23|B2/S\n3o!", "alternating"),
         ("#C Rule: B3/S23 | B2/S\n3o!", "alternating"),

@@ -10,15 +10,15 @@ use cellarium_engine::{Leap, Rule, Universe};
 
 use super::race::Pace;
 
-/// The share of the blocks' time that may be lost in trying HashLife.
-const STAKE: f64 = 1.0 / 8.0;
+/// The share of the blocks' time that may be lost in trying HashLife: with counts, and with a table, where it wins more often.
+const STAKES: [f64; 2] = [1.0 / 8.0, 1.0 / 2.0];
 /// The most seconds that are staked on time that is yet to be spent: while someone watches, and otherwise.
 const MOST_AHEAD: [f64; 2] = [1.0, 20.0];
 /// Blocks keep ages and find cycles, so a watched world stays with them if they need fewer seconds than this.
 const QUICK: f64 = 0.02;
 /// A trial is worth no less than so many seconds, generations of the blocks' time, and generations to go.
 const LEAST_TRIAL: (f64, f64, u64) = (0.001, 32.0, 8);
-/// The seconds that a block is taken to need until one has been timed: with two states, and with more.
+/// The seconds that a block is taken to need until one has been timed: with counts, and with a table.
 const USUAL_PACES: [f64; 2] = [100e-9, 2e-6];
 
 /// How open worlds should be stepped.
@@ -87,8 +87,9 @@ impl Contest {
             self.lost += lost.allowance;
             return false;
         }
-        let ahead = (STAKE * most as f64 * cost).min(MOST_AHEAD[usize::from(!is_watched)]);
-        let allowance = STAKE * self.on_blocks + ahead - self.lost;
+        let stake = STAKES[usize::from(world.rule().as_table().is_some())];
+        let ahead = (stake * most as f64 * cost).min(MOST_AHEAD[usize::from(!is_watched)]);
+        let allowance = stake * self.on_blocks + ahead - self.lost;
         let least = LEAST_TRIAL.0.max(LEAST_TRIAL.1 * cost).max(self.lost / 2.0);
         // Making blocks of a tree is itself worth many generations.
         if self.trial.is_none() && (world.is_tree() || (allowance > least && most >= LEAST_TRIAL.2))
@@ -125,10 +126,6 @@ impl Contest {
 
     pub(super) fn has_ruled_out_hashlife(&self) -> bool {
         self.lost.is_infinite()
-    }
-
-    pub(super) fn losses(&self) -> f64 {
-        self.lost
     }
 }
 

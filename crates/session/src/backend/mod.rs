@@ -167,7 +167,6 @@ impl Backend {
     ) -> Result<u64, WorldError> {
         let is_too_large =
             |outcome: &Result<u64, _>| matches!(outcome, Err(WorldError::OpenPastLimit { .. }));
-        let losses = self.contest.losses();
         if self.contest.favours_hashlife(world, order.most, order.is_watched) {
             let outcome = self.leap(world, ages, order.most);
             if !is_too_large(&outcome) {
@@ -176,9 +175,7 @@ impl Backend {
             self.contest.rule_out_hashlife();
         }
         // The limit is for the blocks and the nodes together.
-        let is_large =
-            world.open().is_some_and(|it| 16 * world.bytes() > it.limit().bytes().into());
-        if is_large || self.contest.losses() > losses {
+        if world.open().is_some_and(|it| 16 * world.bytes() > it.limit().bytes().into()) {
             self.stepper.forget_leaps();
         }
         let outcome = world.flatten().and_then(|()| self.step(world, ages, order));
