@@ -119,9 +119,9 @@ fn pasted_text_opens_as_a_pattern_or_changes_the_rule() {
     assert_eq!(described, "B36/S23 30x20 klein");
 
     for (text, words) in [
-        ("x = 1, y = 1, rule = Codd\nA!", "Codd"),
+        ("x = 1, y = 1, rule = Nowhere\nA!", "Nowhere.rule"),
         ("B39/S23", "count of 9"),
-        ("WireWorld", "`WireWorld`"),
+        ("HighLive", "`HighLive`"),
         ("Dear Sir", "no cells"),
     ] {
         paste(&mut app, text);

@@ -41,6 +41,7 @@ fn changed(rule: &Rule) -> Rule {
             let text = formula.text().replacen("\nnext", "\n# Mine.\nnext", 1);
             Rule::Formula(cellarium_engine::FormulaRule::read(&text, rule.dimensions()).unwrap())
         }
+        Rule::Table(_) => "Nobili32".parse().unwrap(),
         _ => rule.clone().with_states(rule.states() + 1),
     }
 }

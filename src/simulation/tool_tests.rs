@@ -309,7 +309,10 @@ fn a_held_brush_keeps_pouring_and_digs_no_holes() {
     easel.drag(&[(20, 32)]);
     let world = easel.app.universe().elements().unwrap().clone();
     let counts = world.materials().counts(world.cells());
-    assert!(counts.contains(&(stone, stones)) && easel.population() > u128::from(stones) + 60, "{counts:?}");
+    assert!(
+        counts.contains(&(stone, stones as u64)) && easel.population() > stones + 60,
+        "{counts:?}"
+    );
 }
 
 #[test]

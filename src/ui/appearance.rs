@@ -54,10 +54,14 @@ pub(super) fn summary(scene: &Scene) -> String {
     let appearance = &scene.appearance;
     let shown = match scene.cell_kind() {
         CellKind::Material => return if appearance.shading { "lit" } else { "flat" }.to_owned(),
-        CellKind::Colour => return "its own colours".to_owned(),
+        kind if kind == CellKind::Colour
+            || appearance.own_colours(scene.now.world.rule()).is_some() =>
+        {
+            return "its own colours".to_owned();
+        }
         CellKind::Scalar if scene.is_2d() => name_in(&LAYERS, appearance.layer),
         CellKind::Scalar => name_in(&VOLUMES, appearance.level.is_some()),
-        CellKind::States => {
+        CellKind::States | CellKind::Colour => {
             format!("by {}", name_in(&COLOURINGS, appearance.colouring(scene.now.world.rule())))
         }
     };
@@ -77,7 +81,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
         CellKind::States | CellKind::Scalar => true,
         CellKind::Colour | CellKind::Material => cx.scene.shows_past(),
     };
-    if has_palette {
+    let rule = cx.scene.now.world.rule();
+    let mut shows_own = appearance.own_colours(rule).is_some();
+    if rule.as_table().is_some()
+        && widgets::checkbox(ui, &mut shows_own, "The rule's own colours").changed()
+    {
+        (appearance.palette, appearance.colour_by) =
+            ((!shows_own).then(|| appearance.palette().clone()), None);
+    }
+    if has_palette && !shows_own {
         appearance.palette = palettes(ui, appearance.palette()).or(appearance.palette);
     }
     match (cx.scene.cell_kind(), cx.scene.is_2d()) {

@@ -81,3 +81,16 @@ fn the_speed_goes_on_up_by_powers_of_two_only_where_a_world_can_leap() {
         assert_eq!(app.scene().speed.rate(), fastest);
     }
 }
+
+#[test]
+fn the_colours_of_a_table_can_be_left_and_come_back_to() {
+    let mut harness = usual();
+    harness.state_mut().app.send(pasted("x = 1, y = 1, rule = WireWorld\nC!"));
+    harness.run_steps(3);
+    click(&mut harness, "Appearance");
+    for has_palette in [true, false] {
+        click(&mut harness, "The rule's own colours");
+        assert_eq!(harness.state().app.scene().appearance.palette.is_some(), has_palette);
+        assert_eq!(harness.query_by_label("Glacier").is_some(), has_palette);
+    }
+}

@@ -1,8 +1,8 @@
 //! The drawing tools, and the options of the chosen one.
 
 use bevy_egui::egui::{
-    Button, DragValue, Label, Popup, Rect, RichText, Ui, Vec2, WidgetInfo, WidgetType,
-    emath::Numeric, vec2,
+    Align, Button, DragValue, Label, Layout, Popup, Rect, RichText, Ui, Vec2, WidgetInfo,
+    WidgetType, emath::Numeric, vec2,
 };
 use cellarium_engine::{ChannelKind, Family, FormulaRule, TableRule};
 use cellarium_formats::{Axis, Pattern, Slice};
@@ -181,11 +181,24 @@ fn working_surface(ui: &mut Ui, cx: &mut PanelContext) {
     }
 }
 
+/// A row of so many icons, which goes to the next line as a whole.
+fn icons(ui: &mut Ui, count: usize, add: impl FnOnce(&mut Ui)) {
+    let pitch = theme::CONTROL_HEIGHT + ui.spacing().item_spacing.x;
+    let size = vec2(count as f32 * pitch, theme::CONTROL_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), add);
+}
+
 fn turns(ui: &mut Ui, cx: &mut PanelContext) {
-    for (command, icon) in TURNS {
-        let button = |ui: &mut Ui| widgets::row_icon(ui, icon, command.name, false);
-        cx.offer(ui.add_enabled_ui(command.is_available(cx), button).inner, command.name, command);
-    }
+    icons(ui, TURNS.len(), |ui| {
+        for (command, icon) in TURNS {
+            let button = |ui: &mut Ui| widgets::row_icon(ui, icon, command.name, false);
+            cx.offer(
+                ui.add_enabled_ui(command.is_available(cx), button).inner,
+                command.name,
+                command,
+            );
+        }
+    });
 }
 
 /// A slider of a fixed width, after its name.
@@ -273,14 +286,17 @@ fn brush(ui: &mut Ui, cx: &mut PanelContext) {
         ui.add_space(theme::GAP);
     }
 
-    for (symmetry, name, icon) in SYMMETRIES {
-        let applies = symmetry != Symmetry::Eight || !cx.tools.board(cx.scene).is_hexagonal;
-        let button = |ui: &mut Ui| widgets::row_icon(ui, icon, name, symmetry == brush.symmetry);
-        let button = ui.add_enabled_ui(applies, button).inner.on_hover_text(name);
-        if button.on_disabled_hover_text("Hexagons have no eight-fold symmetry").clicked() {
-            brush.symmetry = symmetry;
+    icons(ui, SYMMETRIES.len(), |ui| {
+        for (symmetry, name, icon) in SYMMETRIES {
+            let applies = symmetry != Symmetry::Eight || !cx.tools.board(cx.scene).is_hexagonal;
+            let button =
+                |ui: &mut Ui| widgets::row_icon(ui, icon, name, symmetry == brush.symmetry);
+            let button = ui.add_enabled_ui(applies, button).inner.on_hover_text(name);
+            if button.on_disabled_hover_text("Hexagons have no eight-fold symmetry").clicked() {
+                brush.symmetry = symmetry;
+            }
         }
-    }
+    });
     if brush != cx.tools.brush() {
         cx.send(ToolAction::SetBrush(brush));
     }

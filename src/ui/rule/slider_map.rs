@@ -12,9 +12,11 @@ use crate::{search::Survey, ui::PanelContext};
 pub(super) struct SliderMap {
     /// The names of the sliders that run across and up.
     axes: [String; 2],
-    /// With what it is of: the scene, the sliders' numbers, and the formula with both of those at their lowest.
-    survey: Option<((u64, [usize; 2], FormulaRule), Survey)>,
+    survey: Option<(Subject, Survey)>,
 }
+
+/// What a map is of: the scene, the sliders' numbers, and the formula with both of those at their lowest.
+type Subject = (u64, [usize; 2], FormulaRule);
 
 /// Where the sliders with these `numbers` are at `place` of their map.
 fn moves(formula: &FormulaRule, numbers: [usize; 2], place: IVec2) -> [(usize, f64); 2] {

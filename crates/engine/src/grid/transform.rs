@@ -39,6 +39,27 @@ pub(crate) fn transpose(rows: &mut [u64; 64]) {
     }
 }
 
+impl Turn {
+    pub(crate) fn size_after(self, size: Size) -> Size {
+        let UVec3 { x, y, z } = size.extent();
+        if self == Self::Clockwise {
+            Size::clamped(UVec3::new(y, x, z), size.dimensions())
+        } else {
+            size
+        }
+    }
+
+    /// The cell of something of `size` that it brings to `cell`.
+    pub(crate) fn source_of(self, cell: UVec3, size: Size) -> UVec3 {
+        let last = size.extent() - 1;
+        match self {
+            Self::Clockwise => UVec3::new(cell.y, last.y - cell.x, cell.z),
+            Self::FlipX => cell.with_x(last.x - cell.x),
+            Self::FlipY => cell.with_y(last.y - cell.y),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use glam::uvec3;
@@ -57,27 +78,6 @@ mod tests {
             let corner = size.extent() / 3;
             let piece = grid.cut_out(Region { corner, extent: (size.extent() / 2).max(UVec3::ONE) });
             prop_assert!(piece.size().region().cells().all(|cell| piece.get(cell) == state(cell + corner)));
-        }
-    }
-}
-
-impl Turn {
-    pub(crate) fn size_after(self, size: Size) -> Size {
-        let UVec3 { x, y, z } = size.extent();
-        if self == Self::Clockwise {
-            Size::clamped(UVec3::new(y, x, z), size.dimensions())
-        } else {
-            size
-        }
-    }
-
-    /// The cell of something of `size` that it brings to `cell`.
-    pub(crate) fn source_of(self, cell: UVec3, size: Size) -> UVec3 {
-        let last = size.extent() - 1;
-        match self {
-            Self::Clockwise => UVec3::new(cell.y, last.y - cell.x, cell.z),
-            Self::FlipX => cell.with_x(last.x - cell.x),
-            Self::FlipY => cell.with_y(last.y - cell.y),
         }
     }
 }

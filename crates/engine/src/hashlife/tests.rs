@@ -67,8 +67,8 @@ proptest! {
 
 #[test]
 fn it_keeps_within_a_small_limit_by_collecting_and_gives_the_same_cells() {
-    for (rule, goal) in [("Life", 3000), ("B2/S345/C4", 200)] {
-        let limit = MemoryLimit::from_bytes(3 << 20);
+    for (rule, goal) in [("Life", 6000), ("B2/S345/C4", 200)] {
+        let limit = MemoryLimit::from_bytes(2 << 20);
         let mut blocks = soup(&rule.parse().unwrap(), "200x200", 5, limit);
         let mut cells = blocks.open().unwrap().cells().to_tree().unwrap();
         let mut hashlife = HashLife::new(InstructionSet::default().level, blocks.rule());

@@ -175,7 +175,6 @@ fn errors_point_at_the_fault() {
         ("B3/S23|B2/S", "B3/S23|B2/S", "alternating"),
         ("B3/S23;B2/S", ";", "no meaning"),
         ("B45/S34L", "B45/S34L", "triangles"),
-        ("B3/S23Super", "B3/S23Super", "Super rules"),
         ("B3/S23/D", "B3/S23/D", "deficient"),
         ("R1/T3/C3/NM", "R1/T3/C3/NM", "cyclic"),
         ("MS,D0;8;4", "MS,D0;8;4", "Margolus"),

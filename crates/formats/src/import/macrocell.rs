@@ -28,12 +28,10 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), PatternError> {
         }
     }
     let tree =
-        macrocell::read(nodes, draft.pattern.rule.states()).map_err(
-            |(line, fault)| match line {
-                Some(line) => draft.blame(line, fault),
-                None => fault.into(),
-            },
-        )?;
+        macrocell::read(nodes, draft.pattern.rule.states()).map_err(|placed| match *placed {
+            (Some(line), fault) => draft.blame(line, fault),
+            (None, fault) => fault.into(),
+        })?;
     let Some(bounds) = tree.bounds() else { return Ok(()) };
     draft.check_holds(Span::from(bounds.moved(draft.origin())))?;
     draft.pattern.cells = Some(Part::of_tree(tree.into(), draft.origin()).into_iter().collect());

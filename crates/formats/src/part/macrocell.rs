@@ -29,7 +29,7 @@ impl<'de> Deserialize<'de> for Nodes {
         let text = String::deserialize(from)?;
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         let states = if lines.clone().any(|line| line.starts_with("1 ")) { 256 } else { 2 };
-        read(lines, states).map(|tree| Self(tree.into())).map_err(|(_, fault)| Error::custom(fault))
+        read(lines, states).map(|tree| Self(tree.into())).map_err(|placed| Error::custom(placed.1))
     }
 }
 
@@ -67,12 +67,12 @@ struct Reader {
 pub(crate) fn read<'a>(
     lines: impl IntoIterator<Item = &'a str>,
     states: u16,
-) -> Result<Tree, (Option<&'a str>, Fault)> {
+) -> Result<Tree, Box<(Option<&'a str>, Fault)>> {
     let mut reader = Reader { lines: Vec::new(), builder: TreeBuilder::new(states), states };
     for line in lines {
         reader.take(line).map_err(|fault| (Some(line), fault))?;
     }
-    reader.finish().map_err(|fault| (None, fault))
+    reader.finish().map_err(|fault| (None, fault).into())
 }
 
 fn picture(line: &str) -> Result<[u8; 8], Fault> {

@@ -82,7 +82,7 @@ pub(super) fn step_patch(
     let (planes, mut lines) = (next.len(), [Line::EMPTY; 3]);
     // `y` is counted from the row above the block.
     let read = |line: &mut Line, y: usize| {
-        let ([west, own, east], y) = (blocks[(y + 63) / 64], (y + 63) % 64);
+        let ([west, own, east], y) = (blocks[y.div_ceil(64)], (y + 63) % 64);
         let state = |block: &[Chunk], x: u32| {
             block.iter().rfold(0, |state, plane| state << 1 | (plane.0[y] >> x & 1) as u8)
         };

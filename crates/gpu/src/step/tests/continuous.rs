@@ -56,7 +56,7 @@ fn check(start: &Universe, share: f64) -> Result<(), TestCaseError> {
         (found.population(), found.bounds(), found.radius()),
         (wanted.population(), wanted.bounds(), wanted.radius())
     );
-    prop_assert_eq!(tally.population, wanted.population());
+    prop_assert_eq!(u128::from(tally.population), wanted.population());
     prop_assert!(
         [own.mass, tally.amount].iter().all(|mass| (mass - other.mass).abs() < 0.01),
         "{own:?} {other:?}"

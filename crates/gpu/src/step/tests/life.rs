@@ -40,7 +40,10 @@ fn check(world: Option<Universe>, share: f64) -> Result<(), TestCaseError> {
     let [found, wanted] = [totals(&mut stepper, &world), Totals::of(&expected)];
     read(&world);
     prop_assert!(world == expected, "the cells differ");
-    prop_assert_eq!(tallies.iter().map(|it| it.population).collect::<Vec<_>>(), populations);
+    prop_assert_eq!(
+        tallies.iter().map(|it| u128::from(it.population)).collect::<Vec<_>>(),
+        populations
+    );
     prop_assert_eq!((found.census, found.counts), (wanted.census, wanted.counts));
     let levels = |ages: Option<Ageing>| ages.unwrap().finite().unwrap().levels().clone();
     prop_assert!(levels(ages) == levels(expected_ages), "the ages differ");
