@@ -34,7 +34,7 @@ const USUAL_FRAMES_A_SECOND: u32 = 30;
 #[command(after_help = EXAMPLES)]
 pub(super) struct Render {
     /// Generations to advance first, or for a film to grow through [default: the pattern's showcase, or 0 for a film in which it runs on]
-    #[arg(short = 'n', long, value_name = "N")]
+    #[arg(short = 'n', long, value_name = "N", value_parser = super::run::generations)]
     generations: Option<u64>,
     /// The size of the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = pixels)]

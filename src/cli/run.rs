@@ -89,13 +89,13 @@ impl AlgorithmName {
     }
 }
 
-fn generations(text: &str) -> Result<u64, &'static str> {
+pub(super) fn generations(text: &str) -> Result<u64, &'static str> {
     cellarium_session::words::read_count(text)
         .ok_or("use a whole number below the limit of 2^64, such as 500 or 10^12")
 }
 
 fn one_or_more(text: &str) -> Result<NonZeroU64, &'static str> {
-    text.parse().map_err(|_| "use a whole number from 1 up")
+    generations(text).ok().and_then(NonZeroU64::new).ok_or("use a whole number from 1 up")
 }
 
 /// How a run ended.

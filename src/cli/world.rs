@@ -6,12 +6,12 @@ use std::{
 };
 
 use cellarium_engine::{Boundary, MemoryLimit, Size};
-use cellarium_formats::{Fault, Link, NamedLook, Overrides};
+use cellarium_formats::{CreatureList, Fault, Link, NamedLook, Overrides};
 use cellarium_gpu::DeviceLimits;
-use cellarium_session::{Limits, Listing, Opened, Problem, Source};
+use cellarium_session::{Entries, Limits, Opened, Problem, Source};
 use clap::{Args, builder::RangedU64ValueParser};
 
-use super::{device::Device, is_still_read, tell_notices};
+use super::{device::Device, is_still_read, tell, tell_notices};
 use crate::{
     files::FileRequest,
     links::Destination,
@@ -166,13 +166,19 @@ impl WorldArgs {
     ) -> Result<Opened, Problem> {
         self.start_threads()?;
         let opened = source.open(HOST, &self.overrides()?, self.limits(device))?;
-        if let (Some(listing), None) = (&opened.listing, &self.pick)
-            && let count @ 2.. = listing.creatures.all().len()
+        let listing = opened.listing.as_ref().filter(|it| self.pick.is_none() && it.count() > 1);
+        if let Some(listing) = listing
+            && let Entries::Creatures(creatures) = &listing.entries
         {
-            is_still_read(io::stdout().write_all(choices(listing, self.max_memory).as_bytes()))?;
-            return Err(Problem::new(Fault::Unpicked(count)).about(&listing.label));
+            is_still_read(io::stdout().write_all(choices(creatures, self.max_memory).as_bytes()))?;
+            return Err(Problem::new(Fault::Unpicked(listing.count())).about(&listing.label));
         }
         tell_notices(&opened.notices);
+        if let Some(Entries::Zipped { names, .. }) = listing.map(|it| &it.entries) {
+            (1..).zip(names).for_each(|(number, name)| {
+                tell(&format!("  --pick {number:<3} {}", name.display()))
+            });
+        }
         Ok(opened)
     }
 }
@@ -194,9 +200,9 @@ fn source_named(name: &Path) -> Result<Source, Problem> {
     }
 }
 
-/// A line for each creature of `listing`, with its rule or else why it can't be run.
-fn choices(listing: &Listing, limit: MemoryLimit) -> String {
-    let lines = listing.creatures.all().iter().map(|creature| {
+/// A line for each creature of `list`, with its rule or else why it can't be run.
+fn choices(list: &CreatureList, limit: MemoryLimit) -> String {
+    let lines = list.all().iter().map(|creature| {
         let rule = creature
             .pattern(limit)
             .map_or_else(|error| error.to_string(), |pattern| pattern.rule.to_string());

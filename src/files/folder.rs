@@ -1,4 +1,4 @@
-//! A folder of patterns, or a list of creatures, as a shelf of the library.
+//! A folder of patterns, a zip file or a list of creatures, as a shelf of the library.
 
 use std::{
     path::{Path, PathBuf},
@@ -30,19 +30,19 @@ pub(crate) enum FolderKind {
     /// It was open last time.
     Remembered,
     Stars,
-    Creatures,
+    Listing,
 }
 
 impl Folder {
     pub(crate) fn of(listing: &Arc<Listing>) -> Self {
-        let count = listing.creatures.all().len();
+        let count = listing.count();
         let entries =
-            (0..count.min(MOST_FILES)).map(|index| Source::Creature(listing.clone(), index));
+            (0..count.min(MOST_FILES)).map(|index| Source::Listed(listing.clone(), index));
         Self {
             path: listing.label.clone().into(),
             entries: entries.collect(),
             is_cut_short: count > MOST_FILES,
-            kind: FolderKind::Creatures,
+            kind: FolderKind::Listing,
         }
     }
 

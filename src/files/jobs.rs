@@ -3,6 +3,7 @@
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
+use cellarium_engine::TableRule;
 use cellarium_formats::{Notice, Overrides};
 use cellarium_session::{
     Edit, Opened, Problem, Report, Saved, Source, Work,
@@ -125,19 +126,28 @@ impl Files<'_> {
 
     /// Reads the cells of `source` for the stamp.
     pub(super) fn pick_up(&mut self, source: Source) {
-        let (limits, rule) =
-            (self.simulation.limits(), self.simulation.scene().now.world.rule().clone());
+        let (limits, target) =
+            (self.simulation.limits(), self.simulation.scene().now.world.clone());
         self.jobs.reading = Some(platform::start(async move |_| {
-            let Opened { world, mut notices, .. } =
+            let Opened { mut world, mut notices, .. } =
                 source.open(HOST, &Overrides::default(), limits)?;
-            if *world.rule() != rule {
+            let rule = target.rule();
+            if world.rule() != rule {
                 let mismatch =
                     format!("it was made for {}, and this world runs {rule}", world.rule());
                 notices.insert(0, Notice::Lost(mismatch));
             }
+            if world.rule().loses_marks_under(rule) {
+                world.set_rule(
+                    world.rule().as_table().and_then(TableRule::unmarked).unwrap_or(rule).clone(),
+                    limits.memory,
+                )?;
+            }
+            let piece = Piece::of(&world)?;
+            piece.check_fits(&target)?;
             let note = (!notices.is_empty())
                 .then(|| words::with_notices("Click to place it".to_owned(), &notices));
-            Ok((Outcome::Reply(FileReply::Tool(ToolAction::Hold(Piece::of(&world)?))), note))
+            Ok((Outcome::Reply(FileReply::Tool(ToolAction::Hold(piece))), note))
         }));
     }
 
@@ -171,11 +181,11 @@ impl Files<'_> {
                 self.jobs.written.insert(saved.path.clone(), (kind, disk::version(&saved.path)));
                 // A page can't tell whether its download was kept.
                 work.filter(|_| !IS_PAGE).into_iter().for_each(|work| self.shelf.release(work));
-                self.watcher.forget();
+                self.watchers.pattern.forget();
                 self.simulation.mark_saved(saved);
             }
             Outcome::Exported(path) if self.simulation.scene().file() == Some(&path) => {
-                self.watcher.forget()
+                self.watchers.pattern.forget()
             }
             Outcome::Exported(_) => {}
         }

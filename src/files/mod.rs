@@ -21,7 +21,7 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use cellarium_engine::Area;
 use cellarium_formats::{Export, Pattern};
-use cellarium_session::{Command, Edit, Report, Source, Unsaved, tools::ToolAction};
+use cellarium_session::{Command, Edit, Report, RuleChange, Source, Unsaved, tools::ToolAction};
 
 #[cfg(target_family = "wasm")]
 pub(crate) use self::linking::link_to_scene;
@@ -35,7 +35,7 @@ pub(crate) use self::{
     settings::{Preferences, Settings},
     unsaved::Shelf,
 };
-use self::{jobs::FileJobs, watch::Watcher};
+use self::{jobs::FileJobs, watch::Watchers};
 use crate::{
     lab::Exercise,
     links::PageAddress,
@@ -115,7 +115,7 @@ pub(crate) fn plugin(app: &mut App) {
     ))
     .add_message::<FileDragAndDrop>()
     .init_resource::<FileJobs>()
-    .init_resource::<Watcher>()
+    .init_resource::<Watchers>()
     .init_resource::<PageAddress>()
     .init_resource::<Shelf>()
     .init_resource::<Quitting>()
@@ -130,7 +130,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(SystemParam)]
 struct Files<'w> {
     jobs: ResMut<'w, FileJobs>,
-    watcher: ResMut<'w, Watcher>,
+    watchers: ResMut<'w, Watchers>,
     shelf: ResMut<'w, Shelf>,
     simulation: ResMut<'w, Simulation>,
     rig: Res<'w, Rig>,
@@ -187,7 +187,20 @@ impl Files<'_> {
     fn reload_on_change(&mut self) {
         let scene = self.simulation.scene();
         // A save of our own is not a change to report.
-        if IS_PAGE || self.jobs.dialog.is_some() || !self.watcher.has_changed(scene.file()) {
+        if IS_PAGE || self.jobs.dialog.is_some() {
+            return;
+        }
+        if let Some(name) = scene.now.world.rule().as_table().map(|table| table.name()) {
+            let beside = scene.file().map(|file| file.with_file_name(format!("{name}.rule")));
+            if self
+                .watchers
+                .table
+                .has_changed(beside.as_deref().filter(|&it| Some(it) != scene.file()))
+            {
+                self.commands.send(Edit::Rule(RuleChange::Find(name.to_owned())));
+            }
+        }
+        if !self.watchers.pattern.has_changed(scene.file()) {
             return;
         }
         if scene.is_edited() {

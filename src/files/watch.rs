@@ -1,4 +1,4 @@
-//! Notices when another program changes the open file.
+//! Notices when another program changes the open file, or the file of its rule.
 //!
 //! It polls by name, which follows editors that save by renaming and works on network folders.
 
@@ -14,8 +14,14 @@ use crate::platform::{self, disk};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
-/// A file, and a job that reports each change to it.
 #[derive(Resource, Default)]
+pub(super) struct Watchers {
+    pub(super) pattern: Watcher,
+    pub(super) table: Watcher,
+}
+
+/// A file, and a job that reports each change to it.
+#[derive(Default)]
 pub(super) struct Watcher(Option<(PathBuf, Job<(), ()>)>);
 
 impl Watcher {

@@ -55,7 +55,7 @@ pub(super) fn summary(scene: &Scene) -> String {
     let shown = match scene.cell_kind() {
         CellKind::Material => return if appearance.shading { "lit" } else { "flat" }.to_owned(),
         kind if kind == CellKind::Colour
-            || appearance.own_colours(scene.now.world.rule()).is_some() =>
+            || scene.shown_appearance().own_colours(scene.now.world.rule()).is_some() =>
         {
             return "its own colours".to_owned();
         }
@@ -82,10 +82,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext) {
         CellKind::Colour | CellKind::Material => cx.scene.shows_past(),
     };
     let rule = cx.scene.now.world.rule();
-    let mut shows_own = appearance.own_colours(rule).is_some();
-    if rule.as_table().is_some()
-        && widgets::checkbox(ui, &mut shows_own, "The rule's own colours").changed()
-    {
+    let is_of_table = rule.as_table().is_some() && !cx.scene.shows_past();
+    let mut shows_own = is_of_table && appearance.own_colours(rule).is_some();
+    if is_of_table && widgets::checkbox(ui, &mut shows_own, "The rule's own colours").changed() {
         (appearance.palette, appearance.colour_by) =
             ((!shows_own).then(|| appearance.palette().clone()), None);
     }

@@ -1,9 +1,11 @@
 //! Rule tables and long jumps, as a person meets them in the window.
 
-use bevy::math::I64Vec2;
+use std::fs;
+
+use bevy::{math::I64Vec2, tasks::block_on};
 use bevy_egui::egui::Key;
-use cellarium_engine::Area;
-use cellarium_session::{Command, Source, tools::Drawing};
+use cellarium_engine::{Area, Spaceship, Stepper};
+use cellarium_session::{Command, RuleChange, Source, tools::Drawing};
 use egui_kittest::kittest::Queryable;
 
 use super::{
@@ -93,4 +95,35 @@ fn the_colours_of_a_table_can_be_left_and_come_back_to() {
         assert_eq!(harness.state().app.scene().appearance.palette.is_some(), has_palette);
         assert_eq!(harness.query_by_label("Glacier").is_some(), has_palette);
     }
+}
+
+#[test]
+fn a_glider_has_one_speed_wherever_it_is_among_joined_edges() {
+    for grid in ["T0,20", "T20+3,20", "K20*,20", "T20,20"] {
+        let text = format!("x = 3, y = 3, rule = B3/S23:{grid}\nbo$2bo$3o!");
+        let (mut world, mut found) =
+            (TestApp::open(Source::Pasted(text.into())).universe(), Vec::new());
+        for _ in 0..90 {
+            Stepper::default().advance(&mut world).unwrap();
+            found.extend(block_on(Spaceship::find(world.clone())).map(|ship| ship.to_string()));
+        }
+        found.dedup();
+        assert_eq!(found, ["c/4 spaceship, period 4"], "{grid}");
+    }
+}
+
+#[test]
+fn a_rule_file_that_has_changed_is_taken_up_by_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let save_rule = |states: u8| {
+        let text =
+            format!("@RULE Mine\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:none\n");
+        fs::write(folder.path().join("Mine.rule"), text).unwrap()
+    };
+    save_rule(3);
+    fs::write(folder.path().join("a.rle"), "x = 2, y = 1, rule = Mine\nAB!").unwrap();
+    let mut app = TestApp::open(Source::File(folder.path().join("a.rle")));
+    save_rule(5);
+    app.send(Edit::Rule(RuleChange::Find("Mine".to_owned())));
+    assert_eq!((app.universe().rule().states(), app.universe().population()), (5, 2));
 }

@@ -1,8 +1,8 @@
 //! The drawing tools, and the options of the chosen one.
 
 use bevy_egui::egui::{
-    Align, Button, DragValue, Label, Layout, Popup, Rect, RichText, Ui, Vec2, WidgetInfo,
-    WidgetType, emath::Numeric, vec2,
+    Align, Button, DragValue, Label, Layout, Popup, Rect, RichText, ScrollArea, Ui, Vec2,
+    WidgetInfo, WidgetType, emath::Numeric, vec2,
 };
 use cellarium_engine::{ChannelKind, Family, FormulaRule, TableRule};
 use cellarium_formats::{Axis, Pattern, Slice};
@@ -247,11 +247,17 @@ fn state(ui: &mut Ui, table: &TableRule, cx: &mut PanelContext) {
         chosen,
         &table.labels()[usize::from(chosen)],
         false,
+        cx.scene,
     );
     swatch.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Choose a state"));
     Popup::menu(&swatch).width(STATES_WIDTH).show(|ui| {
         ui.set_max_width(STATES_WIDTH);
-        states::show(ui, table, cx)
+        let tallest =
+            ui.ctx().viewport_rect().bottom() - swatch.rect.bottom() - 3.0 * theme::GUTTER;
+        ScrollArea::vertical()
+            .max_height(tallest)
+            .min_scrolled_height(tallest)
+            .show(ui, |ui| states::show(ui, table, cx))
     });
 }
 

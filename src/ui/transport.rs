@@ -83,7 +83,7 @@ impl Transport {
             false => words::amount_name(census),
         };
         let generation =
-            cx.simulation.rushing_to().map(|goal| format!("Going to {}", HumanCount(goal)));
+            rush_done(cx).map(|share| format!("{:.0}% of the way", (100.0 * share).floor()));
         let widths = figure_widths(&cx.scene.now);
         let (outlook, verdict) = self.outlook.words(cx);
         let figures = [
@@ -133,10 +133,8 @@ impl Transport {
             theme::colours().edge
         };
         ui.painter().hline(field.rect.x_range(), field.rect.bottom() + 1.0, (1.0, line));
-        if let Some(goal) = cx.simulation.rushing_to() {
-            let done = cx.scene.now.world.generation().saturating_add(cx.scene.now.leap_done);
-            let right =
-                field.rect.left() + field.rect.width() * (done as f32 / goal as f32).min(1.0);
+        if let Some(share) = rush_done(cx) {
+            let right = field.rect.left() + field.rect.width() * share;
             ui.painter().hline(
                 field.rect.left()..=right,
                 field.rect.bottom() + 1.0,
@@ -154,6 +152,12 @@ impl Transport {
             "Type a generation to go there, such as 500 or 10^12. Pause stops on the way",
         ));
     }
+}
+
+/// The share that has been done of the way to a generation that was typed.
+fn rush_done(cx: &PanelContext) -> Option<f32> {
+    let done = cx.scene.now.world.generation().saturating_add(cx.scene.now.leap_done);
+    cx.simulation.rushing_to().map(|goal| (done as f32 / goal as f32).min(1.0))
 }
 
 /// The widths of the generation, the population and the outlook. The first two grow by a thousand at a time.

@@ -7,7 +7,7 @@ use std::{
 
 use zip::ZipArchive;
 
-use crate::{FILE_LIMIT, Fault, Notice, tables::is_rule_file};
+use crate::{FILE_LIMIT, Fault, tables::is_rule_file};
 
 pub(crate) const MARK: &[u8] = b"PK\x03\x04";
 
@@ -18,15 +18,14 @@ const PREFERENCE: [&[&str]; 4] = [
     &["lua", "py", "pl"],
     &["txt", "csv", "json"],
 ];
-const MOST_NAMED: usize = 8;
 
 /// What is taken from a zip file.
 pub(crate) struct Unpacked {
     pub(crate) name: PathBuf,
     pub(crate) pattern: Vec<u8>,
     pub(crate) rules: Vec<(PathBuf, Vec<u8>)>,
-    /// That there were other patterns, if none was chosen.
-    pub(crate) notice: Option<Notice>,
+    /// The names of all the patterns, if there are several and none was chosen.
+    pub(crate) choices: Vec<PathBuf>,
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -54,19 +53,17 @@ pub(crate) fn unpack(bytes: &[u8], choice: Option<&str>) -> Result<Unpacked, Fau
     let patterns = PREFERENCE.into_iter().map(of_kind).find(|files| !files.is_empty());
     let patterns = patterns.ok_or(Fault::Line("this zip file holds no pattern and no rule"))?;
 
-    let listed =
-        (1..).zip(&patterns).take(MOST_NAMED).map(|(at, it)| format!("{at} {}", it.1.display()));
-    let more = (patterns.len() > MOST_NAMED).then(|| format!("and so on to {}", patterns.len()));
-    let listed = listed.chain(more).collect::<Vec<_>>().join(", ");
-    let is_chosen = |number: usize, path: &Path| {
-        let names = [Some(path.as_os_str()), path.file_name(), path.file_stem()];
-        choice.is_none_or(|it| {
-            it.parse() == Ok(number)
-                || names.iter().flatten().any(|name| name.eq_ignore_ascii_case(it))
-        })
+    let choose = |choice: &str| {
+        let is_called = |path: &Path| {
+            let names = [Some(path.as_os_str()), path.file_name(), path.file_stem()];
+            names.iter().flatten().any(|name| name.eq_ignore_ascii_case(choice))
+        };
+        (patterns.iter().find(|(_, path)| path == Path::new(choice)))
+            .or_else(|| patterns.get(choice.parse::<usize>().ok()?.checked_sub(1)?))
+            .or_else(|| patterns.iter().find(|(_, path)| is_called(path)))
     };
-    let chosen = (1..).zip(&patterns).find(|(number, (_, path))| is_chosen(*number, path));
-    let (_, (index, name)) = chosen.ok_or_else(|| Fault::NotInZip(listed.clone()))?;
+    let (index, name) =
+        choice.map_or(patterns.first(), choose).ok_or(Fault::NotInZip(patterns.len()))?;
 
     let mut room = FILE_LIMIT;
     let mut contents = |index| {
@@ -87,6 +84,10 @@ pub(crate) fn unpack(bytes: &[u8], choice: Option<&str>) -> Result<Unpacked, Fau
         rules: rules
             .map(|(index, path)| Ok((path.clone(), contents(*index)?)))
             .collect::<Result<_, Fault>>()?,
-        notice: (patterns.len() > 1 && choice.is_none()).then_some(Notice::Zipped(listed)),
+        choices: patterns
+            .iter()
+            .filter(|_| patterns.len() > 1 && choice.is_none())
+            .map(|it| it.1.clone())
+            .collect(),
     })
 }

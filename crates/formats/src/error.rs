@@ -174,9 +174,9 @@ pub enum Fault {
     /// A zip file that does not unpack.
     #[error("the zip file can't be unpacked: {0}")]
     Zip(String),
-    /// A choice that is none of these patterns of a zip file.
-    #[error("the zip file has no such pattern; it has {0}")]
-    NotInZip(String),
+    /// A choice that is none of the patterns of a zip file, which has so many.
+    #[error("the zip file has no such pattern among its {0}; without --pick, they are listed")]
+    NotInZip(usize),
     /// A PNG file that can't be read.
     #[error("the picture is damaged: {0}")]
     Png(String),

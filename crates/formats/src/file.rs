@@ -29,7 +29,7 @@ pub struct PatternFile {
 struct Zipped {
     name: PathBuf,
     rules: Vec<(PathBuf, Vec<u8>)>,
-    notice: Option<Notice>,
+    choices: Vec<PathBuf>,
 }
 
 impl PatternFile {
@@ -49,9 +49,9 @@ impl PatternFile {
         if !bytes.starts_with(archive::MARK) {
             return Self::decode_one(bytes, limit);
         }
-        let Unpacked { name, pattern, rules, notice } = archive::unpack(bytes, choice)?;
+        let Unpacked { name, pattern, rules, choices } = archive::unpack(bytes, choice)?;
         Ok(Self {
-            zipped: Some(Zipped { name, rules, notice }),
+            zipped: Some(Zipped { name, rules, choices }),
             ..Self::decode_one(&pattern, limit)?
         })
     }
@@ -92,6 +92,11 @@ impl PatternFile {
         self.zipped.as_ref().map(|zipped| &*zipped.name)
     }
 
+    /// The patterns of its zip file, if there are several and none was chosen.
+    pub fn choices_in_zip(&self) -> &[PathBuf] {
+        self.zipped.as_ref().map_or(&[], |zipped| &zipped.choices)
+    }
+
     /// Whether it is a rule's table or tree, with no cells.
     pub fn is_rule_alone(&self) -> bool {
         self.format == Format::RuleTable
@@ -116,7 +121,9 @@ impl PatternFile {
     ) -> Result<Pattern, PatternError> {
         let mut tables = tables.clone();
         if let Some(zipped) = &self.zipped {
-            notices.extend(zipped.notice.clone());
+            notices.extend(
+                (!zipped.choices.is_empty()).then_some(Notice::Zipped(zipped.choices.len())),
+            );
             tables.packed = &zipped.rules;
             tables.pattern = if self.is_rule_alone() { Some(&zipped.name) } else { tables.pattern };
         }

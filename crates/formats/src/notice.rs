@@ -18,7 +18,7 @@ pub enum Notice {
     /// An imported rule has birth on 0, and runs in a finite world of this size.
     BirthOn0(Size),
     /// A zip file has these patterns, and the first was taken.
-    Zipped(String),
+    Zipped(usize),
     /// The file gives no rule, and its cells are not those of Life.
     RuleTaken(Rule),
     /// Lines among the cells were taken as comments.
@@ -54,10 +54,9 @@ impl fmt::Display for Notice {
                 f,
                 "the rule has birth on 0 neighbours, and runs as written in a finite {size} world"
             ),
-            Self::Zipped(patterns) => write!(
-                f,
-                "the first pattern of the zip file was opened; --pick chooses among {patterns}"
-            ),
+            Self::Zipped(patterns) => {
+                write!(f, "the zip file has {patterns} patterns, and this is the first")
+            }
             Self::RuleTaken(rule) => write!(
                 f,
                 "the file gives no rule, so {rule} was taken to suit its cells; --rule gives another"

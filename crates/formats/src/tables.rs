@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use cellarium_engine::{Reading, Rule, RuleError, RuleFault, TableRule};
+use cellarium_engine::{Reading, Rule, RuleError, RuleFault, TableFault, TableRule};
 
 use crate::{import::rule_file, text::Text};
 
@@ -63,9 +63,15 @@ fn read_file(path: &Path, bytes: Result<&[u8], &io::Error>) -> Found {
     let bytes =
         bytes.map_err(|error| RuleFault::BadTable(format!("{}: {error}", path.display())))?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    rule_file::parse(&Text::decode(bytes), Some(&name)).map(Some).map_err(|error| {
-        RuleFault::BadTable(format!("{}, line {}: {error}", path.display(), error.line + 1))
-    })
+    match rule_file::parse(&Text::decode(bytes), Some(&name)) {
+        // Golly keeps the colours and icons of its own rules in such files.
+        Err(error) if error.fault == TableFault::NoLaw && Rule::read(&name, None).is_ok() => {
+            Ok(None)
+        }
+        read => read.map(Some).map_err(|error| {
+            RuleFault::BadTable(format!("{}, line {}: {error}", path.display(), error.line + 1))
+        }),
+    }
 }
 
 impl Tables<'_> {
@@ -80,6 +86,10 @@ impl Tables<'_> {
         let about_name = |fault| RuleError { span: 0..text.find(':').unwrap_or(text.len()), fault };
         if let Some(table) = self.carried.clone().filter(|table| is_called(table, name)) {
             return Reading::of_table(table, text);
+        }
+        if is_rule_file(Path::new(name)) {
+            let advice = "give the rule's name alone, and its folder with --rules";
+            return Err(about_name(RuleFault::BadTable(format!("`{name}` is a file; {advice}"))));
         }
         // Golly too runs Life by itself, whatever file has that name.
         if !TableRule::is_name(name) || name.eq_ignore_ascii_case("life") || Rule::is_spelt_by(name)

@@ -42,7 +42,7 @@ pub use self::{
     scene::Scene,
     session::{Saved, Session},
     snapshot::Snapshot,
-    source::{Limits, Listing, Opened, Preset, Source, Unsaved},
+    source::{Entries, Limits, Listing, Opened, Preset, Source, Unsaved},
     speeds::{SPEEDS, speeds_of},
     timeline::{Timeline, USUAL_BUDGET},
     work::{Viewing, Work, WorkId},

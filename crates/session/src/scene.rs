@@ -34,7 +34,7 @@ pub struct Scene {
     pub source: Source,
     /// What the command line changed, which a reload changes again.
     pub(crate) overrides: Overrides,
-    /// The list of creatures in its file, if the file is such a list.
+    /// The patterns in its file, if it has several.
     pub listing: Option<Arc<Listing>>,
     /// What a restart builds. Its rule, size and boundary follow the world's.
     pub recipe: Arc<Pattern>,

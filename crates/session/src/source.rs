@@ -1,6 +1,10 @@
 //! Turns a source and its options into a world, for the window and the command line alike.
 
-use std::{path::PathBuf, sync::Arc, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
 
 use cellarium_engine::{MemoryLimit, Rule, RuleFault, Size, Universe};
 use cellarium_formats::{
@@ -35,16 +39,31 @@ pub enum Source {
     Found(Arc<Pattern>),
     Unsaved(Arc<Unsaved>),
     /// One entry of a list, by its index.
-    Creature(Arc<Listing>, usize),
+    Listed(Arc<Listing>, usize),
     /// No pattern: the world is made from the rule that the overrides give.
     RuleAlone,
 }
 
-/// A list of creatures, and where it came from.
+/// The patterns of a file that has several.
 #[derive(Debug)]
 pub struct Listing {
     pub label: String,
-    pub creatures: CreatureList,
+    pub entries: Entries,
+}
+
+#[derive(Debug)]
+pub enum Entries {
+    Creatures(CreatureList),
+    Zipped { file: PathBuf, names: Vec<PathBuf> },
+}
+
+impl Listing {
+    pub fn count(&self) -> usize {
+        match &self.entries {
+            Entries::Creatures(creatures) => creatures.all().len(),
+            Entries::Zipped { names, .. } => names.len(),
+        }
+    }
 }
 
 /// An entry of the shelf of unsaved work.
@@ -109,9 +128,12 @@ impl Source {
         let named = |problem: Problem| if is_link { problem } else { problem.about(self.label()) };
         let file = self.read(host, overrides.pick.as_deref(), limits.memory).map_err(named)?;
         let (files, in_zip) = (Files(host), file.as_ref().and_then(PatternFile::name_in_zip));
-        let tables = files.tables(if let Self::File(path) = self { Some(path) } else { None });
-        let label =
-            in_zip.map_or(self.label(), |name| format!("{}/{}", self.label(), name.display()));
+        let path =
+            if let Self::File(path) = self { Some(&**path) } else { self.zipped().map(|it| it.0) };
+        let tables = files.tables(path);
+        let label = path
+            .zip(in_zip)
+            .map_or(self.label(), |(zip, name)| zip.join(name).display().to_string());
         let in_file = |error: PatternError| {
             if let Some(text) = file.as_ref().map(PatternFile::text).filter(|it| is_exercise(it)) {
                 return Problem::of_exercise(text).about(self.label());
@@ -193,8 +215,13 @@ impl Source {
         }
         let world = pattern.universe(limits.memory).map_err(in_options)?;
         pattern.spell_out().map_err(in_options)?;
-        let listing =
-            creatures.map(|creatures| Arc::new(Listing { label: self.label(), creatures }));
+        let entries = match (self, file.as_ref().map(PatternFile::choices_in_zip)) {
+            (Self::File(file), Some(names @ [_, ..])) => {
+                Some(Entries::Zipped { file: file.clone(), names: names.to_vec() })
+            }
+            _ => creatures.map(Entries::Creatures),
+        };
+        let listing = entries.map(|entries| Arc::new(Listing { label: self.label(), entries }));
         let is_rule_file = file.as_ref().is_some_and(PatternFile::is_rule_alone);
         Ok(Opened { pattern, world, notices, listing, is_rule_file })
     }
@@ -208,8 +235,16 @@ impl Source {
     }
 
     pub fn creature(&self) -> Option<&Creature> {
-        let Self::Creature(listing, index) = self else { return None };
-        listing.creatures.all().get(*index)
+        let Self::Listed(listing, index) = self else { return None };
+        let Entries::Creatures(creatures) = &listing.entries else { return None };
+        creatures.all().get(*index)
+    }
+
+    /// Its zip file and its name in that, if it is an entry of one.
+    pub fn zipped(&self) -> Option<(&Path, &Path)> {
+        let Self::Listed(listing, index) = self else { return None };
+        let Entries::Zipped { file, names } = &listing.entries else { return None };
+        Some((file, names.get(*index)?))
     }
 
     /// What to call it in a message.
@@ -220,7 +255,10 @@ impl Source {
             Self::Pasted(_) => "the pasted text".to_owned(),
             Self::Link(_) => "the link".to_owned(),
             Self::Preset(preset) => preset.id.to_owned(),
-            Self::Creature(listing, index) => format!("{}, number {}", listing.label, index + 1),
+            _ if let Some((file, name)) = self.zipped() => {
+                format!("{}/{}", file.display(), name.display())
+            }
+            Self::Listed(listing, index) => format!("{}, number {}", listing.label, index + 1),
             Self::Found(pattern) => format!("the world of {}", pattern.rule),
             Self::Unsaved(entry) => entry.path.display().to_string(),
             Self::RuleAlone => "--rule".to_owned(),
@@ -233,14 +271,16 @@ impl Source {
         pick: Option<&str>,
         limit: MemoryLimit,
     ) -> Result<Option<PatternFile>, Problem> {
+        let pick = self.zipped().and_then(|(_, name)| name.to_str()).or(pick);
         let bytes = match self {
+            _ if let Some((file, _)) = self.zipped() => &host.read_file(file)?,
             Self::File(path) => &host.read_file(path)?,
             Self::Unsaved(entry) if entry.in_memory.is_none() => &host.read_file(&entry.path)?,
             Self::StandardInput => &host.read_standard_input()?,
             Self::Pasted(text) => text.as_bytes(),
             Self::Link(text) => return link::follow(text, host.presets()).map(Some),
             Self::Preset(preset) => return Ok(Some(preset.file.clone().into())),
-            Self::RuleAlone | Self::Creature(..) | Self::Found(_) | Self::Unsaved(_) => {
+            Self::RuleAlone | Self::Listed(..) | Self::Found(_) | Self::Unsaved(_) => {
                 return Ok(None);
             }
         };

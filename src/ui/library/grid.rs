@@ -155,6 +155,7 @@ impl Library {
             _ if let Some(creature) = source.creature() => {
                 format!("{} {}", creature.code(), creature.name()).trim().to_owned()
             }
+            _ if let Some((_, name)) = source.zipped() => words::file_name(name),
             _ => source.label(),
         }
     }
@@ -169,7 +170,7 @@ impl Library {
                     unsaved::age(entry)
                 )
             }
-            (Source::Creature(..), Some(Ok(about))) => about.clone(),
+            (Source::Listed(..), Some(Ok(about))) => about.clone(),
             (_, Some(Ok(about))) if about.starts_with(&format!("{name}.")) => about.clone(),
             (_, Some(Err(Failure::Exercise))) => format!("{name}: an exercise for the lab"),
             (_, Some(Ok(about) | Err(Failure::Unreadable(about) | Failure::NoPicture(about)))) => {

@@ -104,7 +104,7 @@ impl Library {
         if place.is_none() && kind != FolderKind::Stars && others.clone().count() == MOST_FOLDERS {
             place = others.next();
         }
-        if matches!(kind, FolderKind::Chosen | FolderKind::Creatures) {
+        if matches!(kind, FolderKind::Chosen | FolderKind::Listing) {
             self.open(Shelf::Folder(place.unwrap_or(self.folders.len())));
         }
         match place {
@@ -208,6 +208,9 @@ impl Library {
                 (Source::File(file), _) => {
                     let within = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
                     query.distance_from(&stem_of(file)).or(query.is_in(&within).then_some(3))
+                }
+                _ if let Some((_, name)) = entry.zipped() => {
+                    query.is_in(&name.to_string_lossy()).then_some(0)
                 }
                 _ => Some(0),
             };

@@ -149,7 +149,11 @@ impl RuleEditor {
             (self.text, self.typed_at) = (before.to_string(), Some(now));
         }
         let reading = read(&self.text, running);
-        if reading.as_ref().is_err_and(|it| it.may_name_a_file)
+        // The file of the running table may have changed.
+        let has_file = |rule: &Rule| rule.as_table().is_some_and(|table| table.text().is_some());
+        if reading
+            .as_ref()
+            .map_or_else(|it| it.may_name_a_file, |it| it.grid.is_none() && has_file(&it.rule))
             && field.lost_focus()
             && widgets::is_pressed(ui, Key::Enter)
         {

@@ -4,25 +4,27 @@ use bevy_egui::egui::{
     Align2, Color32, FontId, Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType,
 };
 use cellarium_engine::{Colour, StateLabel, TableRule};
-use cellarium_session::tools::ToolAction;
+use cellarium_session::{Scene, tools::ToolAction};
 
 use crate::ui::{PanelContext, theme, widgets};
 
 /// With more states than this, the swatches are small.
 const FEW: usize = 40;
 
-/// A button in the colour of a state, with its number.
+/// A button with the number of a state, in its colour if that is what it is drawn in.
 pub(in crate::ui) fn swatch(
     ui: &mut Ui,
     side: f32,
     number: u8,
     label: &StateLabel,
     is_chosen: bool,
+    scene: &Scene,
 ) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
     let (title, Colour([red, green, blue])) = (label.title(number), label.colour);
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, &title));
-    let fill = Color32::from_rgb(red, green, blue);
+    let own = scene.appearance.own_colours(scene.now.world.rule());
+    let fill = own.map_or(theme::colours().control, |_| Color32::from_rgb(red, green, blue));
     let is_marked = is_chosen || response.hovered() || response.has_focus();
     let rim = if is_chosen { theme::colours().text } else { theme::colours().muted };
     let rim = if is_marked { Stroke::new(2.0, rim) } else { Stroke::NONE };
@@ -48,7 +50,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, table: &TableRule, cx: &mut PanelContext)
             (Vec2::splat(3.0), side);
         for (number, label) in (0..=u8::MAX).zip(labels).skip(1) {
             cx.on_click(
-                swatch(ui, side, number, label, number == chosen),
+                swatch(ui, side, number, label, number == chosen, cx.scene),
                 ToolAction::SetState(number),
             );
         }

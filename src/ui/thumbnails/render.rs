@@ -199,7 +199,7 @@ async fn take(source: &Source, size: UVec2, offscreen: &mut Option<Offscreen>) -
     };
     let mut shot = Shot::grown(world, &pattern, generations, ASPECT, goes_on).await?;
     // The cells may be a speck on a file's large board, or in the room that open space gives them.
-    let is_roomy = matches!(source, Source::File(_) | Source::Creature(..) | Source::Unsaved(_))
+    let is_roomy = matches!(source, Source::File(_) | Source::Listed(..) | Source::Unsaved(_))
         || shot.world.open().is_some();
     let followed = shot.census.spread().filter(|_| pattern.camera.follow).map(Spread::area);
     let is_roomy = is_roomy || followed.is_some();

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use futures_lite::future::yield_now;
-use glam::{I64Vec3, i64vec3};
+use glam::{BVec2, I64Vec3, i64vec3};
 
-use crate::{Boundary, CellView, OpenCells, Rule, Stepper, Universe};
+use crate::{Area, Boundary, CellView, OpenCells, Rule, Stepper, Universe};
 
 /// Larger worlds, and longer periods, are not looked for.
 const MOST_CELLS: u128 = 4096;
@@ -74,6 +74,24 @@ fn keeps_its_tiles(rule: &Rule, shift: I64Vec3) -> bool {
     !flips || (shift.x + shift.y) % 2 == 0
 }
 
+/// Whether `world` has cells at a joined edge, past which their places would say nothing of how far they had gone.
+fn is_at_a_seam(world: &Universe) -> bool {
+    let (boundary, room) = (world.boundary(), world.area());
+    let is_joined = match boundary.corridor() {
+        Some(corridor) => BVec2::splat(corridor.is_tube()),
+        None => {
+            let walls = boundary.walls(world.dimensions());
+            !BVec2::new(walls.x, walls.y)
+        }
+    };
+    let touches = |cells: Area| {
+        cells.corner.cmple(room.corner)
+            | (cells.corner + cells.extent).cmpge(room.corner + room.extent)
+    };
+    period_of(world).is_none()
+        && world.census().area().is_some_and(|cells| (touches(cells) & is_joined).any())
+}
+
 /// The sides of `world`, if it is a torus.
 fn period_of(world: &Universe) -> Option<I64Vec3> {
     world.size().filter(|_| world.boundary() == Boundary::Torus).map(|it| it.extent().as_i64vec3())
@@ -97,6 +115,7 @@ impl Spaceship {
         let (first, mut stepper) = (Shape::of(&world)?, Stepper::default());
         let affordable = (MOST_STEPPED / world.volume().max(1)) as u64;
         for period in 1..=affordable.clamp(16, LONGEST_PERIOD) {
+            (!is_at_a_seam(&world)).then_some(())?;
             stepper.advance(&mut world).ok()?;
             yield_now().await;
             let population = Some(world.population()).filter(|&cells| cells <= 4 * MOST_CELLS)?;

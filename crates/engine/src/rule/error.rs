@@ -7,7 +7,7 @@ use crate::{Lenia, Rule, SizeError};
 const BRING_THE_FILE: &str = match cfg!(target_family = "wasm") {
     true => "drop that file on the page, or paste it",
     false => {
-        "put that file beside the pattern, drop it on the window, or give its folder with --rules"
+        "put that file beside the pattern, drop or paste it in the window, or give its folder with --rules"
     }
 };
 

@@ -366,6 +366,9 @@ impl Rule {
             Self::Life(rule) => rule.to_golly(),
             Self::NonTotalistic(rule) => rule.to_golly(),
             Self::Emulated(rule) => rule.written().to_golly(),
+            Self::Table(table) if let Some(base @ Self::NonTotalistic(_)) = table.unmarked() => {
+                table.name().replacen(&base.to_string(), &base.to_golly(), 1)
+            }
             Self::Ranged(_)
             | Self::Table(_)
             | Self::Continuous(_)

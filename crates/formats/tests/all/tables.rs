@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use cellarium_engine::{MemoryLimit, TableRule, Universe};
+use cellarium_engine::{MemoryLimit, Rule, TableRule, Universe};
 use cellarium_formats::{Export, Link, Overrides, PatternError, PatternFile, RuleFiles, Tables};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -154,12 +154,19 @@ fn a_zip_gives_a_pattern_with_its_rule() {
     ]);
     let (_, first, notices) = try_open(&all).unwrap();
     assert_eq!(spread_by(first), 7);
-    assert!(notices[0].to_string().contains("1 p/a.rle, 2 p/b.rle"), "{notices:?}");
+    assert!(notices[0].to_string().contains("has 2 patterns"), "{notices:?}");
+    assert_eq!(
+        PatternFile::decode(&all, LIMIT).unwrap().choices_in_zip(),
+        ["p/a.rle", "p/b.rle"].map(Path::new)
+    );
     let chosen = |choice| {
         PatternFile::decode_choosing(&all, Some(choice), LIMIT).map(|file| file.text().to_owned())
     };
     assert_eq!([chosen("2"), chosen("B")], [Ok(pair.clone()), Ok(pair)]);
-    assert!(chosen("c").unwrap_err().to_string().contains("p/b.rle"));
+    assert!(chosen("c").unwrap_err().to_string().contains("no such pattern"));
+    let colours = ("LifeHistory.rule", "@RULE LifeHistory\n@COLORS\n1 9 9 9");
+    let marked = zipped(&[colours, ("a.rle", "x = 1, y = 1, rule = LifeHistory\nC!")]);
+    assert_eq!(try_open(marked).unwrap().1.rule().states(), 7);
 
     assert_eq!(
         try_open(zipped(&[("Old.table", &spreading(2))])).unwrap().1.rule().to_string(),
@@ -193,4 +200,12 @@ fn under_a_plain_rule_a_history_keeps_just_its_live_cells() {
         plain.apply(marked, LIMIT, &mut Vec::new()).unwrap().universe(LIMIT),
         Ok(universe("obobo!"))
     );
+}
+
+#[test]
+fn the_history_of_a_rule_with_hexagonal_letters_is_written_as_golly_reads_it() {
+    let rule: Rule = "B2o3m/S2-p34HHistory".parse().unwrap();
+    let spelt = rule.to_golly();
+    assert!(spelt.starts_with("MAP") && spelt.ends_with("History"), "{spelt}");
+    assert_eq!(spelt.parse::<Rule>().unwrap().states(), 7);
 }

@@ -19,7 +19,9 @@ const QUICK: f64 = 0.02;
 /// A trial is worth no less than so many seconds, generations of the blocks' time, and generations to go.
 const LEAST_TRIAL: (f64, f64, u64) = (0.001, 32.0, 8);
 /// The seconds that a block is taken to need until one has been timed: with counts, and with a table.
-const USUAL_PACES: [f64; 2] = [100e-9, 2e-6];
+const USUAL_PACES: [f64; 2] = [200e-9, 2e-6];
+/// The first generations are slow for want of warm memory, so their times are not taken for the pace.
+const WARM_UP: u32 = 8;
 
 /// How open worlds should be stepped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +39,7 @@ pub(super) struct Contest {
     rule: Option<Rule>,
     /// Seconds for each block and generation.
     blocks: Pace,
+    steps: u32,
     on_blocks: f64,
     /// The allowances of the trials that HashLife has lost.
     lost: f64,
@@ -51,6 +54,8 @@ struct Trial {
     credit: f64,
     /// What the leap under way will earn.
     promised: f64,
+    /// The cost of a generation where that leap began.
+    cost: f64,
 }
 
 impl Contest {
@@ -95,13 +100,16 @@ impl Contest {
         if self.trial.is_none() && (world.is_tree() || (allowance > least && most >= LEAST_TRIAL.2))
         {
             let allowance = allowance.max(least);
-            self.trial = Some(Trial { allowance, credit: allowance, promised: 0.0 });
+            self.trial = Some(Trial { allowance, credit: allowance, promised: 0.0, cost });
         }
         self.trial.is_some() && self.lost.is_finite()
     }
 
     pub(super) fn time_blocks(&mut self, took: Duration, world: &Universe) {
-        self.blocks.add(took, blocks_of(world));
+        self.steps = self.steps.saturating_add(1);
+        if self.steps > WARM_UP {
+            self.blocks.add(took, blocks_of(world));
+        }
         self.on_blocks += took.as_secs_f64();
     }
 
@@ -112,7 +120,8 @@ impl Contest {
         match leap {
             Leap::Underway { generations, .. } => trial.promised = generations as f64 * cost,
             Leap::Landed(generations) => {
-                let earned = generations as f64 * cost;
+                let earned =
+                    generations as f64 * cost.midpoint(std::mem::replace(&mut trial.cost, cost));
                 // An easy past is no reason to stay with a pattern that has turned chaotic.
                 trial.credit = (trial.credit + earned).min(trial.allowance.max(4.0 * earned));
                 trial.promised = 0.0;

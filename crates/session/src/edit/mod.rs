@@ -16,7 +16,7 @@ use cellarium_engine::{MemoryLimit, Stepper, Universe};
 use cellarium_formats::{Overrides, Part, Pattern, Speed};
 
 use crate::{
-    Edit, Host, Limits, Opened, Problem, Report, Scene, Source, Work,
+    Edit, Entries, Host, Limits, Listing, Opened, Problem, Report, Scene, Source, Work,
     backend::fetch,
     job::yield_now,
     timeline::{Change, Start},
@@ -267,7 +267,8 @@ impl Draft {
     }
 
     fn take_up(&mut self, source: Source, overrides: Overrides, mut opened: Opened) {
-        if source.creature().is_some() || opened.listing.is_some() {
+        let is_list = |listing: &Arc<Listing>| matches!(listing.entries, Entries::Creatures(_));
+        if source.creature().is_some() || opened.listing.as_ref().is_some_and(is_list) {
             self.notes.extend(radius::refine(&mut opened));
         }
         self.notes.extend(opened.notices.iter().map(ToString::to_string));

@@ -1,6 +1,6 @@
 //! Edits that bring in a rule from a file.
 
-use cellarium_engine::{Family, Rule};
+use cellarium_engine::{Family, Rule, RuleFault};
 use cellarium_formats::Overrides;
 
 use super::Draft;
@@ -11,7 +11,14 @@ impl Draft {
     pub(super) fn find_rule(&mut self, text: &str) -> Result<(), Problem> {
         let files = Files(self.host);
         let reading =
-            files.tables(self.scene.file()).read(text, || Rule::read_with_grid(text, None))?;
+            files.tables(self.scene.file()).read(text, || Rule::read_with_grid(text, None));
+        // The running table may have come with its pattern, and have no file.
+        if reading.as_ref().is_err_and(|error| matches!(error.fault, RuleFault::NoTable { .. }))
+            && self.scene.now.world.rule().to_string().eq_ignore_ascii_case(text)
+        {
+            return Ok(());
+        }
+        let reading = reading?;
         match reading.grid {
             _ if !self.takes_tables() => self.load_rule(text.to_owned()),
             Some(grid) => self.set_rule_on(reading.rule, grid),

@@ -36,9 +36,11 @@ impl Session {
         self.queue.push_back(command);
     }
 
-    /// Drops the edit's job. A search stops at once, but a read or a parse runs on and is ignored.
+    /// Stops a slow seek or leap, or drops the edit's job. A search stops at once, but a read or a parse runs on and is ignored.
     fn cancel_slow_edit(&mut self) {
-        if self.delay().is_some() {
+        if self.delay().is_some() && matches!(self.activity, Some(Activity::Stepping(_))) {
+            self.set_playing(false);
+        } else if self.delay().is_some() {
             self.activity = None;
             // Otherwise an automatic restart would begin again at once.
             self.scene.is_fate_dismissed |= self.will_replay();

@@ -91,6 +91,8 @@ pub struct Session {
     owed: f64,
     /// How long the world has played on since it ended.
     lingered: Duration,
+    /// How long a seek or a leap has gone on with nothing to show.
+    stalled: Duration,
     queue: VecDeque<Command>,
     activity: Option<Activity>,
     /// Whether the last job was an edit, so that a long stroke of the brush takes turns with stepping.
@@ -142,6 +144,7 @@ impl Session {
             last_adjusted_rule: false,
             owed: 0.0,
             lingered: Duration::ZERO,
+            stalled: Duration::ZERO,
             queue: VecDeque::new(),
             activity: None,
             backends: Vec::new(),
@@ -248,12 +251,13 @@ impl Session {
         !self.queue.is_empty() || matches!(self.activity, Some(Activity::Editing { .. }))
     }
 
-    /// What to say while an edit keeps the person waiting.
+    /// What to say while an edit, a seek or a leap keeps the person waiting.
     pub fn delay(&self) -> Option<&'static str> {
         match self.activity {
             Some(Activity::Editing { cause, waited, .. }) if waited > PATIENCE => {
                 Some(if cause.is_load() { "Opening…" } else { "Working…" })
             }
+            Some(Activity::Stepping(_)) if self.stalled > PATIENCE => Some("Working…"),
             _ => None,
         }
     }
@@ -273,6 +277,14 @@ impl Session {
         if let Some(Activity::Editing { waited, .. }) = &mut self.activity {
             *waited += delta;
         }
+        // A rush has a line of progress instead.
+        let is_leaping = self.scene.now.leap_done > 0 && !self.is_rushing;
+        self.stalled = match &self.activity {
+            Some(Activity::Stepping(batch)) if batch.sought.is_some() || is_leaping => {
+                self.stalled + delta
+            }
+            _ => Duration::ZERO,
+        };
         if self.is_playing {
             let is_rushing = self.rushing_to().is_some();
             let rate = if is_rushing { f64::INFINITY } else { self.scene.speed.rate().into() };
@@ -370,8 +382,12 @@ impl Session {
 
     fn show(&mut self, later: Vec<Trajectory>) {
         let had_ended = self.scene.fate.is_some();
-        let placed = self.scene.now.placement.clone();
+        let (placed, generation) =
+            (self.scene.now.placement.clone(), self.scene.now.world.generation());
         self.scene.advance_to(later);
+        if self.scene.now.world.generation() != generation {
+            self.stalled = Duration::ZERO;
+        }
         if let failure @ Placement::Failed(_) = &self.scene.now.placement
             && *failure != placed
         {
@@ -473,5 +489,6 @@ impl Session {
         let batch =
             Batch::start(self.host, mem::take(&mut self.backends), &self.scene, plan, options);
         (self.activity, self.has_just_edited) = (Some(Activity::Stepping(batch)), false);
+        self.stalled = Duration::ZERO;
     }
 }

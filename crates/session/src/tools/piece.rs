@@ -147,7 +147,7 @@ impl Piece {
     }
 
     /// Checks that it could be laid down somewhere in `world`.
-    pub(super) fn check_fits(&self, world: &Universe) -> Result<(), Problem> {
+    pub fn check_fits(&self, world: &Universe) -> Result<(), Problem> {
         let (room, rule) = (world.area().extent, world.rule());
         let (own, family) = (self.cells.family(), rule.family());
         if own != family {
