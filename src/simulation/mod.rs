@@ -9,14 +9,19 @@ pub(crate) mod tests;
 #[cfg(test)]
 mod tool_tests;
 
-use bevy::{prelude::*, window::RequestRedraw};
+use std::{thread, time::Duration};
+
+use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 use cellarium_formats::Overrides;
 use cellarium_session::{Command, Limits, Problem, Report, Session, Source};
 
 use crate::{
-    platform::{HOST, is_resting},
+    platform::{HOST, IS_PAGE, is_resting},
     schedule::{Inbox, Phase},
 };
+
+/// How long a frame waits for an edit that it has asked for, which otherwise shows a frame or two later.
+const EDIT_WAIT: Duration = Duration::from_millis(6);
 
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Simulation(Session);
@@ -42,10 +47,17 @@ fn drive(
     (mut commands, mut reports): (ResMut<Inbox<Command>>, ResMut<Inbox<Report>>),
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    commands.take().into_iter().for_each(|command| simulation.enqueue(command));
+    let commands = commands.take();
+    // A page has no other thread to wait for.
+    let deadline = (!commands.is_empty() && !IS_PAGE).then(|| Instant::now() + EDIT_WAIT);
+    commands.into_iter().for_each(|command| simulation.enqueue(command));
     if simulation.is_playing() || !simulation.is_idle() {
         redraw.write(RequestRedraw);
     }
     simulation.update();
+    while simulation.is_editing() && deadline.is_some_and(|it| Instant::now() < it) {
+        thread::sleep(EDIT_WAIT / 20);
+        simulation.update();
+    }
     reports.send_all(simulation.take_reports());
 }

@@ -125,11 +125,14 @@ fn card(context: &Context, clear: Rect, pointer: Pos2, place: &str, inspection: 
 
 fn column(ui: &mut Ui, number: usize, values: &[(String, String)]) {
     let grid = Grid::new(("values", number)).min_row_height(ROW_HEIGHT);
-    grid.spacing([theme::GUTTER, 1.0]).max_col_width(COLUMN_WIDTH / 2.0 + 20.0).show(ui, |ui| {
-        for (name, value) in values {
-            ui.add(Label::new(RichText::new(name).monospace().size(12.0).weak()).extend());
-            ui.add(Label::new(RichText::new(value).monospace().size(12.0)).extend());
-            ui.end_row();
-        }
-    });
+    grid.spacing([theme::GUTTER, 1.0]).min_col_width(COLUMN_WIDTH / 2.0 - theme::GUTTER).show(
+        ui,
+        |ui| {
+            for (name, value) in values {
+                ui.add(Label::new(RichText::new(name).monospace().size(12.0).weak()).extend());
+                ui.add(Label::new(RichText::new(value).monospace().size(12.0)).extend());
+                ui.end_row();
+            }
+        },
+    );
 }
