@@ -9,14 +9,14 @@ pub(crate) mod tests;
 #[cfg(test)]
 mod tool_tests;
 
-use std::{thread, time::Duration};
+use std::time::Duration;
 
-use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
+use bevy::{prelude::*, window::RequestRedraw};
 use cellarium_formats::Overrides;
 use cellarium_session::{Command, Limits, Problem, Report, Session, Source};
 
 use crate::{
-    platform::{HOST, IS_PAGE, is_resting},
+    platform::{self, HOST, IS_PAGE, is_resting},
     schedule::{Inbox, Phase},
 };
 
@@ -49,14 +49,14 @@ fn drive(
 ) {
     let commands = commands.take();
     // A page has no other thread to wait for.
-    let deadline = (!commands.is_empty() && !IS_PAGE).then(|| Instant::now() + EDIT_WAIT);
+    let deadline = (!commands.is_empty() && !IS_PAGE).then(|| platform::now() + EDIT_WAIT);
     commands.into_iter().for_each(|command| simulation.enqueue(command));
     if simulation.is_playing() || !simulation.is_idle() {
         redraw.write(RequestRedraw);
     }
     simulation.update();
-    while simulation.is_editing() && deadline.is_some_and(|it| Instant::now() < it) {
-        thread::sleep(EDIT_WAIT / 20);
+    while simulation.is_editing() && deadline.is_some_and(|it| platform::now() < it) {
+        platform::slow_down(EDIT_WAIT / 20);
         simulation.update();
     }
     reports.send_all(simulation.take_reports());

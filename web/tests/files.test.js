@@ -60,6 +60,29 @@ test("a file goes in by picker, drop and paste, and comes out as a pattern, a pi
     await tab.shows({ rule: "B2/S" });
   }));
 
+test("a pattern opens once its rule is pasted, and goes a trillion generations", () =>
+  site.visit("#glider", async (tab) => {
+    const paste = async (text) => {
+      await tab.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await tab.page.keyboard.press("Control+v");
+    };
+    const cells = "x = 1, y = 1, rule = Drift\nA!\n";
+    const rule = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0102\n0201\n1000\n2000\n";
+    await tab.shows({});
+    await paste(cells);
+    await tab.find(/Drift\.rule/);
+    await paste(rule);
+    await tab.shows({ rule: "Drift" });
+    await tab.click("Generation to go to");
+    await tab.page.keyboard.type("10^12\n");
+    await tab.shows({ generation: "1000000000000", playing: "false" });
+    await tab.screenshot("far-future");
+    const file = join(scratch, "drift.rle");
+    writeFileSync(file, cells + rule);
+    const saved = await tab.downloaded(() => tab.page.keyboard.press("Control+s"));
+    assert.equal(board(saved), board(file, "-n", "10^12"));
+  }));
+
 test("a reload recovers a drawing, and a second tab's work does not replace it", () =>
   site.visit("#first-steps", async (tab) => {
     await tab.pause();

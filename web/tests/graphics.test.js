@@ -104,6 +104,10 @@ describe("stepping on the device", () => {
         else assert.ok(Math.abs(mass / JSON.parse(desktop("run", ...later, "--print", "json")).mass - 1) < 1e-3, rule);
         await tab.screenshot("device");
       }
+      const formula = ["cyclic-spirals", "--size", "48x40"];
+      const saved = await stepOnDevice(tab, formula);
+      const { generation } = JSON.parse(desktop("run", saved, "--print", "json"));
+      assert.equal(board(saved), board(...formula, "-n", String(generation), "--device", "cpu"));
     }));
 });
 

@@ -26,6 +26,8 @@ test("presets step to the desktop's cells, through links made on each", () =>
       ["hourglass"],
       ["campfire"],
       ["orbium"],
+      ["cyclic-spirals", "--size", "40x40"],
+      ["langtons-loops"],
     ]) {
       await visitLink(tab, desktop("run", id, ...options, "-n", "1", "--print", "link"));
       await tab.shows({ generation: "1", playing: "false" });
