@@ -67,7 +67,7 @@ proptest! {
 
 #[test]
 fn it_keeps_within_a_small_limit_by_collecting_and_gives_the_same_cells() {
-    for (rule, goal) in [("Life", 6000), ("B2/S345/C4", 200)] {
+    for (rule, goal) in [("Life", 6000), ("B2/S/C3", 300)] {
         let limit = MemoryLimit::from_bytes(2 << 20);
         let mut blocks = soup(&rule.parse().unwrap(), "200x200", 5, limit);
         let mut cells = blocks.open().unwrap().cells().to_tree().unwrap();
@@ -87,7 +87,7 @@ fn it_keeps_within_a_small_limit_by_collecting_and_gives_the_same_cells() {
         }
         step_to(&mut blocks, goal);
         assert_eq!(Ok(cells), blocks.open().unwrap().cells().to_tree());
-        assert!(collections > 3, "{collections}");
+        assert!(collections > 3, "{rule}: {collections}");
     }
 }
 
