@@ -77,11 +77,11 @@ struct Uniforms {
     states: array<vec4u, 64>,
 }
 
-struct Sky {
-    top: vec3f,
-    horizon: vec3f,
-    bottom: vec3f,
-}
+// A column for each colour. As a struct it would lie deeper in the uniforms than WebGL2 allows.
+alias Sky = mat3x3f;
+const SKY_TOP = 0;
+const SKY_HORIZON = 1;
+const SKY_BOTTOM = 2;
 
 // `LookUniform` in src/draw/look.rs. Colours are linear light.
 struct Look {

@@ -2,7 +2,7 @@
 
 fn sky_towards(sky: Sky, direction: vec3f) -> vec3f {
     let lowness = 1.0 - abs(direction.y);
-    return mix(select(sky.top, sky.bottom, direction.y > 0.0), sky.horizon, lowness * lowness);
+    return mix(select(sky[SKY_TOP], sky[SKY_BOTTOM], direction.y > 0.0), sky[SKY_HORIZON], lowness * lowness);
 }
 
 fn backdrop(direction: vec3f) -> vec3f {
@@ -15,8 +15,8 @@ fn backdrop(direction: vec3f) -> vec3f {
 fn skylight(normal: vec3f) -> vec3f {
     let look = scene.look;
     let lowness = mix(0.42, 0.17, abs(normal.y));
-    let above = mix(look.sky.top, look.sky.horizon, lowness);
+    let above = mix(look.sky[SKY_TOP], look.sky[SKY_HORIZON], lowness);
     let floor = look.floor_colour * (above + 0.7 * look.sunlight * saturate(-look.to_sun.y));
-    let below = mix(mix(look.sky.bottom, look.sky.horizon, lowness), floor, 0.55 * f32(has(FLOOR)));
+    let below = mix(mix(look.sky[SKY_BOTTOM], look.sky[SKY_HORIZON], lowness), floor, 0.55 * f32(has(FLOOR)));
     return mix(above, below, 0.5 + 0.5 * normal.y);
 }
