@@ -268,18 +268,15 @@ fn brush(ui: &mut Ui, cx: &mut PanelContext) {
     let paints_value = !matches!(cx.tools.tool(), Tool::Erase | Tool::Spray);
     let formula = cx.scene.now.world.rule().as_formula().filter(|_| cx.tools.tool() != Tool::Erase);
     formula.into_iter().for_each(|formula| ink(ui, formula, cx));
-    if let Some(table) =
-        cx.scene.now.world.rule().as_table().filter(|_| cx.tools.tool() != Tool::Erase)
-    {
-        state(ui, table, cx);
-    }
+    let table = cx.scene.now.world.rule().as_table().filter(|_| cx.tools.tool() != Tool::Erase);
+    table.into_iter().for_each(|table| state(ui, table, cx));
     if cx.scene.family() == Family::Continuous && cx.scene.is_2d() && paints_value {
         let values = NumberSlider::new(0.01..=1.0).decimals(2);
         let strength = slider(ui, "Value", values, f64::from(cx.tools.strength()));
         cx.send_all(strength.map(|strength| ToolAction::SetStrength(strength as f32)));
         ui.add_space(theme::GAP);
     } else if cx.scene.is_2d() {
-        caption(ui, if formula.is_some() { "" } else { "Symmetry" });
+        caption(ui, if formula.is_some() || table.is_some() { "" } else { "Symmetry" });
     } else {
         let brush_3d = cx.tools.brush_3d();
         for (is_cube, name, icon) in TIPS {
