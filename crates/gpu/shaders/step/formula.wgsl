@@ -16,6 +16,12 @@ fn work(thread: i32) {
     flush(thread);
 }
 
+// The same value, which a compiler can't see into. NVIDIA's would otherwise regroup a formula and cancel
+// its terms, as if no value were ever rounded, infinite or NaN.
+fn fenced(value: f32) -> f32 {
+    return bitcast<f32>(bitcast<i32>(value) + table[0]);
+}
+
 // The bits that a field holds for `value`.
 fn as_field(value: f32, rest: f32) -> u32 {
     let bits = bitcast<u32>(value);
@@ -118,5 +124,5 @@ fn logarithm(value: f32) -> f32 {
 // WGSL's sine is accurate only within half a turn of 0.
 fn within_a_turn(angle: f32) -> f32 {
     let turns = round(angle * 0.15915494);
-    return (angle - turns * 6.28125) - turns * 0.0019353072;
+    return fenced(angle - turns * 6.28125) - turns * 0.0019353072;
 }

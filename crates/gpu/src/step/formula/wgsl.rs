@@ -27,7 +27,7 @@ pub(super) enum Target<'a> {
 
 impl Table {
     pub(super) fn new(channels: Vec<ChannelKind>, cells: u32) -> Self {
-        // A binding can't be empty.
+        // `fenced` reads this 0.
         Self { words: vec![0], channels, cells }
     }
 
@@ -95,23 +95,25 @@ fn unary(function: Unary, Value(a): Value) -> String {
 }
 
 fn binary(function: Binary, Value(a): Value, Value(b): Value) -> String {
-    let both = format!("v{a}, v{b}");
+    // Otherwise a compiler could take `a / a` for 1, and `a - a` for 0.
+    let b = if a == b { format!("fenced(v{b})") } else { format!("v{b}") };
+    let both = format!("v{a}, {b}");
     match function {
-        Binary::Add => format!("v{a} + v{b}"),
-        Binary::Subtract => format!("v{a} - v{b}"),
-        Binary::Multiply => format!("v{a} * v{b}"),
+        Binary::Add => format!("v{a} + {b}"),
+        Binary::Subtract => format!("v{a} - {b}"),
+        Binary::Multiply => format!("v{a} * {b}"),
         Binary::Divide => format!("divided({both})"),
         Binary::FloorDivide => format!("long_division({both}).x"),
         Binary::Remainder => format!("long_division({both}).y"),
         Binary::Power => format!("unless_nan(power({both}), {both})"),
         Binary::Min => format!("unless_nan(min({both}), {both})"),
         Binary::Max => format!("unless_nan(max({both}), {both})"),
-        Binary::Less => format!("compared(v{a} < v{b}, {both})"),
-        Binary::AtMost => format!("compared(v{a} <= v{b}, {both})"),
-        Binary::Equal => format!("compared(v{a} == v{b}, {both})"),
-        Binary::Unequal => format!("1.0 - compared(v{a} == v{b}, {both})"),
-        Binary::And => format!("f32(is_true(v{a}) & is_true(v{b}))"),
-        Binary::Or => format!("f32(is_true(v{a}) | is_true(v{b}))"),
+        Binary::Less => format!("compared(v{a} < {b}, {both})"),
+        Binary::AtMost => format!("compared(v{a} <= {b}, {both})"),
+        Binary::Equal => format!("compared(v{a} == {b}, {both})"),
+        Binary::Unequal => format!("1.0 - compared(v{a} == {b}, {both})"),
+        Binary::And => format!("f32(is_true(v{a}) & is_true({b}))"),
+        Binary::Or => format!("f32(is_true(v{a}) | is_true({b}))"),
     }
 }
 
@@ -154,7 +156,7 @@ fn statements(
                 format!("sum{value}")
             }
         };
-        let _ = writeln!(code, "let v{value} = {made};");
+        let _ = writeln!(code, "let v{value} = fenced({made});");
     }
     code
 }

@@ -113,6 +113,10 @@ fn what_is_not_finite_goes_to_rest_and_no_further() {
         "blur(1 / a, 6, 1)",
         "blur(1e6 * a, 6, 1) / 1e6",
         "0 / a != 0 / a",
+        "a / a",
+        "a * a / a",
+        "1 / a - 1 / a",
+        "a + 1e9 - 1e9",
     ];
     let lines = nexts
         .iter()
