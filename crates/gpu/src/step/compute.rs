@@ -229,7 +229,8 @@ impl Compute {
     }
 
     fn adjust_allowance(&mut self, took: Duration) {
-        let was_full = 2 * std::mem::take(&mut self.pending_cost) > self.allowance;
+        // Generations are packed until two more would not fit, which can leave up to two thirds unused.
+        let was_full = 3 * std::mem::take(&mut self.pending_cost) > self.allowance;
         let wanted = match took {
             _ if !was_full => self.allowance,
             _ if took < *PACE.start() => 2 * self.allowance,

@@ -179,6 +179,23 @@ fn a_generation_is_the_same_in_any_number_of_submissions_and_slabs() {
 
 #[test]
 #[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_quick_device_comes_to_take_many_generations_at_once_whatever_each_costs() {
+    let stopped = crate::Clock { now: || std::time::Duration::ZERO, ..CLOCK };
+    let graphics = block_on(Graphics::open(stopped)).unwrap();
+    for side in (24..48).step_by(2) {
+        let mut world = named_soup("4555", &format!("256x{side}x32"), Boundary::Torus);
+        let mut stepper = GpuStepper::new(graphics.clone()).unwrap();
+        advance(&mut stepper, &mut world, &mut None, 1);
+        let compute = &mut stepper.workshop.as_mut().unwrap().compute;
+        (compute.allowance, compute.allowances) = (1 << 14, 1 << 14..=1 << 22);
+        let mut count = || block_on(stepper.advance(&mut world, &mut None, 100, false)).unwrap().0;
+        let counts: Vec<_> = (0..12).map(|_| count()).collect();
+        assert!(counts[11] >= 8, "{side}: {counts:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
 fn a_snapshot_keeps_its_cells_while_the_world_goes_on_and_then_lets_go_of_the_device() {
     let start = named_soup("Life", "100x100", Boundary::Torus);
     let (mut world, mut stepper) = (start.clone(), stepper());
