@@ -42,7 +42,7 @@ pub(super) struct Render {
     /// Leave out the sky and the floor, or the board
     #[arg(long)]
     transparent: bool,
-    /// Samples of each pixel. Fewer are quicker, and rougher
+    /// Samples of each pixel, on average. Fewer are quicker, and rougher
     #[arg(long, value_name = "N", default_value_t = FULL_SAMPLES, value_parser = value_parser!(u32).range(1..=4096))]
     samples: u32,
     /// Draw a 2D world on the surface that its joined edges make
@@ -295,7 +295,7 @@ fn past_left_out(scene: &Scene) -> Option<String> {
 
 /// How long the samples of the last picture took.
 fn timing(offscreen: &Offscreen) -> String {
-    let mut times = offscreen.sample_times().to_vec();
+    let mut times = offscreen.sample_times();
     let first = times.remove(0);
     times.sort();
     let later = times.get(times.len() / 2).map(|median| format!(", then a median of {median:.2?}"));

@@ -129,7 +129,7 @@ fn compose(
             (1, wgpu::BindingResource::Sampler(films.renderer.sampler())),
             (2, wgpu::BindingResource::TextureView(target.main_texture_view())),
         ];
-        pass.set_bind_group(0, &bind(&device, pipeline, 0, resources), &[]);
+        pass.set_bind_group(0, &bind(&device, &pipeline.get_bind_group_layout(0), resources), &[]);
         pass.set_scissor_rect(0, rows.start, size.width, rows.end - rows.start);
         pass.draw(0..3, 0..1);
     }

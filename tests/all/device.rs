@@ -93,3 +93,12 @@ fn the_bench_sets_a_row_beside_its_yardsticks_and_says_why_it_skips_one() {
     }
     assert!(row("2048-pyroclastic")["skipped"].as_str().unwrap().contains("--max-memory"));
 }
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn the_bench_times_traced_frames_of_a_running_world() {
+    let arguments = "bench --device gpu --only frames-outside --repeats 1 --json";
+    let results = printed(std::path::Path::new("."), arguments, "");
+    let row = &serde_json::from_str::<Value>(&results).unwrap()["frames"][0];
+    assert!(row["frames_per_second"].as_f64().unwrap() > 0.0, "{row}");
+}

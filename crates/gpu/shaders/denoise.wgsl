@@ -8,10 +8,21 @@
 // `Lit.ratio` of the frame before.
 @group(1) @binding(3) var history: texture_2d<f32>;
 
-// How many variances apart two ratios can be and still be blended well.
-const TOLERANCE = 12.0;
-// How much faces that look different ways are kept apart.
+// A few paths say little of their own variance, so this many squares of their mean are added to their sum.
+const DOUBT = 40.0;
+// How much two pixels are kept apart by a difference in their normals, their guesses and their depths.
 const NORMAL_STRICTNESS = 3.0;
+const GUESS_STRICTNESS = 100.0;
+const DEPTH_STRICTNESS = 0.15;
+// How much noise relaxes the first two.
+const LENIENCE = 2.8;
+// With this much noise, as a share of the ratio, a blur does as much harm as good.
+const SLIGHT_NOISE = 0.04;
+// For the first blur and for the others: the weight of a neighbour, how much a difference in the
+// ratios takes from it, and how much it loses for each pixel that has faces of several kinds.
+const NEARNESS = vec2(0.7, 0.6);
+const RATIO_STRICTNESS = vec2(0.064, 0.38);
+const EDGE_STRICTNESS = vec2(0.05, 0.8);
 // The share of the ratio that each frame renews.
 const RENEWAL = 0.3;
 
@@ -39,23 +50,19 @@ fn ratio_at(texel: vec2i) -> Ratio {
 
 fn means_at(fragment: Fragment) -> Means {
     let texel = vec2i(fragment.position.xy);
-    var means = unpack_means(textureLoad(mean_light, texel, 0), textureLoad(mean_guide, texel, 0));
-    means.guess = max(means.guess, vec3(1e-6 + 0.01 * luminance(means.guess)));
-    return means;
+    return unpack_means(textureLoad(mean_light, texel, 0), textureLoad(mean_guide, texel, 0));
 }
 
 @fragment
 fn divide(fragment: Fragment) -> @location(0) vec4u {
     begin_pixel(fragment);
     let means = means_at(fragment);
-    let weight = luminance(means.guess);
-    // Where there is only sky, what is left is the rounding of `sharp`.
-    let noisy = max(means.light - means.sharp, vec3(0.0)) * f32(means.spread > 0.0);
-    let count = f32(scene.sample + 1u);
-    let squared = luminance(noisy) * luminance(noisy);
-    // A few samples say little of their own variance, so it is taken to be larger.
-    let variance = max(means.spread * means.spread - squared, 0.0) / max(count - 1.0, 1.0) + squared / (count * count);
-    return pack_ratio(Ratio(noisy / means.guess, variance / (weight * weight), weight, means.normal, means.depth));
+    let ratio = means.noisy / divisor(means);
+    let weight = luminance(divisor(means));
+    let paths = paths_at(vec2i(fragment.position.xy));
+    let noise = vec2(means.spread / weight, luminance(ratio));
+    let variance = dot(noise * noise, vec2(1.0, DOUBT / paths)) / paths;
+    return pack_ratio(Ratio(ratio, variance, weight, means.normal, means.depth));
 }
 
 // Each stage reaches twice as far as the last.
@@ -64,14 +71,16 @@ fn blur(fragment: Fragment) -> @location(0) vec4u {
     let pixel = begin_pixel(fragment);
     let texel = vec2i(fragment.position.xy);
     let stride = 1 << fragment.stage;
+    let by_stage = select(vec2(1.0, 0.0), vec2(0.0, 1.0), stride > 1);
     let own = ratio_at(texel);
     let slope = 1.0 / max(abs(dot(own.normal, direction_through(pixel))), 0.15);
-    let depth_scale = 1.0 / (1.5 * f32(stride) * own.depth / scene.focal * slope + 1.0);
     // A probe's texels are far apart, and it needs to be smooth more than it needs detail.
     let strictness = f32(!has(PROBE));
-    // Where little noise is left, the far stages would blur away more true detail than noise.
-    let noise = max(4.0 * sqrt(own.variance) / (luminance(own.value) + 1e-6), inverseSqrt(f32(scene.sample + 1u)));
-    let reach = select(1.0, clamp(noise, 0.3, 1.0), (stride > 1) & !has(PROBE));
+    let depth_scale = mix(1.0, DEPTH_STRICTNESS, strictness) / (1.5 * f32(stride) * own.depth / scene.focal * slope + 1.0);
+    let noise = sqrt(own.variance) / (luminance(own.value) + 0.01);
+    let worth = (noise * noise + 1e-4) / (noise * noise + SLIGHT_NOISE * SLIGHT_NOISE);
+    let nearness = mix(0.7, dot(NEARNESS, by_stage) * worth, strictness);
+    let lenience = 1.0 + LENIENCE * noise;
     var sum = vec4(own.value, 1.0) * own.weight;
     var variance = own.variance * own.weight * own.weight;
     for (var index = 0; index < 8; index++) {
@@ -79,11 +88,13 @@ fn blur(fragment: Fragment) -> @location(0) vec4u {
         let offset = vec2(place % 3, place / 3) - 1;
         let other = ratio_at(texel + stride * offset);
         let turn = other.normal - own.normal;
-        let change = luminance(other.value - own.value);
         let contrast = (other.weight - own.weight) / (other.weight + own.weight + 1e-9);
-        let unlike = NORMAL_STRICTNESS * dot(turn, turn) + 4.0 * contrast * contrast + change * change / (TOLERANCE * (own.variance + other.variance) + 1e-6);
-        let nearness = select(0.5, 0.7, any(offset == vec2(0))) * reach;
-        let weight = other.weight * nearness * exp(-strictness * unlike - abs(other.depth - own.depth) * depth_scale);
+        let edginess = max(2.0 - dot(own.normal, own.normal) - dot(other.normal, other.normal), 0.0);
+        let unlike = (NORMAL_STRICTNESS * dot(turn, turn) + GUESS_STRICTNESS * contrast * contrast) / lenience + dot(EDGE_STRICTNESS, by_stage) * edginess;
+        let change = other.value - own.value;
+        let surprise = 1.0 + strictness * dot(RATIO_STRICTNESS, by_stage) * dot(change, change) / (3.0 * (own.variance + other.variance) + 1e-6);
+        let apart = strictness * unlike + abs(other.depth - own.depth) * depth_scale;
+        let weight = other.weight * nearness * select(0.65, 1.0, any(offset == vec2(0))) * exp(-apart) / (surprise * surprise);
         sum += vec4(other.value, 1.0) * weight;
         variance += other.variance * weight * weight;
     }
@@ -100,7 +111,7 @@ fn steadied(pixel: vec2f, now: Ratio) -> vec3f {
     let before = textureLoad(history, vec2i(clamp(place, vec2(0.0), scene.film - 1.0)), 0);
     let slack = select(0.02, 0.15, has(PROBE)) * now.depth + 1.0;
     let is_same = all(place >= vec2(0.0)) & all(place < scene.film) & (abs(before.a - length(offset)) < slack);
-    let margin = select(0.02, 0.1, has(PROBE)) * now.value + 2.0 * sqrt(now.variance);
+    let margin = select(0.02, 0.1, has(PROBE)) * now.value + 3.0 * sqrt(now.variance / DOUBT);
     let kept = clamp(before.rgb, now.value - margin, now.value + margin);
     return select(now.value, mix(kept, now.value, RENEWAL), has(HISTORY) & is_same);
 }
@@ -110,5 +121,13 @@ fn multiply(fragment: Fragment) -> Lit {
     let pixel = begin_pixel(fragment);
     let means = means_at(fragment);
     let ratio = steadied(pixel, ratio_at(vec2i(fragment.position.xy)));
-    return Lit(vec4(means.sharp + means.guess * ratio, means.cover), vec4(ratio, means.depth));
+    return Lit(vec4(means.sharp + divisor(means) * ratio, means.cover), vec4(ratio, means.depth));
+}
+
+// The light as it was traced, and the cover, as the bits of floats.
+@fragment
+fn add_up(fragment: Fragment) -> @location(0) vec4u {
+    begin_pixel(fragment);
+    let means = means_at(fragment);
+    return bitcast<vec4u>(vec4(means.sharp + means.noisy, means.cover));
 }

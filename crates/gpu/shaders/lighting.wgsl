@@ -80,37 +80,3 @@ fn shade(ray: Ray, surface: Surface, sun: vec3f, sunlight: vec3f) -> Shaded {
     let depth = select(min(surface.hit.distance, FURTHEST), min(length(scene.middle - scene.eye), FURTHEST), is_veiled);
     return Shaded(mix(sharp, LINES, lines), surface.share * ambient * (1.0 - lines), depth, lines);
 }
-
-// A first surface as the denoiser takes it, and the sunlight that is left out of its sharp part.
-struct Split {
-    shaded: Shaded,
-    soft_sunlight: vec3f,
-}
-
-// Shadows on the floor are wide and soft, so they are left to the denoiser.
-fn shade_for_denoiser(ray: Ray, surface: Surface, sun: vec3f) -> Split {
-    let unshadowed = sunlit(ray, surface, 0.0);
-    let soft = unshadowed * f32(!surface.is_cell & !has(PROBE));
-    var shaded = shade(ray, surface, sun, (unshadowed - soft) * sun);
-    shaded.guess += soft * (1.0 - shaded.outline);
-    return Split(shaded, soft * sun);
-}
-
-// This sample's ray from the eye, the surface that it meets, and the share of the sun that reaches that.
-struct Sight {
-    ray: Ray,
-    surface: Surface,
-    sun: vec3f,
-}
-
-fn look_through(pixel: vec2f, passage: u32) -> Sight {
-    hollow_centre = scene.eye;
-    let ray = ray_through(pixel);
-    let surface = surface_along(ray, start_from_eye(), passage, behind_cells(ray), true);
-    hollow_centre -= surface.shift;
-    var sun = vec3(0.0);
-    if largest(sunlit(ray, surface, 0.0)) > 0.0 {
-        sun = sun_share(surface, place_on_sun(pixel));
-    }
-    return Sight(ray, surface, sun);
-}

@@ -2,13 +2,13 @@
 
 // The means of a pixel's samples so far.
 struct Means {
-    // Linear light, in full precision.
-    light: vec3f,
-    cover: f32,
-    // As in `Shaded`.
+    // Linear light, in two parts: `Shaded.sharp`, and the rest.
     sharp: vec3f,
+    noisy: vec3f,
+    // At `noisy`.
     guess: vec3f,
-    // The root mean square of the luminance that is not sharp.
+    cover: f32,
+    // How far the luminance of one path strays from what the others foretold, as a root mean square.
     spread: f32,
     normal: vec3f,
     depth: f32,
@@ -27,16 +27,24 @@ struct Lit {
     @location(1) ratio: vec4f,
 }
 
-// Nine bits for each channel, and an exponent that they share.
-fn pack_light(light: vec3f) -> u32 {
-    let exponent = clamp(ceil(log2(largest(light) + 1e-9)), -20.0, 11.0);
-    let channels = vec3u(saturate(light * exp2(-exponent)) * 511.0 + 0.5);
-    return channels.r | (channels.g << 9u) | (channels.b << 18u) | (u32(exponent + 20.0) << 27u);
+// The guess, with enough in each channel to divide by.
+fn divisor(means: Means) -> vec3f {
+    return max(means.guess, vec3(1e-6 + 0.01 * luminance(means.guess)));
 }
 
-fn unpack_light(word: u32) -> vec3f {
-    let scale = bitcast<f32>(((word >> 27u) + 107u) << 23u) / 511.0;
-    return vec3f((vec3(word) >> vec3(0u, 9u, 18u)) & vec3(511u)) * scale;
+// Five bits of exponent reach from here to past `LARGEST_PACKED`.
+const TINY = 1.0 / 1048576.0;
+const LARGEST_PACKED = 4000.0;
+const DEPTH_UNIT = 16.0;
+
+// Floats of so many `bits`, with no sign. A running mean needs them rounded to the nearest, which `pack2x16float` does not promise.
+fn shortened(values: vec3f, bits: u32) -> vec3u {
+    let whole = bitcast<vec3u>(clamp(values, vec3(0.0), vec3(LARGEST_PACKED)) + TINY) - (107u << 23u);
+    return (whole + (1u << (27u - bits))) >> vec3(28u - bits);
+}
+
+fn lengthened(short: vec3u, bits: u32) -> vec3f {
+    return bitcast<vec3f>((short << vec3(28u - bits)) + (107u << 23u)) - TINY;
 }
 
 fn pack_normal(normal: vec3f) -> u32 {
@@ -49,11 +57,17 @@ fn unpack_normal(word: u32) -> vec3f {
 }
 
 fn pack_means(means: Means) -> PackedMeans {
-    let light = vec4(bitcast<vec3u>(means.light), pack2x16float(vec2(means.cover, min(means.spread, 6e4))));
-    return PackedMeans(light, vec4(pack_light(means.sharp), pack_light(means.guess), pack_normal(means.normal), bitcast<u32>(means.depth)));
+    let noisy = shortened(means.noisy, 21u);
+    let last_bits = (noisy & vec3(1023u)) << vec3(0u, 10u, 20u);
+    let light = vec4((shortened(means.sharp, 21u) << vec3(11u)) | (noisy >> vec3(10u)), last_bits.x | last_bits.y | last_bits.z);
+    let rest = shortened(vec3(means.cover, means.spread, means.depth / DEPTH_UNIT), 16u);
+    return PackedMeans(light, vec4(shortened(means.guess, 16u) | (rest << vec3(16u)), pack_normal(means.normal)));
 }
 
 fn unpack_means(light: vec4u, guide: vec4u) -> Means {
-    let halves = unpack2x16float(light.w);
-    return Means(bitcast<vec3f>(light.xyz), halves.x, unpack_light(guide.x), unpack_light(guide.y), halves.y, unpack_normal(guide.z), bitcast<f32>(guide.w));
+    let last_bits = (light.www >> vec3(0u, 10u, 20u)) & vec3(1023u);
+    let noisy = lengthened(((light.xyz & vec3(2047u)) << vec3(10u)) | last_bits, 21u);
+    let guess = lengthened(guide.xyz & vec3(65535u), 16u);
+    let rest = lengthened(guide.xyz >> vec3(16u), 16u);
+    return Means(lengthened(light.xyz >> vec3(11u), 21u), noisy, guess, rest.x, rest.y, unpack_normal(guide.w), rest.z * DEPTH_UNIT);
 }

@@ -1,4 +1,4 @@
-// The path tracer. Each pass adds one path to the means of every pixel.
+// The path tracer. Each pass adds one sample to the means of every pixel.
 
 @group(1) @binding(0) var earlier_light: texture_2d<u32>;
 @group(1) @binding(1) var earlier_guide: texture_2d<u32>;
@@ -26,7 +26,8 @@ fn first_chances(place: vec2u, sample: u32) -> vec3f {
     return vec3f((by_sample + by_place) >> vec3(8u)) / 16777216.0;
 }
 
-fn trace_path(pixel: vec2f) -> Means {
+// Unless it `is_whole`, it stops at the first surface, and its noisy light means nothing.
+fn trace_path(pixel: vec2f, is_whole: bool) -> Means {
     let place = vec2u(vec2i(floor(pixel - scene.centre)));
     let sample = scene.sample + 17u * scene.frame;
     random_state = place.x * 0x9e3779b1u + place.y * 0x85ebca77u + sample * 0xc2b2ae3du;
@@ -50,7 +51,7 @@ fn trace_path(pixel: vec2f) -> Means {
         let is_scattered = goes(passage, SCATTERED);
         let sunlight = sunlit(ray, surface, spread);
         var sun = vec3(0.0);
-        if largest(sunlight) > 0.0 {
+        if (largest(sunlight) > 0.0) & (is_whole | surface.is_cell) {
             sun = sun_share(surface, select(vec2(random(), random()), place_on_sun(pixel), bounce == 0));
         }
         if bounce == 0 {
@@ -65,7 +66,7 @@ fn trace_path(pixel: vec2f) -> Means {
         let next = bounce_off(surface.material, ray.direction, surface.hit.is_exit, chance);
         let kept = surface.share * next.weight;
         let survival = select(min(BEST_SURVIVAL, largest(kept) * select(1.0, 2.0, bounce == 1)), 1.0, bounce == 0);
-        if (largest(kept) <= 0.0) | (random() >= survival) {
+        if !is_whole | (largest(kept) <= 0.0) | (random() >= survival) {
             break;
         }
         weight *= kept / survival;
@@ -83,34 +84,57 @@ fn trace_path(pixel: vec2f) -> Means {
     }
 
     hollow_centre = scene.eye - first.shift;
-    let split = shade_for_denoiser(from_eye, first, first_sun);
-    let shaded = split.shaded;
-    let noisy = (bounced + split.soft_sunlight) * (1.0 - shaded.outline);
-    return Means(shaded.sharp + noisy, first.cover, shaded.sharp, shaded.guess, luminance(noisy), first.material.normal, shaded.depth);
+    // Shadows on the floor are wide and soft, so they are left to the denoiser.
+    let unshadowed = sunlit(from_eye, first, 0.0);
+    let soft = unshadowed * f32(!first.is_cell & !has(PROBE));
+    let shaded = shade(from_eye, first, first_sun, (unshadowed - soft) * first_sun);
+    let guess = shaded.guess + soft * (1.0 - shaded.outline);
+    let noisy = (bounced + soft * first_sun) * (1.0 - shaded.outline);
+    return Means(shaded.sharp, noisy, guess, first.cover, luminance(noisy), first.material.normal, shaded.depth);
 }
 
+// The means of `earlier` and one more sample, which is this `share` of the samples, and that of the paths.
+fn with_sample(earlier: Means, sample: Means, share: f32, path_share: f32) -> Means {
+    // Only the light has the bits for a longer mean.
+    let is_early = scene.sample < 512u;
+    let early_share = share * f32(is_early);
+    var means = Means(
+        mix(earlier.sharp, sample.sharp, share),
+        mix(earlier.noisy, sample.noisy, share),
+        mix(earlier.guess, sample.guess, early_share),
+        mix(earlier.cover, sample.cover, early_share),
+        0.0,
+        mix(earlier.normal, sample.normal, early_share),
+        // At an edge, what is far must not outweigh what is near.
+        1.0 / mix(1.0 / max(earlier.depth, 1e-3), 1.0 / max(sample.depth, 1e-3), early_share),
+    );
+    // The ratio of the noisy light to its guess. Where the samples have met only sky, the guess is trusted.
+    let before = select(earlier.noisy / divisor(earlier), vec3(1.0), largest(earlier.guess + earlier.noisy) == 0.0);
+    let after = mix(before * divisor(earlier), sample.noisy, path_share) / mix(divisor(earlier), divisor(sample), path_share);
+    // Welford's way, which is not misled by a `before` that rests on little.
+    let squared = abs(luminance(sample.noisy - before * sample.guess) * luminance(sample.noisy - after * sample.guess));
+    means.spread = sqrt(mix(earlier.spread * earlier.spread, squared, path_share * f32(is_early)));
+    // Only paths change the ratio. Every sample refines the guess that it multiplies.
+    if (scene.extra_rays > 0u) & is_early {
+        means.noisy = after * divisor(means);
+    }
+    return means;
+}
+
+// Stage 0 is a path in every pixel, and stage 1 is an extra ray.
 @fragment
 fn trace(fragment: Fragment) -> PackedMeans {
-    var means = trace_path(begin_pixel(fragment));
+    let pixel = begin_pixel(fragment);
+    let texel = vec2i(fragment.position.xy);
+    let is_path = (fragment.stage == 0u) | (extra_paths(texel) == scene.extra_rays);
+    var means = trace_path(pixel, is_path);
     // One sample that is not a number would spoil its pixel for good.
-    if !(luminance(means.light) < 1e6) {
+    if !(luminance(means.sharp + means.noisy) < 1e6) {
         means = Means();
     }
     if scene.sample > 0u {
-        let texel = vec2i(fragment.position.xy);
         let earlier = unpack_means(textureLoad(earlier_light, texel, 0), textureLoad(earlier_guide, texel, 0));
-        let share = 1.0 / f32(scene.sample + 1u);
-        // At an edge, what is far must not outweigh what is near.
-        let depth = 1.0 / mix(1.0 / max(earlier.depth, 1e-3), 1.0 / max(means.depth, 1e-3), share);
-        means = Means(
-            mix(earlier.light, means.light, share),
-            mix(earlier.cover, means.cover, share),
-            mix(earlier.sharp, means.sharp, share),
-            mix(earlier.guess, means.guess, share),
-            sqrt(mix(earlier.spread * earlier.spread, means.spread * means.spread, share)),
-            mix(earlier.normal, means.normal, share),
-            depth,
-        );
+        means = with_sample(earlier, means, 1.0 / f32(scene.sample + 1u), f32(is_path) / paths_at(texel));
     }
     return pack_means(means);
 }

@@ -24,8 +24,16 @@ fn correction(pixel: vec2f, depth: f32) -> vec3f {
 @fragment
 fn light_quickly(fragment: Fragment) -> Lit {
     let pixel = begin_pixel(fragment);
-    let sight = look_through(pixel, QUICK_PASSAGE);
-    let shaded = shade(sight.ray, sight.surface, sight.sun, sunlit(sight.ray, sight.surface, 0.0) * sight.sun);
+    hollow_centre = scene.eye;
+    let ray = ray_through(pixel);
+    let surface = surface_along(ray, start_from_eye(), QUICK_PASSAGE, behind_cells(ray), true);
+    hollow_centre -= surface.shift;
+    let sunlight = sunlit(ray, surface, 0.0);
+    var sun = vec3(0.0);
+    if largest(sunlight) > 0.0 {
+        sun = sun_share(surface, place_on_sun(pixel));
+    }
+    let shaded = shade(ray, surface, sun, sunlight * sun);
     let ratio = correction(pixel, shaded.depth);
-    return Lit(vec4(shaded.sharp + shaded.guess * ratio, sight.surface.cover), vec4(ratio, shaded.depth));
+    return Lit(vec4(shaded.sharp + shaded.guess * ratio, surface.cover), vec4(ratio, shaded.depth));
 }

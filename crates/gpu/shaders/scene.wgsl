@@ -65,6 +65,8 @@ struct Scene {
     last_down: vec3f,
     // In an endless world, the distance at which the haze hides all.
     reach: f32,
+    // How many of the samples, with this one, are extra rays. See quota.wgsl.
+    extra_rays: u32,
     look: Look,
 }
 
@@ -134,6 +136,8 @@ const PROBE = 524288u;
 const GROWING = 1048576u;
 // The rule is a table, and its states have colours of their own.
 const OWN_COLOURS = 2097152u;
+// The film's paths have been shared out among its pixels.
+const ALLOTTED = 4194304u;
 // A software driver runs both sides of every branch, so a PLAIN shader is compiled without these.
 const UNUSUAL = BALLS | GLASS | ENDLESS | GROWING;
 
@@ -150,6 +154,7 @@ fn read_scene(zero: u32) {
     scene.flags |= zero;
     scene.planes |= zero;
     scene.sample |= zero;
+    scene.extra_rays |= zero;
     scene.states |= zero;
     scene.colour_by |= zero;
     scene.neighbours |= zero;

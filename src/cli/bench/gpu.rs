@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::{
+    frames::{self, Scene},
     median,
     work::{LENIA, TANGLED, Workload, work},
 };
@@ -39,6 +40,19 @@ pub(super) struct Results {
     device: String,
     copy_bytes_per_second: f64,
     rows: Vec<Row>,
+    frames: Vec<FrameRow>,
+}
+
+#[derive(Serialize)]
+struct FrameRow {
+    id: &'static str,
+    #[serde(flatten)]
+    outcome: Outcome<FrameRate>,
+}
+
+#[derive(Serialize)]
+struct FrameRate {
+    frames_per_second: f64,
 }
 
 #[derive(Serialize)]
@@ -47,14 +61,20 @@ struct Row {
     rule: &'static str,
     size: &'static str,
     #[serde(flatten)]
-    outcome: Outcome,
+    outcome: Outcome<Rates>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Outcome {
-    Timed(Rates),
+enum Outcome<T> {
+    Timed(T),
     Skipped { skipped: String },
+}
+
+impl<T> From<Result<T, Problem>> for Outcome<T> {
+    fn from(timed: Result<T, Problem>) -> Self {
+        timed.map_or_else(|problem| Self::Skipped { skipped: problem.to_string() }, Self::Timed)
+    }
 }
 
 #[derive(Serialize)]
@@ -77,6 +97,7 @@ struct Timer {
 
 pub(super) fn run(
     works: &[&Workload],
+    scenes: &[&Scene],
     repeats: u64,
     memory: MemoryLimit,
 ) -> Result<Results, Problem> {
@@ -86,17 +107,21 @@ pub(super) fn run(
         work.check(&graphics.name(), |world, steps| advance(&mut stepper, world, steps))?;
     }
     let copy_rate = platform::run(Baseline::copy_rate(&graphics))?;
-    let (timer, bar) =
-        (Timer { graphics, memory, repeats, copy_rate }, ProgressBar::new(works.len() as u64));
-    let row = |work: &&Workload| {
-        let skipped = |problem: Problem| Outcome::Skipped { skipped: problem.to_string() };
-        let outcome = timer.rates(work).map_or_else(skipped, Outcome::Timed);
-        Row { id: work.id, rule: work.rule, size: work.size, outcome }
+    let timer = Timer { graphics, memory, repeats, copy_rate };
+    let bar = ProgressBar::new((works.len() + scenes.len()) as u64);
+    let row = |work: &&Workload| Row {
+        id: work.id,
+        rule: work.rule,
+        size: work.size,
+        outcome: timer.rates(work).into(),
     };
-    let rows = bar.wrap_iter(works.iter()).map(row).collect();
+    let frame_row =
+        |&&scene: &&Scene| FrameRow { id: scene.id, outcome: timer.frame_rate(scene).into() };
+    let rows = works.iter().map(row).inspect(|_| bar.inc(1)).collect();
+    let frames = scenes.iter().map(frame_row).inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
     let (machine, device) = (super::machine(), timer.graphics.name());
-    Ok(Results { machine, device, copy_bytes_per_second: copy_rate, rows })
+    Ok(Results { machine, device, copy_bytes_per_second: copy_rate, rows, frames })
 }
 
 fn advance(stepper: &mut GpuStepper, world: &mut Universe, mut left: u64) -> Result<(), Problem> {
@@ -146,6 +171,12 @@ impl Timer {
         })
     }
 
+    fn frame_rate(&self, scene: Scene) -> Result<FrameRate, Problem> {
+        let mut running = scene.start(&self.graphics, self.memory)?;
+        let draw = |frames| (0..frames).try_for_each(|_| platform::run(running.frame()));
+        Ok(FrameRate { frames_per_second: self.steps_a_second(draw)? })
+    }
+
     /// The baseline's steps a second, with the sides halved until it would take no more than a moment.
     fn baseline(&self, work: &Workload, mut size: Size) -> Result<(Size, f64), Problem> {
         // Lenia's reads thousands of cells for each.
@@ -186,13 +217,24 @@ impl Results {
         });
         let header =
             line("Id", "Size", &columns(["Gcell/s", "Steps/s", "% of copy", "Baseline", "Times"]));
-        format!(
-            "{}, on {}\nCopying a buffer: {:.1} GB a second\n\
-             The baseline has a thread and a word for each cell, and sums Lenia directly\n{header}{}",
-            self.machine,
-            self.device,
-            self.copy_bytes_per_second / 1e9,
-            rows.collect::<String>()
-        )
+        let frames = self.frames.iter().map(|FrameRow { id, outcome }| match outcome {
+            Outcome::Skipped { skipped } => line(id, frames::SIZE, skipped),
+            Outcome::Timed(FrameRate { frames_per_second }) => {
+                let (rate, pixels) = (to_three_digits(*frames_per_second), frames::PIXELS);
+                let what =
+                    format!("frames a second, stepped and traced at {}x{}", pixels.x, pixels.y);
+                line(id, frames::SIZE, &format!("{rate:>9} {what}"))
+            }
+        });
+        let mut text = format!("{}, on {}", self.machine, self.device);
+        if !self.rows.is_empty() {
+            text += &format!(
+                "\nCopying a buffer: {:.1} GB a second\n\
+                 The baseline has a thread and a word for each cell, and sums Lenia directly\n{header}",
+                self.copy_bytes_per_second / 1e9
+            );
+        }
+        text.extend(rows.chain(frames));
+        text
     }
 }

@@ -1,5 +1,6 @@
 //! `cellarium bench`.
 
+mod frames;
 mod gpu;
 mod work;
 
@@ -74,10 +75,16 @@ impl Bench {
     pub(super) fn execute(self) -> Result<(), Problem> {
         let instructions = self.simd.unwrap_or_default();
         let only = self.only.unwrap_or_default();
-        let all = if self.device == Device::Gpu { gpu::WORKS } else { WORKS };
+        let (all, all_scenes) = if self.device == Device::Gpu {
+            (gpu::WORKS, frames::SCENES)
+        } else {
+            (WORKS, &[][..])
+        };
+        let scenes: Vec<_> = all_scenes.iter().filter(|scene| scene.id.contains(&only)).collect();
         let works: Vec<_> = all.iter().filter(|work| work.id.contains(&only)).collect();
-        if works.is_empty() {
-            let ids = all.iter().map(|work| work.id).collect::<Vec<_>>().join(", ");
+        if works.is_empty() && scenes.is_empty() {
+            let ids = all.iter().map(|work| work.id).chain(all_scenes.iter().map(|scene| scene.id));
+            let ids = ids.collect::<Vec<_>>().join(", ");
             let cause = format!("no row has that in its id; they are {ids}");
             return Err(Problem::new(cause).about("--only"));
         }
@@ -86,7 +93,7 @@ impl Bench {
                 let cause = "it is for the processor, so it can't go with --device gpu";
                 return Err(Problem::new(cause).about("--simd"));
             }
-            let results = gpu::run(&works, self.repeats, self.max_memory)?;
+            let results = gpu::run(&works, &scenes, self.repeats, self.max_memory)?;
             return print_line(if self.json {
                 serde_json::to_string(&results)?
             } else {

@@ -105,7 +105,8 @@ impl Shape {
 impl CellBuffers {
     pub(crate) fn new(gpu: &Gpu, shot: &PreparedShot) -> Self {
         let shape = Shape::of(gpu, shot);
-        let own = || Pipelines::new(&gpu.device, gpu.storage, Some(shape.slabs)).into();
+        let own =
+            || Pipelines::new(&gpu.device, (gpu.storage, Some(shape.slabs)), gpu.shading).into();
         let pipelines = (shape.slabs.count() > 1).then(own);
         let (cells, extras) = (Source::NONE, Source::NONE);
         Self { shape, cells, extras, pipelines, stepper: Stepper::default() }

@@ -18,27 +18,23 @@ pub(super) fn make_bloom(gpu: &Gpu, film: &mut Film) {
             [(0, BindingResource::TextureView(from)), (1, BindingResource::Sampler(&gpu.sampler))];
         let mut pass = pass_onto(&mut encoder, [to], LoadOp::Load);
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &gpu.scene_alone(pipeline), &[]);
-        pass.set_bind_group(1, &bind(&gpu.device, pipeline, 1, source), &[]);
+        for (index, group) in (0..).zip([&[(0, gpu.uniform.as_entire_binding())][..], &source]) {
+            let layout = pipeline.get_bind_group_layout(index);
+            pass.set_bind_group(index, &bind(&gpu.device, &layout, group.to_vec()), &[]);
+        }
         pass.draw(3 * stage..3 * stage + 3, 0..1);
     }
     gpu.queue.submit([encoder.finish()]);
 }
 
 pub(super) fn develop(gpu: &Gpu, film: &mut Film, pixels: URect, hidden: &[Rect]) {
-    let pipeline = &*gpu.pipelines.develop;
+    let painter = &*gpu.pipelines.develop;
     let sheets = [(0, Sheet::Light), (2, film.ratio()), (3, Sheet::Bloom(0))]
         .map(|(number, sheet)| (number, film.sheet(sheet)));
     let views = sheets.iter().map(|(number, view)| (*number, BindingResource::TextureView(view)));
     let sources = views.chain([(1, BindingResource::Sampler(&gpu.sampler))]);
-    let groups = [gpu.scene_alone(pipeline), bind(&gpu.device, pipeline, 1, sources)];
-    let drawing = Drawing {
-        pipeline,
-        groups,
-        targets: vec![film.sheet(Sheet::Picture)],
-        stage: 0,
-        share: 1.0,
-    };
+    let groups = [gpu.scene_alone(painter), painter.bind(&gpu.device, 1, sources)];
+    let drawing = Drawing { painter, groups, targets: vec![film.sheet(Sheet::Picture)], stage: 0 };
     for band in gpu.allowance.bands(pixels, workload::FILTER_READS) {
         drawing.submit(gpu, film, band, hidden);
     }

@@ -1,4 +1,4 @@
-//! Draws shots onto a film, as voxels, as tiles or as a surface. It uses only what WebGL2 has.
+//! Draws shots onto a film, as voxels, as tiles or as a surface. It needs only what WebGL2 has.
 
 mod cells;
 pub(crate) mod clearance;
@@ -7,6 +7,7 @@ mod edges;
 mod grains;
 mod lens;
 mod look;
+pub(crate) mod painter;
 mod pane;
 mod parts;
 mod pass;
@@ -23,20 +24,33 @@ use std::ops::Range;
 
 use glam::UVec2;
 use wgpu::{
-    BindGroup, BindingResource, Buffer, BufferUsages, Device, Queue, RenderPipeline, TextureView,
+    BindGroup, BindGroupLayout, BindingResource, Buffer, BufferUsages, Device, Queue, TextureView,
 };
 
-pub(crate) use self::{look::blur_radius, pass::DENOISER_REACH};
 use self::{
-    pane::Pane, pipelines::Pipelines, staged::PreparedShot, uniform::SceneUniform, words::Storage,
+    drawing::Drawing,
+    painter::{Painter, Shading},
+    pane::Pane,
+    pipelines::Pipelines,
+    staged::PreparedShot,
+    uniform::SceneUniform,
+    words::Storage,
     workload::Allowance,
+};
+pub(crate) use self::{
+    look::blur_radius,
+    pass::{DENOISER_REACH, FIRST_SAMPLES},
 };
 pub use self::{
     pass::Pass,
     pipelines::Stages,
     shaders::{PRESENT, SHADERS},
 };
-use crate::{Film, Graphics, Shot, rect::URect};
+use crate::{
+    Film, Graphics, Shot,
+    film::{Sheet, Tally},
+    rect::URect,
+};
 
 /// The samples a pixel has once a picture is finished.
 pub const FULL_SAMPLES: u32 = 16;
@@ -57,12 +71,17 @@ pub(crate) struct Gpu {
     pub uniform: Buffer,
     pub sampler: wgpu::Sampler,
     pub storage: Storage,
+    pub shading: Shading,
     pub pipelines: Pipelines,
     pub allowance: Allowance,
 }
 
 impl Renderer {
     pub fn new(graphics: Graphics) -> Self {
+        Self::with_shading(Shading::of(&graphics), graphics)
+    }
+
+    pub(crate) fn with_shading(shading: Shading, graphics: Graphics) -> Self {
         let (device, queue) = (graphics.device.clone(), graphics.queue.clone());
         let storage = Storage::of(&device.limits());
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
@@ -71,7 +90,8 @@ impl Renderer {
             sampler: device.create_sampler(&smoothly),
             uniform: buffer(&device, size_of::<SceneUniform>() as u64, BufferUsages::UNIFORM),
             storage,
-            pipelines: Pipelines::new(&device, storage, None),
+            shading,
+            pipelines: Pipelines::new(&device, (storage, None), shading),
             allowance: Allowance::of(device.adapter_info().device_type),
             graphics,
             device,
@@ -101,9 +121,11 @@ impl Renderer {
                     _ => lens::develop(&self.gpu, film, rows, &shot.lens.hidden),
                 };
             }
-            Pass::Sample(number) => film.sample = number,
-            Pass::Quick => film.sample = 0,
-            Pass::Divide | Pass::Blur(_) | Pass::Multiply { .. } | Pass::Antialias(_) => {}
+            Pass::Allot => return self.gpu.allot(film),
+            Pass::Quick | Pass::Sample(0) => film.tally = Tally::FIRST,
+            Pass::Sample(number) => film.tally.add_sample(number),
+            Pass::ExtraRay(number) => film.tally.extra_rays = number + 1,
+            Pass::Weigh | Pass::Divide | Pass::Blur(_) | Pass::Multiply { .. } | Pass::AddUp => {}
         }
         self.panes.resize_with(shots.len(), || None);
         for (shot, pane) in shots.iter().zip(&mut self.panes) {
@@ -124,7 +146,7 @@ impl Renderer {
     }
 
     fn trace_probe(&mut self, shots: &[Shot], film: &Film) {
-        let fresh = film.probe();
+        let fresh = film.probe(self);
         let mut probe =
             self.probe.take().filter(|probe| probe.size() == fresh.size()).unwrap_or(fresh);
         // What panels hide is traced too, so that nothing stale is blurred into what shows.
@@ -145,16 +167,25 @@ impl Gpu {
         self.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 
-    /// Group 0 of a pipeline that reads no cells.
-    fn scene_alone(&self, pipeline: &RenderPipeline) -> BindGroup {
-        bind(&self.device, pipeline, 0, [(0, self.uniform.as_entire_binding())])
+    /// Group 0 of a painter that reads no cells.
+    fn scene_alone(&self, painter: &Painter) -> BindGroup {
+        painter.bind(&self.device, 0, [(0, self.uniform.as_entire_binding())])
     }
 
-    /// Group 1 of `pipeline`.
-    fn reading(&self, pipeline: &RenderPipeline, sheets: &[(u32, TextureView)]) -> BindGroup {
+    /// Group 1 of `painter`.
+    fn reading(&self, painter: &Painter, sheets: &[(u32, TextureView)]) -> BindGroup {
         let views =
             sheets.iter().map(|(number, view)| (*number, BindingResource::TextureView(view)));
-        bind(&self.device, pipeline, 1, views)
+        painter.bind(&self.device, 1, views)
+    }
+
+    fn allot(&self, film: &mut Film) {
+        let painter = &*self.pipelines.allot;
+        let needs = self.reading(painter, &[(4, film.sheet(Sheet::Needs))]);
+        let groups = [self.scene_alone(painter), needs];
+        let drawing = Drawing { painter, groups, targets: vec![film.sheet(Sheet::Rate)], stage: 0 };
+        drawing.submit_texels(self, [URect::new(0, 0, 1, 1)]);
+        film.tally.is_allotted = true;
     }
 }
 
@@ -169,16 +200,14 @@ pub(crate) fn buffer(device: &Device, size: u64, usage: BufferUsages) -> Buffer 
     })
 }
 
-/// A `group` of `pipeline`, from resources that each have their binding number.
+/// A group of resources that each have their binding number.
 pub fn bind<'a>(
     device: &Device,
-    pipeline: &RenderPipeline,
-    group: u32,
+    layout: &BindGroupLayout,
     resources: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
 ) -> BindGroup {
     let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
     let entries: &Vec<_> = &resources.into_iter().map(entry).collect();
-    let layout = &pipeline.get_bind_group_layout(group);
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }
 
@@ -200,9 +229,15 @@ pub fn pass_onto<'a, 'b>(
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }
 
-/// A texture that can be drawn on, read and copied.
-pub(crate) fn texture(device: &Device, size: UVec2, format: wgpu::TextureFormat) -> TextureView {
+/// A texture that can be read and copied, and written by fragments or in this `shading`.
+pub(crate) fn texture(
+    device: &Device,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    shading: Shading,
+) -> TextureView {
     use wgpu::TextureUsages as Usage;
+    let stored = if shading == Shading::Compute { Usage::STORAGE_BINDING } else { Usage::empty() };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -213,7 +248,8 @@ pub(crate) fn texture(device: &Device, size: UVec2, format: wgpu::TextureFormat)
         usage: Usage::RENDER_ATTACHMENT
             | Usage::TEXTURE_BINDING
             | Usage::COPY_SRC
-            | Usage::COPY_DST,
+            | Usage::COPY_DST
+            | stored,
         view_formats: &[],
     });
     texture.create_view(&Default::default())

@@ -5,15 +5,17 @@ use std::ops::Range;
 use cellarium_engine::CellKind;
 use cellarium_formats::Form;
 
+use super::uniform::has_glass;
 use crate::{FULL_SAMPLES, Shot};
 
 const BLURS: u32 = 4;
 const PROBE_BLURS: u32 = 3;
+/// The samples that every pixel has before the rest of `FULL_SAMPLES` are shared out.
+pub(crate) const FIRST_SAMPLES: u32 = 4;
 /// The least rays from the eye for each pixel of a finished picture of states, whose many small faces need them.
 const EYE_RAYS: u32 = 64;
-pub(super) const RAYS_A_PASS: u32 = 4;
-/// How many pixels away the denoiser reads.
-pub(crate) const DENOISER_REACH: u32 = (1 << BLURS) - 1;
+/// How many pixels away the denoiser reads: two to weigh the noise, and then the blurs.
+pub(crate) const DENOISER_REACH: u32 = 2 + (1 << BLURS) - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -23,14 +25,19 @@ pub enum Pass {
     Quick,
     /// Adds this sample to each pixel. Sample 0 starts afresh, and the others must follow in order.
     Sample(u32),
+    /// These two share out the paths that are left among the pixels, as in `allot.wgsl`.
+    Weigh,
+    Allot,
+    /// Adds a ray from the eye to each pixel, which goes on as a path if one is allotted. They too must be in order.
+    ExtraRay(u32),
     /// These three are the denoiser, as in `denoise.wgsl`.
     Divide,
     Blur(u32),
     Multiply {
         blurs: u32,
     },
-    /// Adds a few rays from the eye, from this number on, to the denoised light.
-    Antialias(u32),
+    /// In place of the denoiser and the lens, puts the linear light on the sheet of means that is free.
+    AddUp,
     Bloom,
     /// Makes the picture of a 3D view from its light.
     Develop,
@@ -45,20 +52,35 @@ impl Pass {
         }
     }
 
-    /// Adds `samples` to those that the film has, and makes the picture.
+    /// Adds `samples` to those that the film has, and makes the picture. The samples that finish a
+    /// picture of opaque cells go where its noise is, so they are so many for each pixel only on average.
     pub fn sampling(shot: &Shot, samples: Range<u32>) -> Vec<Self> {
-        let has_faces = shot.world.rule().cell_kind() == CellKind::States;
-        let rays = samples.end..if has_faces && samples.end >= FULL_SAMPLES { EYE_RAYS } else { 0 };
-        let (samples, rays) =
-            (samples.map(Self::Sample), rays.step_by(RAYS_A_PASS as usize).map(Self::Antialias));
-        match shot.form() {
-            Form::Voxels => samples
-                .chain(Self::denoising(BLURS))
-                .chain(rays)
-                .chain(Self::of_lens(shot))
-                .collect(),
-            Form::Tiles | Form::Surface => samples.collect(),
+        // A path through glass or a volume costs too much to take the place of one into the sky.
+        Self::spending(shot, samples, !has_glass(&shot.appearance))
+    }
+
+    /// The same with as many in every pixel, so that the noise of a frame does not shift with what changes elsewhere.
+    pub(crate) fn sampling_evenly(shot: &Shot, samples: Range<u32>) -> Vec<Self> {
+        Self::spending(shot, samples, false)
+    }
+
+    fn spending(shot: &Shot, samples: Range<u32>, may_allot: bool) -> Vec<Self> {
+        if shot.form() != Form::Voxels {
+            return samples.map(Self::Sample).collect();
         }
+        let has_faces = shot.world.rule().cell_kind() == CellKind::States;
+        let mut passes = Vec::new();
+        if has_faces && samples.contains(&(FULL_SAMPLES - 1)) {
+            let allots = may_allot && samples.start <= FIRST_SAMPLES;
+            let even = if allots { FIRST_SAMPLES } else { FULL_SAMPLES };
+            passes.extend((samples.start..even).map(Self::Sample));
+            passes.extend([Self::Weigh, Self::Allot].into_iter().filter(|_| allots));
+            passes.extend((0..EYE_RAYS - even).map(Self::ExtraRay));
+            passes.extend((FULL_SAMPLES..samples.end).map(Self::Sample));
+        } else {
+            passes.extend(samples.map(Self::Sample));
+        }
+        passes.into_iter().chain(Self::denoising(BLURS)).chain(Self::of_lens(shot)).collect()
     }
 
     /// With no history to steady it, a probe needs more samples.
@@ -78,6 +100,11 @@ impl Pass {
         has_bloom.then_some(Self::Bloom).into_iter().chain([Self::Develop])
     }
 
+    /// `Fragment.stage` in its shader.
+    pub(super) fn stage(self) -> u32 {
+        if let Self::Blur(stage) = self { stage } else { matches!(self, Self::ExtraRay(_)).into() }
+    }
+
     /// Whether it changes the film's picture, which is drawn in `form`.
     pub fn shows(self, form: Form) -> bool {
         self == Self::Develop || form != Form::Voxels
@@ -89,10 +116,11 @@ impl Pass {
         match self {
             Self::Sample(_) if form == Form::Voxels => 4.0,
             Self::Sample(_) | Self::Quick => 1.0,
-            Self::Antialias(_) => RAYS_A_PASS as f32,
+            Self::ExtraRay(_) => 3.0,
+            Self::Weigh => 0.6,
             Self::Blur(_) => 0.3,
-            Self::Divide | Self::Multiply { .. } | Self::Develop => 0.25,
-            Self::Probe | Self::Bloom => 0.0,
+            Self::Divide | Self::Multiply { .. } | Self::AddUp | Self::Develop => 0.25,
+            Self::Probe | Self::Allot | Self::Bloom => 0.0,
         }
     }
 }

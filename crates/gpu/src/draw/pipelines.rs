@@ -10,25 +10,32 @@ use wgpu::{
 };
 
 use super::{
-    shaders::{self, ANTIALIAS, COLOUR, DENOISE, LENS, MATERIAL, PYRAMID, SCALAR, STATES},
+    painter::{Entry, Painter, Shading},
+    shaders::{self, ALLOT, COLOUR, DENOISE, LENS, MATERIAL, PYRAMID, SCALAR, STATES},
     surface, voxels,
     words::Storage,
 };
 use crate::film::Sheet;
 
-type Lazy = LazyLock<RenderPipeline, Box<dyn FnOnce() -> RenderPipeline + Send>>;
+type Lazy<T = Painter> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+type Targets = &'static [(&'static str, Sheet)];
+
+const LIT: Targets = &[(".light", Sheet::Light), (".ratio", Sheet::Ratio(0))];
+const MEANS: Targets = &[(".light", Sheet::MeanLight(0)), (".guide", Sheet::MeanGuide(0))];
+const EXPOSED: Targets = &[(".picture", Sheet::Picture), (".mean", Sheet::FlatMeans(0))];
 
 pub(crate) struct Pipelines {
-    pub make_bricks: Lazy,
-    pub make_chunks: Lazy,
+    pub make_bricks: Lazy<RenderPipeline>,
+    pub make_chunks: Lazy<RenderPipeline>,
+    pub weigh: Lazy,
+    pub allot: Lazy,
     pub divide: Lazy,
     pub blur: Lazy,
     pub multiply: Lazy,
-    /// For any shot of states, and then for a plain one.
-    pub antialias: [Lazy; 2],
-    pub gather_bloom: Lazy,
-    pub shrink_bloom: Lazy,
-    pub add_bloom: Lazy,
+    pub add_up: Lazy,
+    pub gather_bloom: Lazy<RenderPipeline>,
+    pub shrink_bloom: Lazy<RenderPipeline>,
+    pub add_bloom: Lazy<RenderPipeline>,
     pub develop: Lazy,
     states: Forms,
     scalar: Forms,
@@ -42,7 +49,7 @@ pub(crate) struct Forms {
     pub quick: [Lazy; 2],
     pub traced: [Lazy; 2],
     pub tiles: Lazy,
-    pub surface: Lazy,
+    pub surface: Lazy<RenderPipeline>,
     pub behind_surface: Lazy,
 }
 
@@ -61,9 +68,9 @@ impl Stages {
         Self { vertex, fragment, vertices: Vec::new(), targets }
     }
 
-    /// The same, where each target is the sum of what is drawn and what it had, times these factors.
-    fn blended(mut self, src_factor: BlendFactor, dst_factor: BlendFactor) -> Self {
-        let sum = BlendComponent { src_factor, dst_factor, ..BlendComponent::REPLACE };
+    /// The same, where what is drawn is added to what each target had.
+    fn adding(mut self) -> Self {
+        let sum = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
         for target in self.targets.iter_mut().flatten() {
             target.blend = Some(BlendState { color: sum, alpha: sum });
         }
@@ -101,45 +108,57 @@ impl Stages {
 
 impl Pipelines {
     /// For cells in one buffer, or in these `slabs`.
-    pub(crate) fn new(device: &Device, storage: Storage, slabs: Option<Slabs>) -> Self {
-        let variant = |source: &'static str, stages: Stages, is_plain| -> Lazy {
+    pub(crate) fn new(
+        device: &Device,
+        (storage, slabs): (Storage, Option<Slabs>),
+        shading: Shading,
+    ) -> Self {
+        let complete =
+            move |source, is_plain| shaders::complete(source, (storage, slabs), is_plain);
+        let pipeline = |source, stages: Stages| -> Lazy<RenderPipeline> {
+            let device = device.clone();
+            Lazy::new(Box::new(move || stages.compile(&device, &complete(source, false))))
+        };
+        let variant = |source, entry, shading, is_plain| -> Lazy {
             let device = device.clone();
             Lazy::new(Box::new(move || {
-                stages.compile(&device, &shaders::complete(source, (storage, slabs), is_plain))
+                Painter::compile(&device, &complete(source, is_plain), entry, shading)
             }))
         };
-        let lazy = |source, stages| variant(source, stages, false);
-        let onto = |fragment, sheets: &[Sheet]| {
-            let formats: Vec<_> = sheets.iter().map(|sheet| sheet.format()).collect();
-            Stages::new("cover_film", fragment, &formats)
+        let painter = |source, function, targets| {
+            variant(source, Entry { function, targets }, shading, false)
+        };
+        let both = |source, function, targets| {
+            [false, true]
+                .map(|is_plain| variant(source, Entry { function, targets }, shading, is_plain))
+        };
+        // A 2D world takes little arithmetic.
+        let flat = |source, function| {
+            variant(source, Entry { function, targets: EXPOSED }, Shading::Fragment, false)
+        };
+        let forms = |[quick, traced, tiles, surface]: [&'static str; 4]| Forms {
+            quick: both(quick, "light_quickly", LIT),
+            traced: both(traced, "trace", MEANS),
+            tiles: flat(tiles, "draw_tiles"),
+            surface: pipeline(surface, surface::stages()),
+            behind_surface: flat(surface, "add_sky"),
         };
         let onto_pyramid = |fragment| Stages::new("cover_row", fragment, &[voxels::FORMAT]);
-        let (lit, means) = ([Sheet::Light, Sheet::Ratio(0)], Sheet::means(0));
-        let (flat, bloom) = ([Sheet::Picture, Sheet::FlatMeans(0)], [Sheet::Bloom(0)]);
-        let forms = |[quick, traced, tiles, surface]: [&'static str; 4]| Forms {
-            quick: [false, true]
-                .map(|is_plain| variant(quick, onto("light_quickly", &lit), is_plain)),
-            traced: [false, true].map(|is_plain| variant(traced, onto("trace", &means), is_plain)),
-            tiles: lazy(tiles, onto("draw_tiles", &flat)),
-            surface: lazy(surface, surface::stages()),
-            behind_surface: lazy(surface, onto("add_sky", &flat)),
-        };
-        let adding = onto("spread_bloom", &bloom).blended(BlendFactor::One, BlendFactor::One);
-        let averaging = || {
-            onto("antialias", &lit[..1])
-                .blended(BlendFactor::Constant, BlendFactor::OneMinusConstant)
-        };
+        let onto_bloom =
+            |fragment| Stages::new("cover_film", fragment, &[Sheet::Bloom(0).format()]);
         Self {
-            make_bricks: lazy(PYRAMID, onto_pyramid("make_brick")),
-            make_chunks: lazy(PYRAMID, onto_pyramid("make_chunk")),
-            divide: lazy(DENOISE, onto("divide", &means[..1])),
-            blur: lazy(DENOISE, onto("blur", &means[..1])),
-            multiply: lazy(DENOISE, onto("multiply", &lit)),
-            antialias: [false, true].map(|is_plain| variant(ANTIALIAS, averaging(), is_plain)),
-            gather_bloom: lazy(LENS, onto("gather_bloom", &bloom)),
-            shrink_bloom: lazy(LENS, onto("spread_bloom", &bloom)),
-            add_bloom: lazy(LENS, adding),
-            develop: lazy(LENS, onto("develop", &[Sheet::Picture])),
+            make_bricks: pipeline(PYRAMID, onto_pyramid("make_brick")),
+            make_chunks: pipeline(PYRAMID, onto_pyramid("make_chunk")),
+            weigh: painter(ALLOT, "weigh", &[("", Sheet::Needs)]),
+            allot: painter(ALLOT, "allot", &[("", Sheet::Rate)]),
+            divide: painter(DENOISE, "divide", &[("", Sheet::MeanLight(0))]),
+            blur: painter(DENOISE, "blur", &[("", Sheet::MeanLight(0))]),
+            multiply: painter(DENOISE, "multiply", LIT),
+            add_up: painter(DENOISE, "add_up", &[("", Sheet::MeanLight(0))]),
+            gather_bloom: pipeline(LENS, onto_bloom("gather_bloom")),
+            shrink_bloom: pipeline(LENS, onto_bloom("spread_bloom")),
+            add_bloom: pipeline(LENS, onto_bloom("spread_bloom").adding()),
+            develop: painter(LENS, "develop", &[("", Sheet::Picture)]),
             states: forms(STATES),
             scalar: forms(SCALAR),
             colour: forms(COLOUR),

@@ -63,6 +63,8 @@ pub(super) struct SceneUniform {
     focus: f32,
     last_down: Vec3,
     reach: f32,
+    extra_rays: u32,
+    padding: [u32; 3],
 
     look: LookUniform,
     palette: [[f32; 4]; Palette::MAX_COLOURS],
@@ -73,7 +75,7 @@ pub(super) struct SceneUniform {
 impl SceneUniform {
     pub(super) fn new(shot: &PreparedShot, film: &Film) -> Self {
         let band = Vec2::new(film.band().start as f32, film.band().len() as f32);
-        let (flags, sample, frame) = (flags(shot, film), film.sample, film.frame());
+        let (flags, tally, frame) = (flags(shot, film), film.tally, film.frame());
         let (last, film) = (film.last_pose().unwrap_or(shot.pose), film.size());
         let PreparedShot { world, appearance, pose, lens, spread, .. } = shot;
         let size = shot.size.extent();
@@ -133,7 +135,7 @@ impl SceneUniform {
             centre: lens.centre * film.as_vec2(),
             heights: spread.heights,
 
-            sample,
+            sample: tally.sample(),
             states: world.rule().states().into(),
             colour_by,
             neighbours,
@@ -155,6 +157,8 @@ impl SceneUniform {
             focus: focus(shot),
             last_down: last.down(),
             reach: size.max_element() as f32 * (4.0 - 3.0 * appearance.look.haze),
+            extra_rays: tally.extra_rays,
+            padding: [0; 3],
             look: LookUniform::new(appearance, has_palette, *lens, film.y),
             palette,
             finishes: finishes(&appearance.look),
@@ -192,6 +196,7 @@ fn flags(shot: &PreparedShot, film: &Film) -> u32 {
         film.is_probe(),
         shot.transition.is_some(),
         appearance.own_colours(world.rule()).is_some(),
+        film.tally.is_allotted,
     ];
     (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum()
 }
@@ -216,7 +221,7 @@ fn own_colours(shot: &PreparedShot) -> [[u8; 4]; 256] {
     colours
 }
 
-fn has_glass(Appearance { look, shading, .. }: &Appearance) -> bool {
+pub(super) fn has_glass(Appearance { look, shading, .. }: &Appearance) -> bool {
     *shading && look.materials.iter().any(|finish| finish.kind == FinishKind::Glass)
 }
 

@@ -6,7 +6,8 @@ use glam::UVec2;
 use wgpu::{BindingResource, Buffer, BufferUsages, TextureFormat, TextureView};
 
 use super::{
-    Gpu, bind, buffer, cells::CellBuffers, pass_onto, staged::PreparedShot, texture, words::rows_of,
+    Gpu, bind, buffer, cells::CellBuffers, painter::Shading, pass_onto, staged::PreparedShot,
+    texture, words::rows_of,
 };
 
 pub(super) const FORMAT: TextureFormat = TextureFormat::Rg32Uint;
@@ -26,7 +27,8 @@ pub(crate) struct Pyramid {
 impl Pyramid {
     pub(crate) fn new(gpu: &Gpu, size: Size) -> Self {
         let texels = rows_of(chunk_counts(size).element_product(), gpu.storage.atlas_side());
-        let [bricks, chunks] = [texels * 8, texels].map(|size| texture(&gpu.device, size, FORMAT));
+        let [bricks, chunks] =
+            [texels * 8, texels].map(|size| texture(&gpu.device, size, FORMAT, Shading::Fragment));
         let rebuild = buffer(&gpu.device, 48, BufferUsages::UNIFORM);
         Self { bricks, chunks, rebuild, texels, built_for: None }
     }
@@ -66,8 +68,11 @@ impl Pyramid {
         let (rows, at_once) =
             (count.y * count.z, (gpu.allowance.0 / reads_a_row).clamp(1, 1 << 24));
         for (pipeline, sources, masks) in levels {
-            let resources =
-                bind(&gpu.device, pipeline, 0, sources.into_iter().chain(common.clone()));
+            let resources = bind(
+                &gpu.device,
+                &pipeline.get_bind_group_layout(0),
+                sources.into_iter().chain(common.clone()),
+            );
             for first in (0..rows).step_by(at_once as usize) {
                 let mut encoder = gpu.device.create_command_encoder(&Default::default());
                 let mut pass = pass_onto(&mut encoder, [masks], wgpu::LoadOp::Load);

@@ -4,7 +4,7 @@ use cellarium_formats::{Piece, Slabs};
 use glam::{UVec2, uvec2};
 use wgpu::{BindingResource, Buffer, BufferUsages, Limits, TextureFormat, TextureView};
 
-use super::{Gpu, buffer, texture};
+use super::{Gpu, buffer, painter::Shading, texture};
 
 /// The most that is kept in one texture, since a browser gives no warning before it runs out.
 const MOST_TEXTURE_BYTES: u64 = 256 << 20;
@@ -79,7 +79,7 @@ impl Words {
             return Self::Buffers((0..slabs.count()).map(room).collect(), slabs);
         }
         let size = rows_of((slabs.bytes() / 4) as u32, 1 << storage.row_shift);
-        Self::Texture(texture(device, size, TextureFormat::R32Uint))
+        Self::Texture(texture(device, size, TextureFormat::R32Uint, Shading::Fragment))
     }
 
     /// One for each slab.

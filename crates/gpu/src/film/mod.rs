@@ -3,6 +3,7 @@
 mod offscreen;
 mod picture;
 mod sheets;
+mod tally;
 
 use std::{collections::HashMap, ops::Range};
 
@@ -10,12 +11,16 @@ use cellarium_formats::Appearance;
 use glam::UVec2;
 use wgpu::{Device, TextureView};
 
-pub(crate) use self::sheets::Sheet;
 pub use self::{
     offscreen::{Exposure, GraphicsError, Offscreen},
     picture::{LinearPicture, Picture},
 };
-use crate::{Pose, Renderer, Shot, draw::texture, rect::URect};
+pub(crate) use self::{sheets::Sheet, tally::Tally};
+use crate::{
+    Pose, Renderer, Shot,
+    draw::{painter::Shading, texture},
+    rect::URect,
+};
 
 const PROBE_ROWS: u32 = 36;
 
@@ -31,14 +36,14 @@ pub enum Backdrop {
 /// A band of the rows of a picture, and all that is worked out on the way to it.
 pub struct Film {
     device: Device,
+    shading: Shading,
     size: UVec2,
     band: Range<u32>,
     backdrop: Backdrop,
     is_probe: bool,
     /// Each is made when it is first used.
     sheets: HashMap<Sheet, TextureView>,
-    /// The number of the latest sample.
-    pub(crate) sample: u32,
+    pub(crate) tally: Tally,
     frame: Option<Frame>,
 }
 
@@ -57,20 +62,21 @@ struct Frame {
 impl Film {
     /// A film for the whole of a picture.
     pub fn new(renderer: &Renderer, size: UVec2) -> Self {
-        Self::for_band(&renderer.gpu.device, size, 0..size.y, Backdrop::Drawn)
+        Self::for_band(renderer, size, 0..size.y, Backdrop::Drawn)
     }
 
-    fn for_band(device: &Device, size: UVec2, band: Range<u32>, backdrop: Backdrop) -> Self {
-        let (device, sheets) = (device.clone(), HashMap::new());
-        Self { device, size, band, backdrop, is_probe: false, sheets, sample: 0, frame: None }
+    fn for_band(renderer: &Renderer, size: UVec2, band: Range<u32>, backdrop: Backdrop) -> Self {
+        let (device, shading) = (renderer.gpu.device.clone(), renderer.gpu.shading);
+        let (sheets, tally) = (HashMap::new(), Tally::FIRST);
+        Self { device, shading, size, band, backdrop, is_probe: false, sheets, tally, frame: None }
     }
 
     /// An empty film for the probe of this one.
-    pub(crate) fn probe(&self) -> Self {
+    pub(crate) fn probe(&self, renderer: &Renderer) -> Self {
         // The width is rounded, so that drafts of any size share one.
         let size = sheets::with_rows(self.size, PROBE_ROWS);
         let size = size.with_x(size.x.next_multiple_of(8));
-        Self { is_probe: true, ..Self::for_band(&self.device, size, 0..size.y, self.backdrop) }
+        Self { is_probe: true, ..Self::for_band(renderer, size, 0..size.y, self.backdrop) }
     }
 
     /// Moves on to the next frame of a moving picture. Unless there is a cut, the last one's light is kept to steady it.
@@ -131,15 +137,20 @@ impl Film {
         frame.map_or(Sheet::Bloom(Sheet::BLOOMS - 1), |frame| Sheet::Ratio(1 - frame.turn))
     }
 
+    /// Each pixel's need of paths. Until they are allotted, a small sheet stands in.
+    pub(crate) fn needs(&self) -> Sheet {
+        if self.tally.is_allotted { Sheet::Needs } else { Sheet::Rate }
+    }
+
     pub(crate) fn sheet(&mut self, sheet: Sheet) -> TextureView {
         let size = sheet.size(self.size, self.band.len() as u32);
-        let made = || texture(&self.device, size, sheet.format());
+        let made = || texture(&self.device, size, sheet.format(), self.shading);
         self.sheets.entry(sheet).or_insert_with(made).clone()
     }
 
-    /// Has `pass` draw only these `pixels` of the picture.
-    pub(crate) fn confine(&self, pass: &mut wgpu::RenderPass, pixels: URect) {
-        let (URect { min, .. }, size) = (pixels, pixels.size());
-        pass.set_scissor_rect(min.x, min.y - self.band.start, size.x, size.y);
+    /// Where these `pixels` of the picture are on the sheets.
+    pub(crate) fn texels_of(&self, pixels: URect) -> URect {
+        let above = UVec2::new(0, self.band.start);
+        URect { min: pixels.min - above, max: pixels.max - above }
     }
 }

@@ -1,6 +1,6 @@
 //! Finished pictures, with no window and no display.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use cellarium_formats::{Form, Undrawable};
 use glam::UVec2;
@@ -67,7 +67,7 @@ impl Exposure {
 pub struct Offscreen {
     pub(crate) renderer: Renderer,
     limits: DeviceLimits,
-    sample_times: Vec<Duration>,
+    sample_times: BTreeMap<u32, Duration>,
     graphics: Graphics,
     pub(crate) pixels_at_once: u32,
     /// The film of the last frame of a moving picture.
@@ -88,7 +88,7 @@ impl Offscreen {
             limits: DeviceLimits::of(&graphics.device.limits()),
             renderer: Renderer::new(graphics.clone()),
             graphics,
-            sample_times: Vec::new(),
+            sample_times: BTreeMap::new(),
             pixels_at_once: PIXELS_AT_ONCE,
             last_frame: None,
         }
@@ -102,9 +102,9 @@ impl Offscreen {
         self.graphics.name()
     }
 
-    /// How long each sample of the last picture took. The first also uploads the cells.
-    pub fn sample_times(&self) -> &[Duration] {
-        &self.sample_times
+    /// How long each sample took that every pixel of the last picture had. The first also uploads the cells.
+    pub fn sample_times(&self) -> Vec<Duration> {
+        self.sample_times.values().copied().collect()
     }
 
     /// Checks that a picture of `size` can be taken.
@@ -153,6 +153,19 @@ impl Offscreen {
         Ok(LinearPicture::unpacked(exposure.size, exposure.backdrop, &bytes))
     }
 
+    /// For timing. Draws the next frame as a window does, with one path a pixel, and reads nothing back.
+    pub async fn trace_frame(&mut self, shot: &Shot, size: UVec2) -> Result<(), GraphicsError> {
+        self.admit_picture(size)?;
+        let film = self.last_frame.take().filter(|film| film.size == size);
+        let film = self.last_frame.insert(film.unwrap_or_else(|| Film::new(&self.renderer, size)));
+        let shots = std::slice::from_ref(shot);
+        film.begin_frame(shots);
+        for pass in Pass::sampling(shot, 0..1) {
+            self.renderer.run(pass, shots, film, 0..size.y);
+        }
+        self.graphics.finish().await
+    }
+
     async fn make<E: From<GraphicsError>>(
         &mut self,
         product: Product,
@@ -187,8 +200,11 @@ impl Offscreen {
         }
         let (Some(shot), mut bytes) = (shots.first(), Vec::new()) else { return Ok(Vec::new()) };
         let samples = if shot.form() == Form::Tiles { 1 } else { samples };
-        let mut passes = Pass::sampling(shot, 0..samples);
-        passes.retain(|pass| product != Product::Light || matches!(pass, Pass::Sample(_)));
+        let mut passes = match product {
+            Product::Picture => Pass::sampling(shot, 0..samples),
+            Product::Frame => Pass::sampling_evenly(shot, 0..samples),
+            Product::Light => (0..samples).map(Pass::Sample).chain([Pass::AddUp]).collect(),
+        };
         let height = (self.pixels_at_once / size.x).clamp(1, size.y);
         let is_whole = height == size.y;
         let bloom = (!is_whole && passes.contains(&Pass::Bloom))
@@ -202,16 +218,15 @@ impl Offscreen {
             false => 0,
         };
         let total: f32 = passes.iter().map(|pass| pass.cost(shot.form())).sum();
-        self.sample_times = vec![Duration::ZERO; samples as usize];
+        self.sample_times.clear();
         for top in (0..size.y).step_by(height as usize) {
             let rows = top..(top + height).min(size.y);
             let band = top.saturating_sub(margin)..(rows.end + margin).min(size.y);
             let is_next = |film: &Film| (film.size, film.backdrop) == (size, backdrop);
             let last =
                 self.last_frame.take().filter(|film| product == Product::Frame && is_next(film));
-            let device = &self.renderer.gpu.device;
-            let mut film =
-                last.unwrap_or_else(|| Film::for_band(device, size, band.clone(), backdrop));
+            let mut film = last
+                .unwrap_or_else(|| Film::for_band(&self.renderer, size, band.clone(), backdrop));
             film.begin_frame(shots);
             film.sheets.extend(bloom.clone().map(|bloom| (Sheet::Bloom(0), bloom)));
             self.graphics.finish().await?;
@@ -223,12 +238,13 @@ impl Offscreen {
                 self.renderer.run(pass, shots, &mut film, band.clone());
                 self.graphics.finish().await?;
                 if let Pass::Sample(sample) = pass {
-                    self.sample_times[sample as usize] += (self.graphics.clock.now)() - began;
+                    *self.sample_times.entry(sample).or_default() +=
+                        (self.graphics.clock.now)() - began;
                 }
             }
             let sheet = match product {
                 Product::Picture | Product::Frame => Sheet::Picture,
-                Product::Light => Sheet::MeanLight(film.sample % 2),
+                Product::Light => Sheet::MeanLight(1 - film.tally.turn()),
             };
             self.read(&mut film, sheet, rows, &mut bytes).await?;
             self.last_frame = (is_whole && product == Product::Frame).then_some(film);
@@ -240,7 +256,7 @@ impl Offscreen {
     fn bloom_of(&mut self, shots: &[Shot], size: UVec2, backdrop: Backdrop) -> wgpu::TextureView {
         let (rows, samples) = PREVIEW;
         let size = (size.as_vec2() * (rows as f32 / size.y as f32).min(1.0)).ceil().as_uvec2();
-        let mut film = Film::for_band(&self.renderer.gpu.device, size, 0..size.y, backdrop);
+        let mut film = Film::for_band(&self.renderer, size, 0..size.y, backdrop);
         for pass in Pass::sampling(&shots[0], 0..samples) {
             self.renderer.run(pass, shots, &mut film, 0..size.y);
         }

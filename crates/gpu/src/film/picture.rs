@@ -59,11 +59,10 @@ pub struct LinearPicture {
 }
 
 impl LinearPicture {
-    /// From the bytes of `PackedMeans.light` in `means.wgsl`.
+    /// From the bytes that `Pass::AddUp` writes.
     pub(super) fn unpacked(size: UVec2, backdrop: Backdrop, bytes: &[u8]) -> Self {
         let pixel = |bytes: &[u8; 16]| {
-            let [red, green, blue, _] = bytemuck::pod_read_unaligned::<[f32; 4]>(bytes);
-            let cover = half::f16::from_le_bytes([bytes[12], bytes[13]]).to_f32();
+            let [red, green, blue, cover] = bytemuck::pod_read_unaligned::<[f32; 4]>(bytes);
             [red, green, blue, if backdrop == Backdrop::Transparent { cover } else { 1.0 }]
         };
         Self { size, backdrop, rgba: bytes.as_chunks().0.iter().map(pixel).collect() }

@@ -20,6 +20,9 @@ pub(crate) enum Sheet {
     /// The two parts of `PackedMeans` in `means.wgsl`.
     MeanLight(u32),
     MeanGuide(u32),
+    /// What `allot.wgsl` finds, as the bits of floats. The rate is one texel.
+    Needs,
+    Rate,
     /// The two parts of `Lit`.
     Light,
     Ratio(u32),
@@ -40,13 +43,16 @@ impl Sheet {
             Self::FlatMeans(_) => TextureFormat::Rg32Uint,
             Self::Layer => crate::draw::surface::LAYER_FORMAT,
             Self::MeanLight(_) | Self::MeanGuide(_) => TextureFormat::Rgba32Uint,
+            Self::Needs | Self::Rate => TextureFormat::R32Uint,
             Self::Light | Self::Ratio(_) | Self::Bloom(_) => TextureFormat::Rgba16Float,
         }
     }
 
     /// In a film that holds so many `rows` of a `picture`.
     pub(super) fn size(self, picture: UVec2, rows: u32) -> UVec2 {
-        let Self::Bloom(level) = self else { return picture.with_y(rows) };
+        let Self::Bloom(level) = self else {
+            return if self == Self::Rate { UVec2::ONE } else { picture.with_y(rows) };
+        };
         let largest = with_rows(picture, BLOOM_ROWS);
         largest.with_x(largest.x.next_multiple_of(1 << (Self::BLOOMS - 1))) >> level
     }

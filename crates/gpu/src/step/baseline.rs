@@ -9,7 +9,7 @@ use wgpu::Buffer;
 use super::{
     compute::{Call, Compute, SlabUniform, in_layers},
     continuous::growing,
-    kernel::{BASELINE, BASELINE_SUM, Variant},
+    kernel::{BASELINE, BASELINE_SUM, COPY, Variant},
     resident::{Pool, Resident},
 };
 use crate::{Graphics, GraphicsError, draw::words::Storage};
@@ -102,17 +102,20 @@ impl Baseline {
 
     /// The bytes a second that the device copies from one buffer to another.
     pub async fn copy_rate(graphics: &Graphics) -> Result<f64, GraphicsError> {
-        let compute = Compute::new(graphics.clone()).await?;
+        let mut compute = Compute::new(graphics.clone()).await?;
         let [from, to] = [compute.buffer(COPIED_BYTES).await?, compute.buffer(COPIED_BYTES).await?];
         let mut copies = 1;
         loop {
-            let mut encoder = graphics.device.create_command_encoder(&Default::default());
-            (0..copies).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, COPIED_BYTES));
             let began = (graphics.clock.now)();
-            graphics.submit(Some(encoder.finish())).await;
-            graphics.finish().await?;
+            for _ in 0..copies {
+                let (threads, reads) = ((COPIED_BYTES / 64) as u32, &[&from]);
+                let (args, writes) = (bytemuck::bytes_of(&threads), Some(&to));
+                let call = Call { args, reads, writes, threads, cost: 16, ..Call::default() };
+                compute.run(&COPY.variant(), call).await?;
+            }
+            compute.finish().await?;
             let took = (graphics.clock.now)() - began;
-            // The first also clears the buffers.
+            // The first also compiles, and clears the buffers.
             if copies > 1 && took > Duration::from_millis(100) {
                 return Ok((copies * COPIED_BYTES) as f64 / took.as_secs_f64());
             }

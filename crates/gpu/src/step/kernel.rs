@@ -68,6 +68,7 @@ shaders! {
     FLAWS: 1, true, false, ["flaws"];
     PICTURE: 1, true, false, ["picture"];
     HASH: 1, false, true, ["hash"];
+    COPY: 1, true, false, ["copy"];
     BASELINE: 1, true, false, ["baseline"];
     BASELINE_SUM: 2, true, false, ["values", "growth", "baseline_sum"];
 }

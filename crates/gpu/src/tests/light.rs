@@ -7,7 +7,7 @@ use futures_lite::future::block_on;
 use glam::{UVec2, Vec2, Vec3, vec3};
 
 use super::{EXPOSURE, distance, drawn_by, offscreen, shot_of};
-use crate::{Exposure, GraphicsError, Offscreen, Pass, Shot, Viewfinder};
+use crate::{Exposure, Film, GraphicsError, Offscreen, Pass, Shot, Viewfinder, film::Sheet};
 
 const CAVES: &str = r#"rule: "13-26/13-14,17-19/2/M", size: [48, 48, 48], showcase: 20,
     cells: [Random(density: 0.5, seed: 2)]"#;
@@ -140,21 +140,70 @@ fn the_quick_light_has_the_brightness_and_colour_of_the_traced() {
     assert!(jumps.is_empty(), "the mean colour jumps by these, out of 255: {jumps:?}");
 }
 
+/// How far each of these ways to draw `shot` is from the converged picture.
+fn errors<const N: usize>(shot: &Shot, ways: [Vec<Pass>; N]) -> [f32; N] {
+    let (mut offscreen, size) = (offscreen(), 2 * EXPOSURE.size);
+    let converged = drawn_by(&mut offscreen, shot, size, &plain(1024));
+    ways.map(|passes| distance(&drawn_by(&mut offscreen, shot, size, &passes), &converged))
+}
+
+/// So many samples in every pixel, with no denoiser and no bloom.
+fn plain(samples: u32) -> Vec<Pass> {
+    let finish = [Pass::Divide, Pass::Multiply { blurs: 0 }, Pass::Develop];
+    (0..samples).map(Pass::Sample).chain(finish).collect()
+}
+
 #[test]
 #[ignore = "needs a graphics driver; run under scripts/headless"]
 fn sixteen_denoised_samples_are_as_good_as_128_plain_ones() {
-    let (mut offscreen, size) = (offscreen(), 2 * EXPOSURE.size);
     let shot = shot_of(&format!(
         r#"{CAVES}, appearance: (look: "clay", hollow: 8), camera: (distance: 12)"#
     ));
-    let plain = |samples| {
-        (0..samples)
-            .map(Pass::Sample)
-            .chain([Pass::Divide, Pass::Multiply { blurs: 0 }, Pass::Develop])
-            .collect()
-    };
-    let [converged, plain, denoised] = [plain(1024), plain(128), Pass::sampling(&shot, 0..16)]
-        .map(|passes: Vec<_>| drawn_by(&mut offscreen, &shot, size, &passes));
-    let [plain, denoised] = [plain, denoised].map(|picture| distance(&picture, &converged));
+    let [plain, denoised] = errors(&shot, [plain(128), Pass::sampling(&shot, 0..16)]);
     assert!(denoised <= plain, "{denoised} against {plain}");
+}
+
+/// Small cells of metal, with much floor and sky around them.
+fn nugget() -> Shot {
+    shot_of(
+        r#"rule: "4555", size: [12, 12, 12], cells: [Random(density: 0.5, seed: 1)],
+        appearance: (hollow: 0, look: (materials: [(kind: Metal, roughness: 0.3)])), camera: (distance: 34)"#,
+    )
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn samples_do_more_good_where_the_noise_is_and_more_of_them_do_more() {
+    let shot = nugget();
+    let later = [Pass::sampling(&shot, 0..16), Pass::sampling(&shot, 16..128)].concat();
+    let ways =
+        [Pass::sampling_evenly(&shot, 0..16), Pass::sampling(&shot, 0..16), later, plain(128)];
+    let [even, allotted, later, plain] = errors(&shot, ways);
+    assert!(allotted < 0.8 * even, "{allotted} against {even}");
+    assert!(later < 0.8 * allotted && later < plain, "{later} against {allotted} and {plain}");
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_finished_picture_has_at_most_sixteen_paths_a_pixel_on_average() {
+    let (mut offscreen, size) = (offscreen(), 4 * EXPOSURE.size);
+    for shot in [nugget(), shot_of(CAVES)] {
+        let (mut film, passes) =
+            (Film::new(&offscreen.renderer, size), Pass::sampling(&shot, 0..16));
+        for &pass in passes.iter().take_while(|pass| !matches!(pass, Pass::ExtraRay(_))) {
+            offscreen.renderer.run(pass, std::slice::from_ref(&shot), &mut film, 0..size.y);
+        }
+        let [needs, rate] = [(Sheet::Needs, size.y), (Sheet::Rate, 1)].map(|(sheet, rows)| {
+            let mut bytes = Vec::new();
+            block_on(offscreen.read(&mut film, sheet, 0..rows, &mut bytes)).unwrap();
+            bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect::<Vec<_>>()
+        });
+        let count = |is_it: fn(&&Pass) -> bool| passes.iter().filter(is_it).count() as f32;
+        let even = count(|pass| matches!(pass, Pass::Sample(_)));
+        let rays = count(|pass| matches!(pass, Pass::ExtraRay(_)));
+        let paths: Vec<_> =
+            needs.iter().map(|need| even + (need * rate[0]).round().min(rays)).collect();
+        assert!((15.0..=16.0).contains(&mean(&paths)), "{}", mean(&paths));
+        assert!(paths[0] == even && paths.iter().any(|&paths| paths > 32.0), "the corner is sky");
+    }
 }

@@ -11,8 +11,11 @@ use futures_lite::future::block_on;
 use glam::UVec2;
 
 use crate::{
-    Backdrop, Clock, Exposure, Film, Graphics, GraphicsError, Offscreen, Pass, Picture, Shot,
-    draw::workload::Allowance, film::Sheet, find_adapter,
+    Backdrop, Clock, Exposure, FULL_SAMPLES, Film, Graphics, GraphicsError, Offscreen, Pass,
+    Picture, Rect, Renderer, Shot,
+    draw::{painter::Shading, workload::Allowance},
+    film::Sheet,
+    find_adapter,
 };
 
 const EXPOSURE: Exposure =
@@ -119,6 +122,28 @@ fn a_picture_is_the_same_within_the_limits_of_webgl2() {
     assert!(usual.renderer.gpu.storage.has_buffers && !limited.renderer.gpu.storage.has_buffers);
     for (index, shots) in every_kind().iter().enumerate() {
         assert!(pixels(&mut limited, shots) == pixels(&mut usual, shots), "{index}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_picture_is_the_same_from_compute_shaders_as_from_fragments() {
+    let [mut fragments, mut threads] = [Shading::Fragment, Shading::Compute].map(|shading| {
+        let mut offscreen = offscreen();
+        offscreen.renderer = Renderer::with_shading(shading, offscreen.graphics().clone());
+        offscreen
+    });
+    threads.renderer.gpu.allowance = Allowance(1 << 23);
+    for (index, [mut shot]) in every_kind().into_iter().take(3).enumerate() {
+        shot.lens.hidden[0] = Rect::new(0.1, 0.3, 0.4, 0.6);
+        let quick = [vec![Pass::Probe], Pass::quickest(&shot)].concat();
+        for passes in [quick, Pass::sampling(&shot, 0..FULL_SAMPLES)] {
+            let [expected, found] = [&mut fragments, &mut threads]
+                .map(|offscreen| drawn_by(offscreen, &shot, EXPOSURE.size, &passes));
+            // A driver may round the two differently, and then a few paths go other ways.
+            let distance = distance(&expected, &found);
+            assert!(distance < 1.0, "{index}, {} passes: {distance}", passes.len());
+        }
     }
 }
 

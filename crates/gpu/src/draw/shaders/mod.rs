@@ -23,31 +23,20 @@ macro_rules! of_scene {
 
 pub const PRESENT: &str = joined!("present");
 pub(super) const PYRAMID: &str = of_scene!("atlas", "pyramid");
+pub(super) const COMPUTE: &str = joined!("compute");
 const WHOLE: &str = joined!("buffers", "whole");
 const SLABS: &str = joined!("buffers", "slabs");
 const TEXTURES: &str = joined!("textures");
 
-pub(super) const DENOISE: &str = joined!("scene", "pixel", "means", "denoise");
+pub(super) const DENOISE: &str = joined!("scene", "pixel", "means", "quota", "denoise");
+pub(super) const ALLOT: &str = joined!("scene", "pixel", "means", "allot");
 pub(super) const LENS: &str = joined!("scene", "pixel", "lens");
-
-pub(super) const ANTIALIAS: &str = of_scene!(
-    "pixel",
-    "ray",
-    "sky",
-    "material",
-    "stage",
-    "lighting",
-    "atlas",
-    "march",
-    "voxels",
-    "antialias"
-);
 
 /// From the files for one kind of cell in 3D and in 2D: the quick light, the path tracer, tiles and a surface.
 macro_rules! forms {
     ([$($solid:literal),*], [$($flat:literal),*]) => {[
         of_scene!("pixel", "means", "ray", "sky", "material", "stage", "lighting", $($solid,)* "quick"),
-        of_scene!("pixel", "means", "ray", "sky", "material", "stage", "lighting", $($solid,)* "path"),
+        of_scene!("pixel", "means", "ray", "sky", "material", "stage", "lighting", $($solid,)* "quota", "path"),
         of_scene!("pixel", "film", "flat", $($flat,)* "tiles"),
         of_scene!("pixel", "film", "flat", $($flat,)* "surface"),
     ]};
@@ -63,7 +52,7 @@ pub(super) const MATERIAL: [&str; 4] =
 
 /// The source of every shader that decides a picture.
 pub const SHADERS: [&[&str]; 5] =
-    [&[PYRAMID, DENOISE, ANTIALIAS, LENS], &STATES, &SCALAR, &COLOUR, &MATERIAL];
+    [&[PYRAMID, DENOISE, ALLOT, LENS], &STATES, &SCALAR, &COLOUR, &MATERIAL];
 
 /// One of those, with the way that the device reads its cells. One that `is_plain` leaves out what few looks need.
 pub(super) fn complete(

@@ -10,7 +10,11 @@ use wgpu::naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-use super::{super::uniform::SceneUniform, PRESENT, SHADERS, Storage, complete, operators};
+use super::{
+    super::{painter::Entry, uniform::SceneUniform},
+    PRESENT, SHADERS, STATES, Storage, complete, operators,
+};
+use crate::film::Sheet;
 
 fn sources() -> Vec<String> {
     let each_way = |source| {
@@ -20,7 +24,9 @@ fn sources() -> Vec<String> {
         [(buffers, None), (textures, None), (buffers, Some(slabs))]
             .map(|way| complete(source, way, way.0.has_buffers))
     };
-    SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned()]).collect()
+    let entry = Entry { function: "trace", targets: &[(".light", Sheet::MeanLight(0))] };
+    let computed = entry.for_compute(&each_way(STATES[1])[0]);
+    SHADERS.concat().into_iter().flat_map(each_way).chain([PRESENT.to_owned(), computed]).collect()
 }
 
 pub(crate) fn validated(source: &str) -> (Module, ModuleInfo) {

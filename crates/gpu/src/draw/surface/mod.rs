@@ -160,15 +160,17 @@ impl SurfaceMesh {
         let mut pass = pass_onto(&mut encoder, [view], wgpu::LoadOp::default());
         let forms = cells.pipelines(gpu).of(shot.world.rule().cell_kind());
         pass.set_pipeline(&forms.surface);
-        pass.set_bind_group(0, &bind(&gpu.device, &forms.surface, 0, cells.bindings(gpu)), &[]);
+        let layout = forms.surface.get_bind_group_layout(0);
+        pass.set_bind_group(0, &bind(&gpu.device, &layout, cells.bindings(gpu)), &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        film.confine(&mut pass, pixels);
+        let texels = film.texels_of(pixels);
+        pass.set_scissor_rect(texels.min.x, texels.min.y, texels.size().x, texels.size().y);
         pass.draw_indexed(0..6 * PATCHES * PATCHES, 0, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
         let resources =
             [(0, gpu.uniform.as_entire_binding()), (2, BindingResource::TextureView(view))];
-        bind(&gpu.device, &forms.behind_surface, 0, resources)
+        forms.behind_surface.bind(&gpu.device, 0, resources)
     }
 }
