@@ -9,7 +9,7 @@
 const SPARE_PATHS = 12.0;
 const EXTRA_RAYS = 60.0;
 // The denoiser does well on a flat surface, so noise there counts for only this share.
-const FLAT_SHARE = 0.15;
+const FLAT_SHARE = 0.2;
 // So many pixels stand for all. Mesa's software driver allows 65,535 turns of a loop.
 const POLLED = 4096u;
 const BISECTIONS = 10;

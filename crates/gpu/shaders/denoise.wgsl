@@ -8,8 +8,10 @@
 // `Lit.ratio` of the frame before.
 @group(1) @binding(3) var history: texture_2d<f32>;
 
-// A few paths say little of their own variance, so this many squares of their mean are added to their sum.
+// A few paths say little of their own variance, so they count as having strayed by this many more squares of their mean.
 const DOUBT = 40.0;
+// The least blotch shows on a bare floor, so noise there counts so many times over.
+const FLOOR_NOISE = 6.0;
 // How much two pixels are kept apart by a difference in their normals, their guesses and their depths.
 const NORMAL_STRICTNESS = 3.0;
 const GUESS_STRICTNESS = 100.0;
@@ -28,7 +30,7 @@ const RENEWAL = 0.3;
 
 struct Ratio {
     value: vec3f,
-    // Of the luminance of `value`.
+    // The mean of its three channels'.
     variance: f32,
     // The luminance of the guess. Weighing by it keeps the picture's light the same.
     weight: f32,
@@ -60,8 +62,9 @@ fn divide(fragment: Fragment) -> @location(0) vec4u {
     let ratio = means.noisy / divisor(means);
     let weight = luminance(divisor(means));
     let paths = paths_at(vec2i(fragment.position.xy));
-    let noise = vec2(means.spread / weight, luminance(ratio));
-    let variance = dot(noise * noise, vec2(1.0, DOUBT / paths)) / paths;
+    // Each channel is taken to stray by the same share as the luminance does.
+    let straying = min(means.spread / (luminance(means.noisy) + 1e-9), paths);
+    let variance = dot(ratio, ratio) / 3.0 * (straying * straying * mix(FLOOR_NOISE, 1.0, means.cover) + DOUBT / paths) / paths;
     return pack_ratio(Ratio(ratio, variance, weight, means.normal, means.depth));
 }
 
@@ -111,7 +114,10 @@ fn steadied(pixel: vec2f, now: Ratio) -> vec3f {
     let before = textureLoad(history, vec2i(clamp(place, vec2(0.0), scene.film - 1.0)), 0);
     let slack = select(0.02, 0.15, has(PROBE)) * now.depth + 1.0;
     let is_same = all(place >= vec2(0.0)) & all(place < scene.film) & (abs(before.a - length(offset)) < slack);
-    let margin = select(0.02, 0.1, has(PROBE)) * now.value + 3.0 * sqrt(now.variance / DOUBT);
+    // What `divide` added to the variance would let a change linger, so about that much is taken off again.
+    let paths = f32(even_paths());
+    let variance = now.variance * (paths + 2.0) / (paths + 2.0 * DOUBT);
+    let margin = select(0.02, 0.1, has(PROBE)) * now.value + 2.0 * sqrt(variance);
     let kept = clamp(before.rgb, now.value - margin, now.value + margin);
     return select(now.value, mix(kept, now.value, RENEWAL), has(HISTORY) & is_same);
 }

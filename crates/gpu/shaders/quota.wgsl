@@ -12,7 +12,11 @@ fn extra_paths(texel: vec2i) -> u32 {
     return u32(min(select(0.0, quota + 0.5, has(ALLOTTED)), f32(scene.extra_rays)));
 }
 
-// The paths of a pixel, with any that this sample adds.
+// The paths that every pixel has. Like the next, it counts any that this sample adds.
+fn even_paths() -> u32 {
+    return scene.sample + 1u - scene.extra_rays;
+}
+
 fn paths_at(texel: vec2i) -> f32 {
-    return f32(scene.sample + 1u - scene.extra_rays + extra_paths(texel));
+    return f32(even_paths() + extra_paths(texel));
 }
