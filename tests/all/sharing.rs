@@ -186,9 +186,9 @@ fn frames_are_the_generations_in_turn_and_a_turn_comes_round() {
         "render - --pixels 60x60 --frames 4 --speed 0 --camera turn -o t.png",
         &world(30),
     );
-    printed(folder.path(), "render - --pixels 60x60 -o still.png", &world(120));
-    assert!(frame("t-0004.png").difference(&frame("still.png")) < 0.1);
-    assert!(frame("t-0001.png").difference(&frame("still.png")) > 3.0);
+    printed(folder.path(), "render - --pixels 60x60 --frames 1 --speed 0 -o s.png", &world(120));
+    assert!(frame("t-0004.png").difference(&frame("s-0001.png")) < 0.1);
+    assert!(frame("t-0001.png").difference(&frame("s-0001.png")) > 3.0);
 }
 
 #[test]

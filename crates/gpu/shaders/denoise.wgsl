@@ -10,6 +10,8 @@
 
 // A few paths say little of their own variance, so they count as having strayed by this many more squares of their mean.
 const DOUBT = 40.0;
+// Added to a ratio when its noise is judged, since paths that all came to nothing are no surer than others.
+const DIM = 0.01;
 // The least blotch shows on a bare floor, so noise there counts so many times over.
 const FLOOR_NOISE = 6.0;
 // How much two pixels are kept apart by a difference in their normals, their guesses and their depths.
@@ -17,7 +19,7 @@ const NORMAL_STRICTNESS = 3.0;
 const GUESS_STRICTNESS = 100.0;
 const DEPTH_STRICTNESS = 0.15;
 // How much noise relaxes the first two.
-const LENIENCE = 2.8;
+const LENIENCE = 5.0;
 // With this much noise, as a share of the ratio, a blur does as much harm as good.
 const SLIGHT_NOISE = 0.04;
 // For the first blur and for the others: the weight of a neighbour, how much a difference in the
@@ -64,7 +66,7 @@ fn divide(fragment: Fragment) -> @location(0) vec4u {
     let paths = paths_at(vec2i(fragment.position.xy));
     // Each channel is taken to stray by the same share as the luminance does.
     let straying = min(means.spread / (luminance(means.noisy) + 1e-9), paths);
-    let variance = dot(ratio, ratio) / 3.0 * (straying * straying * mix(FLOOR_NOISE, 1.0, means.cover) + DOUBT / paths) / paths;
+    let variance = dot(ratio + DIM, ratio + DIM) / 3.0 * (straying * straying * mix(FLOOR_NOISE, 1.0, means.cover) + DOUBT / paths) / paths;
     return pack_ratio(Ratio(ratio, variance, weight, means.normal, means.depth));
 }
 
@@ -80,8 +82,8 @@ fn blur(fragment: Fragment) -> @location(0) vec4u {
     // A probe's texels are far apart, and it needs to be smooth more than it needs detail.
     let strictness = f32(!has(PROBE));
     let depth_scale = mix(1.0, DEPTH_STRICTNESS, strictness) / (1.5 * f32(stride) * own.depth / scene.focal * slope + 1.0);
-    let noise = sqrt(own.variance) / (luminance(own.value) + 0.01);
-    let worth = (noise * noise + 1e-4) / (noise * noise + SLIGHT_NOISE * SLIGHT_NOISE);
+    let noise = sqrt(own.variance) / (luminance(own.value) + DIM);
+    let worth = noise * noise / (noise * noise + SLIGHT_NOISE * SLIGHT_NOISE);
     let nearness = mix(0.7, dot(NEARNESS, by_stage) * worth, strictness);
     let lenience = 1.0 + LENIENCE * noise;
     var sum = vec4(own.value, 1.0) * own.weight;

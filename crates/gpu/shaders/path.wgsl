@@ -26,6 +26,12 @@ fn first_chances(place: vec2u, sample: u32) -> vec3f {
     return vec3f((by_sample + by_place) >> vec3(8u)) / 16777216.0;
 }
 
+// The share of the sunlight on a first surface that is left to the denoiser. A large sun's shadows
+// on the floor are wide, and would show grain. A small one's have detail that a blur would lose.
+fn softness_on(surface: Surface) -> f32 {
+    return smoothstep(0.03, 0.06, scene.look.sun_radius) * f32(!surface.is_cell & !has(PROBE));
+}
+
 // Unless it `is_whole`, it stops at the first surface, and its noisy light means nothing.
 fn trace_path(pixel: vec2f, is_whole: bool) -> Means {
     let place = vec2u(vec2i(floor(pixel - scene.centre)));
@@ -51,7 +57,7 @@ fn trace_path(pixel: vec2f, is_whole: bool) -> Means {
         let is_scattered = goes(passage, SCATTERED);
         let sunlight = sunlit(ray, surface, spread);
         var sun = vec3(0.0);
-        if (largest(sunlight) > 0.0) & (is_whole | surface.is_cell) {
+        if (largest(sunlight) > 0.0) & (is_whole | (softness_on(surface) < 1.0)) {
             sun = sun_share(surface, select(vec2(random(), random()), place_on_sun(pixel), bounce == 0));
         }
         if bounce == 0 {
@@ -84,9 +90,8 @@ fn trace_path(pixel: vec2f, is_whole: bool) -> Means {
     }
 
     hollow_centre = scene.eye - first.shift;
-    // Shadows on the floor are wide and soft, so they are left to the denoiser.
     let unshadowed = sunlit(from_eye, first, 0.0);
-    let soft = unshadowed * f32(!first.is_cell & !has(PROBE));
+    let soft = unshadowed * softness_on(first);
     let shaded = shade(from_eye, first, first_sun, (unshadowed - soft) * first_sun);
     let guess = shaded.guess + soft * (1.0 - shaded.outline);
     let noisy = (bounced + soft * first_sun) * (1.0 - shaded.outline);

@@ -108,6 +108,7 @@ impl Renderer {
     /// Carries out `pass` for `shots` on `rows` of `film`. Each pass must be done on all the rows
     /// before the next is begun. The worlds must have passed the device's limits.
     pub fn run(&mut self, pass: Pass, shots: &[Shot], film: &mut Film, rows: Range<u32>) {
+        let is_first = rows.start == film.band().start;
         let rows = URect::new(0, rows.start, film.size().x, rows.end);
         match pass {
             Pass::Probe => return self.trace_probe(shots, film),
@@ -125,6 +126,9 @@ impl Renderer {
             Pass::Quick | Pass::Sample(0) => film.tally = Tally::FIRST,
             Pass::Sample(number) => film.tally.add_sample(number),
             Pass::ExtraRay(number) => film.tally.extra_rays = number + 1,
+            // Their neighbours read the texels that panels hide, where a zero counts for nothing.
+            Pass::Weigh if is_first => self.gpu.clear(film, &[Sheet::Needs]),
+            Pass::Divide if is_first => self.gpu.clear(film, &Sheet::means(1 - film.tally.turn())),
             Pass::Weigh | Pass::Divide | Pass::Blur(_) | Pass::Multiply { .. } | Pass::AddUp => {}
         }
         self.panes.resize_with(shots.len(), || None);
@@ -177,6 +181,13 @@ impl Gpu {
         let views =
             sheets.iter().map(|(number, view)| (*number, BindingResource::TextureView(view)));
         painter.bind(&self.device, 1, views)
+    }
+
+    fn clear(&self, film: &mut Film, sheets: &[Sheet]) {
+        let views: Vec<_> = sheets.iter().map(|&sheet| film.sheet(sheet)).collect();
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        drop(pass_onto(&mut encoder, &views, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
+        self.queue.submit([encoder.finish()]);
     }
 
     fn allot(&self, film: &mut Film) {

@@ -163,6 +163,31 @@ fn sixteen_denoised_samples_are_as_good_as_128_plain_ones() {
     assert!(denoised <= plain, "{denoised} against {plain}");
 }
 
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn a_pixel_whose_paths_found_no_light_leaves_no_speck() {
+    let (mut offscreen, size) = (offscreen(), 2 * EXPOSURE.size);
+    let shot = shot_of(&format!(
+        r#"{CAVES}, appearance: (look: "clay", hollow: 8), camera: (distance: 12)"#
+    ));
+    for samples in [1, 4, 16] {
+        let picture = drawn_by(&mut offscreen, &shot, size, &Pass::sampling(&shot, 0..samples));
+        let darkest = picture.into_iter().min().unwrap();
+        assert!(darkest > 30, "{darkest} with {samples} samples");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
+fn the_small_shadows_of_a_small_sun_stay_crisp_on_the_floor() {
+    let shot = shot_of(
+        r##"rule: "4555", size: [32, 4, 32], cells: [Random(density: 0.02, seed: 1)],
+        appearance: (look: (sun: (size: 1.5, strength: 3), floor: (colour: "#c0c0c0")), hollow: 0)"##,
+    );
+    let [plain, denoised] = errors(&shot, [plain(32), Pass::sampling(&shot, 0..16)]);
+    assert!(denoised <= plain, "{denoised} against {plain}");
+}
+
 /// Small cells of metal, with much floor and sky around them.
 fn nugget() -> Shot {
     shot_of(

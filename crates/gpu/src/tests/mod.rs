@@ -149,6 +149,31 @@ fn a_picture_is_the_same_from_compute_shaders_as_from_fragments() {
 
 #[test]
 #[ignore = "needs a graphics driver; run under scripts/headless"]
+fn what_was_traced_before_a_panel_covered_it_does_not_show_around_the_panel() {
+    let (mut offscreen, size) = (offscreen(), EXPOSURE.size);
+    let open = shot_of(r#"rule: "4555", size: [12, 12, 12], cells: [Random(density: 0.3)]"#);
+    let mut covered = open.clone();
+    covered.lens.hidden[0] = Rect::new(-0.1, 0.7, 1.1, 1.1);
+    for samples in [1, 2, FULL_SAMPLES] {
+        let (mut film, mut found) = (Film::new(&offscreen.renderer, size), Vec::new());
+        // It stops part of the way to a finer picture, as a window may.
+        let earlier =
+            [Pass::sampling(&open, 0..4), vec![Pass::Sample(4), Pass::Sample(5)]].concat();
+        let passes = Pass::sampling(&covered, 0..samples);
+        for (shot, passes) in [(&open, &earlier), (&covered, &passes)] {
+            for &pass in passes {
+                offscreen.renderer.run(pass, std::slice::from_ref(shot), &mut film, 0..size.y);
+            }
+        }
+        block_on(offscreen.read(&mut film, Sheet::Picture, 0..size.y * 7 / 10, &mut found))
+            .unwrap();
+        let distance = distance(&found, &drawn_by(&mut offscreen, &covered, size, &passes));
+        assert!(distance < 0.3, "{distance} with {samples} samples");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver; run under scripts/headless"]
 fn a_picture_has_no_seams_between_its_bands() {
     let (mut whole, mut banded) = (offscreen(), offscreen());
     banded.pixels_at_once = 10 * EXPOSURE.size.x;
