@@ -85,6 +85,8 @@ fn blur(fragment: Fragment) -> @location(0) vec4u {
     let noise = sqrt(own.variance) / (luminance(own.value) + DIM);
     let worth = noise * noise / (noise * noise + SLIGHT_NOISE * SLIGHT_NOISE);
     let nearness = mix(0.7, dot(NEARNESS, by_stage) * worth, strictness);
+    // Past a finished picture's 16 paths, small faces have ever more true detail to lose.
+    let edge_strictness = dot(EDGE_STRICTNESS, by_stage) + 0.5 * max(log2(f32(even_paths()) / 16.0), 0.0);
     let lenience = 1.0 + LENIENCE * noise;
     var sum = vec4(own.value, 1.0) * own.weight;
     var variance = own.variance * own.weight * own.weight;
@@ -95,7 +97,7 @@ fn blur(fragment: Fragment) -> @location(0) vec4u {
         let turn = other.normal - own.normal;
         let contrast = (other.weight - own.weight) / (other.weight + own.weight + 1e-9);
         let edginess = max(2.0 - dot(own.normal, own.normal) - dot(other.normal, other.normal), 0.0);
-        let unlike = (NORMAL_STRICTNESS * dot(turn, turn) + GUESS_STRICTNESS * contrast * contrast) / lenience + dot(EDGE_STRICTNESS, by_stage) * edginess;
+        let unlike = (NORMAL_STRICTNESS * dot(turn, turn) + GUESS_STRICTNESS * contrast * contrast) / lenience + edge_strictness * edginess;
         let change = other.value - own.value;
         let surprise = 1.0 + strictness * dot(RATIO_STRICTNESS, by_stage) * dot(change, change) / (3.0 * (own.variance + other.variance) + 1e-6);
         let apart = strictness * unlike + abs(other.depth - own.depth) * depth_scale;
