@@ -209,8 +209,11 @@ mod tests {
                 }
             }
             assert_eq!(done.last(), Some(&Pass::Develop));
-            done.retain(|pass| matches!(pass, Pass::Sample(_)));
-            assert_eq!(done, (0..expected).map(Pass::Sample).collect::<Vec<_>>());
+            done.retain(|pass| matches!(pass, Pass::Sample(_) | Pass::Allot | Pass::ExtraRay(_)));
+            let first = (0..4).map(Pass::Sample).chain([Pass::Allot]);
+            let rest =
+                (0..60).map(Pass::ExtraRay).chain((FULL_SAMPLES..expected).map(Pass::Sample));
+            assert_eq!(done, first.chain(rest).collect::<Vec<_>>());
         }
     }
 }
