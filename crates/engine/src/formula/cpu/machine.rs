@@ -4,7 +4,7 @@
 //! with the cells beside the tile, and which has more rows. Reading a window from a later start
 //! then gives every cell the same neighbour. What is worked out in the gaps is thrown away.
 
-use std::{marker::PhantomData, ops::Range};
+use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{I64Vec3, IVec3, i64vec3};
@@ -15,6 +15,7 @@ use super::{
     lanes::{self, Lanes},
     program::{Gather, Instruction, Operand, Program, Tap},
     space::{Space, Tile},
+    tiling::{Tiling, VECTOR, stride_for},
 };
 use crate::formula::{
     Binary, ChannelKind, Source,
@@ -23,8 +24,6 @@ use crate::formula::{
 
 /// The lanes that an instruction works on are a multiple of this, so that its loop has no tail.
 const LANES: usize = 128;
-/// The floats in a vector of AVX2.
-const VECTOR: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -57,48 +56,6 @@ impl<T: Pod> Register<T> {
         }
         self.start = 0;
         &mut bytemuck::cast_slice_mut(&mut self.memory)[..lanes]
-    }
-}
-
-/// From one row of a register to the next. Rows with gaps begin on a vector, since they are read most.
-fn stride_for(width: usize, margin: usize) -> usize {
-    if margin == 0 { width } else { (width + 2 * margin).next_multiple_of(VECTOR) }
-}
-
-/// How a world is cut into tiles.
-#[derive(Clone, Copy)]
-pub(super) struct Tiling {
-    space: Space,
-    margin: usize,
-    width: usize,
-    rows: usize,
-}
-
-impl Tiling {
-    /// Tiles of about so many `lanes`: whole rows, or parts of one that is longer.
-    pub(super) fn new(space: Space, margin: usize, lanes: usize) -> Self {
-        let width = space.width().div_ceil(space.width().div_ceil(2 * lanes));
-        let rows =
-            if width == space.width() { (lanes / stride_for(width, margin)).max(1) } else { 1 };
-        Self { space, margin, width, rows }
-    }
-
-    /// Those that cover some `rows` of the world, in reading order.
-    pub(super) fn tiles(self, mut rows: Range<usize>) -> impl Iterator<Item = Tile> {
-        let (width, height) = (self.space.width(), self.space.size.extent().y as usize);
-        let bands = std::iter::from_fn(move || {
-            let (y, z) = (rows.start % height, rows.start / height);
-            let count = self.rows.min(rows.len()).min(height - y);
-            rows.start += count;
-            (count > 0).then_some((y, z, count))
-        });
-        bands.flat_map(move |(y, z, rows)| {
-            (0..width).step_by(self.width).map(move |x| Tile {
-                corner: i64vec3(x as i64, y as i64, z as i64),
-                width: self.width.min(width - x),
-                rows,
-            })
-        })
     }
 }
 

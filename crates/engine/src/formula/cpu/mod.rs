@@ -6,17 +6,13 @@ mod lanes;
 mod machine;
 mod program;
 mod space;
+mod tiling;
 
 use fearless_simd::{Level, dispatch};
 use glam::I64Vec3;
 use rayon::prelude::*;
 
-use self::{
-    blurring::Blurrer,
-    machine::{Machine, Tiling},
-    program::Program,
-    space::Space,
-};
+use self::{blurring::Blurrer, machine::Machine, program::Program, space::Space, tiling::Tiling};
 use super::{
     Addition, Chance, ChannelKind, Channels, FormulaRule, FormulaWorld, Goal, Pass, Plan, Source,
     Stage,
