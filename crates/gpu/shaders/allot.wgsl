@@ -50,6 +50,7 @@ fn mean_quota(rate: f32) -> f32 {
 // The highest rate that the spare paths can pay for, less a margin for the error of the poll.
 @fragment
 fn allot(fragment: Fragment) -> @location(0) vec4u {
+    // It has no use for the scene, but every painter is given it as group 0.
     begin_pixel(fragment);
     // Powers of two. At the highest, the faintest noise that can be seen gets all the paths.
     var bounds = vec2(-2.0, 14.0);

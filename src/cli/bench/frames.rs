@@ -56,7 +56,7 @@ impl Running {
     /// Steps one generation, counts its cells, moves the camera and draws, each after the last is done.
     pub(super) async fn frame(&mut self) -> Result<(), Problem> {
         let Self { shot, stepper, offscreen } = self;
-        while stepper.advance(&mut shot.world, &mut shot.ages, 1, false).await?.0 == 0 {}
+        stepper.advance(&mut shot.world, &mut shot.ages, 1, false).await?;
         shot.census = stepper.totals(&shot.world).await?.census;
         shot.pose.yaw += TURN;
         Ok(offscreen.trace_frame(shot, PIXELS).await?)

@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::{BindGroup, BindingResource, BufferUsages, TextureView};
 
 use super::{
-    Gpu, buffer,
+    Gpu, buffer, confine,
     painter::{GROUP_SIDE, Painter},
     parts, pass_onto,
 };
@@ -35,8 +35,7 @@ impl Drawing<'_> {
                 pass.set_pipeline(pipeline);
                 groups.for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
                 for texels in boxes {
-                    let (corner, size) = (texels.min, texels.size());
-                    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+                    confine(&mut pass, texels);
                     pass.draw(3 * self.stage..3 * self.stage + 3, 0..1);
                 }
             }

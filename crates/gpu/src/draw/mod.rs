@@ -222,6 +222,17 @@ pub fn bind<'a>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }
 
+pub(crate) fn module(device: &Device, label: &str, source: &str) -> wgpu::ShaderModule {
+    let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(source.into()));
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+}
+
+/// Has `pass` draw only these `texels`.
+fn confine(pass: &mut wgpu::RenderPass, texels: URect) {
+    let (corner, size) = (texels.min, texels.size());
+    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+}
+
 /// Begins to draw on `targets`.
 pub fn pass_onto<'a, 'b>(
     encoder: &'a mut wgpu::CommandEncoder,

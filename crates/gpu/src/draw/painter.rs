@@ -6,7 +6,7 @@
 use cellarium_engine::DeviceClass;
 use wgpu::{BindGroup, BindingResource, ComputePipeline, Device, RenderPipeline};
 
-use super::{Stages, bind};
+use super::{Stages, bind, module};
 use crate::{Graphics, film::Sheet};
 
 /// The side of the square of pixels that a workgroup takes.
@@ -75,10 +75,7 @@ impl Painter {
         if shading == Shading::Fragment {
             return Self::Fragment(entry.stages().compile(device, source));
         }
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(entry.for_compute(source).into()),
-        });
+        let module = &module(device, entry.function, &entry.for_compute(source));
         Self::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry.function),
             layout: None,

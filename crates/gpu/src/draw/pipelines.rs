@@ -10,6 +10,7 @@ use wgpu::{
 };
 
 use super::{
+    module,
     painter::{Entry, Painter, Shading},
     shaders::{self, ALLOT, COLOUR, DENOISE, LENS, MATERIAL, PYRAMID, SCALAR, STATES},
     surface, voxels,
@@ -78,10 +79,7 @@ impl Stages {
     }
 
     pub fn compile(&self, device: &Device, source: &str) -> RenderPipeline {
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
+        let module = &module(device, self.fragment, source);
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.fragment),
             layout: None,

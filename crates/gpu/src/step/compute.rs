@@ -12,7 +12,10 @@ use super::{
     kernel::{Kernel, TOTALS, Variant, WRITTEN},
     sums::Record,
 };
-use crate::{Graphics, GraphicsError, draw::buffer};
+use crate::{
+    Graphics, GraphicsError,
+    draw::{bind, buffer},
+};
 
 /// As in `job.wgsl`.
 const GROUP: u32 = 64;
@@ -256,13 +259,7 @@ impl Compute {
             let whole =
                 buffers.iter().map(|(binding, buffer)| (*binding, buffer.as_entire_binding()));
             let resources = whole.chain([(0, part(&self.jobs, index, JOB_BYTES))]).chain(sums);
-            let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-            let (layout, entries) = (&kernel.layout, &resources.map(entry).collect::<Vec<_>>());
-            let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout,
-                entries,
-            });
+            let group = bind(device, &kernel.layout, resources);
             pass.set_pipeline(&kernel.pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(*groups, 1, 1);

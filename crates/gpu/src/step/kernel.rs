@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt::Display, sync::Mutex};
 use cellarium_engine::lock;
 use wgpu::{BindGroupLayout, BufferBindingType, ComputePipeline};
 
-use crate::{Graphics, GraphicsError};
+use crate::{Graphics, GraphicsError, draw::module};
 
 /// The bindings of the buffer that a kernel writes, and of its sums. Those that it reads count from 1.
 pub(super) const WRITTEN: u32 = 8;
@@ -146,14 +146,13 @@ impl Variant {
         let (label, entries) = (Some(name), &bindings.map(entry).collect::<Vec<_>>());
         let layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries });
-        let source = wgpu::ShaderSource::Wgsl(source.into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &[Some(&layout)],
                 ..Default::default()
             })),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            module: &module(device, name, &source),
             entry_point: None,
             compilation_options: Default::default(),
             cache: None,

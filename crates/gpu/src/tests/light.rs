@@ -140,6 +140,10 @@ fn the_quick_light_has_the_brightness_and_colour_of_the_traced() {
     assert!(jumps.is_empty(), "the mean colour jumps by these, out of 255: {jumps:?}");
 }
 
+fn inside_a_cave() -> Shot {
+    shot_of(&format!(r#"{CAVES}, appearance: (look: "clay", hollow: 8), camera: (distance: 12)"#))
+}
+
 /// How far each of these ways to draw `shot` is from the converged picture.
 fn errors<const N: usize>(shot: &Shot, ways: [Vec<Pass>; N]) -> [f32; N] {
     let (mut offscreen, size) = (offscreen(), 2 * EXPOSURE.size);
@@ -156,9 +160,7 @@ fn plain(samples: u32) -> Vec<Pass> {
 #[test]
 #[ignore = "needs a graphics driver; run under scripts/headless"]
 fn sixteen_denoised_samples_are_as_good_as_128_plain_ones() {
-    let shot = shot_of(&format!(
-        r#"{CAVES}, appearance: (look: "clay", hollow: 8), camera: (distance: 12)"#
-    ));
+    let shot = inside_a_cave();
     let [plain, denoised] = errors(&shot, [plain(128), Pass::sampling(&shot, 0..16)]);
     assert!(denoised <= plain, "{denoised} against {plain}");
 }
@@ -167,9 +169,7 @@ fn sixteen_denoised_samples_are_as_good_as_128_plain_ones() {
 #[ignore = "needs a graphics driver; run under scripts/headless"]
 fn a_pixel_whose_paths_found_no_light_leaves_no_speck() {
     let (mut offscreen, size) = (offscreen(), 2 * EXPOSURE.size);
-    let shot = shot_of(&format!(
-        r#"{CAVES}, appearance: (look: "clay", hollow: 8), camera: (distance: 12)"#
-    ));
+    let shot = inside_a_cave();
     for samples in [1, 4, 16] {
         let picture = drawn_by(&mut offscreen, &shot, size, &Pass::sampling(&shot, 0..samples));
         let darkest = picture.into_iter().min().unwrap();

@@ -9,7 +9,7 @@ use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
 use crate::{
     Film, Stages, bind,
-    draw::{Gpu, buffer, cells::CellBuffers, staged::PreparedShot},
+    draw::{Gpu, buffer, cells::CellBuffers, confine, staged::PreparedShot},
     film::Sheet,
     pass_onto,
     rect::URect,
@@ -164,8 +164,7 @@ impl SurfaceMesh {
         pass.set_bind_group(0, &bind(&gpu.device, &layout, cells.bindings(gpu)), &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        let texels = film.texels_of(pixels);
-        pass.set_scissor_rect(texels.min.x, texels.min.y, texels.size().x, texels.size().y);
+        confine(&mut pass, film.texels_of(pixels));
         pass.draw_indexed(0..6 * PATCHES * PATCHES, 0, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
